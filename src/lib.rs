@@ -1,1 +1,7 @@
-//! gridcast
+//! A grid raycaster whose frames are the same bytes on every backend.
+
+pub mod limits;
+mod math;
+pub mod world;
+
+pub use glam;

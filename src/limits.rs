@@ -1,0 +1,34 @@
+//! Every limit on what gridcast takes. Input past one is refused, never cut down.
+
+/// Cells along either side of a map.
+pub const MAP_SIDE: u32 = 4096;
+/// Pixels across a frame.
+pub const FRAME_WIDTH: u32 = 7680;
+/// Pixels down a frame.
+pub const FRAME_HEIGHT: u32 = 4320;
+/// Texels along either side of one picture of a texture.
+pub const TEXTURE_SIDE: u32 = 1024;
+/// Textures in a level.
+pub const TEXTURES: usize = 4096;
+/// Texels in a level, mip levels aside. With them the atlas fits a 128 MiB binding.
+pub const ATLAS_TEXELS: usize = 15 << 20;
+/// Different kinds of cell in a level.
+pub const TILES: usize = 8192;
+/// Doors in a level.
+pub const DOORS: usize = 4096;
+/// Pushwalls in a level.
+pub const PUSHWALLS: usize = 2048;
+/// Sprites in a level.
+pub const SPRITES: usize = 16_384;
+/// Lights in a level.
+pub const LIGHTS: usize = 1024;
+/// Cells from a light to the end of its reach.
+pub const LIGHT_RADIUS: f64 = 16.0;
+/// Cells within reach of any light.
+pub const LIT_CELLS: usize = 65_535;
+/// See-through walls drawn in one column. Those behind them are passed over.
+pub const PANES: usize = 7;
+/// Pictures and letters in the 2D layer. Those under them are passed over.
+pub const OVERLAY_PICTURES: usize = 4096;
+/// Bytes in any one file that is read.
+pub const FILE_BYTES: u64 = 128 << 20;

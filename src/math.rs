@@ -1,0 +1,75 @@
+//! Fixed-point arithmetic. Twin of `shaders/math.wgsl`.
+//!
+//! A suffix `_qN` names the number of fraction bits: `depth_q16` counts 65,536ths of a cell.
+
+use glam::{DVec2, IVec2, UVec2};
+
+/// One cell.
+pub const ONE_Q16: i32 = 1 << 16;
+/// The length of a ray through the middle of the frame.
+pub const ONE_Q28: u32 = 1 << 28;
+/// Beyond the diagonal of the largest map, yet near enough that [`reach`] cannot overflow.
+pub const FAR_Q16: u32 = 6000 << 16;
+
+/// `a * b / divisor`, rounded down. Saturates, as does a division by zero.
+#[inline]
+pub fn mul_div(a: u32, b: u32, divisor: u32) -> u32 {
+    (u64::from(a) * u64::from(b))
+        .checked_div(u64::from(divisor))
+        .and_then(|quotient| u32::try_from(quotient).ok())
+        .unwrap_or(u32::MAX)
+}
+
+/// How far a ray has gone along each axis at a depth, in Q16.16: never too far, and at most two
+/// units short. So a point in front of a wall is never rounded into it.
+#[inline]
+pub fn reach(speed_q28: UVec2, depth_q16: u32) -> UVec2 {
+    let (speed_high, speed_low) = (speed_q28 >> 14u32, speed_q28 & 0x3fff);
+    let (depth_high, depth_low) = (depth_q16 >> 14, depth_q16 & 0x3fff);
+    speed_high * depth_high + ((speed_high * depth_low + speed_low * depth_high) >> 14u32)
+}
+
+/// The nearest Q16.16 number. Saturates, and takes NaN as zero.
+pub fn to_q16(value: f64) -> i32 {
+    (value * f64::from(ONE_Q16)).round() as i32
+}
+
+/// The nearest Q16.16 point.
+pub fn point_to_q16(point: DVec2) -> IVec2 {
+    IVec2::new(to_q16(point.x), to_q16(point.y))
+}
+
+/// The exact value of a Q16.16 number.
+pub fn from_q16(value_q16: impl Into<f64>) -> f64 {
+    value_q16.into() / f64::from(ONE_Q16)
+}
+
+/// The unit vector at an angle from east towards south, the same on every platform.
+pub fn heading(angle_deg: f64) -> DVec2 {
+    let (sin, cos) = libm::sincos((angle_deg % 360.0).to_radians());
+    DVec2::new(cos, sin)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mul_div_rounds_down_and_saturates() {
+        assert_eq!(mul_div(u32::MAX, u32::MAX - 1, u32::MAX), u32::MAX - 1);
+        assert_eq!(mul_div(7, 3, 2), 10);
+        assert_eq!(mul_div(1 << 16, 1 << 16, 1), u32::MAX);
+        assert_eq!(mul_div(0, 5, 0), u32::MAX);
+    }
+
+    #[test]
+    fn reach_is_short_by_less_than_two_units() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let random = (0..100_000).map(|_| (rng.u32(..1 << 30), rng.u32(..=FAR_Q16)));
+        for (speed_q28, depth_q16) in random.chain([((1 << 30) - 1, FAR_Q16)]) {
+            let exact = u64::from(speed_q28) * u64::from(depth_q16);
+            let reached = u64::from(reach(UVec2::splat(speed_q28), depth_q16).x) << 28;
+            assert!(reached <= exact && exact - reached < 2 << 28);
+        }
+    }
+}

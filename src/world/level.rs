@@ -1,0 +1,259 @@
+//! A level as it was written. Every file format ends here.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, IVec2, UVec2};
+
+use super::{Atlas, Camera, Rgb, Shape, TextureId, Tile, TileId};
+use crate::limits;
+
+/// Why a level cannot be built.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant")]
+pub enum LevelError {
+    #[error("the map is {width}x{height} cells; each side must be 1 to {}", limits::MAP_SIDE)]
+    MapSize { width: u32, height: u32 },
+    #[error("the texture is {width}x{height}; the limit is {0}x{0}", limits::TEXTURE_SIDE)]
+    TextureSize { width: u32, height: u32 },
+    #[error(
+        "a picture of {width}x{height} cannot be cut into {frames} frames across \
+         and {views} views down (there must be 1 or 8 views)"
+    )]
+    Sheet { width: u32, height: u32, frames: u32, views: u32 },
+    #[error("the level has {count} {what}; the limit is {limit}")]
+    TooMany { what: &'static str, count: usize, limit: usize },
+    #[error("{what} is {value}; it must be from {} to {}", range.start(), range.end())]
+    OutOfRange { what: &'static str, value: f64, range: RangeInclusive<f64> },
+    #[error("{what} at {},{} is outside the {}x{} map", at.x, at.y, size.x, size.y)]
+    OutsideMap { what: &'static str, at: DVec2, size: UVec2 },
+    #[error("a texture belongs to another level")]
+    ForeignTexture,
+}
+
+impl LevelError {
+    pub(crate) fn at_most(count: usize, limit: usize, what: &'static str) -> Result<(), Self> {
+        if count <= limit { Ok(()) } else { Err(Self::TooMany { what, count, limit }) }
+    }
+
+    pub(crate) fn within(
+        value: f64,
+        range: RangeInclusive<f64>,
+        what: &'static str,
+    ) -> Result<(), Self> {
+        if range.contains(&value) { Ok(()) } else { Err(Self::OutOfRange { what, value, range }) }
+    }
+}
+
+/// An upright picture that always turns to the camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprite {
+    /// Where it stands.
+    pub position: DVec2,
+    /// Its pictures.
+    pub texture: TextureId,
+    /// Its height in cells. Its width follows, with square texels.
+    pub scale: f64,
+    /// Cells from the floor to its bottom edge.
+    pub lift: f64,
+    /// Where it looks, if its texture has eight views.
+    pub angle_deg: f64,
+    /// Whether the player bumps into it.
+    pub solid: bool,
+}
+
+impl Sprite {
+    /// As tall as a wall, standing on the floor, in nobody's way.
+    pub fn new(x: f64, y: f64, texture: TextureId) -> Self {
+        let position = DVec2::new(x, y);
+        Self { position, texture, scale: 1.0, lift: 0.0, angle_deg: 0.0, solid: false }
+    }
+}
+
+/// A point of light that walls and doors block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    /// Where it is.
+    pub position: DVec2,
+    /// Above the floor, from 0 to 1.
+    pub height: f64,
+    /// Its colour.
+    pub colour: Rgb,
+    /// At 1, a white light shows what touches it in its own colours.
+    pub intensity: f64,
+    /// Cells to where it has faded to nothing.
+    pub radius: f64,
+}
+
+impl Light {
+    /// A light at eye height that fills a room.
+    pub fn new(x: f64, y: f64, colour: Rgb) -> Self {
+        Self { position: DVec2::new(x, y), height: 0.5, colour, intensity: 1.0, radius: 5.0 }
+    }
+}
+
+/// The light and air of a whole level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Atmosphere {
+    /// The light where no other reaches. White shows textures in their own colours.
+    pub ambient: Rgb,
+    /// How bright north and south faces are beside the others, from 0 to 1.
+    pub side_shade: f64,
+    /// The colour of the distance, and of what lies outside the map.
+    pub fog_colour: Rgb,
+    /// Cells to where fog hides everything; `None` is clear air.
+    pub fog_distance: Option<f64>,
+    /// A panorama of 360 degrees from east, with square texels, standing on the horizon.
+    /// Without one the sky has the colour of the fog.
+    pub sky: Option<TextureId>,
+}
+
+impl Default for Atmosphere {
+    fn default() -> Self {
+        let fog_colour = [0; 3];
+        Self { ambient: [255; 3], side_shade: 0.75, fog_colour, fog_distance: None, sky: None }
+    }
+}
+
+/// A map with its textures, sprites and lights.
+#[derive(Clone, Debug)]
+pub struct Level {
+    size: UVec2,
+    cells: Vec<TileId>,
+    tiles: Vec<Tile>,
+    /// What it is called.
+    pub name: String,
+    /// Its textures.
+    pub atlas: Atlas,
+    /// Where the player starts.
+    pub start: Camera,
+    /// Its light and air.
+    pub atmosphere: Atmosphere,
+    /// The things in it.
+    pub sprites: Vec<Sprite>,
+    /// Its lights.
+    pub lights: Vec<Light>,
+}
+
+impl Level {
+    /// A map with `ground` in every cell, and the start in its middle.
+    pub fn new(width: u32, height: u32, atlas: Atlas, ground: Tile) -> Result<Self, LevelError> {
+        if width.min(height) == 0 || width.max(height) > limits::MAP_SIDE {
+            return Err(LevelError::MapSize { width, height });
+        }
+        Ok(Self {
+            size: UVec2::new(width, height),
+            cells: vec![TileId(0); (width * height) as usize],
+            tiles: vec![ground],
+            name: String::new(),
+            atlas,
+            start: Camera::new(f64::from(width / 2) + 0.5, f64::from(height / 2) + 0.5, 0.0),
+            atmosphere: Atmosphere::default(),
+            sprites: Vec::new(),
+            lights: Vec::new(),
+        })
+    }
+
+    /// Cells across and down.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Makes a tile available to [`Self::set`]. Adding the same one again gives the same id.
+    pub fn add_tile(&mut self, tile: Tile) -> Result<TileId, LevelError> {
+        let index = self.tiles.iter().position(|known| *known == tile).unwrap_or(self.tiles.len());
+        if index == self.tiles.len() {
+            LevelError::at_most(index + 1, limits::TILES, "kinds of cell")?;
+            self.tiles.push(tile);
+        }
+        Ok(TileId(index as u16))
+    }
+
+    /// Puts a tile in a cell.
+    ///
+    /// # Panics
+    /// If the cell is outside the map, or the tile is another level's.
+    pub fn set(&mut self, x: u32, y: u32, tile: TileId) {
+        assert!(x < self.size.x && y < self.size.y && usize::from(tile.0) < self.tiles.len());
+        self.cells[(y * self.size.x + x) as usize] = tile;
+    }
+
+    /// What is in a cell; `None` outside the map.
+    pub fn tile(&self, cell: IVec2) -> Option<&Tile> {
+        self.tile_id(cell).map(|id| &self.tiles[usize::from(id.0)])
+    }
+
+    /// Every cell with its tile, row by row from the north.
+    pub fn cells(&self) -> impl Iterator<Item = (IVec2, &Tile)> {
+        (0..).zip(self.cells.chunks(self.size.x as usize)).flat_map(move |(y, row)| {
+            (0..).zip(row).map(move |(x, id)| (IVec2::new(x, y), &self.tiles[usize::from(id.0)]))
+        })
+    }
+
+    /// How many cells have a shape that passes `test`.
+    pub fn count(&self, test: impl Fn(Shape) -> bool) -> usize {
+        self.cells.iter().filter(|id| test(self.tiles[usize::from(id.0)].shape)).count()
+    }
+
+    /// Checks everything that the public fields could have put out of range.
+    pub fn check(&self) -> Result<(), LevelError> {
+        self.check_position(self.start.position, "the start")?;
+        LevelError::within(self.start.angle_deg, -360.0..=360.0, "the start's angle")?;
+        LevelError::within(self.atmosphere.side_shade, 0.0..=1.0, "the side shade")?;
+        if let Some(distance) = self.atmosphere.fog_distance {
+            LevelError::within(distance, 0.5..=6000.0, "the fog's distance")?;
+        }
+        let of_tile = |tile: &Tile| tile.faces.into_iter().chain([tile.floor]).chain(tile.ceiling);
+        let mut textures = self.tiles.iter().flat_map(of_tile).chain(self.atmosphere.sky);
+        textures.try_for_each(|id| self.atlas.check(id))?;
+
+        let doors = self.count(|shape| matches!(shape, Shape::Door(_)));
+        let pushwalls = self.count(|shape| shape == Shape::Pushwall);
+        LevelError::at_most(doors, limits::DOORS, "doors")?;
+        LevelError::at_most(pushwalls, limits::PUSHWALLS, "pushwalls")?;
+        LevelError::at_most(self.sprites.len(), limits::SPRITES, "sprites")?;
+        self.sprites.iter().try_for_each(|sprite| self.check_sprite(sprite))?;
+        self.check_lights(&self.lights)
+    }
+
+    pub(crate) fn check_sprite(&self, sprite: &Sprite) -> Result<(), LevelError> {
+        self.atlas.check(sprite.texture)?;
+        self.check_position(sprite.position, "a sprite")?;
+        LevelError::within(sprite.scale, 0.01..=8.0, "a sprite's scale")?;
+        LevelError::within(sprite.lift, -8.0..=8.0, "a sprite's lift")?;
+        LevelError::within(sprite.angle_deg, -360.0..=360.0, "a sprite's angle")
+    }
+
+    pub(crate) fn check_light(&self, light: &Light) -> Result<(), LevelError> {
+        self.check_position(light.position, "a light")?;
+        LevelError::within(light.height, 0.0..=1.0, "a light's height")?;
+        LevelError::within(light.intensity, 0.0..=16.0, "a light's intensity")?;
+        LevelError::within(light.radius, 0.1..=limits::LIGHT_RADIUS, "a light's radius")
+    }
+
+    pub(crate) fn check_lights(&self, lights: &[Light]) -> Result<(), LevelError> {
+        LevelError::at_most(lights.len(), limits::LIGHTS, "lights")?;
+        lights.iter().try_for_each(|light| self.check_light(light))?;
+        let square = |light: &Light| ((2.0 * light.radius).ceil() as usize + 1).pow(2);
+        let lit_cells = lights.iter().map(square).sum::<usize>().min(self.cells.len());
+        LevelError::at_most(lit_cells, limits::LIT_CELLS, "cells in the squares around its lights")
+    }
+
+    pub(crate) fn check_position(&self, at: DVec2, what: &'static str) -> Result<(), LevelError> {
+        let inside = at.cmpge(DVec2::ZERO).all() && at.cmplt(self.size.as_dvec2()).all();
+        if inside { Ok(()) } else { Err(LevelError::OutsideMap { what, at, size: self.size }) }
+    }
+
+    pub(crate) fn tile_id(&self, cell: IVec2) -> Option<TileId> {
+        let cell = cell.as_uvec2();
+        cell.cmplt(self.size).all().then(|| self.cells[(cell.y * self.size.x + cell.x) as usize])
+    }
+
+    pub(crate) fn tile_ids(&self) -> &[TileId] {
+        &self.cells
+    }
+
+    pub(crate) fn tiles(&self) -> &[Tile] {
+        &self.tiles
+    }
+}

@@ -1,0 +1,24 @@
+//! What there is to see: a [`Level`] as it was written, and a [`Scene`] as it stands now.
+//!
+//! One unit is one cell. `x` grows east and `y` south; angles are degrees from east towards south.
+
+mod atlas;
+mod camera;
+pub(crate) mod grid;
+mod level;
+pub(crate) mod lightmap;
+mod scene;
+pub(crate) mod table;
+pub(crate) mod texture;
+mod tile;
+pub(crate) mod walk;
+
+pub use atlas::{Atlas, TextureId};
+pub use camera::Camera;
+pub use level::{Atmosphere, Level, LevelError, Light, Sprite};
+pub use scene::{Door, Pushwall, Scene};
+pub use texture::{Rgb, Texel, Texture};
+pub use tile::{Axis, Face, Shape, Tile, TileId};
+
+/// The rate of the simulation, by which animations run too.
+pub const TICKS_PER_SECOND: u32 = 70;

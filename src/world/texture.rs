@@ -1,0 +1,171 @@
+//! Colours, texels and textures.
+
+use super::{LevelError, TICKS_PER_SECOND};
+use crate::limits;
+
+/// Red, green and blue, as they are displayed (sRGB).
+pub type Rgb = [u8; 3];
+
+/// A colour as the shaders hold it: red in the low byte.
+pub(crate) fn pack_rgb([red, green, blue]: Rgb) -> u32 {
+    u32::from_le_bytes([red, green, blue, 0])
+}
+
+/// A colour with an opacity or a glow.
+///
+/// Both share the top byte, since only an opaque texel can glow: it runs from clear (0) through
+/// opaque (128) to shining at its own colour in any light (255).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Texel(pub(crate) u32);
+
+impl Texel {
+    pub(crate) const OPAQUE: u32 = 128;
+
+    /// An opaque texel that does not glow.
+    pub fn opaque([red, green, blue]: Rgb) -> Self {
+        Self::new([red, green, blue, 255], 0)
+    }
+
+    /// A texel from a colour with straight alpha. `glow` counts only where alpha is 255.
+    pub fn new([red, green, blue, alpha]: [u8; 4], glow: u8) -> Self {
+        let top = if alpha == 255 { 128 + glow / 2 } else { alpha / 2 };
+        Self(u32::from_le_bytes([red, green, blue, top]))
+    }
+
+    /// The colour with straight alpha. With [`Self::glow`], it gives this texel back.
+    pub fn rgba(self) -> [u8; 4] {
+        let [red, green, blue, top] = self.0.to_le_bytes();
+        [red, green, blue, top.saturating_mul(2)]
+    }
+
+    /// How much the texel shines, from 0 to 254.
+    pub fn glow(self) -> u8 {
+        self.0.to_le_bytes()[3].saturating_sub(128) * 2
+    }
+
+    /// From 0 to [`Self::OPAQUE`].
+    pub(crate) fn opacity(self) -> u32 {
+        (self.0 >> 24).min(Self::OPAQUE)
+    }
+}
+
+/// One picture, or several of one size: the frames of an animation, each from one or eight sides.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Texture {
+    width: u32,
+    height: u32,
+    frames: u32,
+    views: u32,
+    fps: u32,
+    /// Picture after picture: all frames of the first view, then of the second.
+    texels: Vec<Texel>,
+}
+
+impl Texture {
+    /// A texture of one colour.
+    pub fn plain(texel: Texel) -> Self {
+        Self { width: 1, height: 1, frames: 1, views: 1, fps: 0, texels: vec![texel] }
+    }
+
+    /// One picture, from its texel at each column and row.
+    pub fn from_fn(
+        width: u32,
+        height: u32,
+        texel_at: impl Fn(u32, u32) -> Texel,
+    ) -> Result<Self, LevelError> {
+        Self::from_sheet(width, height, 1, 1, texel_at)
+    }
+
+    /// Cuts a sheet into `frames` side by side and `views` (1 or 8) from top to bottom.
+    ///
+    /// View 0 shows a sprite from the front, 2 looking to the left, 4 from behind.
+    pub fn from_sheet(
+        sheet_width: u32,
+        sheet_height: u32,
+        frames: u32,
+        views: u32,
+        texel_at: impl Fn(u32, u32) -> Texel,
+    ) -> Result<Self, LevelError> {
+        let divides = |side: u32, parts: u32| side > 0 && side.is_multiple_of(parts);
+        if !(divides(sheet_width, frames) && divides(sheet_height, views) && matches!(views, 1 | 8))
+        {
+            return Err(LevelError::Sheet {
+                width: sheet_width,
+                height: sheet_height,
+                frames,
+                views,
+            });
+        }
+        let (width, height) = (sheet_width / frames, sheet_height / views);
+        if width.max(height) > limits::TEXTURE_SIDE {
+            return Err(LevelError::TextureSize { width, height });
+        }
+        let count = (sheet_width as usize).saturating_mul(sheet_height as usize);
+        LevelError::at_most(count, limits::ATLAS_TEXELS, "texels")?;
+
+        let mut texels = Vec::with_capacity(count);
+        for picture in 0..frames * views {
+            let (left, top) = (picture % frames * width, picture / frames * height);
+            for y in top..top + height {
+                texels.extend((left..left + width).map(|x| texel_at(x, y)));
+            }
+        }
+        Ok(Self { width, height, frames, views, fps: 0, texels })
+    }
+
+    /// Plays the frames in a loop, at `fps` frames a second.
+    #[must_use]
+    pub fn animated(self, fps: u32) -> Self {
+        Self { fps, ..self }
+    }
+
+    /// Passes every texel through `change`.
+    #[must_use]
+    pub fn map(mut self, change: impl Fn(Texel) -> Texel) -> Self {
+        self.texels.iter_mut().for_each(|texel| *texel = change(*texel));
+        self
+    }
+
+    /// Texels across one picture.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// Texels down one picture.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// Pictures in the animation.
+    pub fn frames(&self) -> u32 {
+        self.frames
+    }
+
+    /// Sides that it can be seen from: 1 or 8.
+    pub fn views(&self) -> u32 {
+        self.views
+    }
+
+    /// Frames a second; 0 stands still.
+    pub fn fps(&self) -> u32 {
+        self.fps
+    }
+
+    /// The texels of each picture, row by row: all frames of the first view, then of the second.
+    pub fn pictures(&self) -> impl ExactSizeIterator<Item = &[Texel]> {
+        self.texels.chunks((self.width * self.height) as usize)
+    }
+
+    pub(crate) fn texel_count(&self) -> usize {
+        self.texels.len()
+    }
+
+    pub(crate) fn frame_at(&self, tick: u32) -> u32 {
+        let frame = u64::from(tick) * u64::from(self.fps) / u64::from(TICKS_PER_SECOND);
+        (frame % u64::from(self.frames)) as u32
+    }
+
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.texels.iter().all(|texel| texel.opacity() == Texel::OPAQUE)
+    }
+}
