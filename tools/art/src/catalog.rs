@@ -1,0 +1,93 @@
+//! The list of all pictures, and how each one's sheet is laid out.
+
+use crate::picture::{Picture, Pose};
+use crate::{flats, font, walls};
+
+/// The directions in which copies of a picture must join without a seam.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tiling {
+    Horizontal,
+    Both,
+    None,
+}
+
+/// One picture of the set.
+pub struct Entry {
+    pub name: &'static str,
+    pub frames: usize,
+    pub views: usize,
+    pub fps: Option<u32>,
+    /// Few colours keep the file small and gather the shading into clean clusters.
+    pub max_colors: usize,
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the seam test reads it"))]
+    pub tiling: Tiling,
+    pub draw: Draw,
+}
+
+type Draw = fn(Pose) -> Picture;
+
+const fn entry(name: &'static str, tiling: Tiling, draw: Draw) -> Entry {
+    Entry {
+        name,
+        frames: 1,
+        views: 1,
+        fps: None,
+        max_colors: 48,
+        tiling,
+        draw,
+    }
+}
+
+const fn wall(name: &'static str, draw: Draw) -> Entry {
+    entry(name, Tiling::Horizontal, draw)
+}
+
+const fn flat(name: &'static str, draw: Draw) -> Entry {
+    entry(name, Tiling::Both, draw)
+}
+
+impl Entry {
+    const fn colors(self, max_colors: usize) -> Self {
+        Self { max_colors, ..self }
+    }
+
+    /// Draws all frames side by side, and all views one below the other.
+    pub fn sheet(&self) -> Picture {
+        let poses = (0..self.views).flat_map(|view| {
+            (0..self.frames).map(move |frame| Pose::new(frame, self.frames, view))
+        });
+        Picture::sheet(&poses.map(self.draw).collect::<Vec<_>>(), self.frames)
+    }
+}
+
+/// Every picture, in the order of the index.
+pub const CATALOG: &[Entry] = &[
+    wall("stone", |_| walls::stone().bake()),
+    wall("brick", |_| walls::brick().bake()),
+    wall("sandstone", |_| walls::sandstone().bake()),
+    wall("moss", |_| walls::moss().bake()).colors(64),
+    wall("wood", |_| walls::wood().bake()),
+    wall("slate", |_| walls::slate().bake()),
+    wall("copper", |_| walls::copper().bake()).colors(64),
+    wall("marble", |_| walls::marble().bake()).colors(64),
+    flat("flagstone", |_| flats::flagstone().bake()),
+    flat("beams", |_| flats::beams().bake()),
+    Entry {
+        frames: font::GLYPH_COUNT,
+        ..entry("font", Tiling::None, font::glyph)
+    },
+];
+
+/// Looks a picture up by name; the error lists the names there are.
+pub fn find(name: &str) -> Result<&'static Entry, String> {
+    CATALOG
+        .iter()
+        .find(|entry| entry.name == name)
+        .ok_or_else(|| {
+            let names: Vec<_> = CATALOG.iter().map(|entry| entry.name).collect();
+            format!(
+                "no picture is called `{name}`; there are: {}",
+                names.join(", ")
+            )
+        })
+}

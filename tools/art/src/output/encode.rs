@@ -1,0 +1,75 @@
+//! PNG encoding.
+
+use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Filter};
+
+use super::palette::{Rgba, quantise};
+use crate::picture::{Picture, Pixel};
+
+/// Glow maps are rounded to this many steps, which compress far better than 255.
+const GLOW_STEPS: f32 = 15.0;
+
+/// Encodes the picture as an indexed PNG.
+pub fn colors(picture: &Picture, max_colors: usize) -> Result<Vec<u8>, EncodingError> {
+    let pixels: Vec<Rgba> = picture.pixels.iter().map(to_rgba).collect();
+    let (palette, indices) = quantise(&pixels, max_colors);
+    encode(picture, &indices, |encoder| {
+        encoder.set_color(ColorType::Indexed);
+        encoder.set_palette(
+            palette
+                .iter()
+                .flat_map(|&[r, g, b, _]| [r, g, b])
+                .collect::<Vec<_>>(),
+        );
+        // The palette is sorted by alpha, so its opaque tail needs no entries.
+        let alphas = palette.iter().map(|color| color[3]);
+        let alphas: Vec<u8> = alphas.take_while(|&alpha| alpha < u8::MAX).collect();
+        if !alphas.is_empty() {
+            encoder.set_trns(alphas);
+        }
+    })
+}
+
+/// Encodes the picture's glow as a greyscale PNG, unless nothing glows.
+pub fn glow(picture: &Picture) -> Result<Option<Vec<u8>>, EncodingError> {
+    let level = |pixel: &Pixel| match to_byte(pixel.alpha) {
+        u8::MAX => to_byte(crate::math::terrace(pixel.glow, GLOW_STEPS)),
+        _ => 0,
+    };
+    let levels: Vec<u8> = picture.pixels.iter().map(level).collect();
+    if levels.iter().all(|&level| level == 0) {
+        return Ok(None);
+    }
+    encode(picture, &levels, |encoder| {
+        encoder.set_color(ColorType::Grayscale)
+    })
+    .map(Some)
+}
+
+fn encode(
+    picture: &Picture,
+    samples: &[u8],
+    describe: impl FnOnce(&mut Encoder<&mut Vec<u8>>),
+) -> Result<Vec<u8>, EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, picture.width as u32, picture.height as u32);
+    encoder.set_depth(BitDepth::Eight);
+    encoder.set_compression(Compression::High);
+    // Differences between palette indices mean nothing, so filters only add entropy.
+    encoder.set_filter(Filter::NoFilter);
+    describe(&mut encoder);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(samples)?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
+fn to_rgba(pixel: &Pixel) -> Rgba {
+    match to_byte(pixel.alpha) {
+        0 => [0; 4],
+        _ => pixel.color.extend(pixel.alpha).to_array().map(to_byte),
+    }
+}
+
+fn to_byte(unit: f32) -> u8 {
+    (unit.clamp(0.0, 1.0) * 255.0).round() as u8
+}

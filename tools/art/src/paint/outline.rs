@@ -1,0 +1,28 @@
+//! Signed distances to plane figures around the origin; negative is inside.
+
+use glam::{Vec2, vec2};
+
+use crate::math::{fold, heading};
+
+/// A rectangle with square corners at every distance, as mitred mouldings have.
+pub fn rect(p: Vec2, half_size: Vec2) -> f32 {
+    (p.abs() - half_size).max_element()
+}
+
+pub fn rounded_rect(p: Vec2, half_size: Vec2, radius: f32) -> f32 {
+    let corner = p.abs() - half_size + radius;
+    corner.max(Vec2::ZERO).length() + corner.max_element().min(0.0) - radius
+}
+
+/// A star with one point straight up, its tips at radius `outer` and its notches at `inner`.
+pub fn star(p: Vec2, points: u32, outer: f32, inner: f32) -> f32 {
+    let p = fold(vec2(-p.y, p.x), points).abs();
+    let tip = vec2(outer, 0.0);
+    let edge = heading(0.5 / points as f32) * inner - tip;
+    (p - tip).perp_dot(edge.normalize())
+}
+
+/// A waxing crescent.
+pub fn crescent(p: Vec2, radius: f32) -> f32 {
+    (p.length() - radius).max(radius * 0.85 - p.distance(vec2(0.5, -0.2) * radius))
+}

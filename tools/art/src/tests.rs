@@ -1,0 +1,110 @@
+//! Checks of the whole set against what the engine expects of it.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::Cursor;
+
+use crate::catalog::{self, CATALOG, Tiling};
+use crate::picture::{Pixel, Pose};
+use crate::{art_folder, output};
+
+fn read(file_name: &str) -> Vec<u8> {
+    fs::read(art_folder().join(file_name)).unwrap_or_else(|error| panic!("{file_name}: {error}"))
+}
+
+fn decode(png: &[u8]) -> ((u32, u32), Vec<u8>) {
+    let mut decoder = png::Decoder::new(Cursor::new(png));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info().unwrap();
+    let mut samples = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut samples).unwrap();
+    (reader.info().size(), samples)
+}
+
+/// Whether the step from the last line to the first is no harsher than steps inside.
+fn joins(lines: usize, length: usize, pixel: impl Fn(usize, usize) -> Pixel) -> bool {
+    let rgba = |line, along| {
+        let Pixel { color, alpha, .. } = pixel(line % lines, along);
+        color.extend(1.0) * alpha
+    };
+    let step = |line| -> f32 {
+        (0..length)
+            .map(|along| rgba(line, along).distance(rgba(line + 1, along)))
+            .sum()
+    };
+    step(lines - 1) <= (0..lines - 1).map(step).fold(0.0, f32::max) * 1.1
+}
+
+#[test]
+fn the_seam_check_notices_a_seam() {
+    assert!(!joins(8, 8, |line, _| Pixel::opaque(glam::Vec3::splat(
+        line as f32 / 8.0
+    ))));
+}
+
+#[test]
+fn textures_tile_without_seams() {
+    for entry in CATALOG.iter().filter(|entry| entry.tiling != Tiling::None) {
+        let picture = (entry.draw)(Pose::new(0, entry.frames, 0));
+        let across = joins(picture.width, picture.height, |x, y| picture.at(x, y));
+        let down = joins(picture.height, picture.width, |y, x| picture.at(x, y));
+        assert!(across, "{} has a vertical seam", entry.name);
+        assert!(
+            down || entry.tiling != Tiling::Both,
+            "{} has a horizontal seam",
+            entry.name
+        );
+    }
+}
+
+#[test]
+fn the_index_matches_the_files() {
+    let index = String::from_utf8(read("index.toml")).unwrap();
+    assert!(index.lines().eq(output::index(CATALOG).lines()));
+
+    let mut unclaimed: BTreeSet<_> = fs::read_dir(art_folder())
+        .unwrap()
+        .map(|file| file.unwrap().file_name().into_string().unwrap())
+        .collect();
+    for entry in CATALOG {
+        let (picture, glow) = (
+            format!("{}.png", entry.name),
+            format!("{}.glow.png", entry.name),
+        );
+        assert!(
+            unclaimed.remove(&picture),
+            "{picture} is missing or listed twice"
+        );
+        let (width, height) = decode(&read(&picture)).0;
+        assert_eq!(
+            (width as usize % entry.frames, height as usize % entry.views),
+            (0, 0),
+            "{picture}"
+        );
+        if unclaimed.remove(&glow) {
+            assert_eq!(decode(&read(&glow)).0, (width, height), "{glow}");
+        }
+    }
+    assert_eq!(Vec::from_iter(unclaimed), ["index.toml"]);
+}
+
+#[test]
+fn a_sample_of_the_files_is_reproduced_exactly() {
+    for name in ["sandstone", "font"] {
+        for (file_name, png) in output::files(catalog::find(name).unwrap()).unwrap() {
+            assert!(
+                decode(&png) == decode(&read(&file_name)),
+                "{file_name} is out of date"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_folder_is_under_a_megabyte() {
+    let files = fs::read_dir(art_folder()).unwrap();
+    let bytes: u64 = files
+        .map(|file| file.unwrap().metadata().unwrap().len())
+        .sum();
+    assert!(bytes < 1_000_000, "{bytes} bytes");
+}
