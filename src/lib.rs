@@ -2,6 +2,7 @@
 
 pub mod limits;
 mod math;
+pub mod render;
 pub mod world;
 
-pub use glam;
+pub use {glam, wgpu};

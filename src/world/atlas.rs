@@ -37,11 +37,6 @@ impl Atlas {
     pub(crate) fn check(&self, id: TextureId) -> Result<(), LevelError> {
         self.textures.get(id.0 as usize).map(drop).ok_or(LevelError::ForeignTexture)
     }
-
-    /// Whether this is a clone of `other`, told without reading a texel.
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        self.textures.iter().map(Arc::as_ptr).eq(other.textures.iter().map(Arc::as_ptr))
-    }
 }
 
 impl Index<TextureId> for Atlas {

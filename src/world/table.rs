@@ -59,6 +59,11 @@ impl<T: Copy + PartialEq> Table<T> {
         self.write(0, items);
     }
 
+    /// Tells this table from every other.
+    pub fn id(&self) -> u64 {
+        self.version.table
+    }
+
     pub fn version(&self) -> Version {
         self.version
     }

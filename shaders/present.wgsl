@@ -1,0 +1,29 @@
+// Stretches a finished frame over the viewport, with its colours unchanged.
+
+// Whether the target encodes what it is given. The frame is encoded already.
+override SRGB_TARGET: bool;
+
+@group(0) @binding(7) var finished: texture_2d<f32>;
+
+struct Corner {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+}
+
+// One triangle that is larger than the viewport.
+@vertex
+fn present_corner(@builtin(vertex_index) index: u32) -> Corner {
+    let uv = 2 * vec2f(vec2(index & 1, index >> 1));
+    return Corner(vec4(2 * uv.x - 1, 1 - 2 * uv.y, 0, 1), uv);
+}
+
+@fragment
+fn present_pixel(corner: Corner) -> @location(0) vec4f {
+    let size = textureDimensions(finished);
+    let encoded = textureLoad(finished, min(vec2u(corner.uv * vec2f(size)), size - 1), 0).rgb;
+    if SRGB_TARGET {
+        let curve = pow((encoded + 0.055) / 1.055, vec3(2.4));
+        return vec4(select(curve, encoded / 12.92, encoded <= vec3(0.04045)), 1);
+    }
+    return vec4(encoded, 1);
+}

@@ -1,0 +1,54 @@
+//! Drawing with wgpu.
+//!
+//! A [`Renderer`] borrows any device and records into the caller's encoder, and a [`Presenter`]
+//! stretches its frame over any render target. [`Gpu`] opens a device for programs without one.
+
+mod buffers;
+mod device;
+mod pipelines;
+mod present;
+mod readback;
+mod renderer;
+mod schedule;
+mod shaders;
+mod timer;
+#[cfg(test)]
+mod twins;
+
+pub use device::{Gpu, describe, is_software, ranked_adapters};
+pub use present::Presenter;
+pub use renderer::{Kernel, Renderer};
+pub use shaders::Shaders;
+pub use timer::StageTimes;
+
+/// Why the GPU could not draw.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GpuError {
+    /// The WGSL is wrong. The message begins with its file and line, where it has one.
+    #[error("{0}")]
+    Shader(String),
+    /// The frame or the level needs more than this adapter has.
+    #[error("{what} needs {needed}, and this adapter allows {limit}")]
+    TooLarge {
+        /// What does not fit.
+        what: &'static str,
+        /// What it would take.
+        needed: u64,
+        /// What there is.
+        limit: u64,
+    },
+    /// The device could not be opened, has been lost, or refused some work.
+    #[error("the GPU failed: {0}")]
+    Device(String),
+}
+
+impl GpuError {
+    fn device(cause: impl ToString) -> Self {
+        Self::Device(cause.to_string())
+    }
+
+    fn unless_fits(what: &'static str, needed: u64, limit: u64) -> Result<(), Self> {
+        if needed <= limit { Ok(()) } else { Err(Self::TooLarge { what, needed, limit }) }
+    }
+}

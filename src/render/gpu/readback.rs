@@ -1,0 +1,48 @@
+//! Bringing results back from the GPU.
+
+use futures_channel::oneshot;
+
+use super::GpuError;
+
+/// Waits for one of the device's callbacks. A browser makes them unasked, and cannot be blocked.
+pub async fn wait<T>(device: &wgpu::Device, receiver: oneshot::Receiver<T>) -> Result<T, GpuError> {
+    if cfg!(not(target_arch = "wasm32")) {
+        device.poll(wgpu::PollType::wait_indefinitely()).map_err(GpuError::device)?;
+    }
+    receiver.await.map_err(|_| GpuError::device("the device was lost"))
+}
+
+/// A buffer to copy into and read, kept from one reading to the next.
+#[derive(Debug, Default)]
+pub struct Readback(Option<wgpu::Buffer>);
+
+impl Readback {
+    /// Has `copy` fill the first `bytes` of the buffer, and shows them to `read`.
+    pub async fn read<T>(
+        &mut self,
+        device: &wgpu::Device,
+        bytes: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+        read: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, GpuError> {
+        let buffer = self.0.take().filter(|buffer| buffer.size() >= bytes).unwrap_or_else(|| {
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("read-back"),
+                size: bytes,
+                usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+                mapped_at_creation: false,
+            })
+        });
+        let mut encoder = device.create_command_encoder(&Default::default());
+        copy(&mut encoder, &buffer);
+        device.queue().submit([encoder.finish()]);
+
+        let (sender, receiver) = oneshot::channel();
+        buffer.map_async(wgpu::MapMode::Read, ..bytes, move |mapped| _ = sender.send(mapped));
+        wait(device, receiver).await?.map_err(GpuError::device)?;
+        let result = read(&buffer.get_mapped_range(..bytes).map_err(GpuError::device)?);
+        buffer.unmap();
+        self.0 = Some(buffer);
+        Ok(result)
+    }
+}

@@ -1,0 +1,53 @@
+//! What the rays of a frame hit.
+
+use glam::IVec2;
+
+use crate::math::from_q16;
+use crate::world::walk::Hit;
+use crate::world::{Face, Scene};
+
+/// Where the ray of each column ended, from left to right. A smooth frame has four to a pixel.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Hits(pub(crate) Vec<Hit>);
+
+/// Where one ray ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ColumnHit {
+    /// The first thing that it could not see through; `None` if it left the map or its range.
+    pub wall: Option<WallHit>,
+    /// Cells to there, along the direction of view.
+    pub depth: f64,
+    /// Grid lines crossed.
+    pub steps: u32,
+}
+
+/// The place on a wall that a ray hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WallHit {
+    /// The cell that it is in.
+    pub cell: IVec2,
+    /// The side that was hit.
+    pub face: Face,
+    /// Its [`Tile::number`](crate::world::Tile::number).
+    pub number: u32,
+    /// From 0 to 1 across the texture, left to right for someone who faces it.
+    pub u: f64,
+}
+
+impl Hits {
+    /// The hits, which must have been cast in `scene` as it is now.
+    pub fn iter(&self, scene: &Scene) -> impl ExactSizeIterator<Item = ColumnHit> {
+        self.0.iter().map(|hit| ColumnHit {
+            wall: Face::ALL.get(hit.face as usize).map(|&face| WallHit {
+                cell: hit.cell,
+                face,
+                number: scene.grid.block_at(hit.cell).number,
+                u: from_q16(hit.u_q16),
+            }),
+            depth: from_q16(hit.depth_q16),
+            steps: hit.steps,
+        })
+    }
+}

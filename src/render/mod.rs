@@ -1,0 +1,19 @@
+//! From a scene and a camera to pixels.
+//!
+//! [`Setup`] does all that needs floating point, once, and makes a [`Plan`] of integers. Every
+//! backend turns the same plan into the same bytes.
+
+pub mod compare;
+pub(crate) mod frame;
+pub mod gpu;
+mod hits;
+pub(crate) mod plan;
+pub mod reference;
+mod settings;
+mod setup;
+
+pub use frame::{Frame, Size, SizeError};
+pub use hits::{ColumnHit, Hits, WallHit};
+pub use plan::Plan;
+pub use settings::{Filter, Layout, Picture, Settings, Shading};
+pub use setup::Setup;
