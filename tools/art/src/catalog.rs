@@ -51,6 +51,14 @@ impl Entry {
         Self { max_colors, ..self }
     }
 
+    const fn animated(self, frames: usize, fps: u32) -> Self {
+        Self {
+            frames,
+            fps: Some(fps),
+            ..self
+        }
+    }
+
     /// Draws all frames side by side, and all views one below the other.
     pub fn sheet(&self) -> Picture {
         let poses = (0..self.views).flat_map(|view| {
@@ -70,8 +78,36 @@ pub const CATALOG: &[Entry] = &[
     wall("slate", |_| walls::slate().bake()),
     wall("copper", |_| walls::copper().bake()).colors(64),
     wall("marble", |_| walls::marble().bake()).colors(64),
+    wall("banner", |_| walls::banner().bake()).colors(96),
+    wall("niche", |_| walls::niche().bake()).colors(96),
+    wall("window", |_| walls::window().bake()).colors(128),
+    wall("bookshelf", |_| walls::bookshelf().bake()).colors(112),
+    wall("runes", |pose| walls::runes(pose.phase).bake())
+        .colors(96)
+        .animated(4, 4),
+    wall("fountain", |pose| walls::fountain(pose.phase).bake())
+        .colors(112)
+        .animated(4, 8),
+    wall("door", |_| walls::door().bake()).colors(64),
+    wall("door-brass", |_| walls::door_brass().bake()).colors(80),
+    wall("jamb", |_| walls::jamb().bake()),
+    wall("grate", |_| walls::grate().bake()),
+    wall("fence", |_| walls::fence().bake()),
+    wall("glass", |_| walls::glass().bake()).colors(64),
+    wall("arch", |_| walls::arch().bake()).colors(64),
     flat("flagstone", |_| flats::flagstone().bake()),
+    flat("cobble", |_| flats::cobble().bake()),
+    flat("tiles", |_| flats::tiles().bake()).colors(64),
+    flat("planks", |_| flats::planks().bake()),
+    flat("grass", |_| flats::grass().bake()),
+    flat("carpet", |_| flats::carpet().bake()),
+    flat("water", |pose| flats::water(pose.phase))
+        .colors(24)
+        .animated(6, 6),
+    flat("sigil", |_| flats::sigil().bake()).colors(80),
     flat("beams", |_| flats::beams().bake()),
+    flat("coffers", |_| flats::coffers().bake()).colors(64),
+    flat("vault", |_| flats::vault().bake()),
     Entry {
         frames: font::GLYPH_COUNT,
         ..entry("font", Tiling::None, font::glyph)

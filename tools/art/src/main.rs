@@ -5,6 +5,7 @@
 
 mod catalog;
 mod color;
+mod flame;
 mod flats;
 mod font;
 mod math;

@@ -1,7 +1,13 @@
 //! Floor and ceiling textures.
 
 mod ceilings;
+mod grass;
+mod indoor;
 mod paving;
+mod water;
 
-pub use ceilings::beams;
-pub use paving::flagstone;
+pub use ceilings::{beams, coffers, vault};
+pub use grass::grass;
+pub use indoor::{carpet, planks, tiles};
+pub use paving::{cobble, flagstone, sigil};
+pub use water::water;

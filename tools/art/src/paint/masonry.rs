@@ -1,10 +1,12 @@
 //! Blocks laid in a bond, and the dressed stone they are made of.
 
-use glam::{Vec2, vec2};
+use std::f32::consts::TAU;
+
+use glam::{Vec2, vec2, vec3};
 
 use super::{CELL_TEXELS, Texel, outline, wrap};
 use crate::color::{Ramp, rgb, shade};
-use crate::math::{smoothstep, terrace};
+use crate::math::{repeat, smoothstep, terrace, turns_of};
 use crate::noise::{hash, jitter, jitter2, noise, random};
 
 /// Rectangles that cover a cell, as centre and half size; they may wrap around its edges.
@@ -130,7 +132,7 @@ impl Stonework {
         }
         let warmth = jitter(id, 4) * self.variety * 0.09;
         Texel::matte(
-            self.ramp.at(tone) + glam::vec3(warmth, warmth * 0.3, -warmth * 0.6),
+            self.ramp.at(tone) + vec3(warmth, warmth * 0.3, -warmth * 0.6),
             height,
         )
     }
@@ -143,4 +145,24 @@ pub fn veining(p: Vec2, seed: u32) -> f32 {
     let strength = smoothstep(-0.5, 0.5, noise(3, 3, !seed).smooth(p));
     let vein = smoothstep(0.1, 0.0, cloud.abs()) * 0.3 + smoothstep(0.35, 0.0, cloud.abs()) * 0.1;
     0.68 + terrace(cloud * 0.08 - vein * strength, 16.0)
+}
+
+/// The stone around `p` in a band `thickness` wide that frames an [`outline::arch`].
+pub fn voussoir(
+    p: Vec2,
+    half_width: f32,
+    radius: f32,
+    thickness: f32,
+    length: f32,
+) -> Option<Block> {
+    let across = outline::arch(p, half_width, radius) - thickness / 2.0;
+    let along = if p.y < 0.0 {
+        turns_of(vec2(p.x.abs() + radius - half_width, p.y)) * TAU * (radius + thickness / 2.0)
+    } else {
+        p.y
+    };
+    let offset = vec2(across, repeat(along - length / 2.0, length));
+    let id = hash((along / length).floor() as i32 as u32, u32::from(p.x < 0.0));
+    let inset = -outline::rounded_rect(offset, vec2(thickness, length) / 2.0, 1.5);
+    (across.abs() < thickness / 2.0).then_some(Block { id, offset, inset })
 }

@@ -2,6 +2,7 @@
 //!
 //! Positions, distances and heights are in texels; x runs right and y down.
 
+pub mod chart;
 pub mod masonry;
 pub mod metal;
 pub mod outline;

@@ -26,3 +26,14 @@ pub fn star(p: Vec2, points: u32, outer: f32, inner: f32) -> f32 {
 pub fn crescent(p: Vec2, radius: f32) -> f32 {
     (p.length() - radius).max(radius * 0.85 - p.distance(vec2(0.5, -0.2) * radius))
 }
+
+pub fn segment(p: Vec2, from: Vec2, to: Vec2) -> f32 {
+    let along = (p - from).dot(to - from) / from.distance_squared(to);
+    p.distance(from.lerp(to, along.clamp(0.0, 1.0)))
+}
+
+/// An arch that springs at y = 0 and whose sides run down for ever. It is round when `radius`
+/// equals `half_width`, and ever more pointed beyond that.
+pub fn arch(p: Vec2, half_width: f32, radius: f32) -> f32 {
+    vec2(p.x.abs() + radius - half_width, p.y.min(0.0)).length() - radius
+}

@@ -29,6 +29,19 @@ pub struct Texel {
 }
 
 impl Texel {
+    /// A hole. It lies far back, so that what borders it gets a bevelled edge.
+    pub const CLEAR: Self = Self {
+        alpha: 0.0,
+        ..Self::matte(Color::ZERO, -20.0)
+    };
+
+    pub const fn glowing(color: Color, height: f32) -> Self {
+        Self {
+            glow: 1.0,
+            ..Self::matte(color, height)
+        }
+    }
+
     pub const fn matte(color: Color, height: f32) -> Self {
         Self {
             color,
@@ -50,6 +63,14 @@ impl Texel {
         Self {
             height: self.height + texels,
             ..self
+        }
+    }
+
+    /// Adds the light of something nearby, which stays visible in the dark.
+    pub fn bathed(self, light: Color, amount: f32) -> Self {
+        Self {
+            glow: self.glow.max(amount),
+            ..self.tinted(light, amount * 0.7)
         }
     }
 

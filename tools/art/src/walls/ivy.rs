@@ -9,7 +9,9 @@ use crate::noise::{hash, jitter, jitter2, noise, random};
 use crate::paint::masonry::{Bond, Stonework};
 use crate::paint::{Surface, Texel};
 
-const WEATHERED: Stonework = Stonework {
+const MOSS: Ramp = Ramp(&[0x34523a, 0x5c7c40, 0x8ca050]);
+
+pub const WEATHERED: Stonework = Stonework {
     ramp: Ramp(&[0x525e58, 0x707c6c, 0x8c957e, 0xa8ac90, 0xc2c2a4]),
     mortar: 0x4a5644,
     bevel_texels: 4.0,
@@ -38,15 +40,15 @@ pub fn moss() -> Surface {
 
 /// Moss creeps out of the joints, and most of all near the damp ground.
 fn cushions(p: Vec2, stone: Texel) -> Option<Texel> {
-    let damp = noise(5, 5, 3).fractal(p, 4) * 0.6 + smoothstep(70.0, 135.0, p.y) * 0.65
+    let damp = noise(5, 5, 3).fractal(p, 4) * 0.6 + smoothstep(70.0, 135.0, p.y) * 0.42
         - stone.height * 0.2;
     let tuft = terrace(noise(32, 32, 4).smooth(p), 2.0);
     match damp {
         0.5.. => Some(Texel::matte(
-            LEAF.at(0.6 + tuft * 0.1),
+            MOSS.at(0.55 + tuft * 0.2 + stone.height * 0.12),
             stone.height * 0.6 + 0.6 + tuft * 0.4,
         )),
-        0.3.. => Some(stone.tinted(LEAF.at(0.68), 0.35)),
+        0.3.. => Some(stone.tinted(MOSS.at(0.7), 0.4)),
         _ => None,
     }
 }
