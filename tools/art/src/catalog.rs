@@ -1,7 +1,7 @@
 //! The list of all pictures, and how each one's sheet is laid out.
 
 use crate::picture::{Picture, Pose};
-use crate::{flats, font, walls};
+use crate::{flats, font, sky, sprites, walls};
 
 /// The directions in which copies of a picture must join without a seam.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +46,15 @@ const fn flat(name: &'static str, draw: Draw) -> Entry {
     entry(name, Tiling::Both, draw)
 }
 
+const fn sprite(name: &'static str, draw: Draw) -> Entry {
+    entry(name, Tiling::None, draw).colors(80)
+}
+
 impl Entry {
+    const fn turning(self) -> Self {
+        Self { views: 8, ..self }
+    }
+
     const fn colors(self, max_colors: usize) -> Self {
         Self { max_colors, ..self }
     }
@@ -108,6 +116,23 @@ pub const CATALOG: &[Entry] = &[
     flat("beams", |_| flats::beams().bake()),
     flat("coffers", |_| flats::coffers().bake()).colors(64),
     flat("vault", |_| flats::vault().bake()),
+    entry("sky", Tiling::Horizontal, |_| sky::night()).colors(256),
+    entry("sky-day", Tiling::Horizontal, |_| sky::day()).colors(192),
+    sprite("brazier", |pose| sprites::brazier(pose.phase)).animated(8, 12),
+    sprite("torch", |pose| sprites::torch(pose.phase)).animated(8, 12),
+    sprite("lantern", |_| sprites::lantern()),
+    sprite("chandelier", |_| sprites::chandelier()),
+    sprite("pillar", |_| sprites::pillar()),
+    sprite("barrel", |_| sprites::barrel()),
+    sprite("urn", |_| sprites::urn()),
+    sprite("tree", |_| sprites::tree()).colors(40),
+    sprite("fern", |_| sprites::fern()).colors(24),
+    sprite("crystal", |_| sprites::crystal()),
+    sprite("orrery", |pose| sprites::orrery(pose.phase)).animated(16, 8),
+    sprite("wisp", |pose| sprites::wisp(pose.phase)).animated(8, 10),
+    sprite("sentinel", |pose| sprites::sentinel(pose.yaw_radians))
+        .colors(128)
+        .turning(),
     Entry {
         frames: font::GLYPH_COUNT,
         ..entry("font", Tiling::None, font::glyph)

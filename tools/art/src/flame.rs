@@ -5,6 +5,7 @@ use glam::{Vec2, vec2};
 use crate::color::{Color, FIRE};
 use crate::math::{smoothstep, terrace, wave};
 use crate::noise::{jitter, random};
+use crate::picture::{Picture, Pixel};
 
 /// A fire whose animation loops.
 #[derive(Clone, Copy)]
@@ -33,6 +34,15 @@ impl Flame {
         // A candle is too small for a red fringe.
         let coolest = if self.tongues == 1 { 0.45 } else { 0.12 };
         (heat > 0.0).then(|| FIRE.at(coolest + terrace(heat * 1.05, 5.0)))
+    }
+
+    /// Draws the flame where `picture` is clear, with its foot at `foot`.
+    pub fn behind(&self, picture: Picture, foot: Vec2, phase: f32) -> Picture {
+        Picture::from_fn(picture.width, picture.height, |p| {
+            let front = picture.at(p.x as usize, p.y as usize);
+            let fire = self.color(p - foot, phase).filter(|_| front.alpha == 0.0);
+            fire.map_or(front, Pixel::glowing)
+        })
     }
 
     fn heat(&self, p: Vec2, tongue: u32, phase: f32) -> f32 {

@@ -9,10 +9,13 @@ mod flame;
 mod flats;
 mod font;
 mod math;
+mod model;
 mod noise;
 mod output;
 mod paint;
 mod picture;
+mod sky;
+mod sprites;
 #[cfg(test)]
 mod tests;
 mod walls;

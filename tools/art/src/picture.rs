@@ -35,6 +35,13 @@ pub struct Pixel {
 }
 
 impl Pixel {
+    pub fn glowing(color: Color) -> Self {
+        Self {
+            glow: 1.0,
+            ..Self::opaque(color)
+        }
+    }
+
     pub fn opaque(color: Color) -> Self {
         Self {
             color,

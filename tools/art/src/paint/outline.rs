@@ -37,3 +37,15 @@ pub fn segment(p: Vec2, from: Vec2, to: Vec2) -> f32 {
 pub fn arch(p: Vec2, half_width: f32, radius: f32) -> f32 {
     vec2(p.x.abs() + radius - half_width, p.y.min(0.0)).length() - radius
 }
+
+/// The figure between the y axis and a line of `points` that starts and ends on it.
+pub fn profile(p: Vec2, points: &[Vec2]) -> f32 {
+    let (mut distance, mut inside) = (f32::MAX, false);
+    for pair in points.windows(2) {
+        let (from, to) = (pair[0], pair[1]);
+        distance = distance.min(segment(p, from, to));
+        let level = (from.y > p.y) != (to.y > p.y);
+        inside ^= level && p.x < from.x + (to.x - from.x) * (p.y - from.y) / (to.y - from.y);
+    }
+    if inside { -distance } else { distance }
+}

@@ -1,0 +1,107 @@
+//! A model's parts, and the queries that rendering makes of them.
+
+use glam::Vec3;
+
+use super::solid::Bounds;
+use super::{Material, Solid};
+
+/// Parts added one after another tend to be close, so runs of them share their bounds.
+const PARTS_PER_CLUSTER: usize = 16;
+const CONTACT_TEXELS: f32 = 0.04;
+const MAX_STEPS: usize = 80;
+
+pub(super) struct Part {
+    pub solid: Solid,
+    pub paint: Box<dyn Fn(Vec3) -> Material>,
+}
+
+/// Painted solids.
+#[derive(Default)]
+pub struct Model {
+    clusters: Vec<(Bounds, Vec<Part>)>,
+}
+
+impl Model {
+    pub fn add(&mut self, material: Material, solid: Solid) {
+        self.add_painted(solid, move |_| material);
+    }
+
+    /// Adds a solid and its mirror image on the other side of x = 0.
+    pub fn add_pair(&mut self, material: Material, solid: Solid) {
+        self.add(material, solid.clone().scaled([-1.0, 1.0, 1.0]));
+        self.add(material, solid);
+    }
+
+    /// Adds `count` copies, evenly turned around the y axis.
+    pub fn add_around(&mut self, count: u32, material: Material, solid: Solid) {
+        for copy in 0..count {
+            self.add(
+                material,
+                solid.clone().turned(Vec3::Y, copy as f32 / count as f32),
+            );
+        }
+    }
+
+    /// Adds a solid whose material depends on the place in the model.
+    pub fn add_painted(&mut self, solid: Solid, paint: impl Fn(Vec3) -> Material + 'static) {
+        let part = Part {
+            solid,
+            paint: Box::new(paint),
+        };
+        match self.clusters.last_mut() {
+            Some((bounds, parts)) if parts.len() < PARTS_PER_CLUSTER => {
+                *bounds = bounds.union(part.solid.bounds);
+                parts.push(part);
+            }
+            _ => self.clusters.push((part.solid.bounds, vec![part])),
+        }
+    }
+
+    /// The first part along a ray, and where it is hit.
+    pub(super) fn trace(&self, origin: Vec3, direction: Vec3) -> Option<(&Part, Vec3)> {
+        let (mut first, mut nearest) = (None, f32::MAX);
+        for (bounds, parts) in &self.clusters {
+            if bounds.span(origin, direction).is_none() {
+                continue;
+            }
+            for part in parts {
+                if let Some(range) = march(&part.solid, origin, direction, nearest) {
+                    (first, nearest) = (Some(part), range);
+                }
+            }
+        }
+        first.map(|part| (part, origin + direction * nearest))
+    }
+
+    /// The distance from `p` to the nearest surface, up to `limit`.
+    pub(super) fn clearance(&self, p: Vec3, mut limit: f32) -> f32 {
+        for (bounds, parts) in &self.clusters {
+            if !bounds.is_within(limit, p) {
+                continue;
+            }
+            for part in parts {
+                if part.solid.bounds.is_within(limit, p) {
+                    limit = limit.min(part.solid.distance(p));
+                }
+            }
+        }
+        limit
+    }
+}
+
+/// How far along a ray `solid` is hit, if that is nearer than `limit`.
+fn march(solid: &Solid, origin: Vec3, direction: Vec3, limit: f32) -> Option<f32> {
+    let (mut range, exit) = solid.bounds.span(origin, direction)?;
+    for _ in 0..MAX_STEPS {
+        if range > exit.min(limit) {
+            return None;
+        }
+        let distance = solid.distance(origin + direction * range);
+        if distance < CONTACT_TEXELS {
+            return Some(range);
+        }
+        // The least step gets rays past surfaces that they only graze.
+        range += distance.max(0.1);
+    }
+    None
+}

@@ -1,0 +1,58 @@
+//! Banks of cloud, heaped from round puffs on a flat base.
+
+use glam::{Vec2, Vec3, vec2};
+
+use super::{offset, sky_noise};
+use crate::math::{dome, smoothstep};
+use crate::noise::{jitter, noise, random};
+
+const PUFFS: u32 = 36;
+
+/// A cloud, given by the middle of its base, its half width and its height.
+pub struct Bank(pub [f32; 4]);
+
+/// A visible spot of a cloud.
+pub struct Billow {
+    /// x right, y up and z towards the viewer.
+    pub normal: Vec3,
+    /// From 0 at the cloud's base to 1 at its top.
+    pub rise: f32,
+}
+
+impl Bank {
+    pub fn at(&self, p: Vec2) -> Option<Billow> {
+        let [x, y, half_width, height] = self.0;
+        let local = offset(vec2(x, y), p);
+        if local.x.abs() > half_width * 1.4 || !(-4.0..height * 1.4).contains(&local.y) {
+            return None;
+        }
+        let base = sky_noise(noise(30, 1, x as u32), p, 2) * 1.5;
+        let fray = sky_noise(noise(150, 260, 7), p, 1) * 0.12;
+        // Low banks are drawn out into streaks by the wind.
+        let stretch = vec2((half_width / height * 0.45).max(1.3), 1.0);
+        let puff = |index: u32| {
+            let across = (index as f32 + 0.5) / PUFFS as f32 * 2.0 - 1.0;
+            let heap = height
+                * (0.14
+                    + 0.86 * smoothstep(1.05, 0.0, (across - jitter(x as u32, 99) * 0.25).abs()));
+            let lift = random(x as u32, index);
+            let radius = heap * (0.42 - lift * 0.16);
+            let from_centre =
+                (local - vec2(across * half_width, lift * (heap - radius))) / stretch / radius;
+            let bulge = dome(from_centre.length() + fray, 1.0);
+            (bulge > 0.0).then(|| {
+                (
+                    bulge * radius - lift * heap * 0.6,
+                    from_centre.extend(bulge),
+                )
+            })
+        };
+        let (_, normal) = (0..PUFFS)
+            .filter_map(puff)
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
+        (local.y > base).then_some(Billow {
+            normal,
+            rise: local.y / height,
+        })
+    }
+}

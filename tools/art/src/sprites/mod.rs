@@ -1,0 +1,15 @@
+//! Sprites, drawn at the walls' scale of 128 texels to a cell.
+
+mod arcane;
+mod furnishings;
+mod lights;
+mod orrery;
+mod plants;
+mod sentinel;
+
+pub use arcane::{crystal, wisp};
+pub use furnishings::{barrel, pillar, urn};
+pub use lights::{brazier, chandelier, lantern, torch};
+pub use orrery::orrery;
+pub use plants::{fern, tree};
+pub use sentinel::sentinel;

@@ -1,0 +1,135 @@
+//! Plants, modelled leaf by leaf.
+
+use glam::{Vec3, Vec3Swizzles, vec3};
+
+use crate::color::{LEAF, Ramp};
+use crate::math::{heading, terrace};
+use crate::model::shapes::{ball, bent_rod, bezier, ellipsoid, rod};
+use crate::model::{Material, Model, Stage};
+use crate::noise::{hash, jitter, noise, random};
+use crate::picture::Picture;
+
+const BARK: Ramp = Ramp(&[0x2c2228, 0x4c3830, 0x6e5440, 0x927858, 0xb4a07c]);
+/// The centre and radius of each bough's mass of leaves.
+const BOUGHS: [([f32; 3], f32); 10] = [
+    ([2.0, 108.0, -4.0], 20.0),
+    ([-23.0, 101.0, 0.0], 17.0),
+    ([26.0, 99.0, -2.0], 17.0),
+    ([-41.0, 80.0, 2.0], 15.0),
+    ([42.0, 78.0, 0.0], 15.0),
+    ([-3.0, 91.0, 19.0], 16.0),
+    ([-24.0, 73.0, 16.0], 13.0),
+    ([21.0, 76.0, 17.0], 14.0),
+    ([-14.0, 78.0, -22.0], 18.0),
+    ([20.0, 72.0, -20.0], 15.0),
+];
+const LEAVES_PER_BOUGH: u32 = 144;
+/// Successive things turned by this share of a circle never line up.
+const GOLDEN_TURNS: f32 = 0.381_966;
+
+pub fn tree() -> Picture {
+    let mut model = Model::default();
+    let bark = |p: Vec3| {
+        Material::matte(
+            BARK,
+            0.6 + terrace(noise(44, 7, 1).smooth(p.xy() + p.yx() * 0.15), 2.0) * 0.14,
+        )
+    };
+    let mut trunk = bent_rod(
+        &[
+            [0.0, 2.0, 0.0],
+            [-9.0, 22.0, 0.0],
+            [8.0, 34.0, 0.0],
+            [1.0, 54.0, 0.0],
+        ],
+        [7.5, 5.0],
+    );
+    for root in 0..5 {
+        let spur = bent_rod(
+            &[[1.0, 14.0, 0.0], [6.0, 2.0, 0.0], [18.0, 0.5, 0.0]],
+            [4.0, 1.4],
+        );
+        trunk = trunk.blended(spur.turned(Vec3::Y, root as f32 / 5.0 + 0.04), 3.0);
+    }
+    model.add_painted(trunk.clipped(|p| -p.y), bark);
+    for (centre, _) in BOUGHS {
+        let [x, y, z] = centre;
+        model.add_painted(
+            bent_rod(
+                &[
+                    [2.0, 40.0 + y * 0.08, 0.0],
+                    [x * 0.2, 62.0, z * 0.2],
+                    [x * 0.8, y - 22.0, z * 0.8],
+                    centre,
+                ],
+                [3.6, 1.2],
+            ),
+            bark,
+        );
+    }
+    for (seed, (centre, radius)) in (0..).zip(BOUGHS) {
+        foliage(&mut model, centre.into(), radius, seed);
+    }
+    Stage::new(128, 128, 14.0).render(&model)
+}
+
+fn foliage(model: &mut Model, centre: Vec3, radius: f32, seed: u32) {
+    let squash = vec3(1.05, 0.78, 1.0);
+    model.add(
+        Material::matte(LEAF, 0.28),
+        ball(radius - 2.0).scaled(squash).at(centre),
+    );
+    for leaf in 0..LEAVES_PER_BOUGH {
+        let id = hash(seed, leaf);
+        let up = 1.0 - 1.75 * leaf as f32 / LEAVES_PER_BOUGH as f32;
+        let turns = leaf as f32 * GOLDEN_TURNS;
+        let out = heading(turns) * (1.0 - up * up).sqrt();
+        let at = centre + vec3(out.x, up, out.y) * squash * (radius + jitter(id, 0) * 1.8);
+        // Leaves lie like shingles, drooping more the lower they grow.
+        let shingle =
+            ellipsoid([4.2, 0.9, 2.4]).turned(Vec3::Z, -0.1 + up * 0.07 + jitter(id, 1) * 0.04);
+        let tone = 0.56 + up * 0.16 + jitter(id, 2) * 0.06;
+        model.add(
+            Material::matte(LEAF, tone),
+            shingle.turned(Vec3::Y, jitter(id, 3) * 0.08 - turns).at(at),
+        );
+    }
+}
+
+pub fn fern() -> Picture {
+    const FRONDS: u32 = 11;
+    const PINNAE: u32 = 11;
+    let mut model = Model::default();
+    for frond in 0..FRONDS {
+        let fan = (frond as f32 + 0.5) / FRONDS as f32 * 2.0 - 1.0;
+        let in_front = frond % 2 == 1;
+        let size = if in_front { 0.72 } else { 1.0 } + jitter(frond, 0) * 0.05;
+        let depth = if in_front { 14.0 } else { -6.0 };
+        let tip = vec3(fan * 35.0, 46.0 - fan * fan * 42.0, depth) * size;
+        let spine = [
+            vec3(fan * 2.0, 0.0, 0.0),
+            vec3(fan * 15.0, 42.0 - fan.abs() * 16.0, depth * 0.2) * size,
+            tip,
+        ];
+        let green = Material::matte(
+            LEAF,
+            if in_front { 0.72 } else { 0.48 } + random(frond, 1) * 0.08,
+        );
+        model.add(
+            green.lightened(-0.15),
+            bent_rod(&spine.map(Vec3::into), [0.8, 0.5]),
+        );
+        for pinna in 0..PINNAE {
+            let along = 0.2 + 0.8 * (pinna as f32 / PINNAE as f32);
+            let root = bezier(&spine, along);
+            let forward = (bezier(&spine, along + 0.02) - root).normalize();
+            let length = (1.08 - along) * 8.5 * size;
+            for side in [-1.0, 1.0] {
+                let tip =
+                    root + (forward.cross(Vec3::Z) * side + forward * 0.5 + Vec3::Z * 0.2) * length;
+                model.add(green.lightened(along * 0.14), rod(root, tip, [1.1, 0.45]));
+            }
+        }
+    }
+    Stage::new(72, 48, 3.0).render(&model)
+}
