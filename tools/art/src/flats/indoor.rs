@@ -7,14 +7,17 @@ use crate::math::{fold, heading, repeat, terrace, wave};
 use crate::noise::noise;
 use crate::paint::masonry::{Bond, veining};
 use crate::paint::timber::{board, grain};
-use crate::paint::{CENTRE, Surface, Texel, outline, wrap};
+use crate::paint::{CENTRE, Surface, Texel, metal, outline, wrap};
 
 const SERPENTINE: Ramp = Ramp(&[0x8cb0ac, 0x58868a, 0x386470, 0x2c4c5c]);
 const PORPHYRY: Ramp = Ramp(&[0xd0a090, 0xac6858, 0x8c4440, 0x70343c]);
 
 pub fn tiles() -> Surface {
     Surface::from_fn(|p| {
-        let marble = |ramp: Ramp, seed| Texel::matte(ramp.at(veining(p, seed)), 0.0);
+        let marble = |ramp: Ramp, seed| {
+            let cloud = terrace(noise(6, 6, seed).fractal(p, 4), 3.0);
+            Texel::matte(ramp.at(veining(p, seed) + cloud * 0.11 - 0.05), 0.0)
+        };
         let (local, corner) = (p - CENTRE, wrap(p));
         let lozenge = local.abs().element_sum();
         let cabochon = outline::rect(corner, Vec2::splat(13.0));
@@ -28,7 +31,7 @@ pub fn tiles() -> Surface {
             color: shade(texel.color, if fold(p, 4).y > 0.0 { 1.25 } else { 0.85 }),
             ..texel
         };
-        let brass = Texel::matte(BRASS.at(0.6), 0.15);
+        let brass = metal::sheet(BRASS, p, 0.5);
         match (lozenge, cabochon) {
             _ if local.length() < 4.0 => brass,
             _ if cardinal < 0.0 => ray(marble(SERPENTINE, 1), local),
@@ -38,6 +41,7 @@ pub fn tiles() -> Surface {
             (..55.5 | 62.5..64.5, _) | (_, 0.0..2.0) => brass,
             (..62.5, _) => marble(SANDSTONE, 4).tinted(MARBLE.at(0.6), 0.4),
             (_, ..0.0) => marble(PORPHYRY, 5),
+            _ if corner.abs().min_element() < 0.6 => marble(SERPENTINE, 6).raised(-0.7),
             _ => marble(SERPENTINE, 6),
         }
     })

@@ -64,15 +64,16 @@ pub fn sigil() -> Surface {
 
 pub fn cobble() -> Surface {
     let setts = Stonework {
-        ramp: Ramp(&[0x5a5c6c, 0x7c7c84, 0x989490, 0xb4a898]),
+        ramp: Ramp(&[0x686a7a, 0x88888e, 0xa49e98, 0xc0b29e]),
         variety: 0.24,
         roughness: 0.3,
         ..FLAGS
     };
     Surface::from_fn(|p| {
-        let stone = noise(7, 8, 21).region(p + noise(12, 12, 22).drift(p) * 0.8);
+        let stone = noise(8, 8, 25)
+            .region(p + noise(12, 12, 22).drift(p) * 0.8 + noise(3, 3, 24).drift(p) * 5.0);
         // Pulling the far corners in rounds each polygon into a pebble.
-        let inset = stone.inset - 0.5 - smoothstep(6.5, 14.0, stone.offset.length()) * 2.4;
+        let inset = stone.inset - 0.4 - smoothstep(6.5, 14.0, stone.offset.length()) * 1.8;
         if inset < 0.0 {
             let weeds = terrace(smoothstep(-0.1, 0.4, noise(5, 5, 23).fractal(p, 2)), 2.0);
             return Texel::matte(rgb(0x5c5450), -0.6).tinted(LEAF.at(0.5), weeds * 0.8);

@@ -121,7 +121,7 @@ fn reflection(mirrored: Vec3, lit: f32) -> f32 {
     let horizon = smoothstep(0.45, 0.1, (mirrored.y + 0.3).abs());
     let window = smoothstep(0.22, 0.05, (mirrored.x + 0.6).abs());
     smoothstep(0.78, 0.97, mirrored.dot(TO_KEY_LIGHT)) * 0.34 * lit + window * 0.16 * lit
-        - horizon * 0.12
+        - horizon * 0.19
         + smoothstep(-0.6, -1.0, mirrored.y) * 0.16
 }
 

@@ -5,7 +5,6 @@ use glam::{Vec2, vec2};
 use super::{Texel, outline};
 use crate::color::ARCANE;
 use crate::math::{heading, smoothstep, terrace, turns_of};
-use crate::noise::hash;
 
 /// The distance to the strokes of `count` made-up letters that stand in a circle.
 pub fn rune_ring(p: Vec2, radius: f32, count: u32) -> f32 {
@@ -15,23 +14,25 @@ pub fn rune_ring(p: Vec2, radius: f32, count: u32) -> f32 {
     rune(p - centre, (index as i32).rem_euclid(count as i32) as u32)
 }
 
-/// A stave with two branches picked by `id`.
+/// A sign in the manner of the planets' symbols: one of the heads on one of the feet.
 fn rune(p: Vec2, id: u32) -> f32 {
-    const BRANCHES: [[f32; 4]; 7] = [
-        [0.0, -3.0, 2.0, -1.0],
-        [0.0, -1.0, -2.0, -3.0],
-        [-2.0, 0.0, 2.0, 0.0],
-        [0.0, 1.0, 2.0, 3.0],
-        [-2.0, 1.0, 0.0, 3.0],
-        [-2.0, -3.0, 2.0, -3.0],
-        [-2.0, 2.0, 2.0, -2.0],
-    ];
-    let branch = |pick: u32| {
-        let [x0, y0, x1, y1] = BRANCHES[pick as usize % BRANCHES.len()];
-        outline::segment(p, vec2(x0, y0), vec2(x1, y1))
+    // Mirrored, so each stroke is drawn on both sides.
+    let p = vec2(p.x.abs(), p.y);
+    let stroke = |from: (f32, f32), to: (f32, f32)| outline::segment(p, from.into(), to.into());
+    let head = match id % 4 {
+        0 => (p.distance(vec2(0.0, -1.0)) - 2.0).abs(),
+        1 => (p.distance(vec2(0.0, -2.0)) - 2.0).abs().max(-3.0 - p.y),
+        2 => stroke((0.0, -3.0), (2.0, -1.0)).min(stroke((2.0, -1.0), (0.0, 1.0))),
+        _ => stroke((2.0, -1.0), (2.0, 1.0))
+            .min(stroke((0.0, -1.0), (2.0, -1.0)))
+            .min(p.distance(vec2(0.0, -3.0))),
     };
-    let stave = outline::segment(p, vec2(0.0, -3.0), vec2(0.0, 3.0));
-    stave.min(branch(id)).min(branch(id + 1 + hash(id, 0) % 6))
+    let foot = match id / 2 % 3 {
+        0 => stroke((0.0, 3.0), (2.0, 3.0)),
+        1 => stroke((0.0, 1.0), (0.0, 3.0)),
+        _ => p.distance(vec2(2.0, 3.0)),
+    };
+    head.min(foot)
 }
 
 /// Lights `stone` up at `distance` from a line, with a halo; `power` is in `0..=1`.

@@ -128,7 +128,8 @@ impl Stonework {
         }
         let crack = noise(3, 3, id).region(ragged).inset;
         if crack < 0.5 && random(id, 3) < 0.3 * self.roughness {
-            height -= 1.3;
+            // Shallow, because a bold crack gives the repeat away.
+            height -= 0.6;
         }
         let warmth = jitter(id, 4) * self.variety * 0.09;
         Texel::matte(

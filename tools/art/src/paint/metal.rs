@@ -20,5 +20,5 @@ pub fn round(ramp: Ramp, offset: f32, radius: f32, base: f32) -> Option<Texel> {
 
 /// An ornament with chamfered faces, at the signed `distance` from its outline.
 pub fn embossed(ramp: Ramp, distance: f32, base: f32) -> Option<Texel> {
-    (distance < 0.0).then(|| Texel::polished(ramp.at(0.6), base + 0.7 - distance * 0.8))
+    (distance < 0.0).then(|| Texel::polished(ramp.at(0.54), base + 0.7 - distance * 0.9))
 }

@@ -26,7 +26,8 @@ impl Surface {
             let at = p.as_ivec2();
             let texel = self.at(at);
             let facing = self.normal(at).dot(TO_LIGHT) - TO_LIGHT.z;
-            let glint = texel.gloss * smoothstep(0.12, 0.29, facing) * 0.35;
+            let glint = texel.gloss
+                * (smoothstep(0.12, 0.29, facing) * 0.35 - smoothstep(0.0, -0.4, facing) * 0.14);
             let direct = 1.0 + facing * if facing > 0.0 { 1.15 } else { 0.6 } + glint;
             let light = direct * (1.0 - 0.26 * self.shadow(at)) * (1.0 - 0.5 * self.occlusion(at));
             let color = shade(texel.color, light).lerp(texel.color, texel.glow);

@@ -27,14 +27,14 @@ impl Bank {
             return None;
         }
         let base = sky_noise(noise(30, 1, x as u32), p, 2) * 1.5;
-        let fray = sky_noise(noise(150, 260, 7), p, 1) * 0.12;
+        let fray = sky_noise(noise(150, 260, 7), p, 1) * 0.07;
         // Low banks are drawn out into streaks by the wind.
         let stretch = vec2((half_width / height * 0.45).max(1.3), 1.0);
         let puff = |index: u32| {
             let across = (index as f32 + 0.5) / PUFFS as f32 * 2.0 - 1.0;
             let heap = height
-                * (0.14
-                    + 0.86 * smoothstep(1.05, 0.0, (across - jitter(x as u32, 99) * 0.25).abs()));
+                * (0.24
+                    + 0.76 * smoothstep(1.05, 0.0, (across - jitter(x as u32, 99) * 0.25).abs()));
             let lift = random(x as u32, index);
             let radius = heap * (0.42 - lift * 0.16);
             let from_centre =
@@ -47,10 +47,14 @@ impl Bank {
                 )
             })
         };
-        let (_, normal) = (0..PUFFS)
-            .filter_map(puff)
-            .max_by(|a, b| a.0.total_cmp(&b.0))?;
-        (local.y > base).then_some(Billow {
+        let puffs = || (0..PUFFS).filter_map(puff);
+        let (_, front) = puffs().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        // Leaning towards the mean of all puffs here melts small ones into larger forms.
+        let mean = puffs().map(|(_, normal)| normal).sum::<Vec3>().normalize();
+        let normal = front
+            .lerp(mean, smoothstep(34.0, 12.0, height) * 0.7 + 0.15)
+            .normalize();
+        (local.y > base * smoothstep(1.0, 0.6, local.x.abs() / half_width)).then_some(Billow {
             normal,
             rise: local.y / height,
         })

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::clouds::Bank;
 use super::mountains::{Mountains, Slope};
-use super::{offset, panorama};
+use super::{forest, offset, panorama};
 use crate::color::{Color, Ramp, rgb};
 use crate::math::{smoothstep, terrace};
 use crate::picture::Picture;
@@ -34,18 +34,20 @@ const CLOUDS: [Bank; 12] = [
 pub fn day() -> Picture {
     let mountains = Mountains::new();
     panorama(|p| {
-        let color = if let Some(slope) = mountains.at(p) {
-            lit_slope(slope, p)
+        let color = if let Some(haze) = forest::haze(p) {
+            rgb(0x3c6864).lerp(HAZE, 0.12 + haze * 0.85)
+        } else if let Some(slope) = mountains.at(p) {
+            lit_slope(slope)
         } else if let Some(billow) = CLOUDS.iter().find_map(|bank| bank.at(p)) {
             CLOUD.at(terrace(
-                0.22 + billow.normal.dot(to_sun(p)) * 0.38
-                    + smoothstep(0.0, 0.6, billow.rise) * 0.48,
+                0.22 + billow.normal.dot(to_sun(p)) * 0.55
+                    + smoothstep(0.0, 0.6, billow.rise) * 0.36,
                 6.0,
             ))
         } else {
             air(p)
         };
-        color.lerp(HAZE, terrace(smoothstep(26.0, 0.0, p.y), 10.0))
+        color.lerp(HAZE, terrace(smoothstep(12.0, 0.0, p.y), 10.0))
     })
 }
 
@@ -64,18 +66,13 @@ fn air(p: Vec2) -> Color {
     AIR.at(p.y / 220.0).lerp(rgb(0xfffce8), glare)
 }
 
-fn lit_slope(slope: Slope, p: Vec2) -> Color {
-    const SNOW: Ramp = Ramp(&[0x94acd4, 0xb4c4e0, 0xecf0f0, 0xfffcf0]);
-    const ROCK: Ramp = Ramp(&[0x506488, 0x70809c, 0x9c9ca0]);
-    const FOREST: Ramp = Ramp(&[0x406468, 0x587c6c, 0x7c9874]);
-    let light = terrace(smoothstep(0.1, 0.9, slope.normal.dot(to_sun(p))), 3.0);
-    let wooded = p.y < slope.normal.y * 30.0;
-    let ramp = if slope.snowy {
-        SNOW
-    } else if wooded {
-        FOREST
-    } else {
-        ROCK
-    };
+fn lit_slope(slope: Slope) -> Color {
+    const SNOW: Ramp = Ramp(&[0x8ca4d0, 0xacc0e0, 0xe4e8f0, 0xfffcf0]);
+    const ROCK: Ramp = Ramp(&[0x546890, 0x7484a4, 0xa0a0ac]);
+    let light = terrace(
+        smoothstep(-0.2, 1.05, slope.normal.dot(to_sun(slope.mountain))),
+        4.0,
+    );
+    let ramp = if slope.snowy { SNOW } else { ROCK };
     ramp.at(light).lerp(HAZE, terrace(slope.haze * 0.9, 8.0))
 }

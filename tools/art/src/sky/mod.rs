@@ -4,6 +4,7 @@
 
 mod clouds;
 mod day;
+mod forest;
 mod mountains;
 mod night;
 

@@ -8,29 +8,27 @@ use crate::noise::noise;
 
 const DEPTH: usize = 170;
 /// Each summit's x, distance and height.
-const SUMMITS: [(f32, f32, f32); 22] = [
-    (20.0, 120.0, 58.0),
-    (72.0, 95.0, 76.0),
-    (118.0, 130.0, 60.0),
-    (165.0, 80.0, 46.0),
-    (215.0, 135.0, 50.0),
-    (268.0, 100.0, 40.0),
-    (318.0, 130.0, 56.0),
-    (372.0, 90.0, 80.0),
-    (412.0, 70.0, 55.0),
-    (462.0, 135.0, 58.0),
-    (520.0, 95.0, 48.0),
-    (575.0, 110.0, 72.0),
-    (618.0, 75.0, 54.0),
-    (668.0, 135.0, 46.0),
-    (722.0, 100.0, 34.0),
-    (775.0, 140.0, 28.0),
-    (822.0, 120.0, 42.0),
-    (872.0, 85.0, 66.0),
-    (915.0, 125.0, 62.0),
-    (968.0, 80.0, 47.0),
-    (140.0, 45.0, 30.0),
-    (690.0, 45.0, 28.0),
+const SUMMITS: [(f32, f32, f32); 20] = [
+    (20.0, 120.0, 62.0),
+    (76.0, 95.0, 80.0),
+    (122.0, 135.0, 66.0),
+    (165.0, 80.0, 52.0),
+    (212.0, 135.0, 48.0),
+    (280.0, 110.0, 42.0),
+    (322.0, 135.0, 60.0),
+    (374.0, 90.0, 84.0),
+    (418.0, 70.0, 58.0),
+    (466.0, 135.0, 60.0),
+    (520.0, 95.0, 54.0),
+    (590.0, 100.0, 78.0),
+    (634.0, 75.0, 58.0),
+    (676.0, 135.0, 52.0),
+    (724.0, 100.0, 40.0),
+    (780.0, 140.0, 33.0),
+    (826.0, 125.0, 47.0),
+    (876.0, 85.0, 70.0),
+    (920.0, 125.0, 66.0),
+    (972.0, 80.0, 52.0),
 ];
 
 /// A visible spot of the mountains.
@@ -39,6 +37,8 @@ pub struct Slope {
     /// x right, y up and z towards the viewer.
     pub normal: Vec3,
     pub snowy: bool,
+    /// The foot of the mountain it belongs to, so that each is lit as a whole.
+    pub mountain: Vec2,
     /// How much air and valley mist lies in front of it, in `0..=1`.
     pub haze: f32,
 }
@@ -75,33 +75,39 @@ fn column(heights: &[Vec<f32>], x: usize) -> Vec<Slope> {
         .normalize();
         while (slopes.len() as f32) < here[depth].min(HEIGHT as f32) {
             let y = slopes.len() as f32;
-            let snow_line = 31.0 + sky_noise(noise(60, 40, 5), vec2(x as f32, y), 2) * 7.0;
-            let snowy = y - snow_line + (normal.y - 0.66).min(0.1) * 95.0 > 0.0;
+            let snow_line = 27.0 + sky_noise(noise(60, 40, 5), vec2(x as f32, y), 2) * 5.0;
+            let snowy = y - snow_line + (normal.y - 0.66).min(0.08) * 110.0 > 0.0;
             let distance = smoothstep(20.0, DEPTH as f32, depth as f32);
-            let mist = smoothstep(16.0 + distance * 40.0, 0.0, y);
+            let mist = smoothstep(40.0 + distance * 16.0, 12.0, y);
             slopes.push(Slope {
                 normal,
                 snowy,
-                haze: (distance * 0.42 + mist * 0.6).min(1.0),
+                mountain: vec2(massif(vec2(x as f32, depth as f32)).0, 0.0),
+                haze: (distance * 0.36 + mist * 0.8).min(1.0),
             });
         }
     }
     slopes
 }
 
-fn elevation(p: Vec2) -> f32 {
-    let bent = p + vec2(
-        sky_noise(noise(36, 36, 1), p, 2),
-        sky_noise(noise(36, 36, 2), p, 1),
-    ) * 4.0;
-    let pyramid = |&(x, depth, height): &(f32, f32, f32)| {
-        let away = offset(vec2(x, depth), bent).abs();
+/// The x of the summit that rules over the ground at `p`, and the height it gives it.
+fn massif(p: Vec2) -> (f32, f32) {
+    let flank = |&(x, depth, height): &(f32, f32, f32)| {
+        let away = offset(vec2(x, depth), p).abs();
         // Between a cone and a pyramid set corner on, so that an arête faces the viewer.
-        height - (away.length() * 0.45 + away.element_sum() * 0.42)
+        let spread = away.length() * 0.45 + away.element_sum() * 0.3;
+        (x, height - spread - spread.min(14.0) * 0.35)
     };
-    let massif = SUMMITS.iter().map(pyramid).fold(0.0, f32::max);
-    let foothills = (15.0 + sky_noise(noise(18, 18, 3), p, 1) * 9.0) * smoothstep(0.0, 22.0, p.y);
+    SUMMITS.iter().map(flank).fold(
+        (0.0, f32::MIN),
+        |best, next| if next.1 > best.1 { next } else { best },
+    )
+}
+
+fn elevation(p: Vec2) -> f32 {
+    let drift = |seed| sky_noise(noise(40, 56, seed), p, 2);
+    let bent = p + vec2(drift(1) * 5.0, drift(2) * 3.0);
     let crags =
-        |features, seed| 0.35 - sky_noise(noise(features, features * 2 / 3, seed), bent, 1).abs();
-    massif.max(foothills) + crags(44, 4) * 6.0 + crags(105, 6) * 2.0
+        |features, seed| 0.38 - sky_noise(noise(features, features * 2 / 3, seed), bent, 1).abs();
+    massif(bent).1 + crags(42, 4) * 11.0 + crags(105, 6) * 3.2
 }

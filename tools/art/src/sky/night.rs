@@ -4,13 +4,13 @@ use glam::{Vec2, vec2, vec3};
 
 use super::clouds::{Bank, Billow};
 use super::mountains::{Mountains, Slope};
-use super::{HEIGHT, WIDTH, offset, panorama, sky_noise};
+use super::{HEIGHT, WIDTH, forest, offset, panorama, sky_noise};
 use crate::color::{Color, Ramp, rgb};
 use crate::math::{smoothstep, terrace, wave};
 use crate::noise::{hash, jitter2, noise, random};
 use crate::picture::Picture;
 
-const MOON: Vec2 = vec2(256.0, 65.0);
+const MOON: Vec2 = vec2(256.0, 67.0);
 const MOON_RADIUS: f32 = 19.0;
 const SUNSET: Vec2 = vec2(768.0, 0.0);
 const AURORAS_X: [f32; 2] = [500.0, 20.0];
@@ -23,22 +23,23 @@ const NIGHT: Ramp = Ramp(&[
 const DUSK: Ramp = Ramp(&[
     0x202e62, 0x403878, 0x744488, 0xb85884, 0xec8468, 0xffb864, 0xffe49c,
 ]);
-const CLOUDS: [Bank; 9] = [
-    Bank([214.0, 50.0, 46.0, 11.0]),
-    Bank([296.0, 57.0, 40.0, 9.0]),
-    Bank([160.0, 72.0, 34.0, 7.0]),
-    Bank([322.0, 88.0, 30.0, 6.0]),
-    Bank([716.0, 52.0, 50.0, 11.0]),
-    Bank([812.0, 64.0, 56.0, 13.0]),
-    Bank([778.0, 41.0, 36.0, 5.0]),
-    Bank([668.0, 76.0, 40.0, 8.0]),
-    Bank([752.0, 86.0, 34.0, 6.0]),
+const CLOUDS: [Bank; 8] = [
+    Bank([212.0, 49.0, 44.0, 16.0]),
+    Bank([304.0, 58.0, 38.0, 14.0]),
+    Bank([176.0, 80.0, 30.0, 9.0]),
+    Bank([712.0, 53.0, 46.0, 15.0]),
+    Bank([818.0, 63.0, 54.0, 18.0]),
+    Bank([776.0, 43.0, 32.0, 7.0]),
+    Bank([662.0, 78.0, 36.0, 10.0]),
+    Bank([750.0, 84.0, 32.0, 9.0]),
 ];
 
 pub fn night() -> Picture {
     let mountains = Mountains::new();
     panorama(|p| {
-        if let Some(slope) = mountains.at(p) {
+        if let Some(haze) = forest::haze(p) {
+            rgb(0x0e1830).lerp(mist(p), haze)
+        } else if let Some(slope) = mountains.at(p) {
             lit_slope(slope, p)
         } else if let Some(billow) = CLOUDS.iter().find_map(|bank| bank.at(p)) {
             lit_cloud(&billow, p)
@@ -73,7 +74,11 @@ fn moon(p: Vec2) -> Option<Color> {
     ];
     let local = offset(MOON, p);
     (local.length() < MOON_RADIUS).then(|| {
-        let seas = smoothstep(-0.1, 0.35, noise(10, 10, 15).fractal(local, 3));
+        let seas = smoothstep(
+            -0.1,
+            0.35,
+            noise(9, 9, 4).fractal(local, 3) + local.y * 0.012 + 0.1,
+        );
         let limb = smoothstep(15.0, 25.0, local.distance(vec2(-3.5, 3.0)));
         let crater = |(x, y, radius): (f32, f32, f32)| match local - vec2(x, y) {
             inner if inner.length() < radius => -0.2,
@@ -81,7 +86,7 @@ fn moon(p: Vec2) -> Option<Color> {
             _ => 0.0,
         };
         REGOLITH.at(terrace(
-            0.92 - seas * 0.33 - limb * 0.45 + CRATERS.map(crater).iter().sum::<f32>(),
+            0.92 - seas * 0.42 - limb * 0.45 + CRATERS.map(crater).iter().sum::<f32>(),
             8.0,
         ))
     })
@@ -114,14 +119,17 @@ fn starry(sky: Color, p: Vec2) -> Color {
     const PATCH_TEXELS: f32 = 8.0;
     let patch = (p / PATCH_TEXELS).floor();
     let id = hash(patch.x as u32, patch.y as u32);
-    let star = ((patch + 0.5) * PATCH_TEXELS + jitter2(id, 0) * 1.99).floor();
-    let away = (p.floor() - star).abs();
+
     let galaxy = smoothstep(
         40.0,
         0.0,
-        (p.y - 150.0 - wave(p.x / WIDTH as f32) * 55.0).abs(),
+        (patch.y * PATCH_TEXELS - 150.0 - wave(patch.x * PATCH_TEXELS / WIDTH as f32) * 55.0).abs(),
     );
-    let rank = random(id, 1) / (0.2 + galaxy * 0.5);
+    let rank = random(id, 1) / (0.22 + galaxy * 0.22);
+    // Bright stars keep their rays inside the patch; the others may roam all of it.
+    let roam = if rank < 0.06 { 1.99 } else { 3.99 };
+    let star = ((patch + 0.5) * PATCH_TEXELS + jitter2(id, 0) * roam).floor();
+    let away = (p.floor() - star).abs();
     let brightness = match (rank, away.element_sum() as u32) {
         (..0.12, 0) => 1.0,
         (..0.02, 1) => 0.55,
@@ -147,7 +155,7 @@ fn lit_cloud(billow: &Billow, p: Vec2) -> Color {
     const EMBER: Ramp = Ramp(&[0x48306c, 0x80407c, 0xd86c74, 0xffc484]);
     if afterglow(p) > 0.2 {
         // The sun has set, so it lights these from below.
-        let light = (0.85 - billow.rise * 1.1 - billow.normal.y * 0.22) * afterglow(p);
+        let light = (1.0 - billow.rise * 1.0 - billow.normal.y * 0.4) * afterglow(p);
         return EMBER.at(terrace(light + (62.0 - p.y) * 0.004, 6.0));
     }
     let to_moon = offset(p, MOON);
@@ -163,21 +171,26 @@ fn lit_cloud(billow: &Billow, p: Vec2) -> Color {
 fn lit_slope(slope: Slope, p: Vec2) -> Color {
     const SNOW: Ramp = Ramp(&[0x3c4c8c, 0x5a70ac, 0x9cb4dc, 0xd4e4f8]);
     const ALPENGLOW: Ramp = Ramp(&[0x4c4488, 0x78589c, 0xdc90a4, 0xffd0b0]);
-    const ROCK: Ramp = Ramp(&[0x141a3c, 0x202a54, 0x3a4878]);
-    let warmth = smoothstep(0.05, 0.3, afterglow(p));
-    let source = if warmth > 0.5 { SUNSET } else { MOON };
-    let side = (offset(p, source).x / 40.0).clamp(-1.0, 1.0);
-    let light = terrace(
-        smoothstep(-0.05, 0.75, slope.normal.dot(vec3(side * 0.85, 0.45, -0.1))),
-        3.0,
-    );
-    let color = match (slope.snowy, warmth > 0.5) {
-        (true, true) => ALPENGLOW.at(light),
-        (true, false) => SNOW.at(light),
-        (false, _) => ROCK.at(light),
+    const ROCK: Ramp = Ramp(&[0x1c244c, 0x303c6c, 0x54608c]);
+    let (source, snow) = if afterglow(slope.mountain) > 0.15 {
+        (SUNSET, ALPENGLOW)
+    } else {
+        (MOON, SNOW)
     };
-    color.lerp(
-        rgb(0x3c5088).lerp(rgb(0x80548c), terrace(afterglow(p), 6.0)),
-        terrace(slope.haze, 8.0),
-    )
+    let side = offset(slope.mountain, source).x.signum();
+    let facing = slope.normal.dot(vec3(side * 0.8, 0.55, -0.1));
+    // The sky still models the side that is turned away.
+    let light = match facing {
+        ..-0.12 => 0.0,
+        ..0.25 => 0.17,
+        ..0.48 => 0.38,
+        ..0.7 => 0.72,
+        _ => 1.0,
+    };
+    let ramp = if slope.snowy { snow } else { ROCK };
+    ramp.at(light).lerp(mist(p), terrace(slope.haze, 8.0))
+}
+
+fn mist(p: Vec2) -> Color {
+    rgb(0x4c64a0).lerp(rgb(0x9c6094), afterglow(p))
 }

@@ -36,7 +36,7 @@ pub fn crystal() -> Picture {
                 0.9,
                 wave((along + across * 1.3) / 17.0 + random(id, 1)),
             );
-            let tone = 0.16 + along / length * 0.5 + flaw * 0.1 - across / radius * 0.1;
+            let tone = 0.06 + along / length * 0.56 + flaw * 0.1 - across / radius * 0.1;
             Material {
                 glow: 0.8,
                 ..Material::polished(ARCANE, terrace(tone, 12.0))
@@ -51,7 +51,7 @@ pub fn crystal() -> Picture {
             .turned(Vec3::Y, random(rock, 4));
         model.add(
             Material::matte(SLATE, 0.3),
-            boulder.at([at.x, 1.0, at.y]).clipped(|p| -p.y),
+            boulder.at([at.x, 2.5, at.y]).clipped(|p| -p.y),
         );
     }
     Stage::new(64, 64, 17.0).render(&model)

@@ -14,11 +14,11 @@ use crate::picture::Picture;
 
 pub fn pillar() -> Picture {
     let mut model = Model::default();
-    let marble = |p: Vec3| Material::matte(MARBLE, veining(p.xy(), 8) - 0.22);
+    let marble = |p: Vec3| Material::matte(MARBLE, veining(p.xy(), 8) * 0.6 + 0.02);
     let fluting = |p: Vec3| dome(repeat(turns_of(p.xz()) * 14.0, 1.0), 0.42) * 3.0;
     model.add_painted(
-        lathe(&[(13.5, 16.0), (13.5, 50.0), (11.5, 106.0)]).carved(fluting),
-        marble,
+        lathe(&[(13.4, 16.0), (13.4, 106.0)]).carved(fluting),
+        move |p| marble(p).lightened(0.08 - fluting(p) * 0.17),
     );
     // Round rather than square at both ends, because a sprite turns with the viewer.
     model.add(
@@ -30,14 +30,14 @@ pub fn pillar() -> Picture {
     );
     model.add_painted(ring(15.5, 3.2).at([0.0, 11.5, 0.0]), marble);
     model.add(BRASS, ring(13.5, 1.7).at([0.0, 16.5, 0.0]));
-    model.add(BRASS, ring(11.8, 1.6).at([0.0, 104.0, 0.0]));
+    model.add(BRASS, ring(13.2, 1.6).at([0.0, 104.0, 0.0]));
     model.add(
         Material::matte(TEAL, 0.55),
-        lathe(&[(11.0, 104.0), (12.0, 114.0), (16.0, 121.0)]),
+        lathe(&[(12.0, 104.0), (12.5, 114.0), (16.0, 121.0)]),
     );
     let frond = ellipsoid([1.8, 8.0, 3.0])
         .turned(Vec3::Z, -0.05)
-        .at([13.5, 112.5, 0.0]);
+        .at([14.0, 112.5, 0.0]);
     model.add_around(
         10,
         BRASS.lightened(0.12),

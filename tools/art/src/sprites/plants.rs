@@ -32,7 +32,8 @@ pub fn tree() -> Picture {
     let bark = |p: Vec3| {
         Material::matte(
             BARK,
-            0.6 + terrace(noise(44, 7, 1).smooth(p.xy() + p.yx() * 0.15), 2.0) * 0.14,
+            0.62 - p.y * 0.003
+                + terrace(noise(52, 9, 1).smooth(p.xy() + p.yx() * 0.15), 2.0) * 0.22,
         )
     };
     let mut trunk = bent_rod(
@@ -103,17 +104,25 @@ pub fn fern() -> Picture {
     for frond in 0..FRONDS {
         let fan = (frond as f32 + 0.5) / FRONDS as f32 * 2.0 - 1.0;
         let in_front = frond % 2 == 1;
-        let size = if in_front { 0.72 } else { 1.0 } + jitter(frond, 0) * 0.05;
+        let size = if in_front { 0.62 } else { 1.0 } + jitter(frond, 0) * 0.05;
         let depth = if in_front { 14.0 } else { -6.0 };
-        let tip = vec3(fan * 35.0, 46.0 - fan * fan * 42.0, depth) * size;
+        let tip = vec3(
+            fan * if in_front { 52.0 } else { 35.0 },
+            if in_front {
+                30.0 - fan.abs() * 32.0
+            } else {
+                46.0 - fan * fan * 38.0
+            },
+            depth,
+        ) * size;
         let spine = [
-            vec3(fan * 2.0, 0.0, 0.0),
-            vec3(fan * 15.0, 42.0 - fan.abs() * 16.0, depth * 0.2) * size,
+            vec3(fan * 5.0, -3.0, 0.0),
+            vec3(fan * 17.0, 44.0 - fan.abs() * 14.0, depth * 0.2) * size,
             tip,
         ];
         let green = Material::matte(
             LEAF,
-            if in_front { 0.72 } else { 0.48 } + random(frond, 1) * 0.08,
+            if in_front { 0.7 } else { 0.42 } + random(frond, 1) * 0.08,
         );
         model.add(
             green.lightened(-0.15),

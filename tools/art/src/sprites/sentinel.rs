@@ -11,7 +11,7 @@ use crate::paint::outline;
 use crate::picture::Picture;
 
 const MAIL: Material = Material::matte(color::IRON, 0.25);
-const CLOTH: Material = Material::matte(TEAL, 0.56);
+const CLOTH: Material = Material::matte(TEAL, 0.47);
 const STARLIGHT: Material = Material::glowing(ARCANE, 0.72);
 /// Where the right hand holds the halberd.
 const GRIP: Vec3 = vec3(-23.0, 62.0, 12.0);
@@ -40,12 +40,13 @@ fn legs(model: &mut Model) {
 fn torso(model: &mut Model) {
     for lame in 0..3 {
         let (y, radius) = (51.0 - lame as f32 * 5.0, 10.5 + lame as f32 * 1.5);
-        let fauld = lathe(&[(radius + 2.4, y - 5.0), (radius, y + 1.0)]).scaled([1.0, 1.0, 0.72]);
+        let fauld =
+            lathe(&[(radius + 2.6, y - 5.0), (radius - 0.6, y + 1.0)]).scaled([1.0, 1.0, 0.72]);
         model.add_painted(fauld, move |p| {
-            if lame == 2 && p.y < y - 3.2 {
+            if p.y < y - 3.8 {
                 BRASS
             } else {
-                STEEL
+                STEEL.lightened(-0.2 + (y - p.y) * 0.03)
             }
         });
     }
@@ -55,7 +56,7 @@ fn torso(model: &mut Model) {
         if hem {
             BRASS
         } else {
-            Material::matte(CRIMSON, 0.5)
+            Material::matte(CRIMSON, 0.36 + wave(p.x / 5.0) * 0.08)
         }
     });
     model.add(
@@ -140,16 +141,18 @@ fn helmet(model: &mut Model) {
         outline::crescent(heading(-0.31).rotate(p), 7.0)
     });
     model.add(BRASS.lightened(0.1), crest.at([0.0, 103.0, 5.0]));
-    let plume = bent_rod(
-        &[
+    for (fall, reach) in [(84.0, 13.0), (88.0, 16.0), (94.0, 18.0)] {
+        let strand = [
             [0.0, 98.0, 0.0],
-            [0.0, 108.0, -8.0],
-            [0.0, 98.0, -17.0],
-            [0.0, 85.0, -14.0],
-        ],
-        [2.8, 1.4],
-    );
-    model.add(Material::matte(CRIMSON, 0.55), plume);
+            [0.0, 92.0 + reach, -6.0],
+            [0.0, 101.0, -reach],
+            [0.0, fall, -reach],
+        ];
+        model.add(
+            Material::matte(CRIMSON, 0.18 + reach * 0.02),
+            bent_rod(&strand, [2.8, 0.9]),
+        );
+    }
 }
 
 fn cloak(model: &mut Model) {
@@ -192,23 +195,26 @@ fn halberd(model: &mut Model) {
     let on_shaft = |y: f32| GRIP.with_y(y);
     model.add(
         Material::matte(OAK, 0.42),
-        rod(on_shaft(2.0), on_shaft(112.0), [1.4, 1.4]),
+        rod(on_shaft(4.0), on_shaft(107.0), [1.4, 1.4]),
     );
-    for (bottom, top) in [(1.5, 6.0), (90.0, 92.0), (99.0, 112.0)] {
+    for (bottom, top) in [(4.0, 8.0), (85.0, 87.0), (94.0, 107.0)] {
         model.add(BRASS, rod(on_shaft(bottom), on_shaft(top), [1.9, 1.9]));
     }
     // Set at an angle, so that none of the eight views sees the head edge on.
     let mounted = |figure: fn(Vec2) -> f32| {
         blade(24.0, 1.2, figure)
             .turned(Vec3::Y, 0.06)
-            .at(on_shaft(104.0))
+            .at(on_shaft(99.0))
     };
-    model.add(STEEL.lightened(0.08), mounted(axe_head));
+    model.add_painted(mounted(axe_head), |p| {
+        let whetted = p.distance(GRIP.with_y(99.0)) > 12.0;
+        STEEL.lightened(if whetted { 0.3 } else { -0.15 })
+    });
     model.add(
         STEEL.lightened(0.08),
         mounted(|p| p.x.abs() + (p.y - 12.0).max((12.0 - p.y) * 2.0) * 0.28 - 3.1),
     );
-    model.add(STARLIGHT, ball(2.4).at(on_shaft(104.0)));
+    model.add(STARLIGHT, ball(2.4).at(on_shaft(99.0)));
 }
 
 /// A half-moon blade with a beak behind it.

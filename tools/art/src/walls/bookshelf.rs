@@ -78,7 +78,7 @@ fn spine(p: Vec2, size: Vec2, set: u32, fading: f32) -> Option<Texel> {
         random(set, 5) < 0.55 && (5..8).contains(&from_top) && p.x.abs() < size.x / 2.0 - 1.0;
     let leather = BINDINGS[hash(set, 4) as usize % BINDINGS.len()]
         .at(0.52 + fading)
-        .lerp(OAK.at(0.6), 0.15);
+        .lerp(OAK.at(0.45), 0.3);
     let color = if label {
         SANDSTONE.at(0.9)
     } else if from_top == 2 || p.y.floor() == -3.0 {
@@ -88,7 +88,7 @@ fn spine(p: Vec2, size: Vec2, set: u32, fading: f32) -> Option<Texel> {
     };
     Some(Texel::matte(
         color,
-        dome(p.x + 0.4, size.x / 2.0) * 0.7 - 1.5,
+        dome(p.x + 0.5, size.x / 2.0) * 0.8 - 2.0 + fading * 8.0,
     ))
 }
 

@@ -91,14 +91,15 @@ fn astrolabe(p: Vec2) -> Option<Texel> {
     let rays =
         outline::star(p, 4, 52.0, 15.0).min(outline::star(heading(0.125).rotate(p), 4, 34.0, 15.0));
     if rays < 0.0 {
-        return metal::embossed(BRASS, rays * 0.7, 2.5);
+        return metal::embossed(BRASS, rays, 2.5);
     }
     let jewel = (fold(heading(0.125).rotate(p), 4) - vec2(39.0, 0.0)).length();
     match radius {
         _ if jewel < 2.6 => Some(Texel::glowing(ARCANE.at(1.0 - jewel * 0.2), 3.0)),
         35.0..43.0 => {
             let tick = radius > 39.0 && fold(p, 36).y.abs() < 0.6;
-            Some(metal::sheet(BRASS, p, if tick { 1.0 } else { 2.5 }))
+            let limb = metal::sheet(BRASS, p, 2.5);
+            Some(limb.tinted(BRASS.at(0.0), if tick { 0.9 } else { 0.25 }))
         }
         ..35.0 => {
             let glimmer = terrace(smoothstep(36.0, 12.0, radius), 5.0);
@@ -116,7 +117,7 @@ fn enamelled_leaf(p: Vec2) -> Texel {
     let stud = vec2(inset - 4.0, repeat(quarter.min_element(), 12.0)).length();
     match (inset, from_corner.length()) {
         (..8.0, _) => metal::round(BRASS, stud, 2.0, 3.2)
-            .unwrap_or(metal::sheet(BRASS, p, 3.0).tinted(BRASS.at(0.1), 0.3)),
+            .unwrap_or(metal::sheet(BRASS, p, 3.0).tinted(BRASS.at(0.0), 0.55)),
         (..10.0, _) => Texel::polished(BRASS.at(0.65), 12.0 - inset),
         (_, ..17.0) => Texel::polished(BRASS.at(0.55), 2.0 - fold(from_corner, 20).y.abs() * 0.8),
         (_, 20.0..21.5) | (13.0..14.0, 21.5..) => Texel::polished(BRASS.at(0.65), 0.6),
@@ -126,7 +127,7 @@ fn enamelled_leaf(p: Vec2) -> Texel {
                 .abs()
                 .min(repeat(p.x - p.y, 10.0).abs())
                 .min(1.0);
-            Texel::matte(TEAL.at(0.45 + cloud * 0.06 + diaper * 0.08), diaper * 0.3)
+            Texel::matte(TEAL.at(0.36 + cloud * 0.06 + diaper * 0.08), diaper * 0.3)
         }
     }
 }
