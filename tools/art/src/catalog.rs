@@ -1,7 +1,7 @@
 //! The list of all pictures, and how each one's sheet is laid out.
 
 use crate::picture::{Picture, Pose};
-use crate::{flats, font, walls};
+use crate::{flats, font, sky, sprites, walls};
 
 /// The directions in which copies of a picture must join without a seam.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,9 +46,25 @@ const fn flat(name: &'static str, draw: Draw) -> Entry {
     entry(name, Tiling::Both, draw)
 }
 
+const fn sprite(name: &'static str, draw: Draw) -> Entry {
+    entry(name, Tiling::None, draw).colors(80)
+}
+
 impl Entry {
+    const fn turning(self) -> Self {
+        Self { views: 8, ..self }
+    }
+
     const fn colors(self, max_colors: usize) -> Self {
         Self { max_colors, ..self }
+    }
+
+    const fn animated(self, frames: usize, fps: u32) -> Self {
+        Self {
+            frames,
+            fps: Some(fps),
+            ..self
+        }
     }
 
     /// Draws all frames side by side, and all views one below the other.
@@ -70,8 +86,53 @@ pub const CATALOG: &[Entry] = &[
     wall("slate", |_| walls::slate().bake()),
     wall("copper", |_| walls::copper().bake()).colors(64),
     wall("marble", |_| walls::marble().bake()).colors(64),
+    wall("banner", |_| walls::banner().bake()).colors(96),
+    wall("niche", |_| walls::niche().bake()).colors(96),
+    wall("window", |_| walls::window().bake()).colors(128),
+    wall("bookshelf", |_| walls::bookshelf().bake()).colors(112),
+    wall("runes", |pose| walls::runes(pose.phase).bake())
+        .colors(96)
+        .animated(4, 4),
+    wall("fountain", |pose| walls::fountain(pose.phase).bake())
+        .colors(112)
+        .animated(4, 8),
+    wall("door", |_| walls::door().bake()).colors(64),
+    wall("door-brass", |_| walls::door_brass().bake()).colors(80),
+    wall("jamb", |_| walls::jamb().bake()),
+    wall("grate", |_| walls::grate().bake()),
+    wall("fence", |_| walls::fence().bake()),
+    wall("glass", |_| walls::glass().bake()).colors(64),
+    wall("arch", |_| walls::arch().bake()).colors(64),
     flat("flagstone", |_| flats::flagstone().bake()),
+    flat("cobble", |_| flats::cobble().bake()),
+    flat("tiles", |_| flats::tiles().bake()).colors(64),
+    flat("planks", |_| flats::planks().bake()),
+    flat("grass", |_| flats::grass().bake()),
+    flat("carpet", |_| flats::carpet().bake()),
+    flat("water", |pose| flats::water(pose.phase))
+        .colors(24)
+        .animated(6, 6),
+    flat("sigil", |_| flats::sigil().bake()).colors(80),
     flat("beams", |_| flats::beams().bake()),
+    flat("coffers", |_| flats::coffers().bake()).colors(64),
+    flat("vault", |_| flats::vault().bake()),
+    entry("sky", Tiling::Horizontal, |_| sky::night()).colors(256),
+    entry("sky-day", Tiling::Horizontal, |_| sky::day()).colors(192),
+    sprite("brazier", |pose| sprites::brazier(pose.phase)).animated(8, 12),
+    sprite("torch", |pose| sprites::torch(pose.phase)).animated(8, 12),
+    sprite("lantern", |_| sprites::lantern()),
+    sprite("chandelier", |_| sprites::chandelier()),
+    sprite("pillar", |_| sprites::pillar()),
+    sprite("barrel", |_| sprites::barrel()),
+    sprite("urn", |_| sprites::urn()),
+    sprite("tree", |_| sprites::tree()).colors(40),
+    sprite("fern", |_| sprites::fern()).colors(24),
+    sprite("crystal", |_| sprites::crystal()),
+    sprite("orrery", |pose| sprites::orrery(pose.phase)).animated(16, 8),
+    sprite("wisp", |pose| sprites::wisp(pose.phase)).animated(8, 10),
+    sprite("sentinel", |pose| sprites::sentinel(pose.yaw_radians))
+        .colors(128)
+        .turning(),
     Entry {
         frames: font::GLYPH_COUNT,
         ..entry("font", Tiling::None, font::glyph)
