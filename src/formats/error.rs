@@ -1,0 +1,116 @@
+//! Messages that point into a file, and are safe to print whatever the file holds.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+/// Characters of a line that are shown on either side of a fault.
+const CONTEXT_CHARS: usize = 48;
+/// Characters of a word that a cause repeats.
+const QUOTED_CHARS: usize = 40;
+/// Characters of a cause or a name. Other crates' messages repeat their input whole.
+const PRINTED_CHARS: usize = 400;
+
+/// What is wrong with a file, and where.
+///
+/// It displays as one line, `FILE:LINE:COLUMN: cause`, then the source line with a marker.
+/// A fault of the file as a whole is just `FILE: cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    path: PathBuf,
+    cause: String,
+    place: Option<Box<Place>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Place {
+    line: usize,
+    column: usize,
+    /// The line around the fault, which is at the byte `marker`.
+    excerpt: String,
+    marker: usize,
+}
+
+impl Error {
+    pub(super) fn in_file(path: &Path, cause: impl Display) -> Self {
+        Self { path: path.to_owned(), cause: printable(&cause.to_string()), place: None }
+    }
+
+    /// A fault between the two parts of a line.
+    pub(super) fn in_line(self, line: usize, before: &str, after: &str) -> Self {
+        let column = before.chars().count() + 1;
+        let mut excerpt = match before.char_indices().nth_back(CONTEXT_CHARS) {
+            Some((cut, _)) => format!("...{}", printable(&before[cut..])),
+            None => printable(before),
+        };
+        let marker = excerpt.len();
+        excerpt += &shortened(after, CONTEXT_CHARS);
+        Self { place: Some(Box::new(Place { line, column, excerpt, marker })), ..self }
+    }
+
+    /// The file at fault.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The line and the column in characters, both from 1, if the fault has a place.
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        self.place.as_ref().map(|place| (place.line, place.column))
+    }
+
+    /// What is wrong, in one line.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = printable(&self.path.to_string_lossy());
+        let Some(Place { line, column, excerpt, marker }) = self.place.as_deref() else {
+            return write!(out, "{path}: {}", self.cause);
+        };
+        write!(out, "{path}:{line}:{column}: {}", self.cause)?;
+        if excerpt.is_empty() {
+            return Ok(());
+        }
+        let snippet = Snippet::source(excerpt).line_start(*line);
+        let snippet = snippet.annotation(AnnotationKind::Primary.span(*marker..*marker));
+        let report = [Group::with_level(Level::ERROR).element(snippet)];
+        write!(out, "\n{}", Renderer::plain().render(&report))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A word from a file, in backticks, for a cause.
+pub(super) fn quoted(word: impl Display) -> String {
+    let word = word.to_string();
+    let mut characters = word.chars();
+    match (characters.next(), characters.next()) {
+        // It may be invisible, or look just like a character that would have been right.
+        (Some(only), None) if !only.is_ascii_graphic() => {
+            format!("`{}` (U+{:04X})", printable(&word), u32::from(only))
+        }
+        _ => format!("`{}`", shortened(&word, QUOTED_CHARS)),
+    }
+}
+
+/// Text of modest length, with nothing in it that a terminal would obey.
+pub(super) fn printable(text: &str) -> String {
+    shortened(text, PRINTED_CHARS)
+}
+
+fn shortened(text: &str, most_chars: usize) -> String {
+    let harmless = |character: char| match character {
+        '\t' | '\n' | '\u{2028}' | '\u{2029}' => ' ',
+        // These reverse the direction of writing.
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    let mut characters = text.chars();
+    let kept: String = characters.by_ref().take(most_chars).map(harmless).collect();
+    if characters.next().is_some() { kept + "..." } else { kept }
+}

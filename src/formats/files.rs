@@ -1,0 +1,94 @@
+//! Where bytes come from.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use crate::limits;
+
+/// A place that levels and their textures are read from.
+pub trait Files {
+    /// The whole of a file, which has at most [`limits::FILE_BYTES`].
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+}
+
+/// The file system. Only regular files are read, so a pipe or a device cannot hang a reader.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        // Asked before opening, since opening a pipe waits for its writer.
+        let metadata = fs::metadata(path)?;
+        if metadata.is_dir() {
+            return Err(io::Error::new(ErrorKind::IsADirectory, "this is a folder, not a file"));
+        }
+        if !metadata.is_file() {
+            return Err(io::Error::new(ErrorKind::InvalidInput, "this is not a regular file"));
+        }
+        check_length(metadata.len())?;
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        // The file may still be growing.
+        File::open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        check_length(bytes.len() as u64)?;
+        Ok(bytes)
+    }
+}
+
+/// Files held in memory, by path.
+#[derive(Clone, Debug, Default)]
+pub struct Memory(HashMap<PathBuf, Vec<u8>>);
+
+impl Memory {
+    /// Adds a file, or replaces it.
+    #[must_use]
+    pub fn with(mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+        self.0.insert(path.into(), bytes.into());
+        self
+    }
+}
+
+impl Files for Memory {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let bytes = self.0.get(path).ok_or(ErrorKind::NotFound)?;
+        check_length(bytes.len() as u64)?;
+        Ok(bytes.clone())
+    }
+}
+
+fn check_length(bytes: u64) -> io::Result<()> {
+    if bytes <= limits::FILE_BYTES {
+        return Ok(());
+    }
+    let cause =
+        format!("the file has {bytes} bytes; the limit is {} MiB", limits::FILE_BYTES >> 20);
+    Err(io::Error::new(ErrorKind::FileTooLarge, cause))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_disk_gives_only_regular_files_within_the_limit() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("level.txt");
+        let refusal = |path: &Path| Disk.read(path).unwrap_err().kind();
+        assert_eq!(refusal(&path), ErrorKind::NotFound);
+        assert_eq!(refusal(folder.path()), ErrorKind::IsADirectory);
+        fs::write(&path, "#").unwrap();
+        assert_eq!(Disk.read(&path).unwrap(), b"#");
+        File::create(&path).unwrap().set_len(limits::FILE_BYTES + 1).unwrap();
+        assert_eq!(refusal(&path), ErrorKind::FileTooLarge);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_pipe_is_refused_without_waiting_for_a_writer() {
+        let folder = tempfile::tempdir().unwrap();
+        let pipe = folder.path().join("pipe");
+        assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        assert_eq!(Disk.read(&pipe).unwrap_err().kind(), ErrorKind::InvalidInput);
+    }
+}

@@ -1,0 +1,83 @@
+//! Picture files, and textures made of them.
+
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
+
+use crate::limits;
+use crate::world::{LevelError, Texel, Texture};
+
+/// Why a picture cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum PictureError {
+    #[error("it is not a PNG, BMP or PNM picture")]
+    Format,
+    #[error(transparent)]
+    Damaged(#[from] image::ImageError),
+    #[error(transparent)]
+    Size(#[from] LevelError),
+    #[error("the glow mask is {}x{}, but the picture is {}x{}", mask.0, mask.1, picture.0, picture.1)]
+    Mask { mask: (u32, u32), picture: (u32, u32) },
+}
+
+/// How a sheet is cut: frames across, views down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Layout {
+    pub frames: u32,
+    pub views: u32,
+}
+
+/// The pictures of one texture, side by side as in their file.
+pub(super) struct Sheet {
+    colours: RgbaImage,
+    glow: Option<image::GrayImage>,
+    layout: Layout,
+}
+
+impl Sheet {
+    pub fn decode(bytes: &[u8], layout: Layout) -> Result<Self, PictureError> {
+        Ok(Self { colours: decode(bytes, layout)?.into_rgba8(), glow: None, layout })
+    }
+
+    /// Takes each texel's glow from the brightness of a picture of the same size.
+    pub fn with_glow_mask(self, bytes: &[u8]) -> Result<Self, PictureError> {
+        let glow = decode(bytes, self.layout)?.into_luma_alpha8();
+        let (mask, picture) = (glow.dimensions(), self.colours.dimensions());
+        if mask != picture {
+            return Err(PictureError::Mask { mask, picture });
+        }
+        let over_black = |x, y| {
+            let [luma, alpha] = glow.get_pixel(x, y).0;
+            image::Luma([scale(luma, alpha)])
+        };
+        Ok(Self { glow: Some(image::GrayImage::from_fn(mask.0, mask.1, over_black)), ..self })
+    }
+
+    pub fn cut(&self) -> Result<Texture, LevelError> {
+        let (width, height) = self.colours.dimensions();
+        Texture::from_sheet(width, height, self.layout.frames, self.layout.views, |x, y| {
+            let glow = self.glow.as_ref().map_or(0, |mask| mask.get_pixel(x, y).0[0]);
+            Texel::new(self.colours.get_pixel(x, y).0, glow)
+        })
+    }
+}
+
+/// Multiplies two fractions of 255.
+pub(super) fn scale(value: u8, by: u8) -> u8 {
+    ((u32::from(value) * u32::from(by) + 127) / 255) as u8
+}
+
+/// Decodes a picture, once its header has shown that it is within the limits.
+fn decode(bytes: &[u8], layout: Layout) -> Result<DynamicImage, PictureError> {
+    let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
+    let format = format.ok_or(PictureError::Format)?;
+    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+    let (sheet_width, sheet_height) = decoder.dimensions();
+    let (width, height) = (sheet_width / layout.frames.max(1), sheet_height / layout.views.max(1));
+    if width.max(height) > limits::TEXTURE_SIDE {
+        return Err(LevelError::TextureSize { width, height }.into());
+    }
+    let texels = (sheet_width as usize).saturating_mul(sheet_height as usize);
+    LevelError::at_most(texels, limits::ATLAS_TEXELS, "texels")?;
+    Ok(DynamicImage::from_decoder(decoder)?)
+}

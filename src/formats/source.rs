@@ -1,0 +1,86 @@
+//! A file as text, and places in it.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use super::Error;
+
+/// A text file, with every line ending turned into `\n`.
+pub(super) struct Source<'a> {
+    pub path: &'a Path,
+    pub text: String,
+}
+
+impl<'a> Source<'a> {
+    pub fn decode(path: &'a Path, bytes: Vec<u8>) -> Result<Self, Error> {
+        let mut text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        drop(bytes);
+        if text.contains('\0') {
+            let cause = "this is not a level: it is not text, in UTF-8 or with a byte-order mark";
+            return Err(Error::in_file(path, cause));
+        }
+        // The first is what comes of writing `\r\n` to a file in text mode on Windows.
+        for ending in ["\r\r\n", "\r\n", "\r"] {
+            if text.contains(ending) {
+                text = text.replace(ending, "\n");
+            }
+        }
+        Ok(Self { path, text })
+    }
+
+    pub fn whole(&self) -> Span<'_> {
+        Span { text: &self.text, offset: 0 }
+    }
+
+    /// The line, from 1, that holds the byte at `offset`.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+    }
+
+    /// A message about the byte at `offset`.
+    pub fn error(&self, offset: usize, cause: impl Display) -> Error {
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
+        let before = before.rsplit('\n').next().unwrap_or_default();
+        let after = after.split('\n').next().unwrap_or_default();
+        Error::in_file(self.path, cause).in_line(self.line_of(offset), before, after)
+    }
+}
+
+/// A piece of a file that knows where it came from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span<'a> {
+    pub text: &'a str,
+    /// Bytes from the start of the file.
+    pub offset: usize,
+}
+
+impl<'a> Span<'a> {
+    /// The offset just past it.
+    pub fn end(self) -> usize {
+        self.offset + self.text.len()
+    }
+
+    /// The span of `part`, which is a slice of this one's text.
+    pub fn of(self, part: &'a str) -> Self {
+        let offset = self.offset + (part.as_ptr().addr() - self.text.as_ptr().addr());
+        Self { text: part, offset }
+    }
+
+    /// The part between two offsets in the file.
+    pub fn between(self, start: usize, end: usize) -> Self {
+        self.of(&self.text[start - self.offset..end - self.offset])
+    }
+
+    pub fn trim(self) -> Self {
+        self.of(self.text.trim())
+    }
+
+    pub fn lines(self) -> impl Iterator<Item = Self> + Clone {
+        self.text.split('\n').map(move |line| self.of(line))
+    }
+
+    /// Each character with its offset in the file.
+    pub fn characters(self) -> impl Iterator<Item = (usize, char)> {
+        self.text.char_indices().map(move |(index, character)| (self.offset + index, character))
+    }
+}

@@ -1,0 +1,173 @@
+//! Finds the grids that are written as plain lines, and the captions of all grids.
+
+use super::caption::{Caption, sides_in};
+use super::lexer::Stripped;
+use super::{Grid, Style, has_word, is_row_character, push_grid, push_row, separated};
+use crate::formats::Error;
+use crate::formats::source::{Source, Span};
+
+/// Adds the grids in plain lines to those found in code, in the order of the file.
+pub(super) fn find<'a>(
+    source: &'a Source,
+    stripped: &'a Stripped,
+    in_code: Vec<Grid<'a>>,
+) -> Result<Vec<Grid<'a>>, Error> {
+    let mut finder = Finder {
+        source,
+        stripped,
+        grids: Vec::new(),
+        rows: Vec::new(),
+        caption: Caption::default(),
+        is_code: !in_code.is_empty() || !stripped.long_strings.is_empty(),
+    };
+    let whole = stripped.whole();
+    let mut at = 0;
+    for mut grid in in_code {
+        let line_start = whole.text[at..grid.offset()].rfind('\n').map_or(at, |end| at + end);
+        finder.scan(whole.between(at, line_start))?;
+        let caption = std::mem::take(&mut finder.caption);
+        grid.caption = Caption { size: grid.caption.size.or(caption.size), ..caption };
+        at = grid.rows[grid.rows.len() - 1].end();
+        push_grid(source, &mut finder.grids, grid)?;
+    }
+    finder.scan(whole.between(at, whole.end()))?;
+    finder.finish()
+}
+
+struct Finder<'a> {
+    source: &'a Source<'a>,
+    stripped: &'a Stripped,
+    grids: Vec<Grid<'a>>,
+    /// The rows since the last line that was not one.
+    rows: Vec<Span<'a>>,
+    /// What has been said since the last grid.
+    caption: Caption<'a>,
+    /// Whether the file is a program, in which a stray line of `#` or digits is no grid.
+    is_code: bool,
+}
+
+impl<'a> Finder<'a> {
+    /// Scans a stretch of the file, with each long string in it as a stretch of its own.
+    fn scan(&mut self, stretch: Span<'a>) -> Result<(), Error> {
+        let strings = &self.stripped.long_strings;
+        let first = strings.partition_point(|[start, _]| *start < stretch.offset);
+        let cuts = strings[first..].iter().flatten().take_while(|&&cut| cut < stretch.end());
+        let mut at = stretch.offset;
+        for &cut in cuts.chain([&stretch.end()]) {
+            self.scan_lines(stretch.between(at, cut))?;
+            at = cut;
+        }
+        Ok(())
+    }
+
+    fn scan_lines(&mut self, stretch: Span<'a>) -> Result<(), Error> {
+        let mut lines = stretch.lines().peekable();
+        while let Some(line) = lines.next() {
+            let row = without_ending(line);
+            let neighbours = [self.rows.last(), lines.peek()].map(|line| line.map(|l| l.text));
+            if row.text.chars().all(|c| c.is_whitespace() || ",;\"'`".contains(c)) {
+                // A line that held only a comment parts nothing.
+                let original = &self.source.text[line.offset..line.end()];
+                if original == line.text {
+                    self.end_block()?;
+                }
+            } else if is_table_rule(row.text) {
+                continue;
+            } else if is_row(row.text, neighbours) {
+                push_row(self.source, &mut self.rows, row)?;
+            } else {
+                self.end_block()?;
+                self.caption.read_prose(line);
+            }
+        }
+        self.end_block()
+    }
+
+    fn end_block(&mut self) -> Result<(), Error> {
+        let mut rows = std::mem::take(&mut self.rows);
+        drop_rules(&mut rows);
+        self.caption.take_size_lines(self.source, &mut rows)?;
+        let is_stray =
+            self.is_code && (rows.len() < 2 || rows.iter().any(|row| has_word(row.text)));
+        if rows.is_empty() || is_stray {
+            return Ok(());
+        }
+        let caption = std::mem::take(&mut self.caption);
+        push_grid(self.source, &mut self.grids, Grid { rows, style: Style::Bare, caption })
+    }
+
+    fn finish(mut self) -> Result<Vec<Grid<'a>>, Error> {
+        if self.grids.is_empty() && !self.is_code {
+            // With no grid below it, what looked like a size was the grid.
+            let rows = self.caption.size_rows;
+            self.grids.extend((!rows.is_empty()).then(|| Grid::new(rows, Style::Bare)));
+        }
+        let is_line = |grid: &Grid| grid.style == Style::Bare && grid.rows.len() == 1;
+        if self.grids.len() > 2 && self.grids.iter().all(is_line) {
+            // One grid, double-spaced.
+            let rows: Vec<_> = self.grids.drain(1..).flat_map(|grid| grid.rows).collect();
+            self.grids[0].rows.extend(rows);
+        }
+        Ok(self.grids)
+    }
+}
+
+/// A line without a remark at its end, or the `\n\` that ends it within a string.
+fn without_ending(line: Span) -> Span {
+    let text = match line.text.split_once('#') {
+        Some((row, remark)) if row.ends_with([' ', '\t']) && has_word(remark) => {
+            if separated::count(row) > 1 { row } else { line.text }
+        }
+        _ => line.text,
+    };
+    line.of(text.trim_end_matches('\\').trim_end_matches("\\n"))
+}
+
+/// Whether a line is a row. A row with a mistake in it must not pass for a title, and be lost.
+fn is_row(line: &str, neighbours: [Option<&str>; 2]) -> bool {
+    if line.chars().all(is_row_character) {
+        return true;
+    }
+    let line = line.trim();
+    let is_wall = |c: char| c == '#' || c.is_ascii_digit();
+    if line.contains('=') && !line.starts_with(is_wall) || sides_in(line).is_some() {
+        return false;
+    }
+    if separated::count(line) > 2 && separated::is_mostly_cells(line) {
+        return !has_word(line) || line.contains([',', ';']) || line.starts_with(char::is_numeric);
+    }
+    let length = line.chars().count();
+    let lines_up =
+        neighbours.into_iter().flatten().any(|other| other.trim().chars().count() == length);
+
+    if has_word(line) {
+        return lines_up
+            && line.starts_with(is_wall)
+            && line.ends_with(is_wall)
+            && !line.starts_with("# ");
+    }
+    let known = line.chars().filter(|&c| is_row_character(c)).count();
+    if line.starts_with(is_wall) {
+        return lines_up || known * 2 >= length;
+    }
+    // Not a Markdown fence, or the letters above a spreadsheet's columns.
+    lines_up && !line.contains(['`', ':', ',', ';', '|', '\t'])
+}
+
+/// The line under the head of a Markdown table.
+fn is_table_rule(line: &str) -> bool {
+    line.contains('|') && line.contains("--") && line.chars().all(|c| "|-: ".contains(c))
+}
+
+/// Drops a line of dashes above or below a grid that has no other dashes.
+fn drop_rules(rows: &mut Vec<Span>) {
+    let is_rule =
+        |row: &Span| row.text.contains("---") && row.text.trim().bytes().all(|b| b == b'-');
+    let start = rows.iter().take_while(|row| is_rule(row)).count();
+    let end = rows.len() - rows[start..].iter().rev().take_while(|row| is_rule(row)).count();
+    let is_open_map = start == rows.len() && start > 1;
+    if !is_open_map && !rows[start..end].iter().any(|row| row.text.contains('-')) {
+        rows.truncate(end);
+        rows.drain(..start);
+    }
+}

@@ -1,0 +1,140 @@
+//! The title and the size that may stand above a grid.
+
+use glam::UVec2;
+
+use super::separated;
+use crate::formats::Error;
+use crate::formats::source::{Source, Span};
+
+/// Words that may go with the numbers of a size.
+const SIZE_WORDS: [&str; 11] =
+    ["x", "by", "size", "width", "height", "w", "h", "rows", "cols", "columns", "cells"];
+/// A longer line is neither a title nor a size.
+const LONGEST_BYTES: usize = 120;
+
+/// What a file says of a grid's size: a width and a height in either order, or only one of them.
+pub(super) struct Size {
+    pub offset: usize,
+    pub sides: Vec<usize>,
+}
+
+impl Size {
+    fn fits(&self, width: usize, height: usize) -> bool {
+        match self.sides[..] {
+            [side] => side == width || side == height,
+            _ => self.sides == [width, height] || self.sides == [height, width],
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Caption<'a> {
+    pub title: Option<&'a str>,
+    pub size: Option<Size>,
+    /// The lines of the size that could also have been rows.
+    pub size_rows: Vec<Span<'a>>,
+}
+
+impl<'a> Caption<'a> {
+    /// Takes what it can from a line that is not a row.
+    pub fn read_prose(&mut self, line: Span<'a>) {
+        let text = line.text.trim_matches(|c: char| c.is_whitespace() || "#*=-_,;:|\"".contains(c));
+        let is_code = line.text.trim_start().starts_with(['`', '~'])
+            || text.contains(['=', '{', '}', '[', ']', '<', ';'])
+            || ["define ", "import ", "from ", "use "].iter().any(|word| text.starts_with(word));
+        if let Some(sides) = sides_in(text) {
+            self.add_sides(line.of(text).offset, sides);
+        } else if !is_code && text.len() <= LONGEST_BYTES && text.contains(char::is_alphabetic) {
+            self.title.get_or_insert(text);
+        }
+    }
+
+    fn add_sides(&mut self, offset: usize, sides: Vec<usize>) {
+        match &mut self.size {
+            Some(size) if size.sides.len() + sides.len() == 2 => size.sides.extend(sides),
+            _ => self.size = Some(Size { offset, sides }),
+        }
+    }
+
+    /// Takes lines such as `24 24` from the top of a block of rows.
+    pub fn take_size_lines(
+        &mut self,
+        source: &Source,
+        rows: &mut Vec<Span<'a>>,
+    ) -> Result<(), Error> {
+        // Both sides on a line each, or else one line.
+        for line_count in [2, 1] {
+            let Some((lines, rest)) = rows.split_at_checked(line_count) else { continue };
+            let sides: Option<Vec<_>> = lines.iter().map(|line| sides_in(line.text)).collect();
+            let Some(sides) = sides.map(|sides| sides.concat()).filter(|all| all.len() <= 2) else {
+                continue;
+            };
+            let size = Size { offset: lines[0].trim().offset, sides };
+            if is_size_of(source, &size, lines, rest)? {
+                self.add_sides(size.offset, size.sides);
+                self.size_rows = rows.drain(..line_count).collect();
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A warning, if the grid has another size than it was said to have.
+    pub fn check_size(&self, source: &Source, actual: UVec2) -> Option<Error> {
+        let size = self.size.as_ref()?;
+        let said: Vec<_> = size.sides.iter().map(usize::to_string).collect();
+        let cause = format!(
+            "the size is given as {}, but the grid is {}x{}",
+            said.join("x"),
+            actual.x,
+            actual.y
+        );
+        (!size.fits(actual.x as usize, actual.y as usize)).then(|| source.error(size.offset, cause))
+    }
+}
+
+/// Whether `lines` tell the size of the rows below them, and are not rows themselves.
+fn is_size_of(source: &Source, size: &Size, lines: &[Span], rest: &[Span]) -> Result<bool, Error> {
+    let length = |row: &Span| row.text.trim().chars().count();
+    let Some(first) = rest.first() else { return Ok(lines.len() == 1) };
+    let count = separated::count(first.text);
+    if count > 1 && rest.iter().all(|row| separated::count(row.text) == count) {
+        if count == size.sides.len() && lines.len() == 1 && size.fits(count, rest.len()) {
+            let cause = "this may be the grid's size or its first row; \
+                         write a size as `WxH`, or put the true size above it";
+            return Err(source.error(size.offset, cause));
+        }
+        // The solid top of a room of digits and spaces is as long as the rows below it.
+        return Ok(lines.iter().all(|line| {
+            separated::count(line.text) != count && (count > 2 || length(line) < length(first))
+        }) && (size.sides.len() == 2 || length(&lines[0]) < length(first)));
+    }
+    let width = rest.iter().map(length).max().unwrap_or(0);
+    let is_shorter = lines.iter().all(|line| length(line) < length(first));
+    let has_digits = rest.iter().any(|row| row.text.contains(|c: char| c.is_ascii_digit()));
+    let is_pair = lines.len() < size.sides.len();
+    Ok(if size.fits(width, rest.len()) {
+        is_pair || is_shorter
+    } else if is_pair {
+        !has_digits || length(&lines[0]) != length(first) || lines[0].text.contains([',', ';'])
+    } else {
+        is_shorter && lines.iter().all(|line| length(line) <= 2) && length(first) == width
+    })
+}
+
+/// The one or two numbers of a line such as `24 24`, `24x24` or `width: 24`.
+pub(super) fn sides_in(line: &str) -> Option<Vec<usize>> {
+    let line = line.trim_matches(|c: char| c.is_whitespace() || ",;".contains(c));
+    let is_filler = |c: char| c.is_ascii_digit() || c.is_whitespace() || ",;:=×*\"".contains(c);
+    let is_size_word = |word: &str| SIZE_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
+    // A lone `W` is a start in a row.
+    let mut words = line.split(is_filler).filter(|word| !word.is_empty());
+    if line.len() > LONGEST_BYTES || !words.all(|word| is_size_word(word) && word != "W") {
+        return None;
+    }
+    let numbers = line.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    let side = |digits: &str| {
+        digits.parse().ok().filter(|_| digits.len() <= 4 && !digits.starts_with('0'))
+    };
+    numbers.map(side).collect::<Option<Vec<_>>>().filter(|sides| matches!(sides.len(), 1 | 2))
+}

@@ -1,0 +1,244 @@
+use crate::formats::testing::{assert_refused, drawing, level, loaded};
+use crate::formats::{Memory, Options, load};
+
+/// Asserts that each text gives that drawing and no warning, and names all that do not.
+#[track_caller]
+fn assert_all_read_as(expected: &str, texts: &[&str]) {
+    let faults = texts.iter().filter_map(|text| {
+        let fault = match crate::formats::testing::try_load("a.txt", *text) {
+            Ok(loaded) if drawing(&loaded.level) != expected => drawing(&loaded.level),
+            Ok(loaded) => loaded.warnings.first()?.to_string(),
+            Err(error) => error.to_string(),
+        };
+        Some(format!("{text:?}\n{fault}\n"))
+    });
+    let faults: String = faults.collect();
+    assert!(faults.is_empty(), "{faults}");
+}
+
+const ROOM: &str = "1 1 1 1/1 . . 2/1 1 1 1";
+
+#[test]
+fn bare_numbers() {
+    assert_all_read_as(
+        ROOM,
+        &[
+            "1,1,1,1\n1,0,0,2\n1,1,1,1",
+            "1; 1; 1; 1;\r\n1; 0; 0; 2;\r\n1; 1; 1; 1;\r\n",
+            "\n\n1\t1\t1\t1\r1\t0\t0\t2\r1\t1\t1\t1\r\r",
+            "  1  1 1 1 \n  1  0 0 2\n  1\u{a0} 1 1 1",
+            "1,1,1,1\r\r\n1,0,0,2\r\r\n1,1,1,1\r\r\n",
+            "1,1,1,1\n\n1,0,0,2\n\n1,1,1,1\n",
+            "1 1 1 1 # the top\n// the middle\n1 0 0 2 // here\n1 1 1 1",
+            "1.0e+00 1.0e+00 1.0e+00 1.0e+00\n1.0e+00 0.0e+00 0.0e+00 2.0e+00\n1.0e+00 1.0e+00 1.0e+00 1.0e+00",
+            "# A room\n\nIt's small (for now).\n\n```text\n1 1 1 1\n1 0 0 2\n1 1 1 1\n```\nThe end.",
+            "| a | b | c | d |\n|---|---|---|---|\n| 1 | 1 | 1 | 1 |\n| 1 | 0 | 0 | 2 |\n| 1 | 1 | 1 | 1 |",
+        ],
+    );
+}
+
+#[test]
+fn spreadsheets() {
+    assert_all_read_as(
+        ROOM,
+        &[
+            "\"1\",\"1\",\"1\",\"1\"\n\"1\",\"0\",\"0\",\"2\"\n\"1\",\"1\",\"1\",\"1\"",
+            "sep=;\nMy room;;;\n;;;\n1;1;1;1\n1;0;0;2\n1;1;1;1\n;;;\n",
+            ",,,,,\n,1,1,1,1,\n,1,0,0,2,\n,1,1,1,1,",
+            "1,1,1,1\n1,,,2\n1,1,1,1",
+            "1\t1\t1\t1\n1\t\t\t2\n1\t1\t1\t1",
+            "A,B,C,D\n1,1,1,1\n1,0,0,2\n1,1,1,1",
+            "4,3,,\n1,1,1,1\n1,0,0,2\n1,1,1,1",
+            "#,#,#,#\n#,.,.,2\n#,#,#,#",
+        ],
+    );
+}
+
+#[test]
+fn source_code() {
+    assert_all_read_as(
+        ROOM,
+        &[
+            "#define mapWidth 4\n#define mapHeight 3\n\nint worldMap[mapWidth][mapHeight]=\n{\n  {1,1,1,1},\n  \
+         {1,0,0,2},\n  {1,1,1,1}\n};\n\nint main(int argc, char *argv[]) {\n  screen(640, 480, 0, \"Rays\");\n  \
+         if (worldMap[1][2] == 0) { draw(1, 2); draw(3, 4); }\n}",
+            "int map[3][4] = {{1,1,1,1}, /* {9,9}, */ {1,0,0,2}, {1,1,1,1,},};",
+            "int map[] = // it's flat\n{\n 1,1,1,1,\n\n 1,0,0,2, // 5,5\n 1,1,1,1,\n};",
+            "uint8_t map[4*3] = {0x01,0x01,0x01,0x01,\n0x01,0x00,0x00,0x02,\n0x01,0x01,0x01,0x01};",
+            "##########\n# My game\n##########\nMAP = [  # rows\n    [1, 1, 1, 1],  # 0\n    # [7, 7, 7, 7],\n    [1, 0, 0, 2],\n    [1, 1, 1, 1],\n]",
+            "MAP = ((1, 1, 1, 1), (1, 0, 0, 2), (1, 1, 1, 1))",
+            "[[1. 1. 1. 1.]\n [1. 0. 0. 2.]\n [1. 1. 1. 1.]]",
+            "array([[1, 1, 1,\n        1],\n       [1, 0, 0,\n        2],\n       [1, 1, 1,\n        1]], dtype=uint8)",
+            "[1, 1, 1, 1]\n[1, 0, 0, 2]\n[1, 1, 1, 1]",
+            "#[rustfmt::skip]\nconst MAP: [[u8; 4]; 3] = [[1u8, 1, 1, 1], [1, 0, 0, 2], [1, 1, 1, 1]];",
+            "let map = vec![\n    vec![1, 1, 1, 1],\n    vec![1, 0, 0, 2],\n    vec![1, 1, 1, 1],\n];",
+            "{\"name\": \"a\", \"start\": [1, 1], \"map\": [[1,\n1,\n1,\n1],\n[1,\n0,\n0,\n2],\n[1,\n1,\n1,\n1]]}",
+            "const map = [['#','#','#','#'], ['#',' ',' ','2'], ['#','#','#','#']];",
+        ],
+    );
+}
+
+#[test]
+fn characters() {
+    assert_all_read_as(
+        ROOM,
+        &[
+            "1111\n1002\n1111",
+            "1111\n1  2\n1111",
+            "####  \n#..2\n#### \n",
+            "\t####\n\t#--2\n\t####",
+            "# # # #\n# . . 2\n# # # #",
+            "Room\n----\n####\n#N.2\n####",
+            "\"####\"\n\"#  2\"\n\"####\"",
+            "const map = ['####', '#..2', '####'];",
+            "const MAP: &[&'static str] = &[\n    \"####\", // top\n    \"#..2\",\n    \"####\",\n];",
+            "const char map[] = \"1111\"\\\n  \"1  2\"\\\n  \"1111\";",
+            "wstring map;\nmap += L\"####\";\nmap += L\"#..2\";\nmap += L\"####\";",
+            "map = \"####\\n#..2\\n####\\n\"",
+            "MAP = dedent(\"\"\"\\\n    ####\n    #..2\n    ####\"\"\")",
+            "const map = `####\n#..2\n####`;",
+            "const MAP: &str = \"\\\n####\\n\\\n#..2\\n\\\n####\";",
+            "const MAP: &str = r#\"\n####\n#..2\n####\n\"#;",
+        ],
+    );
+}
+
+#[test]
+fn odd_shapes() {
+    for (text, expected) in [
+        ("0000\n1  0\n0220", "0 0 0 0/1 . . 0/0 2 2 0"),
+        ("11111\n1 0 1\n11111", "1 1 1 1 1/1 . 0 . 1/1 1 1 1 1"),
+        ("  111\n11101\n11111", ". . 1 1 1/1 1 1 . 1/1 1 1 1 1"),
+        ("####\n#  #\n# #", "1 1 1 1/1 . . 1/1 . 1 ."),
+        ("11 11\n10 12", "11 11/10 12"),
+        ("#   #\n#   #", "1 . . . 1/1 . . . 1"),
+        ("1,0,300", "1 . 300"),
+        ("[[1, 0, 1]]", "1 . 1"),
+        ("[[1], [0], [2]]", "1/./2"),
+        ("1\n0\n2", "1/./2"),
+        ("1 1\n1 0", "1 1/1 ."),
+        ("11\n11", "1 1/1 1"),
+        ("1", "1"),
+    ] {
+        assert_all_read_as(expected, &[text]);
+    }
+}
+
+#[test]
+fn a_letter_is_the_start() {
+    for (letter, angle_deg) in [('E', 0.0), ('S', 90.0), ('W', 180.0), ('N', 270.0), ('@', 0.0)] {
+        for text in
+            [format!("####\n#{letter}.#\n####"), format!("1 1 1 1\n1 {letter} 0 1\n1 1 1 1")]
+        {
+            let start = level("a.txt", &text).start;
+            assert_eq!((start.position.to_array(), start.angle_deg), ([1.5, 1.5], angle_deg));
+        }
+    }
+}
+
+#[test]
+fn a_caption_gives_a_name_and_a_size() {
+    let grids = [
+        "1 1 1 1\n1 0 0 2\n1 1 1 1",
+        "1111\n1002\n1111",
+        "1111\n1  2\n1111",
+        "####\n#..2\n####",
+        "[[1,1,1,1],\n[1,0,0,2],\n[1,1,1,1]]",
+    ];
+    for grid in grids {
+        for (caption, name, warnings) in [
+            ("The cellar", "The cellar", 0),
+            ("# Level 1\n", "Level 1", 0),
+            ("Maze (level #2)", "Maze (level #2)", 0),
+            ("4 3", "a", 0),
+            ("3,4\n", "a", 0),
+            ("4\n3", "a", 0),
+            ("Cellar\n4x3", "Cellar", 0),
+            ("width 4\nheight 3", "a", 0),
+            ("5 9", "a", 1),
+            ("size: 5 x 9", "a", 1),
+        ] {
+            let loaded = loaded("a.txt", &format!("{caption}\n{grid}"));
+            let found = (drawing(&loaded.level), loaded.level.name, loaded.warnings.len());
+            assert_eq!(found, (ROOM.into(), name.into(), warnings), "{caption}\n{grid}");
+        }
+    }
+}
+
+#[test]
+fn what_may_be_a_mistake_is_a_warning() {
+    for (text, place, cause) in [
+        ("9 9\n1,1,1\n1,0,1", (1, 1), "given as 9x9, but the grid is 3x2"),
+        ("int m[3][3] = {{1,1},{1,0}};", (1, 6), "given as 3x3"),
+        ("####\n#.#\n####", (2, 4), "has 3 cells"),
+        ("111 111\n101 101\n1111111", (2, 2), "`0` is read as floor"),
+        ("0,1,2,3\n1,1,1,1", (1, 1), "numbers the columns"),
+    ] {
+        let warnings = loaded("a.txt", text).warnings;
+        assert_eq!(warnings.len(), 1, "{text}");
+        assert_eq!(warnings[0].line_and_column(), Some(place), "{text}");
+        assert!(warnings[0].cause().contains(cause), "{}", warnings[0]);
+    }
+}
+
+#[test]
+fn one_of_several_grids_is_chosen() {
+    for text in [
+        "One\n1,1\n1,0\n\nTwo\n2,2\n0,2",
+        "a = [\n[1,1],\n[1,0]]\n\nb = [\n[2,2],\n[0,2]]",
+        "maps = [\n[[1,1],\n[1,0]],\n\n\n[[2,2],\n[0,2]]]",
+        "\n##\n#.\n\nb = [\n'22',\n'.2']",
+    ] {
+        assert!(
+            crate::formats::testing::try_load("a", text)
+                .unwrap_err()
+                .cause()
+                .ends_with("0 (line 2), 1 (line 6)"),
+            "{text}"
+        );
+        let files = Memory::default().with("a", text);
+        let map = |map| load(&files, "a".as_ref(), &Options { map: Some(map) });
+        assert_eq!(drawing(&map(0).unwrap().level), "1 1/1 .");
+        assert_eq!(drawing(&map(1).unwrap().level), "2 2/. 2");
+        assert!(map(2).unwrap_err().cause().contains("no map 2"));
+    }
+}
+
+#[test]
+fn a_fault_is_shown_at_its_place() {
+    for (text, place, cause) in [
+        ("", (1, 1), "no grid"),
+        ("\nDear reader", (2, 1), "no grid"),
+        ("1,1,1\n1,0\n1,1,1", (2, 1), "2 cells, but others have 3"),
+        ("1 1 1 1\n1 0 1\n1 1 1 1", (2, 1), "3 cells, but others have 4"),
+        ("1,x,1\n1,0,1", (1, 3), "`x` is not a cell"),
+        ("1,1,1\n1,door,1", (2, 3), "`door`"),
+        ("1,1,1\n1,-1,1", (2, 3), "`-1`"),
+        ("1 1 1\n1 0.5 1", (2, 3), "`0.5`"),
+        ("1,1,1\n1,0 0,1", (2, 3), "separator is missing"),
+        ("1,1,1,1\n1,,0,1", (2, 3), "blank"),
+        ("##X#\n#..#\n####", (1, 3), "`X`"),
+        ("#####\n#key#\n#####", (2, 2), "`k`"),
+        ("####\n#N.#\n#.P#", (3, 3), "the first is on line 2"),
+        ("2 2\n1 1\n1 0", (1, 1), "size or its first row"),
+        ("m = [\n[1,1],\n[1,0],", (1, 5), "never closed"),
+        ("m = [1,1,1,1,0,1,1,1,1]", (1, 6), "where its rows end"),
+        ("m = [[W,W,X],\n[1,0,1]]", (1, 9), "second start"),
+        ("m = [[1]*3,\n[1,0,1],\n[1,1,1]]", (1, 6), "in full"),
+        ("m = [[1,1,1],\n[1,0,1],\nrow]", (3, 1), "in full"),
+        ("[[1 1 ... 1 1]\n [1 0 ... 0 1]]", (1, 7), "shortened"),
+    ] {
+        assert_refused("a.txt", text, place, cause);
+    }
+}
+
+#[test]
+fn limits_hold() {
+    assert_eq!(level("a.txt", &"#".repeat(4096)).size().x, 4096);
+    assert_eq!(level("a.txt", &"#\n".repeat(4096)).size().y, 4096);
+    assert_refused("a.txt", &"#".repeat(4097), (1, 1), "4097x1");
+    assert_refused("a.txt", &"#\n".repeat(100_000), (4097, 1), "too many rows");
+    assert_refused("a.txt", &"[".repeat(100_000), (1, 65), "too deeply");
+    let numbers: String = (1000..1513).map(|number| format!("{number},")).collect();
+    assert_refused("a.txt", &numbers, (1, 512 * 5 + 1), "513 different wall numbers");
+}

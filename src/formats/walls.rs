@@ -1,0 +1,69 @@
+//! The look of a wall that has only a number.
+
+use super::art;
+use crate::world::{Texel, Texture};
+
+/// Different wall numbers in one level. Their textures fit the atlas.
+pub(super) const MOST_NUMBERS: usize = 512;
+/// The floor of a level that names none.
+pub(super) const FLOOR: &str = "flagstone";
+/// The ceiling of a level that names none.
+pub(super) const CEILING: &str = "beams";
+
+/// Walls 1 to 8.
+const PLAIN: [&str; 8] =
+    ["stone", "brick", "sandstone", "moss", "wood", "slate", "copper", "marble"];
+
+/// Makes textures for wall numbers, decoding each picture once.
+#[derive(Default)]
+pub(super) struct Walls([Option<Texture>; PLAIN.len()]);
+
+impl Walls {
+    /// One of the plain walls for 1 to 8; for other numbers, one of them dyed.
+    pub fn texture(&mut self, number: u32) -> Texture {
+        let index = number.wrapping_sub(1) as usize % PLAIN.len();
+        let plain = self.0[index].get_or_insert_with(|| art::stock(PLAIN[index])).clone();
+        if (1..=PLAIN.len() as u32).contains(&number) { plain } else { dyed(plain, dye(number)) }
+    }
+}
+
+/// The colour of a number. Steps of the inverse powers of 1.2207, the root of x⁴ = x + 1, spread
+/// any run of numbers evenly through the colour cube.
+fn dye(number: u32) -> [u32; 3] {
+    const STEPS_Q32: [u32; 3] = [0xd1b5_4a33, 0xabc9_8389, 0x8cb9_2ba7];
+    STEPS_Q32.map(|step| 40 + (number.wrapping_mul(step) >> 24) * 5 / 8)
+}
+
+/// Keeps a texture's light and shade, and makes `average` its average colour.
+fn dyed(texture: Texture, average: [u32; 3]) -> Texture {
+    let brightness = |texel: Texel| texel.rgba()[..3].iter().map(|&c| u32::from(c)).sum::<u32>();
+    let total: u64 = texture.pictures().flatten().map(|&texel| u64::from(brightness(texel))).sum();
+    let mean = (total / texture.texel_count() as u64).max(1) as u32;
+    texture.map(|texel| {
+        Texel::opaque(average.map(|channel| (channel * brightness(texel) / mean).min(255) as u8))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::world::Atlas;
+
+    #[test]
+    fn the_most_numbers_fit_the_atlas_and_differ_in_average_colour() {
+        let (mut walls, mut atlas, mut seen) = (Walls::default(), Atlas::default(), HashSet::new());
+        for number in 0..MOST_NUMBERS as u32 {
+            let texture = walls.texture(number);
+            let average = [0, 1, 2].map(|channel| {
+                let values = texture.pictures().flatten().map(|texel| texel.rgba()[channel]);
+                values.map(usize::from).sum::<usize>() / texture.texel_count()
+            });
+            assert!(seen.insert(average), "wall {number}");
+            atlas.add(texture).unwrap();
+        }
+        atlas.add(art::stock(FLOOR)).and_then(|_| atlas.add(art::stock(CEILING))).unwrap();
+        assert_eq!(walls.texture(2), art::stock("brick"));
+    }
+}
