@@ -6,7 +6,7 @@ use std::io::Cursor;
 
 use crate::catalog::{self, CATALOG, Tiling};
 use crate::picture::{Pixel, Pose};
-use crate::{art_folder, output};
+use crate::{art_folder, generate, output};
 
 fn read(file_name: &str) -> Vec<u8> {
     fs::read(art_folder().join(file_name)).unwrap_or_else(|error| panic!("{file_name}: {error}"))
@@ -90,7 +90,7 @@ fn the_index_matches_the_files() {
 
 #[test]
 fn a_sample_of_the_files_is_reproduced_exactly() {
-    for name in ["sandstone", "font"] {
+    for name in ["sandstone", "wisp", "lantern", "font"] {
         for (file_name, png) in output::files(catalog::find(name).unwrap()).unwrap() {
             assert!(
                 decode(&png) == decode(&read(&file_name)),
@@ -98,6 +98,23 @@ fn a_sample_of_the_files_is_reproduced_exactly() {
             );
         }
     }
+}
+
+#[test]
+fn skies_have_one_colour_at_the_zenith() {
+    for name in ["sky.png", "sky-day.png"] {
+        let ((width, _), samples) = decode(&read(name));
+        let top_row: BTreeSet<_> = samples.chunks(3).take(width as usize).collect();
+        assert_eq!(top_row.len(), 1, "{name}");
+    }
+}
+
+#[test]
+fn an_unknown_name_is_refused_before_anything_is_written() {
+    let folder = art_folder().join("never-made");
+    let error = generate(&["stone".into(), "stome".into()], &folder).unwrap_err();
+    assert!(error.to_string().contains("`stome`"));
+    assert!(!folder.exists());
 }
 
 #[test]

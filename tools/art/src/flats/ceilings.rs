@@ -1,5 +1,7 @@
 //! Ceilings.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use glam::{Vec2, vec2};
 
 use crate::color::{BRASS, IRON, LAPIS, Ramp};
@@ -7,7 +9,7 @@ use crate::math::{dome, repeat, terrace};
 use crate::noise::noise;
 use crate::paint::masonry::{Bond, Stonework};
 use crate::paint::timber::{board, grain, upright_grain};
-use crate::paint::{Surface, Texel, metal, outline};
+use crate::paint::{CENTRE, Surface, Texel, metal, outline};
 use crate::walls::ASHLAR;
 
 pub fn beams() -> Surface {
@@ -67,12 +69,42 @@ pub fn vault() -> Surface {
         seed: 83,
         ..ASHLAR
     };
-    let joints: [&[i32]; 4] = [
-        &[4, 38, 68, 100],
-        &[20, 54, 84, 116],
-        &[8, 36, 72, 102],
-        &[22, 52, 88, 118],
-    ];
-    let bond = Bond::courses(&joints.map(|joints| (16, joints)).repeat(2));
-    Surface::from_fn(|p| limestone.laid(&bond, p + 8.0))
+    let bond = Bond::courses(&[(13, &[16, 48, 80, 112][..]), (13, &[0, 32, 64, 96])].repeat(3));
+    Surface::from_fn(|p| {
+        let local = p - CENTRE;
+        vault_rib(&limestone, local).unwrap_or_else(|| {
+            // In each of the four webs the courses run along the nearest edge.
+            let (along, across) = if local.x.abs() > local.y.abs() {
+                (local.y, local.x)
+            } else {
+                (local.x, local.y)
+            };
+            let mut block = bond.block(vec2(along, across.abs() + 4.0), 2.0);
+            block.id =
+                block.id * 4 + u32::from(local.x > local.y) * 2 + u32::from(local.x > -local.y);
+            limestone.dressed(block, p)
+        })
+    })
+}
+
+/// The ribs along a bay's edges and diagonals, and the boss at which they cross.
+fn vault_rib(stone: &Stonework, p: Vec2) -> Option<Texel> {
+    let quarter = p.abs();
+    let to_diagonal = (quarter.x - quarter.y).abs() * FRAC_1_SQRT_2;
+    let to_edge = CENTRE.x - quarter.max_element();
+    let height = match (p.length(), to_edge, to_diagonal) {
+        (..9.5, ..) => 6.0 - outline::star(p, 8, 9.0, 4.5).min(0.0) * 1.1,
+        (radius @ ..13.0, ..) => 6.0 + dome(radius - 11.2, 1.9),
+        (_, ..5.0, _) => 4.0 + dome(to_edge, 3.2) * 0.8,
+        (_, _, ..4.6) => {
+            3.0 + dome(to_diagonal, 2.9) * 0.8 - f32::from(repeat(p.length(), 22.0).abs() < 0.6)
+        }
+        _ => return None,
+    };
+    Some(
+        stone
+            .face(1, p)
+            .tinted(stone.ramp.at(1.0), 0.45)
+            .raised(height),
+    )
 }

@@ -7,7 +7,7 @@ use crate::math::{heading, terrace};
 use crate::noise::{jitter, jitter2, noise, random};
 use crate::paint::{CENTRE, Surface, Texel, outline};
 
-const BLADES: Ramp = Ramp(&[0x2c5440, 0x3f7042, 0x5a8c48, 0x7ea854, 0xa8c46c]);
+const BLADES: Ramp = Ramp(&[0x2e5448, 0x44704a, 0x628c50, 0x88a85c, 0xb4c478]);
 const TUFTS_ACROSS: u32 = 18;
 
 pub fn grass() -> Surface {
@@ -44,7 +44,7 @@ fn blade_texel(p: Vec2, tip: Vec2, tone: f32) -> Option<Texel> {
     let covers = outline::segment(p, Vec2::ZERO, tip) < 1.1 - along * 0.55;
     covers.then(|| {
         Texel::matte(
-            BLADES.at(terrace(tone + along * 0.3 - 0.06, 10.0)),
+            BLADES.at(terrace(tone + along * 0.38 - 0.08, 10.0)),
             along * 0.7,
         )
     })

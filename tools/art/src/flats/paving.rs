@@ -19,7 +19,7 @@ const FLAGS: Stonework = Stonework {
 };
 
 pub fn flagstone() -> Surface {
-    // No joint runs right across the cell, so the floor shows no grid.
+    // Slabs of mixed sizes straddle the cell's edges, so the floor shows no grid.
     let grid = [
         [0, 0, 3, 2],
         [3, 7, 2, 3],

@@ -3,6 +3,7 @@
 use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Filter};
 
 use super::palette::{Rgba, quantise};
+use crate::math::terrace;
 use crate::picture::{Picture, Pixel};
 
 /// Glow maps are rounded to this many steps, which compress far better than 255.
@@ -32,7 +33,7 @@ pub fn colors(picture: &Picture, max_colors: usize) -> Result<Vec<u8>, EncodingE
 /// Encodes the picture's glow as a greyscale PNG, unless nothing glows.
 pub fn glow(picture: &Picture) -> Result<Option<Vec<u8>>, EncodingError> {
     let level = |pixel: &Pixel| match to_byte(pixel.alpha) {
-        u8::MAX => to_byte(crate::math::terrace(pixel.glow, GLOW_STEPS)),
+        u8::MAX => to_byte(terrace(pixel.glow, GLOW_STEPS)),
         _ => 0,
     };
     let levels: Vec<u8> = picture.pixels.iter().map(level).collect();

@@ -23,13 +23,13 @@ impl Bank {
     pub fn at(&self, p: Vec2) -> Option<Billow> {
         let [x, y, half_width, height] = self.0;
         let local = offset(vec2(x, y), p);
-        if local.x.abs() > half_width * 1.4 || !(-4.0..height * 1.4).contains(&local.y) {
+        if local.x.abs() > half_width * 1.5 || !(-4.0..height * 1.4).contains(&local.y) {
             return None;
         }
         let base = sky_noise(noise(30, 1, x as u32), p, 2) * 1.5;
         let fray = sky_noise(noise(150, 260, 7), p, 1) * 0.07;
         // Low banks are drawn out into streaks by the wind.
-        let stretch = vec2((half_width / height * 0.45).max(1.3), 1.0);
+        let stretch = vec2((half_width / height * 0.7).max(1.3), 1.0);
         let puff = |index: u32| {
             let across = (index as f32 + 0.5) / PUFFS as f32 * 2.0 - 1.0;
             let heap = height

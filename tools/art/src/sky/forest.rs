@@ -7,7 +7,7 @@ use crate::math::{smoothstep, terrace};
 use crate::noise::{hash, jitter, noise, random};
 
 /// From near to far: each ridge's mean height, its trees' height, and their number.
-const RIDGES: [(f32, f32, i32); 3] = [(4.0, 11.0, 200), (12.0, 7.5, 280), (19.0, 4.5, 380)];
+const RIDGES: [(f32, f32, i32); 3] = [(3.0, 12.0, 150), (12.0, 8.0, 210), (19.0, 4.5, 290)];
 
 /// How much mist lies before the forest at `p`, in `0..=1`, if there is forest there.
 pub fn haze(p: Vec2) -> Option<f32> {
@@ -23,8 +23,7 @@ pub fn haze(p: Vec2) -> Option<f32> {
                 let below_tip =
                     (crest(x) + tree_height * (0.4 + 0.6 * random(id, 1)) - p.y).floor();
                 // Every other row reaches further, like tiers of boughs.
-                below_tip >= 0.0
-                    && (p.x - x).abs() < 0.2 + below_tip * 0.27 + below_tip % 2.0 * 0.45
+                below_tip >= 0.0 && (p.x - x).abs() < 0.2 + below_tip * 0.33 + below_tip % 2.0 * 0.6
             };
             let nearest = (p.x / spacing) as i32;
             let covered = p.y < crest(p.x) || (nearest - 1..=nearest + 2).any(pine);

@@ -76,7 +76,9 @@ fn column(heights: &[Vec<f32>], x: usize) -> Vec<Slope> {
         while (slopes.len() as f32) < here[depth].min(HEIGHT as f32) {
             let y = slopes.len() as f32;
             let snow_line = 27.0 + sky_noise(noise(60, 40, 5), vec2(x as f32, y), 2) * 5.0;
-            let snowy = y - snow_line + (normal.y - 0.66).min(0.08) * 110.0 > 0.0;
+            // Ribs of rock break through the snow, running down the slope.
+            let ribs = sky_noise(noise(170, 70, 9), vec2(x as f32 + normal.x * 5.0, y), 1);
+            let snowy = y - snow_line + (normal.y - 0.7).min(0.08) * 55.0 + ribs * 17.0 > 0.0;
             let distance = smoothstep(20.0, DEPTH as f32, depth as f32);
             let mist = smoothstep(40.0 + distance * 16.0, 12.0, y);
             slopes.push(Slope {
@@ -95,8 +97,8 @@ fn massif(p: Vec2) -> (f32, f32) {
     let flank = |&(x, depth, height): &(f32, f32, f32)| {
         let away = offset(vec2(x, depth), p).abs();
         // Between a cone and a pyramid set corner on, so that an arête faces the viewer.
-        let spread = away.length() * 0.45 + away.element_sum() * 0.3;
-        (x, height - spread - spread.min(14.0) * 0.35)
+        let spread = away.length() * 0.35 + away.element_sum() * 0.42;
+        (x, height - spread - spread.min(14.0) * 0.2)
     };
     SUMMITS.iter().map(flank).fold(
         (0.0, f32::MIN),
@@ -106,8 +108,8 @@ fn massif(p: Vec2) -> (f32, f32) {
 
 fn elevation(p: Vec2) -> f32 {
     let drift = |seed| sky_noise(noise(40, 56, seed), p, 2);
-    let bent = p + vec2(drift(1) * 5.0, drift(2) * 3.0);
+    let bent = p + vec2(drift(1) * 4.0, drift(2) * 1.5);
     let crags =
         |features, seed| 0.38 - sky_noise(noise(features, features * 2 / 3, seed), bent, 1).abs();
-    massif(bent).1 + crags(42, 4) * 11.0 + crags(105, 6) * 3.2
+    massif(bent).1 + crags(42, 4) * 7.0 + crags(105, 6) * 2.3
 }

@@ -77,7 +77,7 @@ fn moon(p: Vec2) -> Option<Color> {
         let seas = smoothstep(
             -0.1,
             0.35,
-            noise(9, 9, 4).fractal(local, 3) + local.y * 0.012 + 0.1,
+            noise(13, 13, 21).fractal(local, 3) + local.y * 0.01,
         );
         let limb = smoothstep(15.0, 25.0, local.distance(vec2(-3.5, 3.0)));
         let crater = |(x, y, radius): (f32, f32, f32)| match local - vec2(x, y) {
@@ -155,7 +155,10 @@ fn lit_cloud(billow: &Billow, p: Vec2) -> Color {
     const EMBER: Ramp = Ramp(&[0x48306c, 0x80407c, 0xd86c74, 0xffc484]);
     if afterglow(p) > 0.2 {
         // The sun has set, so it lights these from below.
-        let light = (1.0 - billow.rise * 1.0 - billow.normal.y * 0.4) * afterglow(p);
+        let light = (0.42 + smoothstep(0.3, 0.0, billow.rise) * 0.6
+            - billow.rise * 0.3
+            - billow.normal.y * 0.18)
+            * afterglow(p);
         return EMBER.at(terrace(light + (62.0 - p.y) * 0.004, 6.0));
     }
     let to_moon = offset(p, MOON);
@@ -181,10 +184,10 @@ fn lit_slope(slope: Slope, p: Vec2) -> Color {
     let facing = slope.normal.dot(vec3(side * 0.8, 0.55, -0.1));
     // The sky still models the side that is turned away.
     let light = match facing {
-        ..-0.12 => 0.0,
-        ..0.25 => 0.17,
-        ..0.48 => 0.38,
-        ..0.7 => 0.72,
+        ..-0.05 => 0.0,
+        ..0.35 => 0.16,
+        ..0.52 => 0.45,
+        ..0.72 => 0.75,
         _ => 1.0,
     };
     let ramp = if slope.snowy { snow } else { ROCK };

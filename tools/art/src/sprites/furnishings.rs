@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles, vec2};
 
-use crate::color::{MARBLE, OAK, SANDSTONE, TEAL};
+use crate::color::{OAK, Ramp, SANDSTONE, TEAL};
 use crate::math::{dome, repeat, smoothstep, terrace, turns_of, wave};
 use crate::model::material::{BRASS, IRON};
 use crate::model::shapes::{ball, bent_rod, block, ellipsoid, lathe, ring, rod};
@@ -12,9 +12,12 @@ use crate::paint::masonry::veining;
 use crate::paint::outline;
 use crate::picture::Picture;
 
+/// The walls' marble, with the darker steps that a round shaft needs.
+const SHADED_MARBLE: Ramp = Ramp(&[0x545874, 0x86869c, 0xb4b2b8, 0xdad5cc, 0xf2ede0]);
+
 pub fn pillar() -> Picture {
     let mut model = Model::default();
-    let marble = |p: Vec3| Material::matte(MARBLE, veining(p.xy(), 8) * 0.6 + 0.02);
+    let marble = |p: Vec3| Material::matte(SHADED_MARBLE, veining(p.xy(), 8) * 0.5 + 0.26);
     let fluting = |p: Vec3| dome(repeat(turns_of(p.xz()) * 14.0, 1.0), 0.42) * 3.0;
     model.add_painted(
         lathe(&[(13.4, 16.0), (13.4, 106.0)]).carved(fluting),
@@ -60,15 +63,18 @@ pub fn barrel() -> Picture {
     let stave = |p: Vec3| turns_of(p.xz()) * STAVES + 0.3;
     let seam = move |p: Vec3| smoothstep(0.38, 0.5, repeat(stave(p), 1.0).abs());
     let mut model = Model::default();
-    let body = lathe(&profile).clipped(|p| (p.y - 47.5).min(14.0 - p.xz().length()));
-    model.add_painted(body.carved(move |p| seam(p) * 0.5), move |p| {
-        let id = (stave(p).round() + STAVES) as u32;
-        let streak = terrace(noise(64, 6, id).smooth(p.xy()), 2.0);
-        Material::matte(
-            OAK,
-            0.58 + jitter(id, 0) * 0.09 + streak * 0.07 - seam(p) * 0.25,
-        )
-    });
+    let body = lathe(&profile).clipped(|p| (p.y - 48.5).min(14.0 - p.xz().length()));
+    model.add_painted(
+        body.carved(move |p| seam(p) * 0.5 * smoothstep(48.0, 44.0, p.y)),
+        move |p| {
+            let id = (stave(p).round() + STAVES) as u32;
+            let streak = terrace(noise(64, 6, id).smooth(p.xy()), 2.0);
+            Material::matte(
+                OAK,
+                0.58 + jitter(id, 0) * 0.09 + streak * 0.07 - seam(p) * 0.25,
+            )
+        },
+    );
     for y in [4.0, 15.0, 35.0, 46.0] {
         model.add(
             IRON,

@@ -24,7 +24,9 @@ pub fn brazier(phase: f32) -> Picture {
     ]);
     model.add(
         BRASS.lightened(0.08),
-        bowl.carved(|p| (0.5 + 0.5 * wave(turns_of(p.xz()) * 16.0)) * smoothstep(42.0, 38.0, p.y)),
+        bowl.carved(|p| {
+            (0.5 + 0.5 * wave(turns_of(p.xz()) * 16.0)) * smoothstep(42.0, 38.0, p.y) * 1.6
+        }),
     );
     model.add(BRASS, ring(20.5, 1.8).at([0.0, 44.0, 0.0]));
     model.add(

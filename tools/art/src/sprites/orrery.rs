@@ -52,7 +52,7 @@ pub fn orrery(phase: f32) -> Picture {
             );
         }
     }
-    Stage::new(72, 100, 17.0).render(&model)
+    Stage::new(76, 100, 17.0).render(&model)
 }
 
 fn stand(model: &mut Model, phase: f32) {

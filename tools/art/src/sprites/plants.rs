@@ -3,10 +3,10 @@
 use glam::{Vec3, Vec3Swizzles, vec3};
 
 use crate::color::{LEAF, Ramp};
-use crate::math::{heading, terrace};
+use crate::math::{heading, terrace, wave};
 use crate::model::shapes::{ball, bent_rod, bezier, ellipsoid, rod};
 use crate::model::{Material, Model, Stage};
-use crate::noise::{hash, jitter, noise, random};
+use crate::noise::{hash, jitter, noise};
 use crate::picture::Picture;
 
 const BARK: Ramp = Ramp(&[0x2c2228, 0x4c3830, 0x6e5440, 0x927858, 0xb4a07c]);
@@ -98,47 +98,47 @@ fn foliage(model: &mut Model, centre: Vec3, radius: f32, seed: u32) {
 }
 
 pub fn fern() -> Picture {
-    const FRONDS: u32 = 11;
-    const PINNAE: u32 = 11;
+    /// Each frond's control point and tip, from the back to the front; all are mirrored.
+    const FRONDS: [([f32; 3], [f32; 3]); 5] = [
+        ([2.0, 30.0, -3.0], [9.0, 46.0, -8.0]),
+        ([9.0, 38.0, -2.0], [26.0, 37.0, -5.0]),
+        ([16.0, 33.0, 0.0], [34.0, 19.0, 0.0]),
+        ([14.0, 20.0, 4.0], [31.0, 5.0, 7.0]),
+        ([3.0, 22.0, 6.0], [15.0, 20.0, 14.0]),
+    ];
     let mut model = Model::default();
-    for frond in 0..FRONDS {
-        let fan = (frond as f32 + 0.5) / FRONDS as f32 * 2.0 - 1.0;
-        let in_front = frond % 2 == 1;
-        let size = if in_front { 0.62 } else { 1.0 } + jitter(frond, 0) * 0.05;
-        let depth = if in_front { 14.0 } else { -6.0 };
-        let tip = vec3(
-            fan * if in_front { 52.0 } else { 35.0 },
-            if in_front {
-                30.0 - fan.abs() * 32.0
-            } else {
-                46.0 - fan * fan * 38.0
-            },
-            depth,
-        ) * size;
-        let spine = [
-            vec3(fan * 5.0, -3.0, 0.0),
-            vec3(fan * 17.0, 44.0 - fan.abs() * 14.0, depth * 0.2) * size,
-            tip,
-        ];
-        let green = Material::matte(
-            LEAF,
-            if in_front { 0.7 } else { 0.42 } + random(frond, 1) * 0.08,
-        );
-        model.add(
-            green.lightened(-0.15),
-            bent_rod(&spine.map(Vec3::into), [0.8, 0.5]),
-        );
-        for pinna in 0..PINNAE {
-            let along = 0.2 + 0.8 * (pinna as f32 / PINNAE as f32);
-            let root = bezier(&spine, along);
-            let forward = (bezier(&spine, along + 0.02) - root).normalize();
-            let length = (1.08 - along) * 8.5 * size;
-            for side in [-1.0, 1.0] {
-                let tip =
-                    root + (forward.cross(Vec3::Z) * side + forward * 0.5 + Vec3::Z * 0.2) * length;
-                model.add(green.lightened(along * 0.14), rod(root, tip, [1.1, 0.45]));
-            }
+    for (rank, (control, tip)) in (0..).zip(FRONDS) {
+        for side in [-1.0, 1.0] {
+            let vigour = 0.94 + jitter(rank, side as i32 as u32) * 0.07;
+            let spine =
+                [[1.5, -1.0, 0.0], control, tip].map(|p| Vec3::from(p) * vec3(side, vigour, 1.0));
+            frond(
+                &mut model,
+                spine,
+                Material::matte(LEAF, 0.44 + rank as f32 * 0.07),
+            );
         }
     }
-    Stage::new(72, 48, 3.0).render(&model)
+    Stage::new(72, 48, 2.0).render(&model)
+}
+
+fn frond(model: &mut Model, spine: [Vec3; 3], green: Material) {
+    const PINNA_SPACING_TEXELS: f32 = 3.3;
+    model.add(
+        green.lightened(-0.12),
+        bent_rod(&spine.map(Vec3::into), [0.8, 0.5]),
+    );
+    let span = spine[0].distance(spine[2]);
+    let pinnae = (span / PINNA_SPACING_TEXELS) as u32;
+    for pinna in 0..=pinnae {
+        let along = 0.2 + 0.78 * pinna as f32 / pinnae as f32;
+        let root = bezier(&spine, along);
+        let forward = (bezier(&spine, along + 0.02) - root).normalize();
+        let length = 1.0 + wave(0.1 + along * 0.4) * span * 0.11;
+        for side in [-1.0, 1.0] {
+            let tip =
+                root + (forward.cross(Vec3::Z) * side + forward * 0.5 + Vec3::Z * 0.2) * length;
+            model.add(green.lightened(along * 0.16), rod(root, tip, [1.1, 0.45]));
+        }
+    }
 }

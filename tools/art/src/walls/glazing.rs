@@ -121,7 +121,7 @@ pub fn glass() -> Surface {
             return ring;
         }
         let Some(color) = leaded(p, screen_pane) else {
-            return Texel::matte(IRON.at(0.35), 0.0);
+            return Texel::matte(IRON.at(0.22), 0.0);
         };
         let glare = [(-52.0, 7.0), (-38.0, 2.0), (44.0, 4.0)];
         let gleams = glare
