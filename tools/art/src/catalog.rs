@@ -18,7 +18,8 @@ pub struct Entry {
     pub views: usize,
     pub fps: Option<u32>,
     /// Few colours keep the file small and gather the shading into clean clusters.
-    pub max_colors: usize,
+    /// Without a limit, the picture is stored in true colour.
+    pub max_colors: Option<usize>,
     #[cfg_attr(not(test), expect(dead_code, reason = "only the seam test reads it"))]
     pub tiling: Tiling,
     pub draw: Draw,
@@ -32,7 +33,7 @@ const fn entry(name: &'static str, tiling: Tiling, draw: Draw) -> Entry {
         frames: 1,
         views: 1,
         fps: None,
-        max_colors: 48,
+        max_colors: Some(48),
         tiling,
         draw,
     }
@@ -56,7 +57,17 @@ impl Entry {
     }
 
     const fn colors(self, max_colors: usize) -> Self {
-        Self { max_colors, ..self }
+        Self {
+            max_colors: Some(max_colors),
+            ..self
+        }
+    }
+
+    const fn true_color(self) -> Self {
+        Self {
+            max_colors: None,
+            ..self
+        }
     }
 
     const fn animated(self, frames: usize, fps: u32) -> Self {
@@ -116,7 +127,7 @@ pub const CATALOG: &[Entry] = &[
     flat("beams", |_| flats::beams().bake()),
     flat("coffers", |_| flats::coffers().bake()).colors(64),
     flat("vault", |_| flats::vault().bake()),
-    entry("sky", Tiling::Horizontal, |_| sky::night()).colors(256),
+    entry("sky", Tiling::Horizontal, |_| sky::night()).true_color(),
     entry("sky-day", Tiling::Horizontal, |_| sky::day()).colors(192),
     sprite("brazier", |pose| sprites::brazier(pose.phase)).animated(8, 12),
     sprite("torch", |pose| sprites::torch(pose.phase)).animated(8, 12),

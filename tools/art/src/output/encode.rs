@@ -10,7 +10,7 @@ use crate::picture::{Picture, Pixel};
 const GLOW_STEPS: f32 = 15.0;
 
 /// Encodes the picture as an indexed PNG.
-pub fn colors(picture: &Picture, max_colors: usize) -> Result<Vec<u8>, EncodingError> {
+pub fn indexed(picture: &Picture, max_colors: usize) -> Result<Vec<u8>, EncodingError> {
     let pixels: Vec<Rgba> = picture.pixels.iter().map(to_rgba).collect();
     let (palette, indices) = quantise(&pixels, max_colors);
     encode(picture, &indices, |encoder| {
@@ -27,6 +27,16 @@ pub fn colors(picture: &Picture, max_colors: usize) -> Result<Vec<u8>, EncodingE
         if !alphas.is_empty() {
             encoder.set_trns(alphas);
         }
+    })
+}
+
+/// Encodes an opaque picture whose gradients a palette would break into blotches.
+pub fn true_color(picture: &Picture) -> Result<Vec<u8>, EncodingError> {
+    let channels = |pixel: &Pixel| pixel.color.to_array().map(to_byte);
+    let samples: Vec<u8> = picture.pixels.iter().flat_map(channels).collect();
+    encode(picture, &samples, |encoder| {
+        encoder.set_color(ColorType::Rgb);
+        encoder.set_filter(Filter::Adaptive);
     })
 }
 

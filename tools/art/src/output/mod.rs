@@ -10,7 +10,10 @@ use crate::catalog::Entry;
 /// The names and contents of an entry's files: its picture, and its glow map if it shines.
 pub fn files(entry: &Entry) -> Result<Vec<(String, Vec<u8>)>, EncodingError> {
     let sheet = entry.sheet();
-    let picture = encode::colors(&sheet, entry.max_colors)?;
+    let picture = match entry.max_colors {
+        Some(max_colors) => encode::indexed(&sheet, max_colors)?,
+        None => encode::true_color(&sheet)?,
+    };
     let mut files = vec![(format!("{}.png", entry.name), picture)];
     if let Some(glow) = encode::glow(&sheet)? {
         files.push((format!("{}.glow.png", entry.name), glow));

@@ -6,7 +6,7 @@ use super::{offset, sky_noise};
 use crate::math::{dome, smoothstep};
 use crate::noise::{jitter, noise, random};
 
-const PUFFS: u32 = 36;
+const PUFFS: u32 = 26;
 
 /// A cloud, given by the middle of its base, its half width and its height.
 pub struct Bank(pub [f32; 4]);
@@ -27,7 +27,7 @@ impl Bank {
             return None;
         }
         let base = sky_noise(noise(30, 1, x as u32), p, 2) * 1.5;
-        let fray = sky_noise(noise(150, 260, 7), p, 1) * 0.07;
+        let fray = sky_noise(noise(90, 160, 7), p, 1) * 0.07;
         // Low banks are drawn out into streaks by the wind.
         let stretch = vec2((half_width / height * 0.7).max(1.3), 1.0);
         let puff = |index: u32| {

@@ -22,8 +22,13 @@ pub fn haze(p: Vec2) -> Option<f32> {
                 let x = ((slot as f32 + jitter(id, 0) * 0.35) * spacing).floor() + 0.5;
                 let below_tip =
                     (crest(x) + tree_height * (0.4 + 0.6 * random(id, 1)) - p.y).floor();
-                // Every other row reaches further, like tiers of boughs.
-                below_tip >= 0.0 && (p.x - x).abs() < 0.2 + below_tip * 0.33 + below_tip % 2.0 * 0.6
+                // Every other row below the spire reaches further, like tiers of boughs.
+                let tier = if below_tip > 3.0 {
+                    below_tip % 2.0 * 0.7
+                } else {
+                    0.0
+                };
+                below_tip >= 0.0 && (p.x - x).abs() < 0.4 + below_tip * 0.32 + tier
             };
             let nearest = (p.x / spacing) as i32;
             let covered = p.y < crest(p.x) || (nearest - 1..=nearest + 2).any(pine);

@@ -7,6 +7,7 @@ use crate::math::smoothstep;
 use crate::noise::noise;
 
 const DEPTH: usize = 170;
+const SNOW_LINE_Y: f32 = 35.0;
 /// Each summit's x, distance and height.
 const SUMMITS: [(f32, f32, f32); 20] = [
     (20.0, 120.0, 62.0),
@@ -75,10 +76,13 @@ fn column(heights: &[Vec<f32>], x: usize) -> Vec<Slope> {
         .normalize();
         while (slopes.len() as f32) < here[depth].min(HEIGHT as f32) {
             let y = slopes.len() as f32;
-            let snow_line = 27.0 + sky_noise(noise(60, 40, 5), vec2(x as f32, y), 2) * 5.0;
-            // Ribs of rock break through the snow, running down the slope.
-            let ribs = sky_noise(noise(170, 70, 9), vec2(x as f32 + normal.x * 5.0, y), 1);
-            let snowy = y - snow_line + (normal.y - 0.7).min(0.08) * 55.0 + ribs * 17.0 > 0.0;
+            // The snow reaches down in tongues, which lean with the slope.
+            let tongues = sky_noise(
+                noise(130, 14, 9),
+                vec2(x as f32 + normal.x.signum() * y * 0.5, y),
+                2,
+            );
+            let snowy = y > SNOW_LINE_Y + tongues * 11.0;
             let distance = smoothstep(20.0, DEPTH as f32, depth as f32);
             let mist = smoothstep(40.0 + distance * 16.0, 12.0, y);
             slopes.push(Slope {

@@ -25,7 +25,7 @@ const DUSK: Ramp = Ramp(&[
 ]);
 const CLOUDS: [Bank; 8] = [
     Bank([212.0, 49.0, 44.0, 16.0]),
-    Bank([304.0, 58.0, 38.0, 14.0]),
+    Bank([318.0, 64.0, 32.0, 13.0]),
     Bank([176.0, 80.0, 30.0, 9.0]),
     Bank([712.0, 53.0, 46.0, 15.0]),
     Bank([818.0, 63.0, 54.0, 18.0]),
@@ -86,7 +86,7 @@ fn moon(p: Vec2) -> Option<Color> {
             _ => 0.0,
         };
         REGOLITH.at(terrace(
-            0.92 - seas * 0.42 - limb * 0.45 + CRATERS.map(crater).iter().sum::<f32>(),
+            0.88 - seas * 0.42 - limb * 0.45 + CRATERS.map(crater).iter().sum::<f32>(),
             8.0,
         ))
     })
@@ -152,14 +152,11 @@ fn starry(sky: Color, p: Vec2) -> Color {
 
 fn lit_cloud(billow: &Billow, p: Vec2) -> Color {
     const SILVER: Ramp = Ramp(&[0x2c3a70, 0x445690, 0x7088bc, 0xc8d8f0]);
-    const EMBER: Ramp = Ramp(&[0x48306c, 0x80407c, 0xd86c74, 0xffc484]);
+    const EMBER: Ramp = Ramp(&[0x3c2c64, 0x58346c, 0x7c4074, 0xa85070, 0xffc484]);
     if afterglow(p) > 0.2 {
         // The sun has set, so it lights these from below.
-        let light = (0.42 + smoothstep(0.3, 0.0, billow.rise) * 0.6
-            - billow.rise * 0.3
-            - billow.normal.y * 0.18)
-            * afterglow(p);
-        return EMBER.at(terrace(light + (62.0 - p.y) * 0.004, 6.0));
+        let underside = smoothstep(0.75, -0.1, billow.rise + billow.normal.y * 0.3);
+        return EMBER.at(terrace(underside * (0.3 + afterglow(p) * 0.7), 4.0));
     }
     let to_moon = offset(p, MOON);
     let lining = billow
@@ -167,7 +164,7 @@ fn lit_cloud(billow: &Billow, p: Vec2) -> Color {
         .dot(to_moon.normalize().extend(0.0) * 0.25 + vec3(0.0, 0.35, -0.3));
     SILVER.at(terrace(
         (0.42 + lining + billow.rise * 0.3) * (1.25 - to_moon.length() / 160.0),
-        6.0,
+        5.0,
     ))
 }
 

@@ -200,7 +200,7 @@ fn halberd(model: &mut Model) {
     for (bottom, top) in [(4.0, 8.0), (85.0, 87.0), (94.0, 107.0)] {
         model.add(BRASS, rod(on_shaft(bottom), on_shaft(top), [1.9, 1.9]));
     }
-    // Set at an angle, so that none of the eight views sees the head edge on.
+    // Set between two of the eight views, so that none sees the head exactly edge on.
     let mounted = |figure: fn(Vec2) -> f32| {
         blade(24.0, 1.2, figure)
             .turned(Vec3::Y, 0.06)

@@ -58,15 +58,14 @@ fn leaded(p: Vec2, pane: fn(Vec2) -> Pane) -> Option<Color> {
     let (id, color) = pane(p);
     let whole = [Vec2::X, Vec2::Y]
         .iter()
-        .all(|&step| pane(p + step).0 == id);
+        .all(|&axis| pane(p - axis / 2.0).0 == pane(p + axis / 2.0).0);
     let ripple = terrace(noise(14, 10, id).smooth(p), 2.0) * 0.09;
     whole.then(|| color * (1.0 + ripple))
 }
 
 /// A star and its halo above mountains, in a border of ruby and amber.
 fn lancet_pane(p: Vec2) -> Pane {
-    let p = p - 0.5;
-    if outline::arch(p - SPRING + 0.5, HALF_WIDTH, ARCH_RADIUS) > -5.5 {
+    if outline::arch(p - SPRING, HALF_WIDTH, ARCH_RADIUS) > -5.5 {
         let piece = (p.y / 7.0) as u32;
         return (
             hash(piece, 1),
@@ -77,7 +76,7 @@ fn lancet_pane(p: Vec2) -> Pane {
             },
         );
     }
-    let star = p - vec2(63.5, 47.5);
+    let star = p - vec2(64.0, 48.0);
     let ray = (turns_of(star) * 8.0 + 8.5) as u32 % 8;
     if star.length() < 4.5 {
         return (2, FIRE.at(1.0));
@@ -137,8 +136,8 @@ pub fn glass() -> Surface {
 
 /// Diamond quarries around a roundel.
 fn screen_pane(p: Vec2) -> Pane {
-    let local = p - CENTRE + 0.5;
-    if outline::rect(local, CENTRE) > -12.0 {
+    let local = p - CENTRE;
+    if outline::rect(local, CENTRE) > -11.5 {
         let piece = (local / 26.0).floor();
         let id = hash((piece.x + 8.0) as u32, (piece.y + 8.0) as u32);
         return (
