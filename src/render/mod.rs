@@ -3,7 +3,9 @@
 //! [`Setup`] does all that needs floating point, once, and makes a [`Plan`] of integers. Every
 //! backend turns the same plan into the same bytes.
 
+mod backend;
 pub mod compare;
+pub mod cpu;
 pub(crate) mod frame;
 pub mod gpu;
 mod hits;
@@ -12,6 +14,7 @@ pub mod reference;
 mod settings;
 mod setup;
 
+pub use backend::{Backend, GpuBackend};
 pub use frame::{Frame, Size, SizeError};
 pub use hits::{ColumnHit, Hits, WallHit};
 pub use plan::Plan;

@@ -68,6 +68,12 @@ impl Sprite {
         let position = DVec2::new(x, y);
         Self { position, texture, scale: 1.0, lift: 0.0, angle_deg: 0.0, solid: false }
     }
+
+    /// In cells.
+    pub(crate) fn width(&self, atlas: &Atlas) -> f64 {
+        let texture = &atlas[self.texture];
+        self.scale * f64::from(texture.width()) / f64::from(texture.height())
+    }
 }
 
 /// A point of light that walls and doors block.

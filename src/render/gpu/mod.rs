@@ -44,7 +44,7 @@ pub enum GpuError {
 }
 
 impl GpuError {
-    fn device(cause: impl ToString) -> Self {
+    pub(crate) fn device(cause: impl ToString) -> Self {
         Self::Device(cause.to_string())
     }
 

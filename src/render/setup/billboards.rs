@@ -74,7 +74,7 @@ impl Placer<'_> {
             return None;
         }
         let texture = &self.scene.level().atlas[sprite.texture];
-        let width = sprite.scale * f64::from(texture.width()) / f64::from(texture.height());
+        let width = sprite.width(&self.scene.level().atlas);
         let px_per_cell = from_q16(view.focal_q16) / depth;
         let centre_px =
             DVec2::new(f64::from(view.cast_width) / 2.0, f64::from(view.horizon_q3) / 8.0);

@@ -1,0 +1,13 @@
+//! Measuring and checking the backends: scenes, camera paths, trials, and results as data.
+
+mod path;
+mod poses;
+mod scenes;
+mod stats;
+mod trial;
+
+pub use path::Path;
+pub use poses::{Pose, Poses, set_moment};
+pub use scenes::{Case, plain_level};
+pub use stats::Stats;
+pub use trial::{Contender, Measurement, Subject, Trial, TrialError};

@@ -1,0 +1,102 @@
+//! Random poses for comparing backends, weighted towards the awkward ones.
+
+use fastrand::Rng;
+use glam::DVec2;
+
+use crate::math::ONE_Q16;
+use crate::render::{Filter, Layout, Settings, Shading};
+use crate::world::{Camera, Face, Level, Scene};
+
+/// All that decides a frame of a level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    /// Where it is seen from.
+    pub camera: Camera,
+    /// How it is drawn.
+    pub settings: Settings,
+    /// For [`set_moment`].
+    pub moment: u32,
+}
+
+/// An endless, seeded supply of poses.
+#[derive(Debug)]
+pub struct Poses(Rng);
+
+impl Poses {
+    /// The same seed gives the same poses on every platform.
+    pub fn new(seed: u64) -> Self {
+        Self(Rng::with_seed(seed))
+    }
+
+    /// The next pose, which varies all of `settings` but the size.
+    pub fn next(&mut self, level: &Level, mut settings: Settings) -> Pose {
+        let rng = &mut self.0;
+        let mut camera = Camera { position: position(rng, level), ..Camera::new(0.0, 0.0, 0.0) };
+        camera.angle_deg = if one_in(rng, 4) { f64::from(45 * rng.u32(..8)) } else { between(rng, 0, 360) };
+        if rng.bool() {
+            camera.pitch_deg = between(rng, -45, 45);
+            camera.eye_height = f64::from(rng.u32(5..=95)) / 100.0;
+        }
+        settings.fov_deg = one_in(rng, 2).then(|| between(rng, 10, 150));
+        settings.view_distance = one_in(rng, 8).then(|| between(rng, 1, 40));
+        settings.filter = pick(rng, &[(Filter::Nearest, 2), (Filter::Mip, 2), (Filter::Smooth, 1)]);
+        let debug_views = [(Shading::Flat, 2), (Shading::Depth, 1), (Shading::Steps, 1)];
+        settings.shading = if one_in(rng, 8) { pick(rng, &debug_views) } else { Shading::Textured };
+        settings.layout = pick(rng, &[(Layout::Scene, 30), (Layout::Map, 1), (Layout::Split, 1)]);
+        Pose { camera, settings, moment: rng.u32(..100_000) }
+    }
+}
+
+/// Mostly in the open, often on a grid line or a corner, and now and then inside a wall.
+fn position(rng: &mut Rng, level: &Level) -> DVec2 {
+    let size = level.size();
+    let is_open = |cell: &glam::UVec2| level.tile(cell.as_ivec2()).is_some_and(|it| !it.shape.is_solid());
+    let tries = if one_in(rng, 16) { 1 } else { 64 };
+    let cells: Vec<_> = (0..tries).map(|_| glam::UVec2::new(rng.u32(..size.x), rng.u32(..size.y))).collect();
+    let cell = cells.iter().copied().find(is_open).unwrap_or(cells[0]);
+    let mut fraction = || match rng.u32(..8) {
+        0 => 0.0,
+        1 => 0.5,
+        _ => f64::from(rng.u32(..10_000)) / 1e4,
+    };
+    ((cell.as_dvec2() + DVec2::new(fraction(), fraction())) * 1e4).round() / 1e4
+}
+
+/// Sets the time, the doors and the pushwalls from one number, whatever they were before.
+/// Moment 0 is the level's start.
+pub fn set_moment(scene: &mut Scene, moment: u32) {
+    scene.tick = moment;
+    let mut rng = Rng::with_seed(moment.into());
+    let part_q16 = |rng: &mut Rng| match rng.u32(..4) {
+        _ if moment == 0 => 0,
+        0 => 0,
+        1 => ONE_Q16,
+        _ => rng.i32(0..ONE_Q16),
+    };
+    (0..scene.doors().len()).for_each(|door| scene.set_door(door, part_q16(&mut rng)));
+    // One may stand in another's home, so they go back in the opposite order.
+    let pushwalls = 0..scene.pushwalls().len();
+    pushwalls.clone().rev().for_each(|wall| _ = scene.set_pushwall(wall, Face::West, 0));
+    for wall in pushwalls {
+        let (first, travel_q16) = (rng.u32(..4) as usize, part_q16(&mut rng) + part_q16(&mut rng));
+        let mut faces = Face::ALL.into_iter().cycle().skip(first).take(4);
+        if let Some(face) = faces.find(|&face| scene.set_pushwall(wall, face, travel_q16.min(ONE_Q16))) {
+            scene.set_pushwall(wall, face, travel_q16);
+        }
+    }
+}
+
+fn one_in(rng: &mut Rng, count: u32) -> bool {
+    rng.u32(..count) == 0
+}
+
+/// To three decimals, so that a command that repeats it is short.
+fn between(rng: &mut Rng, min: i32, max: i32) -> f64 {
+    f64::from(rng.i32(1000 * min..=1000 * max)) / 1e3
+}
+
+fn pick<T: Copy>(rng: &mut Rng, weighted: &[(T, u32)]) -> T {
+    let lots = weighted.iter().flat_map(|&(choice, weight)| (0..weight).map(move |_| choice));
+    let lots: Vec<T> = lots.collect();
+    lots[rng.u32(..lots.len() as u32) as usize]
+}

@@ -1,0 +1,72 @@
+//! What the benchmark draws.
+
+use super::Path;
+use crate::formats::{self, Memory};
+use crate::math::ONE_Q16;
+use crate::render::Filter;
+use crate::world::{Atlas, Level, LevelError, Scene, Shape, Texel, Texture, Tile};
+
+/// A scene with a path through it.
+#[derive(Debug)]
+pub struct Case {
+    /// What reports call it.
+    pub name: String,
+    /// The scene.
+    pub scene: Scene,
+    /// The camera's way through it.
+    pub path: Path,
+    /// The filter that it is drawn with.
+    pub filter: Filter,
+}
+
+impl Case {
+    /// Any level, with its doors most of the way open so that the camera can pass.
+    pub fn new(name: &str, level: Level, filter: Filter) -> Result<Self, LevelError> {
+        let path = Path::through(&level);
+        let mut scene = Scene::new(level)?;
+        (0..scene.doors().len()).for_each(|door| scene.set_door(door, 3 * ONE_Q16 / 4));
+        Ok(Self { name: name.to_owned(), scene, path, filter })
+    }
+
+    /// What every tutorial raycaster can draw.
+    pub fn plain() -> Self {
+        Self::new("plain", plain_level(), Filter::Nearest).expect("the plain level is valid")
+    }
+
+    /// The showcase, with the default filter.
+    pub fn full() -> Self {
+        let loaded = formats::load(&Memory::default(), "builtin:showcase".as_ref(), &Default::default());
+        let level = loaded.expect("the showcase is embedded").level;
+        Self::new("full", level, Filter::default()).expect("a loaded level is valid")
+    }
+}
+
+/// A walled map of 64x64 with one cell in twelve a wall; one 64x64 texture each for the walls, the
+/// floor and the ceiling; and fog.
+pub fn plain_level() -> Level {
+    const SIDE: u32 = 64;
+    let build = || -> Result<Level, LevelError> {
+        let mut rng = fastrand::Rng::with_seed(12);
+        let mut atlas = Atlas::default();
+        // No two neighbouring texels are alike, so nothing can be gained from runs of one colour.
+        let mut texture = |tint: [u32; 3]| {
+            let shade = |x: u32, y: u32| 128 + 2 * (x ^ y);
+            let texel = |x, y| Texel::opaque(tint.map(|part| (part * shade(x, y) / 255) as u8));
+            atlas.add(Texture::from_fn(SIDE, SIDE, texel)?)
+        };
+        let (wall, floor, ceiling) = (texture([255, 150, 110])?, texture([150, 200, 140])?, texture([130, 150, 255])?);
+        let ground = Tile::open(floor, Some(ceiling));
+        let mut level = Level::new(SIDE, SIDE, atlas, ground)?;
+        let wall = level.add_tile(ground.with(Shape::Wall, 1, wall))?;
+        for (x, y) in (0..SIDE * SIDE).map(|index| (index % SIDE, index / SIDE)) {
+            let is_border = x.min(y) == 0 || x.max(y) == SIDE - 1;
+            if is_border || (rng.u32(..12) == 0 && (x, y) != (SIDE / 2, SIDE / 2)) {
+                level.set(x, y, wall);
+            }
+        }
+        level.name = "plain".into();
+        level.atmosphere.fog_distance = Some(48.0);
+        Ok(level)
+    };
+    build().expect("the plain level is within the limits")
+}

@@ -1,0 +1,226 @@
+//! Arguments that several commands share.
+
+use std::fmt::Display;
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use glam::DVec2;
+use pollster::block_on;
+
+use super::Failure;
+use crate::formats::{self, Disk, Loaded};
+use crate::frontend::adapters::{self, NO_ADAPTER};
+use crate::frontend::disk::load_shaders;
+use crate::frontend::window::painter::Choice;
+use crate::render::gpu::{Kernel, Shaders, describe, is_software};
+use crate::render::{Backend, Filter, GpuBackend, Layout, Settings, Shading, Size, cpu};
+use crate::world::{Camera, Level};
+
+const DEFAULT_LEVEL: &str = "builtin:showcase";
+
+#[derive(clap::Args)]
+pub struct LevelArgs {
+    /// A level file, or builtin:NAME [default: builtin:showcase]
+    pub level: Option<PathBuf>,
+    /// Which map of a file that has several, from 0
+    #[arg(long, value_name = "N")]
+    pub map: Option<usize>,
+}
+
+impl LevelArgs {
+    pub fn path(&self) -> &Path {
+        self.level.as_deref().unwrap_or(DEFAULT_LEVEL.as_ref())
+    }
+
+    pub fn options(&self) -> formats::Options {
+        formats::Options { map: self.map }
+    }
+
+    pub fn load(&self) -> Result<Loaded, Failure> {
+        let loaded = formats::load(&Disk, self.path(), &self.options())?;
+        loaded.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        Ok(loaded)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Camera")]
+pub struct CameraArgs {
+    /// Where it is, in cells east and south [default: the level's start]
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    pub pos: Option<DVec2>,
+    /// Where it looks: 0 is east, 90 south
+    #[arg(long, value_name = "DEG", value_parser = number(-1e9..=1e9), allow_hyphen_values = true)]
+    pub angle: Option<f64>,
+    /// How far it looks up, from -45 to 45
+    #[arg(long, value_name = "DEG", value_parser = number(Camera::PITCH_DEG), allow_hyphen_values = true)]
+    pitch: Option<f64>,
+    /// Its height, from 0.05 to 0.95 of a wall's
+    #[arg(long, value_name = "H", value_parser = number(Camera::EYE_HEIGHT))]
+    eye_height: Option<f64>,
+    /// Its horizontal field of view, from 10 to 150 [default: 90 at 16:9, more if wider]
+    #[arg(long, value_name = "DEG", value_parser = number(Settings::FOV_DEG))]
+    fov: Option<f64>,
+    /// Where its rays end, in fog
+    #[arg(long, value_name = "CELLS", value_parser = number(Settings::VIEW_DISTANCE))]
+    view_distance: Option<f64>,
+}
+
+impl CameraArgs {
+    /// Changes what the arguments name.
+    pub fn apply(&self, level: &Level, camera: &mut Camera, settings: &mut Settings) -> Result<(), Failure> {
+        camera.position = self.pos.unwrap_or(camera.position);
+        camera.angle_deg = self.angle.unwrap_or(camera.angle_deg);
+        camera.pitch_deg = self.pitch.unwrap_or(camera.pitch_deg);
+        camera.eye_height = self.eye_height.unwrap_or(camera.eye_height);
+        settings.fov_deg = self.fov.or(settings.fov_deg);
+        settings.view_distance = self.view_distance.or(settings.view_distance);
+        Ok(level.check_position(camera.position, "--pos")?)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Picture")]
+pub struct PictureArgs {
+    /// What surfaces show [default: textured]
+    #[arg(long, value_parser = one_of::<Shading>())]
+    shading: Option<Shading>,
+    /// How texels become pixels [default: mip]
+    #[arg(long, value_parser = one_of::<Filter>())]
+    filter: Option<Filter>,
+    /// The scene, the map from above, or both [default: 3d]
+    #[arg(long, value_parser = one_of::<Layout>())]
+    view: Option<Layout>,
+}
+
+impl PictureArgs {
+    /// Changes what the arguments name.
+    pub fn apply(&self, settings: &mut Settings) {
+        settings.shading = self.shading.unwrap_or(settings.shading);
+        settings.filter = self.filter.unwrap_or(settings.filter);
+        settings.layout = self.view.unwrap_or(settings.layout);
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Backend")]
+pub struct DeviceArgs {
+    /// A GPU adapter, by its index or a part of its name (in compare and bench, also `all`)
+    #[arg(long, value_name = "INDEX|NAME")]
+    pub adapter: Option<String>,
+    /// How the GPU shares out a frame [default: strips; both in compare and bench]
+    #[arg(long, value_parser = one_of::<Kernel>())]
+    pub kernel: Option<Kernel>,
+    /// Load the WGSL from a copy of the `shaders` folder
+    #[arg(long, value_name = "DIR")]
+    pub shaders: Option<PathBuf>,
+}
+
+impl DeviceArgs {
+    pub fn load_shaders(&self) -> Result<Option<Shaders>, Failure> {
+        Ok(self.shaders.as_deref().map(load_shaders).transpose()?)
+    }
+
+    /// The best adapter that was named, or all of them. There may be none.
+    pub fn adapters(&self) -> Result<Vec<wgpu::Adapter>, Failure> {
+        let instance = adapters::headless_instance();
+        let mut found = adapters::select(&instance, self.adapter.as_deref()).map_err(Failure::Input)?;
+        if self.adapter.as_deref() != Some("all") {
+            found.truncate(1);
+        }
+        Ok(found)
+    }
+
+    /// The kernel that was named, or both.
+    pub fn kernels(&self) -> Vec<Kernel> {
+        self.kernel.map_or(vec![Kernel::Strips, Kernel::Column], |kernel| vec![kernel])
+    }
+
+    pub fn cpu(&self, threads: Option<NonZeroUsize>) -> Result<cpu::Renderer, Failure> {
+        Ok(cpu::Renderer::new(threads)?)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Backend")]
+pub struct BackendArgs {
+    /// What draws the frames
+    #[arg(long, value_enum, default_value_t = Choice::Auto)]
+    pub backend: Choice,
+    /// Threads of the cpu backend [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    pub threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub device: DeviceArgs,
+}
+
+impl BackendArgs {
+    /// Flags that only a GPU can honour turn `auto` into `gpu`.
+    pub fn choice(&self) -> Choice {
+        let DeviceArgs { adapter, kernel, shaders, .. } = &self.device;
+        let implies_gpu = adapter.is_some() || kernel.is_some() || shaders.is_some();
+        if self.backend == Choice::Auto && implies_gpu { Choice::Gpu } else { self.backend }
+    }
+
+    /// Opens the backend for drawing without a window.
+    pub fn open(&self) -> Result<Backend, Failure> {
+        let shaders = self.device.load_shaders()?;
+        let kernel = self.device.kernel.unwrap_or_default();
+        let open_gpu = |adapter| block_on(GpuBackend::open(adapter, kernel, shaders.as_ref())).map(Box::new);
+        match self.choice() {
+            Choice::Reference => Ok(Backend::Reference),
+            Choice::Cpu => self.device.cpu(self.threads).map(Backend::Cpu),
+            Choice::Gpu => {
+                let adapters = self.device.adapters()?;
+                Ok(Backend::Gpu(open_gpu(adapters.first().ok_or(Failure::System(NO_ADAPTER.into()))?)?))
+            }
+            Choice::Auto => {
+                for adapter in self.device.adapters()?.iter().filter(|it| !is_software(&it.get_info())) {
+                    match block_on(GpuBackend::open(adapter, kernel, None)) {
+                        Ok(backend) => {
+                            log::info!("drawing with gpu: {}", describe(&adapter.get_info()));
+                            return Ok(Backend::Gpu(Box::new(backend)));
+                        }
+                        Err(error) => log::warn!("{error}"),
+                    }
+                }
+                let renderer = self.device.cpu(self.threads)?;
+                log::info!("drawing with cpu: {renderer}");
+                Ok(Backend::Cpu(renderer))
+            }
+        }
+    }
+}
+
+/// For `default_value_t`.
+pub fn size(width: u32, height: u32) -> Size {
+    Size::fitting(width.into(), height.into())
+}
+
+pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let value = text.trim().parse().ok().filter(|value| range.contains(value));
+        value.ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+pub fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    let count = text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= 1024);
+    count.ok_or("it must be a whole number from 1 to 1024")
+}
+
+fn point(text: &str) -> Result<DVec2, &'static str> {
+    let coordinate = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.is_finite());
+    let parsed = text.split_once(',').and_then(|(x, y)| Some(DVec2::new(coordinate(x)?, coordinate(y)?)));
+    parsed.ok_or("it must be two numbers with a comma between, as in 3.5,12")
+}
+
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: strum::VariantArray + Display + FromStr<Err = strum::ParseError> + Clone + Send + Sync,
+{
+    PossibleValuesParser::new(T::VARIANTS.iter().map(T::to_string)).try_map(|name| name.parse::<T>())
+}

@@ -1,0 +1,145 @@
+//! `gridcast bench`.
+
+mod report;
+
+use std::num::NonZeroUsize;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use pollster::block_on;
+use report::{Report, Row};
+
+use super::args::{DeviceArgs, LevelArgs, one_of, size, threads};
+use super::{Failure, print};
+use crate::bench::{Case, Subject, Trial, TrialError};
+use crate::frontend::adapters::NO_ADAPTER;
+use crate::render::gpu::{GpuError, Kernel};
+use crate::render::{Filter, GpuBackend, Size};
+
+/// The time to spend on measuring, shared among the scenes and sizes.
+const BUDGET: Duration = Duration::from_secs(16);
+const DEFAULT_SIZES: [(u32, u32); 5] = [(640, 360), (1280, 720), (1920, 1080), (3840, 2160), (7680, 4320)];
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    level: LevelArgs,
+    /// A built-in scene; may be repeated [default: both, unless a level is given]
+    #[arg(long, value_parser = ["plain", "full"])]
+    scene: Vec<String>,
+    /// A size; may be repeated [default: five, from 640x360 to 7680x4320]
+    #[arg(long, value_name = "WxH")]
+    size: Vec<Size>,
+    /// Frames for each row [default: as many as there is time for]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    frames: Option<u32>,
+    /// The filter [default: nearest for plain, else mip]
+    #[arg(long, value_parser = one_of::<Filter>())]
+    filter: Option<Filter>,
+    /// Time only this row; may be repeated
+    #[arg(long, value_parser = ["auto", "gpu", "gpu-column", "gpu-store", "cpu", "reference"])]
+    backend: Vec<String>,
+    /// Threads of the cpu and fill rows; may be repeated [default: one, and all]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    threads: Vec<NonZeroUsize>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    device: DeviceArgs,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    if cfg!(debug_assertions) {
+        log::warn!("this is not a release build, so its times mean little");
+    }
+    let mut cases = cases(args)?;
+    let sizes = match args.size.is_empty() {
+        true => DEFAULT_SIZES.map(|(width, height)| size(width, height)).to_vec(),
+        false => args.size.clone(),
+    };
+    let mut subjects = subjects(args)?;
+    let mut report = Report::new(&subjects);
+
+    let trials = (cases.len() * sizes.len()) as u32;
+    let style = ProgressStyle::with_template("{msg:24} {wide_bar} {percent}%").expect("the template is valid");
+    let bar = ProgressBar::new(100 * u64::from(trials)).with_style(style);
+    for case in &mut cases {
+        for &size in &sizes {
+            let (name, done) = (case.name.clone(), bar.position());
+            bar.set_message(format!("{name} {size}"));
+            let mut measure = |with_gpu: bool| {
+                let chosen = subjects.iter_mut().filter(|subject| with_gpu || subject.adapter().is_none());
+                let mut trial = block_on(Trial::start(case, size, chosen, (args.frames, BUDGET / trials), clock))?;
+                while block_on(trial.step())? {
+                    bar.set_position(done + (100.0 * trial.progress()) as u64);
+                }
+                Ok(trial.finish().iter().filter_map(|contender| Row::new(&name, size, contender)).collect())
+            };
+            let rows: Vec<Row> = match measure(true) {
+                Err(TrialError::Gpu(error @ GpuError::TooLarge { .. })) => {
+                    bar.suspend(|| log::warn!("skipped the GPU rows at {size}: {error}"));
+                    measure(false)?
+                }
+                measured => measured?,
+            };
+            report.add(rows);
+        }
+    }
+    bar.finish_and_clear();
+    if args.json { print(report.to_json()) } else { print(report) }
+}
+
+fn clock() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
+fn cases(args: &Args) -> Result<Vec<Case>, Failure> {
+    let is_wanted = |name: &str| match args.scene.is_empty() {
+        true => args.level.level.is_none(),
+        false => args.scene.iter().any(|scene| scene == name),
+    };
+    let mut cases = Vec::new();
+    cases.extend(is_wanted("plain").then(Case::plain));
+    cases.extend(is_wanted("full").then(Case::full));
+    if args.level.level.is_some() {
+        let level = args.level.load()?.level;
+        cases.push(Case::new(&level.name.clone(), level, Filter::default())?);
+    }
+    cases.iter_mut().for_each(|case| case.filter = args.filter.unwrap_or(case.filter));
+    Ok(cases)
+}
+
+fn subjects(args: &Args) -> Result<Vec<Subject>, Failure> {
+    let shaders = args.device.load_shaders()?;
+    let names_gpu = args.backend.iter().any(|name| name.starts_with("gpu"));
+    let wants_all = args.backend.is_empty() || args.backend.iter().any(|name| name == "auto");
+    let adapters = if wants_all || names_gpu { args.device.adapters()? } else { Vec::new() };
+    if adapters.is_empty() && names_gpu {
+        return Err(Failure::System(NO_ADAPTER.into()));
+    } else if adapters.is_empty() && wants_all {
+        log::warn!("skipped the GPU rows: {NO_ADAPTER}");
+    }
+
+    let mut subjects = Vec::new();
+    for adapter in &adapters {
+        let open = |kernel| block_on(GpuBackend::open(adapter, kernel, shaders.as_ref())).map(Box::new);
+        for kernel in args.device.kernels() {
+            subjects.push(Subject::Gpu(open(kernel)?));
+        }
+        subjects.push(Subject::GpuStore(open(Kernel::Strips)?));
+    }
+    let mut thread_counts = args.threads.clone();
+    if thread_counts.is_empty() {
+        thread_counts.push(NonZeroUsize::MIN);
+        thread_counts.extend(std::thread::available_parallelism().ok().filter(|cores| cores.get() > 1));
+    }
+    for threads in thread_counts {
+        subjects.push(Subject::Cpu(args.device.cpu(Some(threads))?));
+    }
+    subjects.push(Subject::Reference);
+    subjects.retain(|subject| wants_all || args.backend.iter().any(|name| name == subject.name()));
+    Ok(subjects)
+}

@@ -1,0 +1,71 @@
+//! The ways in which a command fails, each with its exit status.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use crate::bench::TrialError;
+use crate::formats;
+use crate::render::cpu::CpuError;
+use crate::render::gpu::GpuError;
+use crate::world::LevelError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// A check found a difference.
+    #[error("{0}")]
+    Difference(String),
+    /// Bad usage or input.
+    #[error("{0}")]
+    Input(String),
+    /// A device, a display or a write failed.
+    #[error("{0}")]
+    System(String),
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        // If this cannot be written either, the status is all that is left.
+        _ = writeln!(std::io::stderr(), "error: {self}");
+        ExitCode::from(match self {
+            Self::Difference(_) => 1,
+            Self::Input(_) => 2,
+            Self::System(_) => 3,
+        })
+    }
+}
+
+impl From<formats::Error> for Failure {
+    fn from(error: formats::Error) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+impl From<LevelError> for Failure {
+    fn from(error: LevelError) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+impl From<GpuError> for Failure {
+    fn from(error: GpuError) -> Self {
+        match error {
+            GpuError::Shader(message) => Self::Input(message),
+            _ => Self::System(error.to_string()),
+        }
+    }
+}
+
+impl From<CpuError> for Failure {
+    fn from(error: CpuError) -> Self {
+        Self::System(error.to_string())
+    }
+}
+
+impl From<TrialError> for Failure {
+    fn from(error: TrialError) -> Self {
+        match error {
+            TrialError::Gpu(error) => error.into(),
+            TrialError::Disagreement(..) => Self::Difference(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! `gridcast info`.
+
+use serde_json::json;
+
+use super::args::LevelArgs;
+use super::{Failure, print};
+use crate::formats::Loaded;
+use crate::world::Shape;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    level: LevelArgs,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let Loaded { level, format, .. } = args.level.load()?;
+    let (size, start) = (level.size(), level.start);
+    let counts = [
+        ("walls", level.count(Shape::is_solid)),
+        ("doors", level.count(|shape| matches!(shape, Shape::Door(_)))),
+        ("pushwalls", level.count(|shape| shape == Shape::Pushwall)),
+        ("panes", level.count(|shape| matches!(shape, Shape::Pane(_)))),
+        ("sprites", level.sprites.len()),
+        // No format has enemies.
+        ("enemies", 0),
+        ("lights", level.lights.len()),
+        ("textures", level.atlas.iter().len()),
+    ];
+    let (x, y, angle) = (start.position.x, start.position.y, start.angle_deg);
+    if args.json {
+        let mut report = json!({ "name": level.name, "format": format, "width": size.x, "height": size.y });
+        counts.into_iter().for_each(|(what, count)| report[what] = count.into());
+        report["start"] = json!({ "x": x, "y": y, "angle": angle });
+        return print(report);
+    }
+    print(format!("name       {}\nformat     {format}\nsize       {}x{}", level.name, size.x, size.y))?;
+    print(format!("start      {x},{y} facing {angle} degrees"))?;
+    let mut present = counts.into_iter().filter(|&(_, count)| count > 0);
+    present.try_for_each(|(what, count)| print(format!("{what:<11}{count}")))
+}

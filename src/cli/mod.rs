@@ -1,0 +1,108 @@
+//! The command line.
+
+mod adapters;
+mod args;
+mod bench;
+mod cast;
+mod compare;
+mod failure;
+mod info;
+mod play;
+mod render;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use failure::Failure;
+
+use crate::formats::builtin_names;
+
+/// A grid raycaster whose rays are cast on the GPU, identical to the pixel on every backend.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = after_help())]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a level in a window (the default)
+    Play(play::Args),
+    /// Draw one frame as a PNG
+    Render(render::Args),
+    /// Print what each column's ray hits
+    Cast(cast::Args),
+    /// Check each backend against the reference, pixel for pixel
+    Compare(compare::Args),
+    /// Time the backends
+    Bench(bench::Args),
+    /// Read and check a level, and describe it
+    Info(info::Args),
+    /// List the GPU adapters
+    Adapters(adapters::Args),
+}
+
+fn after_help() -> String {
+    let builtins: Vec<String> = builtin_names().iter().map(|name| format!("builtin:{name}")).collect();
+    format!(
+        "Built-in levels: {}
+
+Examples:
+  gridcast maze.txt
+  gridcast render builtin:showcase --size 3840x2160 --filter smooth -o frame.png
+  gridcast compare city.map --frames 1000 --adapter all
+  gridcast bench --scene plain --size 1920x1080
+
+Exit status: 0 success, 1 a check found a difference, 2 bad usage or input,
+3 a device, display or write failed.",
+        builtins.join(", ")
+    )
+}
+
+/// Runs the `gridcast` program.
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("gridcast=info"))
+        .format(|out, record| match record.level() {
+            log::Level::Error => writeln!(out, "error: {}", record.args()),
+            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
+            _ => writeln!(out, "{}", record.args()),
+        })
+        .init();
+
+    let cli = Cli::parse();
+    let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(args) => play::run(args),
+        Command::Render(args) => render::run(&args),
+        Command::Cast(args) => cast::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Info(args) => info::run(&args),
+        Command::Adapters(args) => adapters::run(&args),
+    };
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// Prints a result. A reader that has had enough, as `head` does, is no failure.
+fn print(text: impl std::fmt::Display) -> Result<(), Failure> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Failure::System(format!("standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn save(path: &std::path::Path, bytes: &[u8]) -> Result<(), Failure> {
+    let describe = |error: std::io::Error| format!("{} could not be written: {}", path.display(), error.kind());
+    crate::frontend::disk::save(path, bytes).map_err(|error| Failure::System(describe(error)))
+}
+
+#[cfg(test)]
+#[test]
+fn the_arguments_are_consistent() {
+    <Cli as clap::CommandFactory>::command().debug_assert();
+}

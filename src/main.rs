@@ -1,0 +1,5 @@
+//! The `gridcast` program.
+
+fn main() -> std::process::ExitCode {
+    gridcast::cli::main()
+}
