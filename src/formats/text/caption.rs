@@ -96,7 +96,10 @@ impl<'a> Caption<'a> {
 /// Whether `lines` tell the size of the rows below them, and are not rows themselves.
 fn is_size_of(source: &Source, size: &Size, lines: &[Span], rest: &[Span]) -> Result<bool, Error> {
     let length = |row: &Span| row.text.trim().chars().count();
-    let Some(first) = rest.first() else { return Ok(lines.len() == 1) };
+    let Some(first) = rest.first() else {
+        // Their grid may follow a blank line, or a bracket.
+        return Ok(lines.len() == 1 || size.sides.iter().all(|side| (2..100).contains(side)));
+    };
     let count = separated::count(first.text);
     if count > 1 && rest.iter().all(|row| separated::count(row.text) == count) {
         if count == size.sides.len() && lines.len() == 1 && size.fits(count, rest.len()) {
@@ -127,9 +130,11 @@ pub(super) fn sides_in(line: &str) -> Option<Vec<usize>> {
     let line = line.trim_matches(|c: char| c.is_whitespace() || ",;".contains(c));
     let is_filler = |c: char| c.is_ascii_digit() || c.is_whitespace() || ",;:=×*\"".contains(c);
     let is_size_word = |word: &str| SIZE_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
-    // A lone `W` is a start in a row.
+    // Rows may hold a `W` for the start, or a mistaken `x`.
+    let is_row = line.contains(",x") || line.contains(";x");
     let mut words = line.split(is_filler).filter(|word| !word.is_empty());
-    if line.len() > LONGEST_BYTES || !words.all(|word| is_size_word(word) && word != "W") {
+    if is_row || line.len() > LONGEST_BYTES || !words.all(|word| is_size_word(word) && word != "W")
+    {
         return None;
     }
     let numbers = line.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
