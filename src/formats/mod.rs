@@ -10,9 +10,11 @@
 //! ```
 
 mod art;
+mod builtin;
 mod error;
 mod files;
 mod movingai;
+mod native;
 mod picture;
 mod plan;
 mod source;
@@ -27,6 +29,7 @@ mod walls;
 use std::path::{Path, PathBuf};
 
 pub use art::builtin_texture;
+pub use builtin::builtin_names;
 pub use error::Error;
 pub use files::{Disk, Files, Memory};
 
@@ -59,26 +62,34 @@ impl Loaded {
     }
 }
 
-/// The levels that [`load`] knows as `builtin:NAME`, in alphabetical order.
-pub fn builtin_names() -> Vec<&'static str> {
-    Vec::new()
-}
-
 /// Reads the level at `path`, in whichever format it is, or the built-in one `builtin:NAME`.
 pub fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded, Error> {
+    let builtin_name = path.to_str().and_then(|path| path.strip_prefix("builtin:"));
+    let mut loaded = match builtin_name {
+        Some(name) => expect_one_map(path, options).and_then(|()| builtin::read(path, name))?,
+        None => read_file(files, path, options)?,
+    };
+    let level = &mut loaded.level;
+    level.check().map_err(|cause| Error::in_file(path, cause))?;
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = if level.name.is_empty() { builtin_name.unwrap_or(&stem) } else { &level.name };
+    level.name = error::printable(name);
+    Ok(loaded)
+}
+
+fn read_file(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded, Error> {
     let bytes = files.read(path).map_err(|cause| Error::in_file(path, cause))?;
     let source = Source::decode(path, bytes)?;
-    let mut loaded = if movingai::recognises(&source) {
+    // Text grids have no mark of their own, so they come last.
+    let mut loaded = if native::recognises(&source) {
+        expect_one_map(path, options)?;
+        native::read(files, &source)?
+    } else if movingai::recognises(&source) {
         expect_one_map(path, options)?;
         movingai::read(&source)?
     } else {
         text::read(&source, options)?
     };
-    loaded.level.check().map_err(|cause| Error::in_file(path, cause))?;
-    if loaded.level.name.is_empty() {
-        loaded.level.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    }
-    loaded.level.name = error::printable(&loaded.level.name);
     loaded.sources.insert(0, path.to_owned());
     Ok(loaded)
 }

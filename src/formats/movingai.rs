@@ -23,7 +23,7 @@ fn header_start(source: &Source) -> Option<usize> {
     let has = |key| entries.iter().any(|entry| entry.key == key);
     let is_octile = entries.iter().any(|entry| entry.value.text.eq_ignore_ascii_case("octile"));
     // Without a type, `width`, `height` and `map` may as well be the caption of a text grid.
-    let is_named = source.path.extension().is_some_and(|end| end.eq_ignore_ascii_case("map"));
+    let is_named = source.has_extension("map");
     let is_complete = has(Key::Width) && has(Key::Height) && has(Key::Map);
     let recognised = is_octile || (is_complete && (has(Key::Type) || is_named));
     entries.first().filter(|_| recognised).map(|entry| entry.offset)

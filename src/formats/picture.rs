@@ -21,10 +21,14 @@ pub(super) enum PictureError {
 }
 
 /// How a sheet is cut: frames across, views down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     pub frames: u32,
     pub views: u32,
+}
+
+impl Layout {
+    pub const SINGLE: Self = Self { frames: 1, views: 1 };
 }
 
 /// The pictures of one texture, side by side as in their file.
@@ -35,6 +39,14 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
+    pub fn plain(rgba: [u8; 4]) -> Self {
+        Self {
+            colours: RgbaImage::from_pixel(1, 1, rgba.into()),
+            glow: None,
+            layout: Layout::SINGLE,
+        }
+    }
+
     pub fn decode(bytes: &[u8], layout: Layout) -> Result<Self, PictureError> {
         Ok(Self { colours: decode(bytes, layout)?.into_rgba8(), glow: None, layout })
     }

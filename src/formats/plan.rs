@@ -20,6 +20,18 @@ pub(super) enum Cell {
     Start(Option<f64>),
 }
 
+impl Cell {
+    /// What a character means in a grid with no legend.
+    pub fn of(character: char) -> Option<Self> {
+        match character {
+            '0' | '.' | '-' | ' ' | '\u{a0}' => Some(Self::Open),
+            '#' => Some(Self::Wall(1)),
+            '1'..='9' => character.to_digit(10).map(Self::Wall),
+            _ => start::of_letter(character).map(Self::Start),
+        }
+    }
+}
+
 /// A grid being filled in. It is open until told otherwise.
 pub(super) struct Plan<'a> {
     source: &'a Source<'a>,

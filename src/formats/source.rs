@@ -28,6 +28,11 @@ impl<'a> Source<'a> {
         Ok(Self { path, text })
     }
 
+    /// Whether the file's name ends so, in any letter case.
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    }
+
     pub fn whole(&self) -> Span<'_> {
         Span { text: &self.text, offset: 0 }
     }

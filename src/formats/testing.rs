@@ -9,7 +9,7 @@ pub fn try_load(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Loaded, Error> 
 
 #[track_caller]
 pub fn loaded(name: &str, text: &str) -> Loaded {
-    try_load(name, text).unwrap_or_else(|error| panic!("{text}\n{error}"))
+    try_load(name, text).unwrap_or_else(|error| panic!("{text:.999}\n{error}"))
 }
 
 #[track_caller]

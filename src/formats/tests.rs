@@ -45,7 +45,23 @@ fn a_level_tells_its_file_and_format() {
     assert!(missing.to_string().starts_with("a.txt: "));
 }
 
+#[test]
+fn every_builtin_level_loads_without_a_warning() {
+    let builtin =
+        |name| load(&Memory::default(), format!("builtin:{name}").as_ref(), &Options::default());
+    for name in builtin_names() {
+        let loaded = builtin(name).unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!((loaded.format, loaded.warnings, loaded.sources), ("gridcast", vec![], vec![]));
+    }
+    assert!(builtin("nowhere").map(drop).unwrap_err().cause().contains(builtin_names()[0]));
+}
+
 const SEEDS: &[(&str, &str)] = &[
+    (
+        "a.toml",
+        "version = 1\ngrid = \"\"\"\n#D#\n.t.\n\"\"\"\nfloor_grid = ' a'\nfloor_legend.a = '#102030'",
+    ),
+    ("a.toml", "version = 1\ngrid = '#D#t'\n[legend]\nD.door = '#102030'\nt.light.radius = 2"),
     ("a.map", "type octile\nheight 2\nwidth 3\nmap\n@.T\n..@\n"),
     ("a.txt", "Title\n3 3\n1, 1, 1\n1, N, 0\n1, 1, 2\n"),
     ("a.txt", "  #####\n  # 0 #\n  ###\n"),

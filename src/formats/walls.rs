@@ -19,11 +19,16 @@ const PLAIN: [&str; 8] =
 pub(super) struct Walls([Option<Texture>; PLAIN.len()]);
 
 impl Walls {
+    /// The name in the built-in art of walls 1 to 8.
+    pub fn name(number: u32) -> Option<&'static str> {
+        PLAIN.get(number.checked_sub(1)? as usize).copied()
+    }
+
     /// One of the plain walls for 1 to 8; for other numbers, one of them dyed.
     pub fn texture(&mut self, number: u32) -> Texture {
         let index = number.wrapping_sub(1) as usize % PLAIN.len();
         let plain = self.0[index].get_or_insert_with(|| art::stock(PLAIN[index])).clone();
-        if (1..=PLAIN.len() as u32).contains(&number) { plain } else { dyed(plain, dye(number)) }
+        if Self::name(number).is_some() { plain } else { dyed(plain, dye(number)) }
     }
 }
 

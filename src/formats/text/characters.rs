@@ -1,20 +1,10 @@
 //! Rows with one character a cell.
 
 use super::{Grid, Style};
+use crate::formats::Error;
 use crate::formats::error::quoted;
 use crate::formats::plan::{Cell, Plan};
 use crate::formats::source::{Source, Span};
-use crate::formats::{Error, start};
-
-/// What a character means, except where `0` is a wall.
-pub(super) fn cell_of(character: char) -> Option<Cell> {
-    match character {
-        '0' | '.' | '-' | ' ' | '\u{a0}' => Some(Cell::Open),
-        '#' => Some(Cell::Wall(1)),
-        '1'..='9' => character.to_digit(10).map(Cell::Wall),
-        _ => start::of_letter(character).map(Cell::Start),
-    }
-}
 
 pub(super) fn read<'a>(
     source: &'a Source,
@@ -34,7 +24,7 @@ pub(super) fn read<'a>(
         for (x, (offset, character)) in row.characters().enumerate() {
             let cell = match character {
                 '0' if zero_is_wall => Cell::Wall(0),
-                _ => cell_of(character).ok_or_else(|| source.error(offset, why_not(character)))?,
+                _ => Cell::of(character).ok_or_else(|| source.error(offset, why_not(character)))?,
             };
             plan.set(x, y, cell, offset)?;
         }

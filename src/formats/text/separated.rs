@@ -1,6 +1,6 @@
 //! Rows whose cells stand between commas, semicolons, bars, tabs or spaces.
 
-use super::{Grid, Style, characters};
+use super::{Grid, Style};
 use crate::formats::Error;
 use crate::formats::error::quoted;
 use crate::formats::plan::{Cell, Plan};
@@ -140,7 +140,7 @@ fn check_ruler(source: &Source, row: Span) -> Option<Error> {
 
 fn cell_of(field: &str) -> Option<Cell> {
     if let [byte] = field.as_bytes() {
-        return characters::cell_of(char::from(*byte));
+        return Cell::of(char::from(*byte));
     }
     let unquoted = |quote| field.trim_start_matches('b').strip_prefix(quote)?.strip_suffix(quote);
     let number = match unquoted('"').or_else(|| unquoted('\'')) {

@@ -1,0 +1,163 @@
+//! Turns the grids and their legends into a level's cells.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use glam::IVec2;
+
+use super::layer::{Layer, Legend, Rows};
+use super::legend::Entry;
+use super::objects;
+use super::textures::Textures;
+use super::value::{Table, Value};
+use crate::formats::plan::Cell;
+use crate::formats::start::Marker;
+use crate::formats::{Error, walls};
+use crate::limits;
+use crate::world::{Atlas, Axis, Level, LevelError, Light, Shape, Sprite, TextureId, Tile};
+
+/// A level with its cells and what the legend puts in them, and the start if one is marked.
+pub(super) fn read<'a>(
+    root: Table<'a>,
+    textures: &mut Textures<'a>,
+    warnings: &mut Vec<Error>,
+) -> Result<(Level, Marker), Error> {
+    let floor = match root.get("floor") {
+        Some(value) => textures.get(value)?,
+        None => textures.stock(walls::FLOOR)?,
+    };
+    let ceiling = match root.get("ceiling") {
+        Some(value) => textures.ceiling(value)?,
+        None => Some(textures.stock(walls::CEILING)?),
+    };
+    let ground = Tile::open(floor, ceiling);
+
+    // The legend comes first: a `grid` that is missing has most likely slipped into it.
+    let legend = Legend::read(root, "legend", |value| Entry::read(value, ground, textures))?;
+    let rows = Rows::main(root.require("grid")?)?;
+    warnings.extend(rows.check_lengths());
+    let entries = legend.apply(&rows, |character| {
+        Cell::of(character).map(|cell| Entry::implied(cell, ground, textures)).transpose()
+    })?;
+    let floors = overlay(root, &rows, ["floor_grid", "floor_legend"], |value| textures.get(value))?;
+    let ceilings =
+        overlay(root, &rows, ["ceiling_grid", "ceiling_legend"], |value| textures.ceiling(value))?;
+
+    let grids = Grids { rows, entries, floors, ceilings };
+    let mut level = grids.lay_tiles()?;
+    let marker = grids.place_contents(root, &mut level)?;
+    Ok((level, marker))
+}
+
+/// A grid of floors or ceilings, with `None` wherever it leaves a cell its own.
+type Overlay<T> = Option<Layer<Option<T>>>;
+
+fn overlay<'a, T>(
+    root: Table<'a>,
+    main: &Rows<'a>,
+    [grid_key, legend_key]: [&'static str; 2],
+    mut parse: impl FnMut(Value<'a>) -> Result<T, Error>,
+) -> Result<Overlay<T>, Error> {
+    let legend = Legend::read(root, legend_key, |value| parse(value).map(Some))?;
+    match (root.get(grid_key), root.get(legend_key)) {
+        (Some(grid), _) => {
+            let implied = |character| Ok(matches!(character, ' ' | '.' | '#').then_some(None));
+            legend.apply(&main.overlay(grid)?, implied).map(Some)
+        }
+        (None, Some(legend)) => {
+            Err(legend.key_error(format!("there is no `{grid_key}` for this legend")))
+        }
+        (None, None) => Ok(None),
+    }
+}
+
+struct Grids<'a> {
+    rows: Rows<'a>,
+    entries: Layer<Entry>,
+    floors: Overlay<TextureId>,
+    ceilings: Overlay<Option<TextureId>>,
+}
+
+impl Grids<'_> {
+    fn lay_tiles(&self) -> Result<Level, Error> {
+        // The ground is the first cell's tile, so that no unused one counts towards the limit.
+        let (corner, entry) = self.entries.cells().next().expect("a map has a cell");
+        let mut tile = self.tile(corner, entry)?;
+        let at_corner = |cause| self.rows.error(corner, cause);
+        let size = self.rows.size;
+        let mut level = Level::new(size.x, size.y, Atlas::default(), tile).map_err(at_corner)?;
+        let mut id = level.add_tile(tile).map_err(at_corner)?;
+        let mut ids = HashMap::new();
+        for (cell, entry) in self.entries.cells() {
+            let before = std::mem::replace(&mut tile, self.tile(cell, entry)?);
+            if tile != before {
+                id = match ids.get(&tile) {
+                    Some(&id) => id,
+                    None => {
+                        let id =
+                            level.add_tile(tile).map_err(|cause| self.rows.error(cell, cause))?;
+                        *ids.entry(tile).or_insert(id)
+                    }
+                };
+            }
+            level.set(cell.x as u32, cell.y as u32, id);
+        }
+        Ok(level)
+    }
+
+    fn tile(&self, cell: IVec2, entry: &Entry) -> Result<Tile, Error> {
+        let mut tile = entry.tile_along(match entry.axis {
+            None if entry.is_thin() => self.infer_axis(cell)?,
+            axis => axis.unwrap_or(Axis::X),
+        });
+        if let Some(floor) = self.floors.as_ref().and_then(|floors| *floors.get(cell)?) {
+            tile.floor = floor;
+        }
+        if let Some(ceiling) = self.ceilings.as_ref().and_then(|ceilings| *ceilings.get(cell)?) {
+            tile.ceiling = ceiling;
+        }
+        Ok(if tile.shape == Shape::Open { Tile { faces: [tile.floor; 4], ..tile } } else { tile })
+    }
+
+    /// A door or a pane spans the gap between its neighbours: walls, or failing those its like.
+    fn infer_axis(&self, cell: IVec2) -> Result<Axis, Error> {
+        let support = |neighbour| match self.entries.get(neighbour) {
+            Some(entry) if entry.tile.shape.is_solid() => 3,
+            Some(entry) if entry.is_thin() => 2,
+            _ => 0,
+        };
+        let along = |step: IVec2| support(cell - step) + support(cell + step);
+        match along(IVec2::Y).cmp(&along(IVec2::X)) {
+            Ordering::Greater => Ok(Axis::X),
+            Ordering::Less => Ok(Axis::Y),
+            Ordering::Equal => Err(self.rows.error(
+                cell,
+                "the walls around this cell do not show which way it faces; \
+                 give it `axis = \"x\"` (passed east and west) or `axis = \"y\"`",
+            )),
+        }
+    }
+
+    fn place_contents(&self, root: Table, level: &mut Level) -> Result<Marker, Error> {
+        let mut marker = Marker::default();
+        let (mut doors, mut pushwalls) = (0, 0);
+        for (cell, entry) in self.entries.cells() {
+            let here = |cause| self.rows.error(cell, cause);
+            let position = cell.as_dvec2() + 0.5;
+            if let Some(sprite) = entry.thing {
+                objects::add_sprite(level, Sprite { position, ..sprite }).map_err(here)?;
+            }
+            if let Some(light) = entry.light {
+                objects::add_light(level, Light { position, ..light }).map_err(here)?;
+            }
+            if let Some(angle_deg) = entry.start {
+                marker.set(root.source, self.rows.offset_of(cell), cell, angle_deg)?;
+            }
+            doors += usize::from(matches!(entry.tile.shape, Shape::Door(_)));
+            pushwalls += usize::from(entry.tile.shape == Shape::Pushwall);
+            LevelError::at_most(doors, limits::DOORS, "doors").map_err(here)?;
+            LevelError::at_most(pushwalls, limits::PUSHWALLS, "pushwalls").map_err(here)?;
+        }
+        Ok(marker)
+    }
+}

@@ -1,0 +1,189 @@
+//! A grid of characters with its legend: the walls, the floor or the ceiling.
+
+use std::collections::BTreeMap;
+
+use glam::{IVec2, UVec2};
+
+use super::legend::character_of;
+use super::value::{Table, Value};
+use crate::formats::Error;
+use crate::formats::error::quoted;
+use crate::formats::plan::map_size;
+use crate::formats::source::Span;
+use crate::limits;
+use crate::world::LevelError;
+
+/// Characters in one legend: enough for every tile, thing and light to have its own.
+const MOST_CHARACTERS: usize = limits::TILES + limits::SPRITES + limits::LIGHTS;
+
+/// The rows of a grid. Their offsets are within the string, not the file.
+pub(super) struct Rows<'a> {
+    value: Value<'a>,
+    rows: Vec<Span<'a>>,
+    /// Spaces or tabs before each row that are not cells.
+    indent: usize,
+    pub size: UVec2,
+}
+
+impl<'a> Rows<'a> {
+    /// The main grid, less the blank lines around it and the indentation that its rows share.
+    pub fn main(value: Value<'a>) -> Result<Self, Error> {
+        let lines = lines_of(value)?;
+        let lines = &lines[lines.iter().take_while(|line| line.text.is_empty()).count()..];
+        let filled = lines.iter().filter(|line| !line.text.is_empty());
+        let indent = filled.map(|line| indent_of(line.text)).min().unwrap_or(0);
+        let rows = unindented(lines, indent);
+        let width = rows.iter().map(|row| row.text.chars().count()).max().unwrap_or(0);
+        let size = map_size([width, rows.len()]).map_err(|cause| value.error(cause))?;
+        Ok(Self { value, rows, indent, size })
+    }
+
+    /// A grid that lies over this one. Its spaces are cells, so it takes this one's indentation.
+    pub fn overlay(&self, value: Value<'a>) -> Result<Self, Error> {
+        let mut rows = unindented(&lines_of(value)?, self.indent);
+        let blanks = rows.iter().take_while(|row| row.text.is_empty()).count();
+        rows.drain(..blanks.min(rows.len().saturating_sub(self.rows.len())));
+        let overlay = Self { value, rows, ..*self };
+        let outside = overlay.rows.iter().enumerate().find_map(|(y, row)| {
+            let x = if y < self.rows.len() { self.size.x as usize } else { 0 };
+            row.characters().nth(x)
+        });
+        if let Some((index, _)) = outside {
+            let cause =
+                format!("this lies outside `grid`, which is {}x{}", self.size.x, self.size.y);
+            return Err(value.error_in_string(index, cause));
+        }
+        Ok(overlay)
+    }
+
+    /// The offset in the file of a cell's character, or of the end of its row.
+    pub fn offset_of(&self, cell: IVec2) -> usize {
+        self.value.offset_in_string(self.index_of(cell))
+    }
+
+    pub fn error(&self, cell: IVec2, cause: impl std::fmt::Display) -> Error {
+        self.value.error_in_string(self.index_of(cell), cause)
+    }
+
+    fn index_of(&self, cell: IVec2) -> usize {
+        self.rows.get(cell.y as usize).map_or(0, |row| {
+            row.characters().nth(cell.x as usize).map_or(row.end(), |(index, _)| index)
+        })
+    }
+
+    /// A warning if a row falls short, in a grid with no spaces that an editor might have trimmed.
+    pub fn check_lengths(&self) -> Option<Error> {
+        let lengths = self.rows.iter().map(|row| row.text.chars().count() as i32);
+        let (y, length) = (0..).zip(lengths).find(|&(_, length)| length < self.size.x as i32)?;
+        let cause = format!("this row has {length} cells, and the longest {}", self.size.x);
+        let has_spaces = self.rows.iter().any(|row| row.text.contains(' '));
+        (!has_spaces).then(|| self.error(IVec2::new(length, y), cause))
+    }
+}
+
+/// The lines of a string, without the spaces after each or the blank lines after all.
+fn lines_of(value: Value<'_>) -> Result<Vec<Span<'_>>, Error> {
+    let text = Span { text: value.string()?.trim_end_matches([' ', '\t', '\n']), offset: 0 };
+    let lines = text.lines().map(|line| line.of(line.text.trim_end_matches([' ', '\t'])));
+    let lines: Vec<_> = lines.take(2 * limits::MAP_SIDE as usize + 1).collect();
+    if lines.len() > 2 * limits::MAP_SIDE as usize {
+        return Err(
+            value.error(format!("the grid has too many rows; the limit is {}", limits::MAP_SIDE))
+        );
+    }
+    Ok(lines)
+}
+
+fn indent_of(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}
+
+fn unindented<'a>(lines: &[Span<'a>], indent: usize) -> Vec<Span<'a>> {
+    lines.iter().map(|line| line.of(&line.text[indent.min(indent_of(line.text))..])).collect()
+}
+
+/// What the characters of one grid mean.
+pub(super) struct Legend<T> {
+    key: &'static str,
+    meanings: Vec<T>,
+    index_of: BTreeMap<char, u16>,
+}
+
+impl<T> Legend<T> {
+    /// Reads the table `key`, if the level has it.
+    pub fn read<'a>(
+        root: Table<'a>,
+        key: &'static str,
+        mut parse: impl FnMut(Value<'a>) -> Result<T, Error>,
+    ) -> Result<Self, Error> {
+        let mut legend = Self { key, meanings: Vec::new(), index_of: BTreeMap::new() };
+        for value in root.read(key, Value::any_table)?.into_iter().flat_map(Table::values) {
+            LevelError::at_most(
+                legend.meanings.len() + 1,
+                MOST_CHARACTERS,
+                "characters in a legend",
+            )
+            .map_err(|cause| value.key_error(cause))?;
+            legend.add(character_of(value)?, parse(value)?);
+        }
+        Ok(legend)
+    }
+
+    fn add(&mut self, character: char, meaning: T) -> u16 {
+        let index = self.meanings.len() as u16;
+        self.index_of.insert(character, index);
+        self.meanings.push(meaning);
+        index
+    }
+
+    /// Looks up every cell. `implied` is asked once for each character that the legend lacks.
+    pub fn apply(
+        mut self,
+        rows: &Rows,
+        mut implied: impl FnMut(char) -> Result<Option<T>, Error>,
+    ) -> Result<Layer<T>, Error> {
+        let mut indices = Vec::with_capacity(rows.size.element_product() as usize);
+        for y in 0..rows.size.y as i32 {
+            let row = rows.rows.get(y as usize).map_or("", |row| row.text);
+            for (x, character) in
+                (0..rows.size.x as i32).zip(row.chars().chain(std::iter::repeat(' ')))
+            {
+                indices.push(match self.index_of.get(&character) {
+                    Some(&index) => index,
+                    None => {
+                        let meaning = implied(character)?.ok_or_else(|| {
+                            let cause = format!("{} is not in [{}]", quoted(character), self.key);
+                            rows.error(IVec2::new(x, y), cause)
+                        })?;
+                        self.add(character, meaning)
+                    }
+                });
+            }
+        }
+        Ok(Layer { size: rows.size, meanings: self.meanings, indices })
+    }
+}
+
+/// The meaning of every cell.
+pub(super) struct Layer<T> {
+    size: UVec2,
+    meanings: Vec<T>,
+    indices: Vec<u16>,
+}
+
+impl<T> Layer<T> {
+    /// `None` outside the map.
+    pub fn get(&self, cell: IVec2) -> Option<&T> {
+        let cell = cell.as_uvec2();
+        let index = cell.cmplt(self.size).all().then(|| cell.y * self.size.x + cell.x)?;
+        Some(&self.meanings[usize::from(self.indices[index as usize])])
+    }
+
+    /// Every cell with its meaning, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = (IVec2, &T)> {
+        (0..).zip(self.indices.chunks(self.size.x as usize)).flat_map(move |(y, row)| {
+            let meanings = row.iter().map(|&index| &self.meanings[usize::from(index)]);
+            (0..).zip(meanings).map(move |(x, meaning)| (IVec2::new(x, y), meaning))
+        })
+    }
+}

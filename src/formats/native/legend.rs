@@ -1,0 +1,164 @@
+//! What the characters of the grid stand for.
+
+use toml::de::DeValue;
+
+use super::objects;
+use super::textures::Textures;
+use super::value::{MISPLACED, Table, Value};
+use crate::formats::Error;
+use crate::formats::error::quoted;
+use crate::formats::plan::Cell;
+use crate::world::{Axis, Face, Light, Shape, Sprite, TextureId, Tile};
+
+const KEYS: [&str; 16] = [
+    "wall", "pushwall", "door", "pane", "jamb", "axis", "west", "east", "north", "south", "floor",
+    "ceiling", "number", "thing", "light", "start",
+];
+
+/// The keys that put something in a cell. A door's and a pane's axis is settled cell by cell.
+const SHAPES: [(&str, Shape); 4] = [
+    ("wall", Shape::Wall),
+    ("pushwall", Shape::Pushwall),
+    ("door", Shape::Door(Axis::X)),
+    ("pane", Shape::Pane(Axis::X)),
+];
+
+/// The meaning of one character.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    /// Before `axis`, `jamb` and `faces` are applied.
+    pub tile: Tile,
+    pub axis: Option<Axis>,
+    jamb: Option<TextureId>,
+    faces: [Option<TextureId>; 4],
+    pub thing: Option<Sprite>,
+    pub light: Option<Light>,
+    /// If the player starts here, the angle in degrees if that is given.
+    pub start: Option<Option<f64>>,
+}
+
+impl Entry {
+    fn of(tile: Tile) -> Self {
+        Self {
+            tile,
+            axis: None,
+            jamb: None,
+            faces: [None; 4],
+            thing: None,
+            light: None,
+            start: None,
+        }
+    }
+
+    /// What a character means with no legend: the same as in a text grid.
+    pub fn implied(cell: Cell, ground: Tile, textures: &mut Textures) -> Result<Self, Error> {
+        Ok(match cell {
+            Cell::Open => Self::of(ground),
+            Cell::Wall(number) => {
+                Self::of(ground.with(Shape::Wall, number, textures.wall(number)?))
+            }
+            Cell::Start(angle_deg) => Self { start: Some(angle_deg), ..Self::of(ground) },
+        })
+    }
+
+    pub fn read<'a>(
+        value: Value<'a>,
+        ground: Tile,
+        textures: &mut Textures<'a>,
+    ) -> Result<Self, Error> {
+        let number = value.key.parse().unwrap_or(1);
+        if value.raw().is_str() {
+            return Ok(Self::of(ground.with(Shape::Wall, number, textures.get(value)?)));
+        }
+        let table = value.table(&KEYS)?;
+        let floor = table.read("floor", |value| textures.get(value))?.unwrap_or(ground.floor);
+        let ceiling = table.read("ceiling", |value| textures.ceiling(value))?;
+        let mut entry = Self::of(Tile::open(floor, ceiling.unwrap_or(ground.ceiling)));
+        if let Some((shape, texture)) = read_shape(table)? {
+            entry.tile = entry.tile.with(shape, number, textures.get(texture)?);
+        }
+        table.update("number", &mut entry.tile.number, |value| value.whole(0..=u32::MAX))?;
+        entry.read_sides(table, textures)?;
+        entry.thing = table.read("thing", |value| objects::legend_thing(value, textures))?;
+        entry.light = table.read("light", objects::legend_light)?;
+        table.update("start", &mut entry.start, |value| match value.raw() {
+            DeValue::Boolean(is_start) => Ok(is_start.then_some(None)),
+            _ => Ok(Some(Some(value.angle_deg()?))),
+        })?;
+        Ok(entry)
+    }
+
+    fn read_sides<'a>(
+        &mut self,
+        table: Table<'a>,
+        textures: &mut Textures<'a>,
+    ) -> Result<(), Error> {
+        let only_if = |applies: bool, key: &str, owner: &str| match table.get(key) {
+            Some(value) if !applies => {
+                Err(value.key_error(format!("`{key}` needs {owner} beside it")))
+            }
+            value => Ok(value),
+        };
+        let is_door = matches!(self.tile.shape, Shape::Door(_));
+        self.jamb = match only_if(is_door, "jamb", "a `door`")? {
+            Some(value) => Some(textures.get(value)?),
+            None => is_door.then(|| textures.stock("jamb")).transpose()?,
+        };
+        if let Some(value) = only_if(self.is_thin(), "axis", "a `door` or a `pane`")? {
+            self.axis = Some(match value.raw().as_str() {
+                Some("x") => Axis::X,
+                Some("y") => Axis::Y,
+                _ => return Err(value.expected("\"x\" (passed east and west) or \"y\"")),
+            });
+        }
+        let has_faces = self.tile.shape != Shape::Open;
+        for face in Face::ALL {
+            let value = only_if(has_faces, face.name(), "a `wall`, `pushwall`, `door` or `pane`")?;
+            self.faces[face as usize] = value.map(|value| textures.get(value)).transpose()?;
+        }
+        Ok(())
+    }
+
+    /// Whether it stands across the middle of its cell, and so has an axis.
+    pub fn is_thin(&self) -> bool {
+        matches!(self.tile.shape, Shape::Door(_) | Shape::Pane(_))
+    }
+
+    /// Its tile, where a door or a pane is passed along `axis`.
+    pub fn tile_along(&self, axis: Axis) -> Tile {
+        let shape = match self.tile.shape {
+            Shape::Door(_) => Shape::Door(axis),
+            Shape::Pane(_) => Shape::Pane(axis),
+            shape => shape,
+        };
+        let faces = Face::ALL.map(|face| {
+            let jamb = self.jamb.filter(|_| face.inward()[axis as usize] == 0);
+            self.faces[face as usize].or(jamb).unwrap_or(self.tile.faces[face as usize])
+        });
+        Tile { shape, faces, ..self.tile }
+    }
+}
+
+/// The one key of [`SHAPES`] that an entry may have, with its texture.
+fn read_shape(table: Table<'_>) -> Result<Option<(Shape, Value<'_>)>, Error> {
+    let mut given = table.values().into_iter().filter_map(|value| {
+        SHAPES.iter().find(|(key, _)| *key == value.key).map(|&(_, shape)| (shape, value))
+    });
+    match (given.next(), given.next()) {
+        (Some((_, first)), Some((_, second))) => {
+            Err(second
+                .key_error(format!("a cell cannot be both a {} and a {}", first.key, second.key)))
+        }
+        (shape, _) => Ok(shape),
+    }
+}
+
+/// The character that a legend's value stands under.
+pub(super) fn character_of(value: Value) -> Result<char, Error> {
+    value.key.parse().map_err(|_| {
+        let is_misplaced = super::KEYS.contains(&value.key);
+        let advice =
+            if is_misplaced { MISPLACED } else { "a legend's keys are one character each" };
+        value.key_error(format!("{} cannot stand in a grid; {advice}", quoted(value.key)))
+    })
+}

@@ -1,0 +1,137 @@
+//! gridcast's own format: a TOML file with a grid of characters and a legend.
+
+mod grid;
+mod layer;
+mod legend;
+mod objects;
+#[cfg(test)]
+mod tests;
+mod textures;
+mod value;
+
+use toml::de::{DeTable, DeValue};
+
+use super::source::Source;
+use super::{Error, Files, Loaded};
+use crate::world::{Atmosphere, Camera, Level};
+use textures::Textures;
+use value::{Table, Value};
+
+/// The newest version of the format.
+const VERSION: u32 = 1;
+
+const KEYS: [&str; 15] = [
+    "version",
+    "name",
+    "grid",
+    "legend",
+    "floor",
+    "ceiling",
+    "floor_grid",
+    "floor_legend",
+    "ceiling_grid",
+    "ceiling_legend",
+    "start",
+    "things",
+    "lights",
+    "atmosphere",
+    "textures",
+];
+
+/// Whether the file is named as TOML, or has the two keys that every level has.
+pub(super) fn recognises(source: &Source) -> bool {
+    let sets = |key: &str| {
+        let mut values = source.text.lines().filter_map(|line| line.trim_start().strip_prefix(key));
+        values.any(|rest| rest.trim_start().starts_with('='))
+    };
+    source.has_extension("toml") || (sets("version") && sets("grid"))
+}
+
+pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> {
+    let document = DeTable::parse(&source.text).map_err(|fault| {
+        source.error(fault.span().map_or(0, |span| span.start), fault.message())
+    })?;
+    let root = Table::root(source, document.get_ref());
+    // Before the keys are checked, since a later version may have more of them.
+    check_version(root)?;
+    root.allow(&KEYS)?;
+
+    let mut warnings = Vec::new();
+    let mut textures = Textures::new(files, source, root.get("textures"))?;
+    let (mut level, marker) = grid::read(root, &mut textures, &mut warnings)?;
+    objects::read_lists(root, &mut textures, &mut level)?;
+    level.atmosphere = read_atmosphere(root, &mut textures, &level)?;
+    level.start = read_start(root, marker.camera(&level), &level, &mut warnings)?;
+    level.name = root.read("name", Value::string)?.unwrap_or_default().to_owned();
+    let sources;
+    (level.atlas, sources) = textures.finish();
+    Ok(Loaded { level, format: "gridcast", warnings, sources })
+}
+
+fn check_version(root: Table) -> Result<(), Error> {
+    let Some(value) = root.get("version") else {
+        root.allow(&KEYS)?;
+        return Err(root.error(format!("a level starts with the line `version = {VERSION}`")));
+    };
+    match value.whole(1..=u32::MAX)? {
+        ..=VERSION => Ok(()),
+        newer => Err(value.error(format!(
+            "this level needs a newer gridcast: its format is version {newer}, \
+             and this one reads up to {VERSION}"
+        ))),
+    }
+}
+
+fn read_atmosphere<'a>(
+    root: Table<'a>,
+    textures: &mut Textures<'a>,
+    level: &Level,
+) -> Result<Atmosphere, Error> {
+    let keys = ["ambient", "side_shade", "fog_colour", "fog_distance", "sky"];
+    let mut atmosphere = Atmosphere::default();
+    let mut sky = None;
+    if let Some(table) = root.read("atmosphere", |value| value.table(&keys))? {
+        table.update("ambient", &mut atmosphere.ambient, Value::rgb)?;
+        table.update("side_shade", &mut atmosphere.side_shade, |value| value.number(0.0..=1.0))?;
+        table.update("fog_colour", &mut atmosphere.fog_colour, Value::rgb)?;
+        atmosphere.fog_distance = table.read("fog_distance", |value| value.number(0.5..=6000.0))?;
+        sky = table.get("sky");
+    }
+    let is_outdoors = level.tiles().iter().any(|tile| tile.ceiling.is_none());
+    atmosphere.sky = match sky {
+        Some(value) if matches!(value.raw(), DeValue::Boolean(false)) => None,
+        Some(value) => Some(textures.get(value)?),
+        None => is_outdoors.then(|| textures.stock(textures::SKY)).transpose()?,
+    };
+    Ok(atmosphere)
+}
+
+/// `marked` is the start that the grid shows, if any.
+fn read_start(
+    root: Table,
+    marked: Option<Camera>,
+    level: &Level,
+    warnings: &mut Vec<Error>,
+) -> Result<Camera, Error> {
+    let implied = || marked.unwrap_or_else(|| super::start::choose(level));
+    let keys = ["x", "y", "angle", "pitch", "eye_height"];
+    let Some(table) = root.read("start", |value| value.table(&keys))? else { return Ok(implied()) };
+    let mut start = match table.get("x").or(table.get("y")) {
+        None => implied(),
+        Some(value) if marked.is_some() => {
+            return Err(value.error("the grid marks the start already; give its place only once"));
+        }
+        Some(value) => {
+            let position = objects::position(table, level)?;
+            let cell = position.as_ivec2();
+            if level.tile(cell).is_some_and(|tile| tile.shape.is_solid()) {
+                warnings.push(value.error("the start is inside a wall"));
+            }
+            Camera::new(position.x, position.y, super::start::best_angle_deg(level, cell))
+        }
+    };
+    table.update("angle", &mut start.angle_deg, Value::angle_deg)?;
+    table.update("pitch", &mut start.pitch_deg, |value| value.number(Camera::PITCH_DEG))?;
+    table.update("eye_height", &mut start.eye_height, |value| value.number(Camera::EYE_HEIGHT))?;
+    Ok(start)
+}

@@ -1,0 +1,198 @@
+//! The textures that a level names: its own, the built-in ones, colours and picture files.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use toml::de::DeValue;
+
+use super::value::{Table, Value, parse_colour, suggestion};
+use crate::formats::error::quoted;
+use crate::formats::picture::{Layout, Sheet, scale};
+use crate::formats::source::Source;
+use crate::formats::walls::Walls;
+use crate::formats::{Error, Files, art};
+use crate::world::{Atlas, TICKS_PER_SECOND, Texel, Texture, TextureId};
+
+/// As a ceiling, no ceiling; as a texture, the panorama that is then seen.
+pub(super) const SKY: &str = "sky";
+/// The speed of an animation that gives none.
+const DEFAULT_FPS: u32 = 8;
+
+/// Builds a level's atlas. Each name is loaded once.
+pub(super) struct Textures<'a> {
+    files: &'a dyn Files,
+    source: &'a Source<'a>,
+    atlas: Atlas,
+    by_name: HashMap<&'a str, TextureId>,
+    walls: Walls,
+    paths: Vec<PathBuf>,
+}
+
+impl<'a> Textures<'a> {
+    /// Starts with the `[textures]` table, in its order.
+    pub fn new(
+        files: &'a dyn Files,
+        source: &'a Source<'a>,
+        table: Option<Value<'a>>,
+    ) -> Result<Self, Error> {
+        let (atlas, by_name, walls, paths) = Default::default();
+        let mut textures = Self { files, source, atlas, by_name, walls, paths };
+        for value in table.map(Value::any_table).transpose()?.into_iter().flat_map(Table::values) {
+            let texture = match value.raw() {
+                DeValue::String(_) => textures.load(value)?,
+                _ => textures.define(value)?,
+            };
+            textures.add(value.key, texture, value)?;
+        }
+        Ok(textures)
+    }
+
+    /// The atlas, and the files that were read for it.
+    pub fn finish(mut self) -> (Atlas, Vec<PathBuf>) {
+        self.paths.sort();
+        self.paths.dedup();
+        (self.atlas, self.paths)
+    }
+
+    /// The texture that a value names.
+    pub fn get(&mut self, value: Value<'a>) -> Result<TextureId, Error> {
+        let name = value.raw().as_str();
+        let name =
+            name.ok_or_else(|| value.expected("a texture's name, a colour or a file, in quotes"))?;
+        if let Some(&id) = self.by_name.get(name) {
+            return Ok(id);
+        }
+        let texture = self.load(value)?;
+        self.add(name, texture, value)
+    }
+
+    /// A ceiling's texture, or `None` for the open sky.
+    pub fn ceiling(&mut self, value: Value<'a>) -> Result<Option<TextureId>, Error> {
+        (value.raw().as_str() != Some(SKY)).then(|| self.get(value)).transpose()
+    }
+
+    /// A default: the built-in texture, unless the level has its own of that name.
+    pub fn stock(&mut self, name: &'static str) -> Result<TextureId, Error> {
+        if !self.by_name.contains_key(name) {
+            let id = self.add_default(art::stock(name))?;
+            self.by_name.insert(name, id);
+        }
+        Ok(self.by_name[name])
+    }
+
+    /// The built-in look of a wall number.
+    pub fn wall(&mut self, number: u32) -> Result<TextureId, Error> {
+        match Walls::name(number) {
+            Some(name) => self.stock(name),
+            None => {
+                let texture = self.walls.texture(number);
+                self.add_default(texture)
+            }
+        }
+    }
+
+    fn add_default(&mut self, texture: Texture) -> Result<TextureId, Error> {
+        self.atlas.add(texture).map_err(|cause| Error::in_file(self.source.path, cause))
+    }
+
+    fn add(&mut self, name: &'a str, texture: Texture, at: Value) -> Result<TextureId, Error> {
+        let id = self.atlas.add(texture).map_err(|cause| at.error(cause))?;
+        self.by_name.insert(name, id);
+        Ok(id)
+    }
+
+    fn load(&mut self, value: Value) -> Result<Texture, Error> {
+        let (sheet, fps) = self.sheet(value, Layout::SINGLE)?;
+        Ok(sheet.cut().map_err(|cause| value.error(cause))?.animated(fps))
+    }
+
+    fn define(&mut self, value: Value) -> Result<Texture, Error> {
+        let table = value.table(&["from", "frames", "views", "fps", "tint", "glow"])?;
+        let from = table.require("from")?;
+        let (mut sheet, mut fps) = self.sheet(from, read_layout(table, from)?)?;
+        table.update("fps", &mut fps, |value| value.whole(0..=TICKS_PER_SECOND))?;
+        let tint = table.read("tint", Value::rgb)?.unwrap_or([255; 3]);
+        let mut even_glow = None;
+        if let Some(glow) = table.get("glow") {
+            match glow.raw() {
+                DeValue::String(_) => {
+                    let mask = self.read_file(glow)?;
+                    sheet = sheet.with_glow_mask(&mask).map_err(|cause| unusable(glow, cause))?;
+                }
+                DeValue::Boolean(shines) => even_glow = Some(255 * u8::from(*shines)),
+                _ => even_glow = Some((glow.number(0.0..=1.0)? * 255.0).round() as u8),
+            }
+        }
+        let texture = sheet.cut().map_err(|cause| from.error(cause))?;
+        Ok(texture.animated(fps).map(|texel| {
+            let mut rgba = texel.rgba();
+            rgba.iter_mut().zip(tint).for_each(|(channel, by)| *channel = scale(*channel, by));
+            Texel::new(rgba, even_glow.unwrap_or(texel.glow()))
+        }))
+    }
+
+    /// The pictures of a colour, a file or a built-in name, and their frames a second.
+    fn sheet(&mut self, value: Value, layout: Layout) -> Result<(Sheet, u32), Error> {
+        let name = value.string()?;
+        if is_file(name) {
+            let sheet = Sheet::decode(&self.read_file(value)?, layout);
+            let fps = if layout.frames > 1 { DEFAULT_FPS } else { 0 };
+            Ok((sheet.map_err(|cause| unusable(value, cause))?, fps))
+        } else if name.starts_with('#') {
+            let colour = parse_colour(name);
+            Ok((
+                Sheet::plain(colour.ok_or_else(|| value.expected("\"#rrggbb\" or \"#rrggbbaa\""))?),
+                0,
+            ))
+        } else {
+            art::sheet(name).ok_or_else(|| value.error(self.why_unknown(name)))
+        }
+    }
+
+    fn why_unknown(&self, name: &str) -> String {
+        if self.by_name.contains_key(name) {
+            return format!("{} is one of this level's textures; name its source", quoted(name));
+        }
+        let known = self.by_name.keys().copied().chain(art::names().map(|name| name as &str));
+        let advice = suggestion(name, known).unwrap_or_else(|| {
+            "give a name that is built in or in [textures], \"#rrggbb\", or a picture file".into()
+        });
+        format!("there is no texture {}; {advice}", quoted(name))
+    }
+
+    fn read_file(&mut self, value: Value) -> Result<Vec<u8>, Error> {
+        let folder = self.source.path.parent().unwrap_or(Path::new(""));
+        // A level written on Windows must load elsewhere too.
+        let path = folder.join(value.string()?.replace('\\', "/"));
+        let bytes = self.files.read(&path).map_err(|cause| unusable(value, cause))?;
+        self.paths.push(path);
+        Ok(bytes)
+    }
+}
+
+fn is_file(name: &str) -> bool {
+    name.contains(['.', '/', '\\'])
+}
+
+fn unusable(file: Value, cause: impl std::fmt::Display) -> Error {
+    file.error(format!("cannot use {}: {cause}", quoted(file.raw().as_str().unwrap_or_default())))
+}
+
+fn read_layout(table: Table, from: Value) -> Result<Layout, Error> {
+    let mut layout = Layout::SINGLE;
+    if let Some(value) = table.get("frames").or(table.get("views"))
+        && !is_file(from.string()?)
+    {
+        return Err(value.key_error("only a picture file can be cut into frames and views"));
+    }
+    let most_frames = crate::limits::ATLAS_TEXELS as u32;
+    table.update("frames", &mut layout.frames, |value| value.whole(1..=most_frames))?;
+    table.update("views", &mut layout.views, |value| {
+        value
+            .whole(1..=8)
+            .ok()
+            .filter(|views| matches!(views, 1 | 8))
+            .ok_or_else(|| value.expected("1 or 8"))
+    })?;
+    Ok(layout)
+}

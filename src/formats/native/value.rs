@@ -1,0 +1,243 @@
+//! TOML values that know their place, so that every complaint about one can point at it.
+//!
+//! The parsed tree is read directly, not through serde: many values may be either a string or a
+//! table, and serde's untagged enums lose both the place and the cause of a fault.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::formats::Error;
+use crate::formats::error::quoted;
+use crate::formats::source::Source;
+use crate::world::Rgb;
+
+#[derive(Clone, Copy)]
+pub(super) struct Value<'a> {
+    source: &'a Source<'a>,
+    /// The key that it stands under.
+    pub key: &'a str,
+    key_offset: usize,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Value<'a> {
+    pub fn raw(self) -> &'a DeValue<'a> {
+        self.value.get_ref()
+    }
+
+    pub fn error(self, cause: impl Display) -> Error {
+        self.source.error(self.value.span().start, cause)
+    }
+
+    pub fn key_error(self, cause: impl Display) -> Error {
+        self.source.error(self.key_offset, cause)
+    }
+
+    pub fn expected(self, what: impl Display) -> Error {
+        let found = match self.raw() {
+            DeValue::Table(_) => "a table".to_owned(),
+            DeValue::Array(_) => "a list".to_owned(),
+            _ => quoted(&self.source.text[self.value.span()]),
+        };
+        self.error(format!("{} must be {what}, not {found}", quoted(self.key)))
+    }
+
+    pub fn string(self) -> Result<&'a str, Error> {
+        self.raw().as_str().ok_or_else(|| self.expected("text in quotes"))
+    }
+
+    pub fn boolean(self) -> Result<bool, Error> {
+        self.raw().as_bool().ok_or_else(|| self.expected("true or false"))
+    }
+
+    /// Any number, whole or not.
+    pub fn as_number(self) -> Option<f64> {
+        match self.raw() {
+            DeValue::Float(float) => float.as_str().parse().ok(),
+            DeValue::Integer(integer) => {
+                i64::from_str_radix(integer.as_str(), integer.radix()).ok().map(|n| n as f64)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn number(self, range: RangeInclusive<f64>) -> Result<f64, Error> {
+        let number = self.as_number().filter(|number| range.contains(number));
+        number.ok_or_else(|| {
+            self.expected(format!("a number from {} to {}", range.start(), range.end()))
+        })
+    }
+
+    pub fn whole(self, range: RangeInclusive<u32>) -> Result<u32, Error> {
+        let whole = self.as_number().filter(|&n| f64::from(n as u32) == n).map(|n| n as u32);
+        whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
+            self.expected(format!("a whole number from {} to {}", range.start(), range.end()))
+        })
+    }
+
+    pub fn angle_deg(self) -> Result<f64, Error> {
+        self.number(-360.0..=360.0)
+    }
+
+    pub fn rgb(self) -> Result<Rgb, Error> {
+        match self.raw().as_str().and_then(parse_colour) {
+            Some([red, green, blue, 255]) => Ok([red, green, blue]),
+            _ => Err(self.expected("a colour, \"#rrggbb\"")),
+        }
+    }
+
+    /// A table with no other keys than these.
+    pub fn table(self, keys: &[&str]) -> Result<Table<'a>, Error> {
+        let table = self.any_table()?;
+        table.allow(keys).map(|()| table)
+    }
+
+    /// A table whose keys are the user's to choose.
+    pub fn any_table(self) -> Result<Table<'a>, Error> {
+        let entries = self.raw().as_table().ok_or_else(|| self.expected("a table"))?;
+        Ok(Table { source: self.source, offset: self.value.span().start, entries })
+    }
+
+    pub fn list(self) -> Result<impl Iterator<Item = Self>, Error> {
+        let items = self.raw().as_array().ok_or_else(|| self.expected("a list of tables"))?;
+        Ok(items.iter().map(move |value| Self { value, ..self }))
+    }
+
+    /// A message about the byte `index` of this string.
+    pub fn error_in_string(self, index: usize, cause: impl Display) -> Error {
+        self.source.error(self.offset_in_string(index), cause)
+    }
+
+    /// The offset in the file of the byte `index` of this string. Escapes make the two differ.
+    pub fn offset_in_string(self, index: usize) -> usize {
+        let span = self.value.span();
+        let written = &self.source.text[span.clone()];
+        let mut rest = match written.get(..3) {
+            Some("\"\"\"" | "'''") => written[3..].strip_prefix('\n').unwrap_or(&written[3..]),
+            _ => &written[1..],
+        };
+        let has_escapes = written.starts_with('"');
+        for (at, character) in self.raw().as_str().unwrap_or_default().char_indices() {
+            // A backslash at the end of a line stands for nothing.
+            while has_escapes
+                && rest.starts_with('\\')
+                && rest[1..].starts_with(char::is_whitespace)
+            {
+                rest = rest[1..].trim_start_matches([' ', '\t', '\n']);
+            }
+            if at >= index {
+                break;
+            }
+            let length = match rest.as_bytes() {
+                [b'\\', b'x', ..] if has_escapes => 4,
+                [b'\\', b'u', ..] if has_escapes => 6,
+                [b'\\', b'U', ..] if has_escapes => 10,
+                [b'\\', ..] if has_escapes => 2,
+                _ => character.len_utf8(),
+            };
+            rest = rest.get(length..).unwrap_or_default();
+        }
+        span.end - rest.len()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a> {
+    pub source: &'a Source<'a>,
+    offset: usize,
+    entries: &'a DeTable<'a>,
+}
+
+impl<'a> Table<'a> {
+    pub fn root(source: &'a Source<'a>, entries: &'a DeTable<'a>) -> Self {
+        Self { source, offset: 0, entries }
+    }
+
+    pub fn error(self, cause: impl Display) -> Error {
+        self.source.error(self.offset, cause)
+    }
+
+    /// Its values, in the order of the file.
+    pub fn values(self) -> Vec<Value<'a>> {
+        let mut values: Vec<_> = self.entries.iter().map(|entry| self.value(entry)).collect();
+        values.sort_by_key(|value| value.key_offset);
+        values
+    }
+
+    fn value(
+        self,
+        (key, value): (&'a Spanned<toml::de::DeString<'a>>, &'a Spanned<DeValue<'a>>),
+    ) -> Value<'a> {
+        Value { source: self.source, key: key.get_ref(), key_offset: key.span().start, value }
+    }
+
+    /// Refuses any other key than these.
+    pub fn allow(self, keys: &[&str]) -> Result<(), Error> {
+        let Some(stray) = self.values().into_iter().find(|value| !keys.contains(&value.key)) else {
+            return Ok(());
+        };
+        let advice = match suggestion(stray.key, keys.iter().copied()) {
+            _ if super::KEYS.contains(&stray.key) => MISPLACED.to_owned(),
+            Some(suggestion) => suggestion,
+            None => format!("the keys are {}", keys.join(", ")),
+        };
+        Err(stray.key_error(format!("{} is not a key here; {advice}", quoted(stray.key))))
+    }
+
+    pub fn get(self, key: &str) -> Option<Value<'a>> {
+        self.entries.get_key_value(key).map(|entry| self.value(entry))
+    }
+
+    pub fn require(self, key: &str) -> Result<Value<'a>, Error> {
+        self.get(key).ok_or_else(|| self.error(format!("`{key}` is missing here")))
+    }
+
+    /// Parses the value of a key that may be absent.
+    pub fn read<T>(
+        self,
+        key: &str,
+        parse: impl FnOnce(Value<'a>) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        self.get(key).map(parse).transpose()
+    }
+
+    /// Replaces a default, if the key is present.
+    pub fn update<T>(
+        self,
+        key: &str,
+        default: &mut T,
+        parse: impl FnOnce(Value<'a>) -> Result<T, Error>,
+    ) -> Result<(), Error> {
+        if let Some(value) = self.read(key, parse)? {
+            *default = value;
+        }
+        Ok(())
+    }
+}
+
+/// Advice for a key of the level that TOML has put in the table above it.
+pub(super) const MISPLACED: &str = "if it is the level's own, move it above the first [table]";
+
+/// A question that names the known word nearest to a misspelt one, if any is near.
+pub(super) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+    let word = word.to_lowercase();
+    let most_edits = (word.len() / 3).clamp(1, 3);
+    let alike =
+        known.filter(|name| name.len() <= 64 && name.len().abs_diff(word.len()) <= most_edits);
+    let (edits, name) = alike.map(|name| (strsim::osa_distance(&word, name), name)).min()?;
+    (edits <= most_edits).then(|| format!("did you mean {}?", quoted(name)))
+}
+
+/// Reads `#rrggbb` or `#rrggbbaa`.
+pub(super) fn parse_colour(text: &str) -> Option<[u8; 4]> {
+    let digits = text.strip_prefix('#').filter(|hex| hex.bytes().all(|b| b.is_ascii_hexdigit()))?;
+    let value = u32::from_str_radix(digits, 16).ok()?;
+    match digits.len() {
+        6 => Some((value << 8 | 0xff).to_be_bytes()),
+        8 => Some(value.to_be_bytes()),
+        _ => None,
+    }
+}
