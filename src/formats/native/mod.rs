@@ -12,7 +12,7 @@ mod value;
 use toml::de::{DeTable, DeValue};
 
 use super::source::Source;
-use super::{Error, Files, Loaded};
+use super::{Error, Files, Loaded, error};
 use crate::world::{Atmosphere, Camera, Level};
 use textures::Textures;
 use value::{Table, Value};
@@ -48,9 +48,7 @@ pub(super) fn recognises(source: &Source) -> bool {
 }
 
 pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> {
-    let document = DeTable::parse(&source.text).map_err(|fault| {
-        source.error(fault.span().map_or(0, |span| span.start), fault.message())
-    })?;
+    let document = DeTable::parse(&source.text).map_err(|fault| syntax_error(source, &fault))?;
     let root = Table::root(source, document.get_ref());
     // Before the keys are checked, since a later version may have more of them.
     check_version(root)?;
@@ -66,6 +64,15 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     let sources;
     (level.atlas, sources) = textures.finish();
     Ok(Loaded { level, format: "gridcast", warnings, sources })
+}
+
+/// The parser's message, and the likelier cause if the line was pasted from a web page.
+fn syntax_error(source: &Source, fault: &toml::de::Error) -> Error {
+    let offset = fault.span().map_or(0, |span| span.start);
+    let line = source.whole().lines().find(|line| line.end() >= offset);
+    let pasted = line.and_then(|line| line.text.chars().find(|&c| "\u{a0}“”‘’`".contains(c)));
+    let hint = pasted.map(|stray| format!("; {} means nothing in TOML", error::quoted(stray)));
+    source.error(offset, format!("{}{}", fault.message(), hint.unwrap_or_default()))
 }
 
 fn check_version(root: Table) -> Result<(), Error> {

@@ -197,6 +197,7 @@ fn a_fault_in_a_value_is_shown_at_its_place() {
     // Each is the third line of a level; the fault is at the `^`.
     for (line, cause) in [
         ("name = ^cellar", "quoted"),
+        ("name = ^“cellar”", "U+201C"),
         ("^grid = '#'", "duplicate"),
         ("^celing = 'sky'", "did you mean `ceiling`?"),
         ("floor = ^'flagstnoe'", "did you mean `flagstone`?"),

@@ -31,7 +31,7 @@ pub(super) fn find<'a>(
         push_grid(source, &mut finder.grids, grid)?;
     }
     finder.scan(whole.between(at, whole.end()))?;
-    finder.finish()
+    Ok(finder.finish())
 }
 
 struct Finder<'a> {
@@ -65,7 +65,7 @@ impl<'a> Finder<'a> {
         while let Some(line) = lines.next() {
             let row = without_ending(line);
             let neighbours = [self.rows.last(), lines.peek()].map(|line| line.map(|l| l.text));
-            if row.text.chars().all(|c| c.is_whitespace() || ",;\"'`".contains(c)) {
+            if is_blank(row.text) {
                 // A line that held only a comment parts nothing.
                 let original = &self.source.text[line.offset..line.end()];
                 if original == line.text {
@@ -92,24 +92,43 @@ impl<'a> Finder<'a> {
         if rows.is_empty() || is_stray {
             return Ok(());
         }
+        if let Some(above) = self.grids.last_mut()
+            && is_split(self.stripped.whole(), above, &rows)
+        {
+            return rows
+                .into_iter()
+                .try_for_each(|row| push_row(self.source, &mut above.rows, row));
+        }
         let caption = std::mem::take(&mut self.caption);
         push_grid(self.source, &mut self.grids, Grid { rows, style: Style::Bare, caption })
     }
 
-    fn finish(mut self) -> Result<Vec<Grid<'a>>, Error> {
+    fn finish(mut self) -> Vec<Grid<'a>> {
         if self.grids.is_empty() && !self.is_code {
             // With no grid below it, what looked like a size was the grid.
             let rows = self.caption.size_rows;
             self.grids.extend((!rows.is_empty()).then(|| Grid::new(rows, Style::Bare)));
         }
-        let is_line = |grid: &Grid| grid.style == Style::Bare && grid.rows.len() == 1;
-        if self.grids.len() > 2 && self.grids.iter().all(is_line) {
-            // One grid, double-spaced.
-            let rows: Vec<_> = self.grids.drain(1..).flat_map(|grid| grid.rows).collect();
-            self.grids[0].rows.extend(rows);
-        }
-        Ok(self.grids)
+        self.grids
     }
+}
+
+/// Whether text holds no more than an empty row of a spreadsheet does.
+fn is_blank(text: &str) -> bool {
+    text.chars().all(|c| c.is_whitespace() || ",;\"'`".contains(c))
+}
+
+/// Whether blank lines have cut a single row off a grid, as they do throughout double spacing.
+/// Two parts of several rows each may as well be two grids, and are left so.
+fn is_split(whole: Span, above: &Grid, below: &[Span]) -> bool {
+    let (last, next) = (above.rows[above.rows.len() - 1], below[0]);
+    let count = separated::count(last.text);
+    let lines_up = last.text.trim_end().len() == next.text.trim_end().len()
+        || (count > 1 && count == separated::count(next.text));
+    above.style == Style::Bare
+        && (above.rows.len() == 1 || below.len() == 1)
+        && lines_up
+        && is_blank(whole.between(last.end(), next.offset).text)
 }
 
 /// A line without a remark at its end, or the `\n\` that ends it within a string.
@@ -141,9 +160,10 @@ fn is_row(line: &str, neighbours: [Option<&str>; 2]) -> bool {
         neighbours.into_iter().flatten().any(|other| other.trim().chars().count() == length);
 
     if has_word(line) {
+        let is_cell = |c: char| is_wall(c) || c == '.';
         return lines_up
-            && line.starts_with(is_wall)
-            && line.ends_with(is_wall)
+            && line.starts_with(is_cell)
+            && line.ends_with(is_cell)
             && !line.starts_with("# ");
     }
     let known = line.chars().filter(|&c| is_row_character(c)).count();

@@ -9,6 +9,9 @@ use crate::formats::source::{Source, Span};
 /// Words that may go with the numbers of a size.
 const SIZE_WORDS: [&str; 11] =
     ["x", "by", "size", "width", "height", "w", "h", "rows", "cols", "columns", "cells"];
+/// Starts of lines of code that could otherwise pass for a title.
+const CODE_WORDS: [&str; 7] =
+    ["define ", "ifndef ", "pragma ", "import ", "from ", "def ", "class "];
 /// A longer line is neither a title nor a size.
 const LONGEST_BYTES: usize = 120;
 
@@ -41,7 +44,8 @@ impl<'a> Caption<'a> {
         let text = line.text.trim_matches(|c: char| c.is_whitespace() || "#*=-_,;:|\"".contains(c));
         let is_code = line.text.trim_start().starts_with(['`', '~'])
             || text.contains(['=', '{', '}', '[', ']', '<', ';'])
-            || ["define ", "import ", "from ", "use "].iter().any(|word| text.starts_with(word));
+            || (line.text.trim_end().ends_with(';') && !line.text.contains(";;"))
+            || CODE_WORDS.iter().any(|word| text.starts_with(word));
         if let Some(sides) = sides_in(text) {
             self.add_sides(line.of(text).offset, sides);
         } else if !is_code && text.len() <= LONGEST_BYTES && text.contains(char::is_alphabetic) {
@@ -62,6 +66,9 @@ impl<'a> Caption<'a> {
         source: &Source,
         rows: &mut Vec<Span<'a>>,
     ) -> Result<(), Error> {
+        if self.size.as_ref().is_some_and(|size| size.sides.len() == 2) {
+            return Ok(());
+        }
         // Both sides on a line each, or else one line.
         for line_count in [2, 1] {
             let Some((lines, rest)) = rows.split_at_checked(line_count) else { continue };
@@ -104,7 +111,7 @@ fn is_size_of(source: &Source, size: &Size, lines: &[Span], rest: &[Span]) -> Re
     if count > 1 && rest.iter().all(|row| separated::count(row.text) == count) {
         if count == size.sides.len() && lines.len() == 1 && size.fits(count, rest.len()) {
             let cause = "this may be the grid's size or its first row; \
-                         write a size as `WxH`, or put the true size above it";
+                         write the size as `WxH`, in its place or above it";
             return Err(source.error(size.offset, cause));
         }
         // The solid top of a room of digits and spaces is as long as the rows below it.

@@ -95,7 +95,8 @@ fn choose<'a>(
             Err(Error::in_file(source.path, cause))
         }
         (None, count) => {
-            let cause = format!("there are {count} grids; choose one with --map: {}", list());
+            let cause =
+                format!("there are {count} grids; join them, or choose with --map: {}", list());
             Err(source.error(grids[1].offset(), cause))
         }
     }

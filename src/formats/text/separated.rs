@@ -144,8 +144,9 @@ fn cell_of(field: &str) -> Option<Cell> {
     }
     let unquoted = |quote| field.trim_start_matches('b').strip_prefix(quote)?.strip_suffix(quote);
     let number = match unquoted('"').or_else(|| unquoted('\'')) {
-        Some(inside) if inside.len() == 1 => return cell_of(inside),
-        Some(inside) => number_of(inside)?,
+        Some(" ") => return Some(Cell::Open),
+        Some(inside) if inside.trim().len() == 1 => return cell_of(inside.trim()),
+        Some(inside) => number_of(inside.trim())?,
         None => number_of(field)?,
     };
     Some(if number == 0 { Cell::Open } else { Cell::Wall(number) })

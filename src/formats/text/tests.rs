@@ -1,11 +1,11 @@
-use crate::formats::testing::{assert_refused, drawing, level, loaded};
+use crate::formats::testing::{assert_refused, drawing, level, loaded, try_load};
 use crate::formats::{Memory, Options, load};
 
 /// Asserts that each text gives that drawing and no warning, and names all that do not.
 #[track_caller]
 fn assert_all_read_as(expected: &str, texts: &[&str]) {
     let faults = texts.iter().filter_map(|text| {
-        let fault = match crate::formats::testing::try_load("a.txt", *text) {
+        let fault = match try_load("a.txt", *text) {
             Ok(loaded) if drawing(&loaded.level) != expected => drawing(&loaded.level),
             Ok(loaded) => loaded.warnings.first()?.to_string(),
             Err(error) => error.to_string(),
@@ -47,6 +47,8 @@ fn spreadsheets() {
             ",,,,,\n,1,1,1,1,\n,1,0,0,2,\n,1,1,1,1,",
             "1,1,1,1\n1,,,2\n1,1,1,1",
             "1\t1\t1\t1\n1\t\t\t2\n1\t1\t1\t1",
+            "1,1,1,1\n,,,\n1,0,0,2\n1,1,1,1",
+            "\"1\",\" 1\",\" 1\",\" 1\"\n\"1\",\" 0\",\" 0\",\" 2\"\n\"1\",\" 1\",\" 1\",\" 1\"",
             "A,B,C,D\n1,1,1,1\n1,0,0,2\n1,1,1,1",
             "4,3,,\n1,1,1,1\n1,0,0,2\n1,1,1,1",
             "#,#,#,#\n#,.,.,2\n#,#,#,#",
@@ -117,6 +119,7 @@ fn odd_shapes() {
         ("[[1], [0], [2]]", "1/./2"),
         ("1\n0\n2", "1/./2"),
         ("1 1\n1 0", "1 1/1 ."),
+        ("2x3\n2 2\n1 1\n1 0", "2 2/1 1/1 ."),
         ("11\n11", "1 1/1 1"),
         ("1", "1"),
     ] {
@@ -190,10 +193,7 @@ fn one_of_several_grids_is_chosen() {
         "\n##\n#.\n\nb = [\n'22',\n'.2']",
     ] {
         assert!(
-            crate::formats::testing::try_load("a", text)
-                .unwrap_err()
-                .cause()
-                .ends_with("0 (line 2), 1 (line 6)"),
+            try_load("a", text).unwrap_err().cause().ends_with("0 (line 2), 1 (line 6)"),
             "{text}"
         );
         let files = Memory::default().with("a", text);
@@ -217,6 +217,8 @@ fn a_fault_is_shown_at_its_place() {
         ("1 1 1\n1 0.5 1", (2, 3), "`0.5`"),
         ("1,1,1\n1,0 0,1", (2, 3), "separator is missing"),
         ("1,1,1,1\n1,,0,1", (2, 3), "blank"),
+        (".....\n.key.", (2, 2), "`k`"),
+        ("1,1,1\n1,0,1\n\n1,0,1\n1,1,1", (4, 1), "2 grids"),
         ("##X#\n#..#\n####", (1, 3), "`X`"),
         ("#####\n#key#\n#####", (2, 2), "`k`"),
         ("####\n#N.#\n#.P#", (3, 3), "the first is on line 2"),
