@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use glam::IVec2;
 
 use super::Error;
 use super::source::Source;
-use crate::world::{Camera, Level, Shape};
+use crate::world::{Camera, Level, Shape, Tile};
 
 /// East, south, west and north, with their angles in degrees.
 const HEADINGS: [(IVec2, f64); 4] =
@@ -15,8 +16,8 @@ const HEADINGS: [(IVec2, f64); 4] =
 /// A view longer than this only makes its wall small.
 const BEST_VIEW_CELLS: i32 = 24;
 /// More room around the start than this is no better.
-const BEST_CLEARANCE_CELLS: i32 = 2;
-/// Cells whose views are compared, so that the work stays linear in the map.
+const BEST_CLEARANCE_CELLS: usize = 2;
+/// About how many cells have their views compared, so that the work stays linear.
 const CANDIDATES: usize = 512;
 
 /// The start that a letter of a grid stands for: its angle in degrees, if it has one.
@@ -55,18 +56,16 @@ impl Marker {
 
 /// A start in the largest open area, clear of walls if it can be, facing a long view.
 pub(super) fn choose(level: &Level) -> Camera {
-    let area = Area::largest(level);
+    let mut survey = Survey::new(level);
     let middle = level.size().as_ivec2() / 2;
-    let roomy = || area.cells().filter(|&cell| area.clearance(cell, 1) == 1);
-    let candidates: Vec<_> = match roomy().count() {
-        0 => area.cells().step_by(area.cells().count() / CANDIDATES + 1).collect(),
-        count => roomy().step_by(count / CANDIDATES + 1).collect(),
-    };
-    let best = candidates.into_iter().max_by_key(|&cell| {
+    let best = survey.largest_area().into_iter().map(|index| {
+        let cell = survey.cell(index);
         let (view, _) = best_view(level, cell);
-        let clearance = area.clearance(cell, BEST_CLEARANCE_CELLS);
-        (view.ends_on_wall, clearance, view.worth, Reverse(cell.distance_squared(middle)))
+        let clearance = survey.clearance(index, BEST_CLEARANCE_CELLS);
+        let centrality = Reverse(cell.distance_squared(middle));
+        (cell, (clearance > 0, view.ends_on_wall, clearance, view.worth, centrality))
     });
+    let best = best.max_by_key(|&(_, merit)| merit).map(|(cell, _)| cell);
     camera_in(level, best.unwrap_or(middle), None)
 }
 
@@ -103,72 +102,102 @@ enum State {
     Closed,
     Unvisited,
     Visited,
-    Chosen,
 }
 
-/// A connected set of open cells, on a grid with a closed border that spares bounds tests.
-struct Area {
+/// The open cells of a level, within a closed border that spares bounds tests.
+struct Survey {
     states: Vec<State>,
     stride: usize,
+    /// Cells that the flood has yet to spread from.
+    seeds: VecDeque<usize>,
 }
 
-impl Area {
-    fn largest(level: &Level) -> Self {
-        let size = level.size() + 2;
-        let states = vec![State::Closed; size.element_product() as usize];
-        let mut area = Self { states, stride: size.x as usize };
-        for (cell, _) in level.cells().filter(|(_, tile)| tile.shape == Shape::Open) {
-            let index = area.index(cell);
-            area.states[index] = State::Unvisited;
+impl Survey {
+    fn new(level: &Level) -> Self {
+        let state =
+            |tile: &Tile| if tile.shape == Shape::Open { State::Unvisited } else { State::Closed };
+        let of_tile: Vec<_> = level.tiles().iter().map(state).collect();
+        let width = level.size().x as usize;
+        let stride = width + 2;
+        let mut states = vec![State::Closed; stride * (level.size().y as usize + 2)];
+        for (row, ids) in states.chunks_mut(stride).skip(1).zip(level.tile_ids().chunks(width)) {
+            row[1..]
+                .iter_mut()
+                .zip(ids)
+                .for_each(|(state, id)| *state = of_tile[usize::from(id.0)]);
         }
-        let mut queue = VecDeque::new();
-        let seeds = (0..area.states.len()).filter_map(|seed| {
-            let unvisited = area.states[seed] == State::Unvisited;
-            unvisited.then(|| (area.flood(seed, State::Visited, &mut queue), Reverse(seed)))
-        });
-        if let Some((_, Reverse(seed))) = seeds.max() {
-            area.flood(seed, State::Chosen, &mut queue);
-        }
-        area
+        Self { states, stride, seeds: VecDeque::new() }
     }
 
-    /// Changes the state of the cells connected to `seed`, and counts them.
-    fn flood(&mut self, seed: usize, to: State, queue: &mut VecDeque<usize>) -> usize {
-        let from = std::mem::replace(&mut self.states[seed], to);
-        let mut count = 0;
-        queue.push_back(seed);
-        while let Some(index) = queue.pop_front() {
-            count += 1;
-            for next in [index - 1, index + 1, index - self.stride, index + self.stride] {
-                if self.states[next] == from {
-                    self.states[next] = to;
-                    queue.push_back(next);
+    fn cell(&self, index: usize) -> IVec2 {
+        IVec2::new((index % self.stride) as i32, (index / self.stride) as i32) - 1
+    }
+
+    /// A sample of the cells of the largest connected area.
+    fn largest_area(&mut self) -> Vec<usize> {
+        let (mut most_cells, mut best, mut sample) = (0, Vec::new(), Vec::new());
+        for seed in 0..self.states.len() {
+            if self.states[seed] == State::Unvisited {
+                sample.clear();
+                let cells = self.flood(seed, &mut sample);
+                if cells > most_cells {
+                    most_cells = cells;
+                    std::mem::swap(&mut best, &mut sample);
+                }
+            }
+        }
+        best
+    }
+
+    /// Visits the cells connected to `seed`, a run at a time, and counts them. It samples them at
+    /// even intervals, and those clear of walls apart, since there may be very few of those.
+    fn flood(&mut self, seed: usize, sample: &mut Vec<usize>) -> usize {
+        let interval = self.states.len() / CANDIDATES;
+        let (mut count, mut next_any, mut next_clear) = (0, 0, 0);
+        self.seeds.push_back(seed);
+        while let Some(seed) = self.seeds.pop_front() {
+            for index in self.visit_run(seed) {
+                count += 1;
+                if count > next_clear && self.clearance(index, 1) == 1 {
+                    next_clear = count + interval;
+                    sample.push(index);
+                } else if count > next_any {
+                    next_any = count + interval;
+                    sample.push(index);
                 }
             }
         }
         count
     }
 
-    fn index(&self, cell: IVec2) -> usize {
-        (cell.y + 1) as usize * self.stride + (cell.x + 1) as usize
+    /// Visits the run of a row that holds `seed`, and seeds the runs that touch it.
+    fn visit_run(&mut self, seed: usize) -> Range<usize> {
+        let is_new = |state: &&State| **state == State::Unvisited;
+        let end = seed + self.states[seed..].iter().take_while(is_new).count();
+        if end == seed {
+            return seed..end;
+        }
+        let start = seed - self.states[..seed].iter().rev().take_while(is_new).count();
+        self.states[start..end].fill(State::Visited);
+        for first in [start - self.stride, start + self.stride] {
+            let mut follows_new = false;
+            for (index, state) in (first..).zip(&self.states[first..first + end - start]) {
+                if is_new(&state) && !follows_new {
+                    self.seeds.push_back(index);
+                }
+                follows_new = is_new(&state);
+            }
+        }
+        start..end
     }
 
-    fn cells(&self) -> impl Iterator<Item = IVec2> {
-        (-1..).zip(self.states.chunks(self.stride)).flat_map(|(y, row)| {
-            let chosen = (-1..).zip(row).filter(|(_, state)| **state == State::Chosen);
-            chosen.map(move |(x, _)| IVec2::new(x, y))
-        })
-    }
-
-    /// Rings of the area's cells around `cell`, up to `most`. The border ends the count.
-    fn clearance(&self, cell: IVec2, most: i32) -> i32 {
-        let is_clear = |&reach: &i32| {
-            (-reach..=reach).all(|down| {
-                let left = self.index(cell + IVec2::new(-reach, down));
-                self.states[left..=left + 2 * reach as usize].iter().all(|s| *s == State::Chosen)
-            })
+    /// Rings of open cells around one, up to `most`. The border ends the count.
+    fn clearance(&self, index: usize, most: usize) -> usize {
+        let is_clear = |&reach: &usize| {
+            let rows = self.states[index - reach * (self.stride + 1)..].chunks(self.stride);
+            rows.take(2 * reach + 1).all(|row| !row[..=2 * reach].contains(&State::Closed))
         };
-        (1..=most).take_while(is_clear).count() as i32
+        (1..=most).take_while(is_clear).count()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
+use std::collections::hash_map::Entry::{Occupied, Vacant};
 
 use glam::IVec2;
 
@@ -71,6 +72,22 @@ fn overlay<'a, T>(
     }
 }
 
+/// What may differ between cells with the same character.
+#[derive(Clone, Copy, PartialEq)]
+struct Variation {
+    axis: Axis,
+    floor: TextureId,
+    ceiling: Option<TextureId>,
+}
+
+impl Variation {
+    fn of(self, entry: &Entry) -> Tile {
+        let Self { axis, floor, ceiling } = self;
+        let tile = Tile { floor, ceiling, ..entry.tile_along(axis) };
+        if tile.shape == Shape::Open { Tile { faces: [floor; 4], ..tile } } else { tile }
+    }
+}
+
 struct Grids<'a> {
     rows: Rows<'a>,
     entries: Layer<Entry>,
@@ -82,41 +99,44 @@ impl Grids<'_> {
     fn lay_tiles(&self) -> Result<Level, Error> {
         // The ground is the first cell's tile, so that no unused one counts towards the limit.
         let (corner, entry) = self.entries.cells().next().expect("a map has a cell");
-        let mut tile = self.tile(corner, entry)?;
-        let at_corner = |cause| self.rows.error(corner, cause);
-        let size = self.rows.size;
-        let mut level = Level::new(size.x, size.y, Atlas::default(), tile).map_err(at_corner)?;
-        let mut id = level.add_tile(tile).map_err(at_corner)?;
+        let ground = self.variation(corner, entry)?.of(entry);
+        let level = Level::new(self.rows.size.x, self.rows.size.y, Atlas::default(), ground);
+        let mut level = level.map_err(|cause| self.rows.error(corner, cause))?;
+
         let mut ids = HashMap::new();
+        // A character nearly always gives the tile that it gave last time.
+        let mut latest = vec![None; self.entries.kinds()];
         for (cell, entry) in self.entries.cells() {
-            let before = std::mem::replace(&mut tile, self.tile(cell, entry)?);
-            if tile != before {
-                id = match ids.get(&tile) {
-                    Some(&id) => id,
-                    None => {
-                        let id =
-                            level.add_tile(tile).map_err(|cause| self.rows.error(cell, cause))?;
-                        *ids.entry(tile).or_insert(id)
+            let variation = self.variation(cell, entry)?;
+            let latest = &mut latest[self.entries.kind(cell)];
+            let id = match *latest {
+                Some((known, id)) if known == variation => id,
+                _ => match ids.entry(variation.of(entry)) {
+                    Occupied(known) => *known.get(),
+                    Vacant(new) => {
+                        let id = level.add_tile(*new.key());
+                        *new.insert(id.map_err(|cause| self.rows.error(cell, cause))?)
                     }
-                };
-            }
+                },
+            };
+            *latest = Some((variation, id));
             level.set(cell.x as u32, cell.y as u32, id);
         }
         Ok(level)
     }
 
-    fn tile(&self, cell: IVec2, entry: &Entry) -> Result<Tile, Error> {
-        let mut tile = entry.tile_along(match entry.axis {
+    fn variation(&self, cell: IVec2, entry: &Entry) -> Result<Variation, Error> {
+        let axis = match entry.axis {
             None if entry.is_thin() => self.infer_axis(cell)?,
             axis => axis.unwrap_or(Axis::X),
-        });
-        if let Some(floor) = self.floors.as_ref().and_then(|floors| *floors.get(cell)?) {
-            tile.floor = floor;
-        }
-        if let Some(ceiling) = self.ceilings.as_ref().and_then(|ceilings| *ceilings.get(cell)?) {
-            tile.ceiling = ceiling;
-        }
-        Ok(if tile.shape == Shape::Open { Tile { faces: [tile.floor; 4], ..tile } } else { tile })
+        };
+        let floor = self.floors.as_ref().and_then(|floors| *floors.get(cell)?);
+        let ceiling = self.ceilings.as_ref().and_then(|ceilings| *ceilings.get(cell)?);
+        Ok(Variation {
+            axis,
+            floor: floor.unwrap_or(entry.tile.floor),
+            ceiling: ceiling.unwrap_or(entry.tile.ceiling),
+        })
     }
 
     /// A door or a pane spans the gap between its neighbours: walls, or failing those its like.

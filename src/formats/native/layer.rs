@@ -172,11 +172,19 @@ pub(super) struct Layer<T> {
 }
 
 impl<T> Layer<T> {
+    /// How many characters have a meaning.
+    pub fn kinds(&self) -> usize {
+        self.meanings.len()
+    }
+
+    /// Which of them stands in a cell of the map.
+    pub fn kind(&self, cell: IVec2) -> usize {
+        self.indices[(cell.y * self.size.x as i32 + cell.x) as usize].into()
+    }
+
     /// `None` outside the map.
     pub fn get(&self, cell: IVec2) -> Option<&T> {
-        let cell = cell.as_uvec2();
-        let index = cell.cmplt(self.size).all().then(|| cell.y * self.size.x + cell.x)?;
-        Some(&self.meanings[usize::from(self.indices[index as usize])])
+        cell.as_uvec2().cmplt(self.size).all().then(|| &self.meanings[self.kind(cell)])
     }
 
     /// Every cell with its meaning, row by row.

@@ -12,9 +12,11 @@ const SEPARATORS: [char; 3] = [';', ',', '|'];
 /// What may follow a number in a program to give its type.
 const SUFFIXES: [&str; 14] =
     ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "usize", "f32", "u", "U", "L", "f"];
+/// Cells of a row that are enough to tell it from other text.
+const SAMPLED_CELLS: usize = 32;
 
 fn is_gap(character: char) -> bool {
-    character.is_whitespace() || SEPARATORS.contains(&character)
+    !character.is_ascii_digit() && (character.is_whitespace() || SEPARATORS.contains(&character))
 }
 
 /// The cells of a row, whatever is between them.
@@ -27,11 +29,11 @@ pub(super) fn count(row: &str) -> usize {
     words(row).take(2 * limits::MAP_SIDE as usize).count()
 }
 
+/// Judged by how the row begins.
 pub(super) fn is_mostly_cells(row: &str) -> bool {
-    let cells = words(row)
-        .take(2 * limits::MAP_SIDE as usize)
-        .filter(|word| cell_of(word).is_some() || word.parse::<f64>().is_ok());
-    cells.count() * 2 > count(row)
+    let sample = || words(row).take(SAMPLED_CELLS);
+    let cells = sample().filter(|word| cell_of(word).is_some() || word.parse::<f64>().is_ok());
+    cells.count() * 2 > sample().count()
 }
 
 /// Whether a grid has separated cells, and not a character a cell.
@@ -61,11 +63,24 @@ pub(super) fn recognises(grid: &Grid) -> bool {
         || (all_words().all(|word| word.len() <= 2) && (is_ragged || is_dense()))
 }
 
+/// What parts the fields of a row; `None` is any run of white space.
+fn mark_of(row: &str) -> Option<char> {
+    let inside = row.trim_matches(is_gap);
+    let mark = SEPARATORS.into_iter().find(|&mark| inside.contains(mark));
+    mark.or(inside.contains("\t\t").then_some('\t'))
+}
+
+/// How many fields a row has, up to the last that is not blank.
+fn filled_length(row: &str) -> usize {
+    match mark_of(row) {
+        Some(mark) => row.trim_end_matches(is_gap).bytes().filter(|&b| b == mark as u8).count() + 1,
+        None => words(row).count(),
+    }
+}
+
 /// The fields of a row, blank ones too.
 fn fields(row: Span<'_>) -> impl Iterator<Item = Span<'_>> {
-    let inside = row.text.trim_matches(is_gap);
-    let mark = SEPARATORS.into_iter().find(|&mark| inside.contains(mark));
-    let mark = mark.or(inside.contains("\t\t").then_some('\t'));
+    let mark = mark_of(row.text);
     let parts = row.text.split(move |c: char| mark.map_or(is_gap(c), |mark| c == mark));
     let parts = parts.map(move |part| row.of(part.trim_matches(is_gap)));
     parts.filter(move |part| mark.is_some() || !part.text.is_empty())
@@ -79,10 +94,7 @@ pub(super) fn read<'a>(
     // A spreadsheet may have empty columns to the left, and may leave its open cells blank.
     let blanks_before = |row: &Span| fields(*row).take_while(|field| field.text.is_empty()).count();
     let margin = grid.rows.iter().map(blanks_before).min().unwrap_or(0);
-    let length_of = |row: &Span| {
-        let filled = fields(*row).skip(margin).enumerate().filter(|(_, f)| !f.text.is_empty());
-        filled.last().map_or(0, |(x, _)| x + 1)
-    };
+    let length_of = |row: &Span| filled_length(row.text).saturating_sub(margin);
     let lengths: Vec<_> = grid.rows.iter().map(length_of).collect();
     let width = lengths.iter().copied().max().unwrap_or(0);
     let mut plan = Plan::new(source, grid.offset(), [width, lengths.len()])?;
