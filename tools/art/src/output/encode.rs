@@ -3,13 +3,14 @@
 use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Filter};
 
 use super::palette::{Rgba, quantise};
+use crate::math::terrace;
 use crate::picture::{Picture, Pixel};
 
 /// Glow maps are rounded to this many steps, which compress far better than 255.
 const GLOW_STEPS: f32 = 15.0;
 
 /// Encodes the picture as an indexed PNG.
-pub fn colors(picture: &Picture, max_colors: usize) -> Result<Vec<u8>, EncodingError> {
+pub fn indexed(picture: &Picture, max_colors: usize) -> Result<Vec<u8>, EncodingError> {
     let pixels: Vec<Rgba> = picture.pixels.iter().map(to_rgba).collect();
     let (palette, indices) = quantise(&pixels, max_colors);
     encode(picture, &indices, |encoder| {
@@ -29,10 +30,20 @@ pub fn colors(picture: &Picture, max_colors: usize) -> Result<Vec<u8>, EncodingE
     })
 }
 
+/// Encodes an opaque picture whose gradients a palette would break into blotches.
+pub fn true_color(picture: &Picture) -> Result<Vec<u8>, EncodingError> {
+    let channels = |pixel: &Pixel| pixel.color.to_array().map(to_byte);
+    let samples: Vec<u8> = picture.pixels.iter().flat_map(channels).collect();
+    encode(picture, &samples, |encoder| {
+        encoder.set_color(ColorType::Rgb);
+        encoder.set_filter(Filter::Adaptive);
+    })
+}
+
 /// Encodes the picture's glow as a greyscale PNG, unless nothing glows.
 pub fn glow(picture: &Picture) -> Result<Option<Vec<u8>>, EncodingError> {
     let level = |pixel: &Pixel| match to_byte(pixel.alpha) {
-        u8::MAX => to_byte(crate::math::terrace(pixel.glow, GLOW_STEPS)),
+        u8::MAX => to_byte(terrace(pixel.glow, GLOW_STEPS)),
         _ => 0,
     };
     let levels: Vec<u8> = picture.pixels.iter().map(level).collect();
