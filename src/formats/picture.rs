@@ -16,7 +16,7 @@ pub(super) enum PictureError {
     Damaged(#[from] image::ImageError),
     #[error(transparent)]
     Size(#[from] LevelError),
-    #[error("the glow mask is {}x{}, but the picture is {}x{}", mask.0, mask.1, picture.0, picture.1)]
+    #[error("the glow mask is {}x{}, the picture {}x{}", mask.0, mask.1, picture.0, picture.1)]
     Mask { mask: (u32, u32), picture: (u32, u32) },
 }
 

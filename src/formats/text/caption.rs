@@ -105,7 +105,8 @@ fn is_size_of(source: &Source, size: &Size, lines: &[Span], rest: &[Span]) -> Re
     let length = |row: &Span| row.text.trim().chars().count();
     let Some(first) = rest.first() else {
         // Their grid may follow a blank line, or a bracket.
-        return Ok(lines.len() == 1 || size.sides.iter().all(|side| (2..100).contains(side)));
+        let is_one_side_a_line = lines.len() == size.sides.len();
+        return Ok(!is_one_side_a_line || size.sides.iter().all(|side| (2..100).contains(side)));
     };
     let count = separated::count(first.text);
     if count > 1 && rest.iter().all(|row| separated::count(row.text) == count) {

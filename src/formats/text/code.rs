@@ -251,7 +251,11 @@ impl<'a> Run<'a> {
 }
 
 fn is_mostly_characters(text: &str) -> bool {
-    !has_word(text)
+    let is_colour = text
+        .strip_prefix('#')
+        .is_some_and(|hex| hex.len() == 6 && hex.bytes().all(|b| b.is_ascii_hexdigit()));
+    !is_colour
+        && !has_word(text)
         && text.chars().filter(|&c| is_row_character(c)).count() * 2 > text.chars().count()
 }
 
