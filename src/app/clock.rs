@@ -17,7 +17,8 @@ pub struct Clock {
 impl Clock {
     /// Returns the number of ticks that have come due.
     pub fn advance(&mut self, elapsed: Duration) -> u64 {
-        let total = self.since_tick + (elapsed.min(LONGEST_FRAME) * TICKS_PER_SECOND).as_nanos() as u64;
+        let total =
+            self.since_tick + (elapsed.min(LONGEST_FRAME) * TICKS_PER_SECOND).as_nanos() as u64;
         self.since_tick = total % ONE_TICK;
         total / ONE_TICK
     }

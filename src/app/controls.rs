@@ -127,8 +127,10 @@ impl Controls {
         let look = self.pending_look();
         self.pending_look -= DVec2::new(look.right.into(), look.up.into());
         let tapped = std::mem::take(&mut self.tapped);
-        let is_on = |action| tapped.contains(&action) || self.held.iter().any(|held| held.1 == action);
-        let axis = |positive, negative| 127 * (i8::from(is_on(positive)) - i8::from(is_on(negative)));
+        let is_on =
+            |action| tapped.contains(&action) || self.held.iter().any(|held| held.1 == action);
+        let axis =
+            |positive, negative| 127 * (i8::from(is_on(positive)) - i8::from(is_on(negative)));
         Input {
             forward: axis(Action::Forward, Action::Back),
             strafe: axis(Action::StrafeRight, Action::StrafeLeft),

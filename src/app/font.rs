@@ -45,12 +45,14 @@ impl Font {
         let pitch = self.glyph_size + UVec2::Y;
         let size = (UVec2::new(columns as u32, lines.len() as u32) * pitch + 2 * PADDING) * scale;
         let corner = place(size.as_ivec2());
-        let mut pictures = vec![Picture { corner, size, texture: self.backdrop, frame: 0, fill: None }];
+        let mut pictures =
+            vec![Picture { corner, size, texture: self.backdrop, frame: 0, fill: None }];
         for (row, line) in (0..).zip(lines) {
             for (column, letter) in (0..).zip(line.chars()).filter(|&(_, letter)| letter != ' ') {
                 let shown = if letter.is_ascii_graphic() { letter } else { '?' };
                 pictures.push(Picture {
-                    corner: corner + ((UVec2::new(column, row) * pitch + PADDING) * scale).as_ivec2(),
+                    corner: corner
+                        + ((UVec2::new(column, row) * pitch + PADDING) * scale).as_ivec2(),
                     size: self.glyph_size * scale,
                     texture: self.glyphs,
                     frame: u32::from(shown) - u32::from(' '),

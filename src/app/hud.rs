@@ -63,7 +63,8 @@ impl Hud {
         // An anchor counts halves of the frame: (0, 0) is its top left and (2, 2) its bottom right.
         let mut show = |lines: &[String], colour, anchor: [i32; 2]| {
             if !lines.is_empty() {
-                let place = |panel: IVec2| margin + (frame - 2 * margin - panel) * IVec2::from(anchor) / 2;
+                let place =
+                    |panel: IVec2| margin + (frame - 2 * margin - panel) * IVec2::from(anchor) / 2;
                 pictures.extend(self.font.panel(lines, colour, scale, place));
             }
         };

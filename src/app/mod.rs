@@ -41,7 +41,8 @@ impl App {
     /// Switches to an edited level. The player stays in place, unless the map no longer reaches.
     pub fn reload(&mut self, mut level: Level) -> Result<(), LevelError> {
         let here = Camera { eye_height: self.game.standing_eye_height(), ..self.camera() };
-        let start = if level.check_position(here.position, "").is_ok() { here } else { level.start };
+        let start =
+            if level.check_position(here.position, "").is_ok() { here } else { level.start };
         let hud = Hud::new(&mut level.atlas)?;
         self.game = Game::new(Scene::new(level)?, &start);
         self.hud.take_textures_of(hud);

@@ -18,7 +18,8 @@ fn the_frame_rate_does_not_change_where_keys_lead() {
         let mut app = app();
         app.key("KeyW", true);
         app.key("KeyK", true);
-        (0..frames_per_second).for_each(|_| app.advance(Duration::from_secs(1) / frames_per_second));
+        (0..frames_per_second)
+            .for_each(|_| app.advance(Duration::from_secs(1) / frames_per_second));
         app.camera()
     });
     assert_eq!(slow, fast);

@@ -26,9 +26,12 @@ impl Path {
         for sprite in level.sprites.iter().filter(|sprite| sprite.solid) {
             came_from.entry(sprite.position.as_ivec2()).or_insert(start);
         }
-        let is_passable = |cell| level.tile(cell).is_some_and(|it| matches!(it.shape, Shape::Open | Shape::Door(_)));
+        let is_passable = |cell| {
+            level.tile(cell).is_some_and(|it| matches!(it.shape, Shape::Open | Shape::Door(_)))
+        };
         let (mut queue, mut farthest) = (VecDeque::from([(start, 0)]), start);
-        while let Some((cell, steps)) = queue.pop_front().filter(|&(_, steps)| steps < LONGEST_WALK) {
+        while let Some((cell, steps)) = queue.pop_front().filter(|&(_, steps)| steps < LONGEST_WALK)
+        {
             farthest = cell;
             // Alternating the order makes the way across a room a diagonal.
             let [first, second] = if steps % 2 == 0 { IVec2::AXES } else { [IVec2::Y, IVec2::X] };
@@ -39,7 +42,8 @@ impl Path {
                 }
             }
         }
-        let cells = std::iter::successors(Some(farthest), |cell| (*cell != start).then(|| came_from[cell]));
+        let cells =
+            std::iter::successors(Some(farthest), |cell| (*cell != start).then(|| came_from[cell]));
         let mut points: Vec<DVec2> = cells.map(|cell| cell.as_dvec2() + 0.5).collect();
         points.reverse();
         Self { points, start_angle_deg: level.start.angle_deg }
@@ -54,7 +58,10 @@ impl Path {
         let angle_deg = match self.points.len() {
             1 => self.start_angle_deg + 360.0 * part,
             // Looking about a little keeps rays off the axes, which are the easy case.
-            _ => libm::atan2((ahead - here).y, (ahead - here).x).to_degrees() + 20.0 * libm::sin(walked),
+            _ => {
+                libm::atan2((ahead - here).y, (ahead - here).x).to_degrees()
+                    + 20.0 * libm::sin(walked)
+            }
         };
         Camera::new(here.x, here.y, angle_deg)
     }
@@ -74,7 +81,8 @@ mod tests {
     fn the_camera_crosses_the_level_and_enters_no_wall() {
         let level = plain_level();
         let path = Path::through(&level);
-        let positions: Vec<DVec2> = (0..500).map(|frame| path.camera(frame, 500).position).collect();
+        let positions: Vec<DVec2> =
+            (0..500).map(|frame| path.camera(frame, 500).position).collect();
         assert!(positions.iter().all(|at| level.tile(at.as_ivec2()).unwrap().shape == Shape::Open));
         assert!(positions[0].distance(positions[499]) > 30.0);
     }

@@ -32,7 +32,8 @@ impl Poses {
     pub fn next(&mut self, level: &Level, mut settings: Settings) -> Pose {
         let rng = &mut self.0;
         let mut camera = Camera { position: position(rng, level), ..Camera::new(0.0, 0.0, 0.0) };
-        camera.angle_deg = if one_in(rng, 4) { f64::from(45 * rng.u32(..8)) } else { between(rng, 0, 360) };
+        camera.angle_deg =
+            if one_in(rng, 4) { f64::from(45 * rng.u32(..8)) } else { between(rng, 0, 360) };
         if rng.bool() {
             camera.pitch_deg = between(rng, -45, 45);
             camera.eye_height = f64::from(rng.u32(5..=95)) / 100.0;
@@ -50,9 +51,11 @@ impl Poses {
 /// Mostly in the open, often on a grid line or a corner, and now and then inside a wall.
 fn position(rng: &mut Rng, level: &Level) -> DVec2 {
     let size = level.size();
-    let is_open = |cell: &glam::UVec2| level.tile(cell.as_ivec2()).is_some_and(|it| !it.shape.is_solid());
+    let is_open =
+        |cell: &glam::UVec2| level.tile(cell.as_ivec2()).is_some_and(|it| !it.shape.is_solid());
     let tries = if one_in(rng, 16) { 1 } else { 64 };
-    let cells: Vec<_> = (0..tries).map(|_| glam::UVec2::new(rng.u32(..size.x), rng.u32(..size.y))).collect();
+    let cells: Vec<_> =
+        (0..tries).map(|_| glam::UVec2::new(rng.u32(..size.x), rng.u32(..size.y))).collect();
     let cell = cells.iter().copied().find(is_open).unwrap_or(cells[0]);
     let mut fraction = || match rng.u32(..8) {
         0 => 0.0,
@@ -80,7 +83,9 @@ pub fn set_moment(scene: &mut Scene, moment: u32) {
     for wall in pushwalls {
         let (first, travel_q16) = (rng.u32(..4) as usize, part_q16(&mut rng) + part_q16(&mut rng));
         let mut faces = Face::ALL.into_iter().cycle().skip(first).take(4);
-        if let Some(face) = faces.find(|&face| scene.set_pushwall(wall, face, travel_q16.min(ONE_Q16))) {
+        if let Some(face) =
+            faces.find(|&face| scene.set_pushwall(wall, face, travel_q16.min(ONE_Q16)))
+        {
             scene.set_pushwall(wall, face, travel_q16);
         }
     }

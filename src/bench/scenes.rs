@@ -35,7 +35,8 @@ impl Case {
 
     /// The showcase, with the default filter.
     pub fn full() -> Self {
-        let loaded = formats::load(&Memory::default(), "builtin:showcase".as_ref(), &Default::default());
+        let loaded =
+            formats::load(&Memory::default(), "builtin:showcase".as_ref(), &Default::default());
         let level = loaded.expect("the showcase is embedded").level;
         Self::new("full", level, Filter::default()).expect("a loaded level is valid")
     }
@@ -54,7 +55,8 @@ pub fn plain_level() -> Level {
             let texel = |x, y| Texel::opaque(tint.map(|part| (part * shade(x, y) / 255) as u8));
             atlas.add(Texture::from_fn(SIDE, SIDE, texel)?)
         };
-        let (wall, floor, ceiling) = (texture([255, 150, 110])?, texture([150, 200, 140])?, texture([130, 150, 255])?);
+        let (wall, floor, ceiling) =
+            (texture([255, 150, 110])?, texture([150, 200, 140])?, texture([130, 150, 255])?);
         let ground = Tile::open(floor, Some(ceiling));
         let mut level = Level::new(SIDE, SIDE, atlas, ground)?;
         let wall = level.add_tile(ground.with(Shape::Wall, 1, wall))?;

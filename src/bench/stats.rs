@@ -20,7 +20,8 @@ pub struct Stats {
 impl Stats {
     /// `None` of no times.
     pub fn of(times: &[Duration]) -> Option<Self> {
-        let mut sorted_ms: Vec<f64> = times.iter().map(|time| time.as_nanos() as f64 / 1e6).collect();
+        let mut sorted_ms: Vec<f64> =
+            times.iter().map(|time| time.as_nanos() as f64 / 1e6).collect();
         sorted_ms.sort_by(f64::total_cmp);
         let count = sorted_ms.len();
         Some(Self {

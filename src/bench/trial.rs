@@ -158,7 +158,9 @@ impl<'a> Trial<'a> {
         let turn = trial.frames.div_ceil(ROUNDS).clamp(1, LONGEST_TURN);
         for first in (0..trial.frames).step_by(turn as usize) {
             for contender in 0..trial.contenders.len() {
-                trial.steps.extend((first..trial.frames.min(first + turn)).map(|frame| (contender, frame)));
+                trial.steps.extend(
+                    (first..trial.frames.min(first + turn)).map(|frame| (contender, frame)),
+                );
             }
         }
         trial.steps.reverse();
@@ -221,7 +223,8 @@ impl<'a> Trial<'a> {
 
         if subject.draws_the_plan() {
             let checksum = crc32fast::hash(bytemuck::cast_slice(self.frame.pixels()));
-            let (expected, first) = *self.checksums[frame as usize].get_or_insert((checksum, subject.name()));
+            let (expected, first) =
+                *self.checksums[frame as usize].get_or_insert((checksum, subject.name()));
             if checksum != expected {
                 return Err(TrialError::Disagreement(first, subject.name()));
             }

@@ -28,7 +28,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         });
         return print(json!({ "adapters": entries.collect::<Vec<_>>() }));
     }
-    infos.try_for_each(|(index, info)| print(format!("{index}  {}, {}", describe(&info), driver(&info))))
+    infos.try_for_each(|(index, info)| {
+        print(format!("{index}  {}, {}", describe(&info), driver(&info)))
+    })
 }
 
 pub fn to_json(info: &AdapterInfo) -> Value {

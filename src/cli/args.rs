@@ -71,7 +71,12 @@ pub struct CameraArgs {
 
 impl CameraArgs {
     /// Changes what the arguments name.
-    pub fn apply(&self, level: &Level, camera: &mut Camera, settings: &mut Settings) -> Result<(), Failure> {
+    pub fn apply(
+        &self,
+        level: &Level,
+        camera: &mut Camera,
+        settings: &mut Settings,
+    ) -> Result<(), Failure> {
         camera.position = self.pos.unwrap_or(camera.position);
         camera.angle_deg = self.angle.unwrap_or(camera.angle_deg);
         camera.pitch_deg = self.pitch.unwrap_or(camera.pitch_deg);
@@ -127,7 +132,8 @@ impl DeviceArgs {
     /// The best adapter that was named, or all of them. There may be none.
     pub fn adapters(&self) -> Result<Vec<wgpu::Adapter>, Failure> {
         let instance = adapters::headless_instance();
-        let mut found = adapters::select(&instance, self.adapter.as_deref()).map_err(Failure::Input)?;
+        let mut found =
+            adapters::select(&instance, self.adapter.as_deref()).map_err(Failure::Input)?;
         if self.adapter.as_deref() != Some("all") {
             found.truncate(1);
         }
@@ -169,16 +175,21 @@ impl BackendArgs {
     pub fn open(&self) -> Result<Backend, Failure> {
         let shaders = self.device.load_shaders()?;
         let kernel = self.device.kernel.unwrap_or_default();
-        let open_gpu = |adapter| block_on(GpuBackend::open(adapter, kernel, shaders.as_ref())).map(Box::new);
+        let open_gpu =
+            |adapter| block_on(GpuBackend::open(adapter, kernel, shaders.as_ref())).map(Box::new);
         match self.choice() {
             Choice::Reference => Ok(Backend::Reference),
             Choice::Cpu => self.device.cpu(self.threads).map(Backend::Cpu),
             Choice::Gpu => {
                 let adapters = self.device.adapters()?;
-                Ok(Backend::Gpu(open_gpu(adapters.first().ok_or(Failure::System(NO_ADAPTER.into()))?)?))
+                Ok(Backend::Gpu(open_gpu(
+                    adapters.first().ok_or(Failure::System(NO_ADAPTER.into()))?,
+                )?))
             }
             Choice::Auto => {
-                for adapter in self.device.adapters()?.iter().filter(|it| !is_software(&it.get_info())) {
+                for adapter in
+                    self.device.adapters()?.iter().filter(|it| !is_software(&it.get_info()))
+                {
                     match block_on(GpuBackend::open(adapter, kernel, None)) {
                         Ok(backend) => {
                             log::info!("drawing with gpu: {}", describe(&adapter.get_info()));
@@ -203,7 +214,8 @@ pub fn size(width: u32, height: u32) -> Size {
 pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let value = text.trim().parse().ok().filter(|value| range.contains(value));
-        value.ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+        value
+            .ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
     }
 }
 
@@ -214,7 +226,8 @@ pub fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
 
 fn point(text: &str) -> Result<DVec2, &'static str> {
     let coordinate = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.is_finite());
-    let parsed = text.split_once(',').and_then(|(x, y)| Some(DVec2::new(coordinate(x)?, coordinate(y)?)));
+    let parsed =
+        text.split_once(',').and_then(|(x, y)| Some(DVec2::new(coordinate(x)?, coordinate(y)?)));
     parsed.ok_or("it must be two numbers with a comma between, as in 3.5,12")
 }
 
@@ -222,5 +235,6 @@ pub fn one_of<T>() -> impl TypedValueParser<Value = T>
 where
     T: strum::VariantArray + Display + FromStr<Err = strum::ParseError> + Clone + Send + Sync,
 {
-    PossibleValuesParser::new(T::VARIANTS.iter().map(T::to_string)).try_map(|name| name.parse::<T>())
+    PossibleValuesParser::new(T::VARIANTS.iter().map(T::to_string))
+        .try_map(|name| name.parse::<T>())
 }

@@ -58,10 +58,12 @@ struct Candidate {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let mut scene = Scene::new(args.level.load()?.level)?;
     let mut candidates = open_candidates(args)?;
-    let is_one_pose = args.frames.is_none() && (args.camera.pos.is_some() || args.camera.angle.is_some());
+    let is_one_pose =
+        args.frames.is_none() && (args.camera.pos.is_some() || args.camera.angle.is_some());
     let frames = if is_one_pose { 1 } else { args.frames.unwrap_or(200) };
 
-    let (mut setup, mut expected, mut actual) = (Setup::default(), Frame::default(), Frame::default());
+    let (mut setup, mut expected, mut actual) =
+        (Setup::default(), Frame::default(), Frame::default());
     let mut poses = Poses::new(args.seed);
     let mut first_difference = None;
     for _ in (0..frames).progress() {
@@ -83,7 +85,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             candidate.differing_pixels += difference.pixels;
             candidate.differing_columns += difference.columns;
             if !difference.is_none() && first_difference.is_none() {
-                first_difference = Some(explain(args, candidate, &pose, &difference, [&expected, &actual]));
+                first_difference =
+                    Some(explain(args, candidate, &pose, &difference, [&expected, &actual]));
             }
         }
     }
@@ -99,7 +102,9 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
         candidates.push(Candidate { backend, runs_on, differing_pixels: 0, differing_columns: 0 });
     };
     if *choice == Choice::Reference {
-        return Err(Failure::Input("the reference is what the others are compared with: choose gpu or cpu".into()));
+        return Err(Failure::Input(
+            "the reference is what the others are compared with: choose gpu or cpu".into(),
+        ));
     }
     if *choice != Choice::Cpu {
         let adapters = device.adapters()?;
@@ -124,10 +129,17 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
 fn report(args: &Args, candidates: &[Candidate], frames: u32) -> Result<(), Failure> {
     let pixels = u64::from(frames) * args.size.pixels() as u64;
     if !args.json {
-        print(format!("{frames} frames of {}, {pixels} pixels, against the reference:", args.size))?;
+        print(format!(
+            "{frames} frames of {}, {pixels} pixels, against the reference:",
+            args.size
+        ))?;
         return candidates.iter().try_for_each(|it| {
-            let (name, pixels, columns) = (it.backend.name(), it.differing_pixels, it.differing_columns);
-            print(format!("  {name:<11}{pixels} differing pixels, {columns} differing columns  {}", it.runs_on))
+            let (name, pixels, columns) =
+                (it.backend.name(), it.differing_pixels, it.differing_columns);
+            print(format!(
+                "  {name:<11}{pixels} differing pixels, {columns} differing columns  {}",
+                it.runs_on
+            ))
         });
     }
     let on_gpu = candidates.iter().filter(|it| matches!(it.backend, Backend::Gpu(_)));
@@ -148,7 +160,13 @@ fn report(args: &Args, candidates: &[Candidate], frames: u32) -> Result<(), Fail
 }
 
 /// Writes the pictures of a difference, and says where it is and how to see it again.
-fn explain(args: &Args, candidate: &Candidate, pose: &Pose, difference: &Difference, [expected, actual]: [&Frame; 2]) -> String {
+fn explain(
+    args: &Args,
+    candidate: &Candidate,
+    pose: &Pose,
+    difference: &Difference,
+    [expected, actual]: [&Frame; 2],
+) -> String {
     let name = candidate.backend.name();
     let mut lines = vec![format!("`{name}` on {} differs from the reference", candidate.runs_on)];
     lines.push(match difference.first_column {
@@ -157,11 +175,16 @@ fn explain(args: &Args, candidate: &Candidate, pose: &Pose, difference: &Differe
     });
     if let Some([x, y]) = difference.first_pixel.map(<[u32; 2]>::from) {
         let (got, wanted) = (actual.colour(x, y), expected.colour(x, y));
-        lines.push(format!("first pixel: column {x}, row {y}, is {got:?} and should be {wanted:?}"));
+        lines
+            .push(format!("first pixel: column {x}, row {y}, is {got:?} and should be {wanted:?}"));
     }
     // Should this fail, so will the writes, which say why.
     _ = std::fs::create_dir_all(&args.output);
-    for (what, frame) in [("reference", expected), (name, actual), ("difference", &difference_picture(expected, actual))] {
+    for (what, frame) in [
+        ("reference", expected),
+        (name, actual),
+        ("difference", &difference_picture(expected, actual)),
+    ] {
         let path = args.output.join(format!("compare-{what}.png"));
         lines.push(match save(&path, &frame.to_png()) {
             Ok(()) => format!("wrote {}", path.display()),
@@ -172,8 +195,13 @@ fn explain(args: &Args, candidate: &Candidate, pose: &Pose, difference: &Differe
     lines.join("\n  ")
 }
 
-fn repeat_command(args: &Args, candidate: &Candidate, Pose { camera, settings, moment }: &Pose) -> String {
-    let mut words = vec!["gridcast".into(), "compare".into(), args.level.path().display().to_string()];
+fn repeat_command(
+    args: &Args,
+    candidate: &Candidate,
+    Pose { camera, settings, moment }: &Pose,
+) -> String {
+    let mut words =
+        vec!["gridcast".into(), "compare".into(), args.level.path().display().to_string()];
     let mut flag = |name: &str, value: Option<String>| {
         words.extend(value.into_iter().flat_map(|value| [format!("--{name}"), value]));
     };
@@ -195,7 +223,10 @@ fn repeat_command(args: &Args, candidate: &Candidate, Pose { camera, settings, m
             flag("backend", text(&"gpu"));
             flag("kernel", text(&backend.kernel));
             flag("adapter", text(&candidate.runs_on));
-            flag("shaders", args.backend.device.shaders.as_ref().map(|it| it.display().to_string()));
+            flag(
+                "shaders",
+                args.backend.device.shaders.as_ref().map(|it| it.display().to_string()),
+            );
         }
         Backend::Cpu(renderer) => {
             flag("backend", text(&"cpu"));

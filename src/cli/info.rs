@@ -32,12 +32,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     ];
     let (x, y, angle) = (start.position.x, start.position.y, start.angle_deg);
     if args.json {
-        let mut report = json!({ "name": level.name, "format": format, "width": size.x, "height": size.y });
+        let mut report =
+            json!({ "name": level.name, "format": format, "width": size.x, "height": size.y });
         counts.into_iter().for_each(|(what, count)| report[what] = count.into());
         report["start"] = json!({ "x": x, "y": y, "angle": angle });
         return print(report);
     }
-    print(format!("name       {}\nformat     {format}\nsize       {}x{}", level.name, size.x, size.y))?;
+    print(format!(
+        "name       {}\nformat     {format}\nsize       {}x{}",
+        level.name, size.x, size.y
+    ))?;
     print(format!("start      {x},{y} facing {angle} degrees"))?;
     let mut present = counts.into_iter().filter(|&(_, count)| count > 0);
     present.try_for_each(|(what, count)| print(format!("{what:<11}{count}")))

@@ -47,7 +47,8 @@ enum Command {
 }
 
 fn after_help() -> String {
-    let builtins: Vec<String> = builtin_names().iter().map(|name| format!("builtin:{name}")).collect();
+    let builtins: Vec<String> =
+        builtin_names().iter().map(|name| format!("builtin:{name}")).collect();
     format!(
         "Built-in levels: {}
 
@@ -97,7 +98,9 @@ fn print(text: impl std::fmt::Display) -> Result<(), Failure> {
 }
 
 fn save(path: &std::path::Path, bytes: &[u8]) -> Result<(), Failure> {
-    let describe = |error: std::io::Error| format!("{} could not be written: {}", path.display(), error.kind());
+    let describe = |error: std::io::Error| {
+        format!("{} could not be written: {}", path.display(), error.kind())
+    };
     crate::frontend::disk::save(path, bytes).map_err(|error| Failure::System(describe(error)))
 }
 

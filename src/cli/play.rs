@@ -54,12 +54,18 @@ pub fn run(args: Args) -> Result<(), Failure> {
         cpu: device.cpu(args.backend.threads)?,
         vsync: args.vsync == "on",
     };
-    let source = LevelSource { path: args.level.path().into(), options: args.level.options(), files: loaded.sources };
+    let source = LevelSource {
+        path: args.level.path().into(),
+        options: args.level.options(),
+        files: loaded.sources,
+    };
     let reloader = Reloader::new(source, device.shaders.clone());
     let Args { size, scale, fullscreen, max_fps, .. } = args;
     let options = window::Options { size, scale, fullscreen, max_fps };
-    window::play(App::new(level, &start, settings)?, options, painter, reloader).map_err(|failure| match failure {
-        window::Failure::Adapter(message) => Failure::Input(message),
-        window::Failure::Display(error) => Failure::System(error.to_string()),
-    })
+    window::play(App::new(level, &start, settings)?, options, painter, reloader).map_err(
+        |failure| match failure {
+            window::Failure::Adapter(message) => Failure::Input(message),
+            window::Failure::Display(error) => Failure::System(error.to_string()),
+        },
+    )
 }

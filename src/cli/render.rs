@@ -34,7 +34,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     if args.output.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
         let path = args.output.display();
-        return Err(Failure::Input(format!("{path}: frames are written as PNG; end the name in .png")));
+        return Err(Failure::Input(format!(
+            "{path}: frames are written as PNG; end the name in .png"
+        )));
     }
     let level = args.level.load()?.level;
     let (mut camera, mut settings) = (level.start, Settings::new(args.size));
@@ -44,6 +46,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     set_moment(&mut scene, args.moment);
 
     let (mut setup, mut frame) = (Setup::default(), Frame::default());
-    block_on(args.backend.open()?.render(&setup.plan(&scene, &camera, &settings, &[]), &mut frame))?;
+    block_on(
+        args.backend.open()?.render(&setup.plan(&scene, &camera, &settings, &[]), &mut frame),
+    )?;
     save(&args.output, &frame.to_png())
 }

@@ -25,10 +25,15 @@ pub fn select(instance: &wgpu::Instance, choice: Option<&str>) -> Result<Vec<Ada
         Ok(number) if number < 100 => number == index,
         _ => descriptions[index].to_lowercase().contains(&choice.to_lowercase()),
     };
-    let chosen: Vec<Adapter> =
-        (0..adapters.len()).filter(|&index| is_chosen(index)).map(|index| adapters[index].clone()).collect();
+    let chosen: Vec<Adapter> = (0..adapters.len())
+        .filter(|&index| is_chosen(index))
+        .map(|index| adapters[index].clone())
+        .collect();
     if chosen.is_empty() {
-        let list: String = (0..).zip(&descriptions).map(|(index, it): (u32, _)| format!("\n  {index}  {it}")).collect();
+        let list: String = (0..)
+            .zip(&descriptions)
+            .map(|(index, it): (u32, _)| format!("\n  {index}  {it}"))
+            .collect();
         return Err(format!("no adapter matches {choice:?}. There are:{list}"));
     }
     Ok(chosen)

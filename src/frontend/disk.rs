@@ -1,8 +1,8 @@
 //! Reading shaders and writing results.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
-use std::fs;
 
 use crate::formats::{Disk, Files};
 use crate::render::gpu::{GpuError, Shaders};
@@ -12,7 +12,8 @@ pub fn load_shaders(folder: &Path) -> Result<Shaders, GpuError> {
     Shaders::load(|name| {
         let path = folder.join(name);
         let label = path.display().to_string();
-        let bytes = Disk.read(&path).map_err(|cause| GpuError::Shader(format!("{label}: {cause}")))?;
+        let bytes =
+            Disk.read(&path).map_err(|cause| GpuError::Shader(format!("{label}: {cause}")))?;
         Ok((label, encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
     })
 }
@@ -38,6 +39,7 @@ pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Writes the first `gridcast-N.png` that the working folder lacks, and returns its name.
 pub fn save_screenshot(png: &[u8]) -> io::Result<String> {
     let mut names = (1u32..).map(|number| format!("gridcast-{number:04}.png"));
-    let name = names.find(|name| fs::symlink_metadata(name).is_err()).expect("numbers outlast disks");
+    let name =
+        names.find(|name| fs::symlink_metadata(name).is_err()).expect("numbers outlast disks");
     save(name.as_ref(), png).map(|()| name)
 }

@@ -24,7 +24,9 @@ impl Watcher {
         let paths: Vec<PathBuf> = paths.iter().filter_map(|path| resolve(path)).collect();
         let (sender, events) = channel();
         let mut watcher = notify::recommended_watcher(sender)?;
-        let folders = paths.iter().filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() });
+        let folders = paths
+            .iter()
+            .filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() });
         for folder in folders.collect::<BTreeSet<_>>() {
             watcher.watch(folder, RecursiveMode::NonRecursive)?;
         }

@@ -61,7 +61,8 @@ impl Obstacles {
             let body = Bounds::around(position_q16, RADIUS_Q16);
             let sign = step_q16[axis].signum();
             let mut free_q16 = step_q16[axis].abs();
-            for obstacle in self.within(scene, Bounds::around(position_q16, RADIUS_Q16 + free_q16)) {
+            for obstacle in self.within(scene, Bounds::around(position_q16, RADIUS_Q16 + free_q16))
+            {
                 let near_q16 = if sign > 0 { obstacle.min_q16 } else { obstacle.max_q16 };
                 let ahead_q16 = (near_q16 - position_q16)[axis] * sign;
                 // What the player's centre is already in or past is not in the way.
@@ -83,7 +84,8 @@ impl Obstacles {
                 continue;
             };
             let block = scene.grid.block_at(cell);
-            let whole = Bounds { min_q16: corner_q16 + block.min_q16, max_q16: corner_q16 + block.max_q16 };
+            let whole =
+                Bounds { min_q16: corner_q16 + block.min_q16, max_q16: corner_q16 + block.max_q16 };
             if let Shape::Pane(axis) = tile.shape
                 && let Some(&pier_q16) = self.piers_q16.get(&tile.faces[2 * axis as usize])
             {

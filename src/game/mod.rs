@@ -8,8 +8,8 @@ mod tests;
 
 use collision::Obstacles;
 use movers::Movers;
-pub use player::{Input, Look};
 use player::Player;
+pub use player::{Input, Look};
 
 use crate::world::{Camera, Scene};
 

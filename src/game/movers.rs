@@ -26,7 +26,10 @@ pub struct Movers {
 impl Movers {
     pub fn new(scene: &Scene) -> Self {
         let ajar = scene.doors().iter().enumerate().filter(|(_, door)| door.open_q16 > 0);
-        Self { doors: ajar.map(|(index, _)| (index, DOOR_TICKS)).collect(), pushes: BTreeMap::new() }
+        Self {
+            doors: ajar.map(|(index, _)| (index, DOOR_TICKS)).collect(),
+            pushes: BTreeMap::new(),
+        }
     }
 
     /// Sets going the first thing in the ray's way, if that is a door or a pushwall. A door counts
@@ -69,7 +72,8 @@ impl Movers {
                 return true;
             }
             let is_taken = |cell: IVec2| {
-                !wall.cells().contains(&cell) && solid_sprites(scene, Bounds::of_cell_at(cell << 16)).next().is_some()
+                !wall.cells().contains(&cell)
+                    && solid_sprites(scene, Bounds::of_cell_at(cell << 16)).next().is_some()
             };
             !moved.cells().into_iter().any(is_taken)
                 && scene.set_pushwall(index, pushed, moved.travel_q16)

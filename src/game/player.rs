@@ -111,7 +111,8 @@ impl Player {
         let between = |from: f64, to: f64| from + (to - from) * fraction;
         let turned_q32 = next.angle_q32.wrapping_sub(self.angle_q32) as i32;
         Camera {
-            position: self.position_q16.as_dvec2().lerp(next.position_q16.as_dvec2(), fraction) / 65536.0,
+            position: self.position_q16.as_dvec2().lerp(next.position_q16.as_dvec2(), fraction)
+                / 65536.0,
             angle_deg: degrees(f64::from(self.angle_q32) + f64::from(turned_q32) * fraction),
             pitch_deg: degrees(between(self.pitch_q32.into(), next.pitch_q32.into())),
             eye_height: between(from_q16(self.eye_q16()), from_q16(next.eye_q16())),

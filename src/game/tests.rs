@@ -25,7 +25,8 @@ fn game(rows: &[&str], x: f64, y: f64, angle_deg: f64) -> Game {
         let texel = |x, _| Texel::new([99, 99, 99, if is_bar(x) { 255 } else { 0 }], 0);
         atlas.add(Texture::from_fn(16, 16, texel).unwrap()).unwrap()
     };
-    let (solid, grate, arch) = (bars(|_| true), bars(|x| x % 4 == 0), bars(|x| !(2..14).contains(&x)));
+    let (solid, grate, arch) =
+        (bars(|_| true), bars(|x| x % 4 == 0), bars(|x| !(2..14).contains(&x)));
     let ground = Tile::open(solid, None);
     let mut level = Level::new(rows[0].len() as u32, rows.len() as u32, atlas, ground).unwrap();
     for (y, row) in (0..).zip(rows) {
@@ -58,7 +59,11 @@ fn hold(game: &mut Game, input: Input, ticks: u32) -> DVec2 {
 #[test]
 fn walking_covers_three_and_a_half_cells_a_second_in_any_direction() {
     let room = ["................"; 16];
-    for (input, cells) in [(FORWARD, 3.5), (Input { strafe: -127, ..FORWARD }, 3.5), (Input { run: true, ..FORWARD }, 7.0)] {
+    for (input, cells) in [
+        (FORWARD, 3.5),
+        (Input { strafe: -127, ..FORWARD }, 3.5),
+        (Input { run: true, ..FORWARD }, 7.0),
+    ] {
         let walked = hold(&mut game(&room, 8.0, 8.0, 30.0), input, 70).distance(DVec2::splat(8.0));
         assert!((walked - cells).abs() < 0.02, "{input:?} went {walked}");
     }
@@ -85,7 +90,11 @@ fn random_input_passes_no_wall_diagonal_gap_or_edge_of_the_map() {
     for _ in 0..2000 {
         let look = Look { right: rng.i16(..), up: rng.i16(..) };
         let input = Input { forward: rng.i8(..), strafe: rng.i8(..), look, run: true, ..STILL };
-        let at = hold(&mut game, input, 1).min(hold(&mut game, Input { look: Look::default(), ..input }, 9));
+        let at = hold(&mut game, input, 1).min(hold(
+            &mut game,
+            Input { look: Look::default(), ..input },
+            9,
+        ));
         assert!(at.min_element() >= 0.25 && at.floor().element_sum() < 3.0, "{at}");
     }
 }
@@ -93,13 +102,16 @@ fn random_input_passes_no_wall_diagonal_gap_or_edge_of_the_map() {
 #[test]
 fn no_step_is_long_enough_to_tunnel() {
     let game = game(&["....|...."], 0.5, 0.5, 0.0);
-    let end_q16 = game.obstacles.slide(&game.scene, game.player.position_q16, IVec2::X * 8 * ONE_Q16);
+    let end_q16 =
+        game.obstacles.slide(&game.scene, game.player.position_q16, IVec2::X * 8 * ONE_Q16);
     assert_eq!(end_q16.x, 4 * ONE_Q16 + ONE_Q16 / 4);
 }
 
 #[test]
 fn things_block_as_they_are_drawn() {
-    for (row, y, end_x) in [("..|..", 0.5, 2.25), ("..A..", 0.5, 4.75), ("..A..", 0.3, 2.25), ("..o..", 0.5, 1.95)] {
+    for (row, y, end_x) in
+        [("..|..", 0.5, 2.25), ("..A..", 0.5, 4.75), ("..A..", 0.3, 2.25), ("..o..", 0.5, 1.95)]
+    {
         let end = hold(&mut game(&[row], 0.5, y, 0.0), FORWARD, 200);
         assert!((end.x - end_x).abs() < 1e-4, "{row} at y = {y}: {end}");
     }

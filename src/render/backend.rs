@@ -17,7 +17,11 @@ pub struct GpuBackend {
 
 impl GpuBackend {
     /// Opens an adapter, with other shaders than the embedded ones if any are given.
-    pub async fn open(adapter: &wgpu::Adapter, kernel: Kernel, shaders: Option<&Shaders>) -> Result<Self, GpuError> {
+    pub async fn open(
+        adapter: &wgpu::Adapter,
+        kernel: Kernel,
+        shaders: Option<&Shaders>,
+    ) -> Result<Self, GpuError> {
         let gpu = Gpu::open(adapter).await?;
         let mut renderer = gpu::Renderer::new(gpu.device());
         if let Some(shaders) = shaders {

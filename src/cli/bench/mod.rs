@@ -19,7 +19,8 @@ use crate::render::{Filter, GpuBackend, Size};
 
 /// The time to spend on measuring, shared among the scenes and sizes.
 const BUDGET: Duration = Duration::from_secs(16);
-const DEFAULT_SIZES: [(u32, u32); 5] = [(640, 360), (1280, 720), (1920, 1080), (3840, 2160), (7680, 4320)];
+const DEFAULT_SIZES: [(u32, u32); 5] =
+    [(640, 360), (1280, 720), (1920, 1080), (3840, 2160), (7680, 4320)];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,19 +64,31 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut report = Report::new(&subjects);
 
     let trials = (cases.len() * sizes.len()) as u32;
-    let style = ProgressStyle::with_template("{msg:24} {wide_bar} {percent}%").expect("the template is valid");
+    let style = ProgressStyle::with_template("{msg:24} {wide_bar} {percent}%")
+        .expect("the template is valid");
     let bar = ProgressBar::new(100 * u64::from(trials)).with_style(style);
     for case in &mut cases {
         for &size in &sizes {
             let (name, done) = (case.name.clone(), bar.position());
             bar.set_message(format!("{name} {size}"));
             let mut measure = |with_gpu: bool| {
-                let chosen = subjects.iter_mut().filter(|subject| with_gpu || subject.adapter().is_none());
-                let mut trial = block_on(Trial::start(case, size, chosen, (args.frames, BUDGET / trials), clock))?;
+                let chosen =
+                    subjects.iter_mut().filter(|subject| with_gpu || subject.adapter().is_none());
+                let mut trial = block_on(Trial::start(
+                    case,
+                    size,
+                    chosen,
+                    (args.frames, BUDGET / trials),
+                    clock,
+                ))?;
                 while block_on(trial.step())? {
                     bar.set_position(done + (100.0 * trial.progress()) as u64);
                 }
-                Ok(trial.finish().iter().filter_map(|contender| Row::new(&name, size, contender)).collect())
+                Ok(trial
+                    .finish()
+                    .iter()
+                    .filter_map(|contender| Row::new(&name, size, contender))
+                    .collect())
             };
             let rows: Vec<Row> = match measure(true) {
                 Err(TrialError::Gpu(error @ GpuError::TooLarge { .. })) => {
@@ -125,7 +138,8 @@ fn subjects(args: &Args) -> Result<Vec<Subject>, Failure> {
 
     let mut subjects = Vec::new();
     for adapter in &adapters {
-        let open = |kernel| block_on(GpuBackend::open(adapter, kernel, shaders.as_ref())).map(Box::new);
+        let open =
+            |kernel| block_on(GpuBackend::open(adapter, kernel, shaders.as_ref())).map(Box::new);
         for kernel in args.device.kernels() {
             subjects.push(Subject::Gpu(open(kernel)?));
         }
@@ -134,7 +148,8 @@ fn subjects(args: &Args) -> Result<Vec<Subject>, Failure> {
     let mut thread_counts = args.threads.clone();
     if thread_counts.is_empty() {
         thread_counts.push(NonZeroUsize::MIN);
-        thread_counts.extend(std::thread::available_parallelism().ok().filter(|cores| cores.get() > 1));
+        thread_counts
+            .extend(std::thread::available_parallelism().ok().filter(|cores| cores.get() > 1));
     }
     for threads in thread_counts {
         subjects.push(Subject::Cpu(args.device.cpu(Some(threads))?));

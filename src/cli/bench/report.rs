@@ -39,7 +39,11 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn new(scene: &str, size: Size, Contender { subject, measurement, .. }: &Contender) -> Option<Self> {
+    pub fn new(
+        scene: &str,
+        size: Size,
+        Contender { subject, measurement, .. }: &Contender,
+    ) -> Option<Self> {
         let Stats { min_ms, median_ms, p99_ms } = Stats::of(&measurement.draw)?;
         let median = |times: &[Duration]| Stats::of(times).map(|stats| stats.median_ms);
         Some(Self {
@@ -76,7 +80,8 @@ pub struct Report {
 
 impl Report {
     pub fn new(subjects: &[Subject]) -> Self {
-        let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        let system =
+            System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
         let mut adapters: Vec<AdapterInfo> = subjects.iter().filter_map(Subject::adapter).collect();
         adapters.dedup();
         let os = System::long_os_version().unwrap_or_else(|| std::env::consts::OS.into());
@@ -95,7 +100,8 @@ impl Report {
             let row = &rows[index];
             let reference = rows.iter().find(|other| other.backend == "reference");
             let limit = rows.iter().find(|other| {
-                matches!(other.backend, "gpu-store" | "fill") && (other.threads, &other.adapter) == (row.threads, &row.adapter)
+                matches!(other.backend, "gpu-store" | "fill")
+                    && (other.threads, &other.adapter) == (row.threads, &row.adapter)
             });
             let speedup = reference.map(|reference| reference.median_ms / row.median_ms);
             let times_limit = limit.map(|limit| row.median_ms / limit.median_ms);
@@ -137,19 +143,40 @@ impl fmt::Display for Report {
         for (index, info) in self.adapters.iter().enumerate() {
             writeln!(out, "adapter {index}: {}, {}", describe(info), adapters::driver(info))?;
             if is_software(info) {
-                writeln!(out, "  This adapter is software on the processor. Its times are not a GPU's.")?;
+                writeln!(
+                    out,
+                    "  This adapter is software on the processor. Its times are not a GPU's."
+                )?;
             }
         }
         for rows in &self.trials {
             writeln!(out, "\n{} at {}, {} frames", rows[0].scene, rows[0].size, rows[0].frames)?;
-            let titles = ["min", "median", "p99", "fps", "Mpx/s", "speedup", "/limit", "setup", "cast", "paint", "read"];
+            let titles = [
+                "min", "median", "p99", "fps", "Mpx/s", "speedup", "/limit", "setup", "cast",
+                "paint", "read",
+            ];
             writeln!(out, "{:17}{}", "", titles.map(|title| format!("{title:>8}")).concat())?;
             for row in rows {
                 let always = [row.min_ms, row.median_ms].map(Some);
                 let rates = [row.frames_per_second, row.pixels_per_second / 1e6].map(Some);
-                let others = [row.speedup, row.times_limit, row.setup_ms, row.gpu_cast_ms, row.gpu_paint_ms, row.readback_ms];
-                let cells: String = [&always[..], &[row.p99_ms], &rates, &others].concat().into_iter().map(cell).collect();
-                writeln!(out, "{:17}{cells}", self.label(row.backend, row.threads, row.adapter.as_deref()))?;
+                let others = [
+                    row.speedup,
+                    row.times_limit,
+                    row.setup_ms,
+                    row.gpu_cast_ms,
+                    row.gpu_paint_ms,
+                    row.readback_ms,
+                ];
+                let cells: String = [&always[..], &[row.p99_ms], &rates, &others]
+                    .concat()
+                    .into_iter()
+                    .map(cell)
+                    .collect();
+                writeln!(
+                    out,
+                    "{:17}{cells}",
+                    self.label(row.backend, row.threads, row.adapter.as_deref())
+                )?;
             }
         }
         write!(

@@ -9,6 +9,9 @@ use crate::formats::source::{Source, Span};
 /// Words that may go with the numbers of a size.
 const SIZE_WORDS: [&str; 11] =
     ["x", "by", "size", "width", "height", "w", "h", "rows", "cols", "columns", "cells"];
+/// Starts of lines of code that could otherwise pass for a title.
+const CODE_WORDS: [&str; 7] =
+    ["define ", "ifndef ", "pragma ", "import ", "from ", "def ", "class "];
 /// A longer line is neither a title nor a size.
 const LONGEST_BYTES: usize = 120;
 
@@ -41,7 +44,8 @@ impl<'a> Caption<'a> {
         let text = line.text.trim_matches(|c: char| c.is_whitespace() || "#*=-_,;:|\"".contains(c));
         let is_code = line.text.trim_start().starts_with(['`', '~'])
             || text.contains(['=', '{', '}', '[', ']', '<', ';'])
-            || ["define ", "import ", "from ", "use "].iter().any(|word| text.starts_with(word));
+            || (line.text.trim_end().ends_with(';') && !line.text.contains(";;"))
+            || CODE_WORDS.iter().any(|word| text.starts_with(word));
         if let Some(sides) = sides_in(text) {
             self.add_sides(line.of(text).offset, sides);
         } else if !is_code && text.len() <= LONGEST_BYTES && text.contains(char::is_alphabetic) {
@@ -62,6 +66,9 @@ impl<'a> Caption<'a> {
         source: &Source,
         rows: &mut Vec<Span<'a>>,
     ) -> Result<(), Error> {
+        if self.size.as_ref().is_some_and(|size| size.sides.len() == 2) {
+            return Ok(());
+        }
         // Both sides on a line each, or else one line.
         for line_count in [2, 1] {
             let Some((lines, rest)) = rows.split_at_checked(line_count) else { continue };
@@ -96,12 +103,16 @@ impl<'a> Caption<'a> {
 /// Whether `lines` tell the size of the rows below them, and are not rows themselves.
 fn is_size_of(source: &Source, size: &Size, lines: &[Span], rest: &[Span]) -> Result<bool, Error> {
     let length = |row: &Span| row.text.trim().chars().count();
-    let Some(first) = rest.first() else { return Ok(lines.len() == 1) };
+    let Some(first) = rest.first() else {
+        // Their grid may follow a blank line, or a bracket.
+        let is_one_side_a_line = lines.len() == size.sides.len();
+        return Ok(!is_one_side_a_line || size.sides.iter().all(|side| (2..100).contains(side)));
+    };
     let count = separated::count(first.text);
     if count > 1 && rest.iter().all(|row| separated::count(row.text) == count) {
         if count == size.sides.len() && lines.len() == 1 && size.fits(count, rest.len()) {
             let cause = "this may be the grid's size or its first row; \
-                         write a size as `WxH`, or put the true size above it";
+                         write the size as `WxH`, in its place or above it";
             return Err(source.error(size.offset, cause));
         }
         // The solid top of a room of digits and spaces is as long as the rows below it.
@@ -127,9 +138,11 @@ pub(super) fn sides_in(line: &str) -> Option<Vec<usize>> {
     let line = line.trim_matches(|c: char| c.is_whitespace() || ",;".contains(c));
     let is_filler = |c: char| c.is_ascii_digit() || c.is_whitespace() || ",;:=×*\"".contains(c);
     let is_size_word = |word: &str| SIZE_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
-    // A lone `W` is a start in a row.
+    // Rows may hold a `W` for the start, or a mistaken `x`.
+    let is_row = line.contains(",x") || line.contains(";x");
     let mut words = line.split(is_filler).filter(|word| !word.is_empty());
-    if line.len() > LONGEST_BYTES || !words.all(|word| is_size_word(word) && word != "W") {
+    if is_row || line.len() > LONGEST_BYTES || !words.all(|word| is_size_word(word) && word != "W")
+    {
         return None;
     }
     let numbers = line.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());

@@ -23,11 +23,22 @@ pub struct Reading {
 
 impl Meter {
     pub fn new() -> Self {
-        Self { since: Instant::now(), frames: 0, setup: Duration::ZERO, draw: Duration::ZERO, gpu: None }
+        Self {
+            since: Instant::now(),
+            frames: 0,
+            setup: Duration::ZERO,
+            draw: Duration::ZERO,
+            gpu: None,
+        }
     }
 
     /// Counts a frame, and gives a reading when one is due.
-    pub fn count(&mut self, setup: Duration, draw: Duration, gpu: Option<StageTimes>) -> Option<Reading> {
+    pub fn count(
+        &mut self,
+        setup: Duration,
+        draw: Duration,
+        gpu: Option<StageTimes>,
+    ) -> Option<Reading> {
         self.frames += 1;
         self.setup += setup;
         self.draw += draw;
@@ -38,9 +49,13 @@ impl Meter {
         let Self { since, frames, setup, draw, gpu } = std::mem::replace(self, Self::new());
         let frame = since.elapsed() / frames;
         let host = [("frame", frame), ("setup", setup / frames), ("draw, show", draw / frames)];
-        let device = gpu.into_iter().flat_map(|gpu| [("GPU cast", gpu.cast), ("GPU paint", gpu.paint)]);
+        let device =
+            gpu.into_iter().flat_map(|gpu| [("GPU cast", gpu.cast), ("GPU paint", gpu.paint)]);
         let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
         let line = |(name, time)| format!("{name:<10}{:>8.2} ms", milliseconds(time));
-        Some(Reading { frame_ms: milliseconds(frame), lines: host.into_iter().chain(device).map(line).collect() })
+        Some(Reading {
+            frame_ms: milliseconds(frame),
+            lines: host.into_iter().chain(device).map(line).collect(),
+        })
     }
 }

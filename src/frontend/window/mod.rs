@@ -48,8 +48,14 @@ impl<E: Error + 'static> From<E> for Failure {
 }
 
 /// Plays until the window is closed.
-pub fn play(app: App, options: Options, painter: painter::Options, reloader: Reloader) -> Result<(), Failure> {
-    let mut shell = Shell { waiting: Some((app, options, painter, reloader)), playing: None, failure: None };
+pub fn play(
+    app: App,
+    options: Options,
+    painter: painter::Options,
+    reloader: Reloader,
+) -> Result<(), Failure> {
+    let mut shell =
+        Shell { waiting: Some((app, options, painter, reloader)), playing: None, failure: None };
     let no_display = |error| Failure::Display(format!("no window could be opened: {error}").into());
     EventLoop::new().map_err(no_display)?.run_app(&mut shell)?;
     shell.failure.map_or(Ok(()), Err)
@@ -147,10 +153,14 @@ impl Playing {
         reloader: Reloader,
     ) -> Result<Self, Failure> {
         let display = Box::new(event_loop.owned_display_handle());
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
-        let adapters = adapters::select(&instance, painter.adapter.as_deref()).map_err(Failure::Adapter)?;
+        let instance = wgpu::Instance::new(
+            wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
+        );
+        let adapters =
+            adapters::select(&instance, painter.adapter.as_deref()).map_err(Failure::Adapter)?;
 
-        let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let monitor =
+            event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let fits = |size: &Size| {
             let room = monitor.as_ref().map(|monitor| monitor.size());
             room.is_none_or(|room| size.width() <= room.width && size.height() <= room.height)
@@ -159,12 +169,16 @@ impl Playing {
             .with_title("gridcast")
             .with_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
         let window = Arc::new(event_loop.create_window(match options.size.filter(fits) {
-            Some(size) => attributes.with_inner_size(PhysicalSize::new(size.width(), size.height())),
+            Some(size) => {
+                attributes.with_inner_size(PhysicalSize::new(size.width(), size.height()))
+            }
             None => attributes.with_inner_size(LogicalSize::new(1280, 720)),
         })?);
 
-        let millihertz = monitor.and_then(|it| it.refresh_rate_millihertz()).filter(|&rate| rate > 0);
-        let refresh = Duration::from_secs(1000) / millihertz.unwrap_or(60_000) * u32::from(painter.vsync);
+        let millihertz =
+            monitor.and_then(|it| it.refresh_rate_millihertz()).filter(|&rate| rate > 0);
+        let refresh =
+            Duration::from_secs(1000) / millihertz.unwrap_or(60_000) * u32::from(painter.vsync);
         let painter = Painter::new(Arc::clone(&window), instance, &adapters, painter)?;
         Ok(Self {
             app,
@@ -193,7 +207,8 @@ impl Playing {
             return Ok(());
         }
         let scaled = |side: u32| f64::from(side) * self.options.scale;
-        self.app.settings.size = self.options.size.unwrap_or(Size::fitting(scaled(width), scaled(height)));
+        self.app.settings.size =
+            self.options.size.unwrap_or(Size::fitting(scaled(width), scaled(height)));
 
         let gpu_times = self.painter.stage_times(self.app.hud.shows_times);
         let plan = self.app.plan();
@@ -205,7 +220,8 @@ impl Playing {
                 Some(error) => error.to_string().replace(char::is_control, " "),
                 None => format!("{:.2} ms - F1 lists the keys", reading.frame_ms),
             };
-            self.window.set_title(&format!("gridcast - {} - {what} - {state}", self.app.level_name()));
+            self.window
+                .set_title(&format!("gridcast - {} - {what} - {state}", self.app.level_name()));
             self.app.hud.times = [vec![what], reading.lines].concat();
         }
 
@@ -237,7 +253,8 @@ impl Playing {
                 self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
             }
             Some(Request::Screenshot) => {
-                let message = self.screenshot().unwrap_or_else(|error| format!("No screenshot: {error}"));
+                let message =
+                    self.screenshot().unwrap_or_else(|error| format!("No screenshot: {error}"));
                 log::info!("{message}");
                 self.app.hud.say(message);
             }

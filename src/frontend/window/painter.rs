@@ -63,7 +63,12 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub fn new(window: Arc<Window>, instance: wgpu::Instance, adapters: &[wgpu::Adapter], options: Options) -> Result<Self, GpuError> {
+    pub fn new(
+        window: Arc<Window>,
+        instance: wgpu::Instance,
+        adapters: &[wgpu::Adapter],
+        options: Options,
+    ) -> Result<Self, GpuError> {
         let is_hardware = |adapter: &wgpu::Adapter| !is_software(&adapter.get_info());
         let has_hardware = adapters.iter().any(is_hardware);
         let active = match options.backend {
@@ -72,7 +77,18 @@ impl Painter {
             chosen => chosen,
         };
         let (device, failure, soft, frame, shows_difference) = Default::default();
-        let mut painter = Self { window, instance, options, active, has_hardware, device, failure, soft, frame, shows_difference };
+        let mut painter = Self {
+            window,
+            instance,
+            options,
+            active,
+            has_hardware,
+            device,
+            failure,
+            soft,
+            frame,
+            shows_difference,
+        };
         if painter.wants_device() {
             match painter.open_device() {
                 Ok(device) => painter.device = Some(device),
@@ -93,7 +109,9 @@ impl Painter {
     /// Its name, and what it runs on.
     pub fn describe(&self) -> String {
         match (self.active, &self.device) {
-            (Choice::Gpu, Some(device)) => format!("{}: {}", self.name(), describe(&device.adapter.get_info())),
+            (Choice::Gpu, Some(device)) => {
+                format!("{}: {}", self.name(), describe(&device.adapter.get_info()))
+            }
             (Choice::Cpu, _) => format!("cpu: {}", self.options.cpu),
             _ => self.name(),
         }
@@ -126,7 +144,9 @@ impl Painter {
 
     pub fn set_shaders(&mut self, shaders: Shaders) -> Result<(), GpuError> {
         if let Some(Device { backend, surface, .. }) = &mut self.device {
-            let presenter = |it: &Surface| block_on(Presenter::new(backend.gpu.device(), it.format(), &shaders));
+            let presenter = |it: &Surface| {
+                block_on(Presenter::new(backend.gpu.device(), it.format(), &shaders))
+            };
             let presenter = surface.as_ref().map(presenter).transpose()?;
             block_on(backend.renderer.set_shaders(&shaders))?;
             if let (Some(surface), Some(presenter)) = (surface, presenter) {
@@ -147,7 +167,9 @@ impl Painter {
     /// Draws a plan into memory with the active backend.
     pub fn capture(&mut self, plan: &Plan) -> Result<&Frame, GpuError> {
         match (self.active, &mut self.device) {
-            (Choice::Gpu, Some(device)) => _ = block_on(device.backend.render(plan, &mut self.frame))?,
+            (Choice::Gpu, Some(device)) => {
+                _ = block_on(device.backend.render(plan, &mut self.frame))?
+            }
             (Choice::Gpu, None) => return Err(GpuError::device("it is not open")),
             (Choice::Cpu, _) => self.options.cpu.render(plan, &mut self.frame),
             _ => _ = reference::render(plan, &mut self.frame),
@@ -217,11 +239,15 @@ impl Painter {
         self.soft = None;
         let Options { adapter, kernel, shaders, .. } = &self.options;
         let mut last_error = GpuError::device(NO_ADAPTER);
-        for adapter in adapters::select(&self.instance, adapter.as_deref()).map_err(GpuError::Device)? {
-            let opened = block_on(GpuBackend::open(&adapter, *kernel, shaders.as_ref())).and_then(|backend| {
-                let device = Device { adapter, backend, surface: None };
-                Ok(Device { surface: Some(self.open_surface(&device)?), ..device })
-            });
+        for adapter in
+            adapters::select(&self.instance, adapter.as_deref()).map_err(GpuError::Device)?
+        {
+            let opened = block_on(GpuBackend::open(&adapter, *kernel, shaders.as_ref())).and_then(
+                |backend| {
+                    let device = Device { adapter, backend, surface: None };
+                    Ok(Device { surface: Some(self.open_surface(&device)?), ..device })
+                },
+            );
             match opened {
                 Ok(device) => return Ok(device),
                 Err(error) => last_error = error,

@@ -35,9 +35,12 @@ impl SoftSurface {
         } else {
             buffer.fill(0);
             let (corner, size) = letterbox(source, room);
-            let nearest = |at: u32, axis: usize| ((2 * at + 1) * source[axis] / (2 * size[axis])) as usize;
+            let nearest =
+                |at: u32, axis: usize| ((2 * at + 1) * source[axis] / (2 * size[axis])) as usize;
             let columns: Vec<usize> = (0..size.x).map(|x| nearest(x, 0)).collect();
-            for (y, row) in (0..size.y).zip(buffer.chunks_mut(room.x as usize).skip(corner.y as usize)) {
+            for (y, row) in
+                (0..size.y).zip(buffer.chunks_mut(room.x as usize).skip(corner.y as usize))
+            {
                 let from = &frame.pixels()[nearest(y, 1) * source.x as usize..];
                 for (to, &x) in row[corner.x as usize..].iter_mut().zip(&columns) {
                     *to = convert(from[x]);

@@ -31,7 +31,8 @@ impl Surface {
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let formats = surface.get_capabilities(adapter).formats;
         config.format = formats.into_iter().find(|it| plain.contains(it)).unwrap_or(config.format);
-        config.present_mode = if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        config.present_mode =
+            if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
         // Each frame in the queue is a frame of lag behind the mouse.
         config.desired_maximum_frame_latency = if vsync { 1 } else { 2 };
         let presenter = block_on(Presenter::new(gpu.device(), config.format, shaders))?;
@@ -70,7 +71,12 @@ impl Surface {
         }
     }
 
-    pub fn present(&mut self, gpu: &Gpu, frame: &wgpu::Texture, target: wgpu::SurfaceTexture) -> Result<(), GpuError> {
+    pub fn present(
+        &mut self,
+        gpu: &Gpu,
+        frame: &wgpu::Texture,
+        target: wgpu::SurfaceTexture,
+    ) -> Result<(), GpuError> {
         gpu.submit(|encoder| {
             self.presenter.record(encoder, frame, &target.texture);
             Ok(())

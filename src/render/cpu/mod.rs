@@ -43,7 +43,9 @@ impl Renderer {
             columns.map(|column| cast_column(plan, column)).collect_into_vec(&mut self.casts);
             let bands = frame.resize(plan.size()).par_chunks_mut((STRIP_ROWS * width) as usize);
             bands.enumerate().for_each(|(index, band)| {
-                (0..width).for_each(|x| paint_pixels(plan, &self.casts, x, index as u32 * STRIP_ROWS, band));
+                (0..width).for_each(|x| {
+                    paint_pixels(plan, &self.casts, x, index as u32 * STRIP_ROWS, band)
+                });
             });
         });
     }

@@ -28,15 +28,7 @@ pub struct Entry {
 type Draw = fn(Pose) -> Picture;
 
 const fn entry(name: &'static str, tiling: Tiling, draw: Draw) -> Entry {
-    Entry {
-        name,
-        frames: 1,
-        views: 1,
-        fps: None,
-        max_colors: Some(48),
-        tiling,
-        draw,
-    }
+    Entry { name, frames: 1, views: 1, fps: None, max_colors: Some(48), tiling, draw }
 }
 
 const fn wall(name: &'static str, draw: Draw) -> Entry {
@@ -57,25 +49,15 @@ impl Entry {
     }
 
     const fn colors(self, max_colors: usize) -> Self {
-        Self {
-            max_colors: Some(max_colors),
-            ..self
-        }
+        Self { max_colors: Some(max_colors), ..self }
     }
 
     const fn true_color(self) -> Self {
-        Self {
-            max_colors: None,
-            ..self
-        }
+        Self { max_colors: None, ..self }
     }
 
     const fn animated(self, frames: usize, fps: u32) -> Self {
-        Self {
-            frames,
-            fps: Some(fps),
-            ..self
-        }
+        Self { frames, fps: Some(fps), ..self }
     }
 
     /// Draws all frames side by side, and all views one below the other.
@@ -101,12 +83,8 @@ pub const CATALOG: &[Entry] = &[
     wall("niche", |_| walls::niche().bake()).colors(96),
     wall("window", |_| walls::window().bake()).colors(128),
     wall("bookshelf", |_| walls::bookshelf().bake()).colors(112),
-    wall("runes", |pose| walls::runes(pose.phase).bake())
-        .colors(96)
-        .animated(4, 4),
-    wall("fountain", |pose| walls::fountain(pose.phase).bake())
-        .colors(112)
-        .animated(4, 8),
+    wall("runes", |pose| walls::runes(pose.phase).bake()).colors(96).animated(4, 4),
+    wall("fountain", |pose| walls::fountain(pose.phase).bake()).colors(112).animated(4, 8),
     wall("door", |_| walls::door().bake()).colors(64),
     wall("door-brass", |_| walls::door_brass().bake()).colors(80),
     wall("jamb", |_| walls::jamb().bake()),
@@ -120,9 +98,7 @@ pub const CATALOG: &[Entry] = &[
     flat("planks", |_| flats::planks().bake()),
     flat("grass", |_| flats::grass().bake()),
     flat("carpet", |_| flats::carpet().bake()),
-    flat("water", |pose| flats::water(pose.phase))
-        .colors(24)
-        .animated(6, 6),
+    flat("water", |pose| flats::water(pose.phase)).colors(24).animated(6, 6),
     flat("sigil", |_| flats::sigil().bake()).colors(80),
     flat("beams", |_| flats::beams().bake()),
     flat("coffers", |_| flats::coffers().bake()).colors(64),
@@ -141,25 +117,14 @@ pub const CATALOG: &[Entry] = &[
     sprite("crystal", |_| sprites::crystal()),
     sprite("orrery", |pose| sprites::orrery(pose.phase)).animated(16, 8),
     sprite("wisp", |pose| sprites::wisp(pose.phase)).animated(8, 10),
-    sprite("sentinel", |pose| sprites::sentinel(pose.yaw_radians))
-        .colors(128)
-        .turning(),
-    Entry {
-        frames: font::GLYPH_COUNT,
-        ..entry("font", Tiling::None, font::glyph)
-    },
+    sprite("sentinel", |pose| sprites::sentinel(pose.yaw_radians)).colors(128).turning(),
+    Entry { frames: font::GLYPH_COUNT, ..entry("font", Tiling::None, font::glyph) },
 ];
 
 /// Looks a picture up by name; the error lists the names there are.
 pub fn find(name: &str) -> Result<&'static Entry, String> {
-    CATALOG
-        .iter()
-        .find(|entry| entry.name == name)
-        .ok_or_else(|| {
-            let names: Vec<_> = CATALOG.iter().map(|entry| entry.name).collect();
-            format!(
-                "no picture is called `{name}`; there are: {}",
-                names.join(", ")
-            )
-        })
+    CATALOG.iter().find(|entry| entry.name == name).ok_or_else(|| {
+        let names: Vec<_> = CATALOG.iter().map(|entry| entry.name).collect();
+        format!("no picture is called `{name}`; there are: {}", names.join(", "))
+    })
 }

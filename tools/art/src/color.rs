@@ -8,11 +8,7 @@ pub type Color = Vec3;
 /// Converts `0xRRGGBB`.
 pub const fn rgb(hex: u32) -> Color {
     let [_, red, green, blue] = hex.to_be_bytes();
-    vec3(
-        red as f32 / 255.0,
-        green as f32 / 255.0,
-        blue as f32 / 255.0,
-    )
+    vec3(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0)
 }
 
 /// Evenly spaced `0xRRGGBB` stops.
@@ -50,12 +46,7 @@ pub const WATER: Ramp = Ramp(&[0x18486c, 0x226c8c, 0x3898ac, 0x7cccd0, 0xdcf8f4]
 pub fn shade(albedo: Color, light: f32) -> Color {
     if light < 1.0 {
         let light = light.max(0.0);
-        albedo
-            * Vec3::from(
-                vec3(1.02, 1.06, 0.86)
-                    .to_array()
-                    .map(|e| libm::powf(light, e)),
-            )
+        albedo * Vec3::from(vec3(1.02, 1.06, 0.86).to_array().map(|e| libm::powf(light, e)))
     } else {
         albedo + (albedo * 0.7 + 0.16) * vec3(1.0, 0.95, 0.76) * (light - 1.0)
     }

@@ -19,11 +19,7 @@ pub struct Flame {
 
 impl Flame {
     pub const fn candle(seed: u32) -> Self {
-        Self {
-            size_texels: vec2(2.0, 8.0),
-            tongues: 1,
-            seed,
-        }
+        Self { size_texels: vec2(2.0, 8.0), tongues: 1, seed }
     }
 
     /// The colour at `p`, which is relative to the flame's foot with y down.
@@ -65,16 +61,9 @@ impl Flame {
     fn ember(&self, p: Vec2, phase: f32) -> f32 {
         let glows = |spark: u32| {
             let age = (phase + spark as f32 / self.tongues as f32).fract();
-            let at = vec2(
-                jitter(spark, self.seed) * 0.7 + wave(age) * 0.12,
-                0.55 + age * 0.55,
-            );
+            let at = vec2(jitter(spark, self.seed) * 0.7 + wave(age) * 0.12, 0.55 + age * 0.55);
             ((p - at) * self.size_texels).length() < 1.2 - age * 0.6
         };
-        if (1..self.tongues).any(glows) {
-            0.5
-        } else {
-            0.0
-        }
+        if (1..self.tongues).any(glows) { 0.5 } else { 0.0 }
     }
 }

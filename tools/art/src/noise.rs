@@ -48,10 +48,7 @@ pub struct Region {
 
 /// Noise with `across` by `down` features in each period.
 pub const fn noise(across: i32, down: i32, seed: u32) -> Noise {
-    Noise {
-        features: ivec2(across, down),
-        seed,
-    }
+    Noise { features: ivec2(across, down), seed }
 }
 
 impl Noise {
@@ -81,10 +78,7 @@ impl Noise {
     /// Sums `octaves` of ever finer and fainter [`Self::smooth`] noise.
     pub fn fractal(self, p: Vec2, octaves: u32) -> f32 {
         let octave = |level: u32| {
-            let finer = Self {
-                features: self.features << level,
-                seed: hash(self.seed, level),
-            };
+            let finer = Self { features: self.features << level, seed: hash(self.seed, level) };
             finer.smooth(p) / (1 << level) as f32
         };
         (0..octaves).map(octave).sum()
@@ -92,14 +86,7 @@ impl Noise {
 
     /// A smooth random displacement of up to about one texel.
     pub fn drift(self, p: Vec2) -> Vec2 {
-        vec2(
-            self.smooth(p),
-            Self {
-                seed: !self.seed,
-                ..self
-            }
-            .smooth(p),
-        )
+        vec2(self.smooth(p), Self { seed: !self.seed, ..self }.smooth(p))
     }
 
     /// The Voronoi region in which `p` lies.
@@ -108,10 +95,7 @@ impl Noise {
         let mut sites: [_; 9] = std::array::from_fn(|index| {
             let node = home + ivec2(index as i32 % 3, index as i32 / 3) - 1;
             let id = self.id(node);
-            (
-                id,
-                p - (node.as_vec2() + 0.5 + jitter2(id, 0) * 0.36) * self.spacing(),
-            )
+            (id, p - (node.as_vec2() + 0.5 + jitter2(id, 0) * 0.36) * self.spacing())
         });
         sites.sort_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared()));
         let (id, offset) = sites[0];

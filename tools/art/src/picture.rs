@@ -18,11 +18,7 @@ pub struct Pose {
 
 impl Pose {
     pub fn new(frame: usize, frames: usize, view: usize) -> Self {
-        Self {
-            frame,
-            phase: frame as f32 / frames as f32,
-            yaw_radians: view as f32 * TAU / 8.0,
-        }
+        Self { frame, phase: frame as f32 / frames as f32, yaw_radians: view as f32 * TAU / 8.0 }
     }
 }
 
@@ -36,18 +32,11 @@ pub struct Pixel {
 
 impl Pixel {
     pub fn glowing(color: Color) -> Self {
-        Self {
-            glow: 1.0,
-            ..Self::opaque(color)
-        }
+        Self { glow: 1.0, ..Self::opaque(color) }
     }
 
     pub fn opaque(color: Color) -> Self {
-        Self {
-            color,
-            alpha: 1.0,
-            glow: 0.0,
-        }
+        Self { color, alpha: 1.0, glow: 0.0 }
     }
 }
 
@@ -63,11 +52,7 @@ impl Picture {
     pub fn from_fn(width: usize, height: usize, pixel_at: impl Fn(Vec2) -> Pixel) -> Self {
         let centre = |index| vec2((index % width) as f32, (index / width) as f32) + 0.5;
         let pixels = (0..width * height).map(centre).map(pixel_at).collect();
-        Self {
-            width,
-            height,
-            pixels,
-        }
+        Self { width, height, pixels }
     }
 
     /// Lays equally large `cells` out in rows of `columns`.

@@ -28,18 +28,14 @@ fn joins(lines: usize, length: usize, pixel: impl Fn(usize, usize) -> Pixel) -> 
         color.extend(1.0) * alpha
     };
     let step = |line| -> f32 {
-        (0..length)
-            .map(|along| rgba(line, along).distance(rgba(line + 1, along)))
-            .sum()
+        (0..length).map(|along| rgba(line, along).distance(rgba(line + 1, along))).sum()
     };
     step(lines - 1) <= (0..lines - 1).map(step).fold(0.0, f32::max) * 1.1
 }
 
 #[test]
 fn the_seam_check_notices_a_seam() {
-    assert!(!joins(8, 8, |line, _| Pixel::opaque(glam::Vec3::splat(
-        line as f32 / 8.0
-    ))));
+    assert!(!joins(8, 8, |line, _| Pixel::opaque(glam::Vec3::splat(line as f32 / 8.0))));
 }
 
 #[test]
@@ -49,11 +45,7 @@ fn textures_tile_without_seams() {
         let across = joins(picture.width, picture.height, |x, y| picture.at(x, y));
         let down = joins(picture.height, picture.width, |y, x| picture.at(x, y));
         assert!(across, "{} has a vertical seam", entry.name);
-        assert!(
-            down || entry.tiling != Tiling::Both,
-            "{} has a horizontal seam",
-            entry.name
-        );
+        assert!(down || entry.tiling != Tiling::Both, "{} has a horizontal seam", entry.name);
     }
 }
 
@@ -67,14 +59,8 @@ fn the_index_matches_the_files() {
         .map(|file| file.unwrap().file_name().into_string().unwrap())
         .collect();
     for entry in CATALOG {
-        let (picture, glow) = (
-            format!("{}.png", entry.name),
-            format!("{}.glow.png", entry.name),
-        );
-        assert!(
-            unclaimed.remove(&picture),
-            "{picture} is missing or listed twice"
-        );
+        let (picture, glow) = (format!("{}.png", entry.name), format!("{}.glow.png", entry.name));
+        assert!(unclaimed.remove(&picture), "{picture} is missing or listed twice");
         let (width, height) = decode(&read(&picture)).0;
         assert_eq!(
             (width as usize % entry.frames, height as usize % entry.views),
@@ -92,10 +78,7 @@ fn the_index_matches_the_files() {
 fn a_sample_of_the_files_is_reproduced_exactly() {
     for name in ["sandstone", "wisp", "lantern", "font"] {
         for (file_name, png) in output::files(catalog::find(name).unwrap()).unwrap() {
-            assert!(
-                decode(&png) == decode(&read(&file_name)),
-                "{file_name} is out of date"
-            );
+            assert!(decode(&png) == decode(&read(&file_name)), "{file_name} is out of date");
         }
     }
 }
@@ -120,8 +103,6 @@ fn an_unknown_name_is_refused_before_anything_is_written() {
 #[test]
 fn the_folder_is_under_a_megabyte() {
     let files = fs::read_dir(art_folder()).unwrap();
-    let bytes: u64 = files
-        .map(|file| file.unwrap().metadata().unwrap().len())
-        .sum();
+    let bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
     assert!(bytes < 1_000_000, "{bytes} bytes");
 }

@@ -74,11 +74,8 @@ pub fn vault() -> Surface {
         let local = p - CENTRE;
         vault_rib(&limestone, local).unwrap_or_else(|| {
             // In each of the four webs the courses run along the nearest edge.
-            let (along, across) = if local.x.abs() > local.y.abs() {
-                (local.y, local.x)
-            } else {
-                (local.x, local.y)
-            };
+            let (along, across) =
+                if local.x.abs() > local.y.abs() { (local.y, local.x) } else { (local.x, local.y) };
             let mut block = bond.block(vec2(along, across.abs() + 4.0), 2.0);
             block.id =
                 block.id * 4 + u32::from(local.x > local.y) * 2 + u32::from(local.x > -local.y);
@@ -101,10 +98,5 @@ fn vault_rib(stone: &Stonework, p: Vec2) -> Option<Texel> {
         }
         _ => return None,
     };
-    Some(
-        stone
-            .face(1, p)
-            .tinted(stone.ramp.at(1.0), 0.45)
-            .raised(height),
-    )
+    Some(stone.face(1, p).tinted(stone.ramp.at(1.0), 0.45).raised(height))
 }

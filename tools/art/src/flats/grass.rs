@@ -26,15 +26,11 @@ pub fn grass() -> Surface {
     }
     for flower in 0..9 {
         let petals = rgb(if flower % 3 == 0 { 0xb0b8e8 } else { 0xdcdcc0 });
-        lawn.stamp(
-            (jitter2(flower, 62) * CENTRE).floor() + 0.5,
-            1,
-            |p, _| match p.length() {
-                ..0.5 => Some(Texel::matte(rgb(0xe8c050), 1.4)),
-                ..1.2 => Some(Texel::matte(petals, 1.4)),
-                _ => None,
-            },
-        );
+        lawn.stamp((jitter2(flower, 62) * CENTRE).floor() + 0.5, 1, |p, _| match p.length() {
+            ..0.5 => Some(Texel::matte(rgb(0xe8c050), 1.4)),
+            ..1.2 => Some(Texel::matte(petals, 1.4)),
+            _ => None,
+        });
     }
     lawn
 }
@@ -42,10 +38,5 @@ pub fn grass() -> Surface {
 fn blade_texel(p: Vec2, tip: Vec2, tone: f32) -> Option<Texel> {
     let along = (p.length() / tip.length()).min(1.0);
     let covers = outline::segment(p, Vec2::ZERO, tip) < 1.1 - along * 0.55;
-    covers.then(|| {
-        Texel::matte(
-            BLADES.at(terrace(tone + along * 0.38 - 0.08, 10.0)),
-            along * 0.7,
-        )
-    })
+    covers.then(|| Texel::matte(BLADES.at(terrace(tone + along * 0.38 - 0.08, 10.0)), along * 0.7))
 }

@@ -22,10 +22,8 @@ pub fn tiles() -> Surface {
         let lozenge = local.abs().element_sum();
         let cabochon = outline::rect(corner, Vec2::splat(13.0));
         let diagonal = heading(0.125).rotate(local);
-        let (cardinal, ordinal) = (
-            outline::star(local, 4, 42.0, 10.0),
-            outline::star(diagonal, 4, 26.0, 10.0),
-        );
+        let (cardinal, ordinal) =
+            (outline::star(local, 4, 42.0, 10.0), outline::star(diagonal, 4, 26.0, 10.0));
         // Each ray is cut from a light and a dark stone.
         let ray = |texel: Texel, p: Vec2| Texel {
             color: shade(texel.color, if fold(p, 4).y > 0.0 { 1.25 } else { 0.85 }),
@@ -64,10 +62,7 @@ pub fn planks() -> Surface {
         if nail {
             return Texel::matte(IRON.at(0.3), -0.3);
         }
-        board(
-            plank,
-            grain(p, plank.id + 50, 0.68).tinted(MARBLE.at(0.0), 0.12),
-        )
+        board(plank, grain(p, plank.id + 50, 0.68).tinted(MARBLE.at(0.0), 0.12))
     })
 }
 

@@ -47,16 +47,8 @@ pub fn sigil() -> Surface {
         let octagram =
             [0.0, 0.125].map(|turn| outline::rect(heading(turn).rotate(p), vec2(30.5, 30.5)).abs());
         let planets = (fold(p, 8) - vec2(24.0, 0.0)).length() - 1.2;
-        let figures = [
-            planets,
-            outline::star(p, 8, 12.0, 4.0),
-            chart::rune_ring(p, 51.0, 24),
-        ];
-        let distance = rings
-            .into_iter()
-            .chain(octagram)
-            .chain(figures)
-            .fold(f32::MAX, f32::min);
+        let figures = [planets, outline::star(p, 8, 12.0, 4.0), chart::rune_ring(p, 51.0, 24)];
+        let distance = rings.into_iter().chain(octagram).chain(figures).fold(f32::MAX, f32::min);
         let scorched = stone.tinted(rgb(0x283450), if radius < 58.0 { 0.62 } else { 0.0 });
         Some(chart::inscribe(scorched, distance, 0.85))
     })

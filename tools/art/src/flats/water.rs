@@ -24,9 +24,6 @@ pub fn water(phase: f32) -> Picture {
             0.27 + caustic * 0.38 - undertow * 0.06 + noise(2, 2, 97).smooth(p) * 0.05,
             16.0,
         );
-        Pixel {
-            glow: tone * 0.55,
-            ..Pixel::opaque(WATER.at(tone))
-        }
+        Pixel { glow: tone * 0.55, ..Pixel::opaque(WATER.at(tone)) }
     })
 }

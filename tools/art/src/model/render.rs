@@ -9,12 +9,7 @@ use crate::paint::CELL_TEXELS;
 use crate::picture::{Picture, Pixel};
 
 /// A rotated grid, which resolves near-vertical and near-horizontal edges best.
-const SAMPLES: [Vec2; 4] = [
-    vec2(-0.1, -0.3),
-    vec2(0.3, -0.1),
-    vec2(0.1, 0.3),
-    vec2(-0.3, 0.1),
-];
+const SAMPLES: [Vec2; 4] = [vec2(-0.1, -0.3), vec2(0.3, -0.1), vec2(0.1, 0.3), vec2(-0.3, 0.1)];
 const TO_KEY_LIGHT: Vec3 = vec3(-0.5, 0.62, 0.6);
 const TO_RIM_LIGHT: Vec3 = vec3(0.88, 0.3, -0.36);
 const MOONLIGHT: Color = rgb(0x9cc4f0);
@@ -32,11 +27,7 @@ pub struct Stage {
 
 impl Stage {
     pub const fn new(width: usize, height: usize, foot_texels: f32) -> Self {
-        Self {
-            width,
-            height,
-            foot_texels,
-        }
+        Self { width, height, foot_texels }
     }
 
     /// Where on the canvas a point of an unturned model appears.
@@ -63,26 +54,15 @@ impl Stage {
             }
             let share = 1.0 / hits.len() as f32;
             let color = hits.iter().map(|hit| hit.color * share).sum();
-            Pixel {
-                color,
-                alpha: 1.0,
-                glow: hits.iter().map(|hit| hit.glow * share).sum(),
-            }
+            Pixel { color, alpha: 1.0, glow: hits.iter().map(|hit| hit.glow * share).sum() }
         });
         contoured(&picture)
     }
 
     fn sample(self, model: &Model, to_model: Mat3, at: Vec2, scatter: Vec2) -> Option<Pixel> {
-        let target = vec3(
-            at.x - self.width as f32 / 2.0,
-            self.height as f32 - at.y,
-            self.foot_texels,
-        );
-        let eye = vec3(
-            target.x,
-            CELL_TEXELS / 2.0,
-            self.foot_texels + EYE_DISTANCE_TEXELS,
-        );
+        let target =
+            vec3(at.x - self.width as f32 / 2.0, self.height as f32 - at.y, self.foot_texels);
+        let eye = vec3(target.x, CELL_TEXELS / 2.0, self.foot_texels + EYE_DISTANCE_TEXELS);
         let direction = (target - eye).normalize();
         let (part, p) = model.trace(to_model * eye, to_model * direction)?;
         let material = (part.paint)(p);
@@ -90,11 +70,7 @@ impl Stage {
 
         // Each sample sees the lamp in a slightly different place, which softens shadows.
         let to_lamp = to_model * (TO_KEY_LIGHT + scatter.extend(0.0) * 0.4).normalize();
-        let lit = if model.trace(p + outward * 0.6, to_lamp).is_some() {
-            0.3
-        } else {
-            1.0
-        };
+        let lit = if model.trace(p + outward * 0.6, to_lamp).is_some() { 0.3 } else { 1.0 };
         let openness = |reach: f32| (model.clearance(p + outward * reach, reach) / reach).max(0.0);
         let open = (openness(1.5) + openness(4.0)) / 2.0;
 
@@ -137,9 +113,6 @@ fn contoured(picture: &Picture) -> Picture {
         let (x, y) = (p.x as usize, p.y as usize);
         let pixel = picture.at(x, y);
         let edge = f32::from(clear(x + 1, y) || clear(x, y + 1)) * (1.0 - pixel.glow);
-        Pixel {
-            color: shade(pixel.color, 1.0 - edge * 0.2),
-            ..pixel
-        }
+        Pixel { color: shade(pixel.color, 1.0 - edge * 0.2), ..pixel }
     })
 }

@@ -35,19 +35,13 @@ impl Model {
     /// Adds `count` copies, evenly turned around the y axis.
     pub fn add_around(&mut self, count: u32, material: Material, solid: Solid) {
         for copy in 0..count {
-            self.add(
-                material,
-                solid.clone().turned(Vec3::Y, copy as f32 / count as f32),
-            );
+            self.add(material, solid.clone().turned(Vec3::Y, copy as f32 / count as f32));
         }
     }
 
     /// Adds a solid whose material depends on the place in the model.
     pub fn add_painted(&mut self, solid: Solid, paint: impl Fn(Vec3) -> Material + 'static) {
-        let part = Part {
-            solid,
-            paint: Box::new(paint),
-        };
+        let part = Part { solid, paint: Box::new(paint) };
         match self.clusters.last_mut() {
             Some((bounds, parts)) if parts.len() < PARTS_PER_CLUSTER => {
                 *bounds = bounds.union(part.solid.bounds);

@@ -43,15 +43,9 @@ pub fn bent_rod(controls: &[[f32; 3]], radii: [f32; 2]) -> Solid {
     let piece = |index: u32| {
         let ends = [index, index + 1].map(|end| end as f32 / PIECES as f32);
         let radii = ends.map(|along| radii[0] + (radii[1] - radii[0]) * along);
-        rod(
-            bezier(&controls, ends[0]),
-            bezier(&controls, ends[1]),
-            radii,
-        )
+        rod(bezier(&controls, ends[0]), bezier(&controls, ends[1]), radii)
     };
-    (1..PIECES)
-        .map(piece)
-        .fold(piece(0), |curve, next| curve.blended(next, 0.01))
+    (1..PIECES).map(piece).fold(piece(0), |curve, next| curve.blended(next, 0.01))
 }
 
 /// The point `along` a Bézier curve, from 0 to 1.
@@ -72,18 +66,12 @@ pub fn ring(radius: f32, wire_radius: f32) -> Solid {
 
 /// Spins a profile of `(radius, y)` points, from the bottom up, around the y axis.
 pub fn lathe(profile: &[(f32, f32)]) -> Solid {
-    let (bottom, top) = (
-        vec2(0.0, profile[0].1),
-        vec2(0.0, profile[profile.len() - 1].1),
-    );
+    let (bottom, top) = (vec2(0.0, profile[0].1), vec2(0.0, profile[profile.len() - 1].1));
     let points = profile.iter().copied().map(Vec2::from);
     let mut section: Vec<Vec2> = [bottom].into_iter().chain(points).chain([top]).collect();
     section.dedup();
     let middle = bottom.midpoint(top);
-    let reach = section
-        .iter()
-        .map(|point| point.distance(middle))
-        .fold(0.0, f32::max);
+    let reach = section.iter().map(|point| point.distance(middle)).fold(0.0, f32::max);
     Solid::new(middle.extend(0.0), reach, move |p| {
         outline::profile(vec2(p.xz().length(), p.y), &section)
     })
@@ -93,8 +81,6 @@ pub fn lathe(profile: &[(f32, f32)]) -> Solid {
 pub fn blade(reach: f32, half_thickness: f32, figure: impl Fn(Vec2) -> f32 + 'static) -> Solid {
     Solid::new(Vec3::ZERO, reach, move |p| {
         let outside = figure(p.xy());
-        outside
-            .max(p.z.abs() - half_thickness)
-            .max((p.z.abs() + outside * 0.5 - 0.4) * 0.85)
+        outside.max(p.z.abs() - half_thickness).max((p.z.abs() + outside * 0.5 - 0.4) * 0.85)
     })
 }

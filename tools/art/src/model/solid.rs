@@ -15,9 +15,8 @@ pub struct Bounds {
 impl Bounds {
     pub fn union(self, other: Self) -> Self {
         let apart = self.centre.distance(other.centre);
-        let radius = ((apart + self.radius + other.radius) / 2.0)
-            .max(self.radius)
-            .max(other.radius);
+        let radius =
+            ((apart + self.radius + other.radius) / 2.0).max(self.radius).max(other.radius);
         let shift = (radius - self.radius).min(apart);
         Self {
             centre: self.centre + (other.centre - self.centre).normalize_or_zero() * shift,
@@ -50,10 +49,7 @@ pub struct Solid {
 impl Solid {
     /// A solid that lies within `radius` of `centre`.
     pub fn new(centre: Vec3, radius: f32, distance: impl Fn(Vec3) -> f32 + 'static) -> Self {
-        Self {
-            distance: Rc::new(distance),
-            bounds: Bounds { centre, radius },
-        }
+        Self { distance: Rc::new(distance), bounds: Bounds { centre, radius } }
     }
 
     pub fn distance(&self, p: Vec3) -> f32 {
@@ -71,29 +67,23 @@ impl Solid {
     pub fn turned(self, axis: Vec3, turns: f32) -> Self {
         let rotation = Mat3::from_axis_angle(axis, turns * TAU);
         let inverse = rotation.transpose();
-        Self::new(
-            rotation * self.bounds.centre,
-            self.bounds.radius,
-            move |p| self.distance(inverse * p),
-        )
+        Self::new(rotation * self.bounds.centre, self.bounds.radius, move |p| {
+            self.distance(inverse * p)
+        })
     }
 
     /// Stretches away from the origin; a negative factor mirrors.
     pub fn scaled(self, factors: impl Into<Vec3>) -> Self {
         let factors = factors.into();
         let (least, most) = (factors.abs().min_element(), factors.abs().max_element());
-        Self::new(
-            self.bounds.centre * factors,
-            self.bounds.radius * most,
-            move |p| self.distance(p / factors) * least,
-        )
+        Self::new(self.bounds.centre * factors, self.bounds.radius * most, move |p| {
+            self.distance(p / factors) * least
+        })
     }
 
     /// Keeps the part where `region` is negative.
     pub fn clipped(self, region: impl Fn(Vec3) -> f32 + 'static) -> Self {
-        Self::new(self.bounds.centre, self.bounds.radius, move |p| {
-            self.distance(p).max(region(p))
-        })
+        Self::new(self.bounds.centre, self.bounds.radius, move |p| self.distance(p).max(region(p)))
     }
 
     /// Cuts into the surface by `depth`, which must be positive and change gently.

@@ -15,12 +15,7 @@ pub fn indexed(picture: &Picture, max_colors: usize) -> Result<Vec<u8>, Encoding
     let (palette, indices) = quantise(&pixels, max_colors);
     encode(picture, &indices, |encoder| {
         encoder.set_color(ColorType::Indexed);
-        encoder.set_palette(
-            palette
-                .iter()
-                .flat_map(|&[r, g, b, _]| [r, g, b])
-                .collect::<Vec<_>>(),
-        );
+        encoder.set_palette(palette.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<_>>());
         // The palette is sorted by alpha, so its opaque tail needs no entries.
         let alphas = palette.iter().map(|color| color[3]);
         let alphas: Vec<u8> = alphas.take_while(|&alpha| alpha < u8::MAX).collect();
@@ -50,10 +45,7 @@ pub fn glow(picture: &Picture) -> Result<Option<Vec<u8>>, EncodingError> {
     if levels.iter().all(|&level| level == 0) {
         return Ok(None);
     }
-    encode(picture, &levels, |encoder| {
-        encoder.set_color(ColorType::Grayscale)
-    })
-    .map(Some)
+    encode(picture, &levels, |encoder| encoder.set_color(ColorType::Grayscale)).map(Some)
 }
 
 fn encode(

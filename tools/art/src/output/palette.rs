@@ -25,10 +25,8 @@ pub fn quantise(pixels: &[Rgba], max_colors: usize) -> (Vec<Rgba>, Vec<u8>) {
         *counts.entry(pixel).or_default() += 1;
     }
     // The root keeps small bright details from being outvoted by large plain areas.
-    let sample = |(&color, &count)| Sample {
-        point: to_point(color),
-        weight: (count as f32).sqrt(),
-    };
+    let sample =
+        |(&color, &count)| Sample { point: to_point(color), weight: (count as f32).sqrt() };
     let samples: Vec<Sample> = counts.iter().map(sample).collect();
 
     let mut centres = split(&samples, max_colors);
@@ -90,10 +88,7 @@ fn means(clusters: &[Vec<Sample>]) -> Vec<Vec4> {
 }
 
 fn mean(cluster: &[Sample]) -> Vec4 {
-    let total: Vec4 = cluster
-        .iter()
-        .map(|sample| sample.point * sample.weight)
-        .sum();
+    let total: Vec4 = cluster.iter().map(|sample| sample.point * sample.weight).sum();
     total / cluster.iter().map(|sample| sample.weight).sum::<f32>()
 }
 
@@ -108,9 +103,7 @@ fn to_point(color: Rgba) -> Vec4 {
 }
 
 fn to_color(point: Vec4) -> Rgba {
-    (point / CHANNEL_WEIGHTS)
-        .to_array()
-        .map(|channel| channel.round() as u8)
+    (point / CHANNEL_WEIGHTS).to_array().map(|channel| channel.round() as u8)
 }
 
 #[cfg(test)]
@@ -119,18 +112,9 @@ mod tests {
 
     #[test]
     fn few_colours_survive_exactly() {
-        let pixels = [
-            [9, 8, 7, 255],
-            [0; 4],
-            [200, 10, 30, 90],
-            [9, 9, 7, 255],
-            [0; 4],
-        ];
+        let pixels = [[9, 8, 7, 255], [0; 4], [200, 10, 30, 90], [9, 9, 7, 255], [0; 4]];
         let (palette, indices) = quantise(&pixels, 16);
-        let decoded: Vec<Rgba> = indices
-            .iter()
-            .map(|&index| palette[usize::from(index)])
-            .collect();
+        let decoded: Vec<Rgba> = indices.iter().map(|&index| palette[usize::from(index)]).collect();
         assert_eq!(decoded, pixels);
     }
 

@@ -38,10 +38,7 @@ impl Bond {
         let mut rectangles = Vec::new();
         let mut top = 0;
         for &(height, joints) in courses {
-            let rights = joints[1..]
-                .iter()
-                .copied()
-                .chain([joints[0] + CELL_TEXELS as i32]);
+            let rights = joints[1..].iter().copied().chain([joints[0] + CELL_TEXELS as i32]);
             let block = |(&left, right): (&i32, i32)| [left, top, right - left, height];
             rectangles.extend(joints.iter().zip(rights).map(block));
             top += height;
@@ -53,16 +50,10 @@ impl Bond {
     pub fn block(&self, p: Vec2, corner_radius: f32) -> Block {
         let block = |(id, &(centre, half_size)): (u32, &(Vec2, Vec2))| {
             let offset = wrap(p - centre);
-            Block {
-                id,
-                offset,
-                inset: -outline::rounded_rect(offset, half_size, corner_radius),
-            }
+            Block { id, offset, inset: -outline::rounded_rect(offset, half_size, corner_radius) }
         };
         let blocks = (0..).zip(&self.0).map(block);
-        blocks
-            .max_by(|a, b| a.inset.total_cmp(&b.inset))
-            .expect("a bond has blocks")
+        blocks.max_by(|a, b| a.inset.total_cmp(&b.inset)).expect("a bond has blocks")
     }
 }
 
@@ -132,10 +123,7 @@ impl Stonework {
             height -= 0.6;
         }
         let warmth = jitter(id, 4) * self.variety * 0.09;
-        Texel::matte(
-            self.ramp.at(tone) + vec3(warmth, warmth * 0.3, -warmth * 0.6),
-            height,
-        )
+        Texel::matte(self.ramp.at(tone) + vec3(warmth, warmth * 0.3, -warmth * 0.6), height)
     }
 }
 

@@ -8,16 +8,8 @@ use crate::math::smoothstep;
 use crate::picture::{Picture, Pixel};
 
 const TO_LIGHT: Vec3 = vec3(-0.34, -0.62, 0.707);
-const COMPASS: [[i32; 2]; 8] = [
-    [1, 0],
-    [1, 1],
-    [0, 1],
-    [-1, 1],
-    [-1, 0],
-    [-1, -1],
-    [0, -1],
-    [1, -1],
-];
+const COMPASS: [[i32; 2]; 8] =
+    [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
 
 impl Surface {
     /// Lights the surface so that flat, open texels keep their colour.
@@ -31,11 +23,7 @@ impl Surface {
             let direct = 1.0 + facing * if facing > 0.0 { 1.15 } else { 0.6 } + glint;
             let light = direct * (1.0 - 0.26 * self.shadow(at)) * (1.0 - 0.5 * self.occlusion(at));
             let color = shade(texel.color, light).lerp(texel.color, texel.glow);
-            Pixel {
-                color,
-                alpha: texel.alpha,
-                glow: texel.glow,
-            }
+            Pixel { color, alpha: texel.alpha, glow: texel.glow }
         })
     }
 
@@ -66,11 +54,7 @@ impl Surface {
             let steepness = |distance: i32| {
                 self.rise(at, IVec2::from(direction) * distance) / (distance as f32 + 1.5)
             };
-            [1, 2, 4, 7]
-                .map(steepness)
-                .into_iter()
-                .fold(0.0, f32::max)
-                .min(1.0)
+            [1, 2, 4, 7].map(steepness).into_iter().fold(0.0, f32::max).min(1.0)
         };
         COMPASS.map(horizon).iter().sum::<f32>() / COMPASS.len() as f32
     }

@@ -30,55 +30,31 @@ pub struct Texel {
 
 impl Texel {
     /// A hole. It lies far back, so that what borders it gets a bevelled edge.
-    pub const CLEAR: Self = Self {
-        alpha: 0.0,
-        ..Self::matte(Color::ZERO, -20.0)
-    };
+    pub const CLEAR: Self = Self { alpha: 0.0, ..Self::matte(Color::ZERO, -20.0) };
 
     pub const fn glowing(color: Color, height: f32) -> Self {
-        Self {
-            glow: 1.0,
-            ..Self::matte(color, height)
-        }
+        Self { glow: 1.0, ..Self::matte(color, height) }
     }
 
     pub const fn matte(color: Color, height: f32) -> Self {
-        Self {
-            color,
-            height,
-            alpha: 1.0,
-            glow: 0.0,
-            gloss: 0.0,
-        }
+        Self { color, height, alpha: 1.0, glow: 0.0, gloss: 0.0 }
     }
 
     pub const fn polished(color: Color, height: f32) -> Self {
-        Self {
-            gloss: 1.0,
-            ..Self::matte(color, height)
-        }
+        Self { gloss: 1.0, ..Self::matte(color, height) }
     }
 
     pub fn raised(self, texels: f32) -> Self {
-        Self {
-            height: self.height + texels,
-            ..self
-        }
+        Self { height: self.height + texels, ..self }
     }
 
     /// Adds the light of something nearby, which stays visible in the dark.
     pub fn bathed(self, light: Color, amount: f32) -> Self {
-        Self {
-            glow: self.glow.max(amount),
-            ..self.tinted(light, amount * 0.7)
-        }
+        Self { glow: self.glow.max(amount), ..self.tinted(light, amount * 0.7) }
     }
 
     pub fn tinted(self, color: Color, amount: f32) -> Self {
-        Self {
-            color: self.color.lerp(color, amount),
-            ..self
-        }
+        Self { color: self.color.lerp(color, amount), ..self }
     }
 }
 
@@ -88,11 +64,7 @@ pub struct Surface(Vec<Texel>);
 impl Surface {
     /// Asks `texel_at` for the centre of each texel.
     pub fn from_fn(texel_at: impl Fn(Vec2) -> Texel) -> Self {
-        Self(
-            (0..SIDE * SIDE)
-                .map(|index| texel_at(centre_of(index)))
-                .collect(),
-        )
+        Self((0..SIDE * SIDE).map(|index| texel_at(centre_of(index))).collect())
     }
 
     /// Replaces the texels for which `layer`, given the position and what is there, has one.

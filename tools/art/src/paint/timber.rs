@@ -26,9 +26,5 @@ pub fn upright_grain(p: Vec2, id: u32, tone: f32) -> Texel {
 
 /// Gives `wood` the eased edges of the board `block`, and the gap around it.
 pub fn board(block: Block, wood: Texel) -> Texel {
-    if block.inset < 0.6 {
-        Texel::matte(OAK.at(0.12), wood.height - 1.8)
-    } else {
-        wood
-    }
+    if block.inset < 0.6 { Texel::matte(OAK.at(0.12), wood.height - 1.8) } else { wood }
 }

@@ -40,23 +40,14 @@ impl Bank {
             let from_centre =
                 (local - vec2(across * half_width, lift * (heap - radius))) / stretch / radius;
             let bulge = dome(from_centre.length() + fray, 1.0);
-            (bulge > 0.0).then(|| {
-                (
-                    bulge * radius - lift * heap * 0.6,
-                    from_centre.extend(bulge),
-                )
-            })
+            (bulge > 0.0).then(|| (bulge * radius - lift * heap * 0.6, from_centre.extend(bulge)))
         };
         let puffs = || (0..PUFFS).filter_map(puff);
         let (_, front) = puffs().max_by(|a, b| a.0.total_cmp(&b.0))?;
         // Leaning towards the mean of all puffs here melts small ones into larger forms.
         let mean = puffs().map(|(_, normal)| normal).sum::<Vec3>().normalize();
-        let normal = front
-            .lerp(mean, smoothstep(34.0, 12.0, height) * 0.7 + 0.15)
-            .normalize();
-        (local.y > base * smoothstep(1.0, 0.6, local.x.abs() / half_width)).then_some(Billow {
-            normal,
-            rise: local.y / height,
-        })
+        let normal = front.lerp(mean, smoothstep(34.0, 12.0, height) * 0.7 + 0.15).normalize();
+        (local.y > base * smoothstep(1.0, 0.6, local.x.abs() / half_width))
+            .then_some(Billow { normal, rise: local.y / height })
     }
 }

@@ -12,9 +12,7 @@ use crate::picture::Picture;
 const SUN: Vec2 = vec2(256.0, 104.0);
 /// The horizon's colour, which fog can match.
 const HAZE: Color = rgb(0xc4d2dc);
-const AIR: Ramp = Ramp(&[
-    0xd4dce0, 0xb8d0e4, 0x94bce4, 0x7cace0, 0x6ca0dc, 0x6498d8, 0x6094d4,
-]);
+const AIR: Ramp = Ramp(&[0xd4dce0, 0xb8d0e4, 0x94bce4, 0x7cace0, 0x6ca0dc, 0x6498d8, 0x6094d4]);
 const CLOUD: Ramp = Ramp(&[0xa4b8d8, 0xc4d0e4, 0xe8ecf0, 0xfffcf4]);
 const CLOUDS: [Bank; 12] = [
     Bank([180.0, 58.0, 44.0, 24.0]),
@@ -58,21 +56,14 @@ fn to_sun(p: Vec2) -> Vec3 {
 fn air(p: Vec2) -> Color {
     let from_sun = offset(SUN, p).length();
     let halo = smoothstep(70.0, 0.0, from_sun);
-    let glare = if from_sun < 9.0 {
-        1.0
-    } else {
-        halo * halo * halo * 0.8
-    };
+    let glare = if from_sun < 9.0 { 1.0 } else { halo * halo * halo * 0.8 };
     AIR.at(p.y / 220.0).lerp(rgb(0xfffce8), glare)
 }
 
 fn lit_slope(slope: Slope) -> Color {
     const SNOW: Ramp = Ramp(&[0x8ca4d0, 0xacc0e0, 0xe4e8f0, 0xfffcf0]);
     const ROCK: Ramp = Ramp(&[0x546890, 0x7484a4, 0xa0a0ac]);
-    let light = terrace(
-        smoothstep(-0.2, 1.05, slope.normal.dot(to_sun(slope.mountain))),
-        4.0,
-    );
+    let light = terrace(smoothstep(-0.2, 1.05, slope.normal.dot(to_sun(slope.mountain))), 4.0);
     let ramp = if slope.snowy { SNOW } else { ROCK };
     ramp.at(light).lerp(HAZE, terrace(slope.haze * 0.9, 8.0))
 }

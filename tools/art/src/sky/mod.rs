@@ -23,9 +23,7 @@ const WIDTH: usize = 1024;
 const HEIGHT: usize = 256;
 
 fn panorama(color_at: impl Fn(Vec2) -> Color) -> Picture {
-    Picture::from_fn(WIDTH, HEIGHT, |p| {
-        Pixel::opaque(color_at(vec2(p.x, HEIGHT as f32 - p.y)))
-    })
+    Picture::from_fn(WIDTH, HEIGHT, |p| Pixel::opaque(color_at(vec2(p.x, HEIGHT as f32 - p.y))))
 }
 
 /// From `from` to `to` the short way round.

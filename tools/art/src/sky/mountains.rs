@@ -49,11 +49,7 @@ pub struct Mountains(Vec<Vec<Slope>>);
 
 impl Mountains {
     pub fn new() -> Self {
-        let ground = |x| {
-            (0..=DEPTH)
-                .map(|depth| elevation(vec2(x as f32, depth as f32)))
-                .collect()
-        };
+        let ground = |x| (0..=DEPTH).map(|depth| elevation(vec2(x as f32, depth as f32))).collect();
         let heights: Vec<Vec<f32>> = (0..WIDTH).map(ground).collect();
         Self((0..WIDTH).map(|x| column(&heights, x)).collect())
     }
@@ -68,20 +64,13 @@ fn column(heights: &[Vec<f32>], x: usize) -> Vec<Slope> {
     let [left, here, right] = [WIDTH - 1, 0, 1].map(|step| &heights[(x + step) % WIDTH]);
     let mut slopes = Vec::new();
     for depth in 1..DEPTH {
-        let normal = vec3(
-            left[depth] - right[depth],
-            2.0,
-            here[depth + 1] - here[depth - 1],
-        )
-        .normalize();
+        let normal =
+            vec3(left[depth] - right[depth], 2.0, here[depth + 1] - here[depth - 1]).normalize();
         while (slopes.len() as f32) < here[depth].min(HEIGHT as f32) {
             let y = slopes.len() as f32;
             // The snow reaches down in tongues, which lean with the slope.
-            let tongues = sky_noise(
-                noise(130, 14, 9),
-                vec2(x as f32 + normal.x.signum() * y * 0.5, y),
-                2,
-            );
+            let tongues =
+                sky_noise(noise(130, 14, 9), vec2(x as f32 + normal.x.signum() * y * 0.5, y), 2);
             let snowy = y > SNOW_LINE_Y + tongues * 11.0;
             let distance = smoothstep(20.0, DEPTH as f32, depth as f32);
             let mist = smoothstep(40.0 + distance * 16.0, 12.0, y);
@@ -104,10 +93,10 @@ fn massif(p: Vec2) -> (f32, f32) {
         let spread = away.length() * 0.35 + away.element_sum() * 0.42;
         (x, height - spread - spread.min(14.0) * 0.2)
     };
-    SUMMITS.iter().map(flank).fold(
-        (0.0, f32::MIN),
-        |best, next| if next.1 > best.1 { next } else { best },
-    )
+    SUMMITS
+        .iter()
+        .map(flank)
+        .fold((0.0, f32::MIN), |best, next| if next.1 > best.1 { next } else { best })
 }
 
 fn elevation(p: Vec2) -> f32 {

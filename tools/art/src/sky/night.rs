@@ -17,12 +17,8 @@ const AURORAS_X: [f32; 2] = [500.0, 20.0];
 /// Above this there is only the zenith's colour, which the engine repeats.
 const ZENITH_Y: f32 = HEIGHT as f32 - 12.0;
 
-const NIGHT: Ramp = Ramp(&[
-    0x46609c, 0x30457e, 0x202e62, 0x18224e, 0x131a40, 0x101536, 0x0d112e,
-]);
-const DUSK: Ramp = Ramp(&[
-    0x202e62, 0x403878, 0x744488, 0xb85884, 0xec8468, 0xffb864, 0xffe49c,
-]);
+const NIGHT: Ramp = Ramp(&[0x46609c, 0x30457e, 0x202e62, 0x18224e, 0x131a40, 0x101536, 0x0d112e]);
+const DUSK: Ramp = Ramp(&[0x202e62, 0x403878, 0x744488, 0xb85884, 0xec8468, 0xffb864, 0xffe49c]);
 const CLOUDS: [Bank; 8] = [
     Bank([212.0, 49.0, 44.0, 16.0]),
     Bank([318.0, 64.0, 32.0, 13.0]),
@@ -74,11 +70,7 @@ fn moon(p: Vec2) -> Option<Color> {
     ];
     let local = offset(MOON, p);
     (local.length() < MOON_RADIUS).then(|| {
-        let seas = smoothstep(
-            -0.1,
-            0.35,
-            noise(13, 13, 21).fractal(local, 3) + local.y * 0.01,
-        );
+        let seas = smoothstep(-0.1, 0.35, noise(13, 13, 21).fractal(local, 3) + local.y * 0.01);
         let limb = smoothstep(15.0, 25.0, local.distance(vec2(-3.5, 3.0)));
         let crater = |(x, y, radius): (f32, f32, f32)| match local - vec2(x, y) {
             inner if inner.length() < radius => -0.2,
@@ -107,11 +99,7 @@ fn aurora(p: Vec2) -> Color {
         let fade = smoothstep(-0.1, 0.03, rise) * (1.0 - rise).clamp(0.0, 1.0);
         CURTAIN.at(rise) * fade * (0.8 + rays * 0.25) * brightness
     };
-    [(3, 66.0, 0.68), (8, 92.0, 0.36)]
-        .map(curtain)
-        .iter()
-        .sum::<Color>()
-        * strength
+    [(3, 66.0, 0.68), (8, 92.0, 0.36)].map(curtain).iter().sum::<Color>() * strength
 }
 
 /// Adds the star, if any, of the patch of sky around `p`.
@@ -141,11 +129,7 @@ fn starry(sky: Color, p: Vec2) -> Color {
     };
     let visible = smoothstep(0.62, 0.3, sky.max_element()) * f32::from(star.y < ZENITH_Y);
     sky.lerp(
-        rgb(if id.is_multiple_of(4) {
-            0xffe4c0
-        } else {
-            0xdcecff
-        }),
+        rgb(if id.is_multiple_of(4) { 0xffe4c0 } else { 0xdcecff }),
         brightness * terrace(visible, 2.0),
     )
 }
@@ -159,24 +143,16 @@ fn lit_cloud(billow: &Billow, p: Vec2) -> Color {
         return EMBER.at(terrace(underside * (0.3 + afterglow(p) * 0.7), 4.0));
     }
     let to_moon = offset(p, MOON);
-    let lining = billow
-        .normal
-        .dot(to_moon.normalize().extend(0.0) * 0.25 + vec3(0.0, 0.35, -0.3));
-    SILVER.at(terrace(
-        (0.42 + lining + billow.rise * 0.3) * (1.25 - to_moon.length() / 160.0),
-        5.0,
-    ))
+    let lining = billow.normal.dot(to_moon.normalize().extend(0.0) * 0.25 + vec3(0.0, 0.35, -0.3));
+    SILVER.at(terrace((0.42 + lining + billow.rise * 0.3) * (1.25 - to_moon.length() / 160.0), 5.0))
 }
 
 fn lit_slope(slope: Slope, p: Vec2) -> Color {
     const SNOW: Ramp = Ramp(&[0x3c4c8c, 0x5a70ac, 0x9cb4dc, 0xd4e4f8]);
     const ALPENGLOW: Ramp = Ramp(&[0x4c4488, 0x78589c, 0xdc90a4, 0xffd0b0]);
     const ROCK: Ramp = Ramp(&[0x1c244c, 0x303c6c, 0x54608c]);
-    let (source, snow) = if afterglow(slope.mountain) > 0.15 {
-        (SUNSET, ALPENGLOW)
-    } else {
-        (MOON, SNOW)
-    };
+    let (source, snow) =
+        if afterglow(slope.mountain) > 0.15 { (SUNSET, ALPENGLOW) } else { (MOON, SNOW) };
     let side = offset(slope.mountain, source).x.signum();
     let facing = slope.normal.dot(vec3(side * 0.8, 0.55, -0.1));
     // The sky still models the side that is turned away.

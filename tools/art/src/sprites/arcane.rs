@@ -31,16 +31,9 @@ pub fn crystal() -> Picture {
             .turned(Vec3::Z, lean);
         model.add_painted(solid.at(foot.extend(z)).clipped(|p| -p.y), move |p| {
             let (along, across) = ((p.xy() - foot).dot(axis), (p.xy() - foot).perp_dot(axis));
-            let flaw = smoothstep(
-                0.75,
-                0.9,
-                wave((along + across * 1.3) / 17.0 + random(id, 1)),
-            );
+            let flaw = smoothstep(0.75, 0.9, wave((along + across * 1.3) / 17.0 + random(id, 1)));
             let tone = 0.06 + along / length * 0.56 + flaw * 0.1 - across / radius * 0.1;
-            Material {
-                glow: 0.8,
-                ..Material::polished(ARCANE, terrace(tone, 12.0))
-            }
+            Material { glow: 0.8, ..Material::polished(ARCANE, terrace(tone, 12.0)) }
         });
     }
     for rock in 0..9 {
@@ -49,10 +42,7 @@ pub fn crystal() -> Picture {
         let boulder = block([size * 1.2, size, size], 1.2)
             .turned(Vec3::Z, random(rock, 3))
             .turned(Vec3::Y, random(rock, 4));
-        model.add(
-            Material::matte(SLATE, 0.3),
-            boulder.at([at.x, 2.5, at.y]).clipped(|p| -p.y),
-        );
+        model.add(Material::matte(SLATE, 0.3), boulder.at([at.x, 2.5, at.y]).clipped(|p| -p.y));
     }
     Stage::new(64, 64, 17.0).render(&model)
 }

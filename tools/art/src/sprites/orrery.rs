@@ -21,16 +21,8 @@ pub fn orrery(phase: f32) -> Picture {
 
     let upright = |radius, wire_radius| ring(radius, wire_radius).turned(Vec3::X, 0.25);
     model.add(BRASS, upright(28.0, 1.6).at(SUN));
-    model.add(
-        BRASS,
-        blade(6.0, 1.4, |p| outline::star(p, 4, 5.5, 2.0)).at([0.0, 93.0, 0.0]),
-    );
-    model.add(
-        STEEL,
-        upright(25.0, 1.0)
-            .turned(Vec3::Y, phase / 2.0 + 0.03)
-            .at(SUN),
-    );
+    model.add(BRASS, blade(6.0, 1.4, |p| outline::star(p, 4, 5.5, 2.0)).at([0.0, 93.0, 0.0]));
+    model.add(STEEL, upright(25.0, 1.0).turned(Vec3::Y, phase / 2.0 + 0.03).at(SUN));
 
     let orbits = [
         (21.0, 0.06, 3.6, Material::polished(LAPIS, 0.8), 1.0),
@@ -44,11 +36,7 @@ pub fn orrery(phase: f32) -> Picture {
             let turns = direction * phase / 2.0 + half + tilt;
             model.add(
                 planet,
-                tilted(
-                    ball(planet_radius)
-                        .at([radius, 0.0, 0.0])
-                        .turned(Vec3::Y, turns),
-                ),
+                tilted(ball(planet_radius).at([radius, 0.0, 0.0]).turned(Vec3::Y, turns)),
             );
         }
     }
@@ -56,10 +44,7 @@ pub fn orrery(phase: f32) -> Picture {
 }
 
 fn stand(model: &mut Model, phase: f32) {
-    let oak = Material {
-        gloss: 0.3,
-        ..Material::matte(OAK, 0.45)
-    };
+    let oak = Material { gloss: 0.3, ..Material::matte(OAK, 0.45) };
     model.add(
         oak,
         lathe(&[
@@ -82,9 +67,6 @@ fn stand(model: &mut Model, phase: f32) {
     model.add(BRASS, lathe(&[(12.0, 22.0), (12.0, 26.0)]).carved(teeth));
     model.add_pair(
         BRASS,
-        bent_rod(
-            &[[3.0, 27.0, 0.0], [16.0, 26.0, 0.0], [19.0, 39.0, 0.0]],
-            [1.4, 1.1],
-        ),
+        bent_rod(&[[3.0, 27.0, 0.0], [16.0, 26.0, 0.0], [19.0, 39.0, 0.0]], [1.4, 1.1]),
     );
 }

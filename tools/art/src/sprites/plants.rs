@@ -37,19 +37,11 @@ pub fn tree() -> Picture {
         )
     };
     let mut trunk = bent_rod(
-        &[
-            [0.0, 2.0, 0.0],
-            [-9.0, 22.0, 0.0],
-            [8.0, 34.0, 0.0],
-            [1.0, 54.0, 0.0],
-        ],
+        &[[0.0, 2.0, 0.0], [-9.0, 22.0, 0.0], [8.0, 34.0, 0.0], [1.0, 54.0, 0.0]],
         [7.5, 5.0],
     );
     for root in 0..5 {
-        let spur = bent_rod(
-            &[[1.0, 14.0, 0.0], [6.0, 2.0, 0.0], [18.0, 0.5, 0.0]],
-            [4.0, 1.4],
-        );
+        let spur = bent_rod(&[[1.0, 14.0, 0.0], [6.0, 2.0, 0.0], [18.0, 0.5, 0.0]], [4.0, 1.4]);
         trunk = trunk.blended(spur.turned(Vec3::Y, root as f32 / 5.0 + 0.04), 3.0);
     }
     model.add_painted(trunk.clipped(|p| -p.y), bark);
@@ -76,10 +68,7 @@ pub fn tree() -> Picture {
 
 fn foliage(model: &mut Model, centre: Vec3, radius: f32, seed: u32) {
     let squash = vec3(1.05, 0.78, 1.0);
-    model.add(
-        Material::matte(LEAF, 0.28),
-        ball(radius - 2.0).scaled(squash).at(centre),
-    );
+    model.add(Material::matte(LEAF, 0.28), ball(radius - 2.0).scaled(squash).at(centre));
     for leaf in 0..LEAVES_PER_BOUGH {
         let id = hash(seed, leaf);
         let up = 1.0 - 1.75 * leaf as f32 / LEAVES_PER_BOUGH as f32;
@@ -112,11 +101,7 @@ pub fn fern() -> Picture {
             let vigour = 0.94 + jitter(rank, side as i32 as u32) * 0.07;
             let spine =
                 [[1.5, -1.0, 0.0], control, tip].map(|p| Vec3::from(p) * vec3(side, vigour, 1.0));
-            frond(
-                &mut model,
-                spine,
-                Material::matte(LEAF, 0.44 + rank as f32 * 0.07),
-            );
+            frond(&mut model, spine, Material::matte(LEAF, 0.44 + rank as f32 * 0.07));
         }
     }
     Stage::new(72, 48, 2.0).render(&model)
@@ -124,10 +109,7 @@ pub fn fern() -> Picture {
 
 fn frond(model: &mut Model, spine: [Vec3; 3], green: Material) {
     const PINNA_SPACING_TEXELS: f32 = 3.3;
-    model.add(
-        green.lightened(-0.12),
-        bent_rod(&spine.map(Vec3::into), [0.8, 0.5]),
-    );
+    model.add(green.lightened(-0.12), bent_rod(&spine.map(Vec3::into), [0.8, 0.5]));
     let span = spine[0].distance(spine[2]);
     let pinnae = (span / PINNA_SPACING_TEXELS) as u32;
     for pinna in 0..=pinnae {

@@ -29,10 +29,7 @@ fn legs(model: &mut Model) {
     model.add_pair(STEEL, sabaton.carved(|p| (p.z / 3.0).rem_euclid(1.0) * 0.4));
     model.add_pair(BRASS, ring(3.6, 1.0).at([8.8, 7.5, -0.5]));
     let calf = ellipsoid([5.0, 8.0, 5.2]).at([8.3, 19.0, -0.5]);
-    model.add_pair(
-        STEEL,
-        rod([9.0, 6.0, -0.5], [8.0, 26.0, 0.5], [3.3, 4.0]).blended(calf, 2.0),
-    );
+    model.add_pair(STEEL, rod([9.0, 6.0, -0.5], [8.0, 26.0, 0.5], [3.3, 4.0]).blended(calf, 2.0));
     model.add_pair(BRASS, ellipsoid([4.4, 4.4, 4.0]).at([8.0, 28.5, 2.6]));
     model.add_pair(IRON, rod([8.0, 30.0, 0.0], [6.0, 48.0, 0.0], [4.6, 6.0]));
 }
@@ -43,21 +40,13 @@ fn torso(model: &mut Model) {
         let fauld =
             lathe(&[(radius + 2.6, y - 5.0), (radius - 0.6, y + 1.0)]).scaled([1.0, 1.0, 0.72]);
         model.add_painted(fauld, move |p| {
-            if p.y < y - 3.8 {
-                BRASS
-            } else {
-                STEEL.lightened(-0.2 + (y - p.y) * 0.03)
-            }
+            if p.y < y - 3.8 { BRASS } else { STEEL.lightened(-0.2 + (y - p.y) * 0.03) }
         });
     }
     let tabard = block([4.8, 14.5, 0.8], 0.6).clipped(|p| (p.x.abs() - p.y - 14.5) * 0.7);
     model.add_painted(tabard.turned(Vec3::X, -0.022).at([0.0, 37.5, 11.4]), |p| {
         let hem = p.x.abs() > 3.6 || p.y - p.x.abs() < 25.0;
-        if hem {
-            BRASS
-        } else {
-            Material::matte(CRIMSON, 0.36 + wave(p.x / 5.0) * 0.08)
-        }
+        if hem { BRASS } else { Material::matte(CRIMSON, 0.36 + wave(p.x / 5.0) * 0.08) }
     });
     model.add(
         Material::matte(OAK, 0.3),
@@ -67,10 +56,8 @@ fn torso(model: &mut Model) {
 
     let waist = ellipsoid([9.0, 9.0, 7.0]).at([0.0, 58.0, 0.0]);
     let keel = rod([0.0, 59.0, 5.5], [0.0, 70.0, 8.0], [2.0, 2.0]);
-    let cuirass = ellipsoid([13.5, 11.0, 9.5])
-        .at([0.0, 69.5, 0.0])
-        .blended(waist, 4.0)
-        .blended(keel, 3.0);
+    let cuirass =
+        ellipsoid([13.5, 11.0, 9.5]).at([0.0, 69.5, 0.0]).blended(waist, 4.0).blended(keel, 3.0);
     model.add(STEEL, cuirass);
     model.add(
         BRASS.lightened(0.08),
@@ -88,29 +75,19 @@ fn arms(model: &mut Model) {
         for (material, solid) in [(STEEL, plate), (BRASS, rim)] {
             model.add_pair(
                 material,
-                solid
-                    .turned(Vec3::Z, -0.06)
-                    .at([15.5 + step * 1.2, 76.5 - step * 3.8, 0.0]),
+                solid.turned(Vec3::Z, -0.06).at([15.5 + step * 1.2, 76.5 - step * 3.8, 0.0]),
             );
         }
     }
     let right = (vec3(-20.0, 59.0, -1.0), GRIP);
     let left = (vec3(20.5, 59.0, -1.5), vec3(19.5, 45.0, 5.0));
     for (elbow, hand) in [right, left] {
-        model.add(
-            MAIL,
-            rod([16.0 * elbow.x.signum(), 73.0, 0.0], elbow, [4.2, 3.5]),
-        );
+        model.add(MAIL, rod([16.0 * elbow.x.signum(), 73.0, 0.0], elbow, [4.2, 3.5]));
         model.add(BRASS, ball(4.0).at(elbow));
-        model.add(
-            STEEL,
-            rod(elbow.lerp(hand, 0.25), elbow.lerp(hand, 0.62), [3.3, 4.0]),
-        );
+        model.add(STEEL, rod(elbow.lerp(hand, 0.25), elbow.lerp(hand, 0.62), [3.3, 4.0]));
         model.add(
             BRASS.lightened(-0.08),
-            block([3.2, 3.6, 3.4], 2.2)
-                .at(hand)
-                .carved(|p| repeat(p.y, 2.4).abs() * 0.35),
+            block([3.2, 3.6, 3.4], 2.2).at(hand).carved(|p| repeat(p.y, 2.4).abs() * 0.35),
         );
     }
 }
@@ -131,15 +108,10 @@ fn helmet(model: &mut Model) {
     });
     model.add(
         BRASS,
-        ring(6.8, 0.9)
-            .scaled([1.0, 1.0, 1.1])
-            .turned(Vec3::X, -0.02)
-            .at([0.0, 94.0, 0.2]),
+        ring(6.8, 0.9).scaled([1.0, 1.0, 1.1]).turned(Vec3::X, -0.02).at([0.0, 94.0, 0.2]),
     );
     model.add_pair(BRASS, ellipsoid([1.4, 2.8, 2.8]).at([7.0, 90.0, -0.5]));
-    let crest = blade(8.0, 1.3, |p| {
-        outline::crescent(heading(-0.31).rotate(p), 7.0)
-    });
+    let crest = blade(8.0, 1.3, |p| outline::crescent(heading(-0.31).rotate(p), 7.0));
     model.add(BRASS.lightened(0.1), crest.at([0.0, 103.0, 5.0]));
     for (fall, reach) in [(84.0, 13.0), (88.0, 16.0), (94.0, 18.0)] {
         let strand = [
@@ -148,10 +120,7 @@ fn helmet(model: &mut Model) {
             [0.0, 101.0, -reach],
             [0.0, fall, -reach],
         ];
-        model.add(
-            Material::matte(CRIMSON, 0.18 + reach * 0.02),
-            bent_rod(&strand, [2.8, 0.9]),
-        );
+        model.add(Material::matte(CRIMSON, 0.18 + reach * 0.02), bent_rod(&strand, [2.8, 0.9]));
     }
 }
 
@@ -159,53 +128,28 @@ fn cloak(model: &mut Model) {
     let folds = |p: Vec3| {
         (1.0 + wave(turns_of(p.xz()) * 13.0)) * (0.15 + smoothstep(84.0, 20.0, p.y) * 1.3)
     };
-    let bell = lathe(&[
-        (27.0, 0.0),
-        (21.0, 45.0),
-        (17.5, 72.0),
-        (14.0, 79.0),
-        (7.0, 83.0),
-    ])
-    .scaled([1.0, 1.0, 0.72]);
+    let bell = lathe(&[(27.0, 0.0), (21.0, 45.0), (17.5, 72.0), (14.0, 79.0), (7.0, 83.0)])
+        .scaled([1.0, 1.0, 0.72]);
     let hem_y = |p: Vec3| 9.0 + wave(p.x / 19.0) * 1.2;
-    let cloth = bell
-        .carved(folds)
-        .hollow(1.1)
-        .clipped(move |p| (p.z + 1.0).max(hem_y(p) - p.y));
+    let cloth = bell.carved(folds).hollow(1.1).clipped(move |p| (p.z + 1.0).max(hem_y(p) - p.y));
     model.add_painted(cloth.at([0.0, 0.0, -2.0]), move |p| {
         let emblem = vec2(p.x, p.y - 56.0);
         let embroidered =
             outline::star(emblem, 8, 10.5, 4.4) < 0.0 || (2.0..4.0).contains(&(p.y - hem_y(p)));
-        if embroidered {
-            Material {
-                gloss: 0.0,
-                ..BRASS.lightened(0.1)
-            }
-        } else {
-            CLOTH
-        }
+        if embroidered { Material { gloss: 0.0, ..BRASS.lightened(0.1) } } else { CLOTH }
     });
-    model.add(
-        CLOTH,
-        ring(7.8, 2.6).turned(Vec3::X, 0.04).at([0.0, 81.0, -1.5]),
-    );
+    model.add(CLOTH, ring(7.8, 2.6).turned(Vec3::X, 0.04).at([0.0, 81.0, -1.5]));
 }
 
 fn halberd(model: &mut Model) {
     let on_shaft = |y: f32| GRIP.with_y(y);
-    model.add(
-        Material::matte(OAK, 0.42),
-        rod(on_shaft(4.0), on_shaft(107.0), [1.4, 1.4]),
-    );
+    model.add(Material::matte(OAK, 0.42), rod(on_shaft(4.0), on_shaft(107.0), [1.4, 1.4]));
     for (bottom, top) in [(4.0, 8.0), (85.0, 87.0), (94.0, 107.0)] {
         model.add(BRASS, rod(on_shaft(bottom), on_shaft(top), [1.9, 1.9]));
     }
     // Set between two of the eight views, so that none sees the head exactly edge on.
-    let mounted = |figure: fn(Vec2) -> f32| {
-        blade(24.0, 1.2, figure)
-            .turned(Vec3::Y, 0.06)
-            .at(on_shaft(99.0))
-    };
+    let mounted =
+        |figure: fn(Vec2) -> f32| blade(24.0, 1.2, figure).turned(Vec3::Y, 0.06).at(on_shaft(99.0));
     model.add_painted(mounted(axe_head), |p| {
         let whetted = p.distance(GRIP.with_y(99.0)) > 12.0;
         STEEL.lightened(if whetted { 0.3 } else { -0.15 })

@@ -12,12 +12,8 @@ const SPRING: Vec2 = vec2(64.0, 62.0);
 const HALF_SPAN: f32 = 50.0;
 
 pub fn arch() -> Surface {
-    let bond = Bond::courses(&[
-        (5, &[0]),
-        (13, &[18, 50, 78, 110]),
-        (13, &[0, 36, 92]),
-        (97, &[20, 108]),
-    ]);
+    let bond =
+        Bond::courses(&[(5, &[0]), (13, &[18, 50, 78, 110]), (13, &[0, 36, 92]), (97, &[20, 108])]);
     Surface::from_fn(|p| {
         let local = p - SPRING;
         let from_pier = vec2(repeat(p.x, 128.0), p.y);
@@ -32,10 +28,7 @@ pub fn arch() -> Surface {
         } else if p.y < 4.0 {
             moulding(p, 4.0)
         } else if let Some(block) = voussoir(local, HALF_SPAN, HALF_SPAN, 12.0, 13.6) {
-            DRESSED
-                .dressed(block, p)
-                .raised(2.5)
-                .tinted(DRESSED.ramp.at(0.9), 0.25)
+            DRESSED.dressed(block, p).raised(2.5).tinted(DRESSED.ramp.at(0.9), 0.25)
         } else {
             roundel(from_pier - vec2(0.0, FRIEZE_BOTTOM - 6.0))
                 .unwrap_or_else(|| DRESSED.laid(&bond, p))
@@ -63,14 +56,8 @@ fn pier(p: Vec2) -> Option<Texel> {
             6.0 - below_spring * 0.3 + dome(repeat(p.x, 5.0), 2.5) * 0.6,
         ),
         (..12.0, _) => (13.0, 4.0 + dome(below_spring - 10.5, 1.8)),
-        (_, ..0.0) => (
-            11.0,
-            dome(p.x, 11.5) * 0.5 - dome(repeat(p.x - 2.5, 5.0), 1.6) - 1.0,
-        ),
-        (_, ..5.0) => (
-            11.5 + dome(below_plinth - 2.5, 2.6),
-            4.0 + dome(below_plinth - 2.5, 2.6),
-        ),
+        (_, ..0.0) => (11.0, dome(p.x, 11.5) * 0.5 - dome(repeat(p.x - 2.5, 5.0), 1.6) - 1.0),
+        (_, ..5.0) => (11.5 + dome(below_plinth - 2.5, 2.6), 4.0 + dome(below_plinth - 2.5, 2.6)),
         _ => (16.0, 6.5),
     };
     (p.x.abs() < half_width).then(|| moulding(p, height))

@@ -41,22 +41,15 @@ fn cloth(p: Vec2) -> Option<Texel> {
     let height = 6.5 + wave(pleat) * 0.7;
     let stitching = embroidery(p, inset);
     let color = stitching.map_or(CRIMSON.at(0.5), |tone| BRASS.at(tone));
-    Some(Texel::matte(
-        shade(color, light),
-        height + if stitching.is_some() { 0.6 } else { 0.0 },
-    ))
+    Some(Texel::matte(shade(color, light), height + if stitching.is_some() { 0.6 } else { 0.0 }))
 }
 
 /// The tone of the gold thread at `p`, if there is any.
 fn embroidery(p: Vec2, inset: f32) -> Option<f32> {
     let emblem = p - vec2(0.0, 54.5);
     let compass = outline::star(emblem * vec2(1.0, 0.8), 4, 21.0, 5.5);
-    let diagonals = outline::star(
-        vec2(emblem.x + emblem.y, emblem.y - emblem.x) * 0.707,
-        4,
-        14.0,
-        5.0,
-    );
+    let diagonals =
+        outline::star(vec2(emblem.x + emblem.y, emblem.y - emblem.x) * 0.707, 4, 14.0, 5.0);
     let ring = (emblem.length() - 16.5).abs() - 0.9;
     let moon = outline::crescent(vec2(-(p.y - 92.0), p.x), 5.5);
     let border = (inset.min(p.y - 18.0) - 3.5).abs() - 1.0;

@@ -12,13 +12,8 @@ const COPPER: Ramp = Ramp(&[0x54302a, 0x865036, 0xb47448, 0xd89c64, 0xf8d09c]);
 const STRAP_HALF_TEXELS: f32 = 5.0;
 
 pub fn copper() -> Surface {
-    let bond = Bond::courses(&[
-        (4, &[0]),
-        (40, &[0, 64]),
-        (40, &[32, 96]),
-        (40, &[0, 64]),
-        (4, &[0]),
-    ]);
+    let bond =
+        Bond::courses(&[(4, &[0]), (40, &[0, 64]), (40, &[32, 96]), (40, &[0, 64]), (4, &[0])]);
     Surface::from_fn(|p| strap(p).unwrap_or_else(|| plate(&bond, p)))
 }
 
@@ -36,10 +31,7 @@ fn plate(bond: &Bond, p: Vec2) -> Texel {
     if plate.inset < 0.7 {
         return Texel::matte(VERDIGRIS.at(0.1), -2.0);
     }
-    let in_row = vec2(
-        repeat(plate.offset.x - 5.4, 10.8),
-        plate.offset.y.abs() - 14.0,
-    );
+    let in_row = vec2(repeat(plate.offset.x - 5.4, 10.8), plate.offset.y.abs() - 14.0);
     let at_side = vec2(plate.offset.x.abs() - 27.0, plate.offset.y);
     let rivet = in_row.length().min(at_side.length());
     if let Some(head) = metal::round(COPPER, rivet, 1.8, 0.3) {
@@ -52,9 +44,6 @@ fn plate(bond: &Bond, p: Vec2) -> Texel {
     let wear = blotches * 0.7 + smoothstep(7.0, 0.0, plate.inset) * 0.45 + plate.offset.y * 0.012;
     let bare = terrace(smoothstep(0.4, 0.85, wear), 3.0);
     let bulge = smoothstep(7.0, 11.0, plate.inset) * 0.9;
-    Texel {
-        gloss: 0.4,
-        ..Texel::matte(VERDIGRIS.at(tone), bulge)
-    }
-    .tinted(COPPER.at(0.38), bare * 0.85)
+    Texel { gloss: 0.4, ..Texel::matte(VERDIGRIS.at(tone), bulge) }
+        .tinted(COPPER.at(0.38), bare * 0.85)
 }

@@ -14,13 +14,11 @@ pub fn door() -> Surface {
     let boards = Bond::courses(&[(128, &[4, 24, 44, 64, 84, 104, 124])]);
     Surface::from_fn(|p| {
         let local = p - CENTRE;
-        ring_pull(local)
-            .or_else(|| strapwork(local))
-            .unwrap_or_else(|| {
-                let plank = boards.block(p, 0.0);
-                let scuffed = terrace(smoothstep(30.0, 70.0, local.y.abs()), 3.0) * 0.1;
-                board(plank, upright_grain(p, plank.id + 30, 0.62 - scuffed))
-            })
+        ring_pull(local).or_else(|| strapwork(local)).unwrap_or_else(|| {
+            let plank = boards.block(p, 0.0);
+            let scuffed = terrace(smoothstep(30.0, 70.0, local.y.abs()), 3.0) * 0.1;
+            board(plank, upright_grain(p, plank.id + 30, 0.62 - scuffed))
+        })
     })
 }
 
@@ -39,14 +37,8 @@ fn strapwork(p: Vec2) -> Option<Texel> {
     let along = vec2(quarter.x, quarter.y - 34.0).abs();
     let strap = (along.y - 2.0 - along.x * 0.05).max(14.0 - along.x);
     let spearhead = (along.x - 15.0).abs() * 0.6 + along.y - 6.5;
-    let curl = (along.distance(vec2(36.0, 10.0)) - 6.0)
-        .abs()
-        .max(along.y - along.x + 20.0)
-        - 1.6;
-    let frame_nail = vec2(
-        quarter.max_element() - 60.5,
-        repeat(quarter.min_element(), 15.1),
-    );
+    let curl = (along.distance(vec2(36.0, 10.0)) - 6.0).abs().max(along.y - along.x + 20.0) - 1.6;
+    let frame_nail = vec2(quarter.max_element() - 60.5, repeat(quarter.min_element(), 15.1));
     let strap_nail = vec2(repeat(along.x - 15.0, 16.0), along.y);
     if frame < 0.0 {
         Some(
@@ -64,24 +56,17 @@ fn strapwork(p: Vec2) -> Option<Texel> {
 pub fn door_brass() -> Surface {
     Surface::from_fn(|p| {
         let local = p - CENTRE;
-        lock(local)
-            .or_else(|| astrolabe(local))
-            .unwrap_or_else(|| enamelled_leaf(local))
+        lock(local).or_else(|| astrolabe(local)).unwrap_or_else(|| enamelled_leaf(local))
     })
 }
 
 fn lock(p: Vec2) -> Option<Texel> {
     let radius = p.length();
-    let keyhole = (p.distance(vec2(0.0, -2.5)) - 3.0).min(outline::rect(
-        p - vec2(0.0, 2.0),
-        vec2(1.2 + p.y * 0.2, 4.0),
-    ));
+    let keyhole = (p.distance(vec2(0.0, -2.5)) - 3.0)
+        .min(outline::rect(p - vec2(0.0, 2.0), vec2(1.2 + p.y * 0.2, 4.0)));
     match radius {
         _ if keyhole < 0.0 => Some(Texel::glowing(TEAL.at(0.0), 4.0)),
-        ..11.0 => Some(Texel::glowing(
-            ARCANE.at(terrace(1.25 - radius / 12.0, 6.0)),
-            4.0,
-        )),
+        ..11.0 => Some(Texel::glowing(ARCANE.at(terrace(1.25 - radius / 12.0, 6.0)), 4.0)),
         _ => metal::round(BRASS, radius - 13.0, 2.4, 5.0),
     }
 }
@@ -123,10 +108,7 @@ fn enamelled_leaf(p: Vec2) -> Texel {
         (_, 20.0..21.5) | (13.0..14.0, 21.5..) => Texel::polished(BRASS.at(0.65), 0.6),
         _ => {
             let cloud = terrace(noise(7, 7, 12).fractal(p, 3), 2.0);
-            let diaper = repeat(p.x + p.y, 10.0)
-                .abs()
-                .min(repeat(p.x - p.y, 10.0).abs())
-                .min(1.0);
+            let diaper = repeat(p.x + p.y, 10.0).abs().min(repeat(p.x - p.y, 10.0).abs()).min(1.0);
             Texel::matte(TEAL.at(0.36 + cloud * 0.06 + diaper * 0.08), diaper * 0.3)
         }
     }
@@ -140,12 +122,7 @@ pub fn jamb() -> Surface {
         (25, &[0, 26, 64, 102]),
         (26, &[0, 64]),
     ]);
-    let dressed = Stonework {
-        roughness: 0.6,
-        variety: 0.1,
-        seed: 13,
-        ..ASHLAR
-    };
+    let dressed = Stonework { roughness: 0.6, variety: 0.1, seed: 13, ..ASHLAR };
     Surface::from_fn(|p| match (p.x - 64.0).abs() {
         ..5.0 => Texel::matte(IRON.at(0.05), -6.0),
         x @ ..8.0 => Texel::polished(BRASS.at(0.56), 2.0 + dome(x - 6.5, 1.6)),

@@ -12,17 +12,12 @@ use crate::paint::{Surface, Texel, metal, outline};
 const SPOUT: Vec2 = vec2(64.0, 47.0);
 const HALF_WIDTH: f32 = 24.0;
 const BRIM_Y: f32 = 100.0;
-const CARVED: Stonework = Stonework {
-    roughness: 0.45,
-    bevel_texels: 2.0,
-    variety: 0.08,
-    ..WEATHERED
-};
+const CARVED: Stonework =
+    Stonework { roughness: 0.45, bevel_texels: 2.0, variety: 0.08, ..WEATHERED };
 
 pub fn fountain(phase: f32) -> Surface {
-    moss()
-        .paint(|p, _| basin(p).or_else(|| sun(p - SPOUT)).or_else(|| alcove(p)))
-        .paint(|p, under| {
+    moss().paint(|p, _| basin(p).or_else(|| sun(p - SPOUT)).or_else(|| alcove(p))).paint(
+        |p, under| {
             let tone = water(vec2(p.x - SPOUT.x, p.y), phase)?;
             Some(Texel {
                 color: WATER.at(terrace(tone, 8.0)),
@@ -31,23 +26,19 @@ pub fn fountain(phase: f32) -> Surface {
                 height: under.height.max(2.0),
                 ..under
             })
-        })
+        },
+    )
 }
 
 fn alcove(p: Vec2) -> Option<Texel> {
     let local = p - SPOUT;
     if let Some(block) = voussoir(local, HALF_WIDTH, HALF_WIDTH, 9.0, 11.2) {
         let stone = CARVED.dressed(block, p).raised(5.0);
-        return Some(Texel {
-            color: shade(stone.color, 1.12),
-            ..stone
-        });
+        return Some(Texel { color: shade(stone.color, 1.12), ..stone });
     }
     (outline::arch(local, HALF_WIDTH, HALF_WIDTH) < 0.0).then(|| {
         let wet = terrace(smoothstep(20.0, 2.0, local.x.abs() - local.y * 0.1), 3.0);
-        CARVED
-            .face(2, p)
-            .tinted(VERDIGRIS.at(0.0), 0.45 + wet * 0.3)
+        CARVED.face(2, p).tinted(VERDIGRIS.at(0.0), 0.45 + wet * 0.3)
     })
 }
 

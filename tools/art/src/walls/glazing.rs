@@ -35,19 +35,14 @@ pub fn window() -> Surface {
         }
         match outline::arch(local, HALF_WIDTH, ARCH_RADIUS) {
             ..-1.0 => Some(
-                leaded(p, lancet_pane).map_or(Texel::matte(IRON.at(0.05), -2.0), |color| {
-                    Texel::glowing(color, -2.0)
-                }),
+                leaded(p, lancet_pane)
+                    .map_or(Texel::matte(IRON.at(0.05), -2.0), |color| Texel::glowing(color, -2.0)),
             ),
             ..0.0 => Some(Texel::matte(IRON.at(0.1), -2.0)),
             outside => {
                 let block = voussoir(local, HALF_WIDTH, ARCH_RADIUS, 9.0, 13.0)?;
                 let spill = terrace(smoothstep(5.0, 0.0, outside), 3.0) * 0.35;
-                Some(
-                    TRIM.dressed(block, p)
-                        .raised(2.0)
-                        .bathed(ARCANE.at(0.4), spill),
-                )
+                Some(TRIM.dressed(block, p).raised(2.0).bathed(ARCANE.at(0.4), spill))
             }
         }
     })
@@ -56,9 +51,8 @@ pub fn window() -> Surface {
 /// The glass at `p`, or none on the one-texel line of lead between panes.
 fn leaded(p: Vec2, pane: fn(Vec2) -> Pane) -> Option<Color> {
     let (id, color) = pane(p);
-    let whole = [Vec2::X, Vec2::Y]
-        .iter()
-        .all(|&axis| pane(p - axis / 2.0).0 == pane(p + axis / 2.0).0);
+    let whole =
+        [Vec2::X, Vec2::Y].iter().all(|&axis| pane(p - axis / 2.0).0 == pane(p + axis / 2.0).0);
     let ripple = terrace(noise(14, 10, id).smooth(p), 2.0) * 0.09;
     whole.then(|| color * (1.0 + ripple))
 }
@@ -69,11 +63,7 @@ fn lancet_pane(p: Vec2) -> Pane {
         let piece = (p.y / 7.0) as u32;
         return (
             hash(piece, 1),
-            if piece.is_multiple_of(2) {
-                CRIMSON.at(0.75)
-            } else {
-                FIRE.at(0.58)
-            },
+            if piece.is_multiple_of(2) { CRIMSON.at(0.75) } else { FIRE.at(0.58) },
         );
     }
     let star = p - vec2(64.0, 48.0);
@@ -87,10 +77,9 @@ fn lancet_pane(p: Vec2) -> Pane {
     if star.length() < 17.0 {
         return (4, ARCANE.at(0.5));
     }
-    for (range, peak, color) in [
-        (5, vec2(74.0, 90.0), TEAL.at(0.85)),
-        (6, vec2(57.0, 76.0), rgb(0x9474dc)),
-    ] {
+    for (range, peak, color) in
+        [(5, vec2(74.0, 90.0), TEAL.at(0.85)), (6, vec2(57.0, 76.0), rgb(0x9474dc))]
+    {
         let x = p.x - peak.x;
         if p.y - peak.y > x.abs() * 1.15 {
             let snow = range == 6 && p.y < 86.0 + repeat(x, 6.0).abs();
@@ -123,14 +112,9 @@ pub fn glass() -> Surface {
             return Texel::matte(IRON.at(0.22), 0.0);
         };
         let glare = [(-52.0, 7.0), (-38.0, 2.0), (44.0, 4.0)];
-        let gleams = glare
-            .iter()
-            .any(|(at, width)| (local.x + local.y - at).abs() < *width);
+        let gleams = glare.iter().any(|(at, width)| (local.x + local.y - at).abs() < *width);
         let (white, alpha) = if gleams { (0.45, 0.5) } else { (0.0, 0.38) };
-        Texel {
-            alpha,
-            ..Texel::matte(color, 0.0).tinted(Color::ONE, white)
-        }
+        Texel { alpha, ..Texel::matte(color, 0.0).tinted(Color::ONE, white) }
     })
 }
 
@@ -142,11 +126,7 @@ fn screen_pane(p: Vec2) -> Pane {
         let id = hash((piece.x + 8.0) as u32, (piece.y + 8.0) as u32);
         return (
             id,
-            if (piece.x + piece.y) % 2.0 == 0.0 {
-                FIRE.at(0.55)
-            } else {
-                CRIMSON.at(0.7)
-            },
+            if (piece.x + piece.y) % 2.0 == 0.0 { FIRE.at(0.55) } else { CRIMSON.at(0.7) },
         );
     }
     if outline::star(local, 8, 24.0, 10.0) < 0.0 {
@@ -157,8 +137,5 @@ fn screen_pane(p: Vec2) -> Pane {
     }
     let quarry = (vec2(local.x + local.y, local.x - local.y) / 26.0 + 8.01).floor();
     let id = hash(quarry.x as u32, quarry.y as u32 + 32);
-    (
-        id,
-        rgb(0x70c8c0).lerp(rgb(0x98c4f0), terrace(random(id, 0), 2.0)),
-    )
+    (id, rgb(0x70c8c0).lerp(rgb(0x98c4f0), terrace(random(id, 0), 2.0)))
 }

@@ -24,10 +24,7 @@ pub fn grate() -> Surface {
         };
         iron.map_or(Texel::CLEAR, |iron| {
             let rust = noise(10, 6, 14).fractal(p, 3) + smoothstep(70.0, 128.0, p.y) * 0.4;
-            iron.tinted(
-                OAK.at(0.55),
-                terrace(smoothstep(0.25, 0.9, rust), 2.0) * 0.6,
-            )
+            iron.tinted(OAK.at(0.55), terrace(smoothstep(0.25, 0.9, rust), 2.0) * 0.6)
         })
     })
 }
@@ -38,9 +35,7 @@ pub fn fence() -> Surface {
 
 fn post(p: Vec2) -> Option<Texel> {
     let x = repeat(p.x, 128.0);
-    let collar = [76.0, 82.0, 121.0, 126.0]
-        .iter()
-        .any(|y| (p.y - y).abs() < 2.0);
+    let collar = [76.0, 82.0, 121.0, 126.0].iter().any(|y| (p.y - y).abs() < 2.0);
     metal::round(BRASS, vec2(x, p.y - 69.5).length(), 4.8, 2.0).or_else(|| {
         metal::round(IRON, x, if collar { 5.0 } else { 3.2 }, 1.5).filter(|_| p.y > 74.0)
     })
@@ -51,11 +46,7 @@ fn railing(p: Vec2) -> Option<Texel> {
     let spear = picket.abs() + (p.y - 75.0).max((75.0 - p.y) * 0.4) - 3.4;
     let bay = vec2(repeat(p.x - 16.0, 32.0), p.y - 102.0);
     let rail = (p.y - 82.0).abs().min((p.y - 122.0).abs());
-    let upright = if p.y < 82.0 {
-        picket
-    } else {
-        repeat(p.x, 32.0)
-    };
+    let upright = if p.y < 82.0 { picket } else { repeat(p.x, 32.0) };
     metal::embossed(BRASS, spear.min(outline::star(bay, 4, 7.5, 2.8)), 2.0)
         .or_else(|| metal::round(IRON, rail, 1.9, 1.0))
         .or_else(|| metal::round(IRON, upright, 1.4, 0.5).filter(|_| p.y > 76.0))

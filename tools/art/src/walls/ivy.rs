@@ -59,15 +59,10 @@ fn hang_strand(wall: &mut Surface, strand: u32, length_texels: u32) {
         vec2(strand as f32 * 14.2 + 4.0 + sway, y as f32)
     };
     for y in 0..length_texels {
-        wall.stamp(stem(y), 1, |p, _| {
-            (p.length() < 0.9).then(|| Texel::matte(OAK.at(0.3), 1.5))
-        });
+        wall.stamp(stem(y), 1, |p, _| (p.length() < 0.9).then(|| Texel::matte(OAK.at(0.3), 1.5)));
     }
     // From the tip upwards, so that each leaf overlaps the one below as shingles do.
-    for y in (2..length_texels)
-        .rev()
-        .filter(|y| y % 4 == 0 || (*y < 24 && y % 2 == 0))
-    {
+    for y in (2..length_texels).rev().filter(|y| y % 4 == 0 || (*y < 24 && y % 2 == 0)) {
         let id = hash(strand, y);
         let maturity = smoothstep(0.0, 50.0, (length_texels - y) as f32);
         let side = if y % 8 < 4 { 1.0 } else { -1.0 };

@@ -21,33 +21,24 @@ fn pilaster(p: Vec2) -> Option<Texel> {
     let x = (p.x - 64.0).abs();
     let volute = vec2(x - 16.0, p.y - 16.0).length();
     if volute < 5.5 {
-        let coil = Texel::polished(
-            BRASS.at(0.62),
-            7.0 - f32::from((2.0..3.2).contains(&volute)) * 1.5,
-        );
+        let coil =
+            Texel::polished(BRASS.at(0.62), 7.0 - f32::from((2.0..3.2).contains(&volute)) * 1.5);
         return Some(coil);
     }
     let (overhang, texel) = match p.y {
         ..8.0 => return None,
         ..11.0 => (6.0, stone(p, 1, 7.0)),
-        ..19.0 => (
-            0.0,
-            Texel::polished(BRASS.at(0.55), 4.0 + dome(repeat(x - 2.5, 5.0), 2.5) * 0.7),
-        ),
+        ..19.0 => {
+            (0.0, Texel::polished(BRASS.at(0.55), 4.0 + dome(repeat(x - 2.5, 5.0), 2.5) * 0.7))
+        }
         ..23.0 => (1.0, stone(p, 1, 4.5 + dome(p.y - 21.0, 2.0))),
         ..108.0 => {
             let flute = vec2(repeat(x, 5.6), ((p.y - 65.5).abs() - 38.0).max(0.0)).length();
             let groove = if x < 14.0 { dome(flute, 2.1) } else { 0.0 };
             (0.0, stone(p, 1, 5.0 - groove).tinted(MARBLE.at(0.85), 0.5))
         }
-        ..111.0 => (
-            1.0,
-            Texel::polished(BRASS.at(0.55), 5.0 + dome(p.y - 109.5, 1.8)),
-        ),
-        ..117.0 => (
-            1.0 + dome(p.y - 114.0, 3.0),
-            stone(p, 1, 4.5 + dome(p.y - 114.0, 3.0)),
-        ),
+        ..111.0 => (1.0, Texel::polished(BRASS.at(0.55), 5.0 + dome(p.y - 109.5, 1.8))),
+        ..117.0 => (1.0 + dome(p.y - 114.0, 3.0), stone(p, 1, 4.5 + dome(p.y - 114.0, 3.0))),
         _ => (5.0, stone(p, 1, 7.0)),
     };
     (x < SHAFT_HALF_TEXELS + overhang).then_some(texel)

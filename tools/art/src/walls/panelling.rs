@@ -36,11 +36,7 @@ fn panels(p: Vec2) -> Texel {
         return grain(p, 2, 0.58).raised(1.5 + dome(p.y - 80.0, 3.2));
     }
     let x = repeat(p.x - 32.0, 64.0);
-    let (middle, half_height) = if p.y < 80.0 {
-        (45.0, 28.0)
-    } else {
-        (100.0, 13.0)
-    };
+    let (middle, half_height) = if p.y < 80.0 { (45.0, 28.0) } else { (100.0, 13.0) };
     let local = vec2(x, p.y - middle);
     let mut inset = -outline::rect(local, vec2(26.0, half_height));
     if p.y < 80.0 {

@@ -41,15 +41,7 @@ pub fn brick() -> Surface {
     let even: &[i32] = &[3, 31, 46, 74, 88, 116];
     let odd: &[i32] = &[10, 24, 53, 67, 95, 109];
     let bond = Bond::courses(
-        &[
-            (11, even),
-            (11, odd),
-            (10, even),
-            (11, odd),
-            (11, even),
-            (10, odd),
-        ]
-        .repeat(2),
+        &[(11, even), (11, odd), (10, even), (11, odd), (11, even), (10, odd)].repeat(2),
     );
     Surface::from_fn(|p| BRICK.laid(&bond, p))
 }

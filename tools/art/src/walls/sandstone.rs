@@ -48,12 +48,7 @@ pub fn sandstone() -> Surface {
 
 /// Smoothly worked sandstone at the given height.
 pub fn moulding(p: Vec2, height: f32) -> Texel {
-    let face = Stonework {
-        variety: 0.0,
-        roughness: 0.25,
-        ..DRESSED
-    }
-    .face(7, p);
+    let face = Stonework { variety: 0.0, roughness: 0.25, ..DRESSED }.face(7, p);
     Texel::matte(shade(face.color, 1.05), height + face.height * 0.5)
 }
 
