@@ -42,10 +42,11 @@ fn opacity(texel: u32) -> u32 {
     return min(texel >> 24, OPAQUE);
 }
 
-// A texel in a light. One that glows is never lit less than its glow.
+// A texel in a light. The more it glows, the less the light can darken or bleach it.
 fn lit(texel: u32, light: u32) -> u32 {
     let glow = max(texel >> 24, OPAQUE) - OPAQUE;
-    let product = min((channels(texel) * max(channels(light), vec3(glow))) >> vec3(7), vec3(255));
+    let gain_q7 = clamp(channels(light), vec3(glow), vec3(255 - glow));
+    let product = min((channels(texel) * gain_q7) >> vec3(7), vec3(255));
     return product.r | (product.g << 8) | (product.b << 16);
 }
 

@@ -63,6 +63,11 @@ pub struct Sprite {
 }
 
 impl Sprite {
+    /// The range of [`Self::scale`].
+    pub const SCALE: RangeInclusive<f64> = 0.01..=8.0;
+    /// The range of [`Self::lift`].
+    pub const LIFT: RangeInclusive<f64> = -8.0..=8.0;
+
     /// As tall as a wall, standing on the floor, in nobody's way.
     pub fn new(x: f64, y: f64, texture: TextureId) -> Self {
         let position = DVec2::new(x, y);
@@ -92,6 +97,11 @@ pub struct Light {
 }
 
 impl Light {
+    /// The range of [`Self::intensity`].
+    pub const INTENSITY: RangeInclusive<f64> = 0.0..=16.0;
+    /// The range of [`Self::radius`].
+    pub const RADIUS: RangeInclusive<f64> = 0.1..=limits::LIGHT_RADIUS;
+
     /// A light at eye height that fills a room.
     pub fn new(x: f64, y: f64, colour: Rgb) -> Self {
         Self { position: DVec2::new(x, y), height: 0.5, colour, intensity: 1.0, radius: 5.0 }
@@ -112,6 +122,11 @@ pub struct Atmosphere {
     /// A panorama of 360 degrees from east, with square texels, standing on the horizon.
     /// Without one the sky has the colour of the fog.
     pub sky: Option<TextureId>,
+}
+
+impl Atmosphere {
+    /// The range of [`Self::fog_distance`].
+    pub const FOG_DISTANCE: RangeInclusive<f64> = 0.5..=6000.0;
 }
 
 impl Default for Atmosphere {
@@ -207,7 +222,7 @@ impl Level {
         LevelError::within(self.start.angle_deg, -360.0..=360.0, "the start's angle")?;
         LevelError::within(self.atmosphere.side_shade, 0.0..=1.0, "the side shade")?;
         if let Some(distance) = self.atmosphere.fog_distance {
-            LevelError::within(distance, 0.5..=6000.0, "the fog's distance")?;
+            LevelError::within(distance, Atmosphere::FOG_DISTANCE, "the fog's distance")?;
         }
         let of_tile = |tile: &Tile| tile.faces.into_iter().chain([tile.floor]).chain(tile.ceiling);
         let mut textures = self.tiles.iter().flat_map(of_tile).chain(self.atmosphere.sky);
@@ -225,16 +240,16 @@ impl Level {
     pub(crate) fn check_sprite(&self, sprite: &Sprite) -> Result<(), LevelError> {
         self.atlas.check(sprite.texture)?;
         self.check_position(sprite.position, "a sprite")?;
-        LevelError::within(sprite.scale, 0.01..=8.0, "a sprite's scale")?;
-        LevelError::within(sprite.lift, -8.0..=8.0, "a sprite's lift")?;
+        LevelError::within(sprite.scale, Sprite::SCALE, "a sprite's scale")?;
+        LevelError::within(sprite.lift, Sprite::LIFT, "a sprite's lift")?;
         LevelError::within(sprite.angle_deg, -360.0..=360.0, "a sprite's angle")
     }
 
     pub(crate) fn check_light(&self, light: &Light) -> Result<(), LevelError> {
         self.check_position(light.position, "a light")?;
         LevelError::within(light.height, 0.0..=1.0, "a light's height")?;
-        LevelError::within(light.intensity, 0.0..=16.0, "a light's intensity")?;
-        LevelError::within(light.radius, 0.1..=limits::LIGHT_RADIUS, "a light's radius")
+        LevelError::within(light.intensity, Light::INTENSITY, "a light's intensity")?;
+        LevelError::within(light.radius, Light::RADIUS, "a light's radius")
     }
 
     pub(crate) fn check_lights(&self, lights: &[Light]) -> Result<(), LevelError> {

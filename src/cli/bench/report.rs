@@ -82,12 +82,14 @@ impl Report {
     pub fn new(subjects: &[Subject]) -> Self {
         let system =
             System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        let brand =
+            system.ok().and_then(|system| Some(system.cpus().first()?.brand().trim().to_owned()));
         let mut adapters: Vec<AdapterInfo> = subjects.iter().filter_map(Subject::adapter).collect();
         adapters.dedup();
-        let os = System::long_os_version().unwrap_or_else(|| std::env::consts::OS.into());
+        let os = System::long_os_version().unwrap_or_else(|_| std::env::consts::OS.into());
         Self {
             os: format!("{os}, {}", std::env::consts::ARCH),
-            cpu: system.cpus().first().map_or("unknown", |cpu| cpu.brand()).trim().to_owned(),
+            cpu: brand.unwrap_or_else(|| "unknown".into()),
             cores: std::thread::available_parallelism().map_or(1, usize::from),
             adapters,
             trials: Vec::new(),

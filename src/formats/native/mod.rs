@@ -101,7 +101,8 @@ fn read_atmosphere<'a>(
         table.update("ambient", &mut atmosphere.ambient, Value::rgb)?;
         table.update("side_shade", &mut atmosphere.side_shade, |value| value.number(0.0..=1.0))?;
         table.update("fog_colour", &mut atmosphere.fog_colour, Value::rgb)?;
-        atmosphere.fog_distance = table.read("fog_distance", |value| value.number(0.5..=6000.0))?;
+        atmosphere.fog_distance =
+            table.read("fog_distance", |value| value.number(Atmosphere::FOG_DISTANCE))?;
         sky = table.get("sky");
     }
     let is_outdoors = level.tiles().iter().any(|tile| tile.ceiling.is_none());

@@ -74,8 +74,8 @@ pub(super) fn legend_light(value: Value) -> Result<Light, Error> {
 
 fn thing<'a>(table: Table<'a>, textures: &mut Textures<'a>) -> Result<Sprite, Error> {
     let mut sprite = Sprite::new(0.0, 0.0, textures.get(table.require("texture")?)?);
-    table.update("scale", &mut sprite.scale, |value| value.number(0.01..=8.0))?;
-    table.update("lift", &mut sprite.lift, |value| value.number(-8.0..=8.0))?;
+    table.update("scale", &mut sprite.scale, |value| value.number(Sprite::SCALE))?;
+    table.update("lift", &mut sprite.lift, |value| value.number(Sprite::LIFT))?;
     table.update("angle", &mut sprite.angle_deg, Value::angle_deg)?;
     table.update("solid", &mut sprite.solid, Value::boolean)?;
     Ok(sprite)
@@ -85,7 +85,7 @@ fn light(table: Table) -> Result<Light, Error> {
     let mut light = Light::new(0.0, 0.0, [255; 3]);
     table.update("colour", &mut light.colour, Value::rgb)?;
     table.update("height", &mut light.height, |value| value.number(0.0..=1.0))?;
-    table.update("intensity", &mut light.intensity, |value| value.number(0.0..=16.0))?;
-    table.update("radius", &mut light.radius, |value| value.number(0.1..=limits::LIGHT_RADIUS))?;
+    table.update("intensity", &mut light.intensity, |value| value.number(Light::INTENSITY))?;
+    table.update("radius", &mut light.radius, |value| value.number(Light::RADIUS))?;
     Ok(light)
 }

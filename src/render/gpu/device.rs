@@ -46,6 +46,7 @@ pub fn describe(info: &AdapterInfo) -> String {
 #[derive(Clone, Debug)]
 pub struct Gpu {
     device: wgpu::Device,
+    queue: wgpu::Queue,
     fault: Arc<OnceLock<String>>,
 }
 
@@ -58,7 +59,7 @@ impl Gpu {
             required_limits: wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits()),
             ..Default::default()
         };
-        let (device, _) = adapter.request_device(&descriptor).await.map_err(GpuError::device)?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(GpuError::device)?;
 
         // The first fault is the cause, and those after it are its echoes.
         let fault = Arc::new(OnceLock::new());
@@ -69,7 +70,7 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, message| {
             on_loss.get_or_init(|| format!("the device was lost ({reason:?}) {message}"));
         });
-        Ok(Self { device, fault })
+        Ok(Self { device, queue, fault })
     }
 
     /// The device.
@@ -85,14 +86,14 @@ impl Gpu {
         self.check()?;
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let recorded = record(&mut encoder)?;
-        self.device.queue().submit([encoder.finish()]);
+        self.queue.submit([encoder.finish()]);
         self.check().map(|()| recorded)
     }
 
     /// Waits until all that was submitted is done.
     pub async fn finish(&self) -> Result<(), GpuError> {
         let (sender, receiver) = futures_channel::oneshot::channel();
-        self.device.queue().on_submitted_work_done(move || _ = sender.send(()));
+        self.queue.on_submitted_work_done(move || _ = sender.send(()));
         super::readback::wait(&self.device, receiver).await?;
         self.check()
     }

@@ -51,11 +51,12 @@ pub fn opacity(texel: u32) -> u32 {
     (texel >> 24).min(OPAQUE)
 }
 
-/// A texel in a light. One that glows is never lit less than its glow.
+/// A texel in a light. The more it glows, the less the light can darken or bleach it.
 #[inline]
 pub fn lit(texel: u32, light: u32) -> u32 {
     let glow = UVec3::splat((texel >> 24).max(OPAQUE) - OPAQUE);
-    let product = ((channels(texel) * channels(light).max(glow)) >> 7u32).min(UVec3::splat(255));
+    let gain_q7 = channels(light).clamp(glow, 255 - glow);
+    let product = ((channels(texel) * gain_q7) >> 7u32).min(UVec3::splat(255));
     product.x | product.y << 8 | product.z << 16
 }
 

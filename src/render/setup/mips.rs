@@ -32,8 +32,11 @@ impl Bitmap {
                 let colour = (colour + opacity / 2) / opacity.max(1);
                 let opacity = (opacity + area / 2) / area;
                 // Only what is opaque can glow.
-                let top =
-                    if opacity == Texel::OPAQUE.into() { (top + area / 2) / area } else { opacity };
+                let top = if opacity == u64::from(Texel::OPAQUE) {
+                    (top + area / 2) / area
+                } else {
+                    opacity
+                };
                 let bytes = [colour.x, colour.y, colour.z, top].map(|byte| byte as u8);
                 texels.push(Texel(u32::from_le_bytes(bytes)));
             }
