@@ -25,18 +25,20 @@ fn column_ray(column: u32) -> Ray {
     return new_ray(view.origin_q16, direction_q28, view.range_q16);
 }
 
+// What is found is stored at once, and not carried out of the loop: llvmpipe's OpenGL can mix up
+// such values between invocations that leave at different times.
 fn cast_column(column: u32) {
     let ray = column_ray(column);
     var walk = start_walk(ray);
-    var hit: Hit;
-    var wall: Span;
     var panes = 0u;
-    loop {
+    var ended = false;
+    while !ended {
         let block = grid.blocks[block_at(walk.cell)];
-        hit = strike(walk, ray, block);
+        let hit = strike(walk, ray, block);
         if hit.face != MISS {
-            wall = wall_span(column, ray, hit);
+            let wall = wall_span(column, ray, hit);
             if (block.flags & SEE_THROUGH) == 0 {
+                end_column(column, hit, wall);
                 break;
             }
             if LAYERS && panes < MAX_PANES {
@@ -44,23 +46,25 @@ fn cast_column(column: u32) {
                 panes++;
             }
         }
-        if !advance(&walk, ray) {
-            hit = miss(walk, ray);
-            wall = void_span(column, hit.depth_q16);
-            break;
-        }
+        ended = !advance(&walk, ray);
     }
-    if view.shading == SHADING_STEPS {
-        wall.fog = heat(hit.steps);
+    if ended {
+        let hit = miss(walk, ray);
+        end_column(column, hit, void_span(column, hit.depth_q16));
     }
-
-    casts.hits[column] = hit;
-    casts.spans[span_index(column, WALL_SLOT)] = wall;
     if FLATS {
         casts.spans[span_index(column, SKY_SLOT)] = sky_span(column);
     }
     if LAYERS {
         casts.spans[span_index(column, PANE_SLOT + panes)].depth_q16 = U32_MAX;
+    }
+}
+
+fn end_column(column: u32, hit: Hit, wall: Span) {
+    casts.hits[column] = hit;
+    casts.spans[span_index(column, WALL_SLOT)] = wall;
+    if view.shading == SHADING_STEPS {
+        casts.spans[span_index(column, WALL_SLOT)].fog = heat(hit.steps);
     }
 }
 
