@@ -137,7 +137,8 @@ fn visibility(grid: &Grid, light: &Light, point_q16: IVec2) -> f64 {
 
 fn is_clear(grid: &Grid, from_q16: IVec2, to_q16: IVec2) -> bool {
     // This ray arrives at a depth of 32 cells, and its speed fits for any light's radius.
-    let ray = Ray::new(from_q16, (to_q16 - from_q16) << 7, 32 << 16);
+    // Its range takes in that depth, since a sample in a door's plane lights both sides of it.
+    let ray = Ray::new(from_q16, (to_q16 - from_q16) << 7, (32 << 16) + 1);
     let mut walk = Walk::start(grid, &ray);
     loop {
         let block = grid.block_at(walk.cell);
