@@ -106,30 +106,31 @@ impl Buffers {
         encoder: &mut CommandEncoder,
         plan: &Plan,
         schedule: Schedule,
-    ) {
+    ) -> Result<(), GpuError> {
         let mut uploader = Uploader { device, encoder, belt: &mut self.belt, bytes: 0 };
         if self.uploaded_uniforms.0 != plan.view {
-            uploader.write(&self.view, 0, bytemuck::bytes_of(&plan.view));
+            uploader.write(&self.view, 0, bytemuck::bytes_of(&plan.view))?;
         }
         if self.uploaded_uniforms.1 != schedule {
-            uploader.write(&self.schedule, 0, bytemuck::bytes_of(&schedule));
+            uploader.write(&self.schedule, 0, bytemuck::bytes_of(&schedule))?;
         }
         self.uploaded_uniforms = (plan.view, schedule);
 
         let word = |index: u32| GRID_WORDS + 4 * index as usize;
-        self.grid.follow(&mut uploader, 0, 0, &plan.grid.blocks);
-        self.grid.follow(&mut uploader, 1, word(0), &plan.grid.stops);
-        self.grid.follow(&mut uploader, 2, word(schedule.cells_base), &plan.grid.cells);
-        self.grid.follow(&mut uploader, 3, word(schedule.lightmap_base), plan.lightmap);
-        self.atlas.follow(&mut uploader, 0, 0, plan.mips);
-        self.atlas.follow(&mut uploader, 1, ATLAS_TEXELS, plan.texels);
-        self.setup.follow(&mut uploader, 0, 0, plan.rows);
-        self.setup.follow(&mut uploader, 1, SETUP_BEARINGS, plan.bearings);
-        self.setup.follow(&mut uploader, 2, SETUP_BILLBOARDS, plan.billboards);
-        self.setup.follow(&mut uploader, 3, SETUP_BINS, plan.bins);
+        self.grid.follow(&mut uploader, 0, 0, &plan.grid.blocks)?;
+        self.grid.follow(&mut uploader, 1, word(0), &plan.grid.stops)?;
+        self.grid.follow(&mut uploader, 2, word(schedule.cells_base), &plan.grid.cells)?;
+        self.grid.follow(&mut uploader, 3, word(schedule.lightmap_base), plan.lightmap)?;
+        self.atlas.follow(&mut uploader, 0, 0, plan.mips)?;
+        self.atlas.follow(&mut uploader, 1, ATLAS_TEXELS, plan.texels)?;
+        self.setup.follow(&mut uploader, 0, 0, plan.rows)?;
+        self.setup.follow(&mut uploader, 1, SETUP_BEARINGS, plan.bearings)?;
+        self.setup.follow(&mut uploader, 2, SETUP_BILLBOARDS, plan.billboards)?;
+        self.setup.follow(&mut uploader, 3, SETUP_BINS, plan.bins)?;
 
         self.uploaded_bytes = uploader.bytes;
         self.belt.finish_and_recall_on_submit(encoder);
+        Ok(())
     }
 
     pub fn bind_group(
@@ -195,14 +196,15 @@ impl Mirror {
         slot: usize,
         offset: usize,
         table: &Table<T>,
-    ) {
+    ) -> Result<(), GpuError> {
         let (old_offset, version) =
             std::mem::replace(&mut self.uploaded[slot], (offset, table.version()));
         let since = if old_offset == offset { version } else { Version::default() };
         for range in table.changed_since(since) {
             let start = offset + range.start * size_of::<T>();
-            uploader.write(&self.buffer, start, bytemuck::cast_slice(&table[range]));
+            uploader.write(&self.buffer, start, bytemuck::cast_slice(&table[range]))?;
         }
+        Ok(())
     }
 }
 
@@ -214,23 +216,34 @@ struct Uploader<'a> {
 }
 
 impl Uploader<'_> {
-    fn write(&mut self, target: &wgpu::Buffer, offset: usize, bytes: &[u8]) {
-        let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { return };
+    /// wgpu's own helpers for this panic when a lost device cannot map their buffer.
+    fn write(
+        &mut self,
+        target: &wgpu::Buffer,
+        offset: usize,
+        bytes: &[u8],
+    ) -> Result<(), GpuError> {
+        const WORD: wgpu::BufferSize = wgpu::BufferSize::new(4).unwrap();
+        let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { return Ok(()) };
         self.bytes += size.get();
-        if bytes.len() <= 8 * BELT_CHUNK_BYTES {
-            self.belt
-                .write_buffer(self.encoder, target, offset as u64, size)
-                .copy_from_slice(bytes);
-        } else {
-            use wgpu::util::{BufferInitDescriptor, DeviceExt};
-            let descriptor = BufferInitDescriptor {
-                label: None,
-                contents: bytes,
+        let own_buffer = (bytes.len() > 8 * BELT_CHUNK_BYTES).then(|| {
+            self.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("staging"),
+                size: size.get(),
                 usage: BufferUsages::COPY_SRC,
-            };
-            let staging = self.device.create_buffer_init(&descriptor);
-            self.encoder.copy_buffer_to_buffer(&staging, 0, target, offset as u64, size.get());
-        }
+                mapped_at_creation: true,
+            })
+        });
+        let staging = match &own_buffer {
+            Some(buffer) => buffer.slice(..),
+            None => self.belt.allocate(size, WORD),
+        };
+        let lost = |error| GpuError::device(format!("the device was lost: {error}"));
+        staging.get_mapped_range_mut().map_err(lost)?.copy_from_slice(bytes);
+        let (source, start) = (staging.buffer(), staging.offset());
+        self.encoder.copy_buffer_to_buffer(source, start, target, offset as u64, size.get());
+        own_buffer.iter().for_each(wgpu::Buffer::unmap);
+        Ok(())
     }
 }
 

@@ -178,7 +178,7 @@ impl Renderer {
     fn upload(&mut self, encoder: &mut CommandEncoder, plan: &Plan) -> Result<Schedule, GpuError> {
         let schedule = Schedule::new(plan, self.pipelines.is_software());
         self.buffers.reserve(&self.device, plan)?;
-        self.buffers.upload(&self.device, encoder, plan, schedule);
+        self.buffers.upload(&self.device, encoder, plan, schedule)?;
         self.cast_columns = plan.cast_columns();
         Ok(schedule)
     }
