@@ -1,0 +1,189 @@
+//! What each command gives when all is well. Scripts depend on the names in the JSON.
+
+use gridcast::formats::{self, Disk};
+use gridcast::render::{Filter, Layout, Shading};
+use gridcast::world::{Camera, Scene};
+use libtest_mimic::Trial;
+use serde_json::{Value, json};
+
+use super::{Desk, assert_has};
+use crate::kit::{nearest, render, with};
+use crate::parity::needs_adapter;
+use crate::pictures::{open, to_image};
+
+pub fn trials() -> Vec<Trial> {
+    let mut trials = trials![
+        info_describes_a_level,
+        cast_lists_each_column,
+        render_honours_each_flag,
+        bench_times_the_processor,
+        help_lists_the_built_in_levels,
+    ];
+    trials.extend(trials![needs needs_adapter;
+        adapters_lists_what_the_adapter_flag_can_name,
+        compare_counts_what_it_checked,
+        bench_times_the_gpu,
+    ]);
+    trials
+}
+
+fn info_describes_a_level() {
+    let desk = Desk::new();
+    desk.write(
+        "keep.toml",
+        r##"version = 1
+grid = """
+#######
+#S.D.tP
+#######
+"""
+legend.D = { door = "#804000" }
+legend.P = { pushwall = "#808080" }
+legend.t = { thing = "#ffffff" }
+"##,
+    );
+    let expected = json!({
+        "width": 7, "height": 3, "walls": 16, "doors": 1, "pushwalls": 1, "sprites": 1, "enemies": 0,
+        "start": { "x": 1.5, "y": 1.5, "angle": 90.0 },
+    });
+    assert_has(&desk.json("info keep.toml"), expected);
+    desk.write("tiny.map", "type octile\nheight 2\nwidth 3\nmap\n@.T\n@..\n");
+    assert_has(
+        &desk.json("info tiny.map"),
+        json!({ "format": "movingai", "width": 3, "walls": 3 }),
+    );
+    assert!(desk.run("info keep.toml", 0).stdout.contains("7x3"));
+
+    desk.write("sized.txt", "9 9\n1 1 1\n1 0 1\n1 1 1\n");
+    let output = desk.run("info sized.txt --json", 0);
+    assert!(output.stderr.contains("warning: sized.txt:1"), "{}", output.stderr);
+    assert_has(&serde_json::from_str(&output.stdout).unwrap(), json!({ "walls": 8 }));
+}
+
+fn cast_lists_each_column() {
+    let desk = Desk::new();
+    let hit = json!({ "hit": true, "cell": [4, 2], "face": "west", "wall": 2, "depth": 2.5, "u": 0.25, "steps": 3 });
+    let report = desk.json("cast cellar.txt --pos 1.5,2.25 --size 5x3 --backend reference");
+    assert_eq!(report["columns"].as_array().unwrap().len(), 5);
+    assert_has(&report["columns"][2], hit);
+    let south = desk.json("cast cellar.txt --pos 2.25,2 --angle 90 --size 1x1 --backend cpu");
+    assert_has(
+        &south["columns"][0],
+        json!({ "cell": [2, 4], "face": "north", "wall": 3, "u": 0.75 }),
+    );
+
+    desk.write("open.txt", "#E...\n");
+    let miss = desk.json("cast open.txt --size 1x1 --backend cpu");
+    assert_has(&miss["columns"][0], json!({ "hit": false, "steps": 4 }));
+    assert_eq!(
+        desk.run("cast cellar.txt --size 5x3 --backend cpu", 0).stdout.lines().count(),
+        1 + 5
+    );
+}
+
+fn render_honours_each_flag() {
+    let desk = Desk::new();
+    let level = formats::load(&Disk, &desk.path("cellar.txt"), &Default::default()).unwrap().level;
+    let (start, scene) = (level.start, Scene::new(level).unwrap());
+    let moved = Camera { pitch_deg: -10.0, eye_height: 0.3, ..Camera::new(2.2, 1.4, -300.0) };
+    let usual = with(nearest(97, 55), |it| it.filter = Filter::Mip);
+    for (flags, camera, settings) in [
+        ("", start, usual),
+        (
+            "--pos 2.2,1.4 --angle -300 --pitch -10 --eye-height 0.3 --backend cpu --threads 3",
+            moved,
+            usual,
+        ),
+        ("--fov 120 --filter nearest", start, with(nearest(97, 55), |it| it.fov_deg = Some(120.0))),
+        (
+            "--view-distance 2 --backend reference",
+            start,
+            with(usual, |it| it.view_distance = Some(2.0)),
+        ),
+        (
+            "--shading flat --view split",
+            start,
+            with(usual, |it| (it.shading, it.layout) = (Shading::Flat, Layout::Split)),
+        ),
+    ] {
+        assert_eq!(
+            desk.run(&format!("render cellar.txt --size 97x55 -o out.png {flags}"), 0).stdout,
+            ""
+        );
+        assert!(
+            open(&desk.path("out.png")) == to_image(&render(&scene, &camera, &settings)),
+            "{flags}"
+        );
+    }
+}
+
+fn help_lists_the_built_in_levels() {
+    let desk = Desk::new();
+    assert!(desk.run("--help", 0).stdout.contains("builtin:showcase"));
+    assert_eq!(desk.json("info"), desk.json("info builtin:showcase"));
+}
+
+fn adapters_lists_what_the_adapter_flag_can_name() {
+    let desk = Desk::new();
+    let report = desk.json("adapters");
+    let adapters = report["adapters"].as_array().unwrap();
+    let listing = desk.run("adapters", 0).stdout;
+    assert!(!adapters.is_empty() && listing.lines().count() == adapters.len());
+    let expected = desk.json("cast cellar.txt --size 9x5 --backend reference");
+    for (index, (adapter, line)) in adapters.iter().zip(listing.lines()).enumerate() {
+        assert!(line.contains(adapter["name"].as_str().unwrap()));
+        assert_has(adapter, json!({ "index": index, "software": line.contains("software") }));
+        assert_eq!(desk.json(&format!("cast cellar.txt --size 9x5 --adapter {index}")), expected);
+    }
+    desk.assert_fails("cast --adapter abacus", 2, "no adapter matches");
+}
+
+fn compare_counts_what_it_checked() {
+    let desk = Desk::new();
+    let report = desk.json(
+        "compare cellar.txt --size 64x36 --frames 4 --filter mip --shading textured --view 3d",
+    );
+    assert_has(
+        &report,
+        json!({ "frames": 4, "pixels": 4 * 64 * 36, "differing_pixels": 0, "differing_columns": 0 }),
+    );
+    assert!(report["adapter"].is_string());
+    for name in ["gpu", "gpu-column", "cpu"] {
+        assert!(report["backends"].as_array().unwrap().contains(&json!(name)), "{report}");
+    }
+    assert_has(
+        &desk.json("compare cellar.txt --size 8x8 --angle 30 --backend cpu"),
+        json!({ "frames": 1 }),
+    );
+}
+
+/// The row of a backend, whose times must be in order.
+#[track_caller]
+fn row<'a>(report: &'a Value, backend: &str) -> &'a Value {
+    let row = report["rows"].as_array().unwrap().iter().find(|row| row["backend"] == backend);
+    let row = row.unwrap_or_else(|| panic!("no {backend} in {report}"));
+    let [min_ms, median_ms] = ["min_ms", "median_ms"].map(|key| row[key].as_f64().unwrap());
+    assert!(0.0 <= min_ms && min_ms <= median_ms, "{row}");
+    assert!(row["p99_ms"].as_f64().is_none_or(|p99_ms| p99_ms >= median_ms), "{row}");
+    row
+}
+
+fn bench_times_the_processor() {
+    let output = Desk::without_drivers()
+        .run("bench --scene plain --size 64x36 --frames 100 --threads 2 --json", 0);
+    assert!(output.stderr.contains("skipped the GPU rows"), "{}", output.stderr);
+    let report: Value = serde_json::from_str(&output.stdout).unwrap();
+    assert!(report["cpu"].is_string() && row(&report, "reference")["p99_ms"].is_number());
+    assert_has(
+        row(&report, "cpu"),
+        json!({ "scene": "plain", "size": "64x36", "threads": 2, "frames": 100 }),
+    );
+}
+
+fn bench_times_the_gpu() {
+    let report = Desk::new().json("bench --scene plain --size 64x36 --frames 3");
+    assert!(report["adapter"].is_string() && report["software_adapter"].is_boolean());
+    for backend in ["gpu", "gpu-column", "gpu-store", "cpu", "reference"] {
+        assert_has(row(&report, backend), json!({ "size": "64x36", "frames": 3, "p99_ms": null }));
+    }
+}

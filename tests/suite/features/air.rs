@@ -1,0 +1,73 @@
+//! Fog, the view distance, and the shade of north and south faces.
+
+use gridcast::world::{Atmosphere, Camera, Rgb, Scene, Sprite};
+use libtest_mimic::Trial;
+
+use super::{check, check_with, golden, thumbnail};
+use crate::harness::assert_checked;
+use crate::kit::{Kit, ROOM, cast, cut_out, nearest, plain, render, with};
+use crate::pictures::assert_golden;
+
+const FOG: Rgb = [170, 190, 230];
+
+pub fn trials() -> Vec<Trial> {
+    trials![
+        fog_thickens_with_depth_on_every_surface,
+        rays_end_in_fog_at_the_view_distance,
+        north_and_south_faces_are_darker,
+    ]
+}
+
+fn room_with(kit: &mut Kit, atmosphere: Atmosphere) -> Scene {
+    let [near, far] = [[255, 0, 0], [255, 255, 0]].map(|ink| kit.add(cut_out(ink)));
+    let mut level = kit.level(ROOM, &[]);
+    level.sprites = vec![Sprite::new(3.5, 2.2, near), Sprite::new(7.5, 4.0, far)];
+    level.atmosphere = Atmosphere { fog_colour: FOG, ..atmosphere };
+    Scene::new(level).unwrap()
+}
+
+fn fog_thickens_with_depth_on_every_surface() {
+    let (mut kit, camera) = (Kit::new(), Camera::new(1.5, 2.0, 5.0));
+    let mut foggy = |distance| {
+        room_with(&mut kit, Atmosphere { fog_distance: Some(distance), ..Default::default() })
+    };
+    for scene in [foggy(4.0), foggy(12.0), foggy(500.0)] {
+        let judged = check(&scene, &camera);
+        judged.assert_each_shows(&[scene.level().sprites[0].texture], 200);
+    }
+    assert_eq!(render(&foggy(6.0), &Camera::new(1.5, 5.5, 0.0), &nearest(1, 1)).colour(0, 0), FOG);
+    golden("fog", &foggy(12.0), &camera);
+}
+
+fn rays_end_in_fog_at_the_view_distance() {
+    let (scene, camera) =
+        (room_with(&mut Kit::new(), Default::default()), Camera::new(1.5, 2.0, 5.0));
+    let settings = with(nearest(240, 135), |it| it.view_distance = Some(4.5));
+    let judged = check_with(&scene, &camera, &settings);
+    let [near, far] = [0, 1].map(|index| judged.showing(&[scene.level().sprites[index].texture]));
+    assert!(near > 200 && far == 0, "{near} and {far} pixels");
+
+    let [limited, unlimited] = [settings, nearest(240, 135)].map(|it| cast(&scene, &camera, &it));
+    let mut counts = [0; 2];
+    for (hit, whole) in limited.iter(&scene).zip(unlimited.iter(&scene)) {
+        let is_in_range = whole.depth < 4.5;
+        assert_eq!(
+            (hit.wall, hit.depth),
+            if is_in_range { (whole.wall, whole.depth) } else { (None, 4.5) }
+        );
+        counts[usize::from(is_in_range)] += 1;
+    }
+    counts.into_iter().for_each(|count| assert_checked(count, 50, "columns"));
+    assert_golden(
+        "view-distance",
+        &render(&scene, &camera, &with(thumbnail(), |it| it.view_distance = Some(4.5))),
+    );
+}
+
+fn north_and_south_faces_are_darker() {
+    let mut kit = Kit::of(|_, _| plain([200, 100, 40]));
+    let scene = room_with(&mut kit, Atmosphere { side_shade: 0.5, ..Default::default() });
+    let colours = [0.0, 90.0, 180.0, 270.0]
+        .map(|it| render(&scene, &Camera::new(1.5, 5.5, it), &nearest(1, 1)).colour(0, 0));
+    assert_eq!(colours, [[200, 100, 40], [100, 50, 20], [200, 100, 40], [100, 50, 20]]);
+}

@@ -1,0 +1,96 @@
+//! How near each filter comes to a supersampled picture.
+
+use gridcast::glam::DVec3;
+use gridcast::render::{Filter, Frame, Settings};
+use gridcast::world::{Camera, Scene, Texel, Texture};
+use libtest_mimic::Trial;
+
+use crate::harness::assert_checked;
+use crate::kit::{Kit, ROOM, hall, nearest, pixels_of, plain, render, with};
+use crate::oracle::lens::Lens;
+use crate::pictures::assert_golden;
+
+pub fn trials() -> Vec<Trial> {
+    trials![
+        mip_and_smooth_cut_the_error_of_nearest,
+        mip_keeps_near_texels_crisp,
+        smooth_shades_an_edge_by_how_much_of_a_pixel_it_covers,
+    ]
+}
+
+fn filtered(settings: Settings, filter: Filter) -> Settings {
+    with(settings, |it| it.filter = filter)
+}
+
+/// 64x64 cells, and textures of 64 texels with checks of 4.
+fn checked_hall() -> Scene {
+    let check = |x: u32, y: u32| {
+        Texel::opaque([if (x / 4 + y / 4).is_multiple_of(2) { 255 } else { 0 }; 3])
+    };
+    Kit::of(|_, _| Texture::from_fn(64, 64, check).unwrap()).scene(&hall(64), &[])
+}
+
+fn rms_error(frame: &Frame, four_times_finer: &Frame) -> f64 {
+    let squares = pixels_of(frame.size()).map(|(x, y)| {
+        let samples = (0..16).map(|it| four_times_finer.colour(4 * x + it % 4, 4 * y + it / 4)[0]);
+        (samples.map(f64::from).sum::<f64>() / 16.0 - f64::from(frame.colour(x, y)[0])).powi(2)
+    });
+    (squares.sum::<f64>() / frame.size().pixels() as f64).sqrt()
+}
+
+fn mip_and_smooth_cut_the_error_of_nearest() {
+    let scene = checked_hall();
+    let cameras = [
+        (32.5, 32.5, 0.0),
+        (2.5, 2.5, 45.0),
+        (10.3, 20.7, 17.0),
+        (1.5, 1.5, 3.0),
+        (58.2, 30.4, 340.0),
+    ];
+    let ratios = cameras.map(|(x, y, angle_deg)| {
+        let camera = Camera::new(x, y, angle_deg);
+        let truth = render(&scene, &camera, &nearest(2560, 1440));
+        let [plain, mip, smooth] = [Filter::Nearest, Filter::Mip, Filter::Smooth]
+            .map(|filter| rms_error(&render(&scene, &camera, &filtered(nearest(640, 360), filter)), &truth));
+        let (mip, smooth) = (mip / plain, smooth / plain);
+        println!("from {x},{y} at {angle_deg}: nearest {plain:.1} RMS, mip {mip:.3} and smooth {smooth:.3} of it");
+        (mip, smooth)
+    });
+    assert!(ratios.iter().all(|&(mip, smooth)| mip <= 0.75 && smooth <= 0.5), "{ratios:?}");
+    for filter in [Filter::Mip, Filter::Smooth] {
+        let frame =
+            render(&scene, &Camera::new(61.8, 30.4, 60.0), &filtered(nearest(64, 36), filter));
+        assert_golden(&format!("filter-{filter}"), &frame);
+    }
+}
+
+fn mip_keeps_near_texels_crisp() {
+    let (scene, camera) = (checked_hall(), Camera::new(62.2, 30.4, 10.0));
+    let [plain, mip] = [Filter::Nearest, Filter::Mip]
+        .map(|it| render(&scene, &camera, &filtered(nearest(640, 360), it)));
+    assert!(plain == mip);
+}
+
+fn smooth_shades_an_edge_by_how_much_of_a_pixel_it_covers() {
+    let scene = Kit::of(|part, _| plain([if part == 2 { 240 } else { 0 }; 3])).scene(ROOM, &[]);
+    let (camera, settings) =
+        (Camera::new(6.0, 2.5, 20.0), filtered(nearest(320, 180), Filter::Smooth));
+    let (frame, lens) = (render(&scene, &camera, &settings), Lens::new(&camera, &settings));
+    let [left, right] = [2.0, 5.0].map(|y| lens.project(DVec3::new(8.0, y, 1.0)));
+    let mut partial = 0;
+    for x in left.x as u32..right.x as u32 {
+        let cover: f64 = (0..90).map(|y| f64::from(frame.colour(x, y)[0]) / 240.0).sum();
+        let edge_px = left.lerp(right, (f64::from(x) + 0.5 - left.x) / (right.x - left.x)).y;
+        // Four samples resolve a quarter of a pixel, where one alone would be off by up to a half.
+        assert!(
+            (90.0 - cover - edge_px).abs() <= 0.2,
+            "column {x}: {cover} rows, edge at {edge_px}"
+        );
+        partial += usize::from(cover.fract() != 0.0);
+    }
+    assert_checked(partial, 100, "partly covered pixels");
+    assert_golden(
+        "smooth-edges",
+        &render(&scene, &camera, &filtered(super::thumbnail(), Filter::Smooth)),
+    );
+}

@@ -1,0 +1,232 @@
+//! Baked light and glow. Surfaces are one grey, so a pixel's colour is the light that falls there.
+
+use fastrand::Rng;
+use gridcast::glam::DVec3;
+use gridcast::render::Frame;
+use gridcast::world::{
+    Axis, Camera, Face, Level, Light, Rgb, Scene, Shape, Sprite, Texel, Texture,
+};
+use libtest_mimic::Trial;
+
+use super::golden;
+use crate::harness::assert_checked;
+use crate::kit::{Kit, ONE_Q16, ROOM, between, cut_out, nearest, pixels_of, plain, render, with};
+use crate::oracle::lens::{Lens, centre_of};
+use crate::oracle::picture::{Backdrop, Tracer, sides_of};
+
+const GREY: Rgb = [128; 3];
+const WHITE: Rgb = [255; 3];
+const DARK: Rgb = [0; 3];
+/// Two rooms, and between them whatever `?` is.
+const TWO_ROOMS: &[&str] = &["#########", "#...#...#", "#...?...#", "#...#...#", "#########"];
+
+pub fn trials() -> Vec<Trial> {
+    trials![
+        falls_off_smoothly_with_distance_on_every_surface,
+        colours_add_up,
+        is_blocked_by_walls_doors_and_pushwalls_but_not_by_grates,
+        a_pillar_casts_its_shadow_away_from_the_light,
+        falls_on_a_sprite_as_on_the_floor_beneath_it,
+        a_local_bake_equals_a_fresh_one_after_any_history,
+        glowing_texels_keep_their_colour_in_any_light,
+    ]
+}
+
+fn grey_kit() -> Kit {
+    Kit::of(|_, _| plain(GREY))
+}
+
+fn lit(mut level: Level, lights: &[Light]) -> Scene {
+    (level.atmosphere.ambient, level.lights) = (DARK, lights.to_vec());
+    Scene::new(level).unwrap()
+}
+
+/// The colour of the floor at a point, seen from just west of it.
+fn floor_at(scene: &Scene, x: f64, y: f64) -> Rgb {
+    let camera = Camera { eye_height: 0.1, pitch_deg: -45.0, ..Camera::new(x - 0.1, y, 0.0) };
+    render(scene, &camera, &with(nearest(1, 1), |it| it.fov_deg = Some(10.0))).colour(0, 0)
+}
+
+fn falls_off_smoothly_with_distance_on_every_surface() {
+    let light = Light { radius: 4.0, height: 0.6, ..Light::new(6.4, 4.3, WHITE) };
+    let scene = lit(grey_kit().level(ROOM, &[]), &[light]);
+    let (camera, settings) = (Camera::new(3.5, 2.5, 25.0), nearest(320, 180));
+    let (frame, sides) = (render(&scene, &camera, &settings), sides_of(&scene));
+    let tracer = Tracer::new(&scene, &sides, &camera, &settings);
+
+    // Brightness must be one falling function of distance, whatever the surface.
+    let mut by_distance: Vec<Vec<u8>> = vec![Vec::new(); 200];
+    let mut lit_px = [0; 3];
+    for (x, y) in pixels_of(settings.size) {
+        let at_px = centre_of(x, y);
+        let (depth, backdrop) = tracer.backdrop(at_px, &tracer.crossings(at_px.x));
+        let distance =
+            tracer.lens.point(at_px, depth).distance(light.position.extend(light.height));
+        let [brightness, ..] = frame.colour(x, y);
+        assert!(distance < light.radius + 0.4 || brightness == 0, "lit at {distance} cells");
+        by_distance[(distance * 20.0) as usize].push(brightness);
+        let part =
+            [matches!(backdrop, Backdrop::Floor), matches!(backdrop, Backdrop::Ceiling), true];
+        lit_px[part.iter().position(|&it| it).unwrap()] += usize::from(brightness > 10);
+    }
+    lit_px.into_iter().for_each(|count| assert_checked(count, 500, "lit pixels"));
+    let ranges: Vec<(u8, u8)> =
+        by_distance.iter().filter_map(|it| Some((*it.iter().min()?, *it.iter().max()?))).collect();
+    assert!(ranges[0].0 > 100, "{ranges:?}");
+    assert!(ranges.iter().all(|(min, max)| max - min <= 8), "{ranges:?}");
+    assert!(
+        ranges.windows(2).all(|it| it[1].1 <= it[0].1 + 1 && it[0].0 <= it[1].1 + 2),
+        "{ranges:?}"
+    );
+}
+
+fn colours_add_up() {
+    let lights = [Light::new(3.5, 3.5, [255, 0, 0]), Light::new(5.5, 3.5, [0, 0, 255])];
+    let scene = lit(grey_kit().level(ROOM, &[]), &lights);
+    let [west, middle, east] = [3.5, 4.5, 5.5].map(|x| floor_at(&scene, x, 3.5));
+    assert!(west[0] > 2 * west[2] && east[2] > 2 * east[0], "{west:?}, {east:?}");
+    assert!(middle[0] > 50 && middle[0].abs_diff(middle[2]) <= 1, "{middle:?}");
+    assert_eq!([west[1], middle[1], east[1]], [0; 3]);
+
+    let mut level = grey_kit().level(ROOM, &[]);
+    level.atmosphere.ambient = [255, 128, 0];
+    assert_eq!(floor_at(&Scene::new(level).unwrap(), 4.5, 3.5), [128, 64, 0]);
+}
+
+fn is_blocked_by_walls_doors_and_pushwalls_but_not_by_grates() {
+    let mut kit = grey_kit();
+    let bars = kit.add(cut_out(GREY));
+    let light = Light { radius: 8.0, ..Light::new(3.2, 2.5, WHITE) };
+    let between_rooms = |tile| lit(kit.level(TWO_ROOMS, &[('?', tile)]), &[light]);
+    let open = floor_at(&between_rooms(kit.ground()), 5.5, 2.5);
+    assert!(open[0] > 40, "{open:?}");
+    let grate = kit.ground().with(Shape::Pane(Axis::X), 3, bars);
+    assert_eq!(floor_at(&between_rooms(grate), 5.5, 2.5), open);
+
+    // Nothing leaks, not even onto the far side of what blocks the light.
+    for key in ['#', 'X', 'P'] {
+        let frame = render(
+            &between_rooms(kit.tile(key)),
+            &Camera::new(7.5, 2.4, 180.0),
+            &nearest(320, 180),
+        );
+        let leak = pixels_of(frame.size()).find(|&(x, y)| frame.colour(x, y) != DARK);
+        assert_eq!(leak, None, "light gets past `{key}`");
+    }
+    let mut scene = between_rooms(kit.tile('X'));
+    scene.set_door(0, ONE_Q16);
+    assert_eq!(floor_at(&scene, 5.5, 2.5), open);
+    scene.set_door(0, ONE_Q16 / 2);
+    assert!(floor_at(&scene, 5.5, 2.2)[0] > 40 && floor_at(&scene, 5.5, 2.9) == DARK);
+}
+
+fn a_pillar_casts_its_shadow_away_from_the_light() {
+    let rows =
+        [".........", ".........", ".........", "....#....", ".........", ".........", "........."];
+    let light = Light { radius: 12.0, ..Light::new(2.0, 3.5, [255, 220, 160]) };
+    let scene = lit(grey_kit().level(&rows, &[]), &[light]);
+    // The near corners are 2 cells away and half a cell aside, so at x = 7 the shadow is 2.5 wide.
+    for (aside, is_lit) in [(0.0, false), (0.7, false), (1.8, true), (2.5, true)] {
+        for y in [3.5 - aside, 3.5 + aside] {
+            assert_eq!(floor_at(&scene, 7.0, y)[0] > 0, is_lit, "at y = {y}");
+        }
+    }
+    let lights = [light, Light { intensity: 2.0, ..Light::new(5.6, 4.6, [0, 80, 255]) }];
+    let kit = Kit::of(|_, _| plain(WHITE));
+    golden("lights", &lit(kit.level(&rows, &[]), &lights), &Camera::new(2.2, 5.2, -30.0));
+}
+
+fn falls_on_a_sprite_as_on_the_floor_beneath_it() {
+    let kit = grey_kit();
+    let mut level = kit.level(ROOM, &[]);
+    level.sprites.push(Sprite::new(1.5, 1.5, kit.wall));
+    let mut scene = lit(level, &[Light { height: 0.0, ..Light::new(3.0, 3.5, [255, 128, 0]) }]);
+    let (camera, settings) = (Camera::new(1.2, 3.5, 0.0), nearest(320, 180));
+    for x in [3.1, 3.6, 4.05, 4.9, 6.0] {
+        scene.set_sprite(0, Sprite::new(x, 3.5, kit.wall)).unwrap();
+        let frame = render(&scene, &camera, &settings);
+        let [foot, head] = [0.03, 0.97].map(|height| {
+            let at_px = Lens::new(&camera, &settings).project(DVec3::new(x, 3.5, height));
+            frame.colour(at_px.x as u32, at_px.y as u32)
+        });
+        let floor = floor_at(&scene, x, 3.5);
+        assert!(foot.iter().zip(floor).all(|(a, b)| a.abs_diff(b) <= 3), "{foot:?} on {floor:?}");
+        assert!(head[0] < foot[0], "{head:?} over {foot:?}");
+    }
+}
+
+fn a_local_bake_equals_a_fresh_one_after_any_history() {
+    let rows = [
+        "....#......",
+        "....X...P..",
+        "....#......",
+        "#Y###..#...",
+        "....#......",
+        "..P.X......",
+        "....#......",
+    ];
+    let (kit, mut rng) = (grey_kit(), Rng::with_seed(11));
+    let any_light = |rng: &mut Rng| Light {
+        radius: between(rng, 0.5, 7.0),
+        ..Light::new(between(rng, 0.0, 11.0), between(rng, 0.0, 7.0), [rng.u8(..), 200, rng.u8(..)])
+    };
+    let panorama = |scene: &Scene| -> Vec<Frame> {
+        let places = [(1.5, 1.5), (0.5, 4.5), (5.5, 3.5), (9.5, 5.5), (10.5, 0.5)].into_iter();
+        let cameras =
+            places.flat_map(|(x, y)| [5.0, 95.0, 185.0, 275.0].map(|it| Camera::new(x, y, it)));
+        cameras.map(|camera| render(scene, &camera, &nearest(64, 36))).collect()
+    };
+    let mut scene = lit(kit.level(&rows, &[]), &[(); 4].map(|()| any_light(&mut rng)));
+    let (mut before, mut changes) = (panorama(&scene), 0);
+    for step in 0..150 {
+        let part_q16 = rng.i32(0..=ONE_Q16);
+        match rng.u8(..4) {
+            0 => scene.set_light(rng.usize(..4), any_light(&mut rng)).unwrap(),
+            1 => scene.set_door(rng.usize(..3), part_q16),
+            2 => _ = scene.set_pushwall(rng.usize(..2), Face::ALL[rng.usize(..4)], 2 * part_q16),
+            // Small moves, as in play, across and onto the edges of cells.
+            _ => {
+                let (index, nudge_q16) = (rng.usize(..2), rng.i32(-3000..3000));
+                let wall = scene.pushwalls()[index];
+                let near_q16 = (wall.travel_q16 + ONE_Q16 / 2) / ONE_Q16 * ONE_Q16;
+                scene.set_pushwall(index, wall.pushed, near_q16 + nudge_q16 * rng.i32(0..2));
+            }
+        }
+
+        // Light is switched on only once everything stands where it does, which bakes it whole.
+        let lights = &scene.level().lights;
+        let unlit: Vec<Light> = lights.iter().map(|&it| Light { intensity: 0.0, ..it }).collect();
+        let mut fresh = lit(kit.level(&rows, &[]), &unlit);
+        scene.doors().iter().enumerate().for_each(|(index, it)| fresh.set_door(index, it.open_q16));
+        for (index, wall) in scene.pushwalls().iter().enumerate() {
+            assert!(fresh.set_pushwall(index, wall.pushed, wall.travel_q16));
+        }
+        lights.iter().enumerate().for_each(|(index, &it)| fresh.set_light(index, it).unwrap());
+        let after = panorama(&scene);
+        assert!(after == panorama(&fresh), "at step {step}: {:?}", scene.pushwalls());
+        changes += usize::from(std::mem::replace(&mut before, after) != before);
+    }
+    assert_checked(changes, 80, "changes");
+}
+
+fn glowing_texels_keep_their_colour_in_any_light() {
+    const AMBER: Rgb = [200, 120, 40];
+    let glowing = |glow| Texel::new([AMBER[0], AMBER[1], AMBER[2], 255], glow);
+    let stripes = Texture::from_fn(3, 1, |x, _| glowing([0, 128, 255][x as usize])).unwrap();
+    let kit = Kit::of(|_, _| stripes.clone());
+    let dark = lit(kit.level(ROOM, &[]), &[]);
+    let dazzled =
+        lit(kit.level(ROOM, &[]), &[Light { intensity: 16.0, ..Light::new(4.5, 3.5, WHITE) }]);
+    let assert_gain = |scene: &Scene, x: f64, gain: f64| {
+        let colour = floor_at(scene, x, 3.5);
+        let is_near = |(&seen, own): (&u8, u8)| {
+            (f64::from(seen) - (gain * f64::from(own)).min(255.0)).abs() <= 2.0
+        };
+        assert!(colour.iter().zip(AMBER).all(is_near), "{colour:?} is not {gain} of {AMBER:?}");
+    };
+    for (x, in_the_dark, in_strong_light) in [(4.2, 0.0, 2.0), (4.5, 0.5, 1.5), (4.8, 1.0, 1.0)] {
+        assert_gain(&dark, x, in_the_dark);
+        assert_gain(&dazzled, x, in_strong_light);
+    }
+    golden("glow", &dark, &Camera::new(5.5, 3.2, 20.0));
+}

@@ -1,0 +1,52 @@
+//! Each feature against its geometry, and against a small golden picture.
+
+mod air;
+mod filters;
+mod light;
+mod movers;
+mod panes;
+mod sprites;
+mod surfaces;
+mod views;
+
+use gridcast::render::Settings;
+use gridcast::world::{Camera, Scene};
+use libtest_mimic::Trial;
+
+use crate::kit::{nearest, render};
+use crate::oracle::picture::{Judged, judge};
+use crate::pictures::assert_golden;
+
+pub fn trials() -> Vec<Trial> {
+    let groups = [
+        surfaces::trials,
+        movers::trials,
+        panes::trials,
+        sprites::trials,
+        light::trials,
+        air::trials,
+        views::trials,
+        filters::trials,
+    ];
+    groups.into_iter().flat_map(|group| group()).collect()
+}
+
+/// Asserts that the reference draws what the oracle does.
+#[track_caller]
+fn check(scene: &Scene, camera: &Camera) -> Judged {
+    check_with(scene, camera, &nearest(240, 135))
+}
+
+#[track_caller]
+fn check_with(scene: &Scene, camera: &Camera, settings: &Settings) -> Judged {
+    judge(&render(scene, camera, settings), scene, camera, settings)
+}
+
+fn thumbnail() -> Settings {
+    nearest(80, 45)
+}
+
+#[track_caller]
+fn golden(name: &str, scene: &Scene, camera: &Camera) {
+    assert_golden(name, &render(scene, camera, &thumbnail()));
+}

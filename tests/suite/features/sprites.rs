@@ -1,0 +1,166 @@
+//! Sprites.
+
+use fastrand::Rng;
+use gridcast::world::{Camera, Level, Rgb, Scene, Sprite, Texel, Texture};
+use libtest_mimic::Trial;
+
+use super::{check, check_with, golden};
+use crate::harness::assert_checked;
+use crate::kit::{Kit, ONE_Q16, ROOM, between, cut_out, hall, nearest, plain, render, with_alpha};
+
+pub fn trials() -> Vec<Trial> {
+    trials![
+        are_cut_out_scaled_and_lifted,
+        a_unit_sprite_is_as_large_as_a_wall,
+        show_eight_views_of_each_frame,
+        hide_behind_walls_and_doors_column_by_column,
+        look_the_same_in_any_list_order,
+        are_safe_at_depth_zero,
+        ten_thousand_in_a_level_with_a_thousand_in_view,
+    ]
+}
+
+fn peopled(mut level: Level, sprites: &[Sprite]) -> Scene {
+    level.sprites = sprites.to_vec();
+    Scene::new(level).unwrap()
+}
+
+fn are_cut_out_scaled_and_lifted() {
+    let mut kit = Kit::new();
+    let inks = [[255, 255, 255], [255, 230, 0], [0, 255, 255], [255, 0, 120]]
+        .map(|it| kit.add(cut_out(it)));
+    let places =
+        [(4.0, 2.0, 1.0, 0.0), (3.0, 3.1, 0.3, 0.6), (3.2, 3.7, 0.5, 0.0), (5.0, 5.1, 2.5, -0.7)];
+    let sprites: Vec<Sprite> = (places.into_iter().zip(inks))
+        .map(|((x, y, scale, lift), texture)| Sprite { scale, lift, ..Sprite::new(x, y, texture) })
+        .collect();
+    let (scene, camera) = (peopled(kit.level(ROOM, &[]), &sprites), Camera::new(1.5, 3.4, 0.0));
+    for camera in
+        [camera, Camera { pitch_deg: 11.0, eye_height: 0.2, ..Camera::new(6.9, 2.6, 160.0) }]
+    {
+        check(&scene, &camera).assert_each_shows(&inks, 8);
+    }
+    golden("sprites", &scene, &camera);
+}
+
+fn a_unit_sprite_is_as_large_as_a_wall() {
+    let mut kit = Kit::new();
+    let square = kit.add(plain([255; 3]));
+    let scene = peopled(kit.level(ROOM, &[]), &[Sprite::new(4.0, 3.5, square)]);
+    let frame = render(&scene, &Camera::new(2.0, 3.5, 0.0), &nearest(320, 180));
+    assert!((0..320).filter(|&x| frame.colour(x, 90) == [255; 3]).eq(120..200));
+    assert!((0..180).filter(|&y| frame.colour(160, y) == [255; 3]).eq(50..130));
+}
+
+fn show_eight_views_of_each_frame() {
+    let colour = |frame: u32, view: u32| -> Rgb { [(35 * view) as u8, (250 * frame) as u8, 255] };
+    let mut kit = Kit::new();
+    let sheet = Texture::from_sheet(2, 8, 2, 8, |x, y| Texel::opaque(colour(x, y))).unwrap();
+    let texture = kit.add(sheet.animated(7));
+    let mut scene = peopled(kit.level(ROOM, &[]), &[Sprite::new(4.5, 3.5, texture)]);
+    // The camera looks east, so north is to its left.
+    let camera = Camera::new(2.5, 3.5, 0.0);
+    for (angle_deg, view) in
+        [(180.0, 0), (202.0, 0), (203.0, 1), (270.0, 2), (0.0, 4), (90.0, 6), (-225.0, 7)]
+    {
+        scene.set_sprite(0, Sprite { angle_deg, ..Sprite::new(4.5, 3.5, texture) }).unwrap();
+        for (tick, frame) in [(9, 0), (10, 1)] {
+            scene.tick = tick;
+            let seen = render(&scene, &camera, &nearest(1, 1)).colour(0, 0);
+            assert_eq!(seen, colour(frame, view), "looking at {angle_deg} degrees");
+        }
+    }
+    let row = (0..8).map(f64::from).map(|index| Sprite {
+        angle_deg: 45.0 * index,
+        scale: 0.4,
+        ..Sprite::new(5.0, 1.75 + 0.5 * index, texture)
+    });
+    let scene = peopled(kit.level(ROOM, &[]), &row.collect::<Vec<_>>());
+    for camera in [camera, Camera::new(7.5, 1.5, 140.0)] {
+        check(&scene, &camera).assert_each_shows(&[texture], 1000);
+    }
+    golden("sprite-views", &scene, &camera);
+}
+
+fn hide_behind_walls_and_doors_column_by_column() {
+    let mut kit = Kit::new();
+    let banner =
+        kit.add(Texture::from_fn(3, 1, |x, _| Texel::opaque([255, 100 * x as u8, 255])).unwrap());
+    let level = kit.level(&["...#...", "...X...", "...#..."], &[]);
+    let mut scene = peopled(level, &[Sprite { scale: 0.7, ..Sprite::new(5.0, 1.5, banner) }]);
+    let camera = Camera::new(1.5, 1.6, 0.0);
+    let shown_px = [0, ONE_Q16, ONE_Q16 / 2].map(|open_q16| {
+        scene.set_door(0, open_q16);
+        check(&scene, &camera).showing(&[banner])
+    });
+    assert!(shown_px[0] == 0 && 0 < shown_px[2] && shown_px[2] < shown_px[1], "{shown_px:?}");
+    golden("sprite-occlusion", &scene, &camera);
+}
+
+fn look_the_same_in_any_list_order() {
+    let (mut kit, mut rng) = (Kit::new(), Rng::with_seed(9));
+    // They overlap at just three depths, and some in the very same place.
+    let mut sprites: Vec<Sprite> = (0..40)
+        .map(|_| {
+            let tint = with_alpha([rng.u8(..), rng.u8(..), rng.u8(..)], rng.u8(100..) | 1);
+            let (x, y) = (f64::from(rng.u8(4..7)), f64::from(rng.u8(5..10)) / 2.0);
+            Sprite::new(x, y, kit.add(Texture::plain(tint)))
+        })
+        .collect();
+    let draw = |sprites: &[Sprite]| {
+        render(
+            &peopled(kit.level(ROOM, &[]), sprites),
+            &Camera::new(2.0, 3.5, 0.0),
+            &nearest(96, 54),
+        )
+    };
+    let first = draw(&sprites);
+    assert!(first != draw(&[]));
+    for _ in 0..20 {
+        rng.shuffle(&mut sprites);
+        assert!(draw(&sprites) == first);
+    }
+}
+
+fn are_safe_at_depth_zero() {
+    let mut kit = Kit::new();
+    let square = kit.add(plain([255; 3]));
+    let camera = Camera::new(4.0, 3.0, 0.0);
+    for settings in [nearest(64, 36), nearest(2, 4320)] {
+        let draw = |sprites: &[Sprite]| {
+            render(&peopled(kit.level(ROOM, &[]), sprites), &camera, &settings)
+        };
+        let giant = |x, y| Sprite { scale: 8.0, lift: -4.0, ..Sprite::new(x, y, square) };
+        for (x, y) in [(4.0, 3.0), (4.0, 3.2), (4.0 + 1e-9, 3.0), (4.0 - 1e-9, 3.0), (3.0, 3.0)] {
+            assert!(draw(&[giant(x, y)]) == draw(&[]), "at {x},{y}");
+        }
+        assert!(draw(&[giant(4.0625, 3.0)]).pixels().iter().all(|&pixel| pixel == u32::MAX));
+    }
+}
+
+fn ten_thousand_in_a_level_with_a_thousand_in_view() {
+    let (mut kit, mut rng) = (Kit::new(), Rng::with_seed(10));
+    let behind = kit.add(plain([255; 3]));
+    let camera = Camera::new(32.0, 32.0, 0.0);
+    // A lattice of 40 by 25 on the frame, at any depths, each with a texture to be known by.
+    let mut sprites: Vec<Sprite> = (0..1000u32)
+        .map(|index| {
+            let texture = kit.add(plain([index as u8, (index >> 8) as u8, 255]));
+            let depth = between(&mut rng, 1.0, 7.0);
+            let right = (f64::from(index % 40) - 19.5) / 21.0 * depth;
+            let lift = 0.5 + (f64::from(index / 40) - 13.0) / 25.0 * depth;
+            Sprite { scale: depth / 30.0, lift, ..Sprite::new(32.0 + depth, 32.0 + right, texture) }
+        })
+        .collect();
+    let in_view: Vec<_> = sprites.iter().map(|it| it.texture).collect();
+    sprites.extend(
+        (0..9000).map(|_| {
+            Sprite::new(between(&mut rng, 1.0, 31.0), between(&mut rng, 1.0, 63.0), behind)
+        }),
+    );
+    rng.shuffle(&mut sprites);
+    assert_checked(sprites.len(), 10_000, "sprites");
+    let judged =
+        check_with(&peopled(kit.level(&hall(64), &[]), &sprites), &camera, &nearest(320, 180));
+    judged.assert_each_shows(&in_view, 9);
+}

@@ -1,0 +1,50 @@
+//! Turning functions into trials, and ignoring those that the machine cannot run.
+
+use libtest_mimic::{Completion, Trial};
+
+/// A trial for each function, named after its path. With `needs`, they run only if that is `Ok`.
+macro_rules! trials {
+    (needs $need:expr; $($test:ident),+ $(,)?) => {
+        vec![$({
+            let module = module_path!().trim_start_matches("suite::");
+            $crate::harness::trial(format!("{module}::{}", stringify!($test)), $need, $test)
+        }),+]
+    };
+    ($($test:ident),+ $(,)?) => { trials![needs || Ok(()); $($test),+] };
+}
+
+/// Something that a test needs and the machine lacks, with how to get it.
+#[derive(Clone, Copy, Debug)]
+pub enum Missing {
+    /// `.ci/run` installs it, so there its absence is a failure.
+    Package(&'static str),
+    /// No machine has to have it.
+    Option(&'static str),
+}
+
+pub fn trial(
+    name: String,
+    need: fn() -> Result<(), Missing>,
+    test: impl FnOnce() + Send + 'static,
+) -> Trial {
+    Trial::ignorable_test(name, move || match need() {
+        Ok(()) => {
+            test();
+            Ok(Completion::Completed)
+        }
+        Err(Missing::Package(reason)) if is_set("GRIDCAST_REQUIRE") => Err(reason.into()),
+        Err(Missing::Package(reason) | Missing::Option(reason)) => {
+            Ok(Completion::ignored_with(reason))
+        }
+    })
+}
+
+pub fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty() && value != "0")
+}
+
+/// Keeps a test from passing because its loops had nothing to check.
+#[track_caller]
+pub fn assert_checked(count: usize, at_least: usize, what: &str) {
+    assert!(count >= at_least, "only {count} {what} were checked; there should be {at_least}");
+}

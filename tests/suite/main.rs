@@ -1,0 +1,29 @@
+//! The integration tests.
+//!
+//! | Variable | Effect |
+//! |---|---|
+//! | `GRIDCAST_REQUIRE=1` | a test that lacks an adapter or Xvfb fails, and is not ignored |
+//! | `GRIDCAST_SAMPLES=DIR` | tests the levels in `DIR/movingai` and `DIR/text` |
+//! | `GRIDCAST_BLESS=1` | writes the pictures in `tests/golden` anew |
+//!
+//! A picture that fails a test is written to `target/tmp/failures`.
+
+#[macro_use]
+mod harness;
+
+mod casting;
+mod cli;
+mod features;
+mod kit;
+mod oracle;
+mod parity;
+mod pictures;
+mod window;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let groups = [casting::trials, features::trials, parity::trials, cli::trials, window::trials];
+    let trials = groups.into_iter().flat_map(|group| group()).collect();
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
+}

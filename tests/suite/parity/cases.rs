@@ -1,0 +1,149 @@
+//! What each backend is made to draw.
+
+use fastrand::Rng;
+use gridcast::bench::{Pose, Poses, set_moment};
+use gridcast::formats::{self, Disk};
+use gridcast::render::{Filter, Layout, Settings, Shading};
+use gridcast::world::{Camera, Scene};
+
+use super::Rig;
+use super::levels::{Mix, random_overlay, random_scene, worst_scene};
+use crate::harness::assert_checked;
+use crate::kit::{between, nearest, pixels_of, render, with};
+
+type Case = fn(&mut Rig);
+
+pub const ALL: [(&str, Case); 8] = [
+    ("plain_scenes", plain_scenes),
+    ("each_feature_alone", each_feature_alone),
+    ("scenes_with_every_feature", scenes_with_every_feature),
+    ("the_showcase", the_showcase),
+    ("the_2d_layer", the_2d_layer),
+    ("odd_sizes_and_slivers", odd_sizes_and_slivers),
+    ("the_largest_map", the_largest_map),
+    ("the_worst_case", the_worst_case),
+];
+
+/// Checks random scenes from random poses, at a new size each. `restrict` spares pipelines.
+fn check_random_scenes(
+    rig: &mut Rig,
+    seed: u64,
+    count: u32,
+    mix: Mix,
+    restrict: fn(&mut Settings),
+) {
+    let (mut rng, mut poses) = (Rng::with_seed(seed), Poses::new(seed));
+    for _ in 0..count {
+        let size = [rng.u32(3..15), rng.u32(3..15)];
+        let mut scene = random_scene(&mut rng, size, mix);
+        for _ in 0..6 {
+            let pose = poses.next(scene.level(), nearest(rng.u32(1..150), rng.u32(1..100)));
+            set_moment(&mut scene, pose.moment);
+            let settings = with(pose.settings, restrict);
+            let frame = rig.check(&scene, &pose.camera, &settings, &[]);
+            assert!(
+                frame == render(&scene, &pose.camera, &settings),
+                "a used `Setup` differs from a new one"
+            );
+        }
+    }
+}
+
+fn plain_scenes(rig: &mut Rig) {
+    check_random_scenes(rig, 20, 25, Mix::NONE, |it| it.layout = Layout::Scene);
+}
+
+fn each_feature_alone(rig: &mut Rig) {
+    let none = Mix::NONE;
+    for mix in
+        [Mix { layers: true, ..none }, Mix { flats: true, ..none }, Mix { lights: true, ..none }]
+    {
+        check_random_scenes(rig, 21, 6, mix, |it| {
+            *it = with(nearest(97, 61), |plain| plain.fov_deg = it.fov_deg)
+        });
+    }
+}
+
+fn scenes_with_every_feature(rig: &mut Rig) {
+    check_random_scenes(rig, 22, 40, Mix::ALL, |_| {});
+}
+
+fn the_showcase(rig: &mut Rig) {
+    let loaded = formats::load(&Disk, "builtin:showcase".as_ref(), &Default::default()).unwrap();
+    let (mut scene, mut poses) = (Scene::new(loaded.level).unwrap(), Poses::new(23));
+    for _ in 0..60 {
+        let Pose { camera, settings, moment } = poses.next(scene.level(), nearest(192, 108));
+        set_moment(&mut scene, moment);
+        rig.check(&scene, &camera, &settings, &[]);
+    }
+}
+
+fn the_2d_layer(rig: &mut Rig) {
+    let (mut rng, mut poses) = (Rng::with_seed(24), Poses::new(24));
+    let scene = random_scene(&mut rng, [9, 9], Mix::ALL);
+    for layout in [Layout::Scene, Layout::Map, Layout::Split].repeat(8) {
+        let pose = poses.next(scene.level(), nearest(rng.u32(60..200), rng.u32(40..120)));
+        let settings =
+            with(pose.settings, |it| (it.layout, it.shading) = (layout, Shading::Textured));
+        let overlay = random_overlay(&mut rng, scene.level(), settings.size);
+        assert!(
+            rig.check(&scene, &pose.camera, &settings, &overlay)
+                != render(&scene, &pose.camera, &settings)
+        );
+    }
+}
+
+fn odd_sizes_and_slivers(rig: &mut Rig) {
+    let (mut rng, mut poses) = (Rng::with_seed(25), Poses::new(25));
+    let sizes = [
+        (1, 1),
+        (7680, 1),
+        (1, 4320),
+        (2, 1),
+        (63, 31),
+        (64, 32),
+        (65, 33),
+        (7679, 3),
+        (3, 4319),
+        (641, 359),
+    ];
+    for mix in [Mix::NONE, Mix::ALL] {
+        let scene = random_scene(&mut rng, [12, 10], mix);
+        for (width, height) in sizes {
+            for filter in [Filter::Nearest, Filter::Mip, Filter::Smooth] {
+                let camera = poses.next(scene.level(), nearest(1, 1)).camera;
+                let layout = if mix.layers && rng.bool() { Layout::Split } else { Layout::Scene };
+                rig.check(
+                    &scene,
+                    &camera,
+                    &with(nearest(width, height), |it| (it.filter, it.layout) = (filter, layout)),
+                    &[],
+                );
+            }
+        }
+    }
+}
+
+fn the_largest_map(rig: &mut Rig) {
+    let mut rng = Rng::with_seed(26);
+    let mut scene = random_scene(&mut rng, [4096, 4096], Mix::ALL);
+    set_moment(&mut scene, 26);
+    let mut in_corner = || between(&mut rng, 4082.0, 4096.0);
+    let mut cameras: Vec<Camera> =
+        (0..12).map(|it| Camera::new(in_corner(), in_corner(), f64::from(30 * it))).collect();
+    cameras.extend([
+        Camera::new(0.0, 0.0, 45.0),
+        Camera::new(4096.0, 4096.0, 225.0),
+        Camera::new(0.5, 4090.5, 0.0),
+    ]);
+    for (camera, layout) in cameras.iter().zip([Layout::Scene, Layout::Split].repeat(8)) {
+        let settings = with(nearest(129, 73), |it| (it.filter, it.layout) = (Filter::Mip, layout));
+        rig.check(&scene, camera, &settings, &[]);
+    }
+}
+
+fn the_worst_case(rig: &mut Rig) {
+    let frame = rig.check(&worst_scene(), &Camera::new(0.5, 0.5, 0.0), &nearest(3, 4320), &[]);
+    let reaching_the_last = pixels_of(frame.size()).filter(|&(x, y)| frame.colour(x, y)[0] > 240);
+    assert_checked(reaching_the_last.count(), 3 * 3800, "pixels behind all the sprites");
+}

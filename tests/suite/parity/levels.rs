@@ -1,0 +1,136 @@
+//! Random levels, and the worst one.
+
+use fastrand::Rng;
+use gridcast::glam::{IVec2, UVec2};
+use gridcast::render::{Picture, Size};
+use gridcast::world::{
+    Atlas, Axis, Level, Light, Rgb, Scene, Shape, Sprite, Texel, Texture, TextureId, Tile,
+};
+
+use crate::kit::{Kit, between, with_alpha};
+
+/// The features that choose a pipeline.
+#[derive(Clone, Copy)]
+pub struct Mix {
+    pub layers: bool,
+    pub flats: bool,
+    pub lights: bool,
+}
+
+impl Mix {
+    pub const NONE: Self = Self { layers: false, flats: false, lights: false };
+    pub const ALL: Self = Self { layers: true, flats: true, lights: true };
+}
+
+fn colour(rng: &mut Rng) -> Rgb {
+    [rng.u8(..), rng.u8(..), rng.u8(..)]
+}
+
+/// Noise, so that a fetch that is one texel off shows.
+fn noise(rng: &mut Rng, has_holes: bool, views: u32) -> Texture {
+    let side = |rng: &mut Rng| if rng.bool() { 1 << rng.u32(..8) } else { rng.u32(1..70) };
+    let (width, frames) = (side(rng), rng.u32(1..3));
+    let height = if rng.bool() { width } else { side(rng) };
+    let texels: Vec<Texel> = (0..width * frames * height * views)
+        .map(|_| {
+            let [red, green, blue] = colour(rng);
+            let alpha = if has_holes { [0, 0, 255, rng.u8(..)][rng.usize(..4)] } else { 255 };
+            Texel::new([red, green, blue, alpha], if rng.u8(..4) == 0 { rng.u8(..) } else { 0 })
+        })
+        .collect();
+    let texel = |x, y| texels[(y * width * frames + x) as usize];
+    Texture::from_sheet(width * frames, height * views, frames, views, texel).unwrap().animated(9)
+}
+
+/// A map of `size`, with things in the last 14 cells of each axis. It may be open at its edges.
+pub fn random_scene(rng: &mut Rng, size: [u32; 2], mix: Mix) -> Scene {
+    let mut atlas = Atlas::default();
+    let opaque = [(); 5].map(|()| atlas.add(noise(rng, false, 1)).unwrap());
+    let holed = [1, 1, 8].map(|views| atlas.add(noise(rng, true, views)).unwrap());
+    let pick = |rng: &mut Rng, from: &[TextureId]| from[rng.usize(..from.len())];
+    let ground = Tile::open(opaque[0], Some(opaque[1]));
+    let mut level = Level::new(size[0], size[1], atlas, ground).unwrap();
+
+    let [across, down] = size.map(|side| side.saturating_sub(14)..side);
+    for (x, y) in down.clone().flat_map(|y| across.clone().map(move |x| (x, y))) {
+        let axis = if rng.bool() { Axis::X } else { Axis::Y };
+        let (shape, textures) = match rng.u8(..32) {
+            0..4 => (Shape::Wall, &opaque[..]),
+            4 => (Shape::Pushwall, &opaque[..]),
+            5 | 6 => (Shape::Door(axis), &opaque[..]),
+            7 if mix.layers => (Shape::Door(axis), &holed[..2]),
+            8..14 if mix.layers => (Shape::Pane(axis), &holed[..2]),
+            _ => (Shape::Open, &opaque[..1]),
+        };
+        let mut tile = Tile { shape, faces: [(); 4].map(|()| pick(rng, textures)), ..ground };
+        if mix.flats {
+            (tile.floor, tile.ceiling) =
+                (pick(rng, &opaque), rng.bool().then(|| pick(rng, &opaque)));
+        }
+        let id = level.add_tile(tile).unwrap();
+        level.set(x, y, id);
+    }
+
+    let place =
+        |rng: &mut Rng| [&across, &down].map(|it| between(rng, it.start.into(), it.end.into()));
+    for _ in 0..if mix.layers { rng.u32(1..40) } else { 0 } {
+        let [x, y] = place(rng);
+        let (scale, lift) = (between(rng, 0.1, 1.5), between(rng, -0.4, 0.8));
+        let angle_deg = between(rng, 0.0, 360.0);
+        level.sprites.push(Sprite {
+            scale,
+            lift,
+            angle_deg,
+            ..Sprite::new(x, y, pick(rng, &holed))
+        });
+    }
+    for _ in 0..if mix.lights { rng.u32(1..5) } else { 0 } {
+        let ([x, y], intensity, height) = (place(rng), between(rng, 0.2, 4.0), rng.f64());
+        level.lights.push(Light { intensity, height, ..Light::new(x, y, colour(rng)) });
+        level.atmosphere.ambient = colour(rng);
+    }
+    level.atmosphere.side_shade = rng.f64();
+    level.atmosphere.fog_colour = colour(rng);
+    level.atmosphere.fog_distance = rng.bool().then(|| between(rng, 3.0, 40.0));
+    level.atmosphere.sky = (mix.flats && rng.u8(..4) > 0).then(|| pick(rng, &opaque));
+    Scene::new(level).unwrap()
+}
+
+/// Pictures of the level's own textures, some of them partly or wholly outside the frame.
+pub fn random_overlay(rng: &mut Rng, level: &Level, size: Size) -> Vec<Picture> {
+    let sides = [size.width(), size.height()];
+    let picture = |_| {
+        let (texture, pictures) =
+            level.atlas.iter().nth(rng.usize(..level.atlas.iter().len())).unwrap();
+        Picture {
+            corner: IVec2::from(sides.map(|side| rng.i32(-20..side as i32 + 5))),
+            size: UVec2::from(sides.map(|side| rng.u32(..side / 2 + 20))),
+            texture,
+            frame: rng.u32(..pictures.frames()),
+            fill: rng.bool().then(|| colour(rng)),
+        }
+    };
+    (0..12).map(picture).collect()
+}
+
+/// 1,000 sprites in a line behind 4 grates, for a camera at 0.5, 0.5 that looks east. Each fills
+/// the height of the view and hides almost nothing, so no loop over them ends early. The last is
+/// as red as nothing else.
+pub fn worst_scene() -> Scene {
+    let mut kit = Kit::new();
+    let specks = |index: u32| {
+        let texel =
+            |_, y: u32| with_alpha([0, 255, index as u8], if y % 251 == index { 40 } else { 0 });
+        Texture::from_fn(64, 256, texel).unwrap()
+    };
+    let (grate, ghost) = (kit.add(specks(100)), kit.add(specks(7)));
+    let last = kit.add(Texture::plain(with_alpha([255, 0, 0], 254)));
+    let pane = kit.ground().with(Shape::Pane(Axis::X), 3, grate);
+    let mut level = kit.level(&[".gggg....#"], &[('g', pane)]);
+    level.sprites.extend((1..=1000).map(|index| Sprite {
+        scale: 8.0,
+        lift: -3.5,
+        ..Sprite::new(5.0 + 0.002 * f64::from(index), 0.5, if index == 1000 { last } else { ghost })
+    }));
+    Scene::new(level).unwrap()
+}

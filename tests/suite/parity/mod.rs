@@ -1,0 +1,173 @@
+//! Every backend against the reference, hits and pixels, with no tolerance.
+
+mod cases;
+mod device;
+mod levels;
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use gridcast::render::compare::{Difference, difference_picture};
+use gridcast::render::gpu::{Kernel, ranked_adapters};
+use gridcast::render::{Backend, Frame, GpuBackend, Picture, Settings, Setup, cpu, reference};
+use gridcast::wgpu::{Adapter, Instance, InstanceDescriptor};
+use gridcast::world::{Camera, Scene};
+use libtest_mimic::Trial;
+use pollster::block_on;
+
+use crate::harness::{Missing, trial};
+use crate::kit::{Kit, ROOM, cast, nearest, render};
+use crate::pictures::{keep, to_image};
+
+static ADAPTERS: LazyLock<Vec<Adapter>> = LazyLock::new(|| {
+    block_on(ranked_adapters(&Instance::new(
+        InstanceDescriptor::new_without_display_handle_from_env(),
+    )))
+});
+
+pub fn needs_adapter() -> Result<(), Missing> {
+    let reason = "no GPU adapter; on Debian, install mesa-vulkan-drivers";
+    if ADAPTERS.is_empty() { Err(Missing::Package(reason)) } else { Ok(()) }
+}
+
+pub fn trials() -> Vec<Trial> {
+    let mut trials = trials![the_comparison_catches_one_wrong_pixel_or_column];
+    // A software driver takes about a second over each pipeline, so the cases share a renderer.
+    let mut rigs = vec![("cpu".to_owned(), Arc::new(Mutex::new(None)), None)];
+    rigs.extend(ADAPTERS.iter().map(|it| (name_of(it), Arc::default(), Some(it))));
+    for (case_name, case) in cases::ALL {
+        for (rig_name, rig, adapter) in rigs.iter().cloned() {
+            let name = format!("parity::{rig_name}::{case_name}");
+            trials.push(Trial::test(name.clone(), move || {
+                let mut rig = rig.lock().unwrap_or_else(PoisonError::into_inner);
+                let rig: &mut Rig =
+                    rig.get_or_insert_with(|| adapter.map_or_else(Rig::on_cpu, Rig::on_gpu));
+                rig.trial_name = name;
+                case(rig);
+                Ok(())
+            }));
+        }
+    }
+    for (case_name, case) in device::ALL {
+        for adapter in ADAPTERS.iter() {
+            let name = format!("parity::{}::{case_name}", name_of(adapter));
+            trials.push(trial(name, needs_adapter, move || case(adapter)));
+        }
+    }
+    if ADAPTERS.is_empty() {
+        let names = cases::ALL.map(|it| it.0).into_iter().chain(device::ALL.map(|it| it.0));
+        let absent = |name| trial(format!("parity::gpu::{name}"), needs_adapter, || unreachable!());
+        trials.extend(names.map(absent));
+    }
+    trials
+}
+
+/// Such as `vulkan_llvmpipe_llvm_15_0_6_256_bits`.
+fn name_of(adapter: &Adapter) -> String {
+    let info = adapter.get_info();
+    let text = format!("{} {}", info.backend, info.name).to_lowercase();
+    let words: Vec<&str> =
+        text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    words.join("_")
+}
+
+/// Backends that are kept from case to case, so that stale state would show.
+pub struct Rig {
+    backends: Vec<Backend>,
+    setup: Setup,
+    frame: Frame,
+    trial_name: String,
+}
+
+impl Rig {
+    fn new(backends: Vec<Backend>) -> Self {
+        Self {
+            backends,
+            setup: Setup::default(),
+            frame: Frame::default(),
+            trial_name: String::new(),
+        }
+    }
+
+    fn on_cpu() -> Self {
+        let renderers =
+            [1, 2, 7].map(|threads| cpu::Renderer::new(NonZeroUsize::new(threads)).unwrap());
+        Self::new(renderers.map(Backend::Cpu).into())
+    }
+
+    fn on_gpu(adapter: &Adapter) -> Self {
+        let backend = block_on(GpuBackend::open(adapter, Kernel::default(), None)).unwrap();
+        Self::new(vec![Backend::Gpu(Box::new(backend))])
+    }
+
+    /// Asserts that each backend, with each kernel, draws what the reference does. Returns that.
+    #[track_caller]
+    fn check(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        settings: &Settings,
+        overlay: &[Picture],
+    ) -> Frame {
+        let mut expected = Frame::default();
+        let expected_hits =
+            reference::render(&self.setup.plan(scene, camera, settings, overlay), &mut expected);
+        let mut compare = |backend: &mut Backend, setup: &mut Setup| {
+            let plan = setup.plan(scene, camera, settings, overlay);
+            self.frame.pixels_mut().fill(0);
+            let hits = block_on(backend.render(&plan, &mut self.frame)).unwrap();
+            let difference = Difference::between((&expected_hits, &expected), (&hits, &self.frame));
+            if !difference.is_none() {
+                let marked = difference_picture(&expected, &self.frame);
+                let paths =
+                    [("reference", &expected), ("actual", &self.frame), ("difference", &marked)]
+                        .map(|(what, frame)| {
+                            keep(&format!("{}-{what}", self.trial_name), &to_image(frame))
+                        });
+                panic!(
+                    "{}: {difference:?}\n{camera:?}\n{settings:?}\n{paths:#?}",
+                    describe(backend)
+                );
+            }
+        };
+        for backend in &mut self.backends {
+            compare(backend, &mut self.setup);
+            if let Backend::Gpu(gpu) = backend {
+                gpu.kernel =
+                    if gpu.kernel == Kernel::Strips { Kernel::Column } else { Kernel::Strips };
+                // Or else this kernel could pass on the pixels and hits that the other one left.
+                let turned = Camera { angle_deg: camera.angle_deg + 100.0, ..*camera };
+                gpu.submit(&self.setup.plan(scene, &turned, settings, overlay)).unwrap();
+                compare(backend, &mut self.setup);
+            }
+        }
+        expected
+    }
+}
+
+fn describe(backend: &Backend) -> String {
+    match backend {
+        Backend::Cpu(renderer) => format!("cpu with {renderer}"),
+        _ => backend.name().to_owned(),
+    }
+}
+
+fn the_comparison_catches_one_wrong_pixel_or_column() {
+    let (scene, camera, settings) =
+        (Kit::new().scene(ROOM, &[]), Camera::new(2.5, 2.5, 0.0), nearest(31, 17));
+    let (hits, frame) = (cast(&scene, &camera, &settings), render(&scene, &camera, &settings));
+    assert!(Difference::between((&hits, &frame), (&hits, &frame)).is_none());
+    for (x, y, bit) in [(0, 0, 0), (30, 16, 8), (7, 11, 16), (30, 0, 24)] {
+        let mut wrong = frame.clone();
+        wrong.pixels_mut()[(y * 31 + x) as usize] ^= 1 << bit;
+        let difference = Difference::between((&hits, &frame), (&hits, &wrong));
+        assert!(!difference.is_none());
+        assert_eq!((difference.pixels, difference.first_pixel), (1, Some([x, y].into())));
+        let marked = difference_picture(&frame, &wrong);
+        assert_eq!(marked.colour(x, y), [255, 0, 255]);
+        assert_eq!(marked.pixels().iter().filter(|&&pixel| pixel != 0xff00_0000).count(), 1);
+    }
+    let nudged = cast(&scene, &Camera::new(2.5 + 1.0 / 65536.0, 2.5, 0.0), &settings);
+    let difference = Difference::between((&hits, &frame), (&nudged, &frame));
+    assert!(!difference.is_none() && difference.first_column == Some(0));
+}

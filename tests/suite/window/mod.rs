@@ -1,0 +1,231 @@
+//! The real window, under Xvfb. Nothing here depends on how long anything takes.
+
+mod session;
+
+use image::RgbImage;
+use image::imageops::{FilterType, crop_imm, resize};
+use libtest_mimic::Trial;
+use session::{Session, needs_x_server};
+
+use crate::cli::Desk;
+use crate::parity::needs_adapter;
+use crate::pictures::open;
+
+/// Nothing in it is animated.
+const ROOM: &str = r##"version = 1
+grid = """
+#######
+#.....2
+#E....3
+#..R..2
+#######
+"""
+legend.R = "#c02020"
+"##;
+const SMALL: &str = "room.toml --size 320x180";
+
+pub fn trials() -> Vec<Trial> {
+    let mut trials = trials![needs needs_x_server;
+        plays_with_no_gpu_driver,
+        outlives_its_window_changing_with_no_gpu_driver,
+        a_saved_level_reloads_in_place_and_a_broken_one_is_refused,
+    ];
+    trials.extend(trials![needs || needs_x_server().and(needs_adapter());
+        plays_on_the_gpu,
+        outlives_its_window_changing_on_the_gpu,
+        b_goes_round_the_backends,
+        a_saved_shader_reloads_and_a_broken_one_is_refused,
+    ]);
+    trials
+}
+
+/// Plays the room until its first picture, which must be the one that `render` draws.
+fn start(desk: Desk, flags: &str) -> (Session, RgbImage) {
+    desk.write("room.toml", ROOM);
+    let mut session = Session::start(desk, &format!("{SMALL} {flags}"));
+    let picture = session.rendered(SMALL);
+    session.wait_to_show("the first picture", &picture);
+    (session, picture)
+}
+
+/// Holds a key until the picture has changed, and returns the one that it settles on.
+fn hold(session: &mut Session, key: &str, before: &RgbImage) -> RgbImage {
+    session.xdotool(&format!("keydown {key}"));
+    session.wait_to_leave(&format!("`{key}` to move the picture"), before);
+    session.xdotool(&format!("keyup {key}"));
+    settle(session)
+}
+
+/// The picture once the player is at rest: two screenshots in a row are alike, and on the screen.
+fn settle(session: &mut Session) -> RgbImage {
+    let mut last = screenshot(session);
+    loop {
+        let next = screenshot(session);
+        let messages_px = 40;
+        let below_messages = |it: &RgbImage| crop_imm(it, 0, messages_px, 320, 180).to_image();
+        if next == last && below_messages(&session.screen((320, 180))) == below_messages(&next) {
+            session.wait_to_show("the messages to go", &next);
+            return next;
+        }
+        last = next;
+    }
+}
+
+fn screenshot(session: &mut Session) -> RgbImage {
+    let mut paths = (1..100).map(|number| session.desk.path(&format!("gridcast-{number:04}.png")));
+    let path = paths.find(|path| !path.exists()).expect("the picture never came to rest");
+    session.xdotool("key F12 sleep 0.2");
+    session.wait_for("a screenshot", |_| path.exists().then_some(()));
+    open(&path)
+}
+
+fn plays_on_the_gpu() {
+    plays(Desk::new(), "--backend gpu", "gpu");
+}
+
+fn plays_with_no_gpu_driver() {
+    plays(Desk::without_drivers(), "", "cpu");
+}
+
+fn plays(desk: Desk, flags: &str, backend: &str) {
+    let (mut session, first) = start(desk, flags);
+    let title = session.wait_for_title(&format!(" {backend} 320x180 "));
+    let time_ms = title.split(" ms").next().unwrap().rsplit(' ').next().unwrap();
+    assert!(time_ms.parse::<f64>().is_ok(), "{title}");
+
+    for (key, flags) in [
+        ("p", "--view map"),
+        ("p", "--view split"),
+        ("p", ""),
+        ("t", "--shading flat"),
+        ("t t t", ""),
+    ] {
+        session.xdotool(&format!("key {key}"));
+        let expected = session.rendered(&format!("{SMALL} {flags}"));
+        session.wait_to_show(&format!("`{key}` to give `{flags}`"), &expected);
+    }
+    for key in ["F1", "F3"] {
+        session.xdotool(&format!("key {key}"));
+        session.wait_to_leave(&format!("the text of {key}"), &first);
+        session.xdotool(&format!("key {key}"));
+        session.wait_to_show(&format!("the text of {key} to go"), &first);
+    }
+    assert!(screenshot(&mut session) == first);
+    session.wait_to_show("the message to go", &first);
+
+    let walked = hold(&mut session, "w", &first);
+    let turned = hold(&mut session, "Right", &walked);
+    assert!(walked != first && turned != walked);
+}
+
+fn outlives_its_window_changing_on_the_gpu() {
+    outlives_its_window_changing(Desk::new(), "--backend gpu");
+}
+
+fn outlives_its_window_changing_with_no_gpu_driver() {
+    outlives_its_window_changing(Desk::without_drivers(), "");
+}
+
+fn outlives_its_window_changing(desk: Desk, flags: &str) {
+    desk.write("room.toml", ROOM);
+    let mut session = Session::start(desk, &format!("room.toml {flags}"));
+    for (width, height) in [(401, 303), (1, 1), (320, 180)] {
+        session.xdotool(&format!("windowsize WINDOW {width} {height}"));
+        session.wait_for_title(&format!(" {width}x{height} "));
+        let expected = session.rendered(&format!("room.toml --size {width}x{height}"));
+        session.wait_to_show("the resized picture", &expected);
+    }
+    let first = session.rendered(SMALL);
+    session.xdotool("windowunmap --sync WINDOW");
+    session.wait_to_leave("the window to go", &first);
+    session.xdotool("windowmap --sync WINDOW windowfocus --sync WINDOW");
+    session.wait_to_show("the window to come back", &first);
+
+    session.xdotool("key m");
+    session.wait_for("the mouse to turn the view", |it| {
+        it.xdotool("mousemove_relative 15 0");
+        (it.screen((320, 180)) != first).then_some(())
+    });
+    session.xdotool("key Escape");
+    let turned = settle(&mut session);
+    session.xdotool("mousemove_relative 40 0 mousemove_relative 40 0");
+    assert!(screenshot(&mut session) == turned, "the mouse was not freed");
+
+    // The key is released while another window has the keyboard, and must not stay down.
+    let root = session.xdotool("search --maxdepth 0 --name .*");
+    session.xdotool(&format!(
+        "mousemove 1000 600 keydown k sleep 0.2 windowfocus {} sleep 0.2 keyup k",
+        root.trim()
+    ));
+    session.xdotool("windowfocus --sync WINDOW");
+    assert!(settle(&mut session) != turned);
+}
+
+fn b_goes_round_the_backends() {
+    let (mut session, first) = start(Desk::new(), "--backend gpu");
+    // With a fixed size, a larger window shows the same pixels larger.
+    session.xdotool("windowsize WINDOW 640 360");
+    let views = ["--view map", "--view split", ""];
+    for (backend, view) in ["cpu", "reference", "gpu"].into_iter().zip(views) {
+        session.xdotool("key b");
+        session.wait_for_title(&format!(" {backend} 320x180 "));
+        // Another picture, so that what the last backend left on the screen does not pass.
+        session.xdotool("key p");
+        let expected = session.rendered(&format!("{SMALL} {view}"));
+        session.wait_to_show(
+            &format!("the picture of {backend}"),
+            &resize(&expected, 640, 360, FilterType::Nearest),
+        );
+    }
+    session.xdotool("key F2");
+    session.wait_to_show("no difference", &RgbImage::new(640, 360));
+    session.xdotool("key F2");
+    session.wait_to_show("the picture again", &resize(&first, 640, 360, FilterType::Nearest));
+}
+
+fn a_saved_level_reloads_in_place_and_a_broken_one_is_refused() {
+    let (mut session, _) = start(Desk::without_drivers(), "");
+    // The start moves too, and the player must not.
+    session.desk.edit("room.toml", "#E....3", "#....W3");
+    session.desk.edit("room.toml", "#c02020", "#2020c0");
+    let in_place = format!("{SMALL} --pos 1.5,2.5 --angle 0");
+    let edited = session.rendered(&in_place);
+    session.wait_to_show("the edited level", &edited);
+
+    session.desk.edit("room.toml", "legend.R", "legnd.R");
+    session.wait_for_log("room.toml:9:");
+    wait_for_error_over(&mut session, &edited);
+
+    session.desk.edit("room.toml", "legnd.R = \"#2020c0\"", "legend.R = \"#20c020\"");
+    let mended = session.rendered(&in_place);
+    session.wait_to_show("the mended level", &mended);
+}
+
+/// An error is written along the bottom, and above it the picture stays.
+fn wait_for_error_over(session: &mut Session, picture: &RgbImage) {
+    let top = |it: &RgbImage| crop_imm(it, 0, 0, 320, 100).to_image();
+    session.wait_for("an error over the old picture", |it| {
+        let screen = it.screen(picture.dimensions());
+        (screen != *picture && top(&screen) == top(picture)).then_some(())
+    });
+}
+
+fn a_saved_shader_reloads_and_a_broken_one_is_refused() {
+    let desk = Desk::new();
+    desk.copy_shaders("wgsl");
+    let (mut session, first) = start(desk, "--shaders wgsl");
+    let darker = "fn fog_at(depth_q16: u32, shade_q8: u32) -> u32 { return old_fog_at(depth_q16, shade_q8 / 2); }
+        fn old_fog_at(";
+    session.desk.edit("wgsl/fog.wgsl", "fn fog_at(", darker);
+    session.desk.run(&format!("render {SMALL} --shaders wgsl -o darker.png"), 0);
+    let edited = open(&session.desk.path("darker.png"));
+    assert!(edited != first);
+    session.wait_to_show("the edited shader", &edited);
+
+    session.desk.edit("wgsl/fog.wgsl", "shade_q8 / 2", "shade_q8 /");
+    session.wait_for_log("fog.wgsl:");
+    wait_for_error_over(&mut session, &edited);
+
+    session.desk.edit("wgsl/fog.wgsl", "shade_q8 /)", "shade_q8)");
+    session.wait_to_show("the mended shader", &first);
+}

@@ -1,0 +1,157 @@
+//! The program in a window on an X server of its own, with keys going in and pixels coming out.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use image::RgbImage;
+
+use crate::cli::Desk;
+use crate::harness::Missing;
+use crate::pictures::{keep, open};
+
+/// Long enough for a software driver to compile its shaders on a busy machine.
+const DEADLINE: Duration = Duration::from_secs(60);
+const POLL: Duration = Duration::from_millis(40);
+
+pub fn needs_x_server() -> Result<(), Missing> {
+    let runs = |program, flag| Command::new(program).arg(flag).output().is_ok();
+    match cfg!(target_os = "linux") && runs("Xvfb", "-help") && runs("xdotool", "version") {
+        true => Ok(()),
+        false => Err(Missing::Package(
+            "no Xvfb or xdotool; on Debian, install xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxi6",
+        )),
+    }
+}
+
+/// A process that ends with the test, even one that fails.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Asked and not killed, so that the server removes its socket.
+        _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).output();
+        _ = self.0.wait();
+    }
+}
+
+pub struct Session {
+    // Fields are dropped in this order.
+    game: Running,
+    _server: Running,
+    pub desk: Desk,
+    display: String,
+    window: String,
+}
+
+impl Session {
+    /// Runs `gridcast play ARGUMENTS`, and gives its window the keyboard.
+    pub fn start(desk: Desk, arguments: &str) -> Self {
+        let server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"])
+            .args(["-noreset", "-nocursor", "-fbdir"])
+            .arg(desk.path(""))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn();
+        let (mut server, mut number) = (Running(server.unwrap()), String::new());
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        let display = format!(":{}", number.trim().parse::<u32>().expect("Xvfb did not start"));
+
+        let mut command = desk.command(&format!("play {arguments} --max-fps 20"));
+        command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
+        let game =
+            Running(command.stderr(File::create(desk.path("log")).unwrap()).spawn().unwrap());
+        let mut session = Self { game, _server: server, desk, display, window: String::new() };
+        session.window = session.wait_for("a window", |it| {
+            it.try_xdotool("search --onlyvisible --name ^gridcast")?
+                .lines()
+                .next()
+                .map(str::to_owned)
+        });
+        session.xdotool("windowfocus --sync WINDOW");
+        session
+    }
+
+    fn try_xdotool(&self, arguments: &str) -> Option<String> {
+        let arguments = arguments.replace("WINDOW", &self.window);
+        let output = Command::new("xdotool")
+            .args(arguments.split(' '))
+            .env("DISPLAY", &self.display)
+            .output()
+            .unwrap();
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// `WINDOW` stands for the game's window.
+    #[track_caller]
+    pub fn xdotool(&self, arguments: &str) -> String {
+        self.try_xdotool(arguments)
+            .unwrap_or_else(|| panic!("xdotool {arguments} failed\n{}", self.log()))
+    }
+
+    /// What the game has written to standard error.
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.desk.path("log")).unwrap()
+    }
+
+    /// The top left of the screen, where the window lies since no window manager moves it.
+    pub fn screen(&self, (width, height): (u32, u32)) -> RgbImage {
+        // An XWD file: a header of big-endian words, a palette, and then rows of BGRX.
+        let dump = fs::read(self.desk.path("Xvfb_screen0")).unwrap();
+        let word = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap());
+        let (first_pixel, row_bytes) = (word(0) + 12 * word(19), word(12));
+        RgbImage::from_fn(width, height, |x, y| {
+            let pixel = &dump[(first_pixel + y * row_bytes + 4 * x) as usize..];
+            [pixel[2], pixel[1], pixel[0]].into()
+        })
+    }
+
+    /// What `gridcast render ARGUMENTS` draws.
+    pub fn rendered(&self, arguments: &str) -> RgbImage {
+        self.desk.run(&format!("render {arguments} --backend reference -o rendered.png"), 0);
+        open(&self.desk.path("rendered.png"))
+    }
+
+    /// Polls until there is an answer. The game must go on running.
+    #[track_caller]
+    pub fn wait_for<T>(&mut self, what: &str, mut poll: impl FnMut(&Self) -> Option<T>) -> T {
+        let start = Instant::now();
+        loop {
+            let status = self.game.0.try_wait().unwrap();
+            assert!(status.is_none(), "the game ended ({status:?}) before {what}:\n{}", self.log());
+            if let Some(answer) = poll(self) {
+                return answer;
+            }
+            if start.elapsed() > DEADLINE {
+                let path = keep(&format!("window-{what}"), &self.screen((1280, 720)));
+                panic!("waited in vain for {what}; the screen is {path}\n{}", self.log());
+            }
+            sleep(POLL);
+        }
+    }
+
+    #[track_caller]
+    pub fn wait_to_show(&mut self, what: &str, picture: &RgbImage) {
+        self.wait_for(what, |it| (it.screen(picture.dimensions()) == *picture).then_some(()));
+    }
+
+    #[track_caller]
+    pub fn wait_to_leave(&mut self, what: &str, picture: &RgbImage) {
+        self.wait_for(what, |it| (it.screen(picture.dimensions()) != *picture).then_some(()));
+    }
+
+    #[track_caller]
+    pub fn wait_for_title(&mut self, part: &str) -> String {
+        self.wait_for(&format!("the title `{part}`"), |it| {
+            it.try_xdotool("getwindowname WINDOW").filter(|title| title.contains(part))
+        })
+    }
+
+    #[track_caller]
+    pub fn wait_for_log(&mut self, part: &str) {
+        self.wait_for(&format!("the message `{part}`"), |it| it.log().contains(part).then_some(()));
+    }
+}
