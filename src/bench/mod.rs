@@ -4,10 +4,12 @@ mod path;
 mod poses;
 mod scenes;
 mod stats;
+mod textbook;
 mod trial;
 
 pub use path::Path;
 pub use poses::{Pose, Poses, set_moment};
 pub use scenes::{Case, plain_level};
 pub use stats::Stats;
+pub use textbook::Textbook;
 pub use trial::{Contender, Measurement, Subject, Trial, TrialError};

@@ -6,6 +6,9 @@ use crate::math::ONE_Q16;
 use crate::render::Filter;
 use crate::world::{Atlas, Level, LevelError, Scene, Shape, Texel, Texture, Tile};
 
+/// Cells across the plain level, and texels across each of its textures.
+pub(super) const SIDE: u32 = 64;
+
 /// A scene with a path through it.
 #[derive(Debug)]
 pub struct Case {
@@ -17,6 +20,7 @@ pub struct Case {
     pub path: Path,
     /// The filter that it is drawn with.
     pub filter: Filter,
+    is_plain: bool,
 }
 
 impl Case {
@@ -25,12 +29,18 @@ impl Case {
         let path = Path::through(&level);
         let mut scene = Scene::new(level)?;
         (0..scene.doors().len()).for_each(|door| scene.set_door(door, 3 * ONE_Q16 / 4));
-        Ok(Self { name: name.to_owned(), scene, path, filter })
+        Ok(Self { name: name.to_owned(), scene, path, filter, is_plain: false })
     }
 
     /// What every tutorial raycaster can draw.
     pub fn plain() -> Self {
-        Self::new("plain", plain_level(), Filter::Nearest).expect("the plain level is valid")
+        let case = Self::new("plain", plain_level(), Filter::Nearest);
+        Self { is_plain: true, ..case.expect("the plain level is valid") }
+    }
+
+    /// Whether the [`Textbook`](super::Textbook) caster can draw it.
+    pub fn is_plain(&self) -> bool {
+        self.is_plain && self.filter == Filter::Nearest
     }
 
     /// The showcase, with the default filter.
@@ -45,7 +55,6 @@ impl Case {
 /// A walled map of 64x64 with one cell in twelve a wall; one 64x64 texture each for the walls, the
 /// floor and the ceiling; and fog.
 pub fn plain_level() -> Level {
-    const SIDE: u32 = 64;
     let build = || -> Result<Level, LevelError> {
         let mut rng = fastrand::Rng::with_seed(12);
         let mut atlas = Atlas::default();

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::Case;
+use rayon::prelude::*;
+
+use super::{Case, Textbook};
 use crate::render::gpu::GpuError;
 use crate::render::{Frame, GpuBackend, Plan, Settings, Setup, Size, cpu, reference};
 
@@ -21,8 +23,12 @@ pub enum Subject {
     GpuStore(Box<GpuBackend>),
     /// The `cpu` backend.
     Cpu(cpu::Renderer),
+    /// The same threads only writing every pixel.
+    Fill(cpu::Renderer),
     /// The reference.
     Reference,
+    /// The usual tutorial caster.
+    Textbook(Textbook),
 }
 
 impl Subject {
@@ -32,7 +38,9 @@ impl Subject {
             Self::Gpu(backend) => backend.name(),
             Self::GpuStore(_) => "gpu-store",
             Self::Cpu(_) => "cpu",
+            Self::Fill(_) => "fill",
             Self::Reference => "reference",
+            Self::Textbook(_) => "textbook",
         }
     }
 
@@ -40,8 +48,8 @@ impl Subject {
     pub fn threads(&self) -> Option<usize> {
         match self {
             Self::Gpu(_) | Self::GpuStore(_) => None,
-            Self::Cpu(renderer) => Some(renderer.threads()),
-            Self::Reference => Some(1),
+            Self::Cpu(renderer) | Self::Fill(renderer) => Some(renderer.threads()),
+            Self::Reference | Self::Textbook(_) => Some(1),
         }
     }
 
@@ -51,7 +59,7 @@ impl Subject {
         Some(backend.gpu.device().adapter_info())
     }
 
-    /// Whether its frames must equal the others', which a limit's do not.
+    /// Whether its frames must equal the others', which those of a limit or the baseline do not.
     fn draws_the_plan(&self) -> bool {
         matches!(self, Self::Gpu(_) | Self::Cpu(_) | Self::Reference)
     }
@@ -67,7 +75,17 @@ impl Subject {
                 backend.gpu.finish().await?;
             }
             Self::Cpu(renderer) => renderer.render(plan, frame),
+            Self::Fill(renderer) => {
+                let pixels = frame.resize(plan.size());
+                let share = pixels.len().div_ceil(renderer.threads());
+                // Not a repeated byte, which `memset` has a short cut for.
+                let colour = std::hint::black_box(0xff40_3020);
+                renderer
+                    .pool
+                    .install(|| pixels.par_chunks_mut(share).for_each(|part| part.fill(colour)));
+            }
             Self::Reference => _ = reference::render(plan, frame),
+            Self::Textbook(textbook) => textbook.render(plan, frame),
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ use crate::formats::{self, Disk, Loaded};
 use crate::frontend::adapters::{self, NO_ADAPTER};
 use crate::frontend::disk::load_shaders;
 use crate::frontend::window::painter::Choice;
+use crate::render::cpu::SimdLevel;
 use crate::render::gpu::{Kernel, Shaders, describe, is_software};
 use crate::render::{Backend, Filter, GpuBackend, Layout, Settings, Shading, Size, cpu};
 use crate::world::{Camera, Level};
@@ -122,6 +123,9 @@ pub struct DeviceArgs {
     /// Load the WGSL from a copy of the `shaders` folder
     #[arg(long, value_name = "DIR")]
     pub shaders: Option<PathBuf>,
+    /// The vector instructions of the cpu backend [default: the fastest; all in compare]
+    #[arg(long, value_name = "LEVEL", value_parser = one_of::<SimdLevel>())]
+    pub simd: Option<SimdLevel>,
 }
 
 impl DeviceArgs {
@@ -146,7 +150,9 @@ impl DeviceArgs {
     }
 
     pub fn cpu(&self, threads: Option<NonZeroUsize>) -> Result<cpu::Renderer, Failure> {
-        Ok(cpu::Renderer::new(threads)?)
+        let renderer = cpu::Renderer::new(threads)?;
+        let level = self.simd.unwrap_or(renderer.simd());
+        Ok(renderer.with_simd(level)?)
     }
 }
 

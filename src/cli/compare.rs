@@ -12,6 +12,7 @@ use crate::bench::{Pose, Poses, set_moment};
 use crate::frontend::adapters::NO_ADAPTER;
 use crate::frontend::window::painter::Choice;
 use crate::render::compare::{Difference, difference_picture};
+use crate::render::cpu::SimdLevel;
 use crate::render::gpu::describe;
 use crate::render::{Backend, Frame, GpuBackend, Settings, Setup, Size, reference};
 use crate::world::Scene;
@@ -120,8 +121,13 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
     }
     if *choice != Choice::Gpu {
         let renderer = device.cpu(*threads)?;
-        let runs_on = renderer.to_string();
-        add(Backend::Cpu(renderer), runs_on);
+        for level in
+            SimdLevel::available().filter(|&level| device.simd.is_none_or(|it| it == level))
+        {
+            let renderer = renderer.clone().with_simd(level)?;
+            let runs_on = renderer.to_string();
+            add(Backend::Cpu(renderer), runs_on);
+        }
     }
     Ok(candidates)
 }
@@ -231,6 +237,7 @@ fn repeat_command(
         Backend::Cpu(renderer) => {
             flag("backend", text(&"cpu"));
             flag("threads", text(&renderer.threads()));
+            flag("simd", text(&renderer.simd()));
         }
         Backend::Reference => {}
     }

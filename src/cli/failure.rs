@@ -57,7 +57,10 @@ impl From<GpuError> for Failure {
 
 impl From<CpuError> for Failure {
     fn from(error: CpuError) -> Self {
-        Self::System(error.to_string())
+        match error {
+            CpuError::Unsupported(_) => Self::Input(error.to_string()),
+            CpuError::Threads(_) => Self::System(error.to_string()),
+        }
     }
 }
 

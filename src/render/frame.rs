@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
@@ -75,11 +76,16 @@ pub(crate) fn letterbox(picture: UVec2, room: UVec2) -> (UVec2, UVec2) {
 }
 
 /// A finished picture.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Frame {
     size: Size,
-    pixels: Vec<u32>,
+    lines: Vec<CacheLine>,
 }
+
+/// Keeps the stores of whole registers from straddling two lines of the cache.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u32; 16]);
 
 impl Frame {
     /// Its size.
@@ -89,12 +95,12 @@ impl Frame {
 
     /// Row by row from the top. Red is the low byte of a pixel, and the high byte is 255.
     pub fn pixels(&self) -> &[u32] {
-        &self.pixels
+        &bytemuck::cast_slice(&self.lines)[..self.size.pixels()]
     }
 
     /// The same pixels, to draw on.
     pub fn pixels_mut(&mut self) -> &mut [u32] {
-        &mut self.pixels
+        &mut bytemuck::cast_slice_mut(&mut self.lines)[..self.size.pixels()]
     }
 
     /// The colour of one pixel.
@@ -121,7 +127,7 @@ impl Frame {
     /// Takes a size, and hands out its pixels with whatever they held.
     pub(crate) fn resize(&mut self, size: Size) -> &mut [u32] {
         self.size = size;
-        self.pixels.resize(size.pixels(), 0);
+        self.lines.resize(size.pixels().div_ceil(16), CacheLine::zeroed());
         self.pixels_mut()
     }
 }
@@ -129,9 +135,17 @@ impl Frame {
 /// One black pixel, until a backend draws into it.
 impl Default for Frame {
     fn default() -> Self {
-        Self { size: Size(UVec2::ONE), pixels: vec![0xff00_0000] }
+        Self { size: Size(UVec2::ONE), lines: vec![CacheLine([0xff00_0000; 16])] }
     }
 }
+
+impl PartialEq for Frame {
+    fn eq(&self, other: &Self) -> bool {
+        self.size == other.size && self.pixels() == other.pixels()
+    }
+}
+
+impl Eq for Frame {}
 
 impl fmt::Debug for Frame {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -12,7 +12,7 @@ use report::{Report, Row};
 
 use super::args::{DeviceArgs, LevelArgs, one_of, size, threads};
 use super::{Failure, print};
-use crate::bench::{Case, Subject, Trial, TrialError};
+use crate::bench::{Case, Subject, Textbook, Trial, TrialError};
 use crate::frontend::adapters::NO_ADAPTER;
 use crate::render::gpu::{GpuError, Kernel};
 use crate::render::{Filter, GpuBackend, Size};
@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long, value_parser = one_of::<Filter>())]
     filter: Option<Filter>,
     /// Time only this row; may be repeated
-    #[arg(long, value_parser = ["auto", "gpu", "gpu-column", "gpu-store", "cpu", "reference"])]
+    #[arg(long, value_parser = ["auto", "gpu", "gpu-column", "gpu-store", "cpu", "fill", "reference", "textbook"])]
     backend: Vec<String>,
     /// Threads of the cpu and fill rows; may be repeated [default: one, and all]
     #[arg(long, value_name = "N", value_parser = threads)]
@@ -68,12 +68,15 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         .expect("the template is valid");
     let bar = ProgressBar::new(100 * u64::from(trials)).with_style(style);
     for case in &mut cases {
+        let is_plain = case.is_plain();
         for &size in &sizes {
             let (name, done) = (case.name.clone(), bar.position());
             bar.set_message(format!("{name} {size}"));
             let mut measure = |with_gpu: bool| {
-                let chosen =
-                    subjects.iter_mut().filter(|subject| with_gpu || subject.adapter().is_none());
+                let chosen = subjects.iter_mut().filter(|subject| match subject {
+                    Subject::Textbook(_) => is_plain,
+                    _ => with_gpu || subject.adapter().is_none(),
+                });
                 let mut trial = block_on(Trial::start(
                     case,
                     size,
@@ -151,10 +154,11 @@ fn subjects(args: &Args) -> Result<Vec<Subject>, Failure> {
         thread_counts
             .extend(std::thread::available_parallelism().ok().filter(|cores| cores.get() > 1));
     }
-    for threads in thread_counts {
-        subjects.push(Subject::Cpu(args.device.cpu(Some(threads))?));
-    }
-    subjects.push(Subject::Reference);
+    let renderers = thread_counts.into_iter().map(|threads| args.device.cpu(Some(threads)));
+    let renderers = renderers.collect::<Result<Vec<_>, _>>()?;
+    subjects.extend(renderers.iter().cloned().map(Subject::Cpu));
+    subjects.extend(renderers.into_iter().map(Subject::Fill));
+    subjects.extend([Subject::Reference, Subject::Textbook(Textbook::default())]);
     subjects.retain(|subject| wants_all || args.backend.iter().any(|name| name == subject.name()));
     Ok(subjects)
 }

@@ -1,33 +1,70 @@
-//! Drawing on the processor.
+//! Drawing on the processor, with threads and vector instructions.
+//!
+//! The casts are the reference's own. Only the pixel loops are written again, once for all
+//! instruction sets, with a lane for each column as on the GPU.
+
+mod arch;
+mod colour;
+mod columns;
+mod flats;
+mod layers;
+mod level;
+mod sample;
+mod spans;
+mod tile;
 
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use columns::{GROUP_WIDTH, Group};
+use fearless_simd::{Level, dispatch};
+pub use level::SimdLevel;
 use rayon::prelude::*;
 
-use super::reference::cast::{Cast, cast_column};
 use super::reference::paint::STRIP_ROWS;
-use super::reference::paint_pixels;
+use super::reference::paint_map_pane;
 use super::{Frame, Hits, Plan};
 
-/// Threads could not be started.
+/// Why the processor cannot draw as it was asked to.
 #[derive(Debug, thiserror::Error)]
-#[error("the threads could not be started: {0}")]
-pub struct CpuError(rayon::ThreadPoolBuildError);
+#[non_exhaustive]
+pub enum CpuError {
+    /// The system refused the threads.
+    #[error("the threads could not be started: {0}")]
+    Threads(String),
+    /// The processor lacks the instructions.
+    #[error("this processor has no {0} instructions")]
+    Unsupported(SimdLevel),
+}
 
-/// Draws plans with threads.
+/// Draws plans on the processor. A clone shares its threads.
 #[derive(Clone, Debug)]
 pub struct Renderer {
-    pool: Arc<rayon::ThreadPool>,
-    casts: Vec<Cast>,
+    pub(crate) pool: Arc<rayon::ThreadPool>,
+    simd: (SimdLevel, Level),
+    groups: Vec<Group>,
+    /// The last frame's columns and sample shift.
+    cast: (u32, u32),
 }
 
 impl Renderer {
-    /// With so many threads, or else one for each core.
+    /// With so many threads, or else one for each core, and the fastest instructions that there are.
     pub fn new(threads: Option<NonZeroUsize>) -> Result<Self, CpuError> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from));
-        Ok(Self { pool: Arc::new(pool.build().map_err(CpuError)?), casts: Vec::new() })
+        let pool = Arc::new(pool.build().map_err(|error| CpuError::Threads(error.to_string()))?);
+        let portable = Self {
+            pool,
+            simd: (SimdLevel::Portable, Level::baseline()),
+            groups: Vec::new(),
+            cast: (0, 0),
+        };
+        portable.with_simd(SimdLevel::available().next().unwrap_or(SimdLevel::Portable))
+    }
+
+    /// Switches to other instructions.
+    pub fn with_simd(self, level: SimdLevel) -> Result<Self, CpuError> {
+        Ok(Self { simd: (level, level.detect().ok_or(CpuError::Unsupported(level))?), ..self })
     }
 
     /// The threads that it draws with.
@@ -35,29 +72,47 @@ impl Renderer {
         self.pool.current_num_threads()
     }
 
+    /// The instructions that it draws with.
+    pub fn simd(&self) -> SimdLevel {
+        self.simd.0
+    }
+
     /// Draws a plan into `frame`, which takes its size.
     pub fn render(&mut self, plan: &Plan, frame: &mut Frame) {
-        let width = plan.view.frame_size.x;
-        self.pool.install(|| {
-            let columns = (0..plan.cast_columns()).into_par_iter();
-            columns.map(|column| cast_column(plan, column)).collect_into_vec(&mut self.casts);
-            let bands = frame.resize(plan.size()).par_chunks_mut((STRIP_ROWS * width) as usize);
+        let (view, shift) = (&plan.view, plan.features.sample_shift());
+        self.cast = (plan.cast_columns(), shift);
+        let Self { pool, simd: (_, level), groups, .. } = self;
+        groups
+            .resize_with((view.cast_width as usize).div_ceil(GROUP_WIDTH) << shift, Group::default);
+        let pixels = frame.resize(plan.size());
+        pool.install(|| {
+            groups.par_iter_mut().enumerate().for_each(|(index, group)| group.cast(plan, index));
+            let has_map = view.scene_width < view.frame_size.x;
+            let hits = if has_map {
+                columns::hits(groups, plan.cast_columns(), shift)
+            } else {
+                Vec::new()
+            };
+            // Bands differ widely in cost, so each is a job of its own.
+            let bands =
+                pixels.par_chunks_mut((STRIP_ROWS * view.frame_size.x) as usize).with_max_len(1);
             bands.enumerate().for_each(|(index, band)| {
-                (0..width).for_each(|x| {
-                    paint_pixels(plan, &self.casts, x, index as u32 * STRIP_ROWS, band)
-                });
+                let top = index as u32 * STRIP_ROWS;
+                dispatch!(*level, simd => tile::paint_band(simd, plan, groups, top, band));
+                paint_map_pane(plan, &hits, top, band);
             });
         });
     }
 
     /// What the rays of the last frame hit.
     pub fn hits(&self) -> Hits {
-        Hits(self.casts.iter().map(|cast| cast.hit).collect())
+        Hits(columns::hits(&self.groups, self.cast.0, self.cast.1))
     }
 }
 
 impl fmt::Display for Renderer {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} threads", self.threads())
+        let plural = if self.threads() == 1 { "" } else { "s" };
+        write!(formatter, "{}, {} thread{plural}", self.simd(), self.threads())
     }
 }

@@ -59,7 +59,8 @@ impl Gpu {
             required_limits: wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits()),
             ..Default::default()
         };
-        let (device, queue) = adapter.request_device(&descriptor).await.map_err(GpuError::device)?;
+        let (device, queue) =
+            adapter.request_device(&descriptor).await.map_err(GpuError::device)?;
 
         // The first fault is the cause, and those after it are its echoes.
         let fault = Arc::new(OnceLock::new());

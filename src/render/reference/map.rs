@@ -2,13 +2,13 @@
 
 use glam::{IVec2, UVec2};
 
-use super::cast::Cast;
 use super::colour::{RGB, lerp, scale};
 use super::layers::blend_layers;
 use super::paint::Strip;
 use super::sample::{FLOOR, class_of, fetch, mip_of};
 use crate::math::ONE_Q16;
 use crate::render::plan::{FLAT_CLASS, Plan};
+use crate::world::walk::Hit;
 
 const OUTSIDE_COLOUR: u32 = 0x18_120f;
 const RAY_COLOUR: u32 = 0x70_d8ff;
@@ -16,13 +16,13 @@ const CAMERA_COLOUR: u32 = 0xff_ffff;
 /// Rays drawn on each side of the middle one.
 const FAN_RAYS: u32 = 12;
 
-pub fn paint_map(plan: &Plan, casts: &[Cast], strip: &mut Strip) {
+pub fn paint_map(plan: &Plan, hits: &[Hit], strip: &mut Strip) {
     blend_layers(plan, strip, 0, &[]);
     let first_q3 = plan.features.sample_q3(strip.column) - UVec2::new(8 * plan.view.scene_width, 0);
     for y in strip.rows.x..strip.rows.y {
         let at_q2 = ((first_q3 + UVec2::new(0, 8 * y)) >> 1u32).as_ivec2();
         let from_camera_q2 = at_q2 - plan.view.map_camera_q2;
-        strip.emit(plan, y, with_fan(plan, casts, ground_colour(plan, at_q2), from_camera_q2));
+        strip.emit(plan, y, with_fan(plan, hits, ground_colour(plan, at_q2), from_camera_q2));
     }
 }
 
@@ -50,7 +50,7 @@ fn ground_colour(plan: &Plan, at_q2: IVec2) -> u32 {
 }
 
 /// Brightens what the rays have crossed, and draws some of them.
-fn with_fan(plan: &Plan, casts: &[Cast], colour: u32, from_camera_q2: IVec2) -> u32 {
+fn with_fan(plan: &Plan, hits: &[Hit], colour: u32, from_camera_q2: IVec2) -> u32 {
     let view = &plan.view;
     let radius_q2 = ((1 << 16) / view.map_scale_q16 as i32).clamp(8, 64);
     if from_camera_q2.length_squared() < radius_q2 * radius_q2 {
@@ -69,7 +69,7 @@ fn with_fan(plan: &Plan, casts: &[Cast], colour: u32, from_camera_q2: IVec2) -> 
     let columns = plan.cast_columns();
     let aside = (slope_q14 * columns) / view.half_fov_q14;
     let column = if right_q4 < 0 { columns - aside } else { columns + aside } / 2;
-    if (depth_q4 as u32 * view.map_scale_q16) >> 4 >= casts[column as usize].hit.depth_q16 {
+    if (depth_q4 as u32 * view.map_scale_q16) >> 4 >= hits[column as usize].depth_q16 {
         return colour;
     }
 

@@ -16,39 +16,44 @@ use colour::{RGB, average};
 use paint::{STRIP_ROWS, Strip};
 
 use super::{Frame, Hits, Plan};
+use crate::world::walk::Hit;
 
 /// Draws a plan into `frame`, which takes its size. Returns what each column's ray hit.
 pub fn render(plan: &Plan, frame: &mut Frame) -> Hits {
-    let casts = cast_rays(plan);
-    let width = plan.view.frame_size.x;
-    let bands = frame.resize(plan.size()).chunks_mut((STRIP_ROWS * width) as usize);
+    let casts: Vec<Cast> =
+        (0..plan.cast_columns()).map(|column| cast_column(plan, column)).collect();
+    let hits: Vec<Hit> = casts.iter().map(|cast| cast.hit).collect();
+    let bands =
+        frame.resize(plan.size()).chunks_mut((STRIP_ROWS * plan.view.frame_size.x) as usize);
     for (band, top) in bands.zip((0..).step_by(STRIP_ROWS as usize)) {
-        for x in 0..width {
-            paint_pixels(plan, &casts, x, top, band);
+        for x in 0..plan.view.scene_width {
+            resolve(plan, x, top, band, |strip| {
+                paint::paint(plan, &casts[strip.column as usize], strip)
+            });
         }
+        paint_map_pane(plan, &hits, top, band);
     }
-    Hits(casts.iter().map(|cast| cast.hit).collect())
+    Hits(hits)
 }
 
 /// What each column's ray hits, without a picture.
 pub fn cast(plan: &Plan) -> Hits {
-    Hits(cast_rays(plan).iter().map(|cast| cast.hit).collect())
+    Hits((0..plan.cast_columns()).map(|column| cast_column(plan, column).hit).collect())
 }
 
-fn cast_rays(plan: &Plan) -> Vec<Cast> {
-    (0..plan.cast_columns()).map(|column| cast_column(plan, column)).collect()
+/// Paints the map's part of `band`, the rows of a strip from `top` on.
+pub(crate) fn paint_map_pane(plan: &Plan, hits: &[Hit], top: u32, band: &mut [u32]) {
+    for x in plan.view.scene_width..plan.view.frame_size.x {
+        resolve(plan, x, top, band, |strip| map::paint_map(plan, hits, strip));
+    }
 }
 
-/// Paints one column of pixels in `band`, the rows of a strip from `top` on.
+/// Has `paint` fill the strip of each sample of a column of pixels, and stores their mean.
 #[inline]
-pub(crate) fn paint_pixels(plan: &Plan, casts: &[Cast], x: u32, top: u32, band: &mut [u32]) {
+fn resolve(plan: &Plan, x: u32, top: u32, band: &mut [u32], paint: impl Fn(&mut Strip)) {
     let paint_strip = |column: u32| {
         let mut strip = Strip::new(plan, column, top);
-        if x < plan.view.scene_width {
-            paint::paint(plan, &casts[column as usize], &mut strip);
-        } else {
-            map::paint_map(plan, casts, &mut strip);
-        }
+        paint(&mut strip);
         strip.pixels
     };
     let colours = if plan.features.smooth {
