@@ -151,7 +151,7 @@ mod avx2 {
     kernel!(
         #[inline(always)]
         pub fn prefetch(_token: Avx2, address: *const u32) {
-            _mm_prefetch::<_MM_HINT_T0>(address.cast());
+            _mm_prefetch::<_MM_HINT_T1>(address.cast());
         }
     );
 }

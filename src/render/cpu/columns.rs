@@ -1,8 +1,11 @@
 //! The reference's casts, laid out field by field so that a register can load them.
 
-use bytemuck::Zeroable;
+use std::ops::Range;
 
-use crate::render::plan::{Plan, Span};
+use bytemuck::Zeroable;
+use glam::UVec2;
+
+use crate::render::plan::{Plan, Span, unpack};
 use crate::render::reference::cast::{cast_column, column_ray};
 use crate::world::walk::Hit;
 
@@ -47,6 +50,9 @@ pub struct Group {
     /// Each ray's direction, by axis, in Q4.28.
     pub direction: [Field; 2],
     pub wall: SpanFields,
+    /// The rows that are wall in every column, and in any. Every wall reaches the horizon.
+    pub all_wall: Range<u32>,
+    pub any_wall: Range<u32>,
     pub sky: SpanFields,
     /// The nearest pane of each column, then the next. A column that has run out has no rows, at a
     /// depth of `u32::MAX`.
@@ -56,8 +62,8 @@ pub struct Group {
 
 impl Default for Group {
     fn default() -> Self {
-        let (direction, wall, sky, panes) = Default::default();
-        Self { direction, wall, sky, panes, hits: Zeroable::zeroed() }
+        let (direction, wall, all_wall, any_wall, sky, panes) = Default::default();
+        Self { direction, wall, all_wall, any_wall, sky, panes, hits: Zeroable::zeroed() }
     }
 }
 
@@ -85,6 +91,10 @@ impl Group {
                 self.panes[slot].set(lane, pane);
             }
         }
+        let rows = self.wall.rows.map(unpack);
+        let least = rows.into_iter().fold(UVec2::MAX, UVec2::min);
+        let most = rows.into_iter().fold(UVec2::MIN, UVec2::max);
+        (self.all_wall, self.any_wall) = (most.x..least.y, least.x..most.y);
     }
 }
 

@@ -10,7 +10,7 @@ use super::sample::{Mips, pair};
 use super::spans::Spans;
 use super::tile::{Pixels, Tile, slot};
 use crate::render::plan::{Mip, Row};
-use crate::render::reference::sample::{CEILING, FLOOR, mip_of};
+use crate::render::reference::sample::{CEILING, mip_of};
 use crate::world::grid::SKY;
 use crate::world::lightmap::{LATTICE_SIDE, LATTICE_WORDS, PATCH_WORDS};
 
@@ -55,29 +55,37 @@ impl<S: Simd> Rays<S> {
     }
 }
 
-/// Paints rows that are all above the horizon or all below it. Lanes that show a wall get nonsense.
+/// Paints rows of the floor or of the ceiling. Lanes that show a wall get nonsense.
 #[inline(always)]
-pub fn paint<S: Simd>(tile: &Tile<S>, rows: Range<u32>, pixels: &mut Pixels<S>) {
-    if rows.is_empty() {
-        return;
-    }
+pub fn paint<S: Simd>(
+    tile: &Tile<S>,
+    side: u32,
+    rows: Range<u32>,
+    pixels: &mut Pixels<S>,
+    scratch: &mut Pixels<S>,
+) {
     let plan = tile.plan;
-    let side = if rows.start < tile.horizon() { CEILING } else { FLOOR };
     let rays = [Rays::new(tile, 0), Rays::new(tile, 1)];
-    let (table, shift): (&[Row], _) = (plan.rows, plan.features.sample_shift());
     let texels: &[u32] = plan.texels;
 
-    if !plan.features.flats && !plan.features.lights {
-        let texture = plan.view.common_flats[side as usize];
-        for y in rows {
-            let row = &table[((y << shift) + tile.sample) as usize];
-            let mips = Mips::splat(tile.simd, mip_of(plan, texture, row.mip_class));
-            let uv_q16 =
-                pair::<S>(rays[0].point_at(row.depth_q16), rays[1].point_at(row.depth_q16));
-            let texels = sample(texels, &mips, &rays, row, uv_q16);
-            pixels[slot(y)] = Veils::splat(tile.simd, row.fog).over(Wide::new(texels));
-        }
-        return;
+    let (first, last) = (tile.row(rows.start), tile.row(rows.end - 1));
+    let is_one_mip = first.mip_class == last.mip_class && first.spread_q16 | last.spread_q16 == 0;
+    if !plan.features.flats && !plan.features.lights && is_one_mip {
+        let mip = mip_of(plan, plan.view.common_flats[side as usize], first.mip_class);
+        return Mips::splat(tile.simd, mip).fetch_rows(
+            tile,
+            rows,
+            scratch,
+            #[inline(always)]
+            |y| {
+                let depth_q16 = tile.row(y).depth_q16;
+                pair::<S>(rays[0].point_at(depth_q16), rays[1].point_at(depth_q16))
+            },
+            #[inline(always)]
+            |y, texels| {
+                pixels[slot(y)] = Veils::splat(tile.simd, tile.row(y).fog).over(Wide::new(texels))
+            },
+        );
     }
 
     let wall_depth_q16 = tile.load(&tile.group.wall.depth_q16);
@@ -88,7 +96,8 @@ pub fn paint<S: Simd>(tile: &Tile<S>, rows: Range<u32>, pixels: &mut Pixels<S>) 
     };
     let mut squares = Squares::new(tile);
     for y in rows {
-        let row = &table[((y << shift) + tile.sample) as usize];
+        tile.prefetch(y);
+        let row = tile.row(y);
         let point_q16 = [rays[0].point_at(row.depth_q16), rays[1].point_at(row.depth_q16)];
         let before_wall = wall_depth_q16.simd_gt(row.depth_q16);
         squares.look_up(tile, point_q16, before_wall, side, row.mip_class);

@@ -40,7 +40,7 @@ impl<S: Simd> Spans<S> {
             tops,
             bottoms: rows >> 16,
             mips: Mips::new(tile.load(&fields.base), tile.load(&fields.size)),
-            u_q16: u_and_spread_q16 & 0xffff,
+            u_q16: u_and_spread_q16 ^ spread_q16 << 16,
             spread_q16: spread_q16.simd_ne(0).any_true().then_some(spread_q16),
             v_q32: tile.load(&fields.v_q32) - tops * v_step_q32,
             v_step_q32,
@@ -88,7 +88,7 @@ impl<S: Simd> Spans<S> {
 
     /// The rows of the tile that any lane has.
     #[inline(always)]
-    pub fn rows(&self, tile: &Tile<S>) -> Range<u32> {
+    fn rows(&self, tile: &Tile<S>) -> Range<u32> {
         self.tops.reduce_min().max(tile.rows.start)..self.bottoms.reduce_max().min(tile.rows.end)
     }
 
@@ -100,15 +100,34 @@ impl<S: Simd> Spans<S> {
     /// The unlit colours at `v_q32`, from one tap.
     #[inline(always)]
     pub fn unlit_colours(&self, tile: &Tile<S>, v_q32: Words<S>) -> Words<S> {
-        let at = self.mips.locate(self.u_q16 | v_q32 & 0xffff_0000);
+        let at = self.mips.locate(self.uv_q16(v_q32));
         self.fog.over(Wide::new(self.mips.fetch(tile.plan.texels, at)))
     }
 
     /// Paints over whatever is there.
     #[inline(always)]
-    pub fn paint(&self, tile: &Tile<S>, pixels: &mut Pixels<S>) {
+    pub fn paint(
+        &self,
+        tile: &Tile<S>,
+        rows: Range<u32>,
+        pixels: &mut Pixels<S>,
+        scratch: &mut Pixels<S>,
+    ) {
+        let is_edge = rows.start < tile.group.all_wall.start || rows.end > tile.group.all_wall.end;
+        if self.spread_q16.is_none() && self.light.is_none() && !is_edge {
+            return self.mips.fetch_rows(
+                tile,
+                rows,
+                scratch,
+                #[inline(always)]
+                |y| self.uv_q16(self.v_q32(y)),
+                #[inline(always)]
+                |y, texels| pixels[slot(y)] = self.fog.over(Wide::new(texels)),
+            );
+        }
         let mut reader = Reader::new(tile);
-        for y in self.rows(tile) {
+        for y in rows {
+            tile.prefetch(y);
             let v_q32 = self.v_q32(y);
             let colours = self.colours(v_q32, reader.texels(tile, self, v_q32));
             pixels[slot(y)] = self.covers(y).select(colours, pixels[slot(y)]);
@@ -131,6 +150,11 @@ impl<S: Simd> Spans<S> {
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn uv_q16(&self, v_q32: Words<S>) -> Words<S> {
+        self.u_q16 | v_q32 & 0xffff_0000
     }
 
     #[inline(always)]
@@ -164,7 +188,7 @@ impl<S: Simd> Reader<S> {
 
     #[inline(always)]
     fn texels(&mut self, tile: &Tile<S>, spans: &Spans<S>, v_q32: Words<S>) -> Words<S> {
-        let uv_q16 = spans.u_q16 | v_q32 & 0xffff_0000;
+        let uv_q16 = spans.uv_q16(v_q32);
         let at = spans.mips.locate(uv_q16);
         if at.simd_ne(self.at).any_true() {
             self.at = at;

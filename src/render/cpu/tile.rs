@@ -1,5 +1,6 @@
 //! The unit of work: a strip of rows, in as many columns as a register holds.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -9,9 +10,10 @@ use super::colour::{Veils, Wide, average};
 use super::columns::{Field, GROUP_WIDTH, Group};
 use super::spans::Spans;
 use super::{flats, layers};
-use crate::render::plan::Plan;
+use crate::render::plan::{Plan, Row};
 use crate::render::reference::colour::RGB;
 use crate::render::reference::paint::STRIP_ROWS;
+use crate::render::reference::sample::{CEILING, FLOOR};
 
 /// A register for each row of a strip.
 pub type Pixels<S> = [Words<S>; STRIP_ROWS as usize];
@@ -31,6 +33,11 @@ pub struct Tile<'a, S: Simd> {
     /// Which of each pixel's samples.
     pub sample: u32,
     pub rows: Range<u32>,
+    /// Their entries of the row table.
+    table: &'a [Row; STRIP_ROWS as usize],
+    /// Those rows of the frame.
+    band: &'a [u32],
+    width: usize,
 }
 
 impl<S: Simd> Tile<'_, S> {
@@ -45,56 +52,72 @@ impl<S: Simd> Tile<'_, S> {
         Words::<S>::splat(self.simd, word)
     }
 
-    /// Floor and ceiling go first, in whole registers, and the wall over them.
     #[inline(always)]
-    fn paint(&self, pixels: &mut Pixels<S>, veils: &mut Pixels<S>) {
-        let wall_rows = self.load(&self.group.wall.rows);
-        let (tops, bottoms) = (wall_rows & 0xffff, wall_rows >> 16);
-        let (ceiling_end, floor_start) = (tops.reduce_max(), bottoms.reduce_min());
-        flats::paint(
-            self,
-            self.rows.start..self.rows.end.min(ceiling_end.min(self.horizon())),
-            pixels,
-        );
-        flats::paint(
-            self,
-            self.rows.start.max(floor_start.max(self.horizon()))..self.rows.end,
-            pixels,
-        );
-        if (tops.simd_lt(self.rows.end) & bottoms.simd_gt(self.rows.start)).any_true() {
-            Spans::load(self, &self.group.wall).paint(self, pixels);
-        }
-        if self.plan.features.layers && layers::blend(self, veils) {
-            for y in self.rows.clone() {
-                pixels[slot(y)] = Veils::<S>::new(veils[slot(y)]).over(Wide::new(pixels[slot(y)]));
-            }
-        }
+    pub fn row(&self, y: u32) -> &Row {
+        &self.table[slot(y)]
     }
 
-    /// The first row that is not above the horizon.
+    /// Asks for the frame's memory a little to the right. Spread through the painting, the wait
+    /// for it costs nothing.
     #[inline(always)]
-    pub fn horizon(&self) -> u32 {
-        let sample_q3 = self.plan.features.sample_q3(self.sample).y as i32;
-        ((self.plan.view.horizon_q3 - sample_q3 + 7) >> 3).max(0) as u32
+    pub fn prefetch(&self, y: u32) {
+        const AHEAD_PX: usize = 48;
+        prefetch(self.simd, self.band, slot(y) * self.width + self.x as usize + AHEAD_PX);
+    }
+
+    /// Floor and ceiling go first, in whole registers, and the wall over them.
+    #[inline(always)]
+    fn paint(&self, pixels: &mut Pixels<S>, scratch: &mut Pixels<S>) {
+        let Range { start, end } = self.rows;
+        let Group { all_wall, any_wall, .. } = self.group;
+        for (side, rows) in
+            [(CEILING, start..end.min(all_wall.start)), (FLOOR, start.max(all_wall.end)..end)]
+        {
+            if !rows.is_empty() {
+                flats::paint(self, side, rows, pixels, scratch);
+            }
+        }
+        let wall_rows = start.max(any_wall.start)..end.min(any_wall.end);
+        if !wall_rows.is_empty() {
+            Spans::load(self, &self.group.wall).paint(self, wall_rows, pixels, scratch);
+        }
+        if self.plan.features.layers && layers::blend(self, scratch) {
+            for y in start..end {
+                pixels[slot(y)] =
+                    Veils::<S>::new(scratch[slot(y)]).over(Wide::new(pixels[slot(y)]));
+            }
+        }
     }
 }
 
 /// Paints the scene's part of `band`, the rows of a strip from `top` on.
 #[inline(always)]
 pub fn paint_band<S: Simd>(simd: S, plan: &Plan, groups: &[Group], top: u32, band: &mut [u32]) {
-    /// Pixels ahead of the stores at which their cache lines are asked for.
-    const PREFETCH_PX: usize = 32;
     let (lanes, width) = (Words::<S>::LEN, plan.view.frame_size.x as usize);
     let rows = top..top + (band.len() / width) as u32;
     let shift = plan.features.sample_shift();
     let mut samples = [[Words::<S>::splat(simd, 0); STRIP_ROWS as usize]; 4];
-    let mut veils = samples[0];
+    let tables: [[Row; _]; 4] = from_fn(|sample| {
+        let index = |row: usize| ((top as usize + row) << shift) + sample;
+        from_fn(|row| plan.rows[index(row).min(plan.rows.len() - 1)])
+    });
+    let mut scratch = samples[0];
 
     for x in (0..plan.view.scene_width).step_by(lanes) {
         for sample in 0..1 << shift {
             let group = &groups[((x as usize / GROUP_WIDTH) << shift) + sample as usize];
-            let tile = Tile { simd, plan, group, x, sample, rows: rows.clone() };
-            tile.paint(&mut samples[sample as usize], &mut veils);
+            let tile = Tile {
+                simd,
+                plan,
+                group,
+                x,
+                sample,
+                rows: rows.clone(),
+                table: &tables[sample as usize],
+                band,
+                width,
+            };
+            tile.paint(&mut samples[sample as usize], &mut scratch);
         }
         if plan.features.smooth {
             let [first, second, third, fourth] = &mut samples;
@@ -106,7 +129,6 @@ pub fn paint_band<S: Simd>(simd: S, plan: &Plan, groups: &[Group], top: u32, ban
         let (x, count) = (x as usize, (plan.view.scene_width - x) as usize);
         for (row, colours) in band.chunks_exact_mut(width).zip(&samples[0]) {
             let colours = *colours | !RGB;
-            prefetch(simd, row, x + PREFETCH_PX);
             if count >= lanes {
                 colours.store_slice(&mut row[x..x + lanes]);
             } else {
