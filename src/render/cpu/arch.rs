@@ -2,7 +2,7 @@
 //!
 //! Each function is compiled once for each set, so its choice costs nothing at run time.
 
-#![expect(unsafe_code, reason = "gathers take raw pointers")]
+#![expect(unsafe_code, reason = "gathers take raw pointers, and one instruction is assembly")]
 
 use fearless_simd::prelude::*;
 
@@ -50,6 +50,9 @@ pub fn pick<S: Simd>(simd: S, table: &[u32], stride: usize, indices: Words<S>) -
 }
 
 /// The upper half of the product, for each 16-bit half of each word.
+///
+/// On x86 it is assembly, since LLVM makes seven instructions of the intrinsic when one factor is
+/// the same throughout a loop.
 #[inline(always)]
 pub fn mul_high_halves<S: Simd>(simd: S, a: Words<S>, b: Words<S>) -> Words<S> {
     on_x86!(simd, mul_high_halves(a, b));
@@ -82,6 +85,7 @@ fn window_row(table: &[u32], start: usize) -> std::arch::x86_64::__m128i {
 
 #[cfg(target_arch = "x86_64")]
 mod avx512 {
+    use std::arch::asm;
     use std::arch::x86_64::*;
 
     use fearless_simd::kernel;
@@ -111,13 +115,20 @@ mod avx512 {
     kernel!(
         #[inline(always)]
         pub fn mul_high_halves(_token: Avx512, a: __m512i, b: __m512i) -> __m512i {
-            _mm512_mulhi_epu16(a, b)
+            let product;
+            // SAFETY: it touches only these registers, and the token shows that it can run.
+            unsafe {
+                asm!("vpmulhuw {}, {}, {}", lateout(zmm_reg) product, in(zmm_reg) a, in(zmm_reg) b,
+                    options(pure, nomem, nostack, preserves_flags));
+            }
+            product
         }
     );
 }
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
+    use std::arch::asm;
     use std::arch::x86_64::*;
 
     use fearless_simd::kernel;
@@ -144,7 +155,13 @@ mod avx2 {
     kernel!(
         #[inline(always)]
         pub fn mul_high_halves(_token: Avx2, a: __m256i, b: __m256i) -> __m256i {
-            _mm256_mulhi_epu16(a, b)
+            let product;
+            // SAFETY: it touches only these registers, and the token shows that it can run.
+            unsafe {
+                asm!("vpmulhuw {}, {}, {}", lateout(ymm_reg) product, in(ymm_reg) a, in(ymm_reg) b,
+                    options(pure, nomem, nostack, preserves_flags));
+            }
+            product
         }
     );
 

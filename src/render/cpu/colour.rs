@@ -55,21 +55,14 @@ impl<S: Simd> Wide<S> {
 /// Veils, ready to be laid over many colours.
 #[derive(Clone, Copy)]
 pub struct Veils<S: Simd> {
-    colour: Words<S>,
-    through_q8: S::u16s,
+    pub colour: Words<S>,
+    pub through_q8: S::u16s,
 }
 
 impl<S: Simd> Veils<S> {
     #[inline(always)]
     pub fn new(veils: Words<S>) -> Self {
         Self { colour: veils, through_q8: both_halves::<S>((veils >> 24) + 1) }
-    }
-
-    /// One veil in every lane.
-    #[inline(always)]
-    pub fn splat(simd: S, veil: u32) -> Self {
-        let through_q8 = Words::<S>::splat(simd, ((veil >> 24) + 1) * 0x1_0001).bitcast();
-        Self { colour: Words::<S>::splat(simd, veil), through_q8 }
     }
 
     /// The reference's `behind`.

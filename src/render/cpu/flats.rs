@@ -5,11 +5,11 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::arch::Words;
-use super::colour::{Veils, Wide, both_halves};
+use super::colour::{Wide, both_halves};
 use super::sample::{Mips, pair};
 use super::spans::Spans;
-use super::tile::{Pixels, Tile, slot};
-use crate::render::plan::{Mip, Row};
+use super::tile::{Pixels, Tile, TileRow, slot};
+use crate::render::plan::Mip;
 use crate::render::reference::sample::{CEILING, mip_of};
 use crate::world::grid::SKY;
 use crate::world::lightmap::{LATTICE_SIDE, LATTICE_WORDS, PATCH_WORDS};
@@ -55,6 +55,44 @@ impl<S: Simd> Rays<S> {
     }
 }
 
+/// The same rays where only the place within a cell matters, so that both axes fit one word.
+struct PairedRays<S: Simd> {
+    /// For each axis, the high part of the speed and then the low.
+    speeds: [S::i16s; 2],
+    speeds_high: S::u16s,
+    flip: Words<S>,
+    flipped_origin_q16: S::u16s,
+}
+
+impl<S: Simd> PairedRays<S> {
+    /// `None` if a speed is too great for a signed half, as beyond 120 degrees of view.
+    #[inline(always)]
+    fn new([x, y]: &[Rays<S>; 2]) -> Option<Self> {
+        let paired = Self {
+            speeds: [
+                pair::<S>(x.speed_high, x.speed_low).bitcast(),
+                pair::<S>(y.speed_high, y.speed_low).bitcast(),
+            ],
+            speeds_high: pair::<S>(x.speed_high, y.speed_high).bitcast(),
+            flip: pair::<S>(x.flip, y.flip),
+            flipped_origin_q16: pair::<S>(x.flipped_origin_q16, y.flipped_origin_q16).bitcast(),
+        };
+        (x.speed_high | y.speed_high).simd_lt(0x8000).all_true().then_some(paired)
+    }
+
+    /// The fractions of [`Rays::point_at`], in half the instructions.
+    #[inline(always)]
+    fn uv_at(&self, tile: &Tile<S>, y: u32) -> Words<S> {
+        let row = tile.row(y);
+        let depth_parts: S::i16s = tile.splat(row.depth_low_high).bitcast();
+        let across: Words<S> = self.speeds[0].pairwise_dot_product(depth_parts).bitcast();
+        let down: Words<S> = self.speeds[1].pairwise_dot_product(depth_parts).bitcast();
+        let middle: S::u16s = ((across >> 14) & 0xffff | (down << 2) & 0xffff_0000).bitcast();
+        let high = self.speeds_high * tile.splat(row.depth_high_twice).bitcast::<S::u16s>();
+        (self.flipped_origin_q16 + high + middle).bitcast::<Words<S>>() ^ self.flip
+    }
+}
+
 /// Paints rows of the floor or of the ceiling. Lanes that show a wall get nonsense.
 #[inline(always)]
 pub fn paint<S: Simd>(
@@ -70,21 +108,20 @@ pub fn paint<S: Simd>(
 
     let (first, last) = (tile.row(rows.start), tile.row(rows.end - 1));
     let is_one_mip = first.mip_class == last.mip_class && first.spread_q16 | last.spread_q16 == 0;
-    if !plan.features.flats && !plan.features.lights && is_one_mip {
+    if !plan.features.flats
+        && !plan.features.lights
+        && is_one_mip
+        && let Some(rays) = PairedRays::new(&rays)
+    {
         let mip = mip_of(plan, plan.view.common_flats[side as usize], first.mip_class);
         return Mips::splat(tile.simd, mip).fetch_rows(
             tile,
             rows,
             scratch,
             #[inline(always)]
-            |y| {
-                let depth_q16 = tile.row(y).depth_q16;
-                pair::<S>(rays[0].point_at(depth_q16), rays[1].point_at(depth_q16))
-            },
+            |y| rays.uv_at(tile, y),
             #[inline(always)]
-            |y, texels| {
-                pixels[slot(y)] = Veils::splat(tile.simd, tile.row(y).fog).over(Wide::new(texels))
-            },
+            |y, texels| pixels[slot(y)] = tile.fog(y).over(Wide::new(texels)),
         );
     }
 
@@ -112,7 +149,7 @@ pub fn paint<S: Simd>(
             } else {
                 Wide::new(texels)
             };
-            colours = Veils::splat(tile.simd, row.fog).over(lit);
+            colours = tile.fog(y).over(lit);
         }
         if let Some(sky) = &sky
             && is_flat.any_false()
@@ -130,7 +167,7 @@ fn sample<S: Simd>(
     texels: &[u32],
     mips: &Mips<S>,
     rays: &[Rays<S>; 2],
-    row: &Row,
+    row: &TileRow,
     uv_q16: Words<S>,
 ) -> Words<S> {
     if row.spread_q16 == 0 {

@@ -40,7 +40,7 @@ impl<S: Simd> Spans<S> {
             tops,
             bottoms: rows >> 16,
             mips: Mips::new(tile.load(&fields.base), tile.load(&fields.size)),
-            u_q16: u_and_spread_q16 ^ spread_q16 << 16,
+            u_q16: u_and_spread_q16 & 0xffff,
             spread_q16: spread_q16.simd_ne(0).any_true().then_some(spread_q16),
             v_q32: tile.load(&fields.v_q32) - tops * v_step_q32,
             v_step_q32,
@@ -74,7 +74,7 @@ impl<S: Simd> Spans<S> {
             spread_q16: None,
             v_q32: tile.splat(v_q32),
             v_step_q32: tile.splat(billboard.v_step_q32.wrapping_mul(8)),
-            fog: Veils::splat(tile.simd, billboard.fog),
+            fog: Veils::new(tile.splat(billboard.fog)),
             light: tile.plan.features.lights.then_some(light),
         }
     }

@@ -24,6 +24,35 @@ pub fn slot(y: u32) -> usize {
     (y % STRIP_ROWS) as usize
 }
 
+/// A [`Row`] with what follows from it, so that each word can be loaded straight into all lanes.
+pub struct TileRow {
+    pub depth_q16: u32,
+    pub mip_class: u32,
+    pub spread_q16: u32,
+    /// The two parts that `reach` cuts the depth into.
+    pub depth_low_high: u32,
+    pub depth_high_twice: u32,
+    fog: u32,
+    fog_through_twice: u32,
+}
+
+impl TileRow {
+    fn new(Row { depth_q16, fog, mip_class, spread_q16 }: Row) -> Self {
+        let (high, low) = (depth_q16 >> 14, depth_q16 & 0x3fff);
+        let (depth_low_high, depth_high_twice) = (low | high << 16, high * 0x1_0001);
+        let fog_through_twice = ((fog >> 24) + 1) * 0x1_0001;
+        Self {
+            depth_q16,
+            mip_class,
+            spread_q16,
+            depth_low_high,
+            depth_high_twice,
+            fog,
+            fog_through_twice,
+        }
+    }
+}
+
 pub struct Tile<'a, S: Simd> {
     pub simd: S,
     pub plan: &'a Plan<'a>,
@@ -34,7 +63,7 @@ pub struct Tile<'a, S: Simd> {
     pub sample: u32,
     pub rows: Range<u32>,
     /// Their entries of the row table.
-    table: &'a [Row; STRIP_ROWS as usize],
+    table: &'a [TileRow; STRIP_ROWS as usize],
     /// Those rows of the frame.
     band: &'a [u32],
     width: usize,
@@ -53,8 +82,17 @@ impl<S: Simd> Tile<'_, S> {
     }
 
     #[inline(always)]
-    pub fn row(&self, y: u32) -> &Row {
+    pub fn row(&self, y: u32) -> &TileRow {
         &self.table[slot(y)]
+    }
+
+    #[inline(always)]
+    pub fn fog(&self, y: u32) -> Veils<S> {
+        let row = self.row(y);
+        Veils {
+            colour: self.splat(row.fog),
+            through_q8: self.splat(row.fog_through_twice).bitcast(),
+        }
     }
 
     /// Asks for the frame's memory a little to the right. Spread through the painting, the wait
@@ -97,9 +135,9 @@ pub fn paint_band<S: Simd>(simd: S, plan: &Plan, groups: &[Group], top: u32, ban
     let rows = top..top + (band.len() / width) as u32;
     let shift = plan.features.sample_shift();
     let mut samples = [[Words::<S>::splat(simd, 0); STRIP_ROWS as usize]; 4];
-    let tables: [[Row; _]; 4] = from_fn(|sample| {
+    let tables: [[TileRow; _]; 4] = from_fn(|sample| {
         let index = |row: usize| ((top as usize + row) << shift) + sample;
-        from_fn(|row| plan.rows[index(row).min(plan.rows.len() - 1)])
+        from_fn(|row| TileRow::new(plan.rows[index(row).min(plan.rows.len() - 1)]))
     });
     let mut scratch = samples[0];
 

@@ -11,9 +11,6 @@ use super::sample::{span_colour, span_texel, span_v};
 use crate::render::plan::{Billboard, Plan, Span, pack, unpack};
 
 pub fn blend_layers(plan: &Plan, strip: &mut Strip, wall_depth_q16: u32, panes: &[Span]) {
-    if !plan.features.layers {
-        return;
-    }
     let (column, x) = (strip.column, strip.column >> plan.features.sample_shift());
     let mut sprites =
         bin_at(plan, x, strip.rows.x).map(|it| billboard_span(plan, it, column)).peekable();

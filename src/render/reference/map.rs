@@ -17,7 +17,9 @@ const CAMERA_COLOUR: u32 = 0xff_ffff;
 const FAN_RAYS: u32 = 12;
 
 pub fn paint_map(plan: &Plan, hits: &[Hit], strip: &mut Strip) {
-    blend_layers(plan, strip, 0, &[]);
+    if plan.features.layers {
+        blend_layers(plan, strip, 0, &[]);
+    }
     let first_q3 = plan.features.sample_q3(strip.column) - UVec2::new(8 * plan.view.scene_width, 0);
     for y in strip.rows.x..strip.rows.y {
         let at_q2 = ((first_q3 + UVec2::new(0, 8 * y)) >> 1u32).as_ivec2();

@@ -15,6 +15,7 @@ use cast::{Cast, cast_column};
 use colour::{RGB, average};
 use paint::{STRIP_ROWS, Strip};
 
+use super::plan::Features;
 use super::{Frame, Hits, Plan};
 use crate::world::walk::Hit;
 
@@ -26,11 +27,10 @@ pub fn render(plan: &Plan, frame: &mut Frame) -> Hits {
     let bands =
         frame.resize(plan.size()).chunks_mut((STRIP_ROWS * plan.view.frame_size.x) as usize);
     for (band, top) in bands.zip((0..).step_by(STRIP_ROWS as usize)) {
-        for x in 0..plan.view.scene_width {
-            resolve(plan, x, top, band, |strip| {
-                paint::paint(plan, &casts[strip.column as usize], strip)
-            });
-        }
+        // As the GPU has a pipeline without the features that are off, this gets a copy of the loops.
+if plan.features == Features::default() {
+paint_scene(&Plan { features: Features::default(), ..*plan }, &casts, top, band);
+} else { paint_scene(plan, &casts, top, band); }
         paint_map_pane(plan, &hits, top, band);
     }
     Hits(hits)
@@ -41,7 +41,22 @@ pub fn cast(plan: &Plan) -> Hits {
     Hits((0..plan.cast_columns()).map(|column| cast_column(plan, column).hit).collect())
 }
 
-/// Paints the map's part of `band`, the rows of a strip from `top` on.
+/// Paints the scene's part of `band`, the rows of a strip from `top` on.
+#[inline(always)]
+fn paint_scene(plan: &Plan, casts: &[Cast], top: u32, band: &mut [u32]) {
+    for x in 0..plan.view.scene_width {
+        resolve(
+            plan,
+            x,
+            top,
+            band,
+            #[inline(always)]
+            |strip| paint::paint(plan, &casts[strip.column as usize], strip),
+        );
+    }
+}
+
+/// Paints the map's part.
 pub(crate) fn paint_map_pane(plan: &Plan, hits: &[Hit], top: u32, band: &mut [u32]) {
     for x in plan.view.scene_width..plan.view.frame_size.x {
         resolve(plan, x, top, band, |strip| map::paint_map(plan, hits, strip));
@@ -49,20 +64,20 @@ pub(crate) fn paint_map_pane(plan: &Plan, hits: &[Hit], top: u32, band: &mut [u3
 }
 
 /// Has `paint` fill the strip of each sample of a column of pixels, and stores their mean.
-#[inline]
+#[inline(always)]
 fn resolve(plan: &Plan, x: u32, top: u32, band: &mut [u32], paint: impl Fn(&mut Strip)) {
-    let paint_strip = |column: u32| {
-        let mut strip = Strip::new(plan, column, top);
-        paint(&mut strip);
-        strip.pixels
-    };
-    let colours = if plan.features.smooth {
-        let samples = [0, 1, 2, 3].map(|sample| paint_strip(4 * x + sample));
-        std::array::from_fn(|row| average(samples.each_ref().map(|strip| strip[row])))
-    } else {
-        paint_strip(x)
-    };
-    for (row, colour) in band.chunks_exact_mut(plan.view.frame_size.x as usize).zip(colours) {
-        row[x as usize] = colour | !RGB;
+    let shift = plan.features.sample_shift();
+    let mut strip = Strip::new(plan, x << shift, top);
+    paint(&mut strip);
+    if plan.features.smooth {
+        let [b, c, d] = [1, 2, 3].map(|sample| {
+            let mut other = Strip::new(plan, strip.column + sample, top);
+            paint(&mut other);
+            other.pixels
+        });
+        strip.pixels =
+            std::array::from_fn(|row| average([strip.pixels[row], b[row], c[row], d[row]]));
     }
+    let column = band[x as usize..].iter_mut().step_by(plan.view.frame_size.x as usize);
+    column.zip(&strip.pixels).for_each(|(pixel, colour)| *pixel = colour | !RGB);
 }

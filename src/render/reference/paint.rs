@@ -1,5 +1,7 @@
 //! From spans to pixels. Twin of `shaders/paint.wgsl`.
 
+use std::ops::Range;
+
 use glam::{IVec2, UVec2};
 
 use super::cast::{Cast, column_ray};
@@ -49,10 +51,12 @@ impl Strip {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn paint(plan: &Plan, cast: &Cast, strip: &mut Strip) {
     let wall = &cast.wall;
-    blend_layers(plan, strip, wall.depth_q16, &cast.panes);
+    if plan.features.layers {
+        blend_layers(plan, strip, wall.depth_q16, &cast.panes);
+    }
     let wall_rows = strip.clip(wall.rows);
 
     for y in wall_rows.x..wall_rows.y {
@@ -61,38 +65,38 @@ pub fn paint(plan: &Plan, cast: &Cast, strip: &mut Strip) {
     }
 
     let ray = column_ray(plan, strip.column);
-    for (side, rows) in [(CEILING, strip.rows.x..wall_rows.x), (FLOOR, wall_rows.y..strip.rows.y)] {
-        for y in rows {
-            strip.emit(plan, y, flat_colour(plan, cast, &ray, strip.column, y, side));
-        }
-    }
+    paint_flat(plan, cast, &ray, strip, CEILING, strip.rows.x..wall_rows.x);
+    paint_flat(plan, cast, &ray, strip, FLOOR, wall_rows.y..strip.rows.y);
 }
 
-#[inline]
-fn flat_colour(plan: &Plan, cast: &Cast, ray: &Ray, column: u32, y: u32, side: u32) -> u32 {
+#[inline(always)]
+fn paint_flat(plan: &Plan, cast: &Cast, ray: &Ray, strip: &mut Strip, side: u32, rows: Range<u32>) {
     let Plan { view, features, grid, .. } = plan;
     let sample_shift = features.sample_shift();
-    let row = plan.rows[((y << sample_shift) + column % (1 << sample_shift)) as usize];
-    // Only under a sky can a row lie beyond the wall.
-    if row.depth_q16 >= cast.wall.depth_q16 {
-        return sky_colour(plan, cast, y);
+    for y in rows {
+        let row = plan.rows[((y << sample_shift) + strip.column % (1 << sample_shift)) as usize];
+        // Only under a sky can a row lie beyond the wall.
+        let beyond = features.flats && row.depth_q16 >= cast.wall.depth_q16;
+        let uv_q16 = ray.point_at(if beyond { 0 } else { row.depth_q16 });
+        let word = if features.flats || features.lights { grid.cell_word(uv_q16 >> 16) } else { 0 };
+        let texture = match features.flats {
+            true => grid.blocks[(word & 0xffff) as usize].flats[side as usize],
+            false => view.common_flats[side as usize],
+        };
+        if beyond || (features.flats && texture == SKY) {
+            strip.emit(plan, y, sky_colour(plan, cast, y));
+            continue;
+        }
+        let spread_q16 = match features.mips {
+            true => ray.sign * reach(ray.speed_q28, row.spread_q16).as_ivec2(),
+            false => IVec2::ZERO,
+        };
+        let mut colour = sample(plan, mip_of(plan, texture, row.mip_class), uv_q16, spread_q16);
+        if features.lights {
+            colour = lit(colour, light_at(plan.lightmap, word, uv_q16, side));
+        }
+        strip.emit(plan, y, behind(row.fog, colour));
     }
-    let uv_q16 = ray.point_at(row.depth_q16);
-    let spread_q16 = ray.sign * reach(ray.speed_q28, row.spread_q16).as_ivec2();
-
-    let word = if features.flats || features.lights { grid.cell_word(uv_q16 >> 16) } else { 0 };
-    let texture = match features.flats {
-        true => grid.blocks[(word & 0xffff) as usize].flats[side as usize],
-        false => view.common_flats[side as usize],
-    };
-    if texture == SKY {
-        return sky_colour(plan, cast, y);
-    }
-    let texel = sample(plan, mip_of(plan, texture, row.mip_class), uv_q16, spread_q16);
-    if !features.lights {
-        return behind(row.fog, texel);
-    }
-    behind(row.fog, lit(texel, light_at(plan.lightmap, word, uv_q16, side)))
 }
 
 /// Above its picture the sky repeats the top row.

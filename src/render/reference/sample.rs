@@ -12,7 +12,7 @@ pub const CEILING: u32 = 1;
 pub const HALF_HEIGHT: u32 = 2;
 
 /// The mip class whose texels are nearest in size to a pixel that is this many cells across.
-#[inline]
+#[inline(always)]
 pub fn class_of(view: &View, features: Features, footprint_q16: u32) -> u32 {
     if view.shading == Shading::Flat as u32 {
         return FLAT_CLASS;
@@ -24,13 +24,13 @@ pub fn class_of(view: &View, features: Features, footprint_q16: u32) -> u32 {
     ((footprint_q16.min(0x10000) * 181) >> 7).clamp(64, 0x10000).ilog2() - 6
 }
 
-#[inline]
+#[inline(always)]
 pub fn mip_of(plan: &Plan, texture: u32, mip_class: u32) -> Mip {
     plan.mips[(texture * MIP_CLASSES + mip_class) as usize]
 }
 
 /// The texture repeats.
-#[inline]
+#[inline(always)]
 pub fn fetch(plan: &Plan, mip: Mip, uv_q16: IVec2) -> u32 {
     let size = unpack(mip.size);
     let texel = ((uv_q16.as_uvec2() & 0xffff) * size) >> 16u32;
@@ -39,16 +39,16 @@ pub fn fetch(plan: &Plan, mip: Mip, uv_q16: IVec2) -> u32 {
 
 /// A pixel that lies long on a surface takes four taps along itself, an eighth of its length being
 /// `spread_q16`. That keeps the surface sharp across the pixel, where a mip level alone would blur.
-#[inline]
+#[inline(always)]
 pub fn sample(plan: &Plan, mip: Mip, uv_q16: IVec2, spread_q16: IVec2) -> u32 {
-    if spread_q16 == IVec2::ZERO {
+    if !plan.features.mips || spread_q16 == IVec2::ZERO {
         return fetch(plan, mip, uv_q16);
     }
     average([-3, -1, 1, 3].map(|eighths| fetch(plan, mip, uv_q16 + eighths * spread_q16)))
 }
 
 /// The light at a point in the cell that has this word.
-#[inline]
+#[inline(always)]
 pub fn light_at(lightmap: &[u32], word: u32, point_q16: IVec2, lattice: u32) -> u32 {
     let square = (point_q16.as_uvec2() >> 14u32) & 3;
     let weight_q8 = (point_q16.as_uvec2() >> 6u32) & 255;
@@ -63,19 +63,19 @@ pub fn light_at(lightmap: &[u32], word: u32, point_q16: IVec2, lattice: u32) -> 
 }
 
 /// The texel of a span in one of its rows.
-#[inline]
+#[inline(always)]
 pub fn span_texel(plan: &Plan, span: &Span, v_q32: u32) -> u32 {
     let [u_q16, spread_q16] = unpack(span.u_and_spread_q16).as_ivec2().to_array();
     sample(plan, span.mip, IVec2::new(u_q16, (v_q32 >> 16) as i32), IVec2::new(spread_q16, 0))
 }
 
-#[inline]
+#[inline(always)]
 pub fn span_v(span: &Span, y: u32) -> u32 {
     span.v_q32.wrapping_add((y - unpack(span.rows).x).wrapping_mul(span.v_step_q32))
 }
 
 /// That texel, lit and fogged. The light runs down the span on a parabola.
-#[inline]
+#[inline(always)]
 pub fn span_colour(plan: &Plan, span: &Span, v_q32: u32, texel: u32) -> u32 {
     if !plan.features.lights {
         return behind(span.fog, texel);
