@@ -17,7 +17,6 @@ use crate::render::gpu::{describe, is_software};
 pub struct Row {
     pub scene: String,
     pub size: String,
-    #[serde(skip)]
     pub pixels: usize,
     pub backend: &'static str,
     pub threads: Option<usize>,

@@ -28,9 +28,11 @@ pub fn render(plan: &Plan, frame: &mut Frame) -> Hits {
         frame.resize(plan.size()).chunks_mut((STRIP_ROWS * plan.view.frame_size.x) as usize);
     for (band, top) in bands.zip((0..).step_by(STRIP_ROWS as usize)) {
         // As the GPU has a pipeline without the features that are off, this gets a copy of the loops.
-if plan.features == Features::default() {
-paint_scene(&Plan { features: Features::default(), ..*plan }, &casts, top, band);
-} else { paint_scene(plan, &casts, top, band); }
+        if plan.features == Features::default() {
+            paint_scene(&Plan { features: Features::default(), ..*plan }, &casts, top, band);
+        } else {
+            paint_scene(plan, &casts, top, band);
+        }
         paint_map_pane(plan, &hits, top, band);
     }
     Hits(hits)

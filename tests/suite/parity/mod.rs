@@ -90,9 +90,9 @@ impl Rig {
     }
 
     fn on_cpu() -> Self {
-        let renderers =
-            [1, 2, 7].map(|threads| cpu::Renderer::new(NonZeroUsize::new(threads)).unwrap());
-        Self::new(renderers.map(Backend::Cpu).into())
+        let with_threads = |threads| cpu::Renderer::new(NonZeroUsize::new(threads)).unwrap();
+        let levels = cpu::SimdLevel::available().map(|it| with_threads(2).with_simd(it).unwrap());
+        Self::new([1, 7].map(with_threads).into_iter().chain(levels).map(Backend::Cpu).collect())
     }
 
     fn on_gpu(adapter: &Adapter) -> Self {
