@@ -30,5 +30,9 @@ pub const LIT_CELLS: usize = 65_535;
 pub const PANES: usize = 7;
 /// Pictures and letters in the 2D layer. Those under them are passed over.
 pub const OVERLAY_PICTURES: usize = 4096;
+/// Cameras in a scan.
+pub const SCAN_CAMERAS: usize = 1 << 20;
+/// Rays in a scan. Their depths fit a 128 MiB binding.
+pub const SCAN_RAYS: usize = 1 << 25;
 /// Bytes in any one file that is read.
 pub const FILE_BYTES: u64 = 128 << 20;

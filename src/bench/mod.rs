@@ -2,6 +2,7 @@
 
 mod path;
 mod poses;
+mod scans;
 mod scenes;
 mod stats;
 mod textbook;
@@ -9,6 +10,7 @@ mod trial;
 
 pub use path::Path;
 pub use poses::{Pose, Poses, set_moment};
+pub use scans::{SCAN_COLUMNS, ScanTrial};
 pub use scenes::{Case, plain_level};
 pub use stats::Stats;
 pub use textbook::Textbook;

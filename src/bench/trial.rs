@@ -60,7 +60,7 @@ impl Subject {
     }
 
     /// Whether its frames must equal the others', which those of a limit or the baseline do not.
-    fn draws_the_plan(&self) -> bool {
+    pub(super) fn draws_the_plan(&self) -> bool {
         matches!(self, Self::Gpu(_) | Self::Cpu(_) | Self::Reference)
     }
 
@@ -117,6 +117,21 @@ pub struct Contender<'a> {
     pub measurement: Measurement,
 }
 
+impl<'a> Contender<'a> {
+    pub(super) fn new(subject: &'a mut Subject) -> Self {
+        Self { subject, measurement: Measurement::default() }
+    }
+}
+
+/// Each call gives the time since the one before.
+pub(super) fn stopwatch(clock: fn() -> Duration) -> impl FnMut() -> Duration {
+    let mut last = clock();
+    move || {
+        let now = clock();
+        now - std::mem::replace(&mut last, now)
+    }
+}
+
 /// Why a trial has no result.
 #[derive(Debug, thiserror::Error)]
 pub enum TrialError {
@@ -124,7 +139,7 @@ pub enum TrialError {
     #[error(transparent)]
     Gpu(#[from] GpuError),
     /// Two backends drew different frames, so their times cannot be compared.
-    #[error("`{0}` and `{1}` drew different frames; `gridcast compare` shows where")]
+    #[error("`{0}` and `{1}` gave different results; `gridcast compare` shows where")]
     Disagreement(&'static str, &'static str),
 }
 
@@ -153,12 +168,11 @@ impl<'a> Trial<'a> {
         (frames, budget): (Option<u32>, Duration),
         clock: fn() -> Duration,
     ) -> Result<Self, TrialError> {
-        let contender = |subject| Contender { subject, measurement: Measurement::default() };
         let mut trial = Self {
             settings: Settings { filter: case.filter, ..Settings::new(Size(glam::UVec2::ONE)) },
             case,
             clock,
-            contenders: subjects.into_iter().map(contender).collect(),
+            contenders: subjects.into_iter().map(Contender::new).collect(),
             setup: Setup::default(),
             frame: Frame::default(),
             steps: Vec::new(),
@@ -218,11 +232,7 @@ impl<'a> Trial<'a> {
         }
         self.case.scene.tick = frame;
         let camera = self.case.path.camera(frame, self.frames);
-        let mut last = (self.clock)();
-        let mut lap = || {
-            let now = (self.clock)();
-            now - std::mem::replace(&mut last, now)
-        };
+        let mut lap = stopwatch(self.clock);
 
         let plan = self.setup.plan(&self.case.scene, &camera, &self.settings, &[]);
         measurement.setup.push(lap());

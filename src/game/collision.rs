@@ -100,14 +100,15 @@ impl Obstacles {
     }
 }
 
-/// The boxes of the solid sprites that overlap an area.
+/// The boxes of the solid sprites that overlap an area, some of them more than once.
 pub fn solid_sprites(scene: &Scene, area: Bounds) -> impl Iterator<Item = Bounds> {
     let bounds = |sprite: &Sprite| {
         // Most things are narrower at their foot than their picture is.
         let radius = (0.3 * sprite.width(&scene.level().atlas)).min(0.3);
         Bounds::around(point_to_q16(sprite.position), to_q16(radius))
     };
-    let solid = scene.level().sprites.iter().filter(|sprite| sprite.solid);
+    let near = scene.sprite_index.near(cells_between(area.min_q16 >> 16, area.max_q16 >> 16));
+    let solid = near.map(|index| &scene.level().sprites[index]).filter(|sprite| sprite.solid);
     solid.map(bounds).filter(move |bounds| bounds.overlaps(&area))
 }
 

@@ -1,7 +1,7 @@
 //! One way to draw a frame into memory, whichever backend does it.
 
-use super::gpu::{self, Gpu, GpuError, Kernel, Shaders};
-use super::{Frame, Hits, Plan, cpu, reference};
+use super::gpu::{self, Gpu, GpuError, Kernel, Scanner, Shaders};
+use super::{Depths, Frame, Hits, Plan, Scan, cpu, reference};
 
 /// A GPU with a renderer on it.
 #[derive(Debug)]
@@ -13,6 +13,9 @@ pub struct GpuBackend {
     pub renderer: gpu::Renderer,
     /// The kernel that it draws with.
     pub kernel: Kernel,
+    shaders: Shaders,
+    /// Compiled when it is first needed.
+    scanner: Option<Scanner>,
 }
 
 impl GpuBackend {
@@ -27,7 +30,8 @@ impl GpuBackend {
         if let Some(shaders) = shaders {
             renderer.set_shaders(shaders).await?;
         }
-        gpu.check().map(|()| Self { gpu, renderer, kernel })
+        let shaders = shaders.cloned().unwrap_or_default();
+        gpu.check().map(|()| Self { gpu, renderer, kernel, shaders, scanner: None })
     }
 
     /// `gpu`, or `gpu-column` with that kernel.
@@ -50,6 +54,14 @@ impl GpuBackend {
         let hits = read.await;
         // A fault of the device explains a failed reading better than the reading can.
         self.gpu.check().and(hits)
+    }
+
+    /// Has the GPU start on a scan, and returns the scanner that will hold its depths.
+    pub fn submit_scan(&mut self, scan: &Scan) -> Result<&mut Scanner, GpuError> {
+        let scanner =
+            self.scanner.get_or_insert_with(|| Scanner::new(self.gpu.device(), &self.shaders));
+        self.gpu.submit(|encoder| scanner.record(encoder, scan))?;
+        Ok(scanner)
     }
 }
 
@@ -85,5 +97,18 @@ impl Backend {
             }
             Self::Reference => Ok(reference::render(plan, frame)),
         }
+    }
+
+    /// Casts a scan into `depths`, which takes its size.
+    pub async fn scan(&mut self, scan: &Scan<'_>, depths: &mut Depths) -> Result<(), GpuError> {
+        match self {
+            Self::Gpu(backend) => {
+                let read = backend.submit_scan(scan)?.read(depths).await;
+                backend.gpu.check().and(read)?;
+            }
+            Self::Cpu(renderer) => renderer.scan(scan, depths),
+            Self::Reference => reference::scan(scan, depths),
+        }
+        Ok(())
     }
 }

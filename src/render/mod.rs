@@ -11,6 +11,7 @@ pub mod gpu;
 mod hits;
 pub(crate) mod plan;
 pub mod reference;
+mod scan;
 mod settings;
 mod setup;
 
@@ -18,5 +19,6 @@ pub use backend::{Backend, GpuBackend};
 pub use frame::{Frame, Size, SizeError};
 pub use hits::{ColumnHit, Hits, WallHit};
 pub use plan::Plan;
+pub use scan::{Depths, Scan, ScanError};
 pub use settings::{Filter, Layout, Picture, Settings, Shading};
 pub use setup::Setup;

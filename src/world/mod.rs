@@ -8,6 +8,7 @@ pub(crate) mod grid;
 mod level;
 pub(crate) mod lightmap;
 mod scene;
+mod sprite_index;
 pub(crate) mod table;
 pub(crate) mod texture;
 mod tile;

@@ -4,6 +4,7 @@ use glam::IVec2;
 
 use super::grid::{Block, Grid, SOLID};
 use super::lightmap::{Lightmap, MOTION_STEP_Q16};
+use super::sprite_index::SpriteIndex;
 use super::{Axis, Face, Level, LevelError, Light, Shape, Sprite};
 use crate::math::ONE_Q16;
 
@@ -49,6 +50,7 @@ pub struct Scene {
     pushwalls: Vec<Pushwall>,
     pub(crate) grid: Grid,
     pub(crate) lightmap: Lightmap,
+    pub(crate) sprite_index: SpriteIndex,
     /// The floor and ceiling, if every cell has the same.
     pub(crate) common_flats: Option<[u32; 2]>,
     /// The time that animations show.
@@ -74,7 +76,9 @@ impl Scene {
         let common_flats = grid.blocks.iter().all(|block| block.flats == flats).then_some(flats);
 
         let lightmap = Lightmap::new(&mut grid, &[], level.atmosphere.ambient);
-        let mut scene = Self { level, doors, pushwalls, grid, lightmap, common_flats, tick: 0 };
+        let sprite_index = SpriteIndex::new(&level);
+        let mut scene =
+            Self { level, doors, pushwalls, grid, lightmap, sprite_index, common_flats, tick: 0 };
         (0..scene.doors.len()).for_each(|index| scene.place_door(index));
         (0..scene.pushwalls.len()).for_each(|index| scene.place_pushwall(index));
         let Level { lights, atmosphere, .. } = &scene.level;
@@ -142,6 +146,7 @@ impl Scene {
     /// Replaces one of the level's sprites.
     pub fn set_sprite(&mut self, index: usize, sprite: Sprite) -> Result<(), LevelError> {
         self.level.check_sprite(&sprite)?;
+        self.sprite_index.update(&self.level, index, &sprite);
         self.level.sprites[index] = sprite;
         Ok(())
     }

@@ -1,8 +1,11 @@
 //! `gridcast bench`.
 
+mod plot;
 mod report;
+mod table;
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -11,14 +14,16 @@ use pollster::block_on;
 use report::{Report, Row};
 
 use super::args::{DeviceArgs, LevelArgs, one_of, size, threads};
-use super::{Failure, print};
-use crate::bench::{Case, Subject, Textbook, Trial, TrialError};
+use super::{Failure, print, save};
+use crate::bench::{Case, ScanTrial, Subject, Textbook, Trial, TrialError};
 use crate::frontend::adapters::NO_ADAPTER;
 use crate::render::gpu::{GpuError, Kernel};
 use crate::render::{Filter, GpuBackend, Size};
 
 /// The time to spend on measuring, shared among the scenes and sizes.
 const BUDGET: Duration = Duration::from_secs(16);
+const SCAN_BUDGET: Duration = Duration::from_millis(600);
+const DEFAULT_CAMERAS: [u32; 4] = [1, 16, 256, 4096];
 const DEFAULT_SIZES: [(u32, u32); 5] =
     [(640, 360), (1280, 720), (1920, 1080), (3840, 2160), (7680, 4320)];
 
@@ -29,9 +34,13 @@ pub struct Args {
     /// A built-in scene; may be repeated [default: both, unless a level is given]
     #[arg(long, value_parser = ["plain", "full"])]
     scene: Vec<String>,
-    /// A size; may be repeated [default: five, from 640x360 to 7680x4320]
+    /// A size; may be repeated [default: five, from 640x360 to 7680x4320, unless --cameras is given]
     #[arg(long, value_name = "WxH")]
     size: Vec<Size>,
+    /// Time casting alone in the first scene, for so many cameras; may be repeated [default: 1, 16,
+    /// 256 and 4096, unless a size is given]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65_536))]
+    cameras: Vec<u32>,
     /// Frames for each row [default: as many as there is time for]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: Option<u32>,
@@ -44,6 +53,9 @@ pub struct Args {
     /// Threads of the cpu and fill rows; may be repeated [default: one, and all]
     #[arg(long, value_name = "N", value_parser = threads)]
     threads: Vec<NonZeroUsize>,
+    /// Also draw time against resolution
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -56,55 +68,81 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         log::warn!("this is not a release build, so its times mean little");
     }
     let mut cases = cases(args)?;
-    let sizes = match args.size.is_empty() {
+    let sizes = match args.size.is_empty() && args.cameras.is_empty() {
         true => DEFAULT_SIZES.map(|(width, height)| size(width, height)).to_vec(),
         false => args.size.clone(),
     };
     let mut subjects = subjects(args)?;
-    let mut report = Report::new(&subjects);
+    let mut report = Report::new(&subjects, args.device.cpu(Some(NonZeroUsize::MIN))?.simd());
+    let camera_counts = match args.cameras.is_empty() && args.size.is_empty() {
+        true => DEFAULT_CAMERAS.to_vec(),
+        false => args.cameras.clone(),
+    };
 
     let trials = (cases.len() * sizes.len()) as u32;
     let style = ProgressStyle::with_template("{msg:24} {wide_bar} {percent}%")
         .expect("the template is valid");
-    let bar = ProgressBar::new(100 * u64::from(trials)).with_style(style);
+    let bar =
+        ProgressBar::new(100 * (u64::from(trials) + camera_counts.len() as u64)).with_style(style);
     for case in &mut cases {
-        let is_plain = case.is_plain();
         for &size in &sizes {
-            let (name, done) = (case.name.clone(), bar.position());
-            bar.set_message(format!("{name} {size}"));
-            let mut measure = |with_gpu: bool| {
-                let chosen = subjects.iter_mut().filter(|subject| match subject {
-                    Subject::Textbook(_) => is_plain,
-                    _ => with_gpu || subject.adapter().is_none(),
-                });
-                let mut trial = block_on(Trial::start(
-                    case,
-                    size,
-                    chosen,
-                    (args.frames, BUDGET / trials),
-                    clock,
-                ))?;
-                while block_on(trial.step())? {
-                    bar.set_position(done + (100.0 * trial.progress()) as u64);
-                }
-                Ok(trial
-                    .finish()
-                    .iter()
-                    .filter_map(|contender| Row::new(&name, size, contender))
-                    .collect())
-            };
-            let rows: Vec<Row> = match measure(true) {
+            bar.set_message(format!("{} {size}", case.name));
+            let length = (args.frames, BUDGET / trials);
+            report.add(match draw(case, size, subjects.iter_mut(), length, &bar) {
                 Err(TrialError::Gpu(error @ GpuError::TooLarge { .. })) => {
                     bar.suspend(|| log::warn!("skipped the GPU rows at {size}: {error}"));
-                    measure(false)?
+                    let on_cpu = subjects.iter_mut().filter(|it| it.adapter().is_none());
+                    draw(case, size, on_cpu, length, &bar)?
                 }
-                measured => measured?,
-            };
-            report.add(rows);
+                rows => rows?,
+            });
         }
     }
+    for cameras in camera_counts {
+        bar.set_message(format!("{cameras} cameras"));
+        report.add(scan(&cases[0], cameras, &mut subjects, args.frames)?);
+        bar.inc(100);
+    }
     bar.finish_and_clear();
-    if args.json { print(report.to_json()) } else { print(report) }
+
+    if args.json { print(report.to_json()) } else { print(&report) }?;
+    args.plot.as_ref().map_or(Ok(()), |path| {
+        let svg =
+            plot::to_svg(&report).map_err(|error| Failure::System(format!("the plot: {error}")))?;
+        save(path, svg.as_bytes())
+    })
+}
+
+fn draw<'a>(
+    case: &'a mut Case,
+    size: Size,
+    subjects: impl Iterator<Item = &'a mut Subject>,
+    length: (Option<u32>, Duration),
+    bar: &ProgressBar,
+) -> Result<Vec<Row>, TrialError> {
+    let (name, is_plain, done) = (case.name.clone(), case.is_plain(), bar.position());
+    let able = subjects.filter(|subject| is_plain || !matches!(subject, Subject::Textbook(_)));
+    let mut trial = block_on(Trial::start(case, size, able, length, clock))?;
+    while block_on(trial.step())? {
+        bar.set_position(done + (100.0 * trial.progress()) as u64);
+    }
+    Ok(trial.finish().iter().filter_map(|it| Row::of_picture(&name, size, it)).collect())
+}
+
+fn scan(
+    case: &Case,
+    cameras: u32,
+    subjects: &mut [Subject],
+    rounds: Option<u32>,
+) -> Result<Vec<Row>, TrialError> {
+    let mut trial = block_on(ScanTrial::start(case, cameras, subjects, clock))?;
+    let end = clock() + SCAN_BUDGET;
+    let goes_on = |&round: &u32| match rounds {
+        Some(rounds) => round < rounds,
+        None => round < 3 || (round < 240 && clock() < end),
+    };
+    (0..).take_while(goes_on).try_for_each(|_| block_on(trial.round()))?;
+    Ok(trial.finish().iter().filter_map(|it| Row::of_scan(&case.name, cameras, it)).collect())
 }
 
 fn clock() -> Duration {

@@ -1,6 +1,5 @@
-//! The results of a benchmark, as a table or as JSON, with all that is needed to cite them.
+//! The results of a benchmark, with all that is needed to cite them.
 
-use std::fmt;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -8,47 +7,68 @@ use serde_json::{Value, json};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use wgpu::AdapterInfo;
 
-use crate::bench::{Contender, Stats, Subject};
+use crate::bench::{Contender, SCAN_COLUMNS, Stats, Subject};
 use crate::cli::adapters;
 use crate::render::Size;
+use crate::render::cpu::SimdLevel;
 use crate::render::gpu::{describe, is_software};
 
 #[derive(Serialize)]
 pub struct Row {
     pub scene: String,
-    pub size: String,
-    pub pixels: usize,
+    #[serde(flatten)]
+    pub work: Work,
     pub backend: &'static str,
     pub threads: Option<usize>,
     pub adapter: Option<String>,
-    frames: usize,
-    min_ms: f64,
+    pub frames: usize,
+    pub min_ms: f64,
     pub median_ms: f64,
-    p99_ms: Option<f64>,
-    frames_per_second: f64,
-    pixels_per_second: f64,
+    pub p99_ms: Option<f64>,
+    pub frames_per_second: f64,
     /// The reference's median over this one.
-    speedup: Option<f64>,
+    pub speedup: Option<f64>,
     /// This median over that of `gpu-store` or `fill` on the same adapter or threads.
-    times_limit: Option<f64>,
-    setup_ms: Option<f64>,
-    gpu_cast_ms: Option<f64>,
-    gpu_paint_ms: Option<f64>,
-    readback_ms: Option<f64>,
+    pub times_limit: Option<f64>,
+    pub setup_ms: Option<f64>,
+    pub gpu_cast_ms: Option<f64>,
+    pub gpu_paint_ms: Option<f64>,
+    pub readback_ms: Option<f64>,
+}
+
+/// What was done in each frame of a row, and how fast.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Work {
+    Picture { size: String, pixels: usize, pixels_per_second: f64 },
+    Scan { cameras: u32, rays: u32, rays_per_second: f64 },
 }
 
 impl Row {
-    pub fn new(
-        scene: &str,
-        size: Size,
-        Contender { subject, measurement, .. }: &Contender,
-    ) -> Option<Self> {
+    pub fn of_picture(scene: &str, size: Size, contender: &Contender) -> Option<Self> {
+        Self::new(scene, contender, |frames_per_second| Work::Picture {
+            size: size.to_string(),
+            pixels: size.pixels(),
+            pixels_per_second: frames_per_second * size.pixels() as f64,
+        })
+    }
+
+    pub fn of_scan(scene: &str, cameras: u32, contender: &Contender) -> Option<Self> {
+        let rays = cameras * SCAN_COLUMNS;
+        Self::new(scene, contender, |frames_per_second| Work::Scan {
+            cameras,
+            rays,
+            rays_per_second: frames_per_second * f64::from(rays),
+        })
+    }
+
+    fn new(scene: &str, contender: &Contender, work: impl Fn(f64) -> Work) -> Option<Self> {
+        let Contender { subject, measurement, .. } = contender;
         let Stats { min_ms, median_ms, p99_ms } = Stats::of(&measurement.draw)?;
         let median = |times: &[Duration]| Stats::of(times).map(|stats| stats.median_ms);
         Some(Self {
             scene: scene.to_owned(),
-            size: size.to_string(),
-            pixels: size.pixels(),
+            work: work(1e3 / median_ms),
             backend: subject.name(),
             threads: subject.threads(),
             adapter: subject.adapter().as_ref().map(describe),
@@ -57,7 +77,7 @@ impl Row {
             median_ms,
             p99_ms,
             frames_per_second: 1e3 / median_ms,
-            pixels_per_second: 1e3 * size.pixels() as f64 / median_ms,
+
             speedup: None,
             times_limit: None,
             setup_ms: median(&measurement.setup),
@@ -69,16 +89,18 @@ impl Row {
 }
 
 pub struct Report {
-    os: String,
+    pub os: String,
     pub cpu: String,
-    cores: usize,
+    pub cores: usize,
+    /// The vector instructions of the `cpu` rows.
+    pub simd: SimdLevel,
     pub adapters: Vec<AdapterInfo>,
-    /// The rows of each scene and size.
+    /// The rows of each scene and size, or number of cameras.
     pub trials: Vec<Vec<Row>>,
 }
 
 impl Report {
-    pub fn new(subjects: &[Subject]) -> Self {
+    pub fn new(subjects: &[Subject], simd: SimdLevel) -> Self {
         let system =
             System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
         let brand =
@@ -90,6 +112,7 @@ impl Report {
             os: format!("{os}, {}", std::env::consts::ARCH),
             cpu: brand.unwrap_or_else(|| "unknown".into()),
             cores: std::thread::available_parallelism().map_or(1, usize::from),
+            simd,
             adapters,
             trials: Vec::new(),
         }
@@ -113,21 +136,25 @@ impl Report {
 
     pub fn to_json(&self) -> Value {
         let first = self.adapters.first();
+        let (rows, scans): (Vec<&Row>, Vec<&Row>) =
+            self.trials.iter().flatten().partition(|row| matches!(row.work, Work::Picture { .. }));
         json!({
             "version": env!("CARGO_PKG_VERSION"),
             "os": self.os,
             "cpu": self.cpu,
             "cores": self.cores,
+            "simd": self.simd.to_string(),
             "adapter": first.map(describe),
             "software_adapter": first.map(is_software),
             "adapters": self.adapters.iter().map(adapters::to_json).collect::<Vec<_>>(),
-            "rows": self.trials.iter().flatten().collect::<Vec<_>>(),
+            "rows": rows,
+            "scans": scans,
         })
     }
 
     /// A row's name, with its threads or, if there are several, its adapter.
-    pub fn label(&self, backend: &str, threads: Option<usize>, adapter: Option<&str>) -> String {
-        let index = self.adapters.iter().position(|info| Some(&*describe(info)) == adapter);
+    pub fn label(&self, &Row { backend, threads, ref adapter, .. }: &Row) -> String {
+        let index = self.adapters.iter().position(|info| Some(describe(info)) == *adapter);
         match (backend, threads, index) {
             ("cpu" | "fill", Some(1), _) => format!("{backend}, 1 thread"),
             ("cpu" | "fill", Some(threads), _) => format!("{backend}, {threads} threads"),
@@ -135,62 +162,4 @@ impl Report {
             _ => backend.to_owned(),
         }
     }
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "gridcast {} on {}", env!("CARGO_PKG_VERSION"), self.os)?;
-        writeln!(out, "processor: {}, {} cores", self.cpu, self.cores)?;
-        for (index, info) in self.adapters.iter().enumerate() {
-            writeln!(out, "adapter {index}: {}, {}", describe(info), adapters::driver(info))?;
-            if is_software(info) {
-                writeln!(
-                    out,
-                    "  This adapter is software on the processor. Its times are not a GPU's."
-                )?;
-            }
-        }
-        for rows in &self.trials {
-            writeln!(out, "\n{} at {}, {} frames", rows[0].scene, rows[0].size, rows[0].frames)?;
-            let titles = [
-                "min", "median", "p99", "fps", "Mpx/s", "speedup", "/limit", "setup", "cast",
-                "paint", "read",
-            ];
-            writeln!(out, "{:17}{}", "", titles.map(|title| format!("{title:>8}")).concat())?;
-            for row in rows {
-                let always = [row.min_ms, row.median_ms].map(Some);
-                let rates = [row.frames_per_second, row.pixels_per_second / 1e6].map(Some);
-                let others = [
-                    row.speedup,
-                    row.times_limit,
-                    row.setup_ms,
-                    row.gpu_cast_ms,
-                    row.gpu_paint_ms,
-                    row.readback_ms,
-                ];
-                let cells: String = [&always[..], &[row.p99_ms], &rates, &others]
-                    .concat()
-                    .into_iter()
-                    .map(cell)
-                    .collect();
-                writeln!(
-                    out,
-                    "{:17}{cells}",
-                    self.label(row.backend, row.threads, row.adapter.as_deref())
-                )?;
-            }
-        }
-        write!(
-            out,
-            "\nTimes are in ms, from a finished plan to a finished frame. Speedup is over the reference;\n\
-             /limit is over only writing the pixels. Setup (on the host), cast and paint (on the GPU's\n\
-             clock) and read (back from the GPU) are medians. The backends' frames all agreed."
-        )
-    }
-}
-
-/// To about three figures.
-fn cell(value: Option<f64>) -> String {
-    let decimals = |value: f64| [1.0, 10.0, 100.0].iter().filter(|&&limit| value < limit).count();
-    format!("{:>8}", value.map_or("-".into(), |value| format!("{value:.*}", decimals(value))))
 }

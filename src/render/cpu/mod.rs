@@ -24,7 +24,8 @@ use rayon::prelude::*;
 
 use super::reference::paint::STRIP_ROWS;
 use super::reference::paint_map_pane;
-use super::{Frame, Hits, Plan};
+use super::reference::scan::scan_camera;
+use super::{Depths, Frame, Hits, Plan, Scan};
 
 /// Why the processor cannot draw as it was asked to.
 #[derive(Debug, thiserror::Error)]
@@ -102,6 +103,17 @@ impl Renderer {
                 paint_map_pane(plan, &hits, top, band);
             });
         });
+    }
+
+    /// Casts a scan into `depths`, which takes its size.
+    pub fn scan(&self, scan: &Scan, depths: &mut Depths) {
+        let words = depths.resize(scan.size());
+        // Waking the threads would take longer than one camera does.
+        if let [eye] = &scan.eyes[..] {
+            return scan_camera(scan, eye, words);
+        }
+        let rows = words.par_chunks_mut(scan.columns()).zip(&scan.eyes);
+        self.pool.install(|| rows.for_each(|(row, eye)| scan_camera(scan, eye, row)));
     }
 
     /// What the rays of the last frame hit.

@@ -9,15 +9,18 @@ mod pipelines;
 mod present;
 mod readback;
 mod renderer;
+mod scanner;
 mod schedule;
 mod shaders;
 mod timer;
 #[cfg(test)]
 mod twins;
+mod upload;
 
 pub use device::{Gpu, describe, is_software, ranked_adapters};
 pub use present::Presenter;
 pub use renderer::{Kernel, Renderer};
+pub use scanner::Scanner;
 pub use shaders::Shaders;
 pub use timer::StageTimes;
 

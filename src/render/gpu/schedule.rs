@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::limits::PANES;
 use crate::render::plan::{Features, Plan};
+use crate::world::grid::Grid;
 
 /// Invocations in a workgroup.
 pub const LANES: u32 = 64;
@@ -46,8 +47,12 @@ impl Schedule {
             }
             band_rows = (trips / strip_trips(strip_rows)).max(1) * strip_rows;
         }
-        let cells_base = plan.grid.stops.len() as u32;
-        let lightmap_base = cells_base + plan.grid.cells.len() as u32;
-        Self { strip_rows, band_rows, cells_base, lightmap_base }
+        Self { strip_rows, band_rows, ..Self::of_grid(plan.grid) }
+    }
+
+    /// With no rows to paint.
+    pub fn of_grid(grid: &Grid) -> Self {
+        let cells_base = grid.stops.len() as u32;
+        Self { cells_base, lightmap_base: cells_base + grid.cells.len() as u32, ..Self::default() }
     }
 }

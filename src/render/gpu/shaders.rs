@@ -9,7 +9,7 @@ macro_rules! embedded {
 }
 
 /// WGSL needs no order and has no imports, so the files are simply joined into one module.
-const FILES: [(&str, &str); 13] = embedded![
+const FILES: [(&str, &str); 14] = embedded![
     "math.wgsl",
     "plan.wgsl",
     "grid.wgsl",
@@ -22,6 +22,7 @@ const FILES: [(&str, &str); 13] = embedded![
     "paint.wgsl",
     "map.wgsl",
     "kernels.wgsl",
+    "scan.wgsl",
     "present.wgsl"
 ];
 

@@ -6,10 +6,11 @@ use strum::VariantArray;
 
 use super::pipelines::Entry;
 use super::schedule::{LANES, Schedule};
-use super::{Shaders, buffers};
+use super::{Shaders, buffers, scanner};
 use crate::render::Shading;
 use crate::render::plan::{self, Bearing, Billboard, Mip, Row, Span, View};
 use crate::render::reference::{colour, sample};
+use crate::render::scan::{self, Eye};
 use crate::world::grid::{self, Block};
 use crate::world::lightmap;
 use crate::world::walk::{self, Hit};
@@ -43,6 +44,7 @@ fn structs_are_laid_out_alike() {
             bin_shift bins_across;
         Schedule: strip_rows band_rows cells_base lightmap_base;
         Mip: base size;
+        Eye: origin_q16 forward_q28 half_step_q28;
         Row: depth_q16 fog mip_class spread_q16;
         Bearing: angle_q32 depth_q16;
         Billboard: mip depth_q16 columns_q3 rows_q3 u_q32 u_step_q32 v_q32 v_step_q32 fog light
@@ -88,6 +90,8 @@ fn constants_agree() {
         plan: MAX_COLUMNS MAX_ROWS MAX_BILLBOARDS MAX_MIPS MIP_CLASSES FLAT_CLASS;
         grid: MAX_BLOCKS SOLID SEE_THROUGH JAMBS SKY;
         walk: MISS;
+        scan: MISSED;
+        scanner: SCAN_ROW;
         lightmap: LATTICE_SIDE LATTICE_WORDS PATCH_WORDS NEUTRAL_LIGHT;
         colour: RGB RED_BLUE GREEN OPAQUE CLEAR;
         sample: FLOOR CEILING HALF_HEIGHT;

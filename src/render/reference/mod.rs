@@ -10,10 +10,12 @@ pub(crate) mod layers;
 mod map;
 pub(crate) mod paint;
 pub(crate) mod sample;
+pub(crate) mod scan;
 
 use cast::{Cast, cast_column};
 use colour::{RGB, average};
 use paint::{STRIP_ROWS, Strip};
+pub use scan::scan;
 
 use super::plan::Features;
 use super::{Frame, Hits, Plan};

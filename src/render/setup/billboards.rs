@@ -2,6 +2,7 @@
 
 use glam::{DVec2, UVec2};
 
+use super::sight::Sight;
 use super::textures::Textures;
 use crate::limits;
 use crate::math::{ONE_Q28, from_q16, point_to_q16, to_q16};
@@ -24,6 +25,9 @@ pub struct Billboards {
     /// From front to back.
     pub table: Table<Billboard>,
     list: Vec<Billboard>,
+    sight: Sight,
+    /// The sprites that may be in sight.
+    candidates: Vec<usize>,
 }
 
 impl Billboards {
@@ -40,11 +44,25 @@ impl Billboards {
         let topmost = overlay.iter().rev().filter_map(|picture| placer.picture(picture));
         self.list.extend(topmost.take(limits::OVERLAY_PICTURES));
         let first_sprite = self.list.len();
-        self.list.extend(scene.level().sprites.iter().filter_map(|sprite| placer.sprite(sprite)));
+        self.find_candidates(scene, view);
+        let sprites = self.candidates.iter().map(|&index| &scene.level().sprites[index]);
+        self.list.extend(sprites.filter_map(|sprite| placer.sprite(sprite)));
         // Ties go by everything else, so that the level's order of sprites never shows.
         self.list[first_sprite..]
             .sort_unstable_by(|a, b| a.depth_q16.cmp(&b.depth_q16).then(a.cmp(b)));
         self.table.replace(&self.list);
+    }
+
+    /// Goes by the cells in sight or by the sprites, whichever are fewer.
+    fn find_candidates(&mut self, scene: &Scene, view: &View) {
+        let count = scene.level().sprites.len();
+        self.candidates.clear();
+        match self.sight.cells(&scene.grid, view, 4 * count) {
+            Some(cells) => self.candidates.extend(scene.sprite_index.near(cells.iter().copied())),
+            None => self.candidates.extend(0..count),
+        }
+        self.candidates.sort_unstable();
+        self.candidates.dedup();
     }
 }
 

@@ -4,8 +4,9 @@ mod billboards;
 mod bins;
 mod mips;
 mod rows;
+mod sight;
 mod textures;
-mod view;
+pub(super) mod view;
 
 use billboards::Billboards;
 use bins::Bins;

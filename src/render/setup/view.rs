@@ -6,6 +6,7 @@ use glam::{DVec2, IVec2, UVec2};
 
 use crate::math::{FAR_Q16, ONE_Q28, heading, point_to_q16, to_q16};
 use crate::render::plan::View;
+use crate::render::scan::Eye;
 use crate::render::{Layout, Settings, Shading};
 use crate::world::texture::pack_rgb;
 use crate::world::{Camera, Scene};
@@ -25,31 +26,25 @@ pub fn project(scene: &Scene, camera: &Camera, settings: &Settings) -> View {
     };
     let (width_px, height_px) = (f64::from(cast_width), f64::from(frame_size.y));
 
-    let half_tangent = |fov_deg: f64| libm::tan(fov_deg.to_radians() / 2.0);
     let half_fov = match settings.fov_deg {
-        Some(fov_deg) => half_tangent(clamp(fov_deg, Settings::FOV_DEG)),
+        Some(fov_deg) => half_tangent(fov_deg),
         None => {
             half_tangent(*Settings::FOV_DEG.end()).min(HALF_VERTICAL_FOV * width_px / height_px)
         }
     };
     let focal_px = width_px / 2.0 / half_fov;
     let pitch = libm::tan(clamp(camera.pitch_deg, Camera::PITCH_DEG).to_radians());
-    let angle_deg =
-        if camera.angle_deg.is_finite() { camera.angle_deg.rem_euclid(360.0) } else { 0.0 };
-    let forward = heading(angle_deg);
-    // Rounded, since truncation would add up to whole pixels at the edges of an 8K frame.
-    let to_q28 = |vector: DVec2| (vector * f64::from(ONE_Q28)).round().as_ivec2();
+    let Eye { origin_q16, forward_q28, half_step_q28 } =
+        aim(camera, level.size(), half_fov, cast_width);
 
-    let range_q16 =
-        settings.view_distance.map(|it| to_q16(clamp(it, Settings::VIEW_DISTANCE)) as u32);
+    let range_q16 = settings.view_distance.map(range_q16);
     let fog_q16 = level.atmosphere.fog_distance.map(|distance| to_q16(distance) as u32);
     let fog_q16 = fog_q16.into_iter().chain(range_q16).min();
-    let last_point_q16 = (level.size() << 16u32).as_ivec2() - 1;
 
     let mut view = View {
-        origin_q16: point_to_q16(camera.position).clamp(IVec2::ZERO, last_point_q16),
-        forward_q28: to_q28(forward),
-        half_step_q28: to_q28(forward.perp() * half_fov / width_px),
+        origin_q16,
+        forward_q28,
+        half_step_q28,
         map_size: level.size(),
         frame_size,
         common_flats: scene.common_flats.map_or(UVec2::ZERO, UVec2::from),
@@ -60,7 +55,7 @@ pub fn project(scene: &Scene, camera: &Camera, settings: &Settings) -> View {
         focal_q16: (focal_px * 65536.0).round() as u32,
         eye_q16: to_q16(clamp(camera.eye_height, Camera::EYE_HEIGHT)) as u32,
         range_q16: range_q16.unwrap_or(FAR_Q16),
-        angle_q32: (angle_deg / 360.0 * 2f64.powi(32)) as u32,
+        angle_q32: (angle_deg(camera) / 360.0 * 2f64.powi(32)) as u32,
         sky_mip: u32::MAX,
         shading: settings.shading as u32,
         side_shade_q8: (level.atmosphere.side_shade * 256.0).round() as u32,
@@ -77,6 +72,32 @@ pub fn project(scene: &Scene, camera: &Camera, settings: &Settings) -> View {
         frame_the_map(&mut view);
     }
     view
+}
+
+/// The tangent of half a field of view.
+pub fn half_tangent(fov_deg: f64) -> f64 {
+    libm::tan(clamp(fov_deg, Settings::FOV_DEG).to_radians() / 2.0)
+}
+
+pub fn range_q16(view_distance: f64) -> u32 {
+    to_q16(clamp(view_distance, Settings::VIEW_DISTANCE)) as u32
+}
+
+/// `half_fov` is a [`half_tangent`].
+pub fn aim(camera: &Camera, map_size: UVec2, half_fov: f64, columns: u32) -> Eye {
+    let forward = heading(angle_deg(camera));
+    // Rounded, since truncation would add up to whole pixels at the edges of an 8K frame.
+    let to_q28 = |vector: DVec2| (vector * f64::from(ONE_Q28)).round().as_ivec2();
+    let last_point_q16 = (map_size << 16u32).as_ivec2() - 1;
+    Eye {
+        origin_q16: point_to_q16(camera.position).clamp(IVec2::ZERO, last_point_q16),
+        forward_q28: to_q28(forward),
+        half_step_q28: to_q28(forward.perp() * half_fov / f64::from(columns)),
+    }
+}
+
+fn angle_deg(camera: &Camera) -> f64 {
+    if camera.angle_deg.is_finite() { camera.angle_deg.rem_euclid(360.0) } else { 0.0 }
 }
 
 /// Centres a small map in its pane, and scrolls a large one with the camera.

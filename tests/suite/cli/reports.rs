@@ -17,6 +17,7 @@ pub fn trials() -> Vec<Trial> {
         cast_lists_each_column,
         render_honours_each_flag,
         bench_times_the_processor,
+        bench_plots_a_level_whatever_its_name,
         help_lists_the_built_in_levels,
     ];
     trials.extend(trials![needs needs_adapter;
@@ -180,10 +181,23 @@ fn bench_times_the_processor() {
     );
 }
 
+fn bench_plots_a_level_whatever_its_name() {
+    let desk = Desk::without_drivers();
+    desk.write("a.toml", "version = 1\nname = '<b>&'\ngrid = '#E..#'");
+    desk.run("bench a.toml --size 64x36 --size 32x18 --frames 3 --plot a.svg", 0);
+    let svg = std::fs::read_to_string(desk.path("a.svg")).unwrap();
+    for text in ["&lt;b&gt;&amp;", "32x18", "64x36", "cpu, 1 thread", "reference", "processor:"] {
+        assert!(svg.contains(text), "{text}");
+    }
+}
+
 fn bench_times_the_gpu() {
-    let report = Desk::new().json("bench --scene plain --size 64x36 --frames 3");
+    let report = Desk::new().json("bench --scene plain --size 64x36 --cameras 5 --frames 3");
     assert!(report["adapter"].is_string() && report["software_adapter"].is_boolean());
     for backend in ["gpu", "gpu-column", "gpu-store", "cpu", "reference"] {
         assert_has(row(&report, backend), json!({ "size": "64x36", "frames": 3, "p99_ms": null }));
     }
+    let scans = report["scans"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(scans.iter().map(|it| &it["backend"]))[..2], ["gpu", "cpu"]);
+    assert_has(&scans[0], json!({ "cameras": 5, "rays": 1280, "frames": 3 }));
 }

@@ -3,17 +3,17 @@
 use fastrand::Rng;
 use gridcast::bench::{Pose, Poses, set_moment};
 use gridcast::formats::{self, Disk};
-use gridcast::render::{Filter, Layout, Settings, Shading};
+use gridcast::render::{Depths, Filter, Layout, Scan, Settings, Shading, reference};
 use gridcast::world::{Camera, Scene};
 
 use super::Rig;
 use super::levels::{Mix, random_overlay, random_scene, worst_scene};
 use crate::harness::assert_checked;
-use crate::kit::{between, nearest, pixels_of, render, with};
+use crate::kit::{between, cast, nearest, pixels_of, render, with};
 
 type Case = fn(&mut Rig);
 
-pub const ALL: [(&str, Case); 8] = [
+pub const ALL: [(&str, Case); 9] = [
     ("plain_scenes", plain_scenes),
     ("each_feature_alone", each_feature_alone),
     ("scenes_with_every_feature", scenes_with_every_feature),
@@ -22,6 +22,7 @@ pub const ALL: [(&str, Case); 8] = [
     ("odd_sizes_and_slivers", odd_sizes_and_slivers),
     ("the_largest_map", the_largest_map),
     ("the_worst_case", the_worst_case),
+    ("scans", scans),
 ];
 
 /// Checks random scenes from random poses, at a new size each. `restrict` spares pipelines.
@@ -146,4 +147,33 @@ fn the_worst_case(rig: &mut Rig) {
     let frame = rig.check(&worst_scene(), &Camera::new(0.5, 0.5, 0.0), &nearest(3, 4320), &[]);
     let reaching_the_last = pixels_of(frame.size()).filter(|&(x, y)| frame.colour(x, y)[0] > 240);
     assert_checked(reaching_the_last.count(), 3 * 3800, "pixels behind all the sprites");
+}
+
+fn scans(rig: &mut Rig) {
+    let (mut rng, mut poses) = (Rng::with_seed(27), Poses::new(27));
+    // The last has more rays than one row of a dispatch.
+    for (cameras, columns) in [(1, 1), (300, 7), (2, 7680), (5, 64), (1100, 61)] {
+        let mut scene = random_scene(&mut rng, [14, 11], Mix::ALL);
+        set_moment(&mut scene, columns);
+        let settings = with(nearest(columns, 1), |it| {
+            (it.fov_deg, it.view_distance) = (Some(between(&mut rng, 10.0, 150.0)), Some(6.0));
+        });
+        let cameras: Vec<Camera> =
+            (0..cameras).map(|_| poses.next(scene.level(), settings).camera).collect();
+        let scan =
+            Scan::new(&scene, &cameras, columns, settings.fov_deg.unwrap()).unwrap().within(6.0);
+
+        let mut expected = Depths::default();
+        reference::scan(&scan, &mut expected);
+        for (index, camera) in cameras.iter().enumerate() {
+            let hits = cast(&scene, camera, &settings);
+            let depths = hits.iter(&scene).map(|hit| hit.wall.map(|_| hit.depth));
+            assert!(expected.of(index).eq(depths), "a scan differs from a frame at {camera:?}");
+        }
+        for backend in &mut rig.backends {
+            let mut actual = Depths::default();
+            pollster::block_on(backend.scan(&scan, &mut actual)).unwrap();
+            assert!(actual == expected, "{}, {columns} columns", backend.name());
+        }
+    }
 }

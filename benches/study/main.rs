@@ -1,0 +1,25 @@
+//! `cargo bench`. A word after `--` chooses groups: `stages`, `rival`, `finding` or `growth`.
+
+mod finding;
+mod growth;
+#[path = "../../tests/suite/oracle/ray.rs"]
+mod oracle;
+mod rival;
+mod stages;
+mod timing;
+
+use std::time::Duration;
+
+use criterion::Criterion;
+
+fn main() {
+    let mut criterion = Criterion::default()
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_secs(1))
+        .sample_size(10)
+        .configure_from_args();
+    for group in [stages::run, rival::run, finding::run, growth::run] {
+        group(&mut criterion);
+    }
+    criterion.final_summary();
+}

@@ -1,0 +1,183 @@
+//! The cells that a frame's rays can reach, so that sprites in no such cell are never looked at.
+//!
+//! The view is cut into beams that each run mostly along one axis. A beam advances a row of cells
+//! at a time, and splits around walls. Every doubt is settled in favour of seeing.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, IVec2};
+
+use crate::math::{ONE_Q16, ONE_Q28, from_q16};
+use crate::render::plan::View;
+use crate::world::grid::{Grid, SEE_THROUGH, SOLID};
+
+/// Cells by which every gap is widened, far more than `f64` can be wrong by.
+const SLACK: f64 = 1e-6;
+
+/// Rays that are about to enter a row, by their slopes: cells aside for each cell ahead.
+#[derive(Clone, Copy, Debug)]
+struct Beam {
+    axis: usize,
+    sign: i32,
+    row: i32,
+    slopes: [f64; 2],
+}
+
+#[derive(Debug, Default)]
+pub struct Sight {
+    cells: Vec<IVec2>,
+    beams: Vec<Beam>,
+}
+
+impl Sight {
+    /// The cells, some of them more than once; `None` if there are more than `most`.
+    pub fn cells(&mut self, grid: &Grid, view: &View, most: usize) -> Option<&[IVec2]> {
+        let half_plane = view.half_step_q28.as_dvec2() * f64::from(view.cast_width + 1);
+        let edges = [-half_plane, half_plane]
+            .map(|aside| (view.forward_q28.as_dvec2() + aside) / f64::from(ONE_Q28));
+        let reach = from_q16(view.range_q16) * edges[0].abs().max(edges[1].abs()) + 1.0;
+        let home: IVec2 = view.origin_q16 >> 16;
+
+        self.cells.clear();
+        self.beams.clear();
+        for (axis, sign) in [(0, 1), (0, -1), (1, 1), (1, -1)] {
+            let slopes = slopes_between(edges, axis, sign);
+            self.beams.extend(slopes.map(|slopes| Beam { axis, sign, row: home[axis], slopes }));
+        }
+        while let Some(beam) = self.beams.pop() {
+            let is_in_range = f64::from(beam.row.abs_diff(home[beam.axis])) <= reach[beam.axis];
+            if is_in_range && (beam.row as u32) < grid.size[beam.axis] {
+                self.cross_row(grid, view.origin_q16, beam);
+            }
+            if self.cells.len() > most {
+                return None;
+            }
+        }
+        Some(&self.cells)
+    }
+
+    fn cross_row(&mut self, grid: &Grid, origin_q16: IVec2, beam: Beam) {
+        let Beam { axis, sign, row, slopes } = beam;
+        let (ahead, aside) = (from_q16(origin_q16[axis]), from_q16(origin_q16[1 - axis]));
+        let middle = (f64::from(row) + 0.5 - ahead) * f64::from(sign);
+        let (entry, exit) = ((middle - 0.5).max(SLACK), (middle + 0.5).max(SLACK));
+        let covered = |[least, most]: [f64; 2]| -> RangeInclusive<i32> {
+            let first = aside + (least * entry).min(least * exit) - 4.0 * SLACK;
+            let last = aside + (most * entry).max(most * exit) + 4.0 * SLACK;
+            (first as i32).max(0)..=(last as i32).min(grid.size[1 - axis] as i32 - 1)
+        };
+        let cell = |place| if axis == 0 { IVec2::new(row, place) } else { IVec2::new(place, row) };
+        let is_open = |place| cell(place) == origin_q16 >> 16 || !is_solid(grid, cell(place));
+
+        let mut places = covered(slopes);
+        while let Some(first) = places.find(|&place| is_open(place)) {
+            let last = first + places.by_ref().take_while(|&place| is_open(place)).count() as i32;
+            let gap = [f64::from(first) - 2.0 * SLACK, f64::from(last + 1) + 2.0 * SLACK];
+            let through = |[least, most]: [f64; 2], distance: f64| {
+                let [left, right] = gap.map(|side| (side - aside) / distance);
+                Some([least.max(left), most.min(right)]).filter(|[least, most]| least <= most)
+            };
+            let Some(entering) = through(slopes, entry) else { continue };
+            let seen = covered(entering).filter(|place| (first..=last).contains(place));
+            self.cells.extend(seen.map(cell));
+            let is_shut = first == last
+                && cell(first) != origin_q16 >> 16
+                && is_shut_door(grid, cell(first), axis);
+            let leaving = through(entering, exit).filter(|_| !is_shut);
+            self.beams.extend(leaving.map(|slopes| Beam { row: row + sign, slopes, ..beam }));
+        }
+    }
+}
+
+/// The slopes from -1 to 1 about a direction that lie between the left and right edges of a view.
+fn slopes_between([left, right]: [DVec2; 2], axis: usize, sign: i32) -> Option<[f64; 2]> {
+    let (ahead, aside) = (DVec2::AXES[axis] * f64::from(sign), DVec2::AXES[1 - axis]);
+    let (mut least, mut most) = (-1.0f64, 1.0f64);
+    for inward in [left.perp(), -right.perp()] {
+        let (offset, rate) = (inward.dot(ahead) + SLACK, inward.dot(aside));
+        match rate.is_sign_positive() {
+            true => least = least.max(-offset / rate),
+            false => most = most.min(-offset / rate),
+        }
+    }
+    (least <= most).then_some([least, most])
+}
+
+fn is_solid(grid: &Grid, cell: IVec2) -> bool {
+    grid.is_stop(cell) && grid.block_at(cell).flags & SOLID != 0
+}
+
+/// Whether no ray that stays within a cell can pass through it along an axis.
+fn is_shut_door(grid: &Grid, cell: IVec2, axis: usize) -> bool {
+    let block = grid.block_at(cell);
+    block.flags & SEE_THROUGH == 0 && (block.max_q16 - block.min_q16)[1 - axis] == ONE_Q16
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::bench::{Poses, set_moment};
+    use crate::render::reference::cast::{cast_column, column_ray};
+    use crate::render::{Settings, Setup, Size};
+    use crate::world::{Atlas, Axis, Camera, Level, Scene, Shape, Texel, Texture, Tile};
+
+    fn scene(side: u32, mut shape_at: impl FnMut(u32, u32) -> Shape) -> Scene {
+        let mut atlas = Atlas::default();
+        let grey = atlas.add(Texture::plain(Texel::opaque([99; 3]))).unwrap();
+        let mut level = Level::new(side, side, atlas, Tile::open(grey, None)).unwrap();
+        for (x, y) in (0..side * side).map(|index| (index % side, index / side)) {
+            let tile = level.add_tile(Tile::open(grey, None).with(shape_at(x, y), 1, grey));
+            level.set(x, y, tile.unwrap());
+        }
+        Scene::new(level).unwrap()
+    }
+
+    #[test]
+    fn every_point_of_every_ray_is_in_a_cell_in_sight() {
+        let (mut rng, mut poses) = (fastrand::Rng::with_seed(5), Poses::new(5));
+        let others = [Shape::Pushwall, Shape::Door(Axis::X), Shape::Door(Axis::Y)];
+        let shapes = [&[Shape::Open; 14][..], &[Shape::Wall; 5], &others].concat();
+        let mut points = 0;
+        for _ in 0..1500 {
+            let mut scene = scene(12, |_, _| shapes[rng.usize(..shapes.len())]);
+            let pose = poses.next(scene.level(), Settings::new(Size::new(41, 23).unwrap()));
+            set_moment(&mut scene, if rng.bool() { pose.moment } else { 0 });
+            let mut setup = Setup::default();
+            let plan = setup.plan(&scene, &pose.camera, &pose.settings, &[]);
+            let mut sight = Sight::default();
+            let cells = sight.cells(plan.grid, &plan.view, usize::MAX).unwrap();
+            let cells: HashSet<&IVec2> = cells.iter().collect();
+            for column in 0..plan.cast_columns() {
+                let end_q16 = cast_column(&plan, column).hit.depth_q16;
+                for depth_q16 in (0..end_q16).step_by(9000) {
+                    let point_q16 = column_ray(&plan, column).point_at(depth_q16);
+                    assert!(cells.contains(&(point_q16 >> 16)), "{pose:?} {column} {point_q16}");
+                    points += 1;
+                }
+            }
+        }
+        assert!(points > 100_000);
+    }
+
+    #[test]
+    fn nothing_behind_the_camera_a_wall_or_a_shut_door_is_in_sight() {
+        let mut scene = scene(21, |x, y| match (x, y) {
+            (12, 10) => Shape::Door(Axis::X),
+            (12, _) => Shape::Wall,
+            _ => Shape::Open,
+        });
+        let columns_in_sight = |scene: &Scene| {
+            let (mut setup, mut sight) = (Setup::default(), Sight::default());
+            let settings = Settings::new(Size::new(64, 36).unwrap());
+            let view = setup.plan(scene, &Camera::new(5.5, 10.5, 0.0), &settings, &[]).view;
+            assert_eq!(sight.cells(&scene.grid, &view, 10), None);
+            let columns = sight.cells(&scene.grid, &view, 999).unwrap().iter().map(|cell| cell.x);
+            columns.clone().min().unwrap()..=columns.max().unwrap()
+        };
+        assert_eq!(columns_in_sight(&scene), 5..=12);
+        scene.set_door(0, 1);
+        assert_eq!(columns_in_sight(&scene), 5..=20);
+    }
+}
