@@ -1,8 +1,8 @@
 // From spans to pixels. Twin of `src/render/reference/paint.rs`.
 
 const LANES: u32 = 64;
-// The tallest strip that the schedule may ask for.
-override MAX_STRIP_ROWS: u32;
+// The tallest strip that the schedule may ask for, if the pipeline uses `pixels`.
+override HELD_ROWS: u32;
 
 // A few rows of one column.
 struct Strip {
@@ -13,7 +13,7 @@ struct Strip {
 
 // A word for each pixel of the workgroup's strips: the veil of its layers and then, when smooth,
 // its colour. Unlike a local array it can be indexed freely on any GPU.
-var<workgroup> pixels: array<u32, LANES * MAX_STRIP_ROWS>;
+var<workgroup> pixels: array<u32, LANES * HELD_ROWS>;
 
 fn pixel_index(strip: Strip, y: u32) -> u32 {
     return (y - strip.rows.x) * LANES + strip.column % LANES;

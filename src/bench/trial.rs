@@ -11,6 +11,7 @@ use crate::render::{Frame, GpuBackend, Plan, Settings, Setup, Size, cpu, referen
 /// Backends take turns at least this often, so that a slow spell of the machine falls on all.
 const ROUNDS: u32 = 5;
 const LONGEST_TURN: u32 = 20;
+const LONGEST_ROUND: Duration = Duration::from_millis(100);
 /// Limits on the number of frames, when time decides it.
 const FRAMES: std::ops::RangeInclusive<u32> = 3..=240;
 
@@ -187,7 +188,8 @@ impl<'a> Trial<'a> {
         trial.frames = frames.unwrap_or(affordable.clamp(*FRAMES.start(), *FRAMES.end()));
         trial.checksums = vec![None; trial.frames as usize];
 
-        let turn = trial.frames.div_ceil(ROUNDS).clamp(1, LONGEST_TURN);
+        let within_round = LONGEST_ROUND.div_duration_f64(cost) as u32;
+        let turn = trial.frames.div_ceil(ROUNDS).min(within_round).clamp(1, LONGEST_TURN);
         for first in (0..trial.frames).step_by(turn as usize) {
             for contender in 0..trial.contenders.len() {
                 trial.steps.extend(

@@ -107,7 +107,7 @@ impl Walk {
 
     /// What the ray hits of `block`, which stands in the walk's cell. A solid cell that the ray
     /// starts in is not hit.
-    #[inline]
+    #[inline(always)]
     pub fn strike(&self, ray: &Ray, block: &Block) -> Option<Hit> {
         let corner_q16: IVec2 = self.cell << 16;
         let (min_q16, max_q16) = (corner_q16 + block.min_q16, corner_q16 + block.max_q16);

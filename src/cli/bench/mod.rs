@@ -22,6 +22,8 @@ use crate::render::{Filter, GpuBackend, Size};
 
 /// The time to spend on measuring, shared among the scenes and sizes.
 const BUDGET: Duration = Duration::from_secs(16);
+/// The default sizes leave out a row once a frame would take this long, to end within a minute.
+const SLOWEST_DEFAULT_MS: f64 = 800.0;
 const SCAN_BUDGET: Duration = Duration::from_millis(600);
 const DEFAULT_CAMERAS: [u32; 4] = [1, 16, 256, 4096];
 const DEFAULT_SIZES: [(u32, u32); 5] =
@@ -85,17 +87,37 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let bar =
         ProgressBar::new(100 * (u64::from(trials) + camera_counts.len() as u64)).with_style(style);
     for case in &mut cases {
-        for &size in &sizes {
+        let is_plain = case.is_plain();
+        let mut able: Vec<&mut Subject> = subjects
+            .iter_mut()
+            .filter(|it| is_plain || !matches!(it, Subject::Textbook(_)))
+            .collect();
+        for (index, &size) in sizes.iter().enumerate() {
             bar.set_message(format!("{} {size}", case.name));
             let length = (args.frames, BUDGET / trials);
-            report.add(match draw(case, size, subjects.iter_mut(), length, &bar) {
+            let rows = match draw(case, size, &mut able, length, &bar) {
                 Err(TrialError::Gpu(error @ GpuError::TooLarge { .. })) => {
                     bar.suspend(|| log::warn!("skipped the GPU rows at {size}: {error}"));
-                    let on_cpu = subjects.iter_mut().filter(|it| it.adapter().is_none());
-                    draw(case, size, on_cpu, length, &bar)?
+                    able.retain(|subject| subject.adapter().is_none());
+                    draw(case, size, &mut able, length, &bar)?
                 }
                 rows => rows?,
-            });
+            };
+            if let Some(next) = sizes.get(index + 1).filter(|_| args.size.is_empty()) {
+                let growth = next.pixels() as f64 / size.pixels() as f64;
+                let is_quick = |row: &Row| row.median_ms * growth < SLOWEST_DEFAULT_MS;
+                for row in rows.iter().filter(|row| !is_quick(row)) {
+                    let what = format!("{} from {} {next} on", report.label(row), case.name);
+                    bar.suspend(|| log::info!("left out {what}, as too slow; --size times it"));
+                }
+                able = able
+                    .into_iter()
+                    .zip(&rows)
+                    .filter(|it| is_quick(it.1))
+                    .map(|it| it.0)
+                    .collect();
+            }
+            report.add(rows);
         }
     }
     for cameras in camera_counts {
@@ -113,16 +135,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     })
 }
 
-fn draw<'a>(
-    case: &'a mut Case,
+fn draw(
+    case: &mut Case,
     size: Size,
-    subjects: impl Iterator<Item = &'a mut Subject>,
+    subjects: &mut [&mut Subject],
     length: (Option<u32>, Duration),
     bar: &ProgressBar,
 ) -> Result<Vec<Row>, TrialError> {
-    let (name, is_plain, done) = (case.name.clone(), case.is_plain(), bar.position());
-    let able = subjects.filter(|subject| is_plain || !matches!(subject, Subject::Textbook(_)));
-    let mut trial = block_on(Trial::start(case, size, able, length, clock))?;
+    let (name, done) = (case.name.clone(), bar.position());
+    let subjects = subjects.iter_mut().map(|subject| &mut **subject);
+    let mut trial = block_on(Trial::start(case, size, subjects, length, clock))?;
     while block_on(trial.step())? {
         bar.set_position(done + (100.0 * trial.progress()) as u64);
     }

@@ -1,4 +1,4 @@
-//! The floor, the ceiling and the sky of a tile: the reference's `flat_colour`.
+//! The floor, the ceiling and the sky of a tile: the reference's `paint_flat`.
 
 use std::ops::Range;
 
@@ -6,10 +6,10 @@ use fearless_simd::prelude::*;
 
 use super::arch::Words;
 use super::colour::{Wide, both_halves};
-use super::sample::{Mips, pair};
+use super::sample::{Mips, pair, spread_end};
 use super::spans::Spans;
-use super::tile::{Pixels, Tile, TileRow, slot};
-use crate::render::plan::Mip;
+use super::tile::{Pixels, RowTable, Tile, slot};
+use crate::render::plan::{Mip, Row, unpack};
 use crate::render::reference::sample::{CEILING, mip_of};
 use crate::world::grid::SKY;
 use crate::world::lightmap::{LATTICE_SIDE, LATTICE_WORDS, PATCH_WORDS};
@@ -80,28 +80,36 @@ impl<S: Simd> PairedRays<S> {
         (x.speed_high | y.speed_high).simd_lt(0x8000).all_true().then_some(paired)
     }
 
+    /// The first ray, or the last, in all lanes.
+    #[inline(always)]
+    fn end(&self, is_last: bool) -> Self {
+        Self {
+            speeds: [
+                spread_end::<S>(self.speeds[0].bitcast(), is_last).bitcast(),
+                spread_end::<S>(self.speeds[1].bitcast(), is_last).bitcast(),
+            ],
+            speeds_high: spread_end::<S>(self.speeds_high.bitcast(), is_last).bitcast(),
+            flip: spread_end::<S>(self.flip, is_last),
+            flipped_origin_q16: spread_end::<S>(self.flipped_origin_q16.bitcast(), is_last)
+                .bitcast(),
+        }
+    }
+
     /// The fractions of [`Rays::point_at`], in half the instructions.
     #[inline(always)]
-    fn uv_at(&self, tile: &Tile<S>, y: u32) -> Words<S> {
-        let row = tile.row(y);
-        let depth_parts: S::i16s = tile.splat(row.depth_low_high).bitcast();
+    fn uv_at(&self, depth_low_high: Words<S>, depth_high_twice: Words<S>) -> Words<S> {
+        let depth_parts: S::i16s = depth_low_high.bitcast();
         let across: Words<S> = self.speeds[0].pairwise_dot_product(depth_parts).bitcast();
         let down: Words<S> = self.speeds[1].pairwise_dot_product(depth_parts).bitcast();
         let middle: S::u16s = ((across >> 14) & 0xffff | (down << 2) & 0xffff_0000).bitcast();
-        let high = self.speeds_high * tile.splat(row.depth_high_twice).bitcast::<S::u16s>();
+        let high = self.speeds_high * depth_high_twice.bitcast::<S::u16s>();
         (self.flipped_origin_q16 + high + middle).bitcast::<Words<S>>() ^ self.flip
     }
 }
 
 /// Paints rows of the floor or of the ceiling. Lanes that show a wall get nonsense.
 #[inline(always)]
-pub fn paint<S: Simd>(
-    tile: &Tile<S>,
-    side: u32,
-    rows: Range<u32>,
-    pixels: &mut Pixels<S>,
-    scratch: &mut Pixels<S>,
-) {
+pub fn paint<S: Simd>(tile: &Tile<S>, side: u32, rows: Range<u32>, pixels: &mut Pixels<S>) {
     let plan = tile.plan;
     let rays = [Rays::new(tile, 0), Rays::new(tile, 1)];
     let texels: &[u32] = plan.texels;
@@ -114,12 +122,20 @@ pub fn paint<S: Simd>(
         && let Some(rays) = PairedRays::new(&rays)
     {
         let mip = mip_of(plan, plan.view.common_flats[side as usize], first.mip_class);
+        let RowTable { depth_low_high: low_high, depth_high_twice: high, .. } = tile.table;
+        let (left, right) = (rays.end(false), rays.end(true));
         return Mips::splat(tile.simd, mip).fetch_rows(
             tile,
             rows,
-            scratch,
             #[inline(always)]
-            |y| rays.uv_at(tile, y),
+            |y| rays.uv_at(tile.splat(low_high[slot(y)]), tile.splat(high[slot(y)])),
+            #[inline(always)]
+            |first| {
+                let low_high =
+                    Words::<S>::from_slice(tile.simd, &low_high[first..][..Words::<S>::LEN]);
+                let high = Words::<S>::from_slice(tile.simd, &high[first..][..Words::<S>::LEN]);
+                [left.uv_at(low_high, high), right.uv_at(low_high, high)]
+            },
             #[inline(always)]
             |y, texels| pixels[slot(y)] = tile.fog(y).over(Wide::new(texels)),
         );
@@ -167,7 +183,7 @@ fn sample<S: Simd>(
     texels: &[u32],
     mips: &Mips<S>,
     rays: &[Rays<S>; 2],
-    row: &TileRow,
+    row: &Row,
     uv_q16: Words<S>,
 ) -> Words<S> {
     if row.spread_q16 == 0 {
@@ -224,7 +240,7 @@ impl<S: Simd> Squares<S> {
             stale &= !inside.to_bitmask();
             self.keys = inside.select(keys, self.keys);
 
-            let square = crate::render::plan::unpack(key);
+            let square = unpack(key);
             let word = plan.grid.cell_word((square >> 2u32).as_ivec2());
             let texture = plan.grid.blocks[(word & 0xffff) as usize].flats[side as usize];
             self.is_sky = if texture == SKY { self.is_sky | inside } else { self.is_sky & !inside };

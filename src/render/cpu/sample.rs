@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 
 use super::arch::{WINDOW_WIDTH, Words, gather, mul_high_halves, pick};
 use super::colour::average;
-use super::tile::{Pixels, Tile, slot};
+use super::tile::{Tile, slot};
 use crate::render::plan::Mip;
 use crate::render::reference::paint::STRIP_ROWS;
 
@@ -43,50 +43,65 @@ impl<S: Simd> Mips<S> {
 
     #[inline(always)]
     pub fn fetch(&self, texels: &[u32], at: Words<S>) -> Words<S> {
-        self.fetch_near(texels, at, window_corner::<S>(at)[0])
-    }
-
-    /// At high resolutions neighbouring pixels show neighbouring texels, so that a small window
-    /// from `corner` on nearly always holds them all.
-    #[inline(always)]
-    fn fetch_near(&self, texels: &[u32], at: Words<S>, corner: u32) -> Words<S> {
-        let (simd, window_height) = (at.token(), Words::<S>::LEN / WINDOW_WIDTH);
-        if let Some(mip) = self.shared.filter(|_| window_height > 1) {
-            let within = at - corner;
-            let outside = !((WINDOW_WIDTH - 1) | (window_height - 1) << 16) as u32;
-            let stride = (mip.size & 0xffff) as usize;
-            let start =
-                mip.base as usize + (corner >> 16) as usize * stride + (corner & 0xffff) as usize;
-            let end = start + (window_height - 1) * stride + WINDOW_WIDTH;
-            if let Some(window) = texels.get(start..end)
-                && (within & outside).simd_eq(0).all_true()
-            {
-                return pick(simd, window, stride, within | within >> 14);
-            }
+        let corner = least::<S>(at, at.reverse())[0];
+        if let Some(mip) = self.shared
+            && let start = mip.base + (corner >> 16) * (mip.size & 0xffff) + (corner & 0xffff)
+            && let Some(picked) = pick_near::<S>(texels, mip, start, at - corner)
+        {
+            return picked;
         }
-        gather(simd, texels, self.base + (at >> 16) * (self.size & 0xffff) + (at & 0xffff))
+        self.gather(texels, at)
     }
 
-    /// Fetches a run of rows, first finding all their texels and then reading them. Two short
-    /// chains of dependent instructions let the processor overlap far more rows than one long one.
+    #[inline(always)]
+    fn gather(&self, texels: &[u32], at: Words<S>) -> Words<S> {
+        gather(at.token(), texels, self.indices(at))
+    }
+
+    #[inline(always)]
+    fn indices(&self, at: Words<S>) -> Words<S> {
+        self.base + (at >> 16) * (self.size & 0xffff) + (at & 0xffff)
+    }
+
+    /// Fetches a run of rows. `across` gives the coordinates of one row. `down` gives those of the
+    /// first and the last column, with a lane for each row from a slot on, so that the windows of
+    /// many rows are found at once.
     #[inline(always)]
     pub fn fetch_rows(
         &self,
         tile: &Tile<S>,
         rows: Range<u32>,
-        scratch: &mut Pixels<S>,
-        uv_q16: impl Fn(u32) -> Words<S>,
+        across: impl Fn(u32) -> Words<S>,
+        down: impl Fn(usize) -> [Words<S>; 2],
         mut take: impl FnMut(u32, Words<S>),
     ) {
-        let mut corners = [0; STRIP_ROWS as usize];
-        for y in rows.clone() {
-            let at = self.locate(uv_q16(y));
-            (scratch[slot(y)], corners[slot(y)]) = (at, window_corner::<S>(at)[0]);
-            tile.prefetch(y);
-        }
         let texels: &[u32] = tile.plan.texels;
-        for y in rows {
-            take(y, self.fetch_near(texels, scratch[slot(y)], corners[slot(y)]));
+        let Some(mip) = self.shared else {
+            for y in rows {
+                tile.prefetch(y);
+                take(y, self.gather(texels, self.locate(across(y))));
+            }
+            return;
+        };
+
+        let [mut corners, mut starts] = [[0; STRIP_ROWS as usize]; 2];
+        for first in (0..STRIP_ROWS as usize).step_by(Words::<S>::LEN) {
+            let [left, right] = down(first);
+            let corner = least::<S>(self.locate(left), self.locate(right));
+            corner.store_slice(&mut corners[first..][..Words::<S>::LEN]);
+            self.indices(corner).store_slice(&mut starts[first..][..Words::<S>::LEN]);
+        }
+        // Counted so that the compiler can see that each row's slot is in range.
+        let top = rows.start / STRIP_ROWS * STRIP_ROWS;
+        for row in slot(rows.start)..((rows.end - top) as usize).min(STRIP_ROWS as usize) {
+            let y = top | row as u32;
+            tile.prefetch(y);
+            let at = self.locate(across(y));
+            let fetched = match pick_near::<S>(texels, mip, starts[row], at - corners[row]) {
+                Some(picked) => picked,
+                None => self.gather(texels, at),
+            };
+            take(y, fetched);
         }
     }
 
@@ -104,11 +119,31 @@ impl<S: Simd> Mips<S> {
     }
 }
 
-/// In the first lane, the least column and row of the first and last lanes. The others lie on a
-/// line between those two, unless the texture repeats there.
+/// The least column and row of two texels: the corner of a window for those between them, unless
+/// the texture repeats there.
 #[inline(always)]
-fn window_corner<S: Simd>(at: Words<S>) -> Words<S> {
-    at.bitcast::<S::u16s>().min(at.reverse().bitcast::<S::u16s>()).bitcast()
+fn least<S: Simd>(a: Words<S>, b: Words<S>) -> Words<S> {
+    a.bitcast::<S::u16s>().min(b.bitcast::<S::u16s>()).bitcast()
+}
+
+/// The first lane, or the last, in all lanes.
+#[inline(always)]
+pub fn spread_end<S: Simd>(words: Words<S>, is_last: bool) -> Words<S> {
+    Words::<S>::splat(words.token(), words[if is_last { Words::<S>::LEN - 1 } else { 0 }])
+}
+
+/// The texels at `offsets` from the one at `start`, if a small window holds them all. At high
+/// resolutions it nearly always does, since neighbouring pixels show neighbouring texels.
+#[inline(always)]
+fn pick_near<S: Simd>(texels: &[u32], mip: Mip, start: u32, offsets: Words<S>) -> Option<Words<S>> {
+    let (height, stride) = (Words::<S>::LEN / WINDOW_WIDTH, (mip.size & 0xffff) as usize);
+    let outside = !((WINDOW_WIDTH - 1) | (height - 1) << 16) as u32;
+    let window =
+        texels.get(start as usize..start as usize + (height - 1) * stride + WINDOW_WIDTH)?;
+    if height == 1 || !(offsets & outside).simd_eq(0).all_true() {
+        return None;
+    }
+    Some(pick(offsets.token(), window, stride, offsets | offsets >> 14))
 }
 
 /// The low halves of two words as a pair.

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::arch::Words;
 use super::colour::{Veils, Wide, both_halves, thicken};
 use super::columns::SpanFields;
-use super::sample::Mips;
+use super::sample::{Mips, spread_end};
 use super::tile::{Pixels, Tile, slot};
 use crate::render::plan::{Billboard, unpack};
 use crate::render::reference::colour::{OPAQUE, RGB};
@@ -106,21 +106,22 @@ impl<S: Simd> Spans<S> {
 
     /// Paints over whatever is there.
     #[inline(always)]
-    pub fn paint(
-        &self,
-        tile: &Tile<S>,
-        rows: Range<u32>,
-        pixels: &mut Pixels<S>,
-        scratch: &mut Pixels<S>,
-    ) {
+    pub fn paint(&self, tile: &Tile<S>, rows: Range<u32>, pixels: &mut Pixels<S>) {
         let is_edge = rows.start < tile.group.all_wall.start || rows.end > tile.group.all_wall.end;
         if self.spread_q16.is_none() && self.light.is_none() && !is_edge {
+            let ys = Words::<S>::from_fn(tile.simd, |lane| lane as u32) + tile.rows.start;
             return self.mips.fetch_rows(
                 tile,
                 rows,
-                scratch,
                 #[inline(always)]
                 |y| self.uv_q16(self.v_q32(y)),
+                #[inline(always)]
+                |first| {
+                    [
+                        self.end_uv_q16(false, ys + first as u32),
+                        self.end_uv_q16(true, ys + first as u32),
+                    ]
+                },
                 #[inline(always)]
                 |y, texels| pixels[slot(y)] = self.fog.over(Wide::new(texels)),
             );
@@ -155,6 +156,14 @@ impl<S: Simd> Spans<S> {
     #[inline(always)]
     fn uv_q16(&self, v_q32: Words<S>) -> Words<S> {
         self.u_q16 | v_q32 & 0xffff_0000
+    }
+
+    /// In the first column, or the last, with a row in each lane.
+    #[inline(always)]
+    fn end_uv_q16(&self, is_last: bool, ys: Words<S>) -> Words<S> {
+        let v_q32 =
+            spread_end::<S>(self.v_q32, is_last) + spread_end::<S>(self.v_step_q32, is_last) * ys;
+        spread_end::<S>(self.u_q16, is_last) | v_q32 & 0xffff_0000
     }
 
     #[inline(always)]

@@ -24,31 +24,24 @@ pub fn slot(y: u32) -> usize {
     (y % STRIP_ROWS) as usize
 }
 
-/// A [`Row`] with what follows from it, so that each word can be loaded straight into all lanes.
-pub struct TileRow {
-    pub depth_q16: u32,
-    pub mip_class: u32,
-    pub spread_q16: u32,
+/// A strip's [`Row`]s, with what follows from them in words that can be loaded straight into lanes.
+pub struct RowTable {
+    rows: [Row; STRIP_ROWS as usize],
     /// The two parts that `reach` cuts the depth into.
-    pub depth_low_high: u32,
-    pub depth_high_twice: u32,
-    fog: u32,
-    fog_through_twice: u32,
+    pub depth_low_high: [u32; STRIP_ROWS as usize],
+    pub depth_high_twice: [u32; STRIP_ROWS as usize],
+    fog: [u32; STRIP_ROWS as usize],
+    fog_through_twice: [u32; STRIP_ROWS as usize],
 }
 
-impl TileRow {
-    fn new(Row { depth_q16, fog, mip_class, spread_q16 }: Row) -> Self {
-        let (high, low) = (depth_q16 >> 14, depth_q16 & 0x3fff);
-        let (depth_low_high, depth_high_twice) = (low | high << 16, high * 0x1_0001);
-        let fog_through_twice = ((fog >> 24) + 1) * 0x1_0001;
+impl RowTable {
+    fn new(rows: [Row; STRIP_ROWS as usize]) -> Self {
         Self {
-            depth_q16,
-            mip_class,
-            spread_q16,
-            depth_low_high,
-            depth_high_twice,
-            fog,
-            fog_through_twice,
+            rows,
+            depth_low_high: rows.map(|row| row.depth_q16 & 0x3fff | row.depth_q16 >> 14 << 16),
+            depth_high_twice: rows.map(|row| (row.depth_q16 >> 14) * 0x1_0001),
+            fog: rows.map(|row| row.fog),
+            fog_through_twice: rows.map(|row| ((row.fog >> 24) + 1) * 0x1_0001),
         }
     }
 }
@@ -63,7 +56,7 @@ pub struct Tile<'a, S: Simd> {
     pub sample: u32,
     pub rows: Range<u32>,
     /// Their entries of the row table.
-    table: &'a [TileRow; STRIP_ROWS as usize],
+    pub table: &'a RowTable,
     /// Those rows of the frame.
     band: &'a [u32],
     width: usize,
@@ -82,16 +75,15 @@ impl<S: Simd> Tile<'_, S> {
     }
 
     #[inline(always)]
-    pub fn row(&self, y: u32) -> &TileRow {
-        &self.table[slot(y)]
+    pub fn row(&self, y: u32) -> &Row {
+        &self.table.rows[slot(y)]
     }
 
     #[inline(always)]
     pub fn fog(&self, y: u32) -> Veils<S> {
-        let row = self.row(y);
         Veils {
-            colour: self.splat(row.fog),
-            through_q8: self.splat(row.fog_through_twice).bitcast(),
+            colour: self.splat(self.table.fog[slot(y)]),
+            through_q8: self.splat(self.table.fog_through_twice[slot(y)]).bitcast(),
         }
     }
 
@@ -108,16 +100,18 @@ impl<S: Simd> Tile<'_, S> {
     fn paint(&self, pixels: &mut Pixels<S>, scratch: &mut Pixels<S>) {
         let Range { start, end } = self.rows;
         let Group { all_wall, any_wall, .. } = self.group;
-        for (side, rows) in
-            [(CEILING, start..end.min(all_wall.start)), (FLOOR, start.max(all_wall.end)..end)]
-        {
+        for side in FLOOR..CEILING + 1 {
+            let rows = match side {
+                FLOOR => start.max(all_wall.end)..end,
+                _ => start..end.min(all_wall.start),
+            };
             if !rows.is_empty() {
-                flats::paint(self, side, rows, pixels, scratch);
+                flats::paint(self, side, rows, pixels);
             }
         }
         let wall_rows = start.max(any_wall.start)..end.min(any_wall.end);
         if !wall_rows.is_empty() {
-            Spans::load(self, &self.group.wall).paint(self, wall_rows, pixels, scratch);
+            Spans::load(self, &self.group.wall).paint(self, wall_rows, pixels);
         }
         if self.plan.features.layers && layers::blend(self, scratch) {
             for y in start..end {
@@ -134,43 +128,46 @@ pub fn paint_band<S: Simd>(simd: S, plan: &Plan, groups: &[Group], top: u32, ban
     let (lanes, width) = (Words::<S>::LEN, plan.view.frame_size.x as usize);
     let rows = top..top + (band.len() / width) as u32;
     let shift = plan.features.sample_shift();
-    let mut samples = [[Words::<S>::splat(simd, 0); STRIP_ROWS as usize]; 4];
-    let tables: [[TileRow; _]; 4] = from_fn(|sample| {
+    let tables: [RowTable; 4] = from_fn(|sample| {
         let index = |row: usize| ((top as usize + row) << shift) + sample;
-        from_fn(|row| TileRow::new(plan.rows[index(row).min(plan.rows.len() - 1)]))
+        RowTable::new(from_fn(|row| plan.rows[index(row).min(plan.rows.len() - 1)]))
     });
-    let mut scratch = samples[0];
+    let mut scratch = [Words::<S>::splat(simd, 0); STRIP_ROWS as usize];
+    // A group is up to four registers wide, and a pixel has up to three samples after its first.
+    let (mut parts, mut others) = ([scratch; 4], [scratch; 3]);
+    let parts = &mut parts[..GROUP_WIDTH / lanes];
 
-    for x in (0..plan.view.scene_width).step_by(lanes) {
-        for sample in 0..1 << shift {
-            let group = &groups[((x as usize / GROUP_WIDTH) << shift) + sample as usize];
-            let tile = Tile {
-                simd,
-                plan,
-                group,
-                x,
-                sample,
-                rows: rows.clone(),
-                table: &tables[sample as usize],
-                band,
-                width,
-            };
-            tile.paint(&mut samples[sample as usize], &mut scratch);
-        }
-        if plan.features.smooth {
-            let [first, second, third, fourth] = &mut samples;
-            for (row, pixels) in first.iter_mut().enumerate() {
-                *pixels = average::<S>([*pixels, second[row], third[row], fourth[row]]);
+    let lefts = (0..plan.view.scene_width as usize).step_by(GROUP_WIDTH);
+    for (left, samples) in lefts.zip(groups.chunks(1 << shift)) {
+        let count = (plan.view.scene_width as usize - left).min(GROUP_WIDTH);
+        for (part, first) in parts.iter_mut().enumerate().take(count.div_ceil(lanes)) {
+            for (sample, group) in (0..).zip(samples) {
+                let (x, table) = ((left + part * lanes) as u32, &tables[sample as usize]);
+                let tile =
+                    Tile { simd, plan, group, x, sample, rows: rows.clone(), table, band, width };
+                let pixels =
+                    if sample == 0 { &mut *first } else { &mut others[sample as usize - 1] };
+                tile.paint(pixels, &mut scratch);
+            }
+            if plan.features.smooth {
+                for (row, pixels) in first.iter_mut().enumerate() {
+                    *pixels =
+                        average::<S>([*pixels, others[0][row], others[1][row], others[2][row]]);
+                }
             }
         }
 
-        let (x, count) = (x as usize, (plan.view.scene_width - x) as usize);
-        for (row, colours) in band.chunks_exact_mut(width).zip(&samples[0]) {
-            let colours = *colours | !RGB;
-            if count >= lanes {
-                colours.store_slice(&mut row[x..x + lanes]);
+        // Whole lines of the cache at once: a strip's rows may all fall in the same few sets.
+        for (row, pixels) in (0..STRIP_ROWS as usize).zip(band.chunks_exact_mut(width)) {
+            if count == GROUP_WIDTH {
+                let line = pixels[left..left + GROUP_WIDTH].chunks_exact_mut(lanes);
+                for (words, part) in line.zip(&*parts) {
+                    (part[row] | !RGB).store_slice(words);
+                }
             } else {
-                row[x..x + count].copy_from_slice(&colours.as_slice()[..count]);
+                for (x, pixel) in pixels[left..left + count].iter_mut().enumerate() {
+                    *pixel = parts[x / lanes][row][x % lanes] | !RGB;
+                }
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Shaders;
-use super::schedule::max_strip_rows;
+use super::schedule::{holds_pixels, max_strip_rows};
 use crate::render::plan::Features;
 
 /// The entry points of `kernels.wgsl`.
@@ -46,13 +46,15 @@ impl Pipelines {
 
     pub fn get(&mut self, entry: Entry, features: Features) -> &wgpu::ComputePipeline {
         self.compiled.entry((entry, features)).or_insert_with(|| {
+            let held_rows =
+                if holds_pixels(features) { max_strip_rows(self.is_software, features) } else { 1 };
             let constants = [
                 ("LAYERS", features.layers.into()),
                 ("FLATS", features.flats.into()),
                 ("LIGHTS", features.lights.into()),
                 ("MIPS", features.mips.into()),
                 ("SMOOTH", features.smooth.into()),
-                ("MAX_STRIP_ROWS", max_strip_rows(self.is_software, features).into()),
+                ("HELD_ROWS", held_rows.into()),
             ];
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry.into()),

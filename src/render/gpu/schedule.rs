@@ -26,8 +26,17 @@ pub struct Schedule {
 
 /// Hardware wants many short strips, to hide the wait for memory. Software wants long ones, to
 /// spread the cost of starting each, as far as workgroup memory allows.
-pub fn max_strip_rows(is_software: bool, _features: Features) -> u32 {
-    if is_software { 32 } else { 8 }
+pub fn max_strip_rows(is_software: bool, features: Features) -> u32 {
+    match (is_software, holds_pixels(features)) {
+        (false, _) => 8,
+        (true, true) => 32,
+        (true, false) => 128,
+    }
+}
+
+/// Whether a strip's pixels wait in workgroup memory.
+pub fn holds_pixels(features: Features) -> bool {
+    features.layers || features.smooth
 }
 
 impl Schedule {

@@ -42,7 +42,9 @@ pub fn cast_column(plan: &Plan, column: u32) -> Cast {
     let mut panes = Vec::new();
     let (hit, mut wall) = loop {
         let block = plan.grid.block_at(walk.cell);
-        if let Some(hit) = walk.strike(&ray, block) {
+        if !block.is_empty()
+            && let Some(hit) = walk.strike(&ray, block)
+        {
             let wall = wall_span(plan, column, &ray, &hit);
             if block.flags & SEE_THROUGH == 0 {
                 break (hit, wall);

@@ -29,11 +29,9 @@ pub fn render(plan: &Plan, frame: &mut Frame) -> Hits {
     let bands =
         frame.resize(plan.size()).chunks_mut((STRIP_ROWS * plan.view.frame_size.x) as usize);
     for (band, top) in bands.zip((0..).step_by(STRIP_ROWS as usize)) {
-        // As the GPU has a pipeline without the features that are off, this gets a copy of the loops.
-        if plan.features == Features::default() {
-            paint_scene(&Plan { features: Features::default(), ..*plan }, &casts, top, band);
-        } else {
-            paint_scene(plan, &casts, top, band);
+        match plan.features == Features::default() {
+            true => paint_plain_scene(plan, &casts, top, band),
+            false => paint_scene(plan, &casts, top, band),
         }
         paint_map_pane(plan, &hits, top, band);
     }
@@ -43,6 +41,15 @@ pub fn render(plan: &Plan, frame: &mut Frame) -> Hits {
 /// What each column's ray hits, without a picture.
 pub fn cast(plan: &Plan) -> Hits {
     Hits((0..plan.cast_columns()).map(|column| cast_column(plan, column).hit).collect())
+}
+
+/// Like a pipeline on the GPU, this copy of the loops is compiled without the features that are off.
+#[inline(never)]
+fn paint_plain_scene(plan: &Plan, casts: &[Cast], top: u32, band: &mut [u32]) {
+    let Features { layers, flats, lights, mips, smooth } = plan.features;
+    if !layers && !flats && !lights && !mips && !smooth {
+        paint_scene(plan, casts, top, band);
+    }
 }
 
 /// Paints the scene's part of `band`, the rows of a strip from `top` on.
