@@ -1,7 +1,8 @@
 //! The list of all pictures, and how each one's sheet is laid out.
 
+use crate::enemies::{Action, COLOSSUS, HOUND, MAGUS, WARDEN};
 use crate::picture::{Picture, Pose};
-use crate::{flats, font, sky, sprites, walls};
+use crate::{arms, flats, font, pickups, sky, sprites, walls};
 
 /// The directions in which copies of a picture must join without a seam.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +42,11 @@ const fn flat(name: &'static str, draw: Draw) -> Entry {
 
 const fn sprite(name: &'static str, draw: Draw) -> Entry {
     entry(name, Tiling::None, draw).colors(80)
+}
+
+/// A sheet without a frame rate, whose frames the game picks.
+const fn poses(name: &'static str, frames: usize, draw: Draw) -> Entry {
+    Entry { frames, ..sprite(name, draw) }
 }
 
 impl Entry {
@@ -87,6 +93,11 @@ pub const CATALOG: &[Entry] = &[
     wall("fountain", |pose| walls::fountain(pose.phase).bake()).colors(112).animated(4, 8),
     wall("door", |_| walls::door().bake()).colors(64),
     wall("door-brass", |_| walls::door_brass().bake()).colors(80),
+    wall("door-gold", |_| walls::door_gold().bake()).colors(64),
+    wall("door-silver", |_| walls::door_silver().bake()).colors(64),
+    wall("exit", |_| walls::exit().bake()).colors(112),
+    wall("gears", |_| walls::gears().bake()).colors(64),
+    wall("boiler", |_| walls::boiler().bake()).colors(64),
     wall("jamb", |_| walls::jamb().bake()),
     wall("grate", |_| walls::grate().bake()),
     wall("fence", |_| walls::fence().bake()),
@@ -100,6 +111,7 @@ pub const CATALOG: &[Entry] = &[
     flat("carpet", |_| flats::carpet().bake()),
     flat("water", |pose| flats::water(pose.phase)).colors(24).animated(6, 6),
     flat("sigil", |_| flats::sigil().bake()).colors(80),
+    flat("plates", |_| flats::plates().bake()),
     flat("beams", |_| flats::beams().bake()),
     flat("coffers", |_| flats::coffers().bake()).colors(64),
     flat("vault", |_| flats::vault().bake()),
@@ -118,6 +130,39 @@ pub const CATALOG: &[Entry] = &[
     sprite("orrery", |pose| sprites::orrery(pose.phase)).animated(16, 8),
     sprite("wisp", |pose| sprites::wisp(pose.phase)).animated(8, 10),
     sprite("sentinel", |pose| sprites::sentinel(pose.yaw_radians)).colors(128).turning(),
+    poses("warden-walk", 4, |pose| WARDEN.walking(pose)).turning(),
+    poses("warden-attack", 3, |pose| WARDEN.acting(Action::ATTACK[pose.frame])),
+    sprite("warden-pain", |_| WARDEN.acting(Action::Flinch)),
+    poses("warden-die", 4, |pose| WARDEN.acting(Action::DEATH[pose.frame])),
+    poses("hound-walk", 4, |pose| HOUND.walking(pose)).turning(),
+    poses("hound-attack", 3, |pose| HOUND.acting(Action::ATTACK[pose.frame])),
+    sprite("hound-pain", |_| HOUND.acting(Action::Flinch)),
+    poses("hound-die", 4, |pose| HOUND.acting(Action::DEATH[pose.frame])),
+    poses("magus-walk", 4, |pose| MAGUS.walking(pose)).turning(),
+    poses("magus-attack", 3, |pose| MAGUS.acting(Action::ATTACK[pose.frame])),
+    sprite("magus-pain", |_| MAGUS.acting(Action::Flinch)),
+    poses("magus-die", 4, |pose| MAGUS.acting(Action::DEATH[pose.frame])),
+    poses("colossus-walk", 4, |pose| COLOSSUS.walking(pose)),
+    poses("colossus-attack", 3, |pose| COLOSSUS.acting(Action::ATTACK[pose.frame])),
+    sprite("colossus-pain", |_| COLOSSUS.acting(Action::Flinch)),
+    poses("colossus-die", 4, |pose| COLOSSUS.acting(Action::DEATH[pose.frame])),
+    poses("weapon-1", 5, |pose| arms::wielded::dagger(pose.frame)).colors(128),
+    poses("weapon-2", 5, |pose| arms::wielded::pistol(pose.frame)).colors(128),
+    poses("weapon-3", 5, |pose| arms::wielded::repeater(pose.frame)).colors(128),
+    poses("weapon-4", 5, |pose| arms::wielded::cannon(pose.frame)).colors(128),
+    sprite("bread", |_| pickups::bread()).colors(48),
+    sprite("tonic", |_| pickups::tonic()).colors(48),
+    sprite("elixir", |_| pickups::elixir()).colors(48),
+    sprite("charges", |_| pickups::charges()).colors(48),
+    sprite("repeater", |_| pickups::repeater()).colors(48),
+    sprite("cannon", |_| pickups::cannon()).colors(48),
+    sprite("coins", |_| pickups::coins()).colors(48),
+    sprite("goblet", |_| pickups::goblet()).colors(48),
+    sprite("casket", |_| pickups::casket()).colors(48),
+    sprite("crown", |_| pickups::crown()).colors(48),
+    sprite("gold-key", |_| pickups::gold_key()).colors(48),
+    sprite("silver-key", |_| pickups::silver_key()).colors(48),
+    sprite("star", |_| pickups::star()).colors(48),
     Entry { frames: font::GLYPH_COUNT, ..entry("font", Tiling::None, font::glyph) },
 ];
 

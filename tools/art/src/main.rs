@@ -3,9 +3,12 @@
 //! The output is the same on every machine: randomness comes from hashes, and
 //! transcendental functions from `libm`.
 
+mod arms;
 mod catalog;
 mod color;
+mod enemies;
 mod flame;
+mod flare;
 mod flats;
 mod font;
 mod math;
@@ -13,6 +16,7 @@ mod model;
 mod noise;
 mod output;
 mod paint;
+mod pickups;
 mod picture;
 mod sky;
 mod sprites;

@@ -64,6 +64,11 @@ impl Picture {
         })
     }
 
+    /// Asks `change` for a new pixel, given the centre of each one and what is there.
+    pub fn map(&self, change: impl Fn(Vec2, Pixel) -> Pixel) -> Self {
+        Self::from_fn(self.width, self.height, |p| change(p, self.at(p.x as usize, p.y as usize)))
+    }
+
     pub fn at(&self, x: usize, y: usize) -> Pixel {
         self.pixels[y * self.width + x]
     }

@@ -4,12 +4,16 @@
 //! faces along z, towards the viewer.
 
 pub mod material;
+mod place;
 mod render;
 mod scene;
 pub mod shapes;
 mod solid;
+mod stage;
+pub mod viewfinder;
 
 pub use material::Material;
-pub use render::Stage;
+pub use place::Place;
 pub use scene::Model;
 pub use solid::Solid;
+pub use stage::Stage;

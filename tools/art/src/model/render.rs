@@ -5,7 +5,6 @@ use glam::{Mat3, Vec2, Vec3, vec2, vec3};
 use super::{Model, Solid};
 use crate::color::{Color, rgb, shade};
 use crate::math::smoothstep;
-use crate::paint::CELL_TEXELS;
 use crate::picture::{Picture, Pixel};
 
 /// A rotated grid, which resolves near-vertical and near-horizontal edges best.
@@ -13,83 +12,57 @@ const SAMPLES: [Vec2; 4] = [vec2(-0.1, -0.3), vec2(0.3, -0.1), vec2(0.1, 0.3), v
 const TO_KEY_LIGHT: Vec3 = vec3(-0.5, 0.62, 0.6);
 const TO_RIM_LIGHT: Vec3 = vec3(0.88, 0.3, -0.36);
 const MOONLIGHT: Color = rgb(0x9cc4f0);
-/// Sprites show the slight vertical perspective of a view from this far away.
-const EYE_DISTANCE_TEXELS: f32 = 300.0;
 
-/// The canvas of a sprite; the model's origin is at the middle of its bottom edge.
-#[derive(Clone, Copy)]
-pub struct Stage {
-    pub width: usize,
-    pub height: usize,
-    /// How far the model's foot reaches towards the viewer; that point touches the edge.
-    pub foot_texels: f32,
+/// Renders what a camera sees; `ray_at` gives the origin and direction for a canvas position.
+pub(super) fn render(
+    model: &Model,
+    [width, height]: [usize; 2],
+    to_model: Mat3,
+    ray_at: impl Fn(Vec2) -> (Vec3, Vec3),
+) -> Picture {
+    let picture = Picture::from_fn(width, height, |p| {
+        let sample = |offset: Vec2| sample(model, to_model, ray_at(p + offset), offset);
+        let hits: Vec<Pixel> = SAMPLES.into_iter().filter_map(sample).collect();
+        if hits.len() * 2 < SAMPLES.len() {
+            return Pixel::default();
+        }
+        let share = 1.0 / hits.len() as f32;
+        let color = hits.iter().map(|hit| hit.color * share).sum();
+        Pixel { color, alpha: 1.0, glow: hits.iter().map(|hit| hit.glow * share).sum() }
+    });
+    contoured(&picture)
 }
 
-impl Stage {
-    pub const fn new(width: usize, height: usize, foot_texels: f32) -> Self {
-        Self { width, height, foot_texels }
-    }
+fn sample(
+    model: &Model,
+    to_model: Mat3,
+    (eye, direction): (Vec3, Vec3),
+    scatter: Vec2,
+) -> Option<Pixel> {
+    let (part, p) = model.trace(to_model * eye, to_model * direction)?;
+    let material = (part.paint)(p);
+    let outward = normal(&part.solid, p);
 
-    /// Where on the canvas a point of an unturned model appears.
-    pub fn project(self, p: Vec3) -> Vec2 {
-        let eye_y = CELL_TEXELS / 2.0;
-        let y = eye_y
-            + (p.y - eye_y) * EYE_DISTANCE_TEXELS / (EYE_DISTANCE_TEXELS + self.foot_texels - p.z);
-        vec2(self.width as f32 / 2.0 + p.x, self.height as f32 - y)
-    }
+    // Each sample sees the lamp in a slightly different place, which softens shadows.
+    let to_lamp = to_model * (TO_KEY_LIGHT + scatter.extend(0.0) * 0.4).normalize();
+    let lit = if model.trace(p + outward * 0.6, to_lamp).is_some() { 0.3 } else { 1.0 };
+    let openness = |reach: f32| (model.clearance(p + outward * reach, reach) / reach).max(0.0);
+    let open = (openness(1.5) + openness(4.0)) / 2.0;
 
-    /// Renders the model from the front.
-    pub fn render(self, model: &Model) -> Picture {
-        self.render_turned(model, 0.0)
-    }
-
-    /// Renders the model turned towards screen left; the lights stay with the viewer.
-    pub fn render_turned(self, model: &Model, yaw_radians: f32) -> Picture {
-        let to_model = Mat3::from_rotation_y(yaw_radians);
-        let picture = Picture::from_fn(self.width, self.height, |p| {
-            let sample = |offset: Vec2| self.sample(model, to_model, p + offset, offset);
-            let hits: Vec<Pixel> = SAMPLES.into_iter().filter_map(sample).collect();
-            if hits.len() * 2 < SAMPLES.len() {
-                return Pixel::default();
-            }
-            let share = 1.0 / hits.len() as f32;
-            let color = hits.iter().map(|hit| hit.color * share).sum();
-            Pixel { color, alpha: 1.0, glow: hits.iter().map(|hit| hit.glow * share).sum() }
-        });
-        contoured(&picture)
-    }
-
-    fn sample(self, model: &Model, to_model: Mat3, at: Vec2, scatter: Vec2) -> Option<Pixel> {
-        let target =
-            vec3(at.x - self.width as f32 / 2.0, self.height as f32 - at.y, self.foot_texels);
-        let eye = vec3(target.x, CELL_TEXELS / 2.0, self.foot_texels + EYE_DISTANCE_TEXELS);
-        let direction = (target - eye).normalize();
-        let (part, p) = model.trace(to_model * eye, to_model * direction)?;
-        let material = (part.paint)(p);
-        let outward = normal(&part.solid, p);
-
-        // Each sample sees the lamp in a slightly different place, which softens shadows.
-        let to_lamp = to_model * (TO_KEY_LIGHT + scatter.extend(0.0) * 0.4).normalize();
-        let lit = if model.trace(p + outward * 0.6, to_lamp).is_some() { 0.3 } else { 1.0 };
-        let openness = |reach: f32| (model.clearance(p + outward * reach, reach) / reach).max(0.0);
-        let open = (openness(1.5) + openness(4.0)) / 2.0;
-
-        let facing = to_model.transpose() * outward;
-        let key = smoothstep(-0.25, 1.1, facing.dot(TO_KEY_LIGHT)) * lit;
-        let light = key * 0.52 + facing.y * 0.05 + open * 0.24 - 0.48;
-        let sheen = reflection(direction.reflect(facing), lit) * material.gloss * open;
-        let tone = material.tone + (light + sheen) * (1.0 - material.glow * 0.6);
-        // Below its ramp a material keeps darkening, so that deep hollows stay readable.
-        let color = shade(material.ramp.at(tone), 1.0 + tone.min(0.0));
-        let rim = smoothstep(0.45, 0.95, facing.dot(TO_RIM_LIGHT))
-            * open
-            * (0.14 + material.gloss * 0.22);
-        Some(Pixel {
-            color: color.lerp(MOONLIGHT, rim * (1.0 - material.glow)),
-            alpha: 1.0,
-            glow: material.glow,
-        })
-    }
+    let facing = to_model.transpose() * outward;
+    let key = smoothstep(-0.25, 1.1, facing.dot(TO_KEY_LIGHT)) * lit;
+    let light = key * 0.52 + facing.y * 0.05 + open * 0.24 - 0.48;
+    let sheen = reflection(direction.reflect(facing), lit) * material.gloss * open;
+    let tone = material.tone + (light + sheen) * (1.0 - material.glow * 0.6);
+    // Below its ramp a material keeps darkening, so that deep hollows stay readable.
+    let color = shade(material.ramp.at(tone), 1.0 + tone.min(0.0));
+    let rim =
+        smoothstep(0.45, 0.95, facing.dot(TO_RIM_LIGHT)) * open * (0.14 + material.gloss * 0.22);
+    Some(Pixel {
+        color: color.lerp(MOONLIGHT, rim * (1.0 - material.glow)),
+        alpha: 1.0,
+        glow: material.glow,
+    })
 }
 
 /// What polish adds to a tone: a dark band at the horizon, a warm floor and the lamp's glint.

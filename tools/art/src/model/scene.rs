@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::material::IRON;
 use super::solid::Bounds;
-use super::{Material, Solid};
+use super::{Material, Place, Solid};
 
 /// Parts added one after another tend to be close, so runs of them share their bounds.
 const PARTS_PER_CLUSTER: usize = 16;
@@ -49,6 +50,32 @@ impl Model {
             }
             _ => self.clusters.push((part.solid.bounds, vec![part])),
         }
+    }
+
+    /// Adds whatever `build` makes in a space of its own, paint and all, at `place`.
+    pub fn attach(&mut self, place: Place, build: impl FnOnce(&mut Self)) {
+        let mut piece = Self::default();
+        build(&mut piece);
+        let inverse = place.inverse();
+        for Part { solid, paint } in piece.into_parts() {
+            self.add_painted(solid.placed(place), move |p| paint(inverse.point(p)));
+        }
+    }
+
+    /// The same model with all its lights out.
+    pub fn extinguished(self) -> Self {
+        let mut dark = Self::default();
+        for Part { solid, paint } in self.into_parts() {
+            dark.add_painted(solid, move |p| match paint(p) {
+                lit if lit.glow > 0.0 => IRON.lightened(-0.3),
+                unlit => unlit.lightened(-0.06),
+            });
+        }
+        dark
+    }
+
+    fn into_parts(self) -> impl Iterator<Item = Part> {
+        self.clusters.into_iter().flat_map(|(_, parts)| parts)
     }
 
     /// The first part along a ray, and where it is hit.

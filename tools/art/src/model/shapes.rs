@@ -77,6 +77,26 @@ pub fn lathe(profile: &[(f32, f32)]) -> Solid {
     })
 }
 
+/// Spins a profile of `(radius, z)` points, from the back forwards, around the z axis.
+pub fn tube(profile: &[(f32, f32)]) -> Solid {
+    lathe(profile).turned(Vec3::X, 0.25)
+}
+
+/// A ring around the z axis, at `z`.
+pub fn hoop(radius: f32, wire_radius: f32, z: f32) -> Solid {
+    Solid::new(Vec3::Z * z, radius + wire_radius, move |p| {
+        vec2(p.xy().length() - radius, p.z - z).length() - wire_radius
+    })
+}
+
+/// A toothed wheel around the z axis.
+pub fn cog(radius: f32, teeth: u32, half_thickness: f32) -> Solid {
+    Solid::new(Vec3::ZERO, radius * 1.1 + half_thickness, move |p| {
+        let wheel = outline::cog(p.xy(), teeth, radius).max(radius * 0.25 - p.xy().length());
+        wheel.max(p.z.abs() - half_thickness)
+    })
+}
+
 /// A plate in the xy plane, within `reach` of the origin, that thins to an edge at `figure`.
 pub fn blade(reach: f32, half_thickness: f32, figure: impl Fn(Vec2) -> f32 + 'static) -> Solid {
     Solid::new(Vec3::ZERO, reach, move |p| {

@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use glam::{Mat3, Vec3};
 
+use super::Place;
+
 /// A sphere that contains something, so that most rays can skip it.
 #[derive(Clone, Copy)]
 pub struct Bounds {
@@ -78,6 +80,14 @@ impl Solid {
         let (least, most) = (factors.abs().min_element(), factors.abs().max_element());
         Self::new(self.bounds.centre * factors, self.bounds.radius * most, move |p| {
             self.distance(p / factors) * least
+        })
+    }
+
+    /// Carries the solid from its own space to `place`.
+    pub fn placed(self, place: Place) -> Self {
+        let (inverse, size) = (place.inverse(), place.size());
+        Self::new(place.point(self.bounds.centre), self.bounds.radius * size, move |p| {
+            self.distance(inverse.point(p)) * size
         })
     }
 

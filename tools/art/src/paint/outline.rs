@@ -22,6 +22,13 @@ pub fn star(p: Vec2, points: u32, outer: f32, inner: f32) -> f32 {
     (p - tip).perp_dot(edge.normalize())
 }
 
+/// A wheel with tapering teeth whose tips are at `radius`.
+pub fn cog(p: Vec2, teeth: u32, radius: f32) -> f32 {
+    let (p, depth) = (fold(p, teeth).abs(), radius * 2.6 / teeth as f32);
+    let tooth = (p.x - radius).max(p.y - depth * 0.36 - (radius - p.x) * 0.3);
+    tooth.min(p.length() - radius + depth)
+}
+
 /// A waxing crescent.
 pub fn crescent(p: Vec2, radius: f32) -> f32 {
     (p.length() - radius).max(radius * 0.85 - p.distance(vec2(0.5, -0.2) * radius))

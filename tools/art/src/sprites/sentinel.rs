@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
-use crate::color::{self, ARCANE, CRIMSON, OAK, TEAL};
+use crate::color::{self, CRIMSON, OAK, TEAL};
 use crate::math::{heading, repeat, smoothstep, turns_of, wave};
-use crate::model::material::{BRASS, IRON, STEEL};
+use crate::model::material::{BRASS, IRON, STARLIGHT, STEEL};
 use crate::model::shapes::{ball, bent_rod, blade, block, ellipsoid, lathe, ring, rod};
 use crate::model::{Material, Model, Stage};
 use crate::paint::outline;
@@ -12,7 +12,6 @@ use crate::picture::Picture;
 
 const MAIL: Material = Material::matte(color::IRON, 0.25);
 const CLOTH: Material = Material::matte(TEAL, 0.47);
-const STARLIGHT: Material = Material::glowing(ARCANE, 0.72);
 /// Where the right hand holds the halberd.
 const GRIP: Vec3 = vec3(-23.0, 62.0, 12.0);
 

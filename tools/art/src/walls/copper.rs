@@ -2,13 +2,12 @@
 
 use glam::{Vec2, vec2};
 
-use crate::color::{Ramp, VERDIGRIS};
+use crate::color::{COPPER, VERDIGRIS};
 use crate::math::{repeat, smoothstep, terrace};
 use crate::noise::{jitter, noise};
 use crate::paint::masonry::Bond;
 use crate::paint::{Surface, Texel, metal};
 
-const COPPER: Ramp = Ramp(&[0x54302a, 0x865036, 0xb47448, 0xd89c64, 0xf8d09c]);
 const STRAP_HALF_TEXELS: f32 = 5.0;
 
 pub fn copper() -> Surface {
