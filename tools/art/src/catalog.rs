@@ -46,7 +46,7 @@ const fn sprite(name: &'static str, draw: Draw) -> Entry {
 
 /// A sheet without a frame rate, whose frames the game picks.
 const fn poses(name: &'static str, frames: usize, draw: Draw) -> Entry {
-    Entry { frames, ..sprite(name, draw) }
+    Entry { frames, ..sprite(name, draw).colors(128) }
 }
 
 impl Entry {
@@ -132,24 +132,24 @@ pub const CATALOG: &[Entry] = &[
     sprite("sentinel", |pose| sprites::sentinel(pose.yaw_radians)).colors(128).turning(),
     poses("warden-walk", 4, |pose| WARDEN.walking(pose)).turning(),
     poses("warden-attack", 3, |pose| WARDEN.acting(Action::ATTACK[pose.frame])),
-    sprite("warden-pain", |_| WARDEN.acting(Action::Flinch)),
+    poses("warden-pain", 1, |_| WARDEN.acting(Action::Flinch)),
     poses("warden-die", 4, |pose| WARDEN.acting(Action::DEATH[pose.frame])),
     poses("hound-walk", 4, |pose| HOUND.walking(pose)).turning(),
     poses("hound-attack", 3, |pose| HOUND.acting(Action::ATTACK[pose.frame])),
-    sprite("hound-pain", |_| HOUND.acting(Action::Flinch)),
+    poses("hound-pain", 1, |_| HOUND.acting(Action::Flinch)),
     poses("hound-die", 4, |pose| HOUND.acting(Action::DEATH[pose.frame])),
     poses("magus-walk", 4, |pose| MAGUS.walking(pose)).turning(),
     poses("magus-attack", 3, |pose| MAGUS.acting(Action::ATTACK[pose.frame])),
-    sprite("magus-pain", |_| MAGUS.acting(Action::Flinch)),
+    poses("magus-pain", 1, |_| MAGUS.acting(Action::Flinch)),
     poses("magus-die", 4, |pose| MAGUS.acting(Action::DEATH[pose.frame])),
     poses("colossus-walk", 4, |pose| COLOSSUS.walking(pose)),
     poses("colossus-attack", 3, |pose| COLOSSUS.acting(Action::ATTACK[pose.frame])),
-    sprite("colossus-pain", |_| COLOSSUS.acting(Action::Flinch)),
+    poses("colossus-pain", 1, |_| COLOSSUS.acting(Action::Flinch)),
     poses("colossus-die", 4, |pose| COLOSSUS.acting(Action::DEATH[pose.frame])),
-    poses("weapon-1", 5, |pose| arms::wielded::dagger(pose.frame)).colors(128),
-    poses("weapon-2", 5, |pose| arms::wielded::pistol(pose.frame)).colors(128),
-    poses("weapon-3", 5, |pose| arms::wielded::repeater(pose.frame)).colors(128),
-    poses("weapon-4", 5, |pose| arms::wielded::cannon(pose.frame)).colors(128),
+    poses("weapon-1", 5, |pose| arms::wielded::dagger(pose.frame)).colors(192),
+    poses("weapon-2", 5, |pose| arms::wielded::pistol(pose.frame)).colors(192),
+    poses("weapon-3", 5, |pose| arms::wielded::repeater(pose.frame)).colors(192),
+    poses("weapon-4", 5, |pose| arms::wielded::cannon(pose.frame)).colors(192),
     sprite("bread", |_| pickups::bread()).colors(48),
     sprite("tonic", |_| pickups::tonic()).colors(48),
     sprite("elixir", |_| pickups::elixir()).colors(48),

@@ -76,7 +76,7 @@ impl Flare {
 
     fn lit(self, p: Vec2, pixel: Pixel) -> Pixel {
         let light = smoothstep(2.2, 0.3, p.distance(self.centre) / self.radius_texels);
-        let color = pixel.color + (pixel.color * 0.5 + 0.12) * self.ramp.at(0.6) * light;
+        let color = pixel.color + (pixel.color * 0.2 + 0.1) * self.ramp.at(0.6) * light;
         Pixel { color, glow: pixel.glow.max(terrace(light * 0.7, 5.0)), ..pixel }
     }
 }

@@ -22,9 +22,9 @@ pub fn dagger(model: &mut Model) {
         (p.z.abs() + edge(p.xy()) * 0.36).max(12.0 - p.y).max(edge(p.xy())) * 0.9
     });
     model.add_painted(steel, |p| match edge(p.xy()) {
-        _ if p.x.abs() < (46.0 - p.y).min(9.0) * 0.085 => STARLIGHT,
+        _ if p.x.abs() < (46.0 - p.y).min(9.0) * 0.085 => STARLIGHT.lightened(-0.2),
         -1.1.. => STEEL.lightened(0.4),
-        _ => STEEL.lightened(0.08 + p.x.signum() * 0.12),
+        _ => STEEL.lightened(-0.14 + p.x.signum() * 0.06),
     });
 }
 

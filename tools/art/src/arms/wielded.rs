@@ -22,11 +22,11 @@ const GUN_MOTION: [[f32; 3]; 5] =
 
 /// For each frame, the fist's canvas x and y, its depth, and the blade's pitch and roll in turns.
 const THRUST: [[f32; 5]; 5] = [
-    [132.0, 182.0, 115.0, 0.11, 0.065],
-    [143.0, 180.0, 102.0, 0.085, 0.055],
-    [122.0, 160.0, 128.0, 0.13, 0.065],
-    [110.0, 139.0, 150.0, 0.15, 0.05],
-    [124.0, 174.0, 124.0, 0.13, 0.075],
+    [134.0, 181.0, 104.0, 0.14, 0.075],
+    [138.0, 184.0, 95.0, 0.105, 0.06],
+    [125.0, 160.0, 112.0, 0.15, 0.07],
+    [113.0, 140.0, 126.0, 0.165, 0.055],
+    [127.0, 173.0, 110.0, 0.15, 0.075],
 ];
 
 pub fn dagger(frame: usize) -> Picture {
@@ -35,7 +35,7 @@ pub fn dagger(frame: usize) -> Picture {
     let grip = fist.rolled(roll_turns).yawed(0.5).pitched(pitch_turns);
     let mut model = Model::default();
     model.attach(grip, dagger::dagger);
-    hand(&mut model, grip.yawed(0.13), vec3(0.55, -0.75, 0.6));
+    hand(&mut model, grip.yawed(0.13), vec3(0.4, -0.8, 0.55));
     let picture = viewfinder::render(&model);
     match frame {
         RECOIL => flare(grip.point(dagger::POINT), 9.0, frame).glint(&picture),
@@ -44,29 +44,29 @@ pub fn dagger(frame: usize) -> Picture {
 }
 
 pub fn pistol(frame: usize) -> Picture {
-    let grip = held([119.0, 172.0], 104.0, 0.036, frame, 1.0);
+    let grip = held([126.0, 179.0], 86.0, [0.041, 0.021], frame, 1.0);
     let mut model = Model::default();
     model.attach(grip, guns::pistol);
     hand(&mut model, grip, TO_RIGHT_ELBOW);
-    shot(&model, (frame == FIRING).then(|| flare(grip.point(guns::PISTOL_MUZZLE), 30.0, frame)))
+    shot(&model, (frame == FIRING).then(|| flare(grip.point(guns::PISTOL_MUZZLE), 34.0, frame)))
 }
 
 pub fn repeater(frame: usize) -> Picture {
-    let grip = held([124.0, 190.0], 102.0, 0.028, frame, 0.5);
+    let grip = held([137.0, 202.0], 86.0, [0.039, 0.031], frame, 0.5);
     let mut model = Model::default();
     model.attach(grip, guns::repeater);
     hand(&mut model, grip, TO_RIGHT_ELBOW);
     let fore_end = grip.shifted([4.5, 4.0, 37.0]).pitched(0.25).yawed(-0.1).mirrored();
     hand(&mut model, fore_end, TO_LEFT_ELBOW);
-    shot(&model, (frame == FIRING).then(|| flare(grip.point(guns::REPEATER_MUZZLE), 35.0, frame)))
+    shot(&model, (frame == FIRING).then(|| flare(grip.point(guns::REPEATER_MUZZLE), 38.0, frame)))
 }
 
 pub fn cannon(frame: usize) -> Picture {
-    let breech = held([96.0, 183.0], 104.0, 0.0, frame, 0.25);
+    let breech = held([96.0, 208.0], 92.0, [0.0, 0.05], frame, 0.25);
     let mut model = Model::default();
     model.attach(breech, |model| guns::cannon(model, frame as f32 / 15.0));
     for (side, towards) in [(breech, TO_RIGHT_ELBOW), (breech.mirrored(), TO_LEFT_ELBOW)] {
-        let grip = side.shifted([-24.0, 0.0, 14.0]).rolled(-0.04);
+        let grip = side.shifted([-25.0, 0.0, 21.0]).rolled(-0.04);
         model.attach(grip, handle);
         hand(&mut model, grip, towards);
     }
@@ -77,14 +77,21 @@ pub fn cannon(frame: usize) -> Picture {
 fn handle(model: &mut Model) {
     model.add(WOOD, rod([0.0, -9.0, 0.0], [0.0, 8.0, 0.0], [2.8, 2.8]));
     model.add(BRASS, ball(3.2).at([0.0, 9.5, 0.0]));
-    model.add(BRASS, rod([0.0, 9.5, 0.0], [13.0, 8.0, 2.0], [1.7, 1.7]));
+    model.add(BRASS, rod([0.0, 9.5, 0.0], [14.0, 3.0, 0.0], [1.7, 1.7]));
 }
 
-/// Where a gun is that rests at a canvas position; heavy guns have less `liveliness`.
-fn held([x, y]: [f32; 2], depth: f32, yaw_turns: f32, frame: usize, liveliness: f32) -> Place {
+/// Where a gun is in `frame`, given its resting canvas position, depth and aim.
+/// Heavy guns have less `liveliness`, and so less recoil.
+fn held(
+    [x, y]: [f32; 2],
+    depth: f32,
+    [yaw_turns, rise_turns]: [f32; 2],
+    frame: usize,
+    liveliness: f32,
+) -> Place {
     let [drop, kick, climb_turns] = GUN_MOTION[frame];
     let origin = viewfinder::unproject(vec2(x, y + drop), depth - kick * liveliness.sqrt());
-    Place::at(origin).yawed(0.5 + yaw_turns).pitched(-0.026 - climb_turns * liveliness)
+    Place::at(origin).yawed(0.5 + yaw_turns).pitched(-rise_turns - climb_turns * liveliness)
 }
 
 fn flare(at: Vec3, radius_texels: f32, frame: usize) -> Flare {

@@ -41,7 +41,7 @@ pub struct Skeleton {
 impl Stance {
     pub fn of(action: Action) -> Self {
         let braced = Self {
-            hips: vec3(0.0, 0.93, 0.0),
+            hips: vec3(0.0, 0.955, 0.0),
             feet: [[0.12, 0.0, -0.14], [0.12, 0.0, 0.14]],
             ..Self::walking(0.0)
         };

@@ -12,8 +12,8 @@ use crate::model::{Material, Model, Place};
 
 pub const COLOSSUS: Enemy = Enemy {
     pose,
-    walking_width_texels: 128,
-    acting_width_texels: 160,
+    walking_width_texels: 136,
+    acting_width_texels: 168,
     foot_texels: 20.0,
     light: FIRE,
     flash_texels: 26.0,
@@ -42,12 +42,12 @@ fn pose(action: Action) -> Figure {
         // Too heavy to fall over, it settles between its own legs.
         Action::Topple | Action::Wreck => {
             let (sink, roll_turns) =
-                if action == Action::Topple { (0.1, 0.04) } else { (-0.55, 0.05) };
+                if action == Action::Topple { (0.1, 0.04) } else { (-0.4, 0.05) };
             (stance.hips, stance.chest_turns) =
                 (Vec3::new(0.1, sink, -0.3), [0.03, 0.0, roll_turns]);
             stance.head_turns = [0.05, 0.06];
             stance.feet = [[0.5, 0.0, 0.3]; 2];
-            stance.hands = [[0.6, -0.3, 0.4], [0.35, -0.7, 0.4]];
+            stance.hands = [[0.5, -0.25, 0.4], [0.4, -0.55, 0.4]];
         }
         _ => {}
     }
@@ -56,8 +56,8 @@ fn pose(action: Action) -> Figure {
     model.attach(skeleton.chest, torso);
     model.attach(skeleton.head, head);
     let nimbus = match action {
-        Action::Wreck => Place::at([30.0, 14.0, -4.0]).rolled(-0.08).pitched(-0.1),
-        _ => skeleton.chest.shifted([0.0, 56.0, -8.0]),
+        Action::Wreck => Place::at([44.0, 19.0, -12.0]).rolled(-0.08).pitched(-0.08),
+        _ => skeleton.chest.shifted([0.0, 60.5, -8.0]),
     };
     model.attach(nimbus, |model| halo(model, action.phase()));
     for side in [skeleton.chest, skeleton.chest.mirrored()] {

@@ -8,20 +8,20 @@ use crate::model::shapes::cog;
 use crate::model::{Model, Place};
 use crate::noise::{jitter, random};
 
-const COGS: u32 = 6;
+const COGS: u32 = 5;
 
 /// Adds cogs that burst from `height_texels`, and end up within `reach_texels` on the floor.
 pub fn scatter(model: &mut Model, action: Action, height_texels: f32, reach_texels: f32) {
     let (spread, rise) = match action {
-        Action::Stagger => (0.6, 1.1),
-        Action::Buckle => (0.8, 0.9),
+        Action::Stagger => (0.8, 1.0),
+        Action::Buckle => (0.9, 0.8),
         Action::Topple => (0.9, 0.4),
         Action::Wreck => (1.0, 0.0),
         _ => return,
     };
     for id in 0..COGS {
-        let across = (id as f32 + 0.5) / COGS as f32 * 2.0 - 1.0;
-        let y = 2.5 + height_texels * rise * (1.0 + jitter(id, 0) * 0.3);
+        let across = (id as f32 + random(id, 4)) / COGS as f32 * 2.0 - 1.0;
+        let y = 3.5 + height_texels * rise * (1.0 + jitter(id, 0) * 0.45);
         let place = Place::at(vec3(across * reach_texels * spread, y, 15.0 + jitter(id, 1) * 2.0));
         let wheel = cog(3.6 + random(id, 2) * 2.0, 7, 0.8);
         let material = if id % 3 == 1 { STEEL } else { BRASS };

@@ -28,7 +28,7 @@ const BUILD: Build = Build {
     left_shoulder: Vec3::new(12.0, 23.0, 0.0),
     neck: Vec3::new(0.0, 30.0, 1.0),
 };
-const ROBE: Material = Material::matte(VIOLET, 0.58);
+const ROBE: Material = Material::matte(VIOLET, 0.52);
 const MANTLE: Material = Material::matte(LAPIS, 0.6);
 const THREAD: Material = Material { gloss: 0.0, ..BRASS.lightened(0.15) };
 const SPELL: Material = Material::glowing(NEBULA, 0.66);
@@ -55,16 +55,18 @@ fn pose(action: Action) -> Figure {
     let mut model = Model::default();
     skirt(&mut model, skeleton.chest.point(Vec3::ZERO), action.stride());
     model.attach(skeleton.chest, torso);
-    model.attach(skeleton.head, hood);
+    // With nothing left inside it, the hood lies on its side.
+    let limp = action == Action::Wreck;
+    model.attach(if limp { skeleton.head.rolled(0.12).pitched(0.04) } else { skeleton.head }, hood);
     for arm in skeleton.arms {
         model.add(ROBE, rod(Vec3::ZERO, Vec3::Z * 15.0, [4.4, 4.2]).placed(arm.upper));
         model.attach(arm.lower, sleeve);
     }
     let held = Place::at(skeleton.arms[0].end);
     let grip = match action {
-        Action::Wreck => Place::at([4.0, 3.0, 17.0]).rolled(-0.235),
+        Action::Wreck => Place::at([4.0, 5.0, 16.0]).rolled(-0.235),
         Action::Topple => Place::at([8.0, 24.0, 16.0]).rolled(-0.16),
-        Action::Buckle => held.rolled(-0.06),
+        Action::Buckle => held.rolled(0.04),
         Action::Flinch | Action::Stagger => held.rolled(0.04).shifted(Vec3::Y * -10.0),
         _ => held,
     };
@@ -103,7 +105,7 @@ fn skirt(model: &mut Model, hips: Vec3, stride: f32) {
         let panel = if p.z > 0.0 { p.x.abs() - 6.0 + p.y * 0.06 } else { f32::MAX };
         let star = outline::star(vec2(p.x, repeat(p.y, 13.0)), 4, 3.6, 1.4);
         match panel {
-            _ if (3.0..5.5).contains(&p.y) => THREAD,
+            _ if (3.0..5.5).contains(&p.y) => SPELL.lightened(-0.2),
             ..0.0 if star < 0.0 => SPELL,
             ..0.0 => MANTLE.lightened(-0.15),
             ..1.3 => THREAD,

@@ -54,8 +54,8 @@ impl Enemy {
         let Figure { model, heart, muzzles } = (self.pose)(action);
         let stage = self.stage(self.acting_width_texels);
         // A wreck has no lights, so that the dead are never mistaken for the living.
-        let picture =
-            stage.render(&if action == Action::Wreck { model.extinguished() } else { model });
+        let model = if action == Action::Wreck { model.extinguished() } else { model };
+        let picture = stage.render(&model.grounded());
         let flare = |at: Vec3, size: f32, seed: u32| Flare {
             centre: stage.project(at),
             radius_texels: self.flash_texels * size,

@@ -9,15 +9,15 @@ use crate::color::{CRIMSON, FIRE, MARBLE};
 use crate::math::{fold, repeat, turns_of, wave};
 use crate::model::material::{BRASS, EMBER, IRON, STEEL};
 use crate::model::shapes::{ball, block, cog, ellipsoid, hoop, lathe, ring, rod, tube};
-use crate::model::{Material, Model, Place};
+use crate::model::{Material, Model, Place, Solid};
 
 pub const WARDEN: Enemy = Enemy {
     pose,
-    walking_width_texels: 88,
+    walking_width_texels: 96,
     acting_width_texels: 120,
     foot_texels: 16.0,
     light: FIRE,
-    flash_texels: 18.0,
+    flash_texels: 20.0,
 };
 
 const BUILD: Build = Build {
@@ -28,8 +28,9 @@ const BUILD: Build = Build {
     left_shoulder: Vec3::new(15.0, 26.0, 0.0),
     neck: Vec3::new(0.0, 33.0, 0.5),
 };
-const COAT: Material = Material::matte(CRIMSON, 0.56);
-const WEBBING: Material = Material::matte(MARBLE, 0.6);
+const COAT: Material = Material::matte(CRIMSON, 0.5);
+/// The crossbelts shine a little, to mark the chest in the dark.
+const WEBBING: Material = Material { glow: 0.4, ..Material::matte(MARBLE, 0.6) };
 const HEART: [f32; 3] = [0.0, 20.0, 9.0];
 
 fn pose(action: Action) -> Figure {
@@ -39,7 +40,7 @@ fn pose(action: Action) -> Figure {
         Action::Walk { .. } => (stance.hands[0], gun_turns) = ([0.06, -0.66, 0.36], [0.03, 0.05]),
         Action::WindUp => (stance.hands[0], gun_turns) = ([0.2, -0.12, 0.5], [-0.02, -0.19]),
         Action::Aim | Action::Strike => {
-            stance.hands = [[-0.33, -0.15, 0.78], [-0.5, -0.24, 0.72]];
+            stance.hands = [[-0.3, -0.26, 0.76], [-0.5, -0.34, 0.68]];
             gun_turns = [0.0, 0.0];
         }
         Action::Buckle => gun_turns = [-0.1, 0.08],
@@ -62,7 +63,7 @@ fn pose(action: Action) -> Figure {
         model.attach(arm.lower, forearm);
     }
     for leg in skeleton.legs {
-        model.add(IRON, rod(Vec3::ZERO, Vec3::Z * 20.0, [5.4, 3.8]).placed(leg.upper));
+        model.add(IRON, rod(Vec3::ZERO, Vec3::Z * 20.0, [4.6, 3.8]).placed(leg.upper));
         model.attach(leg.lower, shin);
         model.add(IRON, rod([0.0, -1.0, -1.0], [0.0, -2.2, 7.0], [4.0, 2.8]).at(leg.end));
     }
@@ -83,14 +84,15 @@ fn torso(model: &mut Model) {
         if crossbelt { WEBBING } else { COAT }
     });
     model.add(BRASS, cog(6.8, 10, 1.4).at(HEART));
-    model.add(EMBER.lightened(0.1), ellipsoid([3.6, 3.6, 2.6]).at(HEART));
+    model.add(EMBER.lightened(0.2), ellipsoid([3.3, 3.3, 2.8]).at(HEART));
+    model.add(IRON.lightened(-0.3), hoop(3.9, 0.8, 1.4).at(HEART));
     model.add(IRON.lightened(-0.2), lathe(&[(10.2, 4.0), (10.0, 8.0)]).scaled([1.0, 1.0, 0.8]));
     model.add(BRASS, block([2.8, 2.4, 1.2], 0.8).at([0.0, 6.0, 8.2]));
     model.add(BRASS, lathe(&[(7.5, 30.0), (5.4, 32.5), (6.0, 35.0)]));
 
     let parting = |p: Vec3| (p.x.abs() - (5.0 - p.y) * 0.36).max(-p.z);
-    let skirt = lathe(&[(18.0, -24.0), (13.5, -4.0), (10.0, 5.0)])
-        .scaled([1.0, 1.0, 0.85])
+    let skirt = lathe(&[(19.5, -24.0), (15.0, -5.0), (10.0, 5.0)])
+        .scaled([1.0, 1.0, 0.95])
         .carved(|p| (1.0 + wave(turns_of(p.xz()) * 9.0)) * (5.0 - p.y).max(0.0) * 0.025)
         .hollow(1.3)
         .clipped(move |p| (-19.0 - p.y).max(-parting(p)));
@@ -113,26 +115,24 @@ fn head(model: &mut Model) {
         let grille = p.z > 3.0 && p.y < 4.6 && repeat(p.x, 2.4).abs() < 0.6;
         if grille { IRON.lightened(-0.5) } else { STEEL }
     });
-    model.attach(Place::at([0.0, 8.6, 0.0]), |model| {
+    model.attach(Place::at([0.0, 8.4, 0.0]), |model| {
         model.add_painted(tube(&[(4.2, 4.0), (4.0, 8.5)]), |p| match vec2(p.x, p.y).length() {
             radius @ ..2.9 => EMBER.lightened(0.5 - radius * 0.2),
             _ => IRON.lightened(-0.3),
         });
-        model.add(EMBER, ball(2.0).at([0.0, 0.0, 7.8]));
+        model.add(EMBER.lightened(0.4), ball(2.0).at([0.0, 0.0, 7.8]));
     });
     model.add_pair(BRASS, ellipsoid([1.6, 3.0, 3.0]).at([7.0, 7.5, 0.0]));
-    let brim = [
-        (12.5, 12.0),
-        (12.5, 12.8),
-        (7.8, 15.0),
-        (6.8, 18.5),
-        (4.0, 21.0),
-        (1.4, 22.0),
-        (0.5, 27.5),
-    ];
-    model.add_painted(lathe(&brim).turned(Vec3::X, -0.012).at([0.0, 0.0, 0.6]), |p| {
-        if (15.0..17.0).contains(&p.y) && p.xz().length() < 8.6 { COAT } else { BRASS }
-    });
+    // A morion: the brim sweeps up to a point before and behind.
+    let brim = ellipsoid([11.0, 1.2, 13.0]);
+    let swept =
+        Solid::new(Vec3::ZERO, 17.0, move |p| brim.distance(p - Vec3::Y * p.z * p.z * 0.014) * 0.6);
+    model.add(BRASS, swept.at([0.0, 12.0, 0.0]));
+    model.add(BRASS, ellipsoid([7.6, 9.5, 8.0]).clipped(|p| -p.y).at([0.0, 12.0, 0.0]));
+    model.add(
+        COAT,
+        cog(10.5, 12, 1.8).turned(Vec3::Y, 0.25).clipped(|p| -p.y).at([0.0, 17.0, -0.5]),
+    );
 }
 
 fn upper_arm(model: &mut Model) {

@@ -74,6 +74,15 @@ impl Model {
         dark
     }
 
+    /// The same model without what has sunk below the floor.
+    pub fn grounded(self) -> Self {
+        let mut above = Self::default();
+        for Part { solid, paint } in self.into_parts() {
+            above.add_painted(solid.clipped(|p| -p.y), paint);
+        }
+        above
+    }
+
     fn into_parts(self) -> impl Iterator<Item = Part> {
         self.clusters.into_iter().flat_map(|(_, parts)| parts)
     }

@@ -18,7 +18,7 @@ use crate::model::{Material, Model, Stage};
 use crate::picture::{Picture, Pixel};
 
 /// Every pickup shines at least this much, so that none is lost in a dark corner.
-const LEAST_GLOW: f32 = 0.35;
+const LEAST_GLOW: f32 = 0.5;
 
 const fn precious(ramp: Ramp) -> Material {
     Material::polished(ramp, 0.6)

@@ -53,7 +53,7 @@ pub fn elixir() -> Picture {
     );
     let handle = [[3.0, 29.0, 0.0], [17.0, 34.0, 0.0], [17.0, 22.0, 0.0], [12.0, 16.0, 0.0]];
     model.add_pair(BRASS, bent_rod(&handle, [1.2, 1.2]));
-    displayed(Stage::new(36, 40, 8.0), &model, [-7.0, 21.0, 8.0])
+    displayed(Stage::new(36, 42, 8.0), &model, [-7.0, 21.0, 8.0])
 }
 
 /// A corked glass `body`, filled to `level_y`.

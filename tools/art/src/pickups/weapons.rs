@@ -14,7 +14,7 @@ pub fn repeater() -> Picture {
 
 pub fn cannon() -> Picture {
     let mut model = Model::default();
-    let place = Place::at([-29.0, 11.5, 0.0]).yawed(0.23).sized(0.82);
+    let place = Place::at([-30.0, 11.5, 0.0]).yawed(0.23).sized(0.82);
     model.attach(place, |model| guns::cannon(model, 0.0));
     displayed(Stage::new(76, 28, 6.0), &model, [-22.0, 21.0, 4.0])
 }

@@ -22,7 +22,7 @@ pub fn exit() -> Surface {
 
 fn gate(p: Vec2) -> Option<Texel> {
     let radius = p.length();
-    let lamp = outline::star(fold(p, 12) - vec2(44.5, 0.0), 4, 4.2, 2.0);
+    let lamp = outline::star(fold(p, 12) - vec2(44.5, 0.0), 4, 3.6, 2.4);
     match radius {
         ..VORTEX_RADIUS => Some(vortex(p)),
         ..41.0 => metal::round(BRASS, radius - 39.5, 1.6, 4.0),

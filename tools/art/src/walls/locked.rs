@@ -15,7 +15,7 @@ pub fn door_gold() -> Surface {
 }
 
 pub fn door_silver() -> Surface {
-    locked(SILVER, LAPIS, |p| outline::crescent(heading(-0.31).rotate(p), 40.0))
+    locked(SILVER, LAPIS, |p| outline::crescent(heading(0.19).rotate(p), 40.0))
 }
 
 fn locked(fittings: Ramp, enamel: Ramp, emblem: fn(Vec2) -> f32) -> Surface {
