@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io::Cursor;
 
-use crate::catalog::{self, CATALOG, Tiling};
+use crate::catalog::{self, CATALOG, Entry, Tiling};
 use crate::picture::{Pixel, Pose};
 use crate::{art_folder, generate, output};
 
@@ -79,6 +79,21 @@ fn a_sample_of_the_files_is_reproduced_exactly() {
     for name in ["sandstone", "wisp", "lantern", "font"] {
         for (file_name, png) in output::files(catalog::find(name).unwrap()).unwrap() {
             assert!(decode(&png) == decode(&read(&file_name)), "{file_name} is out of date");
+        }
+    }
+}
+
+#[test]
+fn posed_figures_are_not_cut_off_at_the_top_or_sides() {
+    let posed = |entry: &&Entry| entry.frames > 1 && entry.fps.is_none() && entry.name != "font";
+    for entry in CATALOG.iter().filter(posed) {
+        let ((width, height), samples) = decode(&read(&format!("{}.png", entry.name)));
+        let (width, height) = (width as usize, height as usize);
+        let (cell_width, cell_height) = (width / entry.frames, height / entry.views);
+        for (index, alpha) in samples.iter().skip(3).step_by(4).enumerate() {
+            let (x, y) = (index % width, index / width);
+            let on_edge = y % cell_height == 0 || [0, cell_width - 1].contains(&(x % cell_width));
+            assert!(!on_edge || *alpha == 0, "{} is cut off at {x}, {y}", entry.name);
         }
     }
 }
