@@ -34,5 +34,7 @@ pub const OVERLAY_PICTURES: usize = 4096;
 pub const SCAN_CAMERAS: usize = 1 << 20;
 /// Rays in a scan. Their depths fit a 128 MiB binding.
 pub const SCAN_RAYS: usize = 1 << 25;
+/// Cells in all layers of a Tiled map.
+pub const LAYER_CELLS: usize = 1 << 25;
 /// Bytes in any one file that is read.
 pub const FILE_BYTES: u64 = 128 << 20;

@@ -18,17 +18,23 @@ use crate::frontend::window::painter::Choice;
 use crate::render::cpu::SimdLevel;
 use crate::render::gpu::{Kernel, Shaders, describe, is_software};
 use crate::render::{Backend, Filter, GpuBackend, Layout, Settings, Shading, Size, cpu};
-use crate::world::{Camera, Level};
+use crate::world::{Camera, Difficulty, Level};
 
 const DEFAULT_LEVEL: &str = "builtin:showcase";
 
 #[derive(clap::Args)]
 pub struct LevelArgs {
-    /// A level file, or builtin:NAME [default: builtin:showcase]
+    /// A level file, a Wolfenstein folder, or builtin:NAME
     pub level: Option<PathBuf>,
     /// Which map of a file that has several, from 0
     #[arg(long, value_name = "N")]
     pub map: Option<usize>,
+    /// The 256 colours of a Wolfenstein game: JASC, 768 raw bytes, or an indexed PNG
+    #[arg(long, value_name = "FILE")]
+    pub palette: Option<PathBuf>,
+    /// Which enemies there are, and how tough [default: all of them; in play, the setting]
+    #[arg(long, value_parser = one_of::<Difficulty>())]
+    pub difficulty: Option<Difficulty>,
 }
 
 impl LevelArgs {
@@ -37,7 +43,11 @@ impl LevelArgs {
     }
 
     pub fn options(&self) -> formats::Options {
-        formats::Options { map: self.map }
+        formats::Options {
+            map: self.map,
+            palette: self.palette.clone(),
+            difficulty: self.difficulty,
+        }
     }
 
     pub fn load(&self) -> Result<Loaded, Failure> {

@@ -213,6 +213,8 @@ fn repeat_command(
     };
     let text = |value: &dyn ToString| Some(value.to_string());
     flag("map", args.level.map.map(|map| map.to_string()));
+    flag("palette", args.level.palette.as_ref().map(|path| path.display().to_string()));
+    flag("difficulty", args.level.difficulty.map(|it| it.to_string()));
     flag("size", text(&settings.size));
     flag("pos", Some(format!("{},{}", camera.position.x, camera.position.y)));
     flag("angle", text(&camera.angle_deg));

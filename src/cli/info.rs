@@ -17,16 +17,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let Loaded { level, format, .. } = args.level.load()?;
+    let Loaded { level, format, maps, is_mandatory, .. } = args.level.load()?;
     let (size, start) = (level.size(), level.start);
+    let enemies = level.quest.enemies().count();
     let counts = [
         ("walls", level.count(Shape::is_solid)),
         ("doors", level.count(|shape| matches!(shape, Shape::Door(_)))),
         ("pushwalls", level.count(|shape| shape == Shape::Pushwall)),
         ("panes", level.count(|shape| matches!(shape, Shape::Pane(_)))),
-        ("sprites", level.sprites.len()),
-        // No format has enemies.
-        ("enemies", 0),
+        ("sprites", level.sprites.len() - enemies),
+        ("enemies", enemies),
         ("lights", level.lights.len()),
         ("textures", level.atlas.iter().len()),
     ];
@@ -36,6 +36,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             json!({ "name": level.name, "format": format, "width": size.x, "height": size.y });
         counts.into_iter().for_each(|(what, count)| report[what] = count.into());
         report["start"] = json!({ "x": x, "y": y, "angle": angle });
+        if let Some(is_mandatory) = is_mandatory {
+            report["mandatory"] = is_mandatory.into();
+        }
+        if !maps.is_empty() {
+            report["maps"] =
+                maps.iter().map(|(map, name)| json!({ "map": map, "name": name })).collect();
+        }
         return print(report);
     }
     print(format!(
@@ -44,5 +51,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     ))?;
     print(format!("start      {x},{y} facing {angle} degrees"))?;
     let mut present = counts.into_iter().filter(|&(_, count)| count > 0);
-    present.try_for_each(|(what, count)| print(format!("{what:<11}{count}")))
+    present.try_for_each(|(what, count)| print(format!("{what:<11}{count}")))?;
+    match is_mandatory {
+        Some(true) => print("verdict    valid under the mandatory rules")?,
+        Some(false) => {
+            print("verdict    not valid under the mandatory rules; valid as a bonus scene")?
+        }
+        None => {}
+    }
+    maps.iter().try_for_each(|(map, name)| print(format!("--map {map:<5}{name}")))
 }

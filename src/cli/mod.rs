@@ -5,6 +5,7 @@ mod args;
 mod bench;
 mod cast;
 mod compare;
+mod convert;
 mod failure;
 mod info;
 mod play;
@@ -42,6 +43,8 @@ enum Command {
     Bench(bench::Args),
     /// Read and check a level, and describe it
     Info(info::Args),
+    /// Write a level in gridcast's own format
+    Convert(convert::Args),
     /// List the GPU adapters
     Adapters(adapters::Args),
 }
@@ -82,6 +85,7 @@ pub fn main() -> ExitCode {
         Command::Compare(args) => compare::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Info(args) => info::run(&args),
+        Command::Convert(args) => convert::run(&args),
         Command::Adapters(args) => adapters::run(&args),
     };
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
@@ -95,6 +99,15 @@ fn print(text: impl std::fmt::Display) -> Result<(), Failure> {
         }
         _ => Ok(()),
     }
+}
+
+/// Refuses a name that promises another kind of file than will be written.
+fn expect_extension(path: &std::path::Path, extension: &str) -> Result<(), Failure> {
+    if path.extension().is_none_or(|own| own.eq_ignore_ascii_case(extension)) {
+        return Ok(());
+    }
+    let (path, kind) = (path.display(), extension.to_uppercase());
+    Err(Failure::Input(format!("{path}: this is written as {kind}; end the name in .{extension}")))
 }
 
 fn save(path: &std::path::Path, bytes: &[u8]) -> Result<(), Failure> {

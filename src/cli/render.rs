@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pollster::block_on;
 
 use super::args::{BackendArgs, CameraArgs, LevelArgs, PictureArgs, size};
-use super::{Failure, save};
+use super::{Failure, expect_extension, save};
 use crate::bench::set_moment;
 use crate::render::{Frame, Settings, Setup, Size};
 use crate::world::Scene;
@@ -32,12 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    if args.output.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
-        let path = args.output.display();
-        return Err(Failure::Input(format!(
-            "{path}: frames are written as PNG; end the name in .png"
-        )));
-    }
+    expect_extension(&args.output, "png")?;
     let level = args.level.load()?.level;
     let (mut camera, mut settings) = (level.start, Settings::new(args.size));
     args.camera.apply(&level, &mut camera, &mut settings)?;

@@ -7,7 +7,11 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::picture::{Layout, Sheet};
-use crate::world::Texture;
+use crate::world::quest::Role;
+use crate::world::{Atlas, LevelError, Sprite, Texture, TextureId};
+
+/// The scale of the built-in art.
+const CELL_TEXELS: f64 = 128.0;
 
 static ART: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/art");
 
@@ -42,8 +46,36 @@ pub(super) fn sheet(name: &str) -> Option<(Sheet, u32)> {
 }
 
 /// A texture that the readers themselves rely on.
-pub(super) fn stock(name: &'static str) -> Texture {
+pub fn stock(name: &str) -> Texture {
     builtin_texture(name).unwrap_or_else(|| panic!("the built-in art lacks {name}"))
+}
+
+/// Built-in textures in one atlas, each added when it is first asked for.
+#[derive(Default)]
+pub struct Stock(BTreeMap<String, TextureId>);
+
+impl Stock {
+    pub fn get(&mut self, atlas: &mut Atlas, name: &str) -> Result<TextureId, LevelError> {
+        if !self.0.contains_key(name) {
+            self.0.insert(name.to_owned(), atlas.add(stock(name))?);
+        }
+        Ok(self.0[name])
+    }
+
+    /// A sprite at the size that the picture was drawn for, yet to be placed.
+    pub fn sprite(&mut self, atlas: &mut Atlas, name: &str) -> Result<Sprite, LevelError> {
+        let texture = self.get(atlas, name)?;
+        let scale = f64::from(atlas[texture].height()) / CELL_TEXELS;
+        Ok(Sprite { scale, ..Sprite::new(0.0, 0.0, texture) })
+    }
+}
+
+/// The name of the built-in picture of a pickup, or of an enemy at rest.
+pub fn look_of(role: Role) -> String {
+    match role {
+        Role::Pickup(kind) => kind.look.to_owned(),
+        Role::Enemy(enemy) => format!("{}-walk", enemy.kind.look),
+    }
 }
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
@@ -64,5 +96,16 @@ mod tests {
         }
         assert_eq!(stock("font").frames(), 95);
         assert_eq!(builtin_texture("index"), None);
+    }
+
+    #[test]
+    fn every_enemy_pickup_and_weapon_has_its_pictures() {
+        use crate::world::rules::{ENEMIES, PICKUPS, POSES, WEAPONS, pickup_named};
+        let poses = |look| POSES[1..].iter().map(move |pose| format!("{look}-{pose}"));
+        let others = PICKUPS.iter().map(|it| it.look).chain(WEAPONS.iter().map(|it| it.name));
+        for name in ENEMIES.iter().flat_map(|it| poses(it.look)).chain(others.map(String::from)) {
+            assert!(names().any(|known| known == name), "{name}");
+        }
+        assert!(ENEMIES.iter().filter_map(|it| it.drops).all(|it| pickup_named(it).is_some()));
     }
 }

@@ -19,14 +19,18 @@ pub fn builtin_names() -> Vec<&'static str> {
     names
 }
 
+/// The name in a path of the form `builtin:NAME`.
+pub(super) fn name_in(path: &Path) -> Option<&str> {
+    path.to_str()?.strip_prefix("builtin:")
+}
+
 /// `path` is what messages call the level.
 pub(super) fn read(path: &Path, name: &str) -> Result<Loaded, Error> {
     let bytes = Embedded.read(format!("{name}.toml").as_ref()).map_err(|_| {
         let (name, known) = (quoted(name), builtin_names().join(", "));
         Error::in_file(path, format!("no built-in level is called {name}; there are: {known}"))
     })?;
-    let loaded = native::read(&Embedded, &Source::decode(path, bytes)?)?;
-    Ok(Loaded { sources: Vec::new(), ..loaded })
+    native::read(&Embedded, &Source::decode(path, bytes)?)
 }
 
 struct Embedded;

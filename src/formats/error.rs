@@ -33,7 +33,7 @@ struct Place {
 }
 
 impl Error {
-    pub(super) fn in_file(path: &Path, cause: impl Display) -> Self {
+    pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
         Self { path: path.to_owned(), cause: printable(&cause.to_string()), place: None }
     }
 
@@ -98,7 +98,7 @@ pub(super) fn quoted(word: impl Display) -> String {
 }
 
 /// Text of modest length, with nothing in it that a terminal would obey.
-pub(super) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     shortened(text, PRINTED_CHARS)
 }
 

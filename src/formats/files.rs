@@ -1,9 +1,10 @@
 //! Where bytes come from.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::limits;
 
@@ -11,6 +12,11 @@ use crate::limits;
 pub trait Files {
     /// The whole of a file, which has at most [`limits::FILE_BYTES`].
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The paths of what a folder holds, in any order. Only games that span files need it.
+    fn list(&self, _folder: &Path) -> io::Result<Vec<PathBuf>> {
+        Err(ErrorKind::NotADirectory.into())
+    }
 }
 
 /// The file system. Only regular files are read, so a pipe or a device cannot hang a reader.
@@ -34,6 +40,11 @@ impl Files for Disk {
         check_length(bytes.len() as u64)?;
         Ok(bytes)
     }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let entries = fs::read_dir(Path::new(".").join(folder))?;
+        entries.map(|entry| Ok(folder.join(entry?.file_name()))).collect()
+    }
 }
 
 /// Files held in memory, by path.
@@ -44,16 +55,69 @@ impl Memory {
     /// Adds a file, or replaces it.
     #[must_use]
     pub fn with(mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
-        self.0.insert(path.into(), bytes.into());
+        self.0.insert(direct(&path.into()), bytes.into());
         self
     }
 }
 
 impl Files for Memory {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let bytes = self.0.get(path).ok_or(ErrorKind::NotFound)?;
+        let bytes = self.0.get(&direct(path)).ok_or(ErrorKind::NotFound)?;
         check_length(bytes.len() as u64)?;
         Ok(bytes.clone())
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let folder = direct(folder);
+        let inside = self.0.keys().filter(|path| path.parent() == Some(&folder));
+        let paths: Vec<PathBuf> = inside.cloned().collect();
+        if paths.is_empty() { Err(ErrorKind::NotFound.into()) } else { Ok(paths) }
+    }
+}
+
+/// A path without its `.` and `..`.
+fn direct(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut direct, part| {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => _ = direct.pop(),
+            _ => direct.push(part),
+        }
+        direct
+    })
+}
+
+/// Files that remember which of them were asked for.
+pub(crate) struct Noted<'a> {
+    files: &'a dyn Files,
+    /// Each with whether it could be read.
+    asked: RefCell<Vec<(PathBuf, bool)>>,
+}
+
+impl<'a> Noted<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self { files, asked: RefCell::default() }
+    }
+
+    /// Each once, in the order of asking.
+    pub fn paths(self, with_missing: bool) -> Vec<PathBuf> {
+        let mut seen = HashSet::new();
+        let asked = self.asked.into_inner().into_iter();
+        let kept =
+            asked.filter(|(path, read)| (*read || with_missing) && seen.insert(path.clone()));
+        kept.map(|(path, _)| path).collect()
+    }
+}
+
+impl Files for Noted<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let bytes = self.files.read(path);
+        self.asked.borrow_mut().push((path.to_owned(), bytes.is_ok()));
+        bytes
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        self.files.list(folder)
     }
 }
 

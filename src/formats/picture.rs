@@ -16,6 +16,8 @@ pub(super) enum PictureError {
     Damaged(#[from] image::ImageError),
     #[error(transparent)]
     Size(#[from] LevelError),
+    #[error("the picture is {width}x{height}; each side must be 1 to {}", limits::MAP_SIDE)]
+    Large { width: u32, height: u32 },
     #[error("the glow mask is {}x{}, the picture {}x{}", mask.0, mask.1, picture.0, picture.1)]
     Mask { mask: (u32, u32), picture: (u32, u32) },
 }
@@ -79,11 +81,25 @@ pub(super) fn scale(value: u8, by: u8) -> u8 {
     ((u32::from(value) * u32::from(by) + 127) / 255) as u8
 }
 
-/// Decodes a picture, once its header has shown that it is within the limits.
-fn decode(bytes: &[u8], layout: Layout) -> Result<DynamicImage, PictureError> {
+/// Reads a picture's header, so that its size can be checked before its pixels are decoded.
+pub(super) fn open(bytes: &[u8]) -> Result<impl ImageDecoder, PictureError> {
     let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
     let format = format.ok_or(PictureError::Format)?;
-    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+    Ok(ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?)
+}
+
+/// Decodes a picture that is no larger than a map may be.
+pub(super) fn decode_large(bytes: &[u8]) -> Result<RgbaImage, PictureError> {
+    let decoder = open(bytes)?;
+    let (width, height) = decoder.dimensions();
+    if width.min(height) == 0 || width.max(height) > limits::MAP_SIDE {
+        return Err(PictureError::Large { width, height });
+    }
+    Ok(DynamicImage::from_decoder(decoder)?.into_rgba8())
+}
+
+fn decode(bytes: &[u8], layout: Layout) -> Result<DynamicImage, PictureError> {
+    let decoder = open(bytes)?;
     let (sheet_width, sheet_height) = decoder.dimensions();
     let (width, height) = (sheet_width / layout.frames.max(1), sheet_height / layout.views.max(1));
     if width.max(height) > limits::TEXTURE_SIDE {

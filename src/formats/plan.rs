@@ -70,12 +70,7 @@ impl<'a> Plan<'a> {
     /// Gives the plan built-in textures, fog and a start.
     pub fn furnish(self) -> Result<Level, Error> {
         let mut level = self.build().map_err(|cause| Error::in_file(self.source.path, cause))?;
-        level.atmosphere = Atmosphere {
-            fog_colour: [10, 11, 16],
-            // Far enough that the other side of the map still shows, dimly.
-            fog_distance: Some((1.5 * f64::from(self.size.max_element())).clamp(24.0, 800.0)),
-            ..Atmosphere::default()
-        };
+        level.atmosphere = gloom(self.size);
         level.start = self.start.camera(&level).unwrap_or_else(|| start::choose(&level));
         Ok(level)
     }
@@ -96,6 +91,16 @@ impl<'a> Plan<'a> {
             (0..).zip(row).for_each(|(x, &kind)| level.set(x, y, tiles[usize::from(kind)]));
         }
         Ok(level)
+    }
+}
+
+/// The air of a map whose file tells of none.
+pub(super) fn gloom(size: UVec2) -> Atmosphere {
+    Atmosphere {
+        fog_colour: [10, 11, 16],
+        // Far enough that the other side of the map still shows, dimly.
+        fog_distance: Some((1.5 * f64::from(size.max_element())).clamp(24.0, 800.0)),
+        ..Atmosphere::default()
     }
 }
 

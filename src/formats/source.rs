@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Error;
 
 /// A text file, with every line ending turned into `\n`.
-pub(super) struct Source<'a> {
+pub struct Source<'a> {
     pub path: &'a Path,
     pub text: String,
 }
@@ -16,7 +16,7 @@ impl<'a> Source<'a> {
         let mut text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
         drop(bytes);
         if text.contains('\0') {
-            let cause = "this is not a level: it is not text, in UTF-8 or with a byte-order mark";
+            let cause = "this is not text, in UTF-8 or with a byte-order mark";
             return Err(Error::in_file(path, cause));
         }
         // The first is what comes of writing `\r\n` to a file in text mode on Windows.
@@ -31,6 +31,11 @@ impl<'a> Source<'a> {
     /// Whether the file's name ends so, in any letter case.
     pub fn has_extension(&self, extension: &str) -> bool {
         self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    }
+
+    /// The first lines that are not blank, where the signs of a format are looked for.
+    pub fn head(&self) -> impl Iterator<Item = &str> + Clone {
+        self.text.lines().map(str::trim).filter(|line| !line.is_empty()).take(16)
     }
 
     pub fn whole(&self) -> Span<'_> {
@@ -53,7 +58,7 @@ impl<'a> Source<'a> {
 
 /// A piece of a file that knows where it came from.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span<'a> {
+pub struct Span<'a> {
     pub text: &'a str,
     /// Bytes from the start of the file.
     pub offset: usize,

@@ -37,3 +37,56 @@ pub fn assert_refused(name: &str, text: &str, line_and_column: (usize, usize), c
         ),
     }
 }
+
+/// A cub3D scene for the `maps` folder of [`cub_project`].
+pub const CUB_SCENE: &str = "NO art/1.xpm\nSO art/2.xpm\nWE ./art/3.xpm\nEA art/4.xpm
+F 10,20,30\nC 40,50,60\n\n 111\n10N01\n10001\n 111\n";
+
+/// Four pictures, each with its number for its blue.
+pub fn cub_project() -> Memory {
+    (1..=4).fold(Memory::default(), |files, blue| {
+        files.with(format!("art/{blue}.xpm"), format!(r#""1 1 1 1" "x c #00000{blue}" "x""#))
+    })
+}
+
+/// The folder of other people's levels.
+pub fn samples() -> std::path::PathBuf {
+    std::env::var_os("GRIDCAST_SAMPLES").expect("GRIDCAST_SAMPLES is set").into()
+}
+
+/// A Wolfenstein game of one small map in the folder `game`, with a grey palette above it.
+pub fn wolf_game() -> Memory {
+    let bytes = |words: &[u16]| words.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>();
+    let plane = |middle: [u16; 6], edge: u16, pushed: u16| {
+        bytes(&[&[38, 36, edge, pushed][..], &[edge; 4], &middle, &[edge; 6]].concat())
+    };
+    let planes = [plane([1, 108, 92, 106, 107, 21], 1, 1), plane([0, 21, 0, 145, 52, 0], 0, 98)];
+    let header = bytes(&[46, 0, 86, 0, 0, 0, 40, 40, 0, 6, 3]);
+    let maps =
+        [&b"TED5v1.0"[..], &header, b"Cellar\0\0\0\0\0\0\0\0\0\0", &planes.concat()].concat();
+
+    // 50 walls, and 120 sprites that are all one chunk with one texel.
+    let (first_wall, sprite) = (6 + 6 * 170, bytes(&[9, 9, 8, 7, 2, 6, 0, 0]));
+    let offsets = (0..170u32).flat_map(|chunk| (first_wall + 4096 * chunk.min(50)).to_le_bytes());
+    let walls = (0..50 * 4096).map(|index| (index / 4096 + index % 4096 / 64) as u8);
+    let lengths = bytes(&[&[4096; 50][..], &[16; 120]].concat());
+    let vswap = [bytes(&[170, 50, 170]), offsets.collect(), lengths, walls.collect(), sprite];
+    let greys: String = (0..256).map(|grey| format!("{grey} {grey} {grey}\r\n")).collect();
+    Memory::default()
+        .with("game/GameMaps.wl1", maps)
+        .with("game/MAPHEAD.WL1", bytes(&[0xabcd, 8, 0]))
+        .with("game/vswap.wl1", vswap.concat())
+        .with("a.pal", format!("JASC-PAL\r\n0100\r\n256\r\n{greys}"))
+}
+
+/// A Tiled map of 3x2 around `body`. Its tileset's picture is [`TILES`].
+pub fn tiled_map(body: &str) -> String {
+    format!(
+        r#"<map version="1.10" orientation="orthogonal" width="3" height="2" tilewidth="2" tileheight="2">
+<tileset firstgid="1" name="a" tilewidth="2" tileheight="2"><image source="a.pgm" width="4" height="2"/></tileset>
+{body}</map>"#
+    )
+}
+
+/// Two tiles, for the file `a.pgm`.
+pub const TILES: &str = "P2 4 2 255\n10 11 20 21\n12 13 22 23\n";

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::testing::{drawing, loaded, try_load};
+use super::testing::*;
 use super::*;
 
 #[test]
@@ -56,12 +56,60 @@ fn every_builtin_level_loads_without_a_warning() {
     assert!(builtin("nowhere").map(drop).unwrap_err().cause().contains(builtin_names()[0]));
 }
 
+/// A level with its textures in place of their numbers, which a conversion may change.
+fn content(level: &Level) -> impl PartialEq + std::fmt::Debug {
+    let texture = |id| crc32fast::hash(format!("{:?}", level.atlas[id]).as_bytes());
+    let textures: Vec<u32> = level.atlas.iter().map(|(id, _)| texture(id)).collect();
+    let look = |id: crate::world::TextureId| textures[id.0 as usize];
+    let tiles = level.cells().map(|(_, it)| {
+        (it.shape, it.number, it.faces.map(look), look(it.floor), it.ceiling.map(look))
+    });
+    let sprites = level
+        .sprites
+        .iter()
+        .map(|it| (it.position, look(it.texture), it.scale, it.lift, it.angle_deg, it.solid));
+    let (air, quest) = (level.atmosphere, &level.quest);
+    let art = quest.art.iter().map(|(name, &id)| (name.clone(), look(id)));
+    (
+        (Vec::from_iter(tiles), Vec::from_iter(sprites), Vec::from_iter(art), level.lights.clone()),
+        (air.ambient, air.side_shade, air.fog_colour, air.fog_distance, air.sky.map(look)),
+        (level.name.clone(), level.start, quest.roles.clone(), quest.marks.clone()),
+    )
+}
+
+#[test]
+fn a_written_level_reads_back_whole() {
+    let layer = r#"<layer name="walls" width="3" height="2"><data encoding="csv">1,0,2,0,0,1</data></layer>"#;
+    for (files, path) in [
+        (wolf_game(), "game"),
+        (cub_project().with("it's \"a\".cub", CUB_SCENE), "it's \"a\".cub"),
+        (Memory::default().with("a.tmx", tiled_map(layer)).with("a.pgm", TILES), "a.tmx"),
+        (Memory::default().with("a.ppm", "P3 2 1 9 9 0 0 0 0 0"), "a.ppm"),
+        (Memory::default(), "builtin:showcase"),
+    ] {
+        let level = load(&files, path.as_ref(), &Options::default()).unwrap().level;
+        let (text, pictures) = write(&level, "art");
+        let files = pictures.into_iter().fold(Memory::default(), |all, it| all.with(it.0, it.1));
+        let copy = load(&files.with("b.toml", &*text), "b.toml".as_ref(), &Options::default());
+        let copy = copy.unwrap_or_else(|error| panic!("{error}\n{text}"));
+        assert!(content(&copy.level) == content(&level), "{path}:\n{text}");
+    }
+}
+
 const SEEDS: &[(&str, &str)] = &[
     (
         "a.toml",
         "version = 1\ngrid = \"\"\"\n#D#\n.t.\n\"\"\"\nfloor_grid = ' a'\nfloor_legend.a = '#102030'",
     ),
     ("a.toml", "version = 1\ngrid = '#D#t'\n[legend]\nD.door = '#102030'\nt.light.radius = 2"),
+    ("a.cub", CUB_SCENE),
+    (
+        "a.tmx",
+        r#"<map version="1" orientation="orthogonal" width="2" height="1" tilewidth="2" tileheight="2" infinite="1">
+        <tileset firstgid="1" tilewidth="2" tileheight="2" margin="0"><image source="a.pgm" width="4" height="2"/></tileset>
+        <layer width="2" height="1"><data encoding="csv"><chunk x="0" y="0" width="2" height="1">1,0</chunk></data></layer>
+        <objectgroup><object gid="2" x="1" y="1" height="1"/></objectgroup></map>"#,
+    ),
     ("a.map", "type octile\nheight 2\nwidth 3\nmap\n@.T\n..@\n"),
     ("a.txt", "Title\n3 3\n1, 1, 1\n1, N, 0\n1, 1, 2\n"),
     ("a.txt", "  #####\n  # 0 #\n  ###\n"),
@@ -130,9 +178,27 @@ proptest! {
             let start = text.floor_char_boundary(at.index(text.len() + 1));
             text.replace_range(start..text.floor_char_boundary(start + length), splinter);
         }
-        let messages = try_load(name, text).map_or_else(|error| vec![error], |ok| ok.warnings);
+        let files = cub_project().with("a.pgm", TILES).with(name, text);
+        let messages = load(&files, name.as_ref(), &Options::default()).map_or_else(|error| vec![error], |ok| ok.warnings);
         for message in messages {
             prop_assert!(!message.to_string().contains(|c: char| c.is_control() && c != '\n'));
+        }
+    }
+
+    #[test]
+    fn no_damage_to_a_game_causes_a_panic(
+        name in prop::sample::select(&["game/GameMaps.wl1", "game/MAPHEAD.WL1", "game/vswap.wl1"][..]),
+        edits in prop::collection::vec((0..1100usize, any::<u8>()), 1..4),
+    ) {
+        static GAME: std::sync::LazyLock<Memory> = std::sync::LazyLock::new(wolf_game);
+        let mut bytes = GAME.read(name.as_ref()).unwrap();
+        for (at, byte) in edits {
+            // The last bytes of VSWAP are its sprite.
+            let at = (at + bytes.len() - 16.min(bytes.len())) % bytes.len();
+            bytes[at] = byte;
+        }
+        if let Err(error) = load(&GAME.clone().with(name, bytes), "game".as_ref(), &Options::default()) {
+            prop_assert!(error.path().starts_with("game"));
         }
     }
 }

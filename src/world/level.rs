@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, IVec2, UVec2};
 
-use super::{Atlas, Camera, Rgb, Shape, TextureId, Tile, TileId};
+use super::quest::{Quest, Role};
+use super::{Atlas, Camera, Difficulty, Rgb, Shape, TextureId, Tile, TileId};
 use crate::limits;
 
 /// Why a level cannot be built.
@@ -60,6 +61,10 @@ pub struct Sprite {
     pub angle_deg: f64,
     /// Whether the player bumps into it.
     pub solid: bool,
+    /// The one frame that it shows. Without one, its texture's animation plays.
+    pub frame: Option<u32>,
+    /// Whether it is drawn.
+    pub visible: bool,
 }
 
 impl Sprite {
@@ -71,7 +76,8 @@ impl Sprite {
     /// As tall as a wall, standing on the floor, in nobody's way.
     pub fn new(x: f64, y: f64, texture: TextureId) -> Self {
         let position = DVec2::new(x, y);
-        Self { position, texture, scale: 1.0, lift: 0.0, angle_deg: 0.0, solid: false }
+        let (scale, lift, angle_deg) = (1.0, 0.0, 0.0);
+        Self { position, texture, scale, lift, angle_deg, solid: false, frame: None, visible: true }
     }
 
     /// In cells.
@@ -154,6 +160,7 @@ pub struct Level {
     pub sprites: Vec<Sprite>,
     /// Its lights.
     pub lights: Vec<Light>,
+    pub(crate) quest: Quest,
 }
 
 impl Level {
@@ -172,6 +179,7 @@ impl Level {
             atmosphere: Atmosphere::default(),
             sprites: Vec::new(),
             lights: Vec::new(),
+            quest: Quest::default(),
         })
     }
 
@@ -235,6 +243,29 @@ impl Level {
         LevelError::at_most(self.sprites.len(), limits::SPRITES, "sprites")?;
         self.sprites.iter().try_for_each(|sprite| self.check_sprite(sprite))?;
         self.check_lights(&self.lights)
+    }
+
+    /// Adds a sprite, with what it is to the game.
+    pub(crate) fn add_sprite(
+        &mut self,
+        sprite: Sprite,
+        role: Option<Role>,
+    ) -> Result<(), LevelError> {
+        self.quest.roles.extend(role.map(|role| (self.sprites.len(), role)));
+        self.sprites.push(sprite);
+        LevelError::at_most(self.sprites.len(), limits::SPRITES, "sprites")
+    }
+
+    /// Removes the enemies that a game of that difficulty lacks; with `None`, all of them.
+    pub(crate) fn keep_enemies(&mut self, difficulty: Option<Difficulty>) {
+        let mut roles = std::mem::take(&mut self.quest.roles);
+        for (index, sprite) in std::mem::take(&mut self.sprites).into_iter().enumerate() {
+            let role = roles.remove(&index);
+            if !matches!(role, Some(Role::Enemy(enemy)) if Some(enemy.difficulty) > difficulty) {
+                self.quest.roles.extend(role.map(|role| (self.sprites.len(), role)));
+                self.sprites.push(sprite);
+            }
+        }
     }
 
     pub(crate) fn check_sprite(&self, sprite: &Sprite) -> Result<(), LevelError> {

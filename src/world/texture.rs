@@ -126,6 +126,37 @@ impl Texture {
         self
     }
 
+    /// Each picture as in a mirror.
+    pub(crate) fn mirrored(mut self) -> Self {
+        self.texels.chunks_mut(self.width as usize).for_each(<[Texel]>::reverse);
+        self
+    }
+
+    /// Single pictures of one size as the frames of one texture; `None` if their sizes differ.
+    pub(crate) fn join(pictures: &[Self], fps: u32) -> Option<Self> {
+        let Self { width, height, .. } = *pictures.first()?;
+        let texels = pictures.iter().flat_map(|picture| &picture.texels).copied();
+        let frames = pictures.len() as u32;
+        let is_alike = |picture: &Self| (picture.width, picture.height) == (width, height);
+        let fps = if frames > 1 { fps.min(TICKS_PER_SECOND) } else { 0 };
+        (pictures.iter().all(is_alike)).then(|| Self {
+            width,
+            height,
+            frames,
+            views: 1,
+            fps,
+            texels: texels.collect(),
+        })
+    }
+
+    /// As it looks over black, for a wall or a floor, which nothing shows through.
+    pub(crate) fn flattened(self) -> Self {
+        self.map(|texel| {
+            let [red, green, blue, _] = texel.rgba().map(u32::from);
+            Texel::opaque([red, green, blue].map(|it| (it * texel.opacity() / Texel::OPAQUE) as u8))
+        })
+    }
+
     /// Texels across one picture.
     pub fn width(&self) -> u32 {
         self.width

@@ -5,7 +5,7 @@ use glam::IVec2;
 use super::TextureId;
 
 /// A direction on the map, either way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Axis {
     /// East and west.
     X,
@@ -39,7 +39,7 @@ impl Face {
 }
 
 /// What stands in a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Shape {
     /// Nothing.
     Open,

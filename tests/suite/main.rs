@@ -3,7 +3,7 @@
 //! | Variable | Effect |
 //! |---|---|
 //! | `GRIDCAST_REQUIRE=1` | a test that lacks an adapter or Xvfb fails, and is not ignored |
-//! | `GRIDCAST_SAMPLES=DIR` | tests the levels in `DIR/movingai` and `DIR/text` |
+//! | `GRIDCAST_SAMPLES=DIR` | tests other people's levels, in a folder for each format |
 //! | `GRIDCAST_BLESS=1` | writes the pictures in `tests/golden` anew |
 //!
 //! A picture that fails a test is written to `target/tmp/failures`.

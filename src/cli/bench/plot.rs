@@ -115,14 +115,14 @@ fn draw_panel(
             true => RGBColor(150, 150, 150).stroke_width(1),
             false => colours.next().unwrap_or(&BLACK).stroke_width(2),
         };
-        let line = curve.points.iter().map(|point| (point.pixels, point.median_ms));
+        let mut line = curve.points.iter().map(|point| (point.pixels, point.median_ms));
         let series =
             chart.draw_series(LineSeries::new(line.clone(), style.filled()).point_size(3))?;
         if !is_limit {
             series
                 .label(&curve.label)
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], style));
-        } else if let Some(end) = line.last() {
+        } else if let Some(end) = line.next_back() {
             let font = ("sans-serif", 13).into_font().color(&RGBColor(110, 110, 110));
             chart.draw_series([
                 EmptyElement::at(end) + Text::new(curve.label.clone(), (-50, 6), font)

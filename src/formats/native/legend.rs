@@ -1,18 +1,21 @@
 //! What the characters of the grid stand for.
 
+use strum::VariantArray;
 use toml::de::DeValue;
 
-use super::objects;
+use super::objects::{self, Thing};
 use super::textures::Textures;
 use super::value::{MISPLACED, Table, Value};
 use crate::formats::Error;
 use crate::formats::error::quoted;
 use crate::formats::plan::Cell;
-use crate::world::{Axis, Face, Light, Shape, Sprite, TextureId, Tile};
+use crate::world::quest::Mark;
+use crate::world::rules::Key;
+use crate::world::{Axis, Face, Light, Shape, TextureId, Tile};
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 19] = [
     "wall", "pushwall", "door", "pane", "jamb", "axis", "west", "east", "north", "south", "floor",
-    "ceiling", "number", "thing", "light", "start",
+    "ceiling", "number", "thing", "light", "start", "lock", "exit", "turn",
 ];
 
 /// The keys that put something in a cell. A door's and a pane's axis is settled cell by cell.
@@ -31,7 +34,8 @@ pub(super) struct Entry {
     pub axis: Option<Axis>,
     jamb: Option<TextureId>,
     faces: [Option<TextureId>; 4],
-    pub thing: Option<Sprite>,
+    pub thing: Option<Thing>,
+    pub mark: Option<Mark>,
     pub light: Option<Light>,
     /// If the player starts here, the angle in degrees if that is given.
     pub start: Option<Option<f64>>,
@@ -45,6 +49,7 @@ impl Entry {
             jamb: None,
             faces: [None; 4],
             thing: None,
+            mark: None,
             light: None,
             start: None,
         }
@@ -79,6 +84,7 @@ impl Entry {
         }
         table.update("number", &mut entry.tile.number, |value| value.whole(0..=u32::MAX))?;
         entry.read_sides(table, textures)?;
+        entry.mark = entry.read_mark(table)?;
         entry.thing = table.read("thing", |value| objects::legend_thing(value, textures))?;
         entry.light = table.read("light", objects::legend_light)?;
         table.update("start", &mut entry.start, |value| match value.raw() {
@@ -93,18 +99,13 @@ impl Entry {
         table: Table<'a>,
         textures: &mut Textures<'a>,
     ) -> Result<(), Error> {
-        let only_if = |applies: bool, key: &str, owner: &str| match table.get(key) {
-            Some(value) if !applies => {
-                Err(value.key_error(format!("`{key}` needs {owner} beside it")))
-            }
-            value => Ok(value),
-        };
         let is_door = matches!(self.tile.shape, Shape::Door(_));
-        self.jamb = match only_if(is_door, "jamb", "a `door`")? {
+        self.jamb = match table.only_if(is_door, "jamb", "a `door`")? {
             Some(value) => Some(textures.get(value)?),
             None => is_door.then(|| textures.stock("jamb")).transpose()?,
         };
-        if let Some(value) = only_if(self.is_thin(), "axis", "a `door` or a `pane`")? {
+        let has_axis = self.is_thin() || table.get("exit").is_some();
+        if let Some(value) = table.only_if(has_axis, "axis", "a `door`, a `pane` or an `exit`")? {
             self.axis = Some(match value.raw().as_str() {
                 Some("x") => Axis::X,
                 Some("y") => Axis::Y,
@@ -113,10 +114,39 @@ impl Entry {
         }
         let has_faces = self.tile.shape != Shape::Open;
         for face in Face::ALL {
-            let value = only_if(has_faces, face.name(), "a `wall`, `pushwall`, `door` or `pane`")?;
+            let value =
+                table.only_if(has_faces, face.name(), "a `wall`, `pushwall`, `door` or `pane`")?;
             self.faces[face as usize] = value.map(|value| textures.get(value)).transpose()?;
         }
         Ok(())
+    }
+
+    fn read_mark(&self, table: Table) -> Result<Option<Mark>, Error> {
+        let is_door = matches!(self.tile.shape, Shape::Door(_));
+        let mut marks = Vec::new();
+        if let Some(value) = table.only_if(is_door, "lock", "a `door`")? {
+            marks.push((value, Mark::Lock(*value.one_of(Key::VARIANTS, Key::to_string)?)));
+        }
+        if let Some(value) = table.only_if(!self.is_thin(), "exit", "a wall or an open cell")? {
+            let is_secret = value.raw().as_str() == Some("secret");
+            if is_secret
+                || value.raw().as_bool().ok_or_else(|| value.expected("true or \"secret\""))?
+            {
+                marks.push((value, Mark::Exit { is_secret, axis: self.axis }));
+            }
+        }
+        if let Some(value) = table.get("turn") {
+            marks.push((
+                value,
+                Mark::Turn((value.angle_deg()? / 45.0).round().rem_euclid(8.0) as u8),
+            ));
+        }
+        match marks.get(1) {
+            Some((second, _)) => {
+                Err(second.key_error("a cell has one of `lock`, `exit` and `turn`"))
+            }
+            None => Ok(marks.first().map(|&(_, mark)| mark)),
+        }
     }
 
     /// Whether it stands across the middle of its cell, and so has an axis.

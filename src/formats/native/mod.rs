@@ -8,21 +8,28 @@ mod objects;
 mod tests;
 mod textures;
 mod value;
+mod write;
+
+use std::path::PathBuf;
 
 use toml::de::{DeTable, DeValue};
 
 use super::source::Source;
-use super::{Error, Files, Loaded, error};
+use super::{Error, Files, Loaded, builtin, error, folder_of};
+use crate::world::quest::Address;
 use crate::world::{Atmosphere, Camera, Level};
 use textures::Textures;
 use value::{Table, Value};
+pub use write::write;
 
 /// The newest version of the format.
 const VERSION: u32 = 1;
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 17] = [
     "version",
     "name",
+    "next",
+    "secret",
     "grid",
     "legend",
     "floor",
@@ -61,9 +68,20 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     level.atmosphere = read_atmosphere(root, &mut textures, &level)?;
     level.start = read_start(root, marker.camera(&level), &level, &mut warnings)?;
     level.name = root.read("name", Value::string)?.unwrap_or_default().to_owned();
-    let sources;
-    (level.atlas, sources) = textures.finish();
-    Ok(Loaded { level, format: "gridcast", warnings, sources })
+    level.quest.next = root.read("next", |value| address(source, value))?;
+    level.quest.secret = root.read("secret", |value| address(source, value))?;
+    (level.atlas, level.quest.art) = textures.finish();
+    Ok(Loaded::new(level, "gridcast", warnings))
+}
+
+/// Another level: a built-in one, or a file beside this one.
+fn address(source: &Source, value: Value) -> Result<Address, Error> {
+    let path = PathBuf::from(value.string()?.replace('\\', "/"));
+    let is_builtin = builtin::name_in(&path).is_some();
+    Ok(Address {
+        path: if is_builtin { path } else { folder_of(source.path).join(path) },
+        map: None,
+    })
 }
 
 /// The parser's message, and the likelier cause if the line was pasted from a web page.

@@ -1,16 +1,35 @@
 //! Things and lights, whether a legend places them or a list.
 
 use glam::DVec2;
+use strum::VariantArray;
 
 use super::textures::Textures;
 use super::value::{Table, Value};
 use crate::formats::Error;
 use crate::limits;
-use crate::world::{Level, LevelError, Light, Sprite};
+use crate::world::quest::{Enemy, Role};
+use crate::world::rules::{ENEMIES, PICKUPS};
+use crate::world::{Difficulty, Level, LevelError, Light, Sprite};
 
 // A list's entries have all these keys; a legend's lack the first two.
-const THING_KEYS: [&str; 7] = ["x", "y", "texture", "scale", "lift", "angle", "solid"];
+const THING_KEYS: [&str; 12] = [
+    "x",
+    "y",
+    "texture",
+    "scale",
+    "lift",
+    "angle",
+    "solid",
+    "pickup",
+    "enemy",
+    "difficulty",
+    "patrol",
+    "ambush",
+];
 const LIGHT_KEYS: [&str; 6] = ["x", "y", "colour", "height", "intensity", "radius"];
+
+/// A sprite, with what it is to the game.
+pub(super) type Thing = (Sprite, Option<Role>);
 
 /// Adds `things` and `lights` to the level.
 pub(super) fn read_lists<'a>(
@@ -20,8 +39,10 @@ pub(super) fn read_lists<'a>(
 ) -> Result<(), Error> {
     for value in root.read("things", Value::list)?.into_iter().flatten() {
         let table = value.table(&THING_KEYS)?;
-        let sprite = Sprite { position: position(table, level)?, ..thing(table, textures)? };
-        add_sprite(level, sprite).map_err(|cause| value.error(cause))?;
+        let (position, (sprite, role)) = (position(table, level)?, thing(table, textures)?);
+        level
+            .add_sprite(Sprite { position, ..sprite }, role)
+            .map_err(|cause| value.error(cause))?;
     }
     for value in root.read("lights", Value::list)?.into_iter().flatten() {
         let table = value.table(&LIGHT_KEYS)?;
@@ -29,11 +50,6 @@ pub(super) fn read_lists<'a>(
         add_light(level, light).map_err(|cause| value.error(cause))?;
     }
     Ok(())
-}
-
-pub(super) fn add_sprite(level: &mut Level, sprite: Sprite) -> Result<(), LevelError> {
-    level.sprites.push(sprite);
-    LevelError::at_most(level.sprites.len(), limits::SPRITES, "things")
 }
 
 pub(super) fn add_light(level: &mut Level, light: Light) -> Result<(), LevelError> {
@@ -55,11 +71,11 @@ pub(super) fn position(table: Table, level: &Level) -> Result<DVec2, Error> {
 pub(super) fn legend_thing<'a>(
     value: Value<'a>,
     textures: &mut Textures<'a>,
-) -> Result<Sprite, Error> {
+) -> Result<Thing, Error> {
     if value.raw().is_table() {
         thing(value.table(&THING_KEYS[2..])?, textures)
     } else {
-        Ok(Sprite::new(0.0, 0.0, textures.get(value)?))
+        Ok((Sprite::new(0.0, 0.0, textures.get(value)?), None))
     }
 }
 
@@ -72,13 +88,37 @@ pub(super) fn legend_light(value: Value) -> Result<Light, Error> {
     }
 }
 
-fn thing<'a>(table: Table<'a>, textures: &mut Textures<'a>) -> Result<Sprite, Error> {
-    let mut sprite = Sprite::new(0.0, 0.0, textures.get(table.require("texture")?)?);
+fn thing<'a>(table: Table<'a>, textures: &mut Textures<'a>) -> Result<Thing, Error> {
+    let role = role(table)?;
+    let mut sprite = match role.filter(|_| table.get("texture").is_none()) {
+        Some(role) => textures.sprite_of(role)?,
+        None => Sprite::new(0.0, 0.0, textures.get(table.require("texture")?)?),
+    };
     table.update("scale", &mut sprite.scale, |value| value.number(Sprite::SCALE))?;
     table.update("lift", &mut sprite.lift, |value| value.number(Sprite::LIFT))?;
     table.update("angle", &mut sprite.angle_deg, Value::angle_deg)?;
     table.update("solid", &mut sprite.solid, Value::boolean)?;
-    Ok(sprite)
+    Ok((sprite, role))
+}
+
+fn role(table: Table) -> Result<Option<Role>, Error> {
+    let kind = table.read("enemy", |value| value.one_of(&ENEMIES, |kind| kind.name.into()))?;
+    let [difficulty, patrol, ambush] = ["difficulty", "patrol", "ambush"]
+        .map(|key| table.only_if(kind.is_some(), key, "an `enemy`"));
+    let flag = |value: Option<Value>| value.map_or(Ok(false), Value::boolean);
+    let (difficulty, patrols, ambush) = (difficulty?, flag(patrol?)?, flag(ambush?)?);
+    match (kind, table.get("pickup")) {
+        (Some(_), Some(value)) => {
+            Err(value.key_error("a thing cannot be both an enemy and a pickup"))
+        }
+        (None, Some(value)) => Ok(Some(Role::Pickup(value.one_of(&PICKUPS, |it| it.name.into())?))),
+        (Some(kind), None) => {
+            let named = difficulty.map(|it| it.one_of(Difficulty::VARIANTS, Difficulty::to_string));
+            let difficulty = *named.unwrap_or(Ok(&Difficulty::Gentle))?;
+            Ok(Some(Role::Enemy(Enemy { kind, difficulty, patrols, ambush })))
+        }
+        (None, None) => Ok(None),
+    }
 }
 
 fn light(table: Table) -> Result<Light, Error> {

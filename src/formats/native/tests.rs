@@ -88,7 +88,8 @@ fn a_version_1_file_keeps_its_meaning() {
                 scale: 8.0,
                 lift: -8.0,
                 angle_deg: -360.0,
-                solid: true
+                solid: true,
+                ..Sprite::new(0.0, 0.0, sheet)
             },
         ]
     );

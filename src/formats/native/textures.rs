@@ -1,7 +1,6 @@
 //! The textures that a level names: its own, the built-in ones, colours and picture files.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashMap};
 
 use toml::de::DeValue;
 
@@ -10,8 +9,10 @@ use crate::formats::error::quoted;
 use crate::formats::picture::{Layout, Sheet, scale};
 use crate::formats::source::Source;
 use crate::formats::walls::Walls;
-use crate::formats::{Error, Files, art};
-use crate::world::{Atlas, TICKS_PER_SECOND, Texel, Texture, TextureId};
+use crate::formats::{Error, Files, art, folder_of};
+use crate::world::quest::{Enemy, Role};
+use crate::world::rules::{POSES, is_art_name};
+use crate::world::{Atlas, Sprite, TICKS_PER_SECOND, Texel, Texture, TextureId};
 
 /// As a ceiling, no ceiling; as a texture, the panorama that is then seen.
 pub(super) const SKY: &str = "sky";
@@ -25,7 +26,9 @@ pub(super) struct Textures<'a> {
     atlas: Atlas,
     by_name: HashMap<&'a str, TextureId>,
     walls: Walls,
-    paths: Vec<PathBuf>,
+    looks: art::Stock,
+    /// Those of the table that take the place of the game's own pictures.
+    art: BTreeMap<String, TextureId>,
 }
 
 impl<'a> Textures<'a> {
@@ -35,23 +38,37 @@ impl<'a> Textures<'a> {
         source: &'a Source<'a>,
         table: Option<Value<'a>>,
     ) -> Result<Self, Error> {
-        let (atlas, by_name, walls, paths) = Default::default();
-        let mut textures = Self { files, source, atlas, by_name, walls, paths };
+        let (atlas, by_name, walls, looks, art) = Default::default();
+        let mut textures = Self { files, source, atlas, by_name, walls, looks, art };
         for value in table.map(Value::any_table).transpose()?.into_iter().flat_map(Table::values) {
             let texture = match value.raw() {
                 DeValue::String(_) => textures.load(value)?,
                 _ => textures.define(value)?,
             };
-            textures.add(value.key, texture, value)?;
+            let id = textures.add(value.key, texture, value)?;
+            textures.art.extend(is_art_name(value.key).then(|| (value.key.to_owned(), id)));
         }
         Ok(textures)
     }
 
-    /// The atlas, and the files that were read for it.
-    pub fn finish(mut self) -> (Atlas, Vec<PathBuf>) {
-        self.paths.sort();
-        self.paths.dedup();
-        (self.atlas, self.paths)
+    /// The atlas, and the pictures in it that replace the game's.
+    pub fn finish(self) -> (Atlas, BTreeMap<String, TextureId>) {
+        (self.atlas, self.art)
+    }
+
+    /// An enemy at rest or a pickup, in the level's own picture if it has one.
+    pub fn sprite_of(&mut self, role: Role) -> Result<Sprite, Error> {
+        let own = match role {
+            Role::Pickup(kind) => self.art.get(kind.name),
+            Role::Enemy(Enemy { kind, .. }) => {
+                POSES[..2].iter().find_map(|pose| self.art.get(&format!("{}-{pose}", kind.name)))
+            }
+        };
+        match own {
+            Some(&texture) => Ok(Sprite::new(0.0, 0.0, texture)),
+            None => (self.looks.sprite(&mut self.atlas, &art::look_of(role)))
+                .map_err(|cause| Error::in_file(self.source.path, cause)),
+        }
     }
 
     /// The texture that a value names.
@@ -160,13 +177,10 @@ impl<'a> Textures<'a> {
         format!("there is no texture {}; {advice}", quoted(name))
     }
 
-    fn read_file(&mut self, value: Value) -> Result<Vec<u8>, Error> {
-        let folder = self.source.path.parent().unwrap_or(Path::new(""));
+    fn read_file(&self, value: Value) -> Result<Vec<u8>, Error> {
         // A level written on Windows must load elsewhere too.
-        let path = folder.join(value.string()?.replace('\\', "/"));
-        let bytes = self.files.read(&path).map_err(|cause| unusable(value, cause))?;
-        self.paths.push(path);
-        Ok(bytes)
+        let path = folder_of(self.source.path).join(value.string()?.replace('\\', "/"));
+        self.files.read(&path).map_err(|cause| unusable(value, cause))
     }
 }
 

@@ -89,6 +89,17 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The one of `choices` whose name this is.
+    pub fn one_of<T>(
+        self,
+        choices: &'static [T],
+        name: impl Fn(&T) -> String,
+    ) -> Result<&'static T, Error> {
+        let chosen = choices.iter().find(|it| Some(&*name(it)) == self.raw().as_str());
+        let names = || choices.iter().map(&name).collect::<Vec<_>>().join(", ");
+        chosen.ok_or_else(|| self.expected(format!("one of {}", names())))
+    }
+
     /// A table with no other keys than these.
     pub fn table(self, keys: &[&str]) -> Result<Table<'a>, Error> {
         let table = self.any_table()?;
@@ -193,6 +204,21 @@ impl<'a> Table<'a> {
 
     pub fn require(self, key: &str) -> Result<Value<'a>, Error> {
         self.get(key).ok_or_else(|| self.error(format!("`{key}` is missing here")))
+    }
+
+    /// The value of a key that means something only beside `owner`, which `applies` tells of.
+    pub fn only_if(
+        self,
+        applies: bool,
+        key: &str,
+        owner: &str,
+    ) -> Result<Option<Value<'a>>, Error> {
+        match self.get(key) {
+            Some(value) if !applies => {
+                Err(value.key_error(format!("`{key}` needs {owner} beside it")))
+            }
+            value => Ok(value),
+        }
     }
 
     /// Parses the value of a key that may be absent.

@@ -199,7 +199,8 @@ fn one_of_several_grids_is_chosen() {
             "{text}"
         );
         let files = Memory::default().with("a", text);
-        let map = |map| load(&files, "a".as_ref(), &Options { map: Some(map) });
+        let map =
+            |map| load(&files, "a".as_ref(), &Options { map: Some(map), ..Options::default() });
         assert_eq!(drawing(&map(0).unwrap().level), "1 1/1 .");
         assert_eq!(drawing(&map(1).unwrap().level), "2 2/. 2");
         assert!(map(2).unwrap_err().cause().contains("no map 2"));

@@ -1,12 +1,10 @@
 //! Following the level and the shaders as they are edited.
 
-use std::cell::RefCell;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::painter::Painter;
 use crate::app::App;
-use crate::formats::{self, Disk, Files};
+use crate::formats::{self, Disk, Noted};
 use crate::frontend::disk::load_shaders;
 use crate::frontend::watcher::Watcher;
 
@@ -40,7 +38,7 @@ impl Reloader {
     /// Takes up what was saved. What is broken leaves the last good version in play.
     pub fn poll(&mut self, app: &mut App, painter: &mut Painter) {
         if self.level_watcher.as_mut().is_some_and(Watcher::poll) {
-            let files = Noted::default();
+            let files = Noted::new(&Disk);
             let result = formats::load(&files, &self.level.path, &self.level.options)
                 .map_err(|error| error.to_string())
                 .and_then(|loaded| {
@@ -48,7 +46,7 @@ impl Reloader {
                     app.reload(loaded.level).map_err(|error| error.to_string())
                 });
             // A picture that the level names but lacks is watched for too.
-            let files = files.0.into_inner();
+            let files = files.paths(true);
             if files != self.level.files {
                 (self.level_watcher, self.level.files) = (watch(&files), files);
             }
@@ -78,15 +76,4 @@ fn report(app: &mut App, what: &str, result: Result<(), String>) -> Option<Strin
         Err(error) => log::error!("{error}"),
     }
     result.err()
-}
-
-/// The disk, noting each file that is asked for.
-#[derive(Default)]
-struct Noted(RefCell<Vec<PathBuf>>);
-
-impl Files for Noted {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.0.borrow_mut().push(path.to_owned());
-        Disk.read(path)
-    }
 }

@@ -88,7 +88,7 @@ impl Placer<'_> {
         let forward = view.forward_q28.as_dvec2() / f64::from(ONE_Q28);
         let offset = sprite.position - view.origin_q16.as_dvec2() / 65536.0;
         let depth = offset.dot(forward);
-        if depth < NEAREST_SPRITE || depth >= from_q16(view.range_q16) {
+        if !sprite.visible || depth < NEAREST_SPRITE || depth >= from_q16(view.range_q16) {
             return None;
         }
         let texture = &self.scene.level().atlas[sprite.texture];
@@ -104,8 +104,9 @@ impl Placer<'_> {
         let pane = view.frame_size.with_x(view.scene_width);
         let placed = cut(centre_px + corner * px_per_cell, size_px, pane)?;
 
+        let frame = sprite.frame.unwrap_or_else(|| texture.frame_at(self.scene.tick));
         let picture = seen_from(sprite, -offset, texture.views()) * texture.frames()
-            + texture.frame_at(self.scene.tick);
+            + frame.min(texture.frames() - 1);
         let depth_q16 = to_q16(depth) as u32;
         Some(Billboard {
             mip: self.textures.mip(sprite.texture, picture, self.class(size_px))?,

@@ -1,0 +1,125 @@
+//! The lines above the map.
+
+use std::collections::BTreeMap;
+
+use super::Bonus;
+use crate::formats::Error;
+use crate::formats::error::quoted;
+use crate::formats::source::{Source, Span};
+use crate::world::Rgb;
+
+const MANDATORY: [&str; 6] = ["NO", "SO", "WE", "EA", "F", "C"];
+const MOST_FRAMES: usize = 256;
+
+pub enum Paint<'a> {
+    Colour(Rgb),
+    /// More than one are the frames of an animation.
+    Files(Vec<Span<'a>>),
+}
+
+pub struct Settings<'a>(BTreeMap<&'a str, Paint<'a>>);
+
+impl<'a> Settings<'a> {
+    /// Returns the rest of the file too, which is not blank.
+    pub fn read(source: &'a Source, bonus: &mut Bonus) -> Result<(Self, Span<'a>), Error> {
+        let (mut settings, whole) = (Self(BTreeMap::new()), source.whole());
+        for line in whole.lines().filter(|line| !line.text.trim().is_empty()) {
+            if is_row(line.text) {
+                settings.expect_all(source, line.offset, "above the map, which comes last")?;
+                return Ok((settings, whole.between(line.offset, whole.end())));
+            }
+            settings.add(source, line.trim(), bonus)?;
+        }
+        let end = source.text.trim_end().len();
+        settings.expect_all(source, end, "from the file")?;
+        Err(source.error(end, "there is no map after the settings"))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Paint<'a>> {
+        self.0.get(key)
+    }
+
+    fn expect_all(&self, source: &Source, offset: usize, place: &str) -> Result<(), Error> {
+        let missing = MANDATORY.into_iter().filter(|key| !self.0.contains_key(key));
+        match &missing.map(quoted).collect::<Vec<_>>()[..] {
+            [] => Ok(()),
+            [key] => Err(source.error(offset, format!("{key} is missing {place}"))),
+            keys => Err(source.error(offset, format!("{} are missing {place}", keys.join(", ")))),
+        }
+    }
+
+    fn add(&mut self, source: &Source, line: Span<'a>, bonus: &mut Bonus) -> Result<(), Error> {
+        let (key, value) = split(line.text);
+        let value = line.of(value);
+        let fault = |cause: String| Err(source.error(line.offset, cause));
+        match key {
+            _ if !key.chars().all(|it| it.is_ascii_alphanumeric() || it == '_') => {
+                let cause = "is not a setting: a name such as `NO` or `F`, a space, and a value";
+                return fault(format!("{} {cause}", quoted(line.text)));
+            }
+            _ if value.text.is_empty() => return fault(format!("{} has no value", quoted(key))),
+            "NO" | "SO" | "WE" | "EA" => {}
+            "F" | "C" if !is_path(value.text) => {
+                let earlier = self.0.insert(key, Paint::Colour(colour(source, value)?));
+                return earlier.map_or(Ok(()), |_| fault(format!("`{key}` is given twice")));
+            }
+            "F" | "C" => bonus.note(line.offset, "a textured floor or ceiling"),
+            "S" => bonus.note(line.offset, "the older `S` setting"),
+            "DO" => bonus.note(line.offset, "doors"),
+            _ => {
+                let age = if key == "R" { "older" } else { "unknown" };
+                bonus.note(line.offset, &format!("the {age} setting {} (ignored)", quoted(key)));
+                return Ok(());
+            }
+        }
+        match self.0.entry(key).or_insert(Paint::Files(Vec::new())) {
+            Paint::Files(paths) if paths.len() == MOST_FRAMES => {
+                fault(format!("a texture has at most {MOST_FRAMES} frames"))
+            }
+            Paint::Files(paths) if paths.iter().all(|path| path.text != value.text) => {
+                if !paths.is_empty() {
+                    bonus.note(line.offset, "a repeated setting (read as animation)");
+                }
+                paths.push(value);
+                Ok(())
+            }
+            _ => fault(format!("`{key}` is given twice")),
+        }
+    }
+}
+
+/// A trimmed line's first word, and the rest.
+fn split(line: &str) -> (&str, &str) {
+    let (key, value) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
+    (key, value.trim_start())
+}
+
+/// Whether a line looks like a setting that is required.
+pub fn is_mandatory(line: &str) -> bool {
+    MANDATORY.contains(&split(line.trim()).0)
+}
+
+/// A row starts with a wall, or in a map that leaks with any other cell.
+fn is_row(line: &str) -> bool {
+    let is_cell = |character| "01NSEW \t".contains(character);
+    line.trim_start().starts_with(|first: char| first.is_ascii_digit())
+        || (line.chars().all(is_cell) && !is_mandatory(line))
+}
+
+fn is_path(value: &str) -> bool {
+    value.contains(['.', '/']) && value.contains(char::is_alphabetic)
+}
+
+fn colour(source: &Source, value: Span) -> Result<Rgb, Error> {
+    let channel = |part: &'_ str, offset| {
+        let is_number = part.bytes().all(|byte| byte.is_ascii_digit());
+        part.parse().ok().filter(|_| is_number).ok_or_else(|| {
+            let found = if part.is_empty() { "nothing".into() } else { quoted(part) };
+            source.error(offset, format!("a channel is a whole number from 0 to 255, not {found}"))
+        })
+    };
+    let parts = value.text.split(',').take(4).map(|part| value.of(part).trim());
+    let channels: Vec<u8> =
+        parts.map(|part| channel(part.text, part.offset)).collect::<Result<_, _>>()?;
+    channels.try_into().map_err(|_| source.error(value.offset, "a colour is three numbers: R,G,B"))
+}

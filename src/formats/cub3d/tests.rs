@@ -1,0 +1,77 @@
+use glam::IVec2;
+
+use crate::formats::testing::{CUB_SCENE as SCENE, cub_project, drawing};
+use crate::formats::{Error, Loaded, Options, load};
+use crate::world::{Axis, Face, Shape};
+
+fn scene(text: &str) -> Result<Loaded, Error> {
+    load(&cub_project().with("maps/a.cub", text), "maps/a.cub".as_ref(), &Options::default())
+}
+
+#[test]
+fn each_wall_is_the_one_seen_when_looking_its_way() {
+    let Loaded { level, is_mandatory, warnings, .. } = scene(SCENE).unwrap();
+    assert_eq!((is_mandatory, warnings), (Some(true), vec![]));
+    assert_eq!(drawing(&level), ". 1 1 1 ./1 . . . 1/1 . . . 1/. 1 1 1 .");
+    assert_eq!((level.start.position.to_array(), level.start.angle_deg), ([2.5, 1.5], 270.0));
+    let wall = level.tile(IVec2::X).unwrap();
+    let blue = |id| level.atlas[id].pictures().next().unwrap()[0].rgba()[2];
+    let faces = [Face::South, Face::North, Face::East, Face::West];
+    assert_eq!(faces.map(|face| blue(wall.faces[face as usize])), [1, 2, 3, 4]);
+    assert_eq!([wall.floor, wall.ceiling.unwrap()].map(blue), [30, 60]);
+}
+
+#[test]
+fn spacing_order_and_line_endings_are_free() {
+    for text in [
+        SCENE.replace('\n', " \r\n"),
+        SCENE.replace("F 10,20,30", "\n\tF\t010 , 20, 30\n"),
+        format!("C 40,50,60\n{}\n\n", SCENE.replace("C 40,50,60\n", "")),
+    ] {
+        let loaded = scene(&text).unwrap();
+        assert_eq!(loaded.is_mandatory, Some(true));
+        assert_eq!(drawing(&loaded.level), drawing(&scene(SCENE).unwrap().level));
+    }
+}
+
+#[test]
+fn a_broken_rule_is_shown_at_its_place() {
+    for (from, to, place, cause) in [
+        ("10001", "1000", (10, 4), "to the east"),
+        ("10001", "10 01", (9, 3), "to the south"),
+        (" 111\n1", " 1 1\n1", (9, 3), "to the north"),
+        ("10N01", "10001", (8, 1), "no start"),
+        ("10001", "1E001", (10, 2), "second start"),
+        ("10001", "10x01", (10, 3), "`x` is not a cell"),
+        ("10001", "1\t001", (10, 2), "tabs"),
+        ("10001", "\n10001", (11, 1), "blank line 10"),
+        ("10001", "10001\nF 1,2,3", (11, 1), "comes last"),
+        ("F 10,20,30\n", "", (7, 1), "`F` is missing"),
+        ("F 10", "F10", (5, 1), "not a setting"),
+        ("10,20,30", "10,256,30", (5, 6), "not `256`"),
+        ("10,20,30", "1 0,20,30", (5, 3), "not `1 0`"),
+        ("10,20,30", "10,,30", (5, 6), "not nothing"),
+        ("10,20,30", "10,20", (5, 3), "three numbers"),
+        ("10,20,30", "10,20,30,40", (5, 3), "three numbers"),
+        ("C 40", "F 40", (6, 1), "given twice"),
+        ("SO art/2", "NO art/1", (2, 1), "given twice"),
+        ("art/2", "art/9", (2, 4), "not beside the scene"),
+        ("art/2.xpm", "maps/a.cub", (2, 4), "ends before its header"),
+    ] {
+        let error = scene(&SCENE.replace(from, to)).unwrap_err();
+        assert!(error.line_and_column() == Some(place) && error.cause().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn bonus_features_load_with_a_warning_that_names_them() {
+    let settings = "R 640 480\nS art/1.xpm\nDO art/2.xpm\nNO art/3.xpm\nMUSIC a.ogg\nF art/1.xpm";
+    let text = SCENE.replace("F 10,20,30", settings).replace("10001", "12D11");
+    let Loaded { level, is_mandatory, warnings, .. } = scene(&text).unwrap();
+    for feature in ["`R`", "`S`", "doors", "animation", "`MUSIC`", "floor", "sprites"] {
+        assert!(warnings[0].cause().contains(feature), "{feature}: {}", warnings[0]);
+    }
+    assert_eq!((is_mandatory, level.sprites.len()), (Some(false), 1));
+    assert_eq!(level.tile(IVec2::splat(2)).unwrap().shape, Shape::Door(Axis::X));
+    assert_eq!(level.atlas[level.tile(IVec2::X).unwrap().faces[3]].frames(), 2);
+}

@@ -1,0 +1,230 @@
+//! Writing any level in gridcast's own format, so that it draws the same pixels.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::io::Cursor;
+
+use image::{DynamicImage, GrayImage, ImageFormat, Luma, Rgba, RgbaImage};
+use toml::Value;
+
+use super::VERSION;
+use crate::formats::art;
+use crate::world::quest::{Mark, Role};
+use crate::world::{
+    Axis, Difficulty, Face, Level, Light, Rgb, Shape, Sprite, Texture, TextureId, Tile,
+};
+
+/// The text of a level, and the files that it names, by their paths relative to it.
+///
+/// Pictures go in `folder` under names made of their content, so that none ever replaces another.
+/// Sounds and the way to other levels are left out.
+pub fn write(level: &Level, folder: &str) -> (String, Vec<(String, Vec<u8>)>) {
+    let mut writer = Writer { level, names: texture_names(level), files: Vec::new() };
+    let ground = level.cells().map(|(_, tile)| *tile).min_by_key(|tile| tile.shape != Shape::Open);
+    let ground = ground.expect("a map has a cell");
+    let (grid, legend) = writer.grid(&ground);
+    let (start, air) = (level.start, level.atmosphere);
+    let list =
+        |items: Vec<Value>| items.iter().map(|it| format!("    {it},\n")).collect::<String>();
+
+    let mut text = format!("version = {VERSION}\nname = {}\n", Value::from(&*level.name));
+    text +=
+        &format!("floor = {}\nceiling = {}\n", writer.name(ground.floor), writer.ceiling(&ground));
+    let start = table([
+        ("x", start.position.x.into()),
+        ("y", start.position.y.into()),
+        ("angle", start.angle_deg.into()),
+        ("pitch", start.pitch_deg.into()),
+        ("eye_height", start.eye_height.into()),
+    ]);
+    text += &format!("start = {start}\n\ngrid = '''\n{grid}'''\n\n");
+    let things = level.sprites.iter().enumerate().map(|(index, it)| writer.thing(index, it));
+    text += &format!("things = [\n{}]\n\n", list(things.collect()));
+    text += &format!("lights = [\n{}]\n\n", list(level.lights.iter().map(light).collect()));
+    text += &format!("[atmosphere]\nambient = {}\n", colour(air.ambient));
+    text +=
+        &format!("side_shade = {:?}\nfog_colour = {}\n", air.side_shade, colour(air.fog_colour));
+    text.extend(air.fog_distance.map(|distance| format!("fog_distance = {distance:?}\n")));
+    text += &format!("sky = {}\n", air.sky.map_or(false.into(), |sky| writer.name(sky)));
+    text += &format!("\n[legend]\n{legend}\n[textures]\n{}", writer.textures(folder));
+    (text, writer.files)
+}
+
+/// The names of the textures in use, in the atlas's order, which settles ties between sprites.
+fn texture_names(level: &Level) -> BTreeMap<TextureId, Vec<String>> {
+    let mut names: BTreeMap<TextureId, Vec<String>> = BTreeMap::new();
+    level.quest.art.iter().for_each(|(name, &id)| names.entry(id).or_default().push(name.clone()));
+    let of_tile = |tile: &Tile| tile.faces.into_iter().chain([tile.floor]).chain(tile.ceiling);
+    let on_sprites = level.sprites.iter().map(|sprite| sprite.texture);
+    let used = level.tiles().iter().flat_map(of_tile).chain(on_sprites).chain(level.atmosphere.sky);
+    for id in used.collect::<BTreeSet<_>>() {
+        names.entry(id).or_insert_with(|| vec![format!("t{}", id.0)]);
+    }
+    names
+}
+
+struct Writer<'a> {
+    level: &'a Level,
+    names: BTreeMap<TextureId, Vec<String>>,
+    files: Vec<(String, Vec<u8>)>,
+}
+
+impl Writer<'_> {
+    fn name(&self, texture: TextureId) -> Value {
+        self.names[&texture][0].as_str().into()
+    }
+
+    fn ceiling(&self, tile: &Tile) -> Value {
+        tile.ceiling.map_or(super::textures::SKY.into(), |id| self.name(id))
+    }
+
+    fn grid(&self, ground: &Tile) -> (String, String) {
+        let wide = ('\u{4e00}'..).filter(|it| it.is_alphabetic());
+        let mut spare = std::iter::once('#')
+            .chain('a'..='z')
+            .chain('A'..='Z')
+            .chain('0'..='9')
+            .chain('À'..='Ö')
+            .chain('Ø'..='ö')
+            .chain(wide);
+        let (mut grid, mut legend, mut known) = (String::new(), String::new(), HashMap::new());
+        for ((cell, tile), id) in self.level.cells().zip(self.level.tile_ids()) {
+            let mark = self.level.quest.mark(cell);
+            grid.push(*known.entry((id, mark)).or_insert_with(|| {
+                let entry = self.entry(tile, mark, ground);
+                if entry.is_empty() {
+                    return '.';
+                }
+                let character = spare.next().expect("Unicode outlasts the tiles");
+                legend += &format!("\"{character}\" = {}\n", table(entry));
+                character
+            }));
+            grid.extend((cell.x as u32 + 1 == self.level.size().x).then_some('\n'));
+        }
+        (grid, legend)
+    }
+
+    fn entry(&self, tile: &Tile, mark: Option<Mark>, ground: &Tile) -> Vec<(&'static str, Value)> {
+        let axis = |axis| ("axis", if axis == Axis::X { "x" } else { "y" }.into());
+        let main = tile.faces[if matches!(tile.shape, Shape::Door(Axis::Y)) { 2 } else { 0 }];
+        let mut entry = match tile.shape {
+            Shape::Open => Vec::new(),
+            Shape::Wall => vec![("wall", self.name(main))],
+            Shape::Pushwall => vec![("pushwall", self.name(main))],
+            Shape::Door(way) => {
+                vec![("door", self.name(main)), ("jamb", self.name(main)), axis(way)]
+            }
+            Shape::Pane(way) => vec![("pane", self.name(main)), axis(way)],
+        };
+        if tile.shape != Shape::Open {
+            let others = Face::ALL.into_iter().zip(tile.faces).filter(|&(_, id)| id != main);
+            entry.extend(others.map(|(face, id)| (face.name(), self.name(id))));
+        }
+        let has_number = tile.shape != Shape::Open || tile.number != 0;
+        entry.extend(has_number.then(|| ("number", tile.number.into())));
+        entry.extend((tile.floor != ground.floor).then(|| ("floor", self.name(tile.floor))));
+        entry.extend((tile.ceiling != ground.ceiling).then(|| ("ceiling", self.ceiling(tile))));
+        match mark {
+            Some(Mark::Lock(key)) => entry.push(("lock", key.to_string().into())),
+            Some(Mark::Turn(eighths)) => entry.push(("turn", (45 * u32::from(eighths)).into())),
+            Some(Mark::Exit { is_secret, axis: way }) => {
+                entry.push(("exit", if is_secret { "secret".into() } else { true.into() }));
+                entry.extend(way.map(axis));
+            }
+            None => {}
+        }
+        entry
+    }
+
+    fn thing(&self, index: usize, sprite: &Sprite) -> Value {
+        let mut keys = vec![("x", sprite.position.x.into()), ("y", sprite.position.y.into())];
+        keys.push(("texture", self.name(sprite.texture)));
+        let numbers = [
+            ("scale", sprite.scale, 1.0),
+            ("lift", sprite.lift, 0.0),
+            ("angle", sprite.angle_deg, 0.0),
+        ];
+        keys.extend(numbers.into_iter().filter(|it| it.1 != it.2).map(|it| (it.0, it.1.into())));
+        let mut flags = vec![("solid", sprite.solid)];
+        match self.level.quest.roles.get(&index) {
+            Some(Role::Pickup(kind)) => keys.push(("pickup", kind.name.into())),
+            Some(Role::Enemy(enemy)) => {
+                keys.push(("enemy", enemy.kind.name.into()));
+                let is_rare = enemy.difficulty != Difficulty::Gentle;
+                keys.extend(is_rare.then(|| ("difficulty", enemy.difficulty.to_string().into())));
+                flags.extend([("patrol", enemy.patrols), ("ambush", enemy.ambush)]);
+            }
+            None => {}
+        }
+        keys.extend(flags.into_iter().filter(|it| it.1).map(|it| (it.0, true.into())));
+        table(keys)
+    }
+
+    fn textures(&mut self, folder: &str) -> String {
+        let builtins: Vec<_> = art::names().map(|name| (name, art::stock(name))).collect();
+        let mut text = String::new();
+        for (id, names) in self.names.clone() {
+            let texture = &self.level.atlas[id];
+            let value = match builtins.iter().find(|(_, builtin)| builtin == texture) {
+                Some(&(name, _)) => name.into(),
+                None => self.define(texture, folder),
+            };
+            names.iter().for_each(|name| text += &format!("{name} = {value}\n"));
+        }
+        text
+    }
+
+    fn define(&mut self, texture: &Texture, folder: &str) -> Value {
+        let pictures: Vec<_> = texture.pictures().collect();
+        let glows = pictures.iter().copied().flatten().any(|texel| texel.glow() > 0);
+        if let ([[texel]], false) = (&pictures[..], glows) {
+            return format!("#{:08x}", u32::from_be_bytes(texel.rgba())).into();
+        }
+        let (width, height, frames) = (texture.width(), texture.height(), texture.frames());
+        let at = |x: u32, y: u32| {
+            pictures[(y / height * frames + x / width) as usize]
+                [(y % height * width + x % width) as usize]
+        };
+        let (across, down) = (width * frames, height * texture.views());
+        let colours = RgbaImage::from_fn(across, down, |x, y| Rgba(at(x, y).rgba()));
+        let from = self.file(folder, colours.into());
+        if pictures.len() == 1 && !glows {
+            return from;
+        }
+        let mut keys = vec![("from", from), ("frames", frames.into())];
+        keys.extend([("views", texture.views().into()), ("fps", texture.fps().into())]);
+        if glows {
+            let glow = GrayImage::from_fn(across, down, |x, y| Luma([at(x, y).glow()]));
+            keys.push(("glow", self.file(folder, glow.into())));
+        }
+        table(keys)
+    }
+
+    fn file(&mut self, folder: &str, picture: DynamicImage) -> Value {
+        let mut png = Cursor::new(Vec::new());
+        picture.write_to(&mut png, ImageFormat::Png).expect("memory takes any write");
+        let png = png.into_inner();
+        let path =
+            format!("{folder}/{:08x}{:x}.png", crc32fast::hash(picture.as_bytes()), png.len());
+        self.files.push((path.clone(), png));
+        path.into()
+    }
+}
+
+fn light(light: &Light) -> Value {
+    table([
+        ("x", light.position.x.into()),
+        ("y", light.position.y.into()),
+        ("colour", colour(light.colour)),
+        ("height", light.height.into()),
+        ("intensity", light.intensity.into()),
+        ("radius", light.radius.into()),
+    ])
+}
+
+fn colour([red, green, blue]: Rgb) -> Value {
+    format!("#{red:02x}{green:02x}{blue:02x}").into()
+}
+
+fn table<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+    Value::Table(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+}

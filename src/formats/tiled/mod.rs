@@ -1,0 +1,94 @@
+//! Maps of the Tiled editor, in its TMX format.
+
+mod layers;
+mod objects;
+mod screen;
+#[cfg(test)]
+mod tests;
+mod tiles;
+
+use std::io::Cursor;
+use std::path::Path;
+
+use layers::{Cell, Plan};
+use tiles::Tiles;
+
+use super::art::Stock;
+use super::source::Source;
+use super::{Error, Files, Loaded, masonry, plan, read_bytes, start, walls};
+use crate::world::{Atlas, Shape, Tile};
+
+/// Whether the file is one of Tiled's, be it one that cannot be read.
+pub(super) fn recognises(source: &Source) -> bool {
+    ["tmx", "tsx"].into_iter().any(|extension| source.has_extension(extension))
+        || source.head().any(|line| line.starts_with("<map "))
+        || is_json(source)
+}
+
+fn is_json(source: &Source) -> bool {
+    source.text.trim_start().starts_with('{') && source.text.contains("\"tilesets\"")
+}
+
+pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> {
+    let map = parse(files, source)?;
+    let refuse = |cause: &dyn std::fmt::Display| Error::in_file(source.path, cause);
+    if map.orientation != ::tiled::Orientation::Orthogonal {
+        return Err(refuse(&format!("this map is {}; it must be orthogonal", map.orientation)));
+    }
+    let mut notes = Vec::new();
+    let plan = Plan::new(&map, &mut notes).map_err(|cause| refuse(&cause))?;
+    let (mut tiles, mut stock) = (Tiles::new(files, source.path), Stock::default());
+
+    let shape_at = |at| match plan.at(at) {
+        Cell { filling: None, .. } => Shape::Open,
+        Cell { is_door: false, .. } => Shape::Wall,
+        _ => Shape::Door(masonry::door_axis(at, |beside| plan.at(beside).is_wall())),
+    };
+    let tile_of = |(cell, shape): (Cell, Shape), atlas: &mut Atlas| {
+        let mut texture = |tile: Option<layers::Stamp>, is_surface, default| match tile {
+            Some(tile) => tiles.texture(atlas, tile.of(&map), is_surface),
+            None => stock.get(atlas, default).map_err(|cause| refuse(&cause)),
+        };
+        let floor = texture(cell.floor, true, walls::FLOOR)?;
+        let ground = Tile::open(floor, Some(texture(cell.ceiling, true, walls::CEILING)?));
+        let Some(stamp) = cell.filling else { return Ok(ground) };
+        let tile = ground.with(
+            shape,
+            stamp.id.saturating_add(1),
+            texture(cell.filling, !cell.is_door, "")?,
+        );
+        let Shape::Door(axis) = shape else { return Ok(tile) };
+        let faces = masonry::door_faces(axis, [tile.faces[0]; 2], texture(None, true, "jamb")?);
+        Ok(Tile { faces, ..tile })
+    };
+    let code_at = |at| (plan.at(at), shape_at(at));
+    let mut level = masonry::lay(plan.size, Atlas::default(), code_at, tile_of, |it| refuse(&it))?;
+
+    level.atmosphere = plan::gloom(plan.size);
+    let marked = objects::place(&map, &plan, &mut level, (&mut tiles, &mut stock), &mut notes)?;
+    level.start = marked.unwrap_or_else(|| start::choose(&level));
+    let warnings = notes.iter().map(|note| refuse(note)).collect();
+    Ok(Loaded::new(level, "tiled", warnings))
+}
+
+fn parse(files: &dyn Files, source: &Source) -> Result<::tiled::Map, Error> {
+    let open = |path: &Path| {
+        let other;
+        let file = if path == source.path {
+            source
+        } else {
+            other = Source::decode(path, read_bytes(files, path)?)?;
+            &other
+        };
+        if file.text.trim_start().starts_with('{') {
+            return Err(Error::in_file(path, "this is JSON; in Tiled, save it as TMX or TSX"));
+        }
+        screen::rewrite(file, path == source.path).map(Cursor::new)
+    };
+    ::tiled::Loader::with_reader(open).load_tmx_map(source.path).map_err(|fault| match fault {
+        ::tiled::Error::ResourceLoadingError { path, err } => {
+            err.downcast().map_or_else(|other| Error::in_file(&path, other), |ours| *ours)
+        }
+        _ => Error::in_file(source.path, format!("in it or in one of its tilesets: {fault}")),
+    })
+}

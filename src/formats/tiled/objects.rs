@@ -1,0 +1,190 @@
+//! Objects: the start, sprites, lights, enemies and pickups.
+
+use ::tiled::{Map, Object, ObjectAlignment, ObjectShape, Properties, PropertyValue};
+use glam::DVec2;
+
+use super::layers::{Flat, Meaning, Plan};
+use super::tiles::{Cutting, Tiles};
+use crate::formats::art::{Stock, look_of};
+use crate::formats::error::quoted;
+use crate::formats::{Error, start};
+use crate::world::quest::{Enemy, Role};
+use crate::world::rules::{enemy_named, pickup_named};
+use crate::world::{Camera, Level, Light, Rgb, Sprite};
+
+/// The light of a map that has lamps and names no other, dim enough for them to show.
+const DUSK: Rgb = [88, 88, 104];
+
+type Fault = Box<dyn std::error::Error>;
+
+/// Adds the objects to the level, and returns the start if one is marked.
+pub fn place(
+    map: &Map,
+    plan: &Plan,
+    level: &mut Level,
+    (tiles, stock): (&mut Tiles, &mut Stock),
+    notes: &mut Vec<String>,
+) -> Result<Option<Camera>, Error> {
+    let refuse = |cause: String| Error::in_file(tiles.map_path, cause);
+    let marked = plan.starts.iter().map(|&cell| (cell.as_dvec2() + 0.5, None));
+    let mut placer = Placer { map, plan, level, stock, starts: marked.collect(), ignored: 0 };
+    let ambient = colour(&map.properties, &["ambient"]).map_err(refuse)?;
+    let path = tiles.map_path;
+    for layer in &plan.objects {
+        for object in layer.layer.objects().filter(|object| object.visible) {
+            placer.place(layer, &object, tiles).map_err(|cause| {
+                let name = quoted(&layer.name);
+                Error::in_file(path, format!("object {} of layer {name}: {cause}", object.id()))
+            })?;
+        }
+    }
+    let Placer { starts, ignored, .. } = placer;
+    if ignored > 0 {
+        notes.push(format!(
+            "{ignored} objects are no tile, start, light, enemy or pickup, and are left out"
+        ));
+    }
+    level.atmosphere.ambient =
+        ambient.unwrap_or(if level.lights.is_empty() { [255; 3] } else { DUSK });
+    match starts[..] {
+        [] => Ok(None),
+        [(at, angle_deg)] => {
+            let angle_deg =
+                angle_deg.unwrap_or_else(|| start::best_angle_deg(level, at.as_ivec2()));
+            Ok(Some(Camera::new(at.x, at.y, angle_deg)))
+        }
+        [(first, _), (second, _), ..] => {
+            Err(Error::in_file(path, format!("there are starts at both {first} and {second}")))
+        }
+    }
+}
+
+struct Placer<'a> {
+    map: &'a Map,
+    plan: &'a Plan<'a>,
+    level: &'a mut Level,
+    stock: &'a mut Stock,
+    /// Each with its angle in degrees, if that is given.
+    starts: Vec<(DVec2, Option<f64>)>,
+    ignored: usize,
+}
+
+impl Placer<'_> {
+    fn place<T>(
+        &mut self,
+        layer: &Flat<T>,
+        object: &Object,
+        tiles: &mut Tiles,
+    ) -> Result<(), Fault> {
+        let cell_px = DVec2::new(self.map.tile_width.into(), self.map.tile_height.into());
+        let (centre_px, size_px) = extent_px(object);
+        let position = (centre_px + layer.offset_px) / cell_px - self.plan.origin.as_dvec2();
+        let properties = &object.properties;
+        let rotation_deg = (object.rotation != 0.0).then_some(f64::from(object.rotation));
+        let angle_deg = number(properties, "angle")?.or(rotation_deg).map(|angle| angle % 360.0);
+
+        let tile = object.get_tile();
+        let names = [&object.user_type, &object.name];
+        let of_tileset = tile.and_then(|tile| Meaning::of(&tile.get_tileset().name));
+        let meaning =
+            names.into_iter().find_map(|it| Meaning::of(it)).or(of_tileset).or(layer.meaning);
+        let role = names.into_iter().map(|name| name.to_lowercase()).find_map(|name| {
+            let enemy = enemy_named(&name).map(|kind| Role::Enemy(Enemy::of(kind)));
+            enemy.or(pickup_named(&name).map(Role::Pickup))
+        });
+
+        if meaning == Some(Meaning::Player) {
+            self.level.check_position(position, "the start")?;
+            self.starts.push((position, angle_deg));
+            return Ok(());
+        }
+        if meaning == Some(Meaning::Light) {
+            let colour = colour(properties, &["colour", "color"])?.unwrap_or([255; 3]);
+            let mut light = Light::new(position.x, position.y, colour);
+            light.height = number(properties, "height")?.unwrap_or(light.height);
+            light.intensity = number(properties, "intensity")?.unwrap_or(light.intensity);
+            light.radius = number(properties, "radius")?.unwrap_or(light.radius);
+            self.level.check_light(&light)?;
+            self.level.lights.push(light);
+        }
+        let sprite = match (role, tile) {
+            (Some(role), _) => self.stock.sprite(&mut self.level.atlas, &look_of(role))?,
+            (None, Some(tile)) => {
+                let flips = [tile.flip_h, tile.flip_v, tile.flip_d];
+                let cutting = Cutting { tileset: tile.get_tileset(), id: tile.id(), flips };
+                let texture = tiles.texture(&mut self.level.atlas, cutting, false)?;
+                let scale = if size_px.y > 0.0 { size_px.y / cell_px.y } else { 1.0 };
+                Sprite { scale, ..Sprite::new(0.0, 0.0, texture) }
+            }
+            (None, None) => {
+                self.ignored += usize::from(meaning != Some(Meaning::Light));
+                return Ok(());
+            }
+        };
+        let sprite = Sprite {
+            position,
+            angle_deg: angle_deg.unwrap_or(0.0),
+            lift: number(properties, "lift")?.unwrap_or(0.0),
+            solid: property(properties, "solid") == Some(&PropertyValue::BoolValue(true)),
+            ..sprite
+        };
+        self.level.check_sprite(&sprite)?;
+        Ok(self.level.add_sprite(sprite, role)?)
+    }
+}
+
+/// An object's middle and its size.
+fn extent_px(object: &Object) -> (DVec2, DVec2) {
+    use ObjectAlignment::*;
+    let size = match object.shape {
+        ObjectShape::Rect { width, height } | ObjectShape::Ellipse { width, height } => {
+            DVec2::new(width.into(), height.into())
+        }
+        _ => DVec2::ZERO,
+    };
+    // In halves of its size, from the point that it is placed and turned by.
+    let middle = match object.get_tile().map_or(TopLeft, |it| it.get_tileset().object_alignment) {
+        TopLeft => [1.0, 1.0],
+        Top => [0.0, 1.0],
+        TopRight => [-1.0, 1.0],
+        Left => [1.0, 0.0],
+        Center => [0.0, 0.0],
+        Right => [-1.0, 0.0],
+        BottomLeft | Unspecified => [1.0, -1.0],
+        Bottom => [0.0, -1.0],
+        BottomRight => [-1.0, -1.0],
+    };
+    let offset =
+        crate::math::heading(object.rotation.into()).rotate(DVec2::from(middle) * size / 2.0);
+    (DVec2::new(object.x.into(), object.y.into()) + offset, size)
+}
+
+fn property<'a>(properties: &'a Properties, name: &str) -> Option<&'a PropertyValue> {
+    let named = properties.iter().filter(|(key, _)| key.eq_ignore_ascii_case(name));
+    named.max_by_key(|(key, _)| *key).map(|(_, value)| value)
+}
+
+fn number(properties: &Properties, name: &str) -> Result<Option<f64>, String> {
+    let parse = |value: &PropertyValue| match value {
+        PropertyValue::FloatValue(number) => Some(f64::from(*number)),
+        PropertyValue::IntValue(number) => Some(f64::from(*number)),
+        PropertyValue::StringValue(text) => text.trim().parse().ok(),
+        _ => None,
+    };
+    property(properties, name)
+        .map(|it| parse(it).ok_or(format!("`{name}` is no number")))
+        .transpose()
+}
+
+fn colour(properties: &Properties, names: &[&str]) -> Result<Option<Rgb>, String> {
+    let Some(value) = names.iter().find_map(|name| property(properties, name)) else {
+        return Ok(None);
+    };
+    let colour = match value {
+        PropertyValue::ColorValue(colour) => Some(*colour),
+        PropertyValue::StringValue(text) => text.trim().parse().ok(),
+        _ => None,
+    };
+    let colour = colour.ok_or(format!("`{}` is no colour", names[0]))?;
+    Ok(Some([colour.red, colour.green, colour.blue]))
+}

@@ -1,0 +1,117 @@
+use glam::IVec2;
+
+use crate::formats::testing::{TILES, drawing, tiled_map};
+use crate::formats::{Disk, Error, Loaded, Memory, Options, load};
+use crate::world::{Axis, Level, Shape};
+
+fn open(text: &str) -> Result<Loaded, Error> {
+    let doors = r#"<tileset name="Doors" tilewidth="2" tileheight="2" tilecount="4000000000">
+        <image source="../a.pgm" width="4" height="2"/></tileset>"#;
+    let files =
+        Memory::default().with("a.tmx", text).with("a.pgm", TILES).with("sets/d.tsx", doors);
+    load(&files, "a.tmx".as_ref(), &Options::default())
+}
+
+fn layer(name: &str, csv: &str) -> String {
+    format!(
+        r#"<layer name="{name}" width="3" height="2"><data encoding="csv">{csv}</data></layer>"#
+    )
+}
+
+fn greys(level: &Level, id: crate::world::TextureId) -> Vec<u8> {
+    level.atlas[id].pictures().flatten().map(|texel| texel.rgba()[0]).collect()
+}
+
+#[test]
+fn every_encoding_gives_the_same_map() {
+    for data in [
+        r#"<data encoding="csv">1,0,2,
+        0,0,1</data>"#,
+        r#"<data><tile gid="1"/><tile/><tile gid="2"/><tile/><tile gid="0"/><tile gid="1"/></data>"#,
+        r#"<data encoding="base64"> AQAAAAAAAAACAAAAAAAAAAAAAAABAAAA </data>"#,
+        r#"<data encoding="base64" compression="zlib">eJxjZIAAJgYEYARiAABUAAU=</data>"#,
+    ] {
+        let layer = format!(r#"<layer name="WALLS" width="3" height="2">{data}</layer>"#);
+        let Loaded { level, warnings, .. } = open(&tiled_map(&layer)).unwrap();
+        assert_eq!((drawing(&level).as_str(), warnings), ("1 . 2/. . 1", vec![]), "{data}");
+    }
+}
+
+#[test]
+fn flips_turn_a_tile() {
+    let flipped = [0, 4, 2, 1, 5, 3].map(|flips: u32| (flips << 29 | 1).to_string());
+    let level = open(&tiled_map(&layer("walls", &flipped.join(",")))).unwrap().level;
+    let seen: Vec<_> = level.cells().map(|(_, tile)| greys(&level, tile.faces[0])).collect();
+    let expected =
+        [[0, 1, 2, 3], [1, 0, 3, 2], [2, 3, 0, 1], [0, 2, 1, 3], [2, 0, 3, 1], [1, 3, 0, 2]];
+    assert_eq!(seen, expected.map(|order| order.map(|it| it + 10)));
+}
+
+#[test]
+fn names_of_layers_groups_and_tilesets_give_the_meaning() {
+    let body = [
+        r#"<tileset firstgid="9" source="sets/d.tsx"/><group name="myCeiling" visible="0">"#,
+        &layer("one", "2,2,2,2,2,2"),
+        "</group>",
+        &layer("Outdoors", "1,1,1,1,1,1"),
+        &layer("rooms", "1,9,1,0,0,0"),
+        &layer("sketch", "0,0,0,0,0,1"),
+    ];
+    let Loaded { level, warnings, .. } = open(&tiled_map(&body.concat())).unwrap();
+    assert_eq!(drawing(&level), "1 1 1/. . .");
+    let door = level.tile(IVec2::X).unwrap();
+    assert_eq!(door.shape, Shape::Door(Axis::Y));
+    assert_eq!([door.floor, door.ceiling.unwrap()].map(|id| greys(&level, id)[0]), [10, 20]);
+    let fates = warnings.iter().map(|it| it.cause().rsplit(' ').next().unwrap());
+    assert!(fates.eq(["floor", "walls", "out"]), "{warnings:?}");
+}
+
+#[test]
+fn objects_lie_where_an_infinite_map_puts_them() {
+    let body = r##"<layer name="walls" width="3" height="2"><data encoding="csv">
+        <chunk x="-17" y="4" width="4" height="2">1,0,0,0,0,0,0,2</chunk></data></layer>
+        <objectgroup offsetx="1"><object id="1" type="Player" x="-32" y="9" rotation="90"/>
+        <object id="2" gid="2" x="-30" y="10" width="1" height="1"/>
+        <object id="3" name="light" x="-33" y="11">
+            <properties><property name="color" type="color" value="#ff102030"/></properties></object>
+        </objectgroup>"##;
+    let level = open(&tiled_map(body).replace("<map ", "<map infinite=\"1\" ")).unwrap().level;
+    assert_eq!(drawing(&level), "1 . . ./. . . 2");
+    assert_eq!((level.start.position.to_array(), level.start.angle_deg), ([1.5, 0.5], 90.0));
+    assert_eq!((level.sprites[0].position.to_array(), level.sprites[0].scale), ([2.75, 0.75], 0.5));
+    assert_eq!(
+        (level.lights[0].position.to_array(), level.lights[0].colour),
+        ([1.0, 1.5], [16, 32, 48])
+    );
+}
+
+#[test]
+fn a_bad_map_is_refused_with_its_file_and_cause() {
+    let good = tiled_map(&layer("walls", "1,0,2,0,0,1"));
+    let huge = r#"<layer width="4096" height="4096"><data encoding="base64"/></layer>"#.repeat(3);
+    for (from, to, message) in [
+        ("orthogonal", "isometric", "a.tmx: this map is isometric"),
+        (",0,1<", "<", "a.tmx:3:42: there are 4 cells, not 6"),
+        (",0,1<", ",0,1,1<", "more than 6 cells"),
+        (",0,1<", ",0,x<", "`x` is not a tile"),
+        (",0,1<", ",0,3<", "tile 2 is not in the tileset `a`"),
+        ("firstgid=\"1\"", "firstgid=\"2\"", "tile 1 belongs to no tileset"),
+        ("\"walls\" width=\"3\"", "\"walls\" width=\"4000000000\"", "a.tmx:3:1: the map is"),
+        ("a.pgm", "b.png", "b.png: "),
+        ("</map>", "", "ends too soon"),
+        ("</map>", &"<group>".repeat(99), "nested too deeply"),
+        ("</map>", &huge, "cells in its layers"),
+        ("</map>", "<tileset firstgid=\"9\" source=\"b.tsx\"/></map>", "b.tsx: "),
+        (&good, "{\"layers\": [], \"tilesets\": []}", "save it as TMX"),
+    ] {
+        let error = open(&good.replace(from, to)).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn the_example_loads_without_a_warning() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/levels/tiled/lodge.tmx");
+    let Loaded { level, warnings, .. } = load(&Disk, path.as_ref(), &Options::default()).unwrap();
+    assert_eq!((level.sprites.len(), level.lights.len(), warnings), (3, 2, vec![]));
+}

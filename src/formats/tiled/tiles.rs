@@ -1,0 +1,120 @@
+//! Cutting textures out of tilesets.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use ::tiled::{Image, Tileset};
+use glam::{U64Vec2, UVec2};
+use image::RgbaImage;
+
+use crate::formats::error::quoted;
+use crate::formats::{Error, Files, picture, read_bytes};
+use crate::limits;
+use crate::world::{Atlas, LevelError, Texel, Texture, TextureId};
+
+/// Pixels of tileset pictures that are kept decoded at once.
+const KEPT_PIXELS: usize = 1 << 25;
+
+#[derive(Clone, Copy)]
+pub struct Cutting<'map> {
+    pub tileset: &'map Tileset,
+    pub id: u32,
+    /// Horizontally, vertically and diagonally.
+    pub flips: [bool; 3],
+}
+
+pub struct Tiles<'a> {
+    files: &'a dyn Files,
+    pub map_path: &'a Path,
+    pictures: HashMap<PathBuf, RgbaImage>,
+    textures: HashMap<(*const Tileset, u32, [bool; 3], bool), TextureId>,
+}
+
+impl<'a> Tiles<'a> {
+    pub fn new(files: &'a dyn Files, map_path: &'a Path) -> Self {
+        Self { files, map_path, pictures: HashMap::new(), textures: HashMap::new() }
+    }
+
+    /// Nothing shows through a surface.
+    pub fn texture(
+        &mut self,
+        atlas: &mut Atlas,
+        tile: Cutting,
+        is_surface: bool,
+    ) -> Result<TextureId, Error> {
+        let key = (std::ptr::from_ref(tile.tileset), tile.id, tile.flips, is_surface);
+        if let Some(&id) = self.textures.get(&key) {
+            return Ok(id);
+        }
+        let refuse = |cause: &dyn std::fmt::Display| Error::in_file(&tile.tileset.source, cause);
+        let animation = tile.tileset.get_tile(tile.id).and_then(|it| it.animation.clone());
+        let still = ::tiled::Frame { tile_id: tile.id, duration: 1 };
+        let frames = animation.filter(|it| !it.is_empty()).unwrap_or(vec![still]);
+        let (mut pictures, mut texels) = (Vec::new(), 0);
+        for frame in &frames {
+            pictures.push(self.cut(Cutting { id: frame.tile_id, ..tile })?);
+            texels += pictures[pictures.len() - 1].texel_count();
+            LevelError::at_most(texels, limits::ATLAS_TEXELS, "texels")
+                .map_err(|it| refuse(&it))?;
+        }
+        let loop_ms: f64 = frames.iter().map(|frame| f64::from(frame.duration)).sum();
+        let fps = (1000.0 * frames.len() as f64 / loop_ms).round().max(1.0) as u32;
+        let texture = Texture::join(&pictures, fps)
+            .ok_or_else(|| refuse(&format!("the frames of tile {} differ in size", tile.id)))?;
+        let texture = if is_surface { texture.flattened() } else { texture };
+        let id = atlas.add(texture).map_err(|cause| Error::in_file(self.map_path, cause))?;
+        Ok(*self.textures.entry(key).or_insert(id))
+    }
+
+    fn cut(&mut self, Cutting { tileset, id, flips }: Cutting) -> Result<Texture, Error> {
+        let missing = format!("tile {id} is not in the tileset {}", quoted(&tileset.name));
+        let missing = Error::in_file(self.map_path, missing);
+        let own = tileset.get_tile(id).and_then(|tile| tile.image.clone().zip(tile.image_rect));
+        let image =
+            own.as_ref().map(|it| &it.0).or(tileset.image.as_ref()).ok_or(missing.clone())?;
+        let pixels = self.picture(image)?;
+        let whole = UVec2::from(pixels.dimensions()).as_u64vec2();
+
+        let (corner, size) = match &own {
+            Some((_, rect)) => [[rect.x, rect.y], [rect.width, rect.height]]
+                .map(|pair| U64Vec2::from(pair.map(|it| u64::from(it as u32))))
+                .into(),
+            None => {
+                let size = U64Vec2::new(tileset.tile_width.into(), tileset.tile_height.into());
+                let (margin, pitch) =
+                    (u64::from(tileset.margin), size + u64::from(tileset.spacing));
+                let columns =
+                    ((whole.x + pitch.x - size.x).saturating_sub(margin) / pitch.x).max(1);
+                let place = U64Vec2::new(u64::from(id) % columns, u64::from(id) / columns);
+                (place * pitch + margin, size)
+            }
+        };
+        if (corner + size).cmpgt(whole).any() {
+            return Err(missing);
+        }
+        let (corner, size) = (corner.as_uvec2(), size.as_uvec2());
+        let [across, down, diagonal] = flips;
+        let turned = |point: UVec2| if diagonal { UVec2::new(point.y, point.x) } else { point };
+        let (shown, clear) = (turned(size), image.transparent_colour);
+        let texel_at = |x: u32, y: u32| {
+            let x = if across { shown.x - 1 - x } else { x };
+            let at = corner + turned(UVec2::new(x, if down { shown.y - 1 - y } else { y }));
+            let rgba = pixels.get_pixel(at.x, at.y).0;
+            let is_clear = clear.is_some_and(|it| [it.red, it.green, it.blue] == rgba[..3]);
+            Texel::new(if is_clear { [0; 4] } else { rgba }, 0)
+        };
+        Texture::from_fn(shown.x, shown.y, texel_at)
+            .map_err(|it| Error::in_file(&tileset.source, it))
+    }
+
+    fn picture(&mut self, Image { source: path, .. }: &Image) -> Result<&RgbaImage, Error> {
+        if !self.pictures.contains_key(path) {
+            if self.pictures.values().map(|it| it.len() / 4).sum::<usize>() >= KEPT_PIXELS {
+                self.pictures.clear();
+            }
+            let pixels = picture::decode_large(&read_bytes(self.files, path)?);
+            self.pictures.insert(path.clone(), pixels.map_err(|it| Error::in_file(path, it))?);
+        }
+        Ok(&self.pictures[path])
+    }
+}

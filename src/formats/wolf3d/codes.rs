@@ -1,0 +1,167 @@
+//! What the numbers in a map and in VSWAP stand for.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::vswap::Vswap;
+use crate::formats::Error;
+use crate::world::Difficulty;
+use crate::world::quest::{Enemy, Role};
+use crate::world::rules::{enemy_named, pickup_named};
+use crate::world::sound::{Cue, Sound};
+
+pub const LIFT_WALL: u16 = 21;
+pub const PUSHWALL: u16 = 98;
+pub const AMBUSH_FLOOR: u16 = 106;
+pub const SECRET_LIFT_FLOOR: u16 = 107;
+
+/// Indices into the palette.
+pub const FLOOR_COLOUR: usize = 0x19;
+const CEILING_COLOURS: [[u8; 10]; 6] = [
+    [0x1d, 0x1d, 0x1d, 0x1d, 0x1d, 0x1d, 0x1d, 0x1d, 0x1d, 0xbf],
+    [0x4e, 0x4e, 0x4e, 0x1d, 0x8d, 0x4e, 0x1d, 0x2d, 0x1d, 0x8d],
+    [0x1d, 0x1d, 0x1d, 0x1d, 0x1d, 0x2d, 0xdd, 0x1d, 0x1d, 0x98],
+    [0x1d, 0x9d, 0x2d, 0xdd, 0xdd, 0x9d, 0x2d, 0x4d, 0x1d, 0xdd],
+    [0x7d, 0x1d, 0x2d, 0x2d, 0xdd, 0xd7, 0x1d, 0x1d, 0x1d, 0x2d],
+    [0x1d, 0x1d, 0x1d, 0x1d, 0xdd, 0xdd, 0x7d, 0xdd, 0xdd, 0xdd],
+];
+
+pub fn ceiling_colour(map: usize) -> usize {
+    CEILING_COLOURS.as_flattened().get(map).map_or(0x1d, |&index| index.into())
+}
+
+/// A thing that stands still.
+pub struct Object {
+    pub sprite: usize,
+    pub is_solid: bool,
+    pub role: Option<Role>,
+    /// Built-in art for scenery.
+    pub stand_in: &'static str,
+}
+
+#[rustfmt::skip]
+pub const PICKUPS: [(u16, &str); 16] = [
+    (29, "bread"), (43, "gold-key"), (44, "silver-key"), (47, "tonic"), (48, "elixir"),
+    (49, "charges"), (50, "repeater"), (51, "cannon"), (52, "coins"), (53, "goblet"),
+    (54, "casket"), (55, "crown"), (56, "star"), (57, "crumbs"), (61, "crumbs"),
+    (49, "spare-charges"),
+];
+
+pub fn object(code: u16, is_spear: bool) -> Option<Object> {
+    let listed = PICKUPS.iter().find(|(known, _)| *known == code).map(|(_, name)| *name);
+    let (sprite, pickup) = match (code, is_spear) {
+        (23..=70, _) | (71 | 73 | 74, true) => (code - 21, listed),
+        (71, false) => (28, Some("spare-charges")),
+        (72, true) => (code - 21, Some("crate")),
+        (124, _) => (95 + 4 * u16::from(is_spear), None),
+        _ => return None,
+    };
+    let is_solid = match code {
+        38 | 67 | 71 | 73 => is_spear,
+        63 => !is_spear,
+        _ => {
+            matches!(code, 24..=26 | 28 | 30 | 31 | 33..=36 | 39..=41 | 45 | 58..=60 | 62 | 68 | 69)
+        }
+    };
+    let stand_in = match code {
+        26 => "torch",
+        27 => "chandelier",
+        30 | 62 => "pillar",
+        31 | 34 => "tree",
+        35 => "urn",
+        37 => "lantern",
+        39 => "sentinel",
+        _ if is_solid => "barrel",
+        _ => "fern",
+    };
+    let role = pickup.and_then(pickup_named).map(Role::Pickup);
+    Some(Object { sprite: sprite.into(), is_solid, role, stand_in })
+}
+
+/// The sprites of an enemy. The first two have eight views if it turns.
+pub struct Figure {
+    pub turns: bool,
+    /// In the order of the game's poses.
+    pub poses: [Vec<usize>; 5],
+}
+
+/// Each kind's first code at each of three difficulties. Four stand, and the next four patrol.
+const RANKS: [(&str, [u16; 3]); 5] = [
+    ("guard", [108, 144, 180]),
+    ("officer", [116, 152, 188]),
+    ("trooper", [126, 162, 198]),
+    ("dog", [134, 170, 206]),
+    ("mutant", [216, 234, 252]),
+];
+
+/// An enemy, its angle in degrees and its sprites.
+pub fn enemy(code: u16) -> Option<(Enemy, f64, Figure)> {
+    for (name, firsts) in RANKS {
+        let difficulties = [Difficulty::Gentle, Difficulty::Normal, Difficulty::Hard];
+        for (first, difficulty) in firsts.into_iter().zip(difficulties) {
+            if let Some(place @ ..8) = code.checked_sub(first) {
+                let enemy =
+                    Enemy { difficulty, patrols: place >= 4, ..Enemy::of(enemy_named(name)?) };
+                return Some((
+                    enemy,
+                    [0.0, 270.0, 180.0, 90.0][usize::from(place % 4)],
+                    rank(name),
+                ));
+            }
+        }
+    }
+    let (name, figure) = boss(code)?;
+    Some((Enemy { ambush: true, ..Enemy::of(enemy_named(name)?) }, 90.0, figure))
+}
+
+fn rank(name: &str) -> Figure {
+    let soldier = |stand: usize, die: &[usize], attack: Range<usize>| {
+        let walk = (1..5).map(|frame| stand + 8 * frame).collect();
+        [vec![stand], walk, attack.collect(), vec![stand + 40], die.to_vec()]
+    };
+    let poses = match name {
+        "guard" => soldier(50, &[91, 92, 93, 95], 96..99),
+        "trooper" => soldier(138, &[179, 180, 181, 183], 184..187),
+        "mutant" => soldier(187, &[228, 229, 230, 232, 233], 234..238),
+        "officer" => soldier(238, &[279, 280, 281, 283, 284], 285..288),
+        _ => {
+            [vec![], vec![99, 107, 115, 123], (135..138).collect(), vec![131], (131..135).collect()]
+        }
+    };
+    Figure { turns: true, poses }
+}
+
+fn boss(code: u16) -> Option<(&'static str, Figure)> {
+    let (name, walk, attack, die): (_, Range<usize>, Range<usize>, &[usize]) = match code {
+        214 => ("champion", 296..300, 300..303, &[304, 305, 306, 303]),
+        197 => ("champion", 385..389, 389..392, &[393, 394, 395, 392]),
+        196 => ("warlord", 307..311, 311..313, &[313, 314, 315, 316]),
+        178 => ("warlord", 334..338, 338..341, &[342, 343, 344, 341]),
+        215 => ("warlord", 360..364, 364..366, &[366, 367, 368, 369]),
+        179 => ("warlord", 396..400, 400..404, &[404, 405, 406, 407]),
+        160 => ("phantom", 321..325, 325..326, &[328, 329, 330, 331, 332, 333]),
+        224..=227 => ("ghost", 288..290, 288..290, &[288]),
+        _ => return None,
+    };
+    let poses = [vec![], walk.collect(), attack.collect(), vec![die[0]], die.to_vec()];
+    Some((name, Figure { turns: false, poses }))
+}
+
+#[rustfmt::skip]
+const SOUNDS: [(usize, Cue); 20] = [
+    (0, Cue::Alert("guard")), (1, Cue::Alert("dog")), (1, Cue::Attack("dog")),
+    (2, Cue::DoorCloses), (3, Cue::DoorOpens), (4, Cue::Weapon(2)), (5, Cue::Weapon(1)),
+    (6, Cue::Weapon(3)), (7, Cue::Alert("trooper")), (8, Cue::Alert("champion")),
+    (9, Cue::Death("champion")), (10, Cue::Attack("champion")), (11, Cue::Attack("trooper")),
+    (12, Cue::Death("guard")), (13, Cue::Death("officer")), (14, Cue::Hurt),
+    (15, Cue::WallMoves), (20, Cue::Death("trooper")), (21, Cue::Attack("guard")),
+    (32, Cue::Exit),
+];
+
+pub fn sounds(vswap: &Vswap) -> Result<BTreeMap<Cue, Sound>, Error> {
+    let mut sounds = BTreeMap::new();
+    for (number, cue) in SOUNDS {
+        sounds.extend(vswap.sound(number)?.map(|sound| (cue, sound)));
+    }
+    Ok(sounds)
+}
