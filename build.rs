@@ -4,6 +4,18 @@ fn main() {
     // `include_dir!` does not report the files that it embeds.
     println!("cargo::rerun-if-changed=assets");
 
+    // Sound and gamepads cost no extra packages but on Linux, where they are features.
+    let variable = |name: &str| std::env::var(name).unwrap_or_default();
+    for device in ["sound", "gamepad"] {
+        println!("cargo::rustc-check-cfg=cfg({device})");
+        let is_chosen = variable("CARGO_CFG_FEATURE").split(',').any(|feature| feature == device);
+        if let ("windows" | "macos", _) | ("linux", true) =
+            (&*variable("CARGO_CFG_TARGET_OS"), is_chosen)
+        {
+            println!("cargo::rustc-cfg={device}");
+        }
+    }
+
     // A unit test can be ignored only as it is compiled.
     println!("cargo::rerun-if-env-changed=GRIDCAST_SAMPLES");
     println!("cargo::rustc-check-cfg=cfg(samples)");

@@ -16,6 +16,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The game's rules are played only by the front ends.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // Each module uses only those above it.
 pub mod limits;
 
@@ -32,10 +35,13 @@ pub mod game;
 #[doc(hidden)]
 pub mod bench;
 
+#[cfg(any(feature = "cli", feature = "web"))]
 mod app;
 
+#[cfg(feature = "cli")]
 mod frontend;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 

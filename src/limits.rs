@@ -38,3 +38,5 @@ pub const SCAN_RAYS: usize = 1 << 25;
 pub const LAYER_CELLS: usize = 1 << 25;
 /// Bytes in any one file that is read.
 pub const FILE_BYTES: u64 = 128 << 20;
+/// Bytes in a save or a demo, once it is unpacked: about ten hours of play.
+pub const RECORD_BYTES: u64 = 32 << 20;

@@ -1,9 +1,11 @@
-//! `cargo bench`. A word after `--` chooses groups: `stages`, `rival`, `finding` or `growth`.
+//! `cargo bench`. A word after `--` chooses groups: `stages`, `rival`, `finding`, `growth`
+//! or `play`.
 
 mod finding;
 mod growth;
 #[path = "../../tests/suite/oracle/ray.rs"]
 mod oracle;
+mod play;
 mod rival;
 mod stages;
 mod timing;
@@ -18,7 +20,7 @@ fn main() {
         .measurement_time(Duration::from_secs(1))
         .sample_size(10)
         .configure_from_args();
-    for group in [stages::run, rival::run, finding::run, growth::run] {
+    for group in [stages::run, rival::run, finding::run, growth::run, play::run] {
         group(&mut criterion);
     }
     criterion.final_summary();

@@ -6,6 +6,7 @@ use crate::world::TICKS_PER_SECOND;
 
 /// After a longer pause the game goes on from where it was, and does not race to catch up.
 const LONGEST_FRAME: Duration = Duration::from_millis(500);
+pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 const ONE_TICK: u64 = 1_000_000_000;
 
 #[derive(Debug, Default)]

@@ -1,65 +1,117 @@
-//! Text, as pictures of the 2D layer.
+//! Panels, as pictures of the 2D layer.
 
 use glam::{IVec2, UVec2};
 
-use crate::formats::builtin_texture;
-use crate::render::Picture;
-use crate::world::{Atlas, LevelError, Rgb, Texel, Texture, TextureId};
+use super::panel::{BACKDROP, Line, Panel, Style};
+use crate::formats::art::stock;
+use crate::render::{Picture, Size};
+use crate::world::{LevelError, Rgb, Scene, Texel, Texture, TextureId};
 
-/// Font pixels between a panel's edge and its text.
-const PADDING: u32 = 4;
+/// Text grows by whole steps, each time that the frame has room for this many more font pixels.
+const LAYOUT_SIZE: UVec2 = UVec2::new(400, 240);
+/// These are in font pixels.
+const GLYPH: IVec2 = IVec2::new(6, 10);
+const PADDING: i32 = 4;
+const MARGIN: i32 = 4;
+const GAUGE_HEIGHT: i32 = 3;
 
-/// The built-in font, within one level's atlas.
+/// The built-in font, within one scene.
 #[derive(Clone, Copy, Debug)]
 pub struct Font {
     /// A frame for each printable ASCII character.
     glyphs: TextureId,
-    glyph_size: UVec2,
-    backdrop: TextureId,
+    /// An opaque frame, and a nearly opaque one.
+    block: TextureId,
+}
+
+/// Pixels to a font pixel.
+pub fn scale(size: Size) -> i32 {
+    (size.0 / LAYOUT_SIZE).min_element().max(1) as i32
+}
+
+/// The characters that fit across a panel.
+pub fn columns(size: Size) -> usize {
+    ((size.width() as i32 / scale(size) - 2 * (MARGIN + PADDING)) / GLYPH.x).max(1) as usize
+}
+
+/// The line of a panel that lies under a pixel.
+pub fn line_at(panel: &Panel, size: Size, pixel: IVec2) -> Option<usize> {
+    let (corner, extent) = bounds(panel, size);
+    let mut rest = (pixel - corner).div_euclid(IVec2::splat(scale(size))) - PADDING;
+    let is_inside = rest.min_element() >= 0 && rest.x < extent.x - 2 * PADDING;
+    panel.lines.iter().position(|line| {
+        rest.y -= line_size(line).y;
+        is_inside && rest.y < 0
+    })
+}
+
+/// A panel's corner in pixels, and its size in font pixels.
+fn bounds(panel: &Panel, size: Size) -> (IVec2, IVec2) {
+    let stack = |all: IVec2, line: IVec2| IVec2::new(all.x.max(line.x), all.y + line.y);
+    let extent = panel.lines.iter().map(line_size).fold(IVec2::ZERO, stack) + 2 * PADDING;
+    (panel.corner(extent * scale(size), size.0.as_ivec2(), MARGIN * scale(size)), extent)
+}
+
+fn line_size(line: &Line) -> IVec2 {
+    let text = IVec2::new(line.text.chars().count() as i32 * GLYPH.x, GLYPH.y + 1);
+    match line.style {
+        Style::Title => 2 * text,
+        Style::Gauge(_) => IVec2::new(0, GAUGE_HEIGHT + 2),
+        _ => text,
+    }
 }
 
 impl Font {
-    pub fn install(atlas: &mut Atlas) -> Result<Self, LevelError> {
-        let glyphs = builtin_texture("font").expect("the font is embedded");
-        Ok(Self {
-            glyph_size: UVec2::new(glyphs.width(), glyphs.height()),
-            glyphs: atlas.add(glyphs)?,
-            backdrop: atlas.add(Texture::plain(Texel::new([10, 12, 22, 208], 0)))?,
-        })
+    pub fn install(scene: &mut Scene) -> Result<Self, LevelError> {
+        let block =
+            Texture::from_sheet(2, 1, 2, 1, |x, _| Texel::new([0, 0, 0, 255 - 48 * x as u8], 0));
+        Ok(Self { glyphs: scene.add_texture(stock("font"))?, block: scene.add_texture(block?)? })
     }
 
-    /// The characters that fit across a panel that is `width` font pixels wide.
-    pub fn columns_in(&self, width: u32) -> usize {
-        (width.saturating_sub(2 * PADDING) / self.glyph_size.x).max(1) as usize
+    /// A rectangle of one colour.
+    pub fn block(&self, corner: IVec2, size: IVec2, colour: Rgb) -> Picture {
+        Picture { fill: Some(colour), ..Picture::new(corner, size.as_uvec2(), self.block) }
     }
 
-    /// Lines of text on a dark panel. `place` is given the panel's size and returns its corner.
-    pub fn panel(
-        &self,
-        lines: &[String],
-        colour: Rgb,
-        scale: u32,
-        place: impl FnOnce(IVec2) -> IVec2,
-    ) -> Vec<Picture> {
-        let columns = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
-        let pitch = self.glyph_size + UVec2::Y;
-        let size = (UVec2::new(columns as u32, lines.len() as u32) * pitch + 2 * PADDING) * scale;
-        let corner = place(size.as_ivec2());
-        let mut pictures =
-            vec![Picture { corner, size, texture: self.backdrop, frame: 0, fill: None }];
-        for (row, line) in (0..).zip(lines) {
-            for (column, letter) in (0..).zip(line.chars()).filter(|&(_, letter)| letter != ' ') {
+    /// A dark rectangle that the scene shows through a little.
+    pub fn backdrop(&self, corner: IVec2, size: IVec2) -> Picture {
+        Picture { frame: 1, ..self.block(corner, size, BACKDROP) }
+    }
+
+    pub fn draw(&self, panel: &Panel, size: Size, pictures: &mut Vec<Picture>) {
+        let (scale, (corner, extent)) = (scale(size), bounds(panel, size));
+        pictures.push(self.backdrop(corner, extent * scale));
+        let (mut pen, width) = (corner + PADDING * scale, extent.x - 2 * PADDING);
+        for line in &panel.lines {
+            let own = line_size(line);
+            let bar =
+                |width, height, colour| self.block(pen, IVec2::new(width, height) * scale, colour);
+            let (indent, zoom, colour) = match line.style {
+                Style::Plain => (0, 1, line.colour),
+                Style::Centred => ((width - own.x) / 2, 1, line.colour),
+                Style::Title => ((width - own.x) / 2, 2, line.colour),
+                Style::Selected => {
+                    pictures.push(bar(width, own.y, line.colour));
+                    (0, 1, BACKDROP)
+                }
+                Style::Gauge(fraction) => {
+                    let full = (fraction * f64::from(width)).ceil() as i32;
+                    pictures.push(bar(width, GAUGE_HEIGHT, line.colour.map(|part| part / 4)));
+                    pictures.push(bar(full, GAUGE_HEIGHT, line.colour));
+                    (0, 1, line.colour)
+                }
+            };
+            let glyph = GLYPH * zoom * scale;
+            for (column, letter) in (0..).zip(line.text.chars()).filter(|&(_, it)| it != ' ') {
                 let shown = if letter.is_ascii_graphic() { letter } else { '?' };
+                let corner = pen + IVec2::new(indent * scale + column * glyph.x, scale);
                 pictures.push(Picture {
-                    corner: corner
-                        + ((UVec2::new(column, row) * pitch + PADDING) * scale).as_ivec2(),
-                    size: self.glyph_size * scale,
-                    texture: self.glyphs,
                     frame: u32::from(shown) - u32::from(' '),
                     fill: Some(colour),
+                    ..Picture::new(corner, glyph.as_uvec2(), self.glyphs)
                 });
             }
+            pen.y += own.y * scale;
         }
-        pictures
     }
 }

@@ -2,90 +2,152 @@
 
 use std::time::Duration;
 
-use glam::{IVec2, UVec2};
+use strum::VariantArray;
 
-use super::controls;
-use super::font::Font;
-use crate::render::{Picture, Size};
-use crate::world::{Atlas, LevelError, Rgb};
+use super::bindings::{Action, Bindings};
+use super::panel::{FAINT, GOLD, Line, Panel, RED, Style, TEXT, wrapped};
+use crate::game::kit::Kit;
+use crate::game::{Event, Game, Outcome};
+use crate::world::rules::{FULL_AMMO, FULL_HEALTH, Key, WEAPONS};
+use crate::world::{Rgb, TICKS_PER_SECOND};
 
-/// Text grows by whole steps, each time that the frame has room for this many more font pixels.
-const LAYOUT_SIZE: UVec2 = UVec2::new(400, 270);
 const MESSAGE_TIME: Duration = Duration::from_secs(2);
-const TEXT: Rgb = [240, 226, 190];
-const ERROR: Rgb = [255, 140, 120];
+const LONG_MESSAGE_TIME: Duration = Duration::from_secs(7);
 const ERROR_LINES: usize = 8;
+const LOW_HEALTH: u8 = 25;
+const GREEN: Rgb = [130, 220, 120];
+const SILVER: Rgb = [200, 214, 235];
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Hud {
-    font: Font,
     pub shows_keys: bool,
     pub shows_times: bool,
     /// The front end's measurements, a line each.
     pub times: Vec<String>,
     /// Shown for as long as they are here.
     pub errors: Vec<String>,
-    message: String,
-    message_time_left: Duration,
+    /// With its colour and the time that it has left.
+    message: Option<(String, Rgb, Duration)>,
 }
 
 impl Hud {
-    pub fn new(atlas: &mut Atlas) -> Result<Self, LevelError> {
-        Ok(Self {
-            font: Font::install(atlas)?,
-            shows_keys: false,
-            shows_times: false,
-            times: Vec::new(),
-            errors: Vec::new(),
-            message: String::new(),
-            message_time_left: Duration::ZERO,
-        })
-    }
-
-    pub fn take_textures_of(&mut self, other: Self) {
-        self.font = other.font;
-    }
-
     /// Shows a message for a moment.
-    pub fn say(&mut self, message: String) {
-        (self.message, self.message_time_left) = (message, MESSAGE_TIME);
+    pub fn say(&mut self, message: impl Into<String>) {
+        self.message = Some((message.into(), TEXT, MESSAGE_TIME));
+    }
+
+    /// Shows a message for long enough to read a few lines.
+    pub fn explain(&mut self, message: String) {
+        self.message = Some((message, TEXT, LONG_MESSAGE_TIME));
+    }
+
+    pub fn complain(&mut self, error: impl ToString) {
+        log::error!("{}", error.to_string());
+        self.message = Some((error.to_string(), RED, LONG_MESSAGE_TIME));
     }
 
     pub fn advance(&mut self, elapsed: Duration) {
-        self.message_time_left = self.message_time_left.saturating_sub(elapsed);
+        self.message.take_if(|(_, _, left)| {
+            *left = left.saturating_sub(elapsed);
+            left.is_zero()
+        });
     }
 
-    pub fn pictures(&self, size: Size) -> Vec<Picture> {
-        let scale = (size.0 / LAYOUT_SIZE).min_element().max(1);
-        let (frame, margin) = (size.0.as_ivec2(), 4 * scale as i32);
-        let columns = self.font.columns_in((size.width() / scale).saturating_sub(8));
-        let mut pictures = Vec::new();
-        // An anchor counts halves of the frame: (0, 0) is its top left and (2, 2) its bottom right.
-        let mut show = |lines: &[String], colour, anchor: [i32; 2]| {
-            if !lines.is_empty() {
-                let place =
-                    |panel: IVec2| margin + (frame - 2 * margin - panel) * IVec2::from(anchor) / 2;
-                pictures.extend(self.font.panel(lines, colour, scale, place));
+    pub fn notice(&mut self, event: Event) {
+        match event {
+            Event::Locked(Key::Lost) => self.say("This door will not open"),
+            Event::Locked(key) => self.say(format!("This door needs the {key} key")),
+            Event::Secret => self.say("A secret!"),
+            Event::Took(kind) => {
+                let news = match (kind.key, kind.weapon) {
+                    (Some(key), _) => format!("The {key} key"),
+                    (_, Some(weapon)) => format!("Weapon {}", weapon + 1),
+                    _ if kind.health >= FULL_HEALTH - 1 => "Full health".into(),
+                    _ if kind.health > 0 => format!("+{} health", kind.health),
+                    _ if kind.ammo > 0 => format!("+{} ammo", kind.ammo),
+                    _ => format!("+{} points", kind.points),
+                };
+                self.say(news);
             }
-        };
+            _ => {}
+        }
+    }
+
+    /// Those that lie over any other.
+    pub fn panels(&self, keys: &Bindings, columns: usize) -> Vec<Panel> {
+        let mut panels = Vec::new();
         if self.shows_times {
-            show(&self.times, TEXT, [0, 0]);
+            panels.push(Panel::new([0, 0], self.times.iter().map(Line::plain)));
         }
         if self.shows_keys {
-            show(&controls::help(), TEXT, [1, 1]);
+            panels.push(Panel::new([1, 1], keys.help().into_iter().map(Line::plain)));
         }
-        if !self.message_time_left.is_zero() {
-            show(&wrap(&self.message, columns).collect::<Vec<_>>(), TEXT, [1, 0]);
+        if let Some((text, colour, _)) = &self.message {
+            panels.push(Panel::new([1, 0], wrapped(text, *colour, columns).take(ERROR_LINES)));
         }
-        let errors = self.errors.iter().flat_map(|error| wrap(error, columns).take(ERROR_LINES));
-        show(&errors.collect::<Vec<_>>(), ERROR, [0, 2]);
-        pictures
+        let errors = self.errors.iter().flat_map(|it| wrapped(it, RED, columns).take(ERROR_LINES));
+        panels.push(Panel::new([0, 2], errors));
+        panels.retain(|panel| !panel.lines.is_empty());
+        panels
     }
 }
 
-fn wrap(text: &str, columns: usize) -> impl Iterator<Item = String> {
-    text.lines().flat_map(move |line| {
-        let letters: Vec<char> = line.chars().collect();
-        letters.chunks(columns).map(String::from_iter).collect::<Vec<_>>()
-    })
+/// The status bar, in the bottom corners.
+pub fn status(kit: &Kit) -> [Panel; 2] {
+    let gauge = |name: &str, amount: u8, full: u8, colour| {
+        let fraction = f64::from(amount) / f64::from(full);
+        [
+            Line::new(format!("{name:<10}{amount:>3}"), colour, Style::Plain),
+            Line::new("", colour, Style::Gauge(fraction)),
+        ]
+    };
+    let keys = Key::VARIANTS.iter().zip([GOLD, SILVER]).filter(|(key, _)| kit.has_key(**key));
+    let keys = keys.map(|(key, colour)| Line::new(format!("{key} key"), colour, Style::Plain));
+    let health_colour = if kit.health > LOW_HEALTH { GREEN } else { RED };
+    let health = gauge("HEALTH", kit.health, FULL_HEALTH, health_colour);
+    let score = Line::new(format!("SCORE {:>7}", kit.score), FAINT, Style::Plain);
+
+    let slot = |weapon: usize| match kit.has_weapon(weapon) {
+        true if weapon == kit.weapon() => format!("[{}]", weapon + 1),
+        true => format!(" {} ", weapon + 1),
+        false => " - ".into(),
+    };
+    let weapons = Line::new(String::from_iter((0..WEAPONS.len()).map(slot)), FAINT, Style::Centred);
+    let ammo = gauge("AMMO", kit.ammo, FULL_AMMO, if kit.ammo > 0 { GOLD } else { RED });
+    [
+        Panel::new([0, 2], keys.chain(health).chain([score])),
+        Panel::new([2, 2], ammo.into_iter().chain([weapons])),
+    ]
+}
+
+/// The word of death, or the tally of a level. `leads_on` says whether another follows.
+pub fn ending(game: &Game, leads_on: bool, keys: &Bindings) -> Option<Panel> {
+    let prompt = |what| Line::hint(format!("Press {} to {what}", keys.first_key(Action::Use)));
+    if game.outcome()? == Outcome::Died {
+        return Some(Panel::new(
+            [1, 1],
+            [Line::new("You died", RED, Style::Title), prompt("try again")],
+        ));
+    }
+    let (tally, seconds) = (game.tally(), game.scene().tick / TICKS_PER_SECOND);
+    let row = |name: &str, value: String| Line::plain(format!("{name:<12}{value:>18}"));
+    let mut lines = vec![
+        Line::title(if leads_on { "Level complete" } else { "Victory" }),
+        Line::hint(String::from_iter(game.scene().level().name.chars().take(30))),
+        Line::plain(""),
+    ];
+    let counts =
+        [("Enemies", tally.enemies), ("Treasure", tally.treasure), ("Secrets", tally.secrets)];
+    for (name, [got, all]) in counts.into_iter().filter(|(_, [_, all])| *all > 0) {
+        let gauge = Style::Gauge(got as f64 / all as f64);
+        let colour = if got == all { GREEN } else { GOLD };
+        lines.extend([row(name, format!("{got} of {all}")), Line::new("", colour, gauge)]);
+    }
+    lines.extend([
+        row("Time", format!("{}:{:02}", seconds / 60, seconds % 60)),
+        row("Score", game.kit()?.score.to_string()),
+        Line::plain(""),
+        prompt("go on"),
+    ]);
+    Some(Panel::new([1, 1], lines))
 }

@@ -2,6 +2,7 @@
 
 mod path;
 mod poses;
+mod reel;
 mod scans;
 mod scenes;
 mod stats;

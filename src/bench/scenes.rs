@@ -1,10 +1,13 @@
 //! What the benchmark draws.
 
 use super::Path;
+use super::reel::Reel;
 use crate::formats::{self, Memory};
+use crate::game::Game;
+use crate::game::demo::{Replay, ReplayError};
 use crate::math::ONE_Q16;
 use crate::render::Filter;
-use crate::world::{Atlas, Level, LevelError, Scene, Shape, Texel, Texture, Tile};
+use crate::world::{Atlas, Camera, Level, LevelError, Scene, Shape, Texel, Texture, Tile};
 
 /// Cells across the plain level, and texels across each of its textures.
 pub(super) const SIDE: u32 = 64;
@@ -21,6 +24,8 @@ pub struct Case {
     /// The filter that it is drawn with.
     pub filter: Filter,
     is_plain: bool,
+    /// Gives the frames in place of the scene and the path.
+    pub(super) reel: Option<Reel>,
 }
 
 impl Case {
@@ -29,7 +34,25 @@ impl Case {
         let path = Path::through(&level);
         let mut scene = Scene::new(level)?;
         (0..scene.doors().len()).for_each(|door| scene.set_door(door, 3 * ONE_Q16 / 4));
-        Ok(Self { name: name.to_owned(), scene, path, filter, is_plain: false })
+        Ok(Self { name: name.to_owned(), scene, path, filter, is_plain: false, reel: None })
+    }
+
+    /// A timedemo.
+    pub(crate) fn of_demo(name: &str, (replay, game): (Replay, Game)) -> Result<Self, LevelError> {
+        let case = Self::new(name, game.scene().level().clone(), Filter::default())?;
+        Ok(Self { reel: Some(Reel { replay, game }), ..case })
+    }
+
+    pub(super) fn view(
+        &mut self,
+        frame: u32,
+        frames: u32,
+    ) -> Result<(&Scene, Camera), ReplayError> {
+        if let Some(reel) = &mut self.reel {
+            return reel.view(frame, frames);
+        }
+        self.scene.tick = frame;
+        Ok((&self.scene, self.path.camera(frame, frames)))
     }
 
     /// What every tutorial raycaster can draw.

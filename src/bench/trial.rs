@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::reel::Reel;
 use super::{Case, Textbook};
 use crate::render::gpu::GpuError;
 use crate::render::{Frame, GpuBackend, Plan, Settings, Setup, Size, cpu, reference};
@@ -139,6 +140,9 @@ pub enum TrialError {
     /// The adapter failed.
     #[error(transparent)]
     Gpu(#[from] GpuError),
+    /// A demo did not play as it was recorded.
+    #[error("{0}")]
+    Replay(String),
     /// Two backends drew different frames, so their times cannot be compared.
     #[error("`{0}` and `{1}` gave different results; `gridcast compare` shows where")]
     Disagreement(&'static str, &'static str),
@@ -185,11 +189,15 @@ impl<'a> Trial<'a> {
         trial.settings.size = size;
         let cost = trial.warm_up().await?;
         let affordable = budget.div_duration_f64(cost) as u32;
-        trial.frames = frames.unwrap_or(affordable.clamp(*FRAMES.start(), *FRAMES.end()));
+        trial.frames = frames
+            .or(trial.case.reel.as_ref().map(Reel::ticks))
+            .unwrap_or(affordable.clamp(*FRAMES.start(), *FRAMES.end()));
         trial.checksums = vec![None; trial.frames as usize];
 
         let within_round = LONGEST_ROUND.div_duration_f64(cost) as u32;
-        let turn = trial.frames.div_ceil(ROUNDS).min(within_round).clamp(1, LONGEST_TURN);
+        // A demo cannot step back for the next contender.
+        let longest_turn = if trial.case.reel.is_some() { 1 } else { LONGEST_TURN };
+        let turn = trial.frames.div_ceil(ROUNDS).min(within_round).clamp(1, longest_turn);
         for first in (0..trial.frames).step_by(turn as usize) {
             for contender in 0..trial.contenders.len() {
                 trial.steps.extend(
@@ -232,11 +240,11 @@ impl<'a> Trial<'a> {
         if let Subject::Gpu(backend) | Subject::GpuStore(backend) = subject {
             backend.renderer.set_timing(true);
         }
-        self.case.scene.tick = frame;
-        let camera = self.case.path.camera(frame, self.frames);
+        let view = self.case.view(frame, self.frames);
+        let (scene, camera) = view.map_err(|error| TrialError::Replay(error.to_string()))?;
         let mut lap = stopwatch(self.clock);
 
-        let plan = self.setup.plan(&self.case.scene, &camera, &self.settings, &[]);
+        let plan = self.setup.plan(scene, &camera, &self.settings, &[]);
         measurement.setup.push(lap());
         subject.draw(&plan, &mut self.frame).await?;
         measurement.draw.push(lap());

@@ -11,16 +11,16 @@ use glam::DVec2;
 use pollster::block_on;
 
 use super::Failure;
+use crate::app::preferences::Choice;
 use crate::formats::{self, Disk, Loaded};
 use crate::frontend::adapters::{self, NO_ADAPTER};
 use crate::frontend::disk::load_shaders;
-use crate::frontend::window::painter::Choice;
 use crate::render::cpu::SimdLevel;
 use crate::render::gpu::{Kernel, Shaders, describe, is_software};
 use crate::render::{Backend, Filter, GpuBackend, Layout, Settings, Shading, Size, cpu};
 use crate::world::{Camera, Difficulty, Level};
 
-const DEFAULT_LEVEL: &str = "builtin:showcase";
+pub const DEFAULT_LEVEL: &str = "builtin:gatehouse";
 
 #[derive(clap::Args)]
 pub struct LevelArgs {
@@ -74,7 +74,7 @@ pub struct CameraArgs {
     eye_height: Option<f64>,
     /// Its horizontal field of view, from 10 to 150 [default: 90 at 16:9, more if wider]
     #[arg(long, value_name = "DEG", value_parser = number(Settings::FOV_DEG))]
-    fov: Option<f64>,
+    pub fov: Option<f64>,
     /// Where its rays end, in fog
     #[arg(long, value_name = "CELLS", value_parser = number(Settings::VIEW_DISTANCE))]
     view_distance: Option<f64>,
@@ -92,9 +92,13 @@ impl CameraArgs {
         camera.angle_deg = self.angle.unwrap_or(camera.angle_deg);
         camera.pitch_deg = self.pitch.unwrap_or(camera.pitch_deg);
         camera.eye_height = self.eye_height.unwrap_or(camera.eye_height);
+        self.apply_lens(settings);
+        Ok(level.check_position(camera.position, "--pos")?)
+    }
+
+    pub fn apply_lens(&self, settings: &mut Settings) {
         settings.fov_deg = self.fov.or(settings.fov_deg);
         settings.view_distance = self.view_distance.or(settings.view_distance);
-        Ok(level.check_position(camera.position, "--pos")?)
     }
 }
 
@@ -106,7 +110,7 @@ pub struct PictureArgs {
     shading: Option<Shading>,
     /// How texels become pixels [default: mip]
     #[arg(long, value_parser = one_of::<Filter>())]
-    filter: Option<Filter>,
+    pub filter: Option<Filter>,
     /// The scene, the map from above, or both [default: 3d]
     #[arg(long, value_parser = one_of::<Layout>())]
     view: Option<Layout>,
@@ -169,9 +173,9 @@ impl DeviceArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Backend")]
 pub struct BackendArgs {
-    /// What draws the frames
-    #[arg(long, value_enum, default_value_t = Choice::Auto)]
-    pub backend: Choice,
+    /// What draws the frames [default: auto, a hardware GPU if there is one and else cpu]
+    #[arg(long, value_parser = one_of::<Choice>())]
+    pub backend: Option<Choice>,
     /// Threads of the cpu backend [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads)]
     pub threads: Option<NonZeroUsize>,
@@ -181,19 +185,24 @@ pub struct BackendArgs {
 
 impl BackendArgs {
     /// Flags that only a GPU can honour turn `auto` into `gpu`.
-    pub fn choice(&self) -> Choice {
+    pub fn choice(&self) -> Option<Choice> {
         let DeviceArgs { adapter, kernel, shaders, .. } = &self.device;
         let implies_gpu = adapter.is_some() || kernel.is_some() || shaders.is_some();
-        if self.backend == Choice::Auto && implies_gpu { Choice::Gpu } else { self.backend }
+        let is_open = matches!(self.backend, None | Some(Choice::Auto));
+        if is_open && implies_gpu { Some(Choice::Gpu) } else { self.backend }
     }
 
     /// Opens the backend for drawing without a window.
     pub fn open(&self) -> Result<Backend, Failure> {
+        self.open_as(self.choice().unwrap_or(Choice::Auto))
+    }
+
+    pub fn open_as(&self, choice: Choice) -> Result<Backend, Failure> {
         let shaders = self.device.load_shaders()?;
         let kernel = self.device.kernel.unwrap_or_default();
         let open_gpu =
             |adapter| block_on(GpuBackend::open(adapter, kernel, shaders.as_ref())).map(Box::new);
-        match self.choice() {
+        match choice {
             Choice::Reference => Ok(Backend::Reference),
             Choice::Cpu => self.device.cpu(self.threads).map(Backend::Cpu),
             Choice::Gpu => {

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use crate::bench::TrialError;
 use crate::formats;
+use crate::game::demo::ReplayError;
 use crate::render::cpu::CpuError;
 use crate::render::gpu::GpuError;
 use crate::world::LevelError;
@@ -68,7 +69,17 @@ impl From<TrialError> for Failure {
     fn from(error: TrialError) -> Self {
         match error {
             TrialError::Gpu(error) => error.into(),
+            TrialError::Replay(message) => Self::Difference(message),
             TrialError::Disagreement(..) => Self::Difference(error.to_string()),
+        }
+    }
+}
+
+impl From<ReplayError> for Failure {
+    fn from(error: ReplayError) -> Self {
+        match error {
+            ReplayError::Level(error) => error.into(),
+            ReplayError::Differs { .. } => Self::Difference(error.to_string()),
         }
     }
 }

@@ -10,11 +10,15 @@ mod failure;
 mod info;
 mod play;
 mod render;
+mod replay;
+mod stage;
+pub mod workloads;
+mod y4m;
 
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use failure::Failure;
 
 use crate::formats::builtin_names;
@@ -31,9 +35,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a level in a window (the default)
+    /// Play a level, in a window or the terminal (the default)
     Play(play::Args),
-    /// Draw one frame as a PNG
+    /// Play a recording back, check it, or turn it into video
+    Replay(replay::Args),
+    /// Draw one frame, as a PNG or as text
     Render(render::Args),
     /// Print what each column's ray hits
     Cast(cast::Args),
@@ -47,6 +53,8 @@ enum Command {
     Convert(convert::Args),
     /// List the GPU adapters
     Adapters(adapters::Args),
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 fn after_help() -> String {
@@ -56,7 +64,10 @@ fn after_help() -> String {
         "Built-in levels: {}
 
 Examples:
-  gridcast maze.txt
+  gridcast
+  gridcast maze.txt --terminal
+  gridcast play ~/wolf3d --map 2 --record run.demo
+  gridcast replay run.demo --frames-to - | ffmpeg -i - run.mp4
   gridcast render builtin:showcase --size 3840x2160 --filter smooth -o frame.png
   gridcast compare city.map --frames 1000 --adapter all
   gridcast bench --scene plain --size 1920x1080
@@ -79,25 +90,35 @@ pub fn main() -> ExitCode {
 
     let cli = Cli::parse();
     let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
-        Command::Play(args) => play::run(args),
+        Command::Play(args) => play::run(&args),
+        Command::Replay(args) => replay::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Cast(args) => cast::run(&args),
-        Command::Compare(args) => compare::run(&args),
-        Command::Bench(args) => bench::run(&args),
+        Command::Compare(args) => compare::run(args),
+        Command::Bench(args) => bench::run(args),
         Command::Info(args) => info::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Adapters(args) => adapters::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "gridcast", &mut script);
+            print(String::from_utf8_lossy(&script))
+        }
     };
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-/// Prints a result. A reader that has had enough, as `head` does, is no failure.
 fn print(text: impl std::fmt::Display) -> Result<(), Failure> {
-    match writeln!(std::io::stdout(), "{text}") {
+    to_stdout(writeln!(std::io::stdout(), "{text}")).map(drop)
+}
+
+/// Whether a write reached its reader. One that has had enough, as `head` does, is no failure.
+fn to_stdout(written: std::io::Result<()>) -> Result<bool, Failure> {
+    match written {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Failure::System(format!("standard output: {error}")))
         }
-        _ => Ok(()),
+        _ => Ok(written.is_ok()),
     }
 }
 
@@ -111,14 +132,15 @@ fn expect_extension(path: &std::path::Path, extension: &str) -> Result<(), Failu
 }
 
 fn save(path: &std::path::Path, bytes: &[u8]) -> Result<(), Failure> {
-    let describe = |error: std::io::Error| {
-        format!("{} could not be written: {}", path.display(), error.kind())
-    };
-    crate::frontend::disk::save(path, bytes).map_err(|error| Failure::System(describe(error)))
+    crate::frontend::disk::save(path, bytes).map_err(|error| unwritable(path, &error))
+}
+
+fn unwritable(path: &std::path::Path, error: &std::io::Error) -> Failure {
+    Failure::System(format!("{} could not be written: {}", path.display(), error.kind()))
 }
 
 #[cfg(test)]
 #[test]
 fn the_arguments_are_consistent() {
-    <Cli as clap::CommandFactory>::command().debug_assert();
+    Cli::command().debug_assert();
 }

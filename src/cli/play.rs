@@ -1,71 +1,81 @@
 //! `gridcast play`.
 
-use super::Failure;
-use super::args::{BackendArgs, CameraArgs, LevelArgs, PictureArgs, number, size};
-use crate::app::App;
-use crate::frontend::window::reload::{LevelSource, Reloader};
-use crate::frontend::window::{self, painter};
-use crate::render::{Settings, Size};
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::args::{CameraArgs, LevelArgs};
+use super::stage::{Stage, StageArgs};
+use super::{Failure, expect_extension, save, unwritable};
+use crate::app::Campaign;
+use crate::formats::Disk;
+use crate::game::save::Opening;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     level: LevelArgs,
-    /// Draw at this size, whatever the window's
-    #[arg(long, value_name = "WxH")]
-    size: Option<Size>,
-    /// Draw at this multiple of the window's size, from 0.05 to 4
-    #[arg(long, value_name = "F", default_value_t = 1.0, value_parser = number(0.05..=4.0), conflicts_with = "size")]
-    scale: f64,
-    /// Start in fullscreen
+    /// Only look around: no enemies, weapons or locks
     #[arg(long)]
-    fullscreen: bool,
-    /// Keep to the display's rate
-    #[arg(long, value_parser = ["on", "off"], default_value = "on")]
-    vsync: String,
-    /// Draw no more frames a second than this
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..))]
-    max_fps: Option<u32>,
+    explore: bool,
+    /// Record the game, for `gridcast replay`
+    #[arg(long, value_name = "DEMO")]
+    record: Option<PathBuf>,
+    /// Decides the game's luck [default: a new one each time]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    stage: StageArgs,
     #[command(flatten)]
     camera: CameraArgs,
-    #[command(flatten)]
-    picture: PictureArgs,
-    #[command(flatten)]
-    backend: BackendArgs,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
-    let loaded = args.level.load()?;
-    let level = loaded.level;
-    if level.count(|shape| !shape.is_solid()) == 0 {
-        let path = args.level.path().display();
-        return Err(Failure::Input(format!("{path}: the map has no open cell to play in")));
-    }
-    let (mut start, mut settings) = (level.start, Settings::new(size(1280, 720)));
-    args.camera.apply(&level, &mut start, &mut settings)?;
-    args.picture.apply(&mut settings);
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let recording = args
+        .record
+        .as_deref()
+        .map(|path| Ok::<_, Failure>((path, folder_for(path)?)))
+        .transpose()?;
+    let mut stage = Stage::find(&args.stage);
+    let mut opening = Opening {
+        palette: args.level.palette.clone(),
+        difficulty: args.level.difficulty.unwrap_or(stage.preferences.difficulty),
+        explore: args.explore,
+        seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
+        ..Opening::new(args.level.path())
+    };
+    opening.address.map = args.level.map;
+    // A save must find its level from any folder.
+    opening.relocate(|path| std::path::absolute(path).unwrap_or(path.into()));
+    let mut campaign = Campaign::begin(Rc::new(Disk), opening)?;
 
-    let device = &args.backend.device;
-    let painter = painter::Options {
-        backend: args.backend.choice(),
-        adapter: device.adapter.clone(),
-        kernel: device.kernel.unwrap_or_default(),
-        shaders: device.load_shaders()?,
-        cpu: device.cpu(args.backend.threads)?,
-        vsync: args.vsync == "on",
-    };
-    let source = LevelSource {
-        path: args.level.path().into(),
-        options: args.level.options(),
-        files: loaded.sources,
-    };
-    let reloader = Reloader::new(source, device.shaders.clone());
-    let Args { size, scale, fullscreen, max_fps, .. } = args;
-    let options = window::Options { size, scale, fullscreen, max_fps };
-    window::play(App::new(level, &start, settings)?, options, painter, reloader).map_err(
-        |failure| match failure {
-            window::Failure::Adapter(message) => Failure::Input(message),
-            window::Failure::Display(error) => Failure::System(error.to_string()),
-        },
-    )
+    let mut start = campaign.game.scene().level().start;
+    args.camera.apply(campaign.game.scene().level(), &mut start, &mut stage.settings)?;
+    campaign.game.place(&start);
+    stage.preferences.fov_deg = args.camera.fov.or(stage.preferences.fov_deg);
+    let recording = recording.filter(|_| stage.is_interactive());
+    recording.iter().for_each(|_| campaign.record());
+
+    let mut app = stage.app(campaign);
+    let result = stage.show(&mut app);
+    if let Some(((path, folder), demo)) =
+        recording.zip(app.campaign.recording).filter(|(_, demo)| demo.ticks() > 0)
+    {
+        let not_unicode =
+            |_| Failure::Input("a demo cannot name a level whose path is not Unicode".into());
+        save(path, &demo.to_bytes(&folder).map_err(not_unicode)?)?;
+        log::info!("recorded {} ticks in {}", demo.ticks(), path.display());
+    }
+    result
+}
+
+/// The folder of a demo that is yet to be written, tried now so that no play is lost later.
+fn folder_for(demo: &Path) -> Result<PathBuf, Failure> {
+    expect_extension(demo, "demo")?;
+    let folder = std::path::absolute(demo).and_then(|path| {
+        let folder = path.with_file_name("");
+        tempfile::tempfile_in(&folder)?;
+        if path.is_dir() { Err(std::io::ErrorKind::IsADirectory.into()) } else { Ok(folder) }
+    });
+    folder.map_err(|error| unwritable(demo, &error))
 }

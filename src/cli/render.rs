@@ -1,12 +1,15 @@
 //! `gridcast render`.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use pollster::block_on;
 
-use super::args::{BackendArgs, CameraArgs, LevelArgs, PictureArgs, size};
-use super::{Failure, expect_extension, save};
+use super::args::{BackendArgs, CameraArgs, LevelArgs, PictureArgs, one_of, size};
+use super::{Failure, expect_extension, print, save};
 use crate::bench::set_moment;
+use crate::frontend::terminal::picture::{self, Style};
+use crate::frontend::terminal::screen::Colours;
 use crate::render::{Frame, Settings, Setup, Size};
 use crate::world::Scene;
 
@@ -14,12 +17,15 @@ use crate::world::Scene;
 pub struct Args {
     #[command(flatten)]
     level: LevelArgs,
-    /// The PNG file to write
+    /// The PNG file to write, or `-` to print the frame as text
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The size of the frame
-    #[arg(long, value_name = "WxH", default_value_t = size(1920, 1080))]
-    size: Size,
+    /// The size of the frame; for text, in characters [default: 1920x1080; 80x24]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// How text is lettered [default: blocks in a terminal with colour, else numbers]
+    #[arg(long, value_parser = one_of::<Style>())]
+    style: Option<Style>,
     /// Set animations, doors and pushwalls from this number, as `compare` does
     #[arg(long, value_name = "N", default_value_t = 0)]
     moment: u32,
@@ -34,15 +40,37 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     expect_extension(&args.output, "png")?;
     let level = args.level.load()?.level;
-    let (mut camera, mut settings) = (level.start, Settings::new(args.size));
+    let (mut camera, mut settings) =
+        (level.start, Settings::new(args.size.unwrap_or(size(1920, 1080))));
     args.camera.apply(&level, &mut camera, &mut settings)?;
     args.picture.apply(&mut settings);
+    let lettering = (args.output == *"-").then(|| lettering(args.style));
+    if let Some((style, _)) = lettering {
+        let cells = args.size.unwrap_or(size(80, 24));
+        settings.size = picture::frame_size(cells.0);
+        settings.shading = style.shading(settings.shading);
+        if settings.size.pixels() < 2 * cells.pixels() {
+            return Err(Failure::Input(format!(
+                "text has at most {} rows",
+                settings.size.height() / 2
+            )));
+        }
+    }
     let mut scene = Scene::new(level)?;
     set_moment(&mut scene, args.moment);
 
     let (mut setup, mut frame) = (Setup::default(), Frame::default());
-    block_on(
-        args.backend.open()?.render(&setup.plan(&scene, &camera, &settings, &[]), &mut frame),
-    )?;
-    save(&args.output, &frame.to_png())
+    let plan = setup.plan(&scene, &camera, &settings, &[]);
+    block_on(args.backend.open()?.render(&plan, &mut frame))?;
+    match lettering {
+        Some((style, colours)) => print(picture::letter(&plan, &frame, style, colours).to_text()),
+        None => save(&args.output, &frame.to_png()),
+    }
+}
+
+/// A pipe or a file gets colour only if blocks were asked for.
+fn lettering(asked: Option<Style>) -> (Style, Colours) {
+    let takes_colour = std::io::stdout().is_terminal() || asked == Some(Style::Blocks);
+    let colours = if takes_colour { Colours::from_environment() } else { Colours::None };
+    (asked.unwrap_or(Style::Blocks).within(colours), colours)
 }

@@ -57,7 +57,9 @@ pub struct Stock(BTreeMap<String, TextureId>);
 impl Stock {
     pub fn get(&mut self, atlas: &mut Atlas, name: &str) -> Result<TextureId, LevelError> {
         if !self.0.contains_key(name) {
-            self.0.insert(name.to_owned(), atlas.add(stock(name))?);
+            let texture = stock(name);
+            let known = atlas.iter().find(|(_, known)| **known == texture).map(|(id, _)| id);
+            self.0.insert(name.to_owned(), known.map_or_else(|| atlas.add(texture), Ok)?);
         }
         Ok(self.0[name])
     }

@@ -12,6 +12,7 @@
 pub(crate) mod art;
 mod builtin;
 mod cub3d;
+pub(crate) mod document;
 mod drawing;
 mod error;
 mod files;
@@ -98,6 +99,10 @@ pub fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded,
     let name = if level.name.is_empty() { builtin_name.unwrap_or(&stem) } else { &level.name };
     level.name = printable(name);
     Ok(loaded)
+}
+
+pub(crate) fn is_builtin(path: &Path) -> bool {
+    builtin::name_in(path).is_some()
 }
 
 fn read_file(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded, Error> {

@@ -1,6 +1,14 @@
-//! The native front ends, and their dealings with the disk: events in, frames out.
+//! The front ends, and their dealings with devices and the disk: events in, frames out.
 
 pub mod adapters;
 pub mod disk;
+#[cfg(gamepad)]
+mod gamepad;
+pub mod home;
+pub mod host;
+mod reload;
+#[cfg(sound)]
+mod speaker;
+pub mod terminal;
 mod watcher;
 pub mod window;

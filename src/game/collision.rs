@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use crate::math::{ONE_Q16, point_to_q16, to_q16};
 use crate::world::grid::cells_between;
-use crate::world::{Scene, Shape, Sprite, Texture, TextureId};
+use crate::world::{Level, Scene, Shape, Sprite, Texture, TextureId, Tile};
 
 /// Half the side of the player's square.
 pub const RADIUS_Q16: i32 = ONE_Q16 / 4;
@@ -54,19 +54,33 @@ impl Obstacles {
         Self { piers_q16: archways.collect() }
     }
 
+    /// The width of each pier, if the tile is an archway.
+    pub fn pier_q16(&self, tile: &Tile) -> Option<i32> {
+        let Shape::Pane(axis) = tile.shape else { return None };
+        self.piers_q16.get(&tile.faces[2 * axis as usize]).copied()
+    }
+
     /// Where a step ends. Each axis is swept by itself, so the player slides along walls, stops
     /// dead in corners, and passes through nothing however long the step.
-    pub fn slide(&self, scene: &Scene, mut position_q16: IVec2, step_q16: IVec2) -> IVec2 {
+    pub fn slide(
+        &self,
+        scene: &Scene,
+        bodies: impl Iterator<Item = Bounds>,
+        mut position_q16: IVec2,
+        step_q16: IVec2,
+    ) -> IVec2 {
+        let area = Bounds::around(position_q16, RADIUS_Q16 + step_q16.abs().max_element());
+        let mut obstacles = self.within(scene, area);
+        obstacles.extend(bodies.filter(|body| body.overlaps(&area)));
         for axis in 0..2 {
             let body = Bounds::around(position_q16, RADIUS_Q16);
             let sign = step_q16[axis].signum();
             let mut free_q16 = step_q16[axis].abs();
-            for obstacle in self.within(scene, Bounds::around(position_q16, RADIUS_Q16 + free_q16))
-            {
+            for obstacle in &obstacles {
                 let near_q16 = if sign > 0 { obstacle.min_q16 } else { obstacle.max_q16 };
                 let ahead_q16 = (near_q16 - position_q16)[axis] * sign;
                 // What the player's centre is already in or past is not in the way.
-                if ahead_q16 >= 0 && body.overlaps_on(&obstacle, 1 - axis) {
+                if ahead_q16 >= 0 && body.overlaps_on(obstacle, 1 - axis) {
                     free_q16 = free_q16.min((ahead_q16 - RADIUS_Q16).max(0));
                 }
             }
@@ -87,7 +101,7 @@ impl Obstacles {
             let whole =
                 Bounds { min_q16: corner_q16 + block.min_q16, max_q16: corner_q16 + block.max_q16 };
             if let Shape::Pane(axis) = tile.shape
-                && let Some(&pier_q16) = self.piers_q16.get(&tile.faces[2 * axis as usize])
+                && let Some(pier_q16) = self.pier_q16(tile)
             {
                 let rest_q16 = IVec2::AXES[1 - axis as usize] * (ONE_Q16 - pier_q16);
                 found.push(Bounds { max_q16: whole.max_q16 - rest_q16, ..whole });
@@ -102,14 +116,15 @@ impl Obstacles {
 
 /// The boxes of the solid sprites that overlap an area, some of them more than once.
 pub fn solid_sprites(scene: &Scene, area: Bounds) -> impl Iterator<Item = Bounds> {
-    let bounds = |sprite: &Sprite| {
-        // Most things are narrower at their foot than their picture is.
-        let radius = (0.3 * sprite.width(&scene.level().atlas)).min(0.3);
-        Bounds::around(point_to_q16(sprite.position), to_q16(radius))
-    };
     let near = scene.sprite_index.near(cells_between(area.min_q16 >> 16, area.max_q16 >> 16));
     let solid = near.map(|index| &scene.level().sprites[index]).filter(|sprite| sprite.solid);
-    solid.map(bounds).filter(move |bounds| bounds.overlaps(&area))
+    solid.map(|it| solid_bounds(scene.level(), it)).filter(move |bounds| bounds.overlaps(&area))
+}
+
+pub fn solid_bounds(level: &Level, sprite: &Sprite) -> Bounds {
+    // Most things are narrower at their foot than their picture is.
+    let radius = (0.3 * sprite.width(&level.atlas)).min(0.3);
+    Bounds::around(point_to_q16(sprite.position), to_q16(radius))
 }
 
 /// A pane is an archway if it is clear in the middle, up to the eye, for more than the player's

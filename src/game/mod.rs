@@ -1,35 +1,153 @@
 //! The simulation: an integer tick that takes its input as data, so it runs the same anywhere.
 
+mod actor;
 mod collision;
+mod combat;
+pub(crate) mod demo;
+mod dice;
+mod envelope;
+mod hand;
+pub(crate) mod kit;
 mod movers;
 mod player;
+mod roster;
+pub(crate) mod save;
+pub(crate) mod seen;
+mod sight;
+mod snapshot;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
+mod ways;
 
+use actor::Actor;
 use collision::Obstacles;
-use movers::Movers;
+use dice::Dice;
+use glam::IVec2;
+use hand::Hand;
+use kit::Kit;
+use movers::{Movers, Use};
 use player::Player;
 pub use player::{Input, Look};
+use roster::Roster;
+use seen::Seen;
+use serde::{Deserialize, Serialize};
+use ways::Ways;
 
-use crate::world::{Camera, Scene};
+use crate::math::{ONE_Q16, from_q16, point_to_q16};
+use crate::world::quest::Mark;
+use crate::world::rules::{Key, PickupKind};
+use crate::world::sound::Cue;
+use crate::world::{Camera, Difficulty, Level, LevelError, Scene};
 
-/// A scene with a player in it.
+/// How near the player must come to a pickup, on both axes.
+const GRASP_Q16: i32 = 5 * ONE_Q16 / 8;
+
+/// A scene with a player in it, who walks, opens doors and pushes walls.
 #[derive(Debug)]
 pub struct Game {
     scene: Scene,
-    player: Player,
+    state: State,
     /// The player a tick ago, turned by the mouse as of now.
     previous: Player,
     obstacles: Obstacles,
+    roster: Roster,
+    ways: Ways,
+    pub(crate) seen: Seen,
+    events: Vec<Event>,
+}
+
+/// With the scene's doors and pushwalls, all that a tick depends on beside the level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct State {
+    player: Player,
+    kit: Kit,
+    hand: Hand,
     movers: Movers,
+    /// In the order of the roster's enemies.
+    actors: Vec<Actor>,
+    /// Whether each of the roster's items is there to be taken.
+    lying: Vec<bool>,
+    dice: Dice,
+    outcome: Option<Outcome>,
+    was_activating: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Outcome {
+    Died,
+    Left { is_secret: bool },
+}
+
+/// Something that happened in a tick, to be shown or heard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Event {
+    /// From a place, or else from the player.
+    Sound(Cue, Option<IVec2>),
+    Took(&'static PickupKind),
+    Locked(Key),
+    Secret,
+    /// The player struck an enemy.
+    Hit,
+    Hurt {
+        damage: u8,
+        from_q16: IVec2,
+    },
+}
+
+/// Each is how many the player has got, and how many there are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub enemies: [usize; 2],
+    pub treasure: [usize; 2],
+    pub secrets: [usize; 2],
 }
 
 impl Game {
-    /// Puts the player at `start`.
+    /// Puts the player at `start`, to explore: nothing fights, and no door is locked.
     pub fn new(scene: Scene, start: &Camera) -> Self {
-        let player = Player::new(start, scene.level().size());
-        let (obstacles, movers) = (Obstacles::new(&scene), Movers::new(&scene));
-        Self { scene, player, previous: player, obstacles, movers }
+        Self::assemble(scene, start, Roster::default(), Kit::default(), 0)
+    }
+
+    /// Starts a level with its enemies, pickups, locks and exits.
+    pub(crate) fn armed(
+        mut level: Level,
+        difficulty: Difficulty,
+        kit: Kit,
+        seed: u64,
+    ) -> Result<Self, LevelError> {
+        let (roster, start) = (Roster::muster(&mut level, difficulty)?, level.start);
+        Ok(Self::assemble(Scene::new(level)?, &start, roster, kit, seed))
+    }
+
+    fn assemble(scene: Scene, start: &Camera, roster: Roster, kit: Kit, seed: u64) -> Self {
+        let level = scene.level();
+        let player = Player::new(start, level.size());
+        let actors = roster.enemies.iter().map(|member| {
+            Actor::new(
+                &member.enemy,
+                &level.sprites[member.sprite],
+                level.size(),
+                roster.difficulty,
+            )
+        });
+        let state = State {
+            player,
+            kit,
+            hand: Hand::default(),
+            movers: Movers::new(&scene),
+            actors: actors.collect(),
+            lying: roster.items.iter().map(|item| item.dropped_by.is_none()).collect(),
+            dice: Dice::new(seed),
+            outcome: None,
+            was_activating: false,
+        };
+        let obstacles = Obstacles::new(&scene);
+        let ways = Ways::new(&scene, &obstacles, &state.actors);
+        let (seen, events) = Default::default();
+        let mut game =
+            Self { scene, state, previous: player, obstacles, roster, ways, seen, events };
+        game.show_all();
+        game
     }
 
     /// The world as it stands.
@@ -37,22 +155,29 @@ impl Game {
         &self.scene
     }
 
-    /// The height of the eye when the player neither crouches nor walks.
-    pub(crate) fn standing_eye_height(&self) -> f64 {
-        crate::math::from_q16(self.player.standing_eye_q16)
+    /// The world, to move its sprites and change its lights between ticks.
+    pub fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
     }
 
     /// Advances by a 70th of a second.
     pub fn tick(&mut self, input: &Input) {
-        self.player.look(input.look);
-        self.previous = self.player;
-        let wanted_q16 = self.player.steer(input);
-        let position_q16 = self.obstacles.slide(&self.scene, self.player.position_q16, wanted_q16);
-        self.player.step_to(position_q16);
-        if input.activate {
-            self.movers.activate(&self.scene, &self.player.sight());
+        self.events.clear();
+        match self.state.outcome {
+            None => self.play(input),
+            Some(Outcome::Died) => {
+                self.previous = self.state.player;
+                self.state.player.sink();
+            }
+            Some(Outcome::Left { .. }) => {
+                self.previous = self.state.player;
+                return;
+            }
         }
-        self.movers.tick(&mut self.scene, position_q16);
+        let State { movers, player, actors, .. } = &mut self.state;
+        let is_taken = |cell| actors.iter().any(|actor| actor.lies_in(cell));
+        movers.tick(&mut self.scene, player.position_q16, is_taken, &mut self.events);
+        self.move_actors();
         self.scene.tick = self.scene.tick.wrapping_add(1);
     }
 
@@ -60,9 +185,139 @@ impl Game {
     ///
     /// `pending` is mouse movement that no tick has taken yet. It shows at once, and in full.
     pub fn camera(&self, fraction: f64, pending: Look) -> Camera {
-        let [mut from, mut to] = [self.previous, self.player];
-        from.look(pending);
-        to.look(pending);
+        self.view(fraction, pending, true)
+    }
+
+    pub(crate) fn view(&self, fraction: f64, pending: Look, bobs: bool) -> Camera {
+        let [from, to] = [self.previous, self.state.player].map(|mut player| {
+            player.look(if self.state.outcome.is_none() { pending } else { Look::default() });
+            if bobs { player } else { player.steadied() }
+        });
         from.camera_towards(&to, fraction)
+    }
+
+    /// Moves the player, who need not have a way there.
+    pub(crate) fn place(&mut self, camera: &Camera) {
+        self.state.player = Player::new(camera, self.scene.level().size());
+        self.previous = self.state.player;
+    }
+
+    pub(crate) fn is_at_start(&self) -> bool {
+        let level = self.scene.level();
+        self.scene.tick == 0 && self.state.player == Player::new(&level.start, level.size())
+    }
+
+    /// Where the player is, neither crouching nor bobbing.
+    pub(crate) fn stance(&self) -> Camera {
+        let eye_height = from_q16(self.state.player.standing_eye_q16);
+        Camera { eye_height, ..self.camera(1.0, Look::default()) }
+    }
+
+    /// `None` while exploring.
+    pub(crate) fn kit(&self) -> Option<&Kit> {
+        self.roster.is_armed.then_some(&self.state.kit)
+    }
+
+    /// The weapon in hand, its frame, and how far it has swayed from -1 to 1.
+    pub(crate) fn weapon(&self, fraction: f64) -> (usize, u32, f64) {
+        let (weapon, frame) = self.state.hand.picture(&self.state.kit);
+        let [from, to] = [self.previous, self.state.player].map(|player| player.sway());
+        (weapon, frame, from + (to - from) * fraction)
+    }
+
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
+        self.state.outcome
+    }
+
+    /// What happened in the last tick.
+    pub(crate) fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    pub(crate) fn tally(&self) -> Tally {
+        fn count(flags: impl Iterator<Item = bool>) -> [usize; 2] {
+            flags.fold([0; 2], |[got, all], flag| [got + usize::from(flag), all + 1])
+        }
+        let items = self.roster.items.iter().zip(&self.state.lying);
+        Tally {
+            enemies: count(self.state.actors.iter().map(|actor| !actor.is_alive())),
+            treasure: count(items.filter(|(item, _)| item.kind.points > 0).map(|(_, lies)| !lies)),
+            secrets: count(self.scene.pushwalls().iter().map(|wall| wall.travel_q16 > 0)),
+        }
+    }
+
+    /// The player's part of a tick.
+    fn play(&mut self, input: &Input) {
+        let State { player, actors, .. } = &mut self.state;
+        player.look(input.look);
+        self.previous = *player;
+        let wanted_q16 = player.steer(input);
+        let bodies = actors.iter().filter_map(Actor::body);
+        player.step_to(self.obstacles.slide(&self.scene, bodies, player.position_q16, wanted_q16));
+        self.seen.glance(&self.scene, player);
+
+        if input.activate {
+            self.activate();
+        }
+        self.state.was_activating = input.activate;
+        if self.kit().is_some() {
+            self.take_items();
+            self.wield(input);
+            let underfoot = self.scene.level().quest.mark(self.state.player.cell());
+            if let Some(Mark::Exit { is_secret, .. }) = underfoot {
+                self.leave(is_secret);
+            }
+        }
+    }
+
+    fn activate(&mut self) {
+        let target = movers::in_reach(&self.scene, &self.state.player.reach());
+        let mark = |cell| self.kit().and(self.scene.level().quest.mark(cell));
+        match target {
+            Some(Use::Door(door)) => match mark(self.scene.doors()[door].cell) {
+                Some(Mark::Lock(key)) if !self.state.kit.has_key(key) => {
+                    if !self.state.was_activating {
+                        self.events.extend([Event::Locked(key), Event::Sound(Cue::Locked, None)]);
+                    }
+                }
+                _ => self.state.movers.open(&self.scene, door, &mut self.events),
+            },
+            Some(Use::Wall(cell, face)) => match mark(cell) {
+                Some(Mark::Exit { is_secret, axis })
+                    if axis.is_none_or(|axis| face.inward()[axis as usize] != 0) =>
+                {
+                    self.leave(is_secret);
+                }
+                _ => self.state.movers.push(&self.scene, cell, face),
+            },
+            None => {}
+        }
+    }
+
+    fn leave(&mut self, is_secret: bool) {
+        if self.state.outcome.is_none() {
+            self.state.outcome = Some(Outcome::Left { is_secret });
+            self.events.push(Event::Sound(Cue::Exit, None));
+        }
+    }
+
+    fn take_items(&mut self) {
+        for index in 0..self.roster.items.len() {
+            let (kind, sprite) = (self.roster.items[index].kind, self.roster.items[index].sprite);
+            let is_near = || {
+                let place_q16 = point_to_q16(self.scene.level().sprites[sprite].position);
+                (place_q16 - self.state.player.position_q16).abs().max_element() < GRASP_Q16
+            };
+            if self.state.lying[index] && is_near() && self.state.kit.take(kind) {
+                self.state.lying[index] = false;
+                self.show_item(index);
+                let cue = match (kind.key, kind.points) {
+                    (Some(_), _) => Cue::Key,
+                    (None, 0) => Cue::Supplies,
+                    (None, _) => Cue::Treasure,
+                };
+                self.events.extend([Event::Took(kind), Event::Sound(cue, None)]);
+            }
+        }
     }
 }

@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 
 use glam::IVec2;
+use serde::{Deserialize, Serialize};
 
+use super::Event;
 use super::collision::{Bounds, RADIUS_Q16, solid_sprites};
 use crate::math::ONE_Q16;
+use crate::world::sound::Cue;
 use crate::world::walk::{Ray, Walk};
 use crate::world::{Face, Pushwall, Scene};
 
@@ -15,8 +18,33 @@ pub const DOOR_TICKS: u32 = 364;
 const PUSH_STEP_Q16: i32 = ONE_Q16 / 128;
 const PUSH_TRAVEL_Q16: i32 = 2 * ONE_Q16;
 
+/// What a hand meets.
+pub enum Use {
+    /// With its index in the scene.
+    Door(usize),
+    Wall(IVec2, Face),
+}
+
+/// The first thing in a ray's way. A door counts wherever it has slid to, so that one which is
+/// closing can be caught, unless it is wide open.
+pub fn in_reach(scene: &Scene, ray: &Ray) -> Option<Use> {
+    let mut walk = Walk::start(&scene.grid, ray);
+    loop {
+        let door = scene.door_in(walk.cell);
+        if let Some(door) = door.filter(|&door| scene.doors()[door].open_q16 < ONE_Q16) {
+            return Some(Use::Door(door));
+        }
+        if let Some(hit) = walk.strike(ray, scene.grid.block_at(walk.cell)) {
+            return Some(Use::Wall(hit.cell, Face::ALL[hit.face as usize]));
+        }
+        if !walk.advance(&scene.grid, ray) {
+            return None;
+        }
+    }
+}
+
 /// Those that are in motion, by their index in the scene.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Movers {
     /// Ticks until each door that is not shut starts to close.
     doors: BTreeMap<usize, u32>,
@@ -32,35 +60,36 @@ impl Movers {
         }
     }
 
-    /// Sets going the first thing in the ray's way, if that is a door or a pushwall. A door counts
-    /// wherever it has slid to, so that one which is closing can be caught.
-    pub fn activate(&mut self, scene: &Scene, ray: &Ray) {
-        let mut walk = Walk::start(&scene.grid, ray);
-        loop {
-            if let Some(door) = scene.doors().iter().position(|door| door.cell == walk.cell) {
-                self.doors.insert(door, DOOR_TICKS);
-                return;
-            }
-            if let Some(hit) = walk.strike(ray, scene.grid.block_at(walk.cell)) {
-                let is_hit = |wall: &Pushwall| wall.home == hit.cell && wall.travel_q16 == 0;
-                if let Some(wall) = scene.pushwalls().iter().position(is_hit) {
-                    self.pushes.insert(wall, Face::ALL[hit.face as usize]);
-                }
-                return;
-            }
-            if !walk.advance(&scene.grid, ray) {
-                return;
-            }
+    pub fn open(&mut self, scene: &Scene, door: usize, events: &mut Vec<Event>) {
+        if self.doors.insert(door, DOOR_TICKS).is_none() {
+            events.push(sound(Cue::DoorOpens, scene.doors()[door].cell));
         }
     }
 
-    /// Nothing moves into the player.
-    pub fn tick(&mut self, scene: &mut Scene, player_q16: IVec2) {
+    /// Does nothing unless the cell holds a pushwall that has never moved.
+    pub fn push(&mut self, scene: &Scene, cell: IVec2, face: Face) {
+        let is_there = |wall: &Pushwall| wall.home == cell && wall.travel_q16 == 0;
+        self.pushes.extend(scene.pushwalls().iter().position(is_there).map(|wall| (wall, face)));
+    }
+
+    /// Nothing moves into the player, or into a cell that `is_taken`.
+    pub fn tick(
+        &mut self,
+        scene: &mut Scene,
+        player_q16: IVec2,
+        is_taken: impl Fn(IVec2) -> bool,
+        events: &mut Vec<Event>,
+    ) {
         let body = Bounds::around(player_q16, RADIUS_Q16);
         self.doors.retain(|&index, ticks_left| {
             let door = scene.doors()[index];
             *ticks_left = ticks_left.saturating_sub(1);
-            let opens = *ticks_left > 0 || body.overlaps(&Bounds::of_cell_at(door.cell << 16));
+            let opens = *ticks_left > 0
+                || body.overlaps(&Bounds::of_cell_at(door.cell << 16))
+                || is_taken(door.cell);
+            if !opens && door.open_q16 == ONE_Q16 {
+                events.push(sound(Cue::DoorCloses, door.cell));
+            }
             let open_q16 = door.open_q16 + if opens { DOOR_STEP_Q16 } else { -DOOR_STEP_Q16 };
             scene.set_door(index, open_q16);
             open_q16 > 0
@@ -71,13 +100,25 @@ impl Movers {
             if body.overlaps(&Bounds::of_cell_at(moved.corner_q16())) {
                 return true;
             }
-            let is_taken = |cell: IVec2| {
-                !wall.cells().contains(&cell)
-                    && solid_sprites(scene, Bounds::of_cell_at(cell << 16)).next().is_some()
+            let is_blocked = |cell: IVec2| {
+                let mut things = solid_sprites(scene, Bounds::of_cell_at(cell << 16));
+                !wall.cells().contains(&cell) && (is_taken(cell) || things.next().is_some())
             };
-            !moved.cells().into_iter().any(is_taken)
-                && scene.set_pushwall(index, pushed, moved.travel_q16)
-                && moved.travel_q16 < PUSH_TRAVEL_Q16
+            let has_moved = !moved.cells().into_iter().any(is_blocked)
+                && scene.set_pushwall(index, pushed, moved.travel_q16);
+            if has_moved && wall.travel_q16 == 0 {
+                events.extend([Event::Secret, sound(Cue::WallMoves, wall.home)]);
+            }
+            has_moved && moved.travel_q16 < PUSH_TRAVEL_Q16
         });
     }
+
+    pub fn is_sound(&self, scene: &Scene) -> bool {
+        self.doors.keys().all(|&door| door < scene.doors().len())
+            && self.pushes.keys().all(|&wall| wall < scene.pushwalls().len())
+    }
+}
+
+fn sound(cue: Cue, cell: IVec2) -> Event {
+    Event::Sound(cue, Some((cell << 16) + ONE_Q16 / 2))
 }

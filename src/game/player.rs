@@ -1,10 +1,11 @@
 //! How the player answers to input.
 
 use glam::{IVec2, UVec2};
+use serde::{Deserialize, Serialize};
 
 use crate::math::{ONE_Q16, from_q16, heading, point_to_q16, to_q16};
 use crate::world::walk::Ray;
-use crate::world::{Camera, TICKS_PER_SECOND};
+use crate::world::{Camera, Scene, TICKS_PER_SECOND};
 
 const TICKS: i32 = TICKS_PER_SECOND as i32;
 /// Three and a half cells a second. Running doubles it.
@@ -19,7 +20,7 @@ const EASE_TICKS: i32 = 12;
 const ARM_Q16: u32 = 7 * ONE_Q16 as u32 / 4;
 
 /// A turn of the head, in 65,536ths of a circle.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Look {
     /// To the right.
     pub right: i16,
@@ -28,7 +29,8 @@ pub struct Look {
 }
 
 /// All that the player asks for in one tick. An axis runs from -127 to 127.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Input {
     /// Walks forward.
     pub forward: i8,
@@ -46,12 +48,15 @@ pub struct Input {
     pub crouch: bool,
     /// Opens the door or pushes the wall ahead.
     pub activate: bool,
+    pub(crate) fire: bool,
+    /// Chooses a weapon, from 1.
+    pub(crate) weapon: u8,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Player {
     pub position_q16: IVec2,
-    angle_q32: u32,
+    pub angle_q32: u32,
     pitch_q32: i32,
     pub standing_eye_q16: i32,
     /// From 0 to [`EASE_TICKS`], as is `bobbing`.
@@ -102,8 +107,41 @@ impl Player {
         self.bobbing = ease(self.bobbing, moved_q16 > 0);
     }
 
+    /// One tick of falling to the floor.
+    pub fn sink(&mut self) {
+        self.standing_eye_q16 = (self.standing_eye_q16 - ONE_Q16 / 100).max(ONE_Q16 / 10);
+        self.crouching = ease(self.crouching, false);
+        self.bobbing = ease(self.bobbing, false);
+    }
+
+    pub fn steadied(self) -> Self {
+        Self { bobbing: 0, ..self }
+    }
+
+    /// To the right, from -1 to 1, in step with the bob.
+    pub fn sway(&self) -> f64 {
+        from_q16(direction_q16(self.stride_q32).x * self.bobbing / EASE_TICKS)
+    }
+
+    pub fn cell(&self) -> IVec2 {
+        self.position_q16 >> 16
+    }
+
+    /// Whether a point is within 45 degrees of straight ahead.
+    pub fn faces(&self, point_q16: IVec2) -> bool {
+        let offset_q16 = (point_q16 - self.position_q16).as_i64vec2();
+        let forward_q16 = direction_q16(self.angle_q32).as_i64vec2();
+        offset_q16.dot(forward_q16) > offset_q16.perp_dot(forward_q16).abs()
+    }
+
+    pub fn is_sound(&self, scene: &Scene) -> bool {
+        scene.grid.contains(self.cell())
+            && (0..=ONE_Q16).contains(&self.standing_eye_q16)
+            && [self.crouching, self.bobbing].iter().all(|ticks| (0..=EASE_TICKS).contains(ticks))
+    }
+
     /// The ray straight ahead, as far as the player can reach.
-    pub fn sight(&self) -> Ray {
+    pub fn reach(&self) -> Ray {
         Ray::new(self.position_q16, direction_q16(self.angle_q32) << 12, ARM_Q16)
     }
 
@@ -139,6 +177,6 @@ fn degrees(angle_q32: f64) -> f64 {
 }
 
 /// In effect a table of sines: `heading` gives the same bits on every platform.
-fn direction_q16(angle_q32: u32) -> IVec2 {
+pub fn direction_q16(angle_q32: u32) -> IVec2 {
     point_to_q16(heading(degrees(angle_q32.into())))
 }

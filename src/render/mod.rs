@@ -14,6 +14,7 @@ pub mod reference;
 mod scan;
 mod settings;
 mod setup;
+pub(crate) mod survey;
 
 pub use backend::{Backend, GpuBackend};
 pub use frame::{Frame, Size, SizeError};

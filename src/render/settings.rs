@@ -92,6 +92,7 @@ impl Settings {
 
 /// A picture of the 2D layer, which lies over the scene and the map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Picture {
     /// Its top left pixel, which may be outside the frame.
     pub corner: IVec2,
@@ -103,4 +104,13 @@ pub struct Picture {
     pub frame: u32,
     /// One colour in place of the texture's own, as for text.
     pub fill: Option<Rgb>,
+    /// Whether the light at the camera falls on it, as for a weapon in hand.
+    pub is_lit: bool,
+}
+
+impl Picture {
+    /// A texture's first frame, in its own colours.
+    pub fn new(corner: IVec2, size: UVec2, texture: TextureId) -> Self {
+        Self { corner, size, texture, frame: 0, fill: None, is_lit: false }
+    }
 }

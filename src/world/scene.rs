@@ -5,7 +5,7 @@ use glam::IVec2;
 use super::grid::{Block, Grid, SOLID};
 use super::lightmap::{Lightmap, MOTION_STEP_Q16};
 use super::sprite_index::SpriteIndex;
-use super::{Axis, Face, Level, LevelError, Light, Shape, Sprite};
+use super::{Axis, Face, Level, LevelError, Light, Shape, Sprite, Texture, TextureId};
 use crate::math::ONE_Q16;
 
 /// A sliding door.
@@ -149,6 +149,21 @@ impl Scene {
         self.sprite_index.update(&self.level, index, &sprite);
         self.level.sprites[index] = sprite;
         Ok(())
+    }
+
+    /// Adds to the level's textures. The next frame prepares them all again.
+    pub fn add_texture(&mut self, texture: Texture) -> Result<TextureId, LevelError> {
+        self.level.atlas.add(texture)
+    }
+
+    /// The index of the door in a cell.
+    pub(crate) fn door_in(&self, cell: IVec2) -> Option<usize> {
+        self.doors.binary_search_by_key(&(cell.y, cell.x), |door| (door.cell.y, door.cell.x)).ok()
+    }
+
+    /// Tells this scene from every other.
+    pub(crate) fn id(&self) -> u64 {
+        self.grid.cells.id()
     }
 
     /// Whether a cell is inside the map and holds no wall, pane or door, open or shut.

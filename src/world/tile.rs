@@ -1,6 +1,7 @@
 //! What a cell can hold.
 
 use glam::IVec2;
+use serde::{Deserialize, Serialize};
 
 use super::TextureId;
 
@@ -14,7 +15,7 @@ pub enum Axis {
 }
 
 /// A side of a cell. A ray that goes east hits a west face.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the points of the compass explain themselves")]
 pub enum Face {
     West,

@@ -6,6 +6,7 @@ mod table;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -16,7 +17,9 @@ use report::{Report, Row};
 use super::args::{DeviceArgs, LevelArgs, one_of, size, threads};
 use super::{Failure, print, save};
 use crate::bench::{Case, ScanTrial, Subject, Textbook, Trial, TrialError};
+use crate::formats::{Disk, printable};
 use crate::frontend::adapters::NO_ADAPTER;
+use crate::game::demo::{Demo, Replay};
 use crate::render::gpu::{GpuError, Kernel};
 use crate::render::{Filter, GpuBackend, Size};
 
@@ -33,6 +36,9 @@ const DEFAULT_SIZES: [(u32, u32); 5] =
 pub struct Args {
     #[command(flatten)]
     level: LevelArgs,
+    /// Time a recording: a frame for each tick, at 1920x1080 unless a size is given
+    #[arg(long, conflicts_with_all = ["level", "map", "palette", "difficulty", "scene", "cameras"])]
+    demo: Option<PathBuf>,
     /// A built-in scene; may be repeated [default: both, unless a level is given]
     #[arg(long, value_parser = ["plain", "full"])]
     scene: Vec<String>,
@@ -65,7 +71,11 @@ pub struct Args {
     device: DeviceArgs,
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+pub fn run(mut args: Args) -> Result<(), Failure> {
+    if args.demo.is_some() && args.size.is_empty() {
+        args.size.push(size(1920, 1080));
+    }
+    let args = &args;
     if cfg!(debug_assertions) {
         log::warn!("this is not a release build, so its times mean little");
     }
@@ -174,7 +184,7 @@ fn clock() -> Duration {
 
 fn cases(args: &Args) -> Result<Vec<Case>, Failure> {
     let is_wanted = |name: &str| match args.scene.is_empty() {
-        true => args.level.level.is_none(),
+        true => args.level.level.is_none() && args.demo.is_none(),
         false => args.scene.iter().any(|scene| scene == name),
     };
     let mut cases = Vec::new();
@@ -183,6 +193,13 @@ fn cases(args: &Args) -> Result<Vec<Case>, Failure> {
     if args.level.level.is_some() {
         let level = args.level.load()?.level;
         cases.push(Case::new(&level.name.clone(), level, Filter::default())?);
+    }
+    if let Some(path) = &args.demo {
+        let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+        cases.push(Case::of_demo(
+            &name,
+            Replay::start(Demo::read(&Disk, path)?, path, Rc::new(Disk))?,
+        )?);
     }
     cases.iter_mut().for_each(|case| case.filter = args.filter.unwrap_or(case.filter));
     Ok(cases)

@@ -10,7 +10,7 @@ use super::layer::{Layer, Legend, Rows};
 use super::legend::Entry;
 use super::objects;
 use super::textures::Textures;
-use super::value::{Table, Value};
+use crate::formats::document::{Table, Value};
 use crate::formats::plan::Cell;
 use crate::formats::start::Marker;
 use crate::formats::{Error, walls};

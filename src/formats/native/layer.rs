@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use glam::{IVec2, UVec2};
 
 use super::legend::character_of;
-use super::value::{Table, Value};
 use crate::formats::Error;
+use crate::formats::document::{Table, Value};
 use crate::formats::error::quoted;
 use crate::formats::plan::map_size;
 use crate::formats::source::Span;

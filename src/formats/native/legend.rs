@@ -5,8 +5,8 @@ use toml::de::DeValue;
 
 use super::objects::{self, Thing};
 use super::textures::Textures;
-use super::value::{MISPLACED, Table, Value};
 use crate::formats::Error;
+use crate::formats::document::{MISPLACED, Table, Value};
 use crate::formats::error::quoted;
 use crate::formats::plan::Cell;
 use crate::world::quest::Mark;

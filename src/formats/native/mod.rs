@@ -7,19 +7,18 @@ mod objects;
 #[cfg(test)]
 mod tests;
 mod textures;
-mod value;
 mod write;
 
 use std::path::PathBuf;
 
-use toml::de::{DeTable, DeValue};
+use toml::de::DeValue;
 
+use super::document::{self, Table, Value};
 use super::source::Source;
-use super::{Error, Files, Loaded, builtin, error, folder_of};
+use super::{Error, Files, Loaded, folder_of, is_builtin};
 use crate::world::quest::Address;
 use crate::world::{Atmosphere, Camera, Level};
 use textures::Textures;
-use value::{Table, Value};
 pub use write::write;
 
 /// The newest version of the format.
@@ -55,11 +54,8 @@ pub(super) fn recognises(source: &Source) -> bool {
 }
 
 pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> {
-    let document = DeTable::parse(&source.text).map_err(|fault| syntax_error(source, &fault))?;
-    let root = Table::root(source, document.get_ref());
-    // Before the keys are checked, since a later version may have more of them.
-    check_version(root)?;
-    root.allow(&KEYS)?;
+    let entries = document::parse(source)?;
+    let root = Table::root(source, &entries, &KEYS, ("level", VERSION))?;
 
     let mut warnings = Vec::new();
     let mut textures = Textures::new(files, source, root.get("textures"))?;
@@ -77,34 +73,10 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
 /// Another level: a built-in one, or a file beside this one.
 fn address(source: &Source, value: Value) -> Result<Address, Error> {
     let path = PathBuf::from(value.string()?.replace('\\', "/"));
-    let is_builtin = builtin::name_in(&path).is_some();
     Ok(Address {
-        path: if is_builtin { path } else { folder_of(source.path).join(path) },
+        path: if is_builtin(&path) { path } else { folder_of(source.path).join(path) },
         map: None,
     })
-}
-
-/// The parser's message, and the likelier cause if the line was pasted from a web page.
-fn syntax_error(source: &Source, fault: &toml::de::Error) -> Error {
-    let offset = fault.span().map_or(0, |span| span.start);
-    let line = source.whole().lines().find(|line| line.end() >= offset);
-    let pasted = line.and_then(|line| line.text.chars().find(|&c| "\u{a0}“”‘’`".contains(c)));
-    let hint = pasted.map(|stray| format!("; {} means nothing in TOML", error::quoted(stray)));
-    source.error(offset, format!("{}{}", fault.message(), hint.unwrap_or_default()))
-}
-
-fn check_version(root: Table) -> Result<(), Error> {
-    let Some(value) = root.get("version") else {
-        root.allow(&KEYS)?;
-        return Err(root.error(format!("a level starts with the line `version = {VERSION}`")));
-    };
-    match value.whole(1..=u32::MAX)? {
-        ..=VERSION => Ok(()),
-        newer => Err(value.error(format!(
-            "this level needs a newer gridcast: its format is version {newer}, \
-             and this one reads up to {VERSION}"
-        ))),
-    }
 }
 
 fn read_atmosphere<'a>(

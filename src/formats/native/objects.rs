@@ -4,8 +4,8 @@ use glam::DVec2;
 use strum::VariantArray;
 
 use super::textures::Textures;
-use super::value::{Table, Value};
 use crate::formats::Error;
+use crate::formats::document::{Table, Value};
 use crate::limits;
 use crate::world::quest::{Enemy, Role};
 use crate::world::rules::{ENEMIES, PICKUPS};

@@ -29,7 +29,7 @@ fn a_version_1_file_keeps_its_meaning() {
     let Loaded { level, format, sources, .. } = load_clean(&path);
     assert_eq!((format, level.name.as_str()), ("gridcast", "Version one"));
     let beside = |name| path.with_file_name(name);
-    assert_eq!(sources, [path.clone(), beside("sheet.glow.pgm"), beside("sheet.ppm")]);
+    assert_eq!(sources, [path.clone(), beside("sheet.ppm"), beside("sheet.glow.pgm")]);
 
     let art = |name| id_of(&level, &builtin_texture(name).unwrap());
     let plain = |rgba, glow| id_of(&level, &Texture::plain(Texel::new(rgba, glow)));

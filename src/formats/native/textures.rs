@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use toml::de::DeValue;
 
-use super::value::{Table, Value, parse_colour, suggestion};
+use crate::formats::document::{Table, Value, parse_colour, suggestion};
 use crate::formats::error::quoted;
 use crate::formats::picture::{Layout, Sheet, scale};
 use crate::formats::source::Source;

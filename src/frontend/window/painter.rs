@@ -9,6 +9,7 @@ use winit::window::Window;
 
 use super::soft::SoftSurface;
 use super::surface::Surface;
+use crate::app::preferences::Choice;
 use crate::frontend::adapters::{self, NO_ADAPTER};
 use crate::render::compare::difference_picture;
 use crate::render::gpu::{GpuError, Kernel, Presenter, Shaders, StageTimes, describe, is_software};
@@ -17,19 +18,6 @@ use crate::render::{Frame, GpuBackend, Plan, cpu, reference};
 /// The wait between attempts to open a GPU that has failed.
 const RETRY: Duration = Duration::from_secs(1);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, clap::ValueEnum)]
-#[strum(serialize_all = "lowercase")]
-pub enum Choice {
-    /// A hardware GPU if there is one, and else the CPU
-    Auto,
-    /// The compute shaders, on a software adapter if need be
-    Gpu,
-    /// Threads and vector instructions
-    Cpu,
-    /// The scalar twin of the shaders
-    Reference,
-}
-
 pub struct Options {
     pub backend: Choice,
     pub adapter: Option<String>,
@@ -37,6 +25,8 @@ pub struct Options {
     pub shaders: Option<Shaders>,
     pub cpu: cpu::Renderer,
     pub vsync: bool,
+    /// A GPU that cannot be opened is an error, and no cause to draw on the CPU.
+    pub insists: bool,
 }
 
 /// An open adapter, with the window's surface while that is in use.
@@ -71,11 +61,7 @@ impl Painter {
     ) -> Result<Self, GpuError> {
         let is_hardware = |adapter: &wgpu::Adapter| !is_software(&adapter.get_info());
         let has_hardware = adapters.iter().any(is_hardware);
-        let active = match options.backend {
-            Choice::Auto if has_hardware => Choice::Gpu,
-            Choice::Auto => Choice::Cpu,
-            chosen => chosen,
-        };
+        let active = options.backend.resolved(has_hardware);
         let (device, failure, soft, frame, shows_difference) = Default::default();
         let mut painter = Self {
             window,
@@ -92,7 +78,7 @@ impl Painter {
         if painter.wants_device() {
             match painter.open_device() {
                 Ok(device) => painter.device = Some(device),
-                Err(error) if painter.options.backend == Choice::Gpu => return Err(error),
+                Err(error) if painter.options.insists => return Err(error),
                 Err(error) => painter.give_up_gpu(&error),
             }
         }
@@ -129,11 +115,21 @@ impl Painter {
 
     /// Goes round the backends, past the GPU if none can be opened.
     pub fn next_backend(&mut self) {
-        self.active = match self.active {
-            Choice::Gpu => Choice::Cpu,
-            Choice::Cpu => Choice::Reference,
-            _ => Choice::Gpu,
-        };
+        self.switch_to(self.active.next());
+    }
+
+    /// Takes up a change of the settings.
+    pub fn follow(&mut self, backend: Choice, vsync: bool) {
+        if std::mem::replace(&mut self.options.backend, backend) != backend {
+            self.switch_to(backend.resolved(self.has_hardware));
+        }
+        if std::mem::replace(&mut self.options.vsync, vsync) != vsync {
+            self.device.iter_mut().for_each(|device| device.surface = None);
+        }
+    }
+
+    fn switch_to(&mut self, backend: Choice) {
+        self.active = backend;
         if self.active == Choice::Gpu && self.device.is_none() {
             match self.open_device() {
                 Ok(device) => self.device = Some(device),
@@ -267,7 +263,7 @@ impl Painter {
         self.device = None;
         match self.failure.replace((Instant::now(), error.clone())) {
             None => log::warn!("{error}; opening it again"),
-            Some(_) if self.options.backend != Choice::Gpu => self.give_up_gpu(&error),
+            Some(_) if !self.options.insists => self.give_up_gpu(&error),
             Some(_) => {}
         }
     }

@@ -76,10 +76,19 @@ struct Placer<'a> {
 impl Placer<'_> {
     fn picture(&self, picture: &Picture) -> Option<Billboard> {
         let size_px = picture.size.as_dvec2();
+        let placed = cut(picture.corner.as_dvec2(), size_px, self.view.frame_size)?;
+        let camera = self.view.origin_q16.as_dvec2() / 65536.0;
+        let in_hand =
+            Sprite { lift: 0.3, scale: 0.3, ..Sprite::new(camera.x, camera.y, picture.texture) };
         Some(Billboard {
             mip: self.textures.mip(picture.texture, picture.frame, self.class(size_px))?,
             fog: picture.fill.map_or(CLEAR, |colour| new_veil(pack_rgb(colour), 0)),
-            ..cut(picture.corner.as_dvec2(), size_px, self.view.frame_size)?
+            light: if picture.is_lit && self.features.lights {
+                self.light(&in_hand)
+            } else {
+                placed.light
+            },
+            ..placed
         })
     }
 

@@ -22,8 +22,8 @@ use crate::world::{Camera, Scene};
 /// Turns scenes into [`Plan`]s. Keep one from frame to frame: it redoes only what has changed.
 #[derive(Debug, Default)]
 pub struct Setup {
-    /// The scene that `textures` and `has_panes` are for.
-    scene_id: u64,
+    /// The scene that `textures` and `has_panes` are for, and the count of its textures.
+    prepared: (u64, usize),
     has_panes: bool,
     textures: Textures,
     rows: Rows,
@@ -42,8 +42,9 @@ impl Setup {
         overlay: &[Picture],
     ) -> Plan<'a> {
         let level = scene.level();
-        if self.scene_id != scene.grid.cells.id() {
-            self.scene_id = scene.grid.cells.id();
+        let wanted = (scene.id(), level.atlas.iter().len());
+        if self.prepared != wanted {
+            self.prepared = wanted;
             self.has_panes = scene.grid.blocks.iter().any(|block| block.flags & SEE_THROUGH != 0);
             self.textures = Textures::new(level);
         }

@@ -157,18 +157,14 @@ fn the_2d_layer_lies_over_everything_in_order() {
     level.sprites.push(Sprite::new(2.2, 2.3, near));
     level.atmosphere.fog_distance = Some(9.0);
     let (scene, camera) = (Scene::new(level).unwrap(), Camera::new(1.4, 2.3, 0.0));
-    let picture = |texture, corner: [i32; 2], size: [u32; 2]| Picture {
-        corner: corner.into(),
-        size: size.into(),
-        texture,
-        frame: 0,
-        fill: None,
+    let picture = |texture, corner: [i32; 2], size: [u32; 2]| {
+        Picture::new(corner.into(), size.into(), texture)
     };
     // Each with the colour of its ink.
     let overlay = [
-        (Picture { frame: 1, ..picture(panel, [25, 20], [30, 40]) }, [0, 0, 200]),
+        (with(picture(panel, [25, 20], [30, 40]), |it| it.frame = 1), [0, 0, 200]),
         (picture(letter, [30, 10], [15, 28]), [255, 255, 0]),
-        (Picture { fill: Some([0, 255, 0]), ..picture(letter, [-8, -5], [25, 21]) }, [0, 255, 0]),
+        (with(picture(letter, [-8, -5], [25, 21]), |it| it.fill = Some([0, 255, 0])), [0, 255, 0]),
         (picture(letter, [76, 30], [5, 7]), [255, 255, 0]),
         (picture(letter, [90, 0], [5, 7]), [0; 3]),
         (picture(panel, [5, 5], [0, 9]), [0; 3]),

@@ -102,13 +102,12 @@ pub fn random_overlay(rng: &mut Rng, level: &Level, size: Size) -> Vec<Picture> 
     let picture = |_| {
         let (texture, pictures) =
             level.atlas.iter().nth(rng.usize(..level.atlas.iter().len())).unwrap();
-        Picture {
-            corner: IVec2::from(sides.map(|side| rng.i32(-20..side as i32 + 5))),
-            size: UVec2::from(sides.map(|side| rng.u32(..side / 2 + 20))),
-            texture,
-            frame: rng.u32(..pictures.frames()),
-            fill: rng.bool().then(|| colour(rng)),
-        }
+        let corner = IVec2::from(sides.map(|side| rng.i32(-20..side as i32 + 5)));
+        let mut picture =
+            Picture::new(corner, UVec2::from(sides.map(|side| rng.u32(..side / 2 + 20))), texture);
+        picture.frame = rng.u32(..pictures.frames());
+        (picture.fill, picture.is_lit) = (rng.bool().then(|| colour(rng)), rng.bool());
+        picture
     };
     (0..12).map(picture).collect()
 }

@@ -14,9 +14,21 @@ use crate::formats::error::quoted;
 use crate::formats::source::Source;
 use crate::world::Rgb;
 
+/// A fault has the parser's message, and the likelier cause if its line was pasted from a web page.
+pub fn parse<'a>(source: &'a Source) -> Result<DeTable<'a>, Error> {
+    DeTable::parse(&source.text).map(Spanned::into_inner).map_err(|fault| {
+        let offset = fault.span().map_or(0, |span| span.start);
+        let line = source.whole().lines().find(|line| line.end() >= offset);
+        let pasted = line.and_then(|line| line.text.chars().find(|&c| "\u{a0}“”‘’`".contains(c)));
+        let hint = pasted.map(|stray| format!("; {} means nothing in TOML", quoted(stray)));
+        source.error(offset, format!("{}{}", fault.message(), hint.unwrap_or_default()))
+    })
+}
+
 #[derive(Clone, Copy)]
-pub(super) struct Value<'a> {
+pub struct Value<'a> {
     source: &'a Source<'a>,
+    root_keys: &'a [&'a str],
     /// The key that it stands under.
     pub key: &'a str,
     key_offset: usize,
@@ -109,7 +121,12 @@ impl<'a> Value<'a> {
     /// A table whose keys are the user's to choose.
     pub fn any_table(self) -> Result<Table<'a>, Error> {
         let entries = self.raw().as_table().ok_or_else(|| self.expected("a table"))?;
-        Ok(Table { source: self.source, offset: self.value.span().start, entries })
+        Ok(Table {
+            source: self.source,
+            root_keys: self.root_keys,
+            offset: self.value.span().start,
+            entries,
+        })
     }
 
     pub fn list(self) -> Result<impl Iterator<Item = Self>, Error> {
@@ -156,15 +173,36 @@ impl<'a> Value<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Table<'a> {
+pub struct Table<'a> {
     pub source: &'a Source<'a>,
+    root_keys: &'a [&'a str],
     offset: usize,
     entries: &'a DeTable<'a>,
 }
 
 impl<'a> Table<'a> {
-    pub fn root(source: &'a Source<'a>, entries: &'a DeTable<'a>) -> Self {
-        Self { source, offset: 0, entries }
+    /// The top of a kind of file, which has no other keys than these and no newer `version`.
+    pub fn root(
+        source: &'a Source<'a>,
+        entries: &'a DeTable<'a>,
+        root_keys: &'a [&'a str],
+        (kind, newest): (&str, u32),
+    ) -> Result<Self, Error> {
+        let root = Self { source, root_keys, offset: 0, entries };
+        // Before the keys are checked, since a later version may have more of them.
+        if let Some(value) = root.get("version")
+            && let version = value.whole(1..=u32::MAX)?
+            && version > newest
+        {
+            return Err(value.error(format!(
+                "this {kind} needs a newer gridcast: its format is version {version}, \
+                 and this one reads up to {newest}"
+            )));
+        }
+        root.allow(root_keys)?;
+        let unversioned =
+            || root.error(format!("a {kind} starts with the line `version = {newest}`"));
+        root.get("version").map(|_| root).ok_or_else(unversioned)
     }
 
     pub fn error(self, cause: impl Display) -> Error {
@@ -182,7 +220,13 @@ impl<'a> Table<'a> {
         self,
         (key, value): (&'a Spanned<toml::de::DeString<'a>>, &'a Spanned<DeValue<'a>>),
     ) -> Value<'a> {
-        Value { source: self.source, key: key.get_ref(), key_offset: key.span().start, value }
+        Value {
+            source: self.source,
+            root_keys: self.root_keys,
+            key: key.get_ref(),
+            key_offset: key.span().start,
+            value,
+        }
     }
 
     /// Refuses any other key than these.
@@ -191,7 +235,7 @@ impl<'a> Table<'a> {
             return Ok(());
         };
         let advice = match suggestion(stray.key, keys.iter().copied()) {
-            _ if super::KEYS.contains(&stray.key) => MISPLACED.to_owned(),
+            _ if self.root_keys.contains(&stray.key) => MISPLACED.to_owned(),
             Some(suggestion) => suggestion,
             None => format!("the keys are {}", keys.join(", ")),
         };
@@ -244,21 +288,22 @@ impl<'a> Table<'a> {
     }
 }
 
-/// Advice for a key of the level that TOML has put in the table above it.
-pub(super) const MISPLACED: &str = "if it is the level's own, move it above the first [table]";
+/// Advice for a key of the top level that TOML has put in the table above it.
+pub const MISPLACED: &str = "if it belongs to the whole file, move it above the first [table]";
 
 /// A question that names the known word nearest to a misspelt one, if any is near.
-pub(super) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+pub fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
     let word = word.to_lowercase();
     let most_edits = (word.len() / 3).clamp(1, 3);
     let alike =
         known.filter(|name| name.len() <= 64 && name.len().abs_diff(word.len()) <= most_edits);
-    let (edits, name) = alike.map(|name| (strsim::osa_distance(&word, name), name)).min()?;
+    let (edits, name) =
+        alike.map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name)).min()?;
     (edits <= most_edits).then(|| format!("did you mean {}?", quoted(name)))
 }
 
 /// Reads `#rrggbb` or `#rrggbbaa`.
-pub(super) fn parse_colour(text: &str) -> Option<[u8; 4]> {
+pub fn parse_colour(text: &str) -> Option<[u8; 4]> {
     let digits = text.strip_prefix('#').filter(|hex| hex.bytes().all(|b| b.is_ascii_hexdigit()))?;
     let value = u32::from_str_radix(digits, 16).ok()?;
     match digits.len() {

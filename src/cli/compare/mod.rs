@@ -1,20 +1,22 @@
 //! `gridcast compare`.
 
-use std::path::PathBuf;
+mod repeat;
+
+use std::path::{Path, PathBuf};
 
 use indicatif::ProgressIterator;
 use pollster::block_on;
 use serde_json::json;
 
 use super::args::{BackendArgs, CameraArgs, LevelArgs, PictureArgs, size};
-use super::{Failure, print, save};
+use super::{Failure, print, replay, save};
+use crate::app::preferences::Choice;
 use crate::bench::{Pose, Poses, set_moment};
 use crate::frontend::adapters::NO_ADAPTER;
-use crate::frontend::window::painter::Choice;
 use crate::render::compare::{Difference, difference_picture};
 use crate::render::cpu::SimdLevel;
 use crate::render::gpu::describe;
-use crate::render::{Backend, Frame, GpuBackend, Settings, Setup, Size, reference};
+use crate::render::{Backend, Frame, GpuBackend, Plan, Settings, Setup, Size, reference};
 use crate::world::Scene;
 
 #[derive(clap::Args)]
@@ -28,6 +30,9 @@ pub struct Args {
     /// that --pos or --angle gives]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
+    /// Check each frame of a recording, or its first --frames, in place of poses
+    #[arg(long, conflicts_with_all = ["level", "map", "palette", "difficulty", "seed", "moment", "pos", "angle", "pitch", "eye_height"])]
+    demo: Option<PathBuf>,
     /// Chooses the poses
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
@@ -56,18 +61,59 @@ struct Candidate {
     differing_columns: usize,
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+/// Checks frame after frame.
+struct Checker<'a> {
+    args: &'a Args,
+    candidates: Vec<Candidate>,
+    frames: u32,
+    /// The reference's, and a candidate's.
+    pictures: [Frame; 2],
+    first_difference: Option<String>,
+}
+
+impl Checker<'_> {
+    /// `repeat` gives the arguments that bring the same frame again.
+    fn check(&mut self, plan: &Plan, repeat: impl Fn() -> Vec<String>) -> Result<(), Failure> {
+        let [expected, actual] = &mut self.pictures;
+        let expected_hits = reference::render(plan, expected);
+        for candidate in &mut self.candidates {
+            let hits = block_on(candidate.backend.render(plan, actual))?;
+            let difference = Difference::between((&expected_hits, expected), (&hits, actual));
+            candidate.differing_pixels += difference.pixels;
+            candidate.differing_columns += difference.columns;
+            if !difference.is_none() && self.first_difference.is_none() {
+                let command = repeat::command(repeat(), &self.args.backend, candidate);
+                let explanation = explain(self.args, candidate, &difference, [expected, actual]);
+                self.first_difference = Some(format!("{explanation}\n  repeat it with: {command}"));
+            }
+        }
+        self.frames += 1;
+        Ok(())
+    }
+}
+
+pub fn run(mut args: Args) -> Result<(), Failure> {
+    args.level.level.get_or_insert("builtin:showcase".into());
+    let checker = match &args.demo {
+        Some(path) => check_demo(&args, path)?,
+        None => check_poses(&args)?,
+    };
+    report(&args, &checker.candidates, checker.frames)?;
+    checker.first_difference.map_or(Ok(()), |explanation| Err(Failure::Difference(explanation)))
+}
+
+fn checker(args: &Args) -> Result<Checker<'_>, Failure> {
+    let (frames, pictures, first_difference) = Default::default();
+    Ok(Checker { args, candidates: open_candidates(args)?, frames, pictures, first_difference })
+}
+
+fn check_poses(args: &Args) -> Result<Checker<'_>, Failure> {
     let mut scene = Scene::new(args.level.load()?.level)?;
-    let mut candidates = open_candidates(args)?;
+    let (mut checker, mut setup, mut poses) =
+        (checker(args)?, Setup::default(), Poses::new(args.seed));
     let is_one_pose =
         args.frames.is_none() && (args.camera.pos.is_some() || args.camera.angle.is_some());
-    let frames = if is_one_pose { 1 } else { args.frames.unwrap_or(200) };
-
-    let (mut setup, mut expected, mut actual) =
-        (Setup::default(), Frame::default(), Frame::default());
-    let mut poses = Poses::new(args.seed);
-    let mut first_difference = None;
-    for _ in (0..frames).progress() {
+    for _ in (0..if is_one_pose { 1 } else { args.frames.unwrap_or(200) }).progress() {
         let (level, settings) = (scene.level(), Settings::new(args.size));
         let mut pose = match is_one_pose {
             true => Pose { camera: level.start, settings, moment: 0 },
@@ -77,22 +123,25 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         args.picture.apply(&mut pose.settings);
         pose.moment = args.moment.unwrap_or(pose.moment);
         set_moment(&mut scene, pose.moment);
-
         let plan = setup.plan(&scene, &pose.camera, &pose.settings, &[]);
-        let expected_hits = reference::render(&plan, &mut expected);
-        for candidate in &mut candidates {
-            let hits = block_on(candidate.backend.render(&plan, &mut actual))?;
-            let difference = Difference::between((&expected_hits, &expected), (&hits, &actual));
-            candidate.differing_pixels += difference.pixels;
-            candidate.differing_columns += difference.columns;
-            if !difference.is_none() && first_difference.is_none() {
-                first_difference =
-                    Some(explain(args, candidate, &pose, &difference, [&expected, &actual]));
-            }
-        }
+        checker.check(&plan, || repeat::pose(&args.level, &pose))?;
     }
-    report(args, &candidates, frames)?;
-    first_difference.map_or(Ok(()), |explanation| Err(Failure::Difference(explanation)))
+    Ok(checker)
+}
+
+/// A frame for each tick, with the weapon and the HUD.
+fn check_demo<'a>(args: &'a Args, path: &Path) -> Result<Checker<'a>, Failure> {
+    let (campaign, ticks) = replay::open(path, None)?;
+    let mut settings = Settings::new(args.size);
+    args.camera.apply_lens(&mut settings);
+    args.picture.apply(&mut settings);
+    let (mut app, mut checker) = (replay::detached(campaign, settings), checker(args)?);
+    for tick in (0..args.frames.unwrap_or(u32::MAX).min(ticks as u32)).progress() {
+        app.tick();
+        app.failure.take().map_or(Ok(()), Err)?;
+        checker.check(&app.plan(), || repeat::demo(path, tick + 1, &settings))?;
+    }
+    Ok(checker)
 }
 
 fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
@@ -102,12 +151,12 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
     let mut add = |backend, runs_on| {
         candidates.push(Candidate { backend, runs_on, differing_pixels: 0, differing_columns: 0 });
     };
-    if *choice == Choice::Reference {
+    if *choice == Some(Choice::Reference) {
         return Err(Failure::Input(
             "the reference is what the others are compared with: choose gpu or cpu".into(),
         ));
     }
-    if *choice != Choice::Cpu {
+    if *choice != Some(Choice::Cpu) {
         let adapters = device.adapters()?;
         if adapters.is_empty() {
             return Err(Failure::System(format!("{NO_ADAPTER}, or check only `--backend cpu`")));
@@ -119,7 +168,7 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
             }
         }
     }
-    if *choice != Choice::Gpu {
+    if *choice != Some(Choice::Gpu) {
         let renderer = device.cpu(*threads)?;
         for level in
             SimdLevel::available().filter(|&level| device.simd.is_none_or(|it| it == level))
@@ -165,11 +214,10 @@ fn report(args: &Args, candidates: &[Candidate], frames: u32) -> Result<(), Fail
     }))
 }
 
-/// Writes the pictures of a difference, and says where it is and how to see it again.
+/// Writes the pictures of a difference, and says where it is.
 fn explain(
     args: &Args,
     candidate: &Candidate,
-    pose: &Pose,
     difference: &Difference,
     [expected, actual]: [&Frame; 2],
 ) -> String {
@@ -197,51 +245,5 @@ fn explain(
             Err(failure) => failure.to_string(),
         });
     }
-    lines.push(format!("repeat it with: {}", repeat_command(args, candidate, pose)));
     lines.join("\n  ")
-}
-
-fn repeat_command(
-    args: &Args,
-    candidate: &Candidate,
-    Pose { camera, settings, moment }: &Pose,
-) -> String {
-    let mut words =
-        vec!["gridcast".into(), "compare".into(), args.level.path().display().to_string()];
-    let mut flag = |name: &str, value: Option<String>| {
-        words.extend(value.into_iter().flat_map(|value| [format!("--{name}"), value]));
-    };
-    let text = |value: &dyn ToString| Some(value.to_string());
-    flag("map", args.level.map.map(|map| map.to_string()));
-    flag("palette", args.level.palette.as_ref().map(|path| path.display().to_string()));
-    flag("difficulty", args.level.difficulty.map(|it| it.to_string()));
-    flag("size", text(&settings.size));
-    flag("pos", Some(format!("{},{}", camera.position.x, camera.position.y)));
-    flag("angle", text(&camera.angle_deg));
-    flag("pitch", text(&camera.pitch_deg));
-    flag("eye-height", text(&camera.eye_height));
-    flag("fov", settings.fov_deg.map(|fov| fov.to_string()));
-    flag("view-distance", settings.view_distance.map(|distance| distance.to_string()));
-    flag("shading", text(&settings.shading));
-    flag("filter", text(&settings.filter));
-    flag("view", text(&settings.layout));
-    flag("moment", text(moment));
-    match &candidate.backend {
-        Backend::Gpu(backend) => {
-            flag("backend", text(&"gpu"));
-            flag("kernel", text(&backend.kernel));
-            flag("adapter", text(&candidate.runs_on));
-            flag(
-                "shaders",
-                args.backend.device.shaders.as_ref().map(|it| it.display().to_string()),
-            );
-        }
-        Backend::Cpu(renderer) => {
-            flag("backend", text(&"cpu"));
-            flag("threads", text(&renderer.threads()));
-            flag("simd", text(&renderer.simd()));
-        }
-        Backend::Reference => {}
-    }
-    shlex::try_join(words.iter().map(String::as_str)).expect("arguments hold no NUL")
 }

@@ -1,0 +1,140 @@
+//! Going from level to level, and recording the way or replaying it.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crate::formats::{Error, Files, Noted};
+use crate::game::demo::{Demo, Replay, ReplayError};
+use crate::game::save::{Opening, Save};
+use crate::game::{Game, Input, Outcome};
+use crate::world::Difficulty;
+
+pub struct Campaign {
+    pub game: Game,
+    files: Rc<dyn Files>,
+    /// The files that the level was last read from, with those that it named and lacked.
+    pub sources: Vec<PathBuf>,
+    /// What a new game starts from.
+    first: Opening,
+    /// The start of this level.
+    start: Save,
+    pub recording: Option<Demo>,
+    replay: Option<Replay>,
+}
+
+impl Campaign {
+    pub fn begin(files: Rc<dyn Files>, first: Opening) -> Result<Self, Error> {
+        let noted = Noted::new(&*files);
+        let (game, start) = begin(&noted, first.clone())?;
+        let sources = noted.paths(true);
+        Ok(Self { game, files, sources, first, start, recording: None, replay: None })
+    }
+
+    pub fn replay(files: Rc<dyn Files>, demo: Demo, path: &Path) -> Result<Self, Error> {
+        let start = demo.start().rewound();
+        let (replay, game) = Replay::start(demo, path, Rc::clone(&files))?;
+        let (first, replay) = (start.opening.clone(), Some(replay));
+        Ok(Self { game, files, sources: Vec::new(), first, start, recording: None, replay })
+    }
+
+    pub fn is_replay(&self) -> bool {
+        self.replay.is_some()
+    }
+
+    pub fn record(&mut self) {
+        self.recording = Some(Demo::default());
+        self.begin_leg();
+    }
+
+    /// False, and nothing moves, once the level has been left or the replay has ended.
+    pub fn tick(&mut self, input: Input) -> Result<bool, ReplayError> {
+        if let Some(replay) = &mut self.replay {
+            return replay.advance(&mut self.game);
+        }
+        let goes_on = !matches!(self.game.outcome(), Some(Outcome::Left { .. }));
+        if goes_on {
+            self.game.tick(&input);
+            self.recording.iter_mut().for_each(|demo| demo.record(input, &self.game));
+        }
+        Ok(goes_on)
+    }
+
+    pub fn save(&self) -> Save {
+        self.start.advanced_to(&self.game)
+    }
+
+    pub fn level_start(&self) -> &Save {
+        &self.start
+    }
+
+    pub fn load(&mut self, save: &Save, path: &Path) -> Result<(), Error> {
+        let noted = Noted::new(&*self.files);
+        self.game = save.resume(&noted, path)?;
+        (self.start, self.sources) = (save.rewound(), noted.paths(true));
+        self.begin_leg();
+        Ok(())
+    }
+
+    /// With what the player had on entering the level, and other luck.
+    pub fn restart(&mut self) -> Result<(), Error> {
+        self.enter(self.reseeded(self.start.opening.clone()))
+    }
+
+    pub fn new_game(&mut self, difficulty: Difficulty) -> Result<(), Error> {
+        self.enter(self.reseeded(Opening { difficulty, ..self.first.clone() }))
+    }
+
+    /// The level that the exit which was taken leads to.
+    pub fn onward(&self) -> Option<Opening> {
+        let (quest, kit) = (&self.game.scene().level().quest, self.game.kit()?.for_next_level());
+        let Some(Outcome::Left { is_secret }) = self.game.outcome() else { return None };
+        let address = quest.secret.as_ref().filter(|_| is_secret).or(quest.next.as_ref())?.clone();
+        let levels_done = self.start.opening.levels_done.saturating_add(1);
+        Some(self.reseeded(Opening { address, kit, levels_done, ..self.start.opening.clone() }))
+    }
+
+    pub fn enter(&mut self, opening: Opening) -> Result<(), Error> {
+        let noted = Noted::new(&*self.files);
+        (self.game, self.start) = begin(&noted, opening)?;
+        self.sources = noted.paths(true);
+        self.begin_leg();
+        Ok(())
+    }
+
+    /// Starts the level anew from its files. The player stays, unless the map no longer reaches.
+    pub fn reload(&mut self) -> Result<(), Error> {
+        let (noted, stance) = (Noted::new(&*self.files), self.game.stance());
+        let begun = begin(&noted, self.start.opening.clone());
+        self.sources = noted.paths(true);
+        let was_alive = self.game.outcome().is_none();
+        (self.game, self.start) = begun?;
+        if was_alive && self.game.scene().level().check_position(stance.position, "").is_ok() {
+            self.game.place(&stance);
+        }
+        self.begin_leg();
+        Ok(())
+    }
+
+    fn reseeded(&self, opening: Opening) -> Opening {
+        Opening { seed: self.start.opening.seed.wrapping_add(1), ..opening }
+    }
+
+    fn begin_leg(&mut self) {
+        if let Some(demo) = &mut self.recording {
+            // At a level's very start, its opening says it all.
+            let is_fresh = self.game.is_at_start();
+            demo.begin_leg(if is_fresh {
+                self.start.clone()
+            } else {
+                self.start.advanced_to(&self.game)
+            });
+        }
+    }
+}
+
+fn begin(files: &dyn Files, opening: Opening) -> Result<(Game, Save), Error> {
+    let (game, warnings) = opening.begin(files)?;
+    warnings.iter().for_each(|warning| log::warn!("{warning}"));
+    let start = Save::at_start(opening, &game);
+    Ok((game, start))
+}

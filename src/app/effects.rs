@@ -1,0 +1,148 @@
+//! The weapon in hand, the sight, and flashes: the pictures that make a fight felt.
+
+use std::time::Duration;
+
+use glam::{DVec2, IVec2, UVec2};
+
+use super::font::{self, Font};
+use super::panel::{GOLD, RED, TEXT};
+use crate::formats::art::stock;
+use crate::game::Event;
+use crate::math::heading;
+use crate::render::{Layout, Picture, Settings};
+use crate::world::rules::WEAPONS;
+use crate::world::{Camera, LevelError, Rgb, Scene, Texel, Texture, TextureId};
+
+const BLOOD: Rgb = [220, 16, 8];
+const GLARE_SIDE: u32 = 96;
+const GLARE_LEVELS: u32 = 12;
+/// In frame heights.
+const SWAY: DVec2 = DVec2::new(0.02, 0.015);
+/// What fades loses so much of its full strength in a second.
+const FADE: f64 = 2.0;
+
+/// A part of a picture, with its place in the whole as fractions of that one's height.
+#[derive(Clone, Copy, Debug)]
+struct Cutout {
+    texture: TextureId,
+    corner: DVec2,
+    size: DVec2,
+}
+
+#[derive(Debug)]
+pub struct Effects {
+    /// By weapon and frame. They are trimmed, since clear pixels cost as much to draw as any.
+    weapons: Vec<Vec<Cutout>>,
+    /// Darkens towards the edges, more in each frame.
+    glare: TextureId,
+    flash: (Rgb, f64),
+    hit: f64,
+    /// Where the last harm came from, and how strongly that still shows.
+    threat: (DVec2, f64),
+}
+
+impl Effects {
+    pub fn install(scene: &mut Scene) -> Result<Self, LevelError> {
+        let mut weapons = Vec::new();
+        for weapon in &WEAPONS {
+            let own = scene.level().quest.art.get(weapon.name);
+            let sheet =
+                own.map_or_else(|| stock(weapon.name), |&id| scene.level().atlas[id].clone());
+            let frames = sheet.pictures().take(sheet.frames() as usize);
+            weapons.push(frames.map(|it| trim(scene, &sheet, it)).collect::<Result<_, _>>()?);
+        }
+        let glare =
+            Texture::from_sheet(GLARE_SIDE * GLARE_LEVELS, GLARE_SIDE, GLARE_LEVELS, 1, |x, y| {
+                let place =
+                    (UVec2::new(x % GLARE_SIDE, y).as_dvec2() + 0.5) / f64::from(GLARE_SIDE);
+                let strength = f64::from(x / GLARE_SIDE + 1) / f64::from(GLARE_LEVELS);
+                let alpha = strength * (40.0 + 340.0 * (place - 0.5).length_squared());
+                Texel::new([0, 0, 0, alpha as u8], 0)
+            });
+        let (flash, hit, threat) = Default::default();
+        Ok(Self { weapons, glare: scene.add_texture(glare?)?, flash, hit, threat })
+    }
+
+    pub fn notice(&mut self, event: Event) {
+        match event {
+            Event::Hurt { damage, from_q16 } => {
+                self.flash = (BLOOD, (0.45 + f64::from(damage) / 50.0).min(1.0));
+                self.threat = (from_q16.as_dvec2() / 65536.0, 2.0);
+            }
+            Event::Took(_) if self.flash.1 < 0.4 => self.flash = (GOLD, 0.4),
+            Event::Hit => self.hit = 0.3,
+            _ => {}
+        }
+    }
+
+    pub fn advance(&mut self, elapsed: Duration) {
+        for strength in [&mut self.flash.1, &mut self.hit, &mut self.threat.1] {
+            *strength = (*strength - FADE * elapsed.as_secs_f64()).max(0.0);
+        }
+    }
+
+    /// `weapon` is as the game gives it, or `None` once the player is dead.
+    pub fn draw(
+        &self,
+        (camera, settings): (&Camera, &Settings),
+        weapon: Option<(usize, u32, f64)>,
+        font: &Font,
+        pictures: &mut Vec<Picture>,
+    ) {
+        let pane = match settings.layout {
+            Layout::Scene => settings.size.0,
+            Layout::Split => settings.size.0.with_x(settings.size.width().div_ceil(2)),
+            Layout::Map => return,
+        };
+        let (middle, height) = (pane.as_dvec2() / 2.0, f64::from(pane.min_element()));
+        if let Some((weapon, frame, sway)) = weapon {
+            let frames = &self.weapons[weapon];
+            let Cutout { texture, corner, size } = frames[(frame as usize).min(frames.len() - 1)];
+            let corner = (corner + SWAY * DVec2::new(sway, sway * sway)) * height
+                + middle * DVec2::new(1.0, 2.0);
+            let placed =
+                Picture::new(corner.ceil().as_ivec2(), (size * height).ceil().as_uvec2(), texture);
+            pictures.push(Picture { is_lit: true, ..placed });
+
+            let dot = font::scale(settings.size);
+            let mut mark = |offset: DVec2, side: i32, colour| {
+                let corner = (middle + offset).as_ivec2() - side / 2;
+                pictures.push(font.block(corner, IVec2::splat(side), colour));
+            };
+            mark(DVec2::ZERO, dot, TEXT);
+            for step in (3..6).filter(|_| self.hit > 0.0) {
+                let offset = DVec2::splat(f64::from(step * dot));
+                for offset in [offset, offset.perp(), -offset, -offset.perp()] {
+                    mark(offset, dot, RED);
+                }
+            }
+            let source = heading(-90.0 - camera.angle_deg).rotate(self.threat.0 - camera.position);
+            for step in (-8..=8).filter(|_| self.threat.1 > 0.0) {
+                let towards = heading(f64::from(2 * step)).rotate(source.normalize_or_zero());
+                mark(towards * height / 6.0, 2 * dot, BLOOD);
+            }
+        }
+        let (colour, strength) = if weapon.is_some() { self.flash } else { (BLOOD, 1.0) };
+        if let Some(frame) = ((strength * f64::from(GLARE_LEVELS)) as u32).checked_sub(1) {
+            let glare = Picture::new(IVec2::ZERO, pane, self.glare);
+            pictures.push(Picture { frame, fill: Some(colour), ..glare });
+        }
+    }
+}
+
+/// The part of one of a sheet's pictures that shows, placed from the middle of its bottom edge.
+fn trim(scene: &mut Scene, sheet: &Texture, picture: &[Texel]) -> Result<Cutout, LevelError> {
+    let whole = UVec2::new(sheet.width(), sheet.height());
+    let drawn = (0..).zip(picture).filter(|(_, texel)| texel.opacity() > 0);
+    let places = drawn.map(|(index, _)| UVec2::new(index % whole.x, index / whole.x));
+    let (first, last) =
+        places.fold((whole - 1, UVec2::ZERO), |(min, max), it| (min.min(it), max.max(it)));
+    let size = last.saturating_sub(first) + 1;
+    let texel_at = |x, y| picture[((first.y + y) * whole.x + first.x + x) as usize];
+    let height = f64::from(whole.y);
+    Ok(Cutout {
+        texture: scene.add_texture(Texture::from_fn(size.x, size.y, texel_at)?)?,
+        corner: (first.as_dvec2() - whole.as_dvec2() * DVec2::new(0.5, 1.0)) / height,
+        size: size.as_dvec2() / height,
+    })
+}

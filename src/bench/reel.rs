@@ -1,0 +1,27 @@
+//! A recorded game as a benchmark's frames.
+
+use crate::game::demo::{Replay, ReplayError};
+use crate::game::{Game, Look};
+use crate::world::{Camera, Scene};
+
+#[derive(Debug)]
+pub(crate) struct Reel {
+    pub replay: Replay,
+    pub game: Game,
+}
+
+impl Reel {
+    pub fn ticks(&self) -> u32 {
+        self.replay.demo().ticks().max(1) as u32
+    }
+
+    /// One of `frames` that are evenly spread over the demo. Going back plays it from its start.
+    pub fn view(&mut self, frame: u32, frames: u32) -> Result<(&Scene, Camera), ReplayError> {
+        let tick = (u64::from(frame) * u64::from(self.ticks()) / u64::from(frames)) as usize + 1;
+        if tick < self.replay.ticks_done {
+            self.game = self.replay.rewind()?;
+        }
+        while self.replay.ticks_done < tick && self.replay.advance(&mut self.game)? {}
+        Ok((self.game.scene(), self.game.camera(1.0, Look::default())))
+    }
+}

@@ -1,0 +1,123 @@
+//! `gridcast replay`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+use pollster::block_on;
+use serde_json::json;
+
+use super::args::size;
+use super::stage::{Stage, StageArgs};
+use super::{Failure, print, save, to_stdout, unwritable, y4m};
+use crate::app::preferences::Preferences;
+use crate::app::store::Nowhere;
+use crate::app::{App, Campaign, Request};
+use crate::formats::Disk;
+use crate::game::demo::Demo;
+use crate::game::{Input, Outcome};
+use crate::render::{Frame, Settings};
+use crate::world::TICKS_PER_SECOND;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A recording made with `gridcast play --record`
+    demo: PathBuf,
+    /// Where its level is now, if that has moved
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<PathBuf>,
+    /// Only check it, and say how it ends
+    #[arg(long, conflicts_with_all = ["frames_to", "terminal"])]
+    headless: bool,
+    /// With --headless, print JSON
+    #[arg(long, requires = "headless")]
+    json: bool,
+    /// Write each frame as a PNG in this folder, or with `-` as a Y4M stream [size: 1920x1080]
+    #[arg(long, value_name = "DIR", conflicts_with = "terminal")]
+    frames_to: Option<PathBuf>,
+    /// Frames to write for each second
+    #[arg(long, value_name = "N", default_value_t = TICKS_PER_SECOND, requires = "frames_to",
+        value_parser = clap::value_parser!(u32).range(2..=1000))]
+    fps: u32,
+    #[command(flatten)]
+    stage: StageArgs,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let (campaign, ticks) = open(&args.demo, args.level.as_deref())?;
+    if let Some(target) = &args.frames_to {
+        return export(args, campaign, ticks, target);
+    }
+    let stage = (!args.headless).then(|| Stage::find(&args.stage));
+    let Some(mut stage) = stage.filter(Stage::is_interactive) else {
+        return check(campaign, ticks, args.json);
+    };
+    let mut app = stage.app(campaign);
+    stage.show(&mut app)?;
+    app.failure.map_or(Ok(()), |error| Err(error.into()))
+}
+
+/// Returns the demo's length in ticks too.
+pub fn open(path: &Path, level: Option<&Path>) -> Result<(Campaign, usize), Failure> {
+    let mut demo = Demo::read(&Disk, path)?;
+    level.into_iter().for_each(|level| demo.move_level(level));
+    let ticks = demo.ticks();
+    Ok((Campaign::replay(Rc::new(Disk), demo, path)?, ticks))
+}
+
+/// An app whose frames owe nothing to the user's settings.
+pub fn detached(campaign: Campaign, settings: Settings) -> App {
+    let Settings { filter, fov_deg, .. } = settings;
+    let preferences = Preferences { filter, fov_deg, ..Preferences::default() };
+    App::new(campaign, Box::new(Nowhere), preferences, settings, false)
+}
+
+fn check(mut campaign: Campaign, ticks: usize, as_json: bool) -> Result<(), Failure> {
+    while campaign.tick(Input::default())? {}
+    let outcome = match campaign.game.outcome() {
+        None => "playing",
+        Some(Outcome::Died) => "dead",
+        Some(Outcome::Left { .. }) => "finished",
+    };
+    let level = &campaign.game.scene().level().name;
+    match as_json {
+        true => print(json!({ "ticks": ticks, "level": level, "outcome": outcome })),
+        false => {
+            print(format!("all {ticks} ticks match the recording; it ends in {level}: {outcome}"))
+        }
+    }
+}
+
+fn export(args: &Args, campaign: Campaign, ticks: usize, target: &Path) -> Result<(), Failure> {
+    let mut settings = Settings::new(args.stage.size.unwrap_or(size(1920, 1080)));
+    args.stage.picture.apply(&mut settings);
+    let (mut app, mut backend) = (detached(campaign, settings), args.stage.backend.open()?);
+    let is_stream = target == "-";
+    if !is_stream {
+        std::fs::create_dir_all(target).map_err(|error| unwritable(target, &error))?;
+    }
+    let bar = ProgressBar::new(ticks as u64 * u64::from(args.fps) / u64::from(TICKS_PER_SECOND));
+    // Rounded up, so that at the game's own rate every frame has a tick.
+    let period = Duration::from_nanos(1_000_000_000u64.div_ceil(args.fps.into()));
+    let (mut frame, mut bytes) = (Frame::default(), y4m::header(settings.size, args.fps));
+    for number in 0.. {
+        app.advance(period);
+        if app.take_requests().contains(&Request::Quit) {
+            break;
+        }
+        block_on(backend.render(&app.plan(), &mut frame))?;
+        if is_stream {
+            y4m::append(&frame, &mut bytes);
+            if !to_stdout(io::stdout().write_all(&std::mem::take(&mut bytes)))? {
+                break;
+            }
+        } else {
+            save(&target.join(format!("frame-{number:06}.png")), &frame.to_png())?;
+        }
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+    app.failure.map_or(Ok(()), |error| Err(error.into()))
+}

@@ -1,0 +1,47 @@
+//! The user's folders for settings and saves.
+
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+use super::disk;
+use crate::app::preferences;
+use crate::app::store::{Nowhere, Store};
+use crate::formats::{Disk, Files};
+
+struct Home {
+    settings: PathBuf,
+    saves: PathBuf,
+}
+
+/// The folder that `GRIDCAST_HOME` names, or else the platform's own.
+pub fn store() -> Box<dyn Store> {
+    let named = env::var_os("GRIDCAST_HOME").filter(|folder| !folder.is_empty());
+    match (named, directories::ProjectDirs::from("", "", "gridcast")) {
+        (Some(folder), _) => {
+            Box::new(Home { settings: folder.clone().into(), saves: folder.into() })
+        }
+        (None, Some(own)) => {
+            Box::new(Home { settings: own.config_dir().into(), saves: own.data_dir().into() })
+        }
+        (None, None) => Box::new(Nowhere),
+    }
+}
+
+impl Store for Home {
+    fn path(&self, name: &str) -> PathBuf {
+        if name == preferences::FILE { &self.settings } else { &self.saves }.join(name)
+    }
+
+    fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        match Disk.read(&self.path(name)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            bytes => bytes.map(Some),
+        }
+    }
+
+    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let path = self.path(name);
+        fs::create_dir_all(path.with_file_name(""))?;
+        disk::save_durably(&path, bytes)
+    }
+}
