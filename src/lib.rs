@@ -41,6 +41,10 @@ mod app;
 #[cfg(feature = "cli")]
 mod frontend;
 
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+#[path = "frontend/web/mod.rs"]
+mod web;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

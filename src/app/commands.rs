@@ -205,8 +205,11 @@ impl App {
         Slot::Level.write(&*self.store, self.campaign.level_start())
     }
 
-    /// At the first level of a run, the save of a campaign in progress is offered and not replaced.
-    pub(super) fn welcome(&mut self) -> Result<(), Error> {
+    /// Greets a campaign that has just been put in place. The save of one that is in progress is
+    /// offered, and not replaced.
+    pub fn restage(&mut self) -> Result<(), Error> {
+        (self.menu, self.shows_map) = (None, false);
+        self.hud.advance(std::time::Duration::MAX);
         if self.campaign.game.kit().is_none() || self.campaign.is_replay() {
             return Ok(());
         }

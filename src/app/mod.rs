@@ -116,7 +116,7 @@ impl App {
             shows_map,
             since_ending,
         };
-        app.welcome().unwrap_or_else(|error| app.hud.complain(error));
+        app.restage().unwrap_or_else(|error| app.hud.complain(error));
         app
     }
 

@@ -20,8 +20,6 @@ use crate::render::gpu::{Kernel, Shaders, describe, is_software};
 use crate::render::{Backend, Filter, GpuBackend, Layout, Settings, Shading, Size, cpu};
 use crate::world::{Camera, Difficulty, Level};
 
-pub const DEFAULT_LEVEL: &str = "builtin:gatehouse";
-
 #[derive(clap::Args)]
 pub struct LevelArgs {
     /// A level file, a Wolfenstein folder, or builtin:NAME
@@ -39,7 +37,7 @@ pub struct LevelArgs {
 
 impl LevelArgs {
     pub fn path(&self) -> &Path {
-        self.level.as_deref().unwrap_or(DEFAULT_LEVEL.as_ref())
+        self.level.as_deref().unwrap_or(formats::FIRST_LEVEL.as_ref())
     }
 
     pub fn options(&self) -> formats::Options {

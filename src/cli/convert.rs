@@ -26,7 +26,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return Err(Failure::Input(format!("{path} is the level itself; write to another file")));
     }
     let quest = &loaded.level.quest;
-    if !quest.sounds.is_empty() || quest.next.is_some() {
+    if !quest.sounds.is_empty() || quest.next.is_some() || quest.secret.is_some() {
         log::warn!("the level's own sounds, and the level that follows it, are not written");
     }
     let stem = args.output.file_stem().unwrap_or_default().to_string_lossy();

@@ -136,7 +136,11 @@ fn save(path: &std::path::Path, bytes: &[u8]) -> Result<(), Failure> {
 }
 
 fn unwritable(path: &std::path::Path, error: &std::io::Error) -> Failure {
-    Failure::System(format!("{} could not be written: {}", path.display(), error.kind()))
+    let cause = match error.kind() {
+        std::io::ErrorKind::NotFound => "its folder does not exist".into(),
+        kind => kind.to_string(),
+    };
+    Failure::System(format!("{} could not be written: {cause}", path.display()))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::app::store::Nowhere;
 use crate::app::{App, Campaign};
-use crate::formats::Memory;
+use crate::formats::{FIRST_LEVEL, Memory};
 use crate::frontend::terminal::Printer;
 use crate::frontend::terminal::picture::Style;
 use crate::frontend::terminal::screen::Colours;
@@ -36,8 +36,7 @@ pub fn crowded_tick() -> impl FnMut() {
 /// A frame of the first level on a terminal of 200x50, drawn on one thread and encoded, as the
 /// player turns. `style` is as on the command line.
 pub fn terminal_frame(style: &str) -> impl FnMut() + use<> {
-    let campaign =
-        Campaign::begin(Rc::new(Memory::default()), Opening::new(super::args::DEFAULT_LEVEL));
+    let campaign = Campaign::begin(Rc::new(Memory::default()), Opening::new(FIRST_LEVEL));
     let (campaign, settings) =
         (campaign.expect("it is built in"), Settings::new(Size::fitting(1.0, 1.0)));
     let mut app = App::new(campaign, Box::new(Nowhere), Default::default(), settings, true);

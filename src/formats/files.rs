@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use crate::limits;
 
@@ -47,15 +48,15 @@ impl Files for Disk {
     }
 }
 
-/// Files held in memory, by path.
+/// Files held in memory, by path. A clone shares their bytes.
 #[derive(Clone, Debug, Default)]
-pub struct Memory(HashMap<PathBuf, Vec<u8>>);
+pub struct Memory(HashMap<PathBuf, Arc<Vec<u8>>>);
 
 impl Memory {
     /// Adds a file, or replaces it.
     #[must_use]
     pub fn with(mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
-        self.0.insert(direct(&path.into()), bytes.into());
+        self.0.insert(direct(&path.into()), Arc::new(bytes.into()));
         self
     }
 }
@@ -64,7 +65,7 @@ impl Files for Memory {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let bytes = self.0.get(&direct(path)).ok_or(ErrorKind::NotFound)?;
         check_length(bytes.len() as u64)?;
-        Ok(bytes.clone())
+        Ok(bytes.to_vec())
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -1,4 +1,4 @@
-//! Level files in, a [`Level`] out. `docs/levels.md` describes each format.
+//! Level files in, a [`Level`] out. `docs/levels.md` and `docs/formats.md` describe each format.
 //!
 //! ```
 //! use gridcast::formats::{Memory, Options, load};
@@ -45,6 +45,9 @@ pub use native::write;
 pub(crate) use source::Source;
 
 use crate::world::{Difficulty, Level};
+
+/// The start of the built-in campaign.
+pub(crate) const FIRST_LEVEL: &str = "builtin:gatehouse";
 
 /// Choices that a file leaves to its reader.
 #[derive(Clone, Debug, Default)]
@@ -99,6 +102,25 @@ pub fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded,
     let name = if level.name.is_empty() { builtin_name.unwrap_or(&stem) } else { &level.name };
     level.name = printable(name);
     Ok(loaded)
+}
+
+/// Of files that came together, those that are likeliest to be levels, by their names.
+#[cfg(any(test, feature = "web"))]
+pub(crate) fn likeliest_levels(mut paths: Vec<String>) -> Vec<String> {
+    let rank = |path: &String| {
+        let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
+        match name.rsplit_once('.').unwrap_or((&name, "")) {
+            _ if name.starts_with('.') => 4,
+            ("gamemaps" | "maptemp", _) | (_, "toml" | "tmx" | "cub" | "map") => 0,
+            ("readme" | "license" | "licence", _) | (_, "md" | "xpm" | "tsx" | "pal") => 3,
+            _ if image::ImageFormat::from_path(&name).is_ok() => 2,
+            _ => 1,
+        }
+    };
+    let best = paths.iter().map(rank).min();
+    paths.retain(|path| Some(rank(path)) == best);
+    paths.sort();
+    paths
 }
 
 pub(crate) fn is_builtin(path: &Path) -> bool {

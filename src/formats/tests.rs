@@ -202,3 +202,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn levels_are_told_from_what_comes_with_them() {
+    for (paths, levels) in [
+        ("w/VSWAP.WL1 w/GAMEMAPS.WL1 w/._GAMEMAPS.WL1 w/a.txt", "w/GAMEMAPS.WL1"),
+        ("b.cub a.xpm a.CUB", "a.CUB b.cub"),
+        ("README.txt shot.png maze.txt", "maze.txt"),
+        ("LICENSE maze.png", "maze.png"),
+    ] {
+        assert_eq!(
+            super::likeliest_levels(paths.split(' ').map(String::from).collect()).join(" "),
+            levels
+        );
+    }
+}

@@ -143,9 +143,9 @@ pub fn nearest(width: u32, height: u32) -> Settings {
     settings
 }
 
-pub fn with(mut settings: Settings, change: impl FnOnce(&mut Settings)) -> Settings {
-    change(&mut settings);
-    settings
+pub fn with<T>(mut value: T, change: impl FnOnce(&mut T)) -> T {
+    change(&mut value);
+    value
 }
 
 /// What the reference draws.

@@ -57,6 +57,9 @@ impl<'a> Settings<'a> {
                 let cause = "is not a setting: a name such as `NO` or `F`, a space, and a value";
                 return fault(format!("{} {cause}", quoted(line.text)));
             }
+            _ if !MANDATORY.contains(&key) && is_mandatory(&key.to_uppercase()) => {
+                return fault(format!("{} must be in capitals", quoted(key)));
+            }
             _ if value.text.is_empty() => return fault(format!("{} has no value", quoted(key))),
             "NO" | "SO" | "WE" | "EA" => {}
             "F" | "C" if !is_path(value.text) => {
@@ -99,11 +102,14 @@ pub fn is_mandatory(line: &str) -> bool {
     MANDATORY.contains(&split(line.trim()).0)
 }
 
-/// A row starts with a wall, or in a map that leaks with any other cell.
+/// A row starts with a wall, or in a map that leaks with any other cell, or with one wrong character.
 fn is_row(line: &str) -> bool {
     let is_cell = |character| "01NSEW \t".contains(character);
     line.trim_start().starts_with(|first: char| first.is_ascii_digit())
         || (line.chars().all(is_cell) && !is_mandatory(line))
+        || (line.contains("11")
+            && line.trim_start().chars().skip(1).all(is_cell)
+            && !is_mandatory(line))
 }
 
 fn is_path(value: &str) -> bool {

@@ -1,13 +1,12 @@
 //! What the tile layers mean, by their names and those of their tilesets.
 
-use ::tiled::{ChunkData, Layer, LayerTileData, LayerType, Map, ObjectLayer, TileLayer};
+use ::tiled::{Layer, LayerType, Map, ObjectLayer};
 use glam::{DVec2, IVec2, UVec2};
 
-use super::tiles::Cutting;
+use super::cells::{Cells, Stamp};
 use crate::formats::error::quoted;
 use crate::formats::plan::map_size;
 use crate::world::LevelError;
-use crate::world::grid::cells_between;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
@@ -22,45 +21,39 @@ pub enum Meaning {
 impl Meaning {
     /// By the last word that has one: "Outdoors" means nothing, and "wallDoors" doors.
     pub fn of(name: &str) -> Option<Self> {
-        let mut spaced = String::new();
-        for (before, letter) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
-            spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
-            spaced.push(letter);
-        }
-        let of_word = |word: &str| match word.to_lowercase().trim_end_matches('s') {
+        Self::of_word(name).or_else(|| words(name).iter().rev().find_map(|it| Self::of_word(it)))
+    }
+
+    /// A tileset is named for its theme or for all that it holds, so more is asked of its name:
+    /// "walls and doors", "Quick Start" and "dungeon light" mean nothing.
+    pub fn of_tileset(name: &str) -> Option<Self> {
+        let words = words(name);
+        let is_telling = |word: &&String| !["start", "light"].contains(&&*word.to_lowercase());
+        let mut meanings = words.iter().filter(is_telling).filter_map(|it| Self::of_word(it));
+        Self::of_word(name).or(meanings.next().filter(|&first| meanings.all(|it| it == first)))
+    }
+
+    fn of_word(word: &str) -> Option<Self> {
+        match word.to_lowercase().trim_end_matches('s') {
             "wall" => Some(Self::Walls),
-            "floor" => Some(Self::Floor),
+            "floor" | "ground" => Some(Self::Floor),
             "ceiling" => Some(Self::Ceiling),
             "door" => Some(Self::Doors),
-            "player" | "start" => Some(Self::Player),
+            "player" | "start" | "spawn" => Some(Self::Player),
             "light" => Some(Self::Light),
             _ => None,
-        };
-        of_word(name).or_else(|| spaced.rsplit(|it: char| !it.is_alphabetic()).find_map(of_word))
+        }
     }
 }
 
-/// A tile as it was put on the map.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Stamp {
-    pub id: u32,
-    tileset: u16,
-    /// Horizontally, vertically and diagonally, from the low bit.
-    flips: std::num::NonZeroU8,
-}
-
-impl Stamp {
-    fn new(tile: &LayerTileData) -> Self {
-        let flips = u8::from(tile.flip_h) | u8::from(tile.flip_v) << 1 | u8::from(tile.flip_d) << 2;
-        // A spare bit lets an `Option` of this take no more room.
-        let flips = std::num::NonZeroU8::new(8).expect("8 is not 0") | flips;
-        Self { id: tile.id(), tileset: tile.tileset_index() as u16, flips }
+/// Parted by anything but a letter, and before a capital.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, letter) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
+        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        spaced.push(letter);
     }
-
-    pub fn of(self, map: &Map) -> Cutting<'_> {
-        let flips = [1, 2, 4].map(|bit| self.flips.get() & bit != 0);
-        Cutting { tileset: &map.tilesets()[usize::from(self.tileset)], id: self.id, flips }
-    }
+    spaced.split(|it: char| !it.is_alphabetic()).map(String::from).collect()
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,8 +90,11 @@ pub struct Plan<'map> {
 }
 
 impl<'map> Plan<'map> {
-    pub fn new(map: &'map Map, notes: &mut Vec<String>) -> Result<Self, LevelError> {
-        LevelError::at_most(map.tilesets().len(), u16::MAX.into(), "tilesets")?;
+    pub fn new(
+        map: &'map Map,
+        tiles_of: &Cells,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, LevelError> {
         let (mut layers, mut objects) = (Vec::new(), Vec::new());
         let root = Flat {
             layer: (),
@@ -108,23 +104,27 @@ impl<'map> Plan<'map> {
             offset_px: DVec2::ZERO,
         };
         flatten(&mut map.layers(), &root, &mut layers, &mut objects);
-        // A ceiling is often hidden only to see what is under it.
-        layers.retain(|it| it.is_visible || it.meaning.is_some());
+        // A ceiling is often hidden only to see what is under it; but beside a visible one, it is a draft.
+        let mut visible =
+            Vec::from_iter(layers.iter().filter(|it| it.is_visible).map(|it| it.meaning));
+        visible.push(None);
+        layers.retain(|it| it.is_visible || !visible.contains(&it.meaning));
         objects.retain(|it| it.is_visible || it.meaning.is_some());
 
-        let (origin, size) = bounds(map, &layers)?;
+        let (origin, size) = bounds(map, tiles_of, &layers)?;
         let cells = vec![Cell::default(); size.element_product() as usize];
         let mut plan = Self { size, origin, cells, starts: Vec::new(), objects };
-        let of_tileset: Vec<_> = map.tilesets().iter().map(|it| Meaning::of(&it.name)).collect();
+        let of_tileset: Vec<_> =
+            map.tilesets().iter().map(|it| Meaning::of_tileset(&it.name)).collect();
         let (mut has_walls, mut unnamed) = (false, Vec::new());
         let meaning_of =
-            |layer: Option<Meaning>, tile: Stamp| match of_tileset[usize::from(tile.tileset)] {
+            |layer: Option<Meaning>, tile: Stamp| match of_tileset[tiles_of.locate(tile).0] {
                 specific @ Some(Meaning::Doors | Meaning::Player) => specific,
                 general => layer.or(general).filter(|it| *it != Meaning::Light),
             };
         for layer in &layers {
             let (mut tiles, mut unexplained) = (0, 0);
-            for_each_tile(&layer.layer, |at, tile| {
+            tiles_of.for_each(layer.layer, |at, tile| {
                 let meaning = meaning_of(layer.meaning, tile);
                 has_walls |= meaning == Some(Meaning::Walls);
                 (tiles, unexplained) = (tiles + 1, unexplained + usize::from(meaning.is_none()));
@@ -146,7 +146,7 @@ impl<'map> Plan<'map> {
                 "layer {name} is not named for walls, floor, ceiling or doors, and {fate}"
             ));
             let Some(meaning) = meaning else { continue };
-            for_each_tile(&layer.layer, |at, tile| {
+            tiles_of.for_each(layer.layer, |at, tile| {
                 if meaning_of(layer.meaning, tile).is_none() {
                     plan.put(at, tile, meaning);
                 }
@@ -182,7 +182,7 @@ impl<'map> Plan<'map> {
 fn flatten<'map>(
     layers: &mut dyn Iterator<Item = Layer<'map>>,
     group: &Flat<()>,
-    tiles: &mut Vec<Flat<TileLayer<'map>>>,
+    tiles: &mut Vec<Flat<u32>>,
     objects: &mut Vec<Flat<ObjectLayer<'map>>>,
 ) {
     for layer in layers {
@@ -190,13 +190,15 @@ fn flatten<'map>(
         let is_visible = group.is_visible && layer.visible;
         let offset_px = group.offset_px + DVec2::new(layer.offset_x.into(), layer.offset_y.into());
         match layer.layer_type() {
-            LayerType::Tiles(layer) => {
-                tiles.push(Flat { layer, name, meaning, is_visible, offset_px })
+            LayerType::Tiles(_) => {
+                tiles.push(Flat { layer: layer.id(), name, meaning, is_visible, offset_px })
             }
             LayerType::Objects(layer) => {
                 objects.push(Flat { layer, name, meaning, is_visible, offset_px })
             }
             LayerType::Group(inner) => {
+                // "Floor 1" is a storey.
+                let meaning = meaning.filter(|_| !name.contains(|it: char| it.is_ascii_digit()));
                 let group = Flat { layer: (), name, meaning, is_visible, offset_px };
                 flatten(&mut inner.layers(), &group, tiles, objects);
             }
@@ -205,31 +207,11 @@ fn flatten<'map>(
     }
 }
 
-fn for_each_tile(layer: &TileLayer, mut visit: impl FnMut(IVec2, Stamp)) {
-    let mut visit = |at, tile: Option<&LayerTileData>| tile.map(|tile| visit(at, Stamp::new(tile)));
-    match layer {
-        TileLayer::Finite(layer) => {
-            let size = UVec2::new(layer.width(), layer.height()).as_ivec2();
-            for at in cells_between(IVec2::ZERO, size - 1) {
-                visit(at, layer.get_tile_data(at.x, at.y));
-            }
-        }
-        TileLayer::Infinite(layer) => {
-            let side = UVec2::new(ChunkData::WIDTH, ChunkData::HEIGHT).as_ivec2();
-            for (place, chunk) in layer.chunk_data() {
-                for at in cells_between(IVec2::ZERO, side - 1) {
-                    visit(IVec2::from(place) * side + at, chunk.get_tile_data(at.x, at.y));
-                }
-            }
-        }
-    }
-}
-
 /// The first cell and the size. An infinite map ends where its tiles do.
-fn bounds(map: &Map, layers: &[Flat<TileLayer>]) -> Result<(IVec2, UVec2), LevelError> {
+fn bounds(map: &Map, tiles_of: &Cells, layers: &[Flat<u32>]) -> Result<(IVec2, UVec2), LevelError> {
     let (mut min, mut max) = (IVec2::MAX, IVec2::MIN);
     for layer in layers.iter().filter(|_| map.infinite()) {
-        for_each_tile(&layer.layer, |at, _| (min, max) = (min.min(at), max.max(at)));
+        tiles_of.for_each(layer.layer, |at, _| (min, max) = (min.min(at), max.max(at)));
     }
     let (origin, size) = match min.x <= max.x {
         true => (min, (max - min + 1).as_uvec2()),

@@ -1,5 +1,6 @@
 //! Maps of the Tiled editor, in its TMX format.
 
+mod cells;
 mod layers;
 mod objects;
 mod screen;
@@ -7,9 +8,11 @@ mod screen;
 mod tests;
 mod tiles;
 
+use std::cell::RefCell;
 use std::io::Cursor;
 use std::path::Path;
 
+use cells::{Cells, Contents, Stamp};
 use layers::{Cell, Plan};
 use tiles::Tiles;
 
@@ -30,13 +33,14 @@ fn is_json(source: &Source) -> bool {
 }
 
 pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> {
-    let map = parse(files, source)?;
+    let (map, contents) = parse(files, source)?;
     let refuse = |cause: &dyn std::fmt::Display| Error::in_file(source.path, cause);
     if map.orientation != ::tiled::Orientation::Orthogonal {
         return Err(refuse(&format!("this map is {}; it must be orthogonal", map.orientation)));
     }
     let mut notes = Vec::new();
-    let plan = Plan::new(&map, &mut notes).map_err(|cause| refuse(&cause))?;
+    let cells = Cells::unpack(contents, source, &map)?;
+    let plan = Plan::new(&map, &cells, &mut notes).map_err(|cause| refuse(&cause))?;
     let (mut tiles, mut stock) = (Tiles::new(files, source.path), Stock::default());
 
     let shape_at = |at| match plan.at(at) {
@@ -45,8 +49,8 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
         _ => Shape::Door(masonry::door_axis(at, |beside| plan.at(beside).is_wall())),
     };
     let tile_of = |(cell, shape): (Cell, Shape), atlas: &mut Atlas| {
-        let mut texture = |tile: Option<layers::Stamp>, is_surface, default| match tile {
-            Some(tile) => tiles.texture(atlas, tile.of(&map), is_surface),
+        let mut texture = |tile: Option<Stamp>, is_surface, default| match tile {
+            Some(tile) => tiles.texture(atlas, cells.cutting(tile, &map), is_surface),
             None => stock.get(atlas, default).map_err(|cause| refuse(&cause)),
         };
         let floor = texture(cell.floor, true, walls::FLOOR)?;
@@ -54,7 +58,7 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
         let Some(stamp) = cell.filling else { return Ok(ground) };
         let tile = ground.with(
             shape,
-            stamp.id.saturating_add(1),
+            cells.locate(stamp).1 + 1,
             texture(cell.filling, !cell.is_door, "")?,
         );
         let Shape::Door(axis) = shape else { return Ok(tile) };
@@ -67,11 +71,19 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     level.atmosphere = plan::gloom(plan.size);
     let marked = objects::place(&map, &plan, &mut level, (&mut tiles, &mut stock), &mut notes)?;
     level.start = marked.unwrap_or_else(|| start::choose(&level));
+    let walls = level.count(Shape::is_solid);
+    if walls == 0 || walls == plan.size.element_product() as usize {
+        let share = if walls == 0 { "no" } else { "every" };
+        notes.push(format!("{share} cell is a wall; name the layers `walls` and `floor`"));
+    } else if level.tile(level.start.position.as_ivec2()).is_some_and(|it| it.shape.is_solid()) {
+        notes.push("the start is inside a wall".into());
+    }
     let warnings = notes.iter().map(|note| refuse(note)).collect();
     Ok(Loaded::new(level, "tiled", warnings))
 }
 
-fn parse(files: &dyn Files, source: &Source) -> Result<::tiled::Map, Error> {
+fn parse(files: &dyn Files, source: &Source) -> Result<(::tiled::Map, Contents), Error> {
+    let contents = RefCell::default();
     let open = |path: &Path| {
         let other;
         let file = if path == source.path {
@@ -83,12 +95,22 @@ fn parse(files: &dyn Files, source: &Source) -> Result<::tiled::Map, Error> {
         if file.text.trim_start().starts_with('{') {
             return Err(Error::in_file(path, "this is JSON; in Tiled, save it as TMX or TSX"));
         }
-        screen::rewrite(file, path == source.path).map(Cursor::new)
-    };
-    ::tiled::Loader::with_reader(open).load_tmx_map(source.path).map_err(|fault| match fault {
-        ::tiled::Error::ResourceLoadingError { path, err } => {
-            err.downcast().map_or_else(|other| Error::in_file(&path, other), |ours| *ours)
+        let (xml, own) = screen::rewrite(file, path == source.path)?;
+        if path == source.path {
+            contents.replace(own);
         }
-        _ => Error::in_file(source.path, format!("in it or in one of its tilesets: {fault}")),
-    })
+        Ok(Cursor::new(xml))
+    };
+    let map =
+        ::tiled::Loader::with_reader(open).load_tmx_map(source.path).map_err(
+            |fault| match fault {
+                ::tiled::Error::ResourceLoadingError { path, err } => {
+                    err.downcast().map_or_else(|other| Error::in_file(&path, other), |ours| *ours)
+                }
+                _ => {
+                    Error::in_file(source.path, format!("in it or in one of its tilesets: {fault}"))
+                }
+            },
+        )?;
+    Ok((map, contents.into_inner()))
 }

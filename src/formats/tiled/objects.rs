@@ -27,7 +27,8 @@ pub fn place(
 ) -> Result<Option<Camera>, Error> {
     let refuse = |cause: String| Error::in_file(tiles.map_path, cause);
     let marked = plan.starts.iter().map(|&cell| (cell.as_dvec2() + 0.5, None));
-    let mut placer = Placer { map, plan, level, stock, starts: marked.collect(), ignored: 0 };
+    let mut placer =
+        Placer { map, plan, level, stock, starts: marked.collect(), ignored: Vec::new() };
     let ambient = colour(&map.properties, &["ambient"]).map_err(refuse)?;
     let path = tiles.map_path;
     for layer in &plan.objects {
@@ -39,9 +40,11 @@ pub fn place(
         }
     }
     let Placer { starts, ignored, .. } = placer;
-    if ignored > 0 {
+    if let [first, rest @ ..] = &ignored[..] {
+        let others =
+            if rest.is_empty() { String::new() } else { format!(", as are {} more", rest.len()) };
         notes.push(format!(
-            "{ignored} objects are no tile, start, light, enemy or pickup, and are left out"
+            "object {first} is no tile, start, light, enemy or pickup, and is left out{others}"
         ));
     }
     level.atmosphere.ambient =
@@ -66,7 +69,8 @@ struct Placer<'a> {
     stock: &'a mut Stock,
     /// Each with its angle in degrees, if that is given.
     starts: Vec<(DVec2, Option<f64>)>,
-    ignored: usize,
+    /// The ids of objects that mean nothing here.
+    ignored: Vec<u32>,
 }
 
 impl Placer<'_> {
@@ -79,13 +83,18 @@ impl Placer<'_> {
         let cell_px = DVec2::new(self.map.tile_width.into(), self.map.tile_height.into());
         let (centre_px, size_px) = extent_px(object);
         let position = (centre_px + layer.offset_px) / cell_px - self.plan.origin.as_dvec2();
-        let properties = &object.properties;
+        // An object has its tile's class and properties, unless it sets its own.
+        let inherited = object.get_tile().and_then(|it| it.get_tile()).map(|it| (*it).clone());
+        let (class, mut properties) =
+            inherited.map(|it| (it.user_type, it.properties)).unwrap_or_default();
+        properties.extend(object.properties.clone());
+        let properties = &properties;
         let rotation_deg = (object.rotation != 0.0).then_some(f64::from(object.rotation));
         let angle_deg = number(properties, "angle")?.or(rotation_deg).map(|angle| angle % 360.0);
 
         let tile = object.get_tile();
-        let names = [&object.user_type, &object.name];
-        let of_tileset = tile.and_then(|tile| Meaning::of(&tile.get_tileset().name));
+        let names = [&object.user_type, &object.name, &class];
+        let of_tileset = tile.and_then(|tile| Meaning::of_tileset(&tile.get_tileset().name));
         let meaning =
             names.into_iter().find_map(|it| Meaning::of(it)).or(of_tileset).or(layer.meaning);
         let role = names.into_iter().map(|name| name.to_lowercase()).find_map(|name| {
@@ -117,7 +126,7 @@ impl Placer<'_> {
                 Sprite { scale, ..Sprite::new(0.0, 0.0, texture) }
             }
             (None, None) => {
-                self.ignored += usize::from(meaning != Some(Meaning::Light));
+                self.ignored.extend((meaning != Some(Meaning::Light)).then(|| object.id()));
                 return Ok(());
             }
         };
@@ -125,7 +134,14 @@ impl Placer<'_> {
             position,
             angle_deg: angle_deg.unwrap_or(0.0),
             lift: number(properties, "lift")?.unwrap_or(0.0),
-            solid: property(properties, "solid") == Some(&PropertyValue::BoolValue(true)),
+            solid: match property(properties, "solid") {
+                None => false,
+                Some(PropertyValue::BoolValue(is_solid)) => *is_solid,
+                Some(PropertyValue::StringValue(text)) if let Ok(is_solid) = text.parse() => {
+                    is_solid
+                }
+                Some(_) => return Err("`solid` is neither true nor false".into()),
+            },
             ..sprite
         };
         self.level.check_sprite(&sprite)?;

@@ -1,14 +1,13 @@
 //! Checking a file's XML, and writing it again in a form that the `tiled` crate is safe to read.
 //!
 //! That crate trusts its input: it inflates without bound, allocates whatever a count promises,
-//! recurses, and panics on a short layer. It also lacks the plain XML encoding.
+//! recurses, and panics on a short layer. So the cells of layers are taken out for [`super::cells`].
 
-use std::io::Read;
-
-use base64::prelude::{BASE64_STANDARD, Engine};
-use quick_xml::events::{BytesEnd, BytesStart, BytesText, Event};
+use glam::{IVec2, UVec2};
+use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, Writer};
 
+use super::cells::{Contents, Packed};
 use crate::formats::Error;
 use crate::formats::error::quoted;
 use crate::formats::plan::map_size;
@@ -19,70 +18,67 @@ use crate::world::LevelError;
 const DEEPEST: usize = 64;
 /// A chunk lies within so many cells of the origin.
 const FARTHEST_CHUNK: u32 = 1 << 20;
-/// However small a chunk is, the crate may allocate so many cells for it.
-const LEAST_CHUNK_CELLS: usize = 256;
-/// The bits of a tile's number that flip it.
-const FLIPS: u32 = 0xe000_0000;
+/// However small a chunk is, it counts as so many cells.
+const LEAST_CHUNK_CELLS: usize = 16;
 
-pub fn rewrite(source: &Source, is_map: bool) -> Result<Vec<u8>, Error> {
-    // The first pass only adds up the sizes, so that too much is refused before any is inflated.
-    Screen::new(source, is_map, false).run()?;
-    Screen::new(source, is_map, true).run()
+/// Returns the XML that is left. Each layer's `id` in it is its index in the contents.
+pub fn rewrite(source: &Source, is_map: bool) -> Result<(Vec<u8>, Contents), Error> {
+    let (offset, is_infinite, layer_size, all_cells, packing, contents) = Default::default();
+    let (reader, writer) = (Reader::from_str(&source.text), Writer::new(Vec::new()));
+    Screen {
+        source,
+        is_map,
+        reader,
+        writer,
+        offset,
+        is_infinite,
+        layer_size,
+        all_cells,
+        packing,
+        contents,
+    }
+    .run()
 }
 
 struct Screen<'a> {
     source: &'a Source<'a>,
     is_map: bool,
-    decodes: bool,
     reader: Reader<&'a [u8]>,
     writer: Writer<Vec<u8>>,
     /// Where the latest event starts.
     offset: usize,
     is_infinite: bool,
-    first_gid: Option<u32>,
-    /// The cells of the present layer or chunk, and of all so far.
-    cells: usize,
+    layer_size: UVec2,
     all_cells: usize,
     /// The present layer's encoding and compression.
     packing: [Option<String>; 2],
+    contents: Contents,
 }
 
 impl<'a> Screen<'a> {
-    fn new(source: &'a Source, is_map: bool, decodes: bool) -> Self {
-        let mut reader = Reader::from_str(&source.text);
-        reader.expand_empty_elements(true);
-        let (offset, is_infinite, first_gid, cells, all_cells, packing) = Default::default();
-        let writer = Writer::new(Vec::new());
-        Self {
-            source,
-            is_map,
-            decodes,
-            reader,
-            writer,
-            offset,
-            is_infinite,
-            first_gid,
-            cells,
-            all_cells,
-            packing,
-        }
-    }
-
-    fn run(mut self) -> Result<Vec<u8>, Error> {
+    fn run(mut self) -> Result<(Vec<u8>, Contents), Error> {
         let mut depth = 0;
         loop {
-            match self.next()? {
+            let kept = match self.next()? {
                 Event::Start(_) if depth == DEEPEST => {
                     return Err(self.error("this is nested too deeply"));
                 }
-                Event::Start(tag) => depth += usize::from(self.open(tag, depth)?),
+                Event::Start(tag) => {
+                    let kept = self.open(tag, depth, true)?;
+                    depth += usize::from(kept.is_some());
+                    kept.map(Event::Start)
+                }
+                Event::Empty(tag) => self.open(tag, depth, false)?.map(Event::Empty),
                 Event::Eof if depth > 0 => return Err(self.error("the file ends too soon")),
-                Event::Eof => return Ok(self.writer.into_inner()),
+                Event::Eof => return Ok((self.writer.into_inner(), self.contents)),
                 event => {
                     depth = depth.saturating_sub(matches!(event, Event::End(_)).into());
-                    self.write(event);
+                    Some(event)
                 }
-            }
+            };
+            kept.map(|event| self.writer.write_event(event))
+                .transpose()
+                .expect("memory takes any write");
         }
     }
 
@@ -93,12 +89,6 @@ impl<'a> Screen<'a> {
         let is_past_bracket = self.source.text.as_bytes()[..self.offset].ends_with(b"<");
         self.offset -= usize::from(is_past_bracket);
         event.map_err(|cause| self.error(cause))
-    }
-
-    fn write(&mut self, event: Event) {
-        if self.decodes {
-            self.writer.write_event(event).expect("memory takes any write");
-        }
     }
 
     fn error(&self, cause: impl std::fmt::Display) -> Error {
@@ -115,12 +105,16 @@ impl<'a> Screen<'a> {
         text.parse().map_err(|_| self.error(format!("`{name}` cannot be {}", quoted(text))))
     }
 
-    /// Writes an element's start, or all of it. True if it is left open.
-    fn open(&mut self, mut tag: BytesStart<'a>, depth: usize) -> Result<bool, Error> {
+    /// Returns what to write for a tag; or `None`, with its whole element read.
+    fn open(
+        &mut self,
+        tag: BytesStart<'a>,
+        depth: usize,
+        has_body: bool,
+    ) -> Result<Option<BytesStart<'a>>, Error> {
         if !self.is_map && self.text(&tag, "template")?.is_some() {
             return Err(self.error("only a map's own objects may use templates"));
         }
-        let mut holds_cells = false;
         match tag.local_name().as_ref() {
             b"map" if depth == 0 => {
                 self.is_infinite = self.text(&tag, "infinite")?.as_deref() == Some("1")
@@ -130,116 +124,100 @@ impl<'a> Screen<'a> {
             }
             b"tileset" => {
                 if depth > 0 {
-                    let first: u32 = self.number(&tag, "firstgid")?;
-                    self.first_gid = Some(self.first_gid.map_or(first, |known| known.min(first)));
+                    self.contents.first_gids.push(self.number(&tag, "firstgid")?);
                 }
                 // The picture tells these better.
-                tag = replaced(&tag, [("tilecount", Some("0")), ("columns", Some("0"))]);
+                return Ok(Some(replaced(&tag, &[("tilecount", "0"), ("columns", "0")])));
             }
-            b"layer" if !self.is_infinite => self.measure(&tag)?,
+            // Tiled writes a colour that was never set so.
+            b"property"
+                if !has_body && self.text(&tag, "value")?.is_none_or(|it| it.is_empty()) =>
+            {
+                return Ok(None);
+            }
+            b"layer" => {
+                self.layer_size = if self.is_infinite { UVec2::ZERO } else { self.measure(&tag)? };
+                self.contents.layers += 1;
+                return Ok(Some(replaced(
+                    &tag,
+                    &[("id", &(self.contents.layers - 1).to_string())],
+                )));
+            }
             b"data" => {
                 self.packing = [self.text(&tag, "encoding")?, self.text(&tag, "compression")?];
-                tag = replaced(&tag, [("encoding", Some("base64")), ("compression", None)]);
-                holds_cells = !self.is_infinite;
-            }
-            b"chunk" => {
-                let corner: [i32; 2] = [self.number(&tag, "x")?, self.number(&tag, "y")?];
-                if corner.iter().any(|it| it.unsigned_abs() > FARTHEST_CHUNK) {
-                    return Err(self.error("this chunk is too far from the origin"));
+                match self.is_infinite {
+                    true if has_body => self.take_chunks()?,
+                    true => {}
+                    false => self.take_cells(IVec2::ZERO, self.layer_size, has_body)?,
                 }
-                self.measure(&tag)?;
-                holds_cells = true;
+                return Ok(None);
             }
             _ => {}
         }
-        let end = tag.to_end().into_owned();
-        self.write(Event::Start(tag));
-        if holds_cells {
-            self.rewrite_cells(end)?;
-        }
-        Ok(!holds_cells)
+        Ok(Some(tag))
     }
 
-    fn measure(&mut self, tag: &BytesStart) -> Result<(), Error> {
-        let size = map_size([self.number(tag, "width")?, self.number(tag, "height")?]);
-        self.cells = size.map_err(|cause| self.error(cause))?.element_product() as usize;
-        Ok(())
+    fn measure(&self, tag: &BytesStart) -> Result<UVec2, Error> {
+        map_size([self.number(tag, "width")?, self.number(tag, "height")?])
+            .map_err(|cause| self.error(cause))
     }
 
-    fn rewrite_cells(&mut self, end: BytesEnd) -> Result<(), Error> {
-        self.all_cells += self.cells.max(LEAST_CHUNK_CELLS);
-        LevelError::at_most(self.all_cells, limits::LAYER_CELLS, "cells in its layers")
-            .map_err(|cause| self.error(cause))?;
-        let (start, mut text, mut listed) = (self.offset, String::new(), Vec::new());
+    fn take_chunks(&mut self) -> Result<(), Error> {
         loop {
             match self.next()? {
-                Event::Text(part) if self.decodes => text += &String::from_utf8_lossy(&part),
-                Event::Start(tag) if tag.name().as_ref() == b"tile" => {
-                    let has_gid = self.text(&tag, "gid")?.is_some();
-                    listed.push(if has_gid { self.number(&tag, "gid")? } else { 0 });
+                Event::Start(tag) if tag.name().as_ref() == b"chunk" => {
+                    let corner = IVec2::new(self.number(&tag, "x")?, self.number(&tag, "y")?);
+                    if corner.to_array().iter().any(|it| it.unsigned_abs() > FARTHEST_CHUNK) {
+                        return Err(self.error("this chunk is too far from the origin"));
+                    }
+                    self.take_cells(corner, self.measure(&tag)?, true)?;
                 }
-                Event::End(tag) if tag.name() == end.name() => break,
-                Event::Start(_) | Event::Eof => {
+                Event::End(_) => return Ok(()),
+                Event::Comment(_) => {}
+                Event::Text(text) if text.trim_ascii().is_empty() => {}
+                _ => return Err(self.error("a layer of an infinite map is made of chunks")),
+            }
+        }
+    }
+
+    fn take_cells(&mut self, corner: IVec2, size: UVec2, has_body: bool) -> Result<(), Error> {
+        let layer = self.contents.layers.checked_sub(1).filter(|_| self.is_map);
+        let layer = layer.ok_or_else(|| self.error("these data belong to no layer"))?;
+        self.all_cells += (size.element_product() as usize).max(LEAST_CHUNK_CELLS);
+        LevelError::at_most(self.all_cells, limits::LAYER_CELLS, "cells in its layers")
+            .map_err(|cause| self.error(cause))?;
+        let (offset, packing, (text, listed)) =
+            (self.offset, self.packing.clone(), Default::default());
+        let mut packed = Packed { layer, offset, corner, size, packing, text, listed };
+        let mut is_in_tile = false;
+        while let Some(event) = has_body.then(|| self.next()).transpose()? {
+            match &event {
+                Event::Text(part) if packed.packing[0].is_some() => {
+                    packed.text += &String::from_utf8_lossy(part)
+                }
+                Event::Start(tag) | Event::Empty(tag)
+                    if tag.name().as_ref() == b"tile" && !is_in_tile =>
+                {
+                    let has_gid =
+                        tag.try_get_attribute("gid").map_err(|cause| self.error(cause))?.is_some();
+                    packed.listed.push(if has_gid { self.number(tag, "gid")? } else { 0 });
+                    is_in_tile = matches!(event, Event::Start(_));
+                }
+                Event::End(_) if is_in_tile => is_in_tile = false,
+                Event::End(_) => break,
+                Event::Start(_) | Event::Empty(_) | Event::Eof => {
                     return Err(self.error("the layer's cells end too soon"));
                 }
                 _ => {}
             }
         }
-        if self.decodes {
-            let gids =
-                self.decode(&text, listed).map_err(|cause| self.source.error(start, cause))?;
-            let bytes: Vec<u8> = gids.into_iter().flat_map(u32::to_le_bytes).collect();
-            self.write(Event::Text(BytesText::from_escaped(BASE64_STANDARD.encode(bytes))));
-            self.write(Event::End(end));
-        }
+        self.contents.packed.push(packed);
         Ok(())
     }
-
-    fn decode(&self, text: &str, listed: Vec<u32>) -> Result<Vec<u32>, String> {
-        let gids = match self.packing[0].as_deref() {
-            None => listed,
-            Some("csv") => (text.trim_end().trim_end_matches(',').split(',').map(str::trim_ascii))
-                .take(self.cells + 1)
-                .map(|gid| gid.parse().map_err(|_| format!("{} is not a tile", quoted(gid))))
-                .collect::<Result<_, _>>()?,
-            Some("base64") => inflate(text, self.packing[1].as_deref(), self.cells + 1)
-                .map_err(|cause| format!("this layer cannot be unpacked: {cause}"))?,
-            Some(other) => return Err(format!("{} is not an encoding", quoted(other))),
-        };
-        let has_no_tileset = |gid: &u32| *gid != 0 && self.first_gid.is_none_or(|it| *gid < it);
-        match gids.iter().map(|gid| gid & !FLIPS).find(has_no_tileset) {
-            _ if gids.len() > self.cells => {
-                Err(format!("there are more than {} cells", self.cells))
-            }
-            _ if gids.len() < self.cells => {
-                Err(format!("there are {} cells, not {}", gids.len(), self.cells))
-            }
-            Some(gid) => Err(format!("tile {gid} belongs to no tileset")),
-            None => Ok(gids),
-        }
-    }
 }
 
-fn inflate(
-    text: &str,
-    compression: Option<&str>,
-    most_cells: usize,
-) -> Result<Vec<u32>, Box<dyn std::error::Error>> {
-    let packed = BASE64_STANDARD.decode(text.split_ascii_whitespace().collect::<String>())?;
-    let reader: Box<dyn Read> = match compression {
-        None | Some("") => Box::new(&packed[..]),
-        Some("zlib") => Box::new(flate2::bufread::ZlibDecoder::new(&packed[..])),
-        Some("gzip") => Box::new(flate2::bufread::GzDecoder::new(&packed[..])),
-        Some("zstd") => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..])?),
-        Some(other) => return Err(format!("{} is not a compression", quoted(other)).into()),
-    };
-    let mut bytes = Vec::new();
-    reader.take(4 * most_cells as u64).read_to_end(&mut bytes)?;
-    Ok(bytes.as_chunks().0.iter().map(|&gid| u32::from_le_bytes(gid)).collect())
-}
-
-/// A tag with some attributes set to other values, or removed.
-fn replaced<'a>(tag: &BytesStart<'a>, changes: [(&str, Option<&str>); 2]) -> BytesStart<'a> {
+/// A tag with some attributes set to other values.
+fn replaced<'a>(tag: &BytesStart<'a>, changes: &[(&str, &str)]) -> BytesStart<'a> {
     let mut new = tag.clone();
     let is_kept = |key: &[u8]| changes.iter().all(|(name, _)| name.as_bytes() != key);
     new.clear_attributes();
@@ -248,5 +226,5 @@ fn replaced<'a>(tag: &BytesStart<'a>, changes: [(&str, Option<&str>); 2]) -> Byt
         let value = String::from_utf8_lossy(&attribute.value).replace('"', "&quot;");
         new.push_attribute((attribute.key.0, value.as_bytes()));
     }
-    new.with_attributes(changes.into_iter().filter_map(|(name, value)| Some((name, value?))))
+    new.with_attributes(changes.iter().copied())
 }

@@ -115,3 +115,28 @@ fn the_example_loads_without_a_warning() {
     let Loaded { level, warnings, .. } = load(&Disk, path.as_ref(), &Options::default()).unwrap();
     assert_eq!((level.sprites.len(), level.lights.len(), warnings), (3, 2, vec![]));
 }
+
+#[test]
+fn a_tileset_named_for_its_theme_or_for_several_things_means_nothing() {
+    use super::layers::Meaning;
+    for name in ["walls and doors", "Walls_Floors", "Quick Start tiles", "dungeon_light"] {
+        assert_eq!(Meaning::of_tileset(name), None, "{name}");
+    }
+    let named = ["stoneWalls", "Light", "my lights", "player 1"].map(Meaning::of_tileset);
+    assert_eq!(named, [Meaning::Walls, Meaning::Light, Meaning::Light, Meaning::Player].map(Some));
+}
+
+#[test]
+fn drafts_storeys_and_unset_colours_change_nothing() {
+    let walls = |name| layer(name, "1,0,1,0,0,0");
+    for body in [
+        walls("walls") + &layer("Walls old\" visible=\"0", "1,1,1,1,1,0"),
+        format!(r#"<group name="Floor 1">{}</group>"#, walls("rooms")),
+        layer("Ground", "1,1,1,1,1,1") + &walls("walls"),
+        walls("walls") + r#"<properties><property name="a" type="color" value=""/></properties>"#,
+    ] {
+        assert_eq!(drawing(&open(&tiled_map(&body)).unwrap().level), "1 . 1/. . .", "{body}");
+    }
+    let bare = open(&tiled_map(&layer("floor", "1,1,1,1,1,1"))).unwrap();
+    assert!(bare.warnings[0].cause().contains("no cell is a wall"));
+}

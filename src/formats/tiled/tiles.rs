@@ -8,7 +8,7 @@ use glam::{U64Vec2, UVec2};
 use image::RgbaImage;
 
 use crate::formats::error::quoted;
-use crate::formats::{Error, Files, picture, read_bytes};
+use crate::formats::{Error, Files, picture};
 use crate::limits;
 use crate::world::{Atlas, LevelError, Texel, Texture, TextureId};
 
@@ -112,7 +112,13 @@ impl<'a> Tiles<'a> {
             if self.pictures.values().map(|it| it.len() / 4).sum::<usize>() >= KEPT_PIXELS {
                 self.pictures.clear();
             }
-            let pixels = picture::decode_large(&read_bytes(self.files, path)?);
+            let unread = |cause| {
+                Error::in_file(
+                    path,
+                    format!("a tileset of {} needs this: {cause}", self.map_path.display()),
+                )
+            };
+            let pixels = picture::decode_large(&self.files.read(path).map_err(unread)?);
             self.pictures.insert(path.clone(), pixels.map_err(|it| Error::in_file(path, it))?);
         }
         Ok(&self.pictures[path])

@@ -44,6 +44,9 @@ impl Planes {
 impl Maps {
     pub fn new(head: &Bytes, file: Bytes, has_copies: bool) -> Result<Self, Error> {
         let (tag, slots) = head.slice(0, head.len().max(6), "the list of maps")?.split_at(2);
+        if slots.len() < 4 * MOST_MAPS && !slots.len().is_multiple_of(4) {
+            return Err(head.error(head.len(), "it ends within the offset of a map"));
+        }
         let slots = offsets(slots).take(MOST_MAPS).enumerate();
         let headers: Vec<_> = slots.filter_map(|(map, offset)| Some((map, offset?))).collect();
         if headers.is_empty() {

@@ -106,7 +106,7 @@ pub(super) fn read(files: &dyn Files, path: &Path, options: &Options) -> Result<
 
     let mut warnings = Vec::new();
     let vswap = game.file("VSWAP").map(|path| Vswap::new(Bytes::read(files, path)?)).transpose()?;
-    let palette = palette::find(files, &game.folder, options.palette.as_deref())?;
+    let palette = palette::find(files, &game.folder, options.palette.as_deref(), game.is_spear())?;
     let advice = match (&vswap, &palette) {
         (Some(_), Some(_)) => None,
         (Some(_), None) => Some("give the game's palette with --palette, or put it in this folder"),

@@ -1,7 +1,7 @@
 //! The game's 256 colours, which are in its program and not in its data.
 
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::codes::FLOOR_COLOUR;
 use super::extension_of;
@@ -13,32 +13,47 @@ pub type Palette = [Rgb; 256];
 
 const KINDS: &str = "a palette is JASC text, 768 raw bytes, or an indexed PNG of 256 colours";
 
-/// The palette that was named, or else the first in a folder or its parent.
+/// The palette that was named, or else the likeliest in a folder or its parent.
 pub fn find(
     files: &dyn Files,
     folder: &Path,
     named: Option<&Path>,
+    is_spear: bool,
 ) -> Result<Option<Palette>, Error> {
     if let Some(path) = named {
         return read(files, path).map(Some);
     }
+    let mut fault = None;
     for folder in [folder, &folder.join("..")] {
-        let mut listing: Vec<PathBuf> = files.list(folder).unwrap_or_default();
-        listing.sort();
-        let with = |extensions: &'static [&str]| {
-            listing.iter().filter(move |path| extensions.contains(&&*extension_of(path)))
-        };
-        if let Some(path) = with(&["pal"]).next() {
-            return read(files, path).map(Some);
+        let mut found = Vec::new();
+        for path in files.list(folder).unwrap_or_default() {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            // macOS leaves a `._` file beside each that it copies.
+            let is_pal = name.ends_with(".pal") && !name.starts_with("._");
+            if !is_pal
+                && !["act", "bin", "dat", "lmp", "raw", "png"].contains(&&*extension_of(&path))
+            {
+                continue;
+            }
+            match read(files, &path) {
+                Ok(palette) => {
+                    // Other files may be anything, so they must show the grey of the game's floor.
+                    let has_grey =
+                        palette[FLOOR_COLOUR].iter().all(|grey| (108..=116).contains(grey));
+                    let is_others = (name.contains("spear") || name.contains("sod")) != is_spear;
+                    found.extend(
+                        (is_pal || has_grey)
+                            .then_some((!has_grey, is_others, !is_pal, name, palette)),
+                    );
+                }
+                Err(error) => fault = fault.or(is_pal.then_some(error)),
+            }
         }
-        // These may be anything, so they must show the grey of the game's floor.
-        let is_ours = |it: &Palette| it[FLOOR_COLOUR].iter().all(|grey| (108..=116).contains(grey));
-        let others = with(&["act", "bin", "dat", "lmp", "raw", "png"]);
-        if let Some(palette) = others.filter_map(|path| read(files, path).ok()).find(is_ours) {
+        if let Some((.., palette)) = found.into_iter().min() {
             return Ok(Some(palette));
         }
     }
-    Ok(None)
+    fault.map_or(Ok(None), Err)
 }
 
 fn read(files: &dyn Files, path: &Path) -> Result<Palette, Error> {
@@ -47,8 +62,9 @@ fn read(files: &dyn Files, path: &Path) -> Result<Palette, Error> {
         let reader = png::Decoder::new(Cursor::new(&bytes)).read_info();
         let reader = reader.map_err(|cause| Error::in_file(path, cause))?;
         reader.info().palette.as_deref().unwrap_or_default().to_vec()
-    } else if bytes.len() == 768 {
-        bytes
+    } else if matches!(bytes.len(), 768 | 772) && !bytes.starts_with(b"JASC") {
+        // Photoshop adds four bytes.
+        bytes[..768].to_vec()
     } else {
         jasc(&Source::decode(path, bytes).map_err(|_| Error::in_file(path, KINDS))?)?
     };

@@ -168,7 +168,8 @@ mod tests {
         let blank = Cell { letter: ' ', ink: [0; 3], paper: [0; 3] };
         let mut screen =
             Screen { size: UVec2::new(7, 3), colours: Colours::True, cells: vec![blank; 21] };
-        let (mut emulator, mut shown) = (vt100::Parser::new(3, 7, 0), None);
+        let (mut emulator, mut shown) =
+            (vt100::Parser::new(3.try_into().unwrap(), 7.try_into().unwrap(), 0), None);
         for _ in 0..200 {
             for _ in 0..rng.usize(1..9) {
                 let [ink, paper] = [(); 2].map(|()| [rng.u8(..), 9, 40 * rng.u8(..2)]);
@@ -188,7 +189,7 @@ mod tests {
             }
             bytes.clear();
             screen.write_changes(shown.as_ref(), &mut bytes);
-            assert_eq!(bytes, []);
+            assert_eq!(bytes, b"");
         }
     }
 }

@@ -53,6 +53,12 @@ impl Renderer {
     /// With so many threads, or else one for each core, and the fastest instructions that there are.
     pub fn new(threads: Option<NonZeroUsize>) -> Result<Self, CpuError> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from));
+        // A page has the one thread, and so can have only one renderer with its clones.
+        let pool = if cfg!(target_arch = "wasm32") {
+            pool.num_threads(1).use_current_thread()
+        } else {
+            pool
+        };
         let pool = Arc::new(pool.build().map_err(|error| CpuError::Threads(error.to_string()))?);
         let portable = Self {
             pool,

@@ -1,8 +1,7 @@
 //! The WGSL, embedded or handed in, with errors traced back to their file.
 
-use std::error::Error;
-
-use super::GpuError;
+#[cfg(not(target_arch = "wasm32"))]
+use {super::GpuError, std::error::Error};
 
 macro_rules! embedded {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../shaders/", $name)))),*] };
@@ -41,6 +40,7 @@ impl Default for Shaders {
 impl Shaders {
     /// Joins and validates an edited copy of the `shaders` folder. `read` is given each file's
     /// name, and returns what to call it in messages, and its text.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn load<E: From<GpuError>>(
         mut read: impl FnMut(&str) -> Result<(String, String), E>,
     ) -> Result<Self, E> {
@@ -65,6 +65,7 @@ impl Shaders {
         Err(GpuError::Shader(place.unwrap_or_default() + &cause).into())
     }
 
+    #[cfg(not(target_arch = "wasm32"))]
     pub(super) fn validate(&self) -> Result<naga::Module, (Option<naga::Span>, String)> {
         use naga::valid::{Capabilities, ValidationFlags, Validator};
         let module = naga::front::wgsl::parse_str(&self.source).map_err(|error| {

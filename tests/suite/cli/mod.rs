@@ -73,6 +73,7 @@ impl Desk {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gridcast"));
         command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path());
+        command.env("GRIDCAST_HOME", self.path("home"));
         for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "RUST_LOG"] {
             command.env_remove(variable);
         }

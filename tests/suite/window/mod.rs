@@ -146,7 +146,8 @@ fn outlives_its_window_changing(desk: Desk, flags: &str) {
         it.xdotool("mousemove_relative 15 0");
         (it.screen((320, 180)) != first).then_some(())
     });
-    session.xdotool("key Escape");
+    // The second closes the menu, and M then frees the mouse for good.
+    session.xdotool("key Escape Escape m");
     let turned = settle(&mut session);
     session.xdotool("mousemove_relative 40 0 mousemove_relative 40 0");
     assert!(screenshot(&mut session) == turned, "the mouse was not freed");

@@ -1,22 +1,10 @@
 use glam::{DVec2, IVec2};
 
-use super::movers::DOOR_TICKS;
-use super::*;
+use super::{FORWARD, STILL, USE};
+use crate::game::movers::DOOR_TICKS;
+use crate::game::*;
 use crate::math::ONE_Q16;
 use crate::world::{Atlas, Axis, Level, Shape, Sprite, Texel, Texture, Tile};
-
-const FORWARD: Input = Input { forward: 127, ..STILL };
-const USE: Input = Input { activate: true, ..STILL };
-const STILL: Input = Input {
-    forward: 0,
-    strafe: 0,
-    turn: 0,
-    tilt: 0,
-    look: Look { right: 0, up: 0 },
-    run: false,
-    crouch: false,
-    activate: false,
-};
 
 /// `#` wall, `D` door, `P` pushwall, `|` grate, `A` archway, `o` solid sprite.
 fn game(rows: &[&str], x: f64, y: f64, angle_deg: f64) -> Game {
@@ -102,8 +90,12 @@ fn random_input_passes_no_wall_diagonal_gap_or_edge_of_the_map() {
 #[test]
 fn no_step_is_long_enough_to_tunnel() {
     let game = game(&["....|...."], 0.5, 0.5, 0.0);
-    let end_q16 =
-        game.obstacles.slide(&game.scene, game.player.position_q16, IVec2::X * 8 * ONE_Q16);
+    let end_q16 = game.obstacles.slide(
+        &game.scene,
+        [].into_iter(),
+        game.state.player.position_q16,
+        IVec2::X * 8 * ONE_Q16,
+    );
     assert_eq!(end_q16.x, 4 * ONE_Q16 + ONE_Q16 / 4);
 }
 

@@ -1,0 +1,85 @@
+use super::preferences::{Choice, FILE};
+use super::*;
+use crate::render::Filter;
+use crate::world::Difficulty;
+
+fn parse(text: &str) -> Result<Preferences, crate::formats::Error> {
+    Preferences::parse(FILE.as_ref(), text.into())
+}
+
+#[test]
+fn a_version_1_file_keeps_its_meaning() {
+    let read = parse(include_str!("../../../tests/fixtures/settings-1.toml")).unwrap();
+    let expected = Preferences {
+        render_scale: 0.5,
+        fov_deg: Some(100.0),
+        filter: Filter::Smooth,
+        backend: Choice::Cpu,
+        vsync: false,
+        mouse_speed: 1.5,
+        invert_mouse: true,
+        volume: 0.25,
+        head_bob: false,
+        difficulty: Difficulty::Hard,
+        keys: read.keys.clone(),
+    };
+    assert_eq!(read, expected);
+    let actions = ["E", "Up", "W", "Space", "Alt", "Ctrl"].map(|key| read.keys.action(key));
+    assert_eq!(
+        actions,
+        [
+            Some(Action::Forward),
+            Some(Action::Forward),
+            None,
+            Some(Action::Use),
+            Some(Action::Fire),
+            None
+        ]
+    );
+}
+
+#[test]
+fn the_first_run_leaves_a_file_of_the_defaults_with_every_key_in_it() {
+    let shelf = Shelf::default();
+    Preferences::load(&shelf).unwrap();
+    let text = String::from_utf8(shelf.get(FILE).unwrap()).unwrap();
+    let (settings, keys) = text.split_once("[keys]").unwrap();
+    assert_eq!(parse(&text).unwrap(), Preferences::default());
+    assert_eq!(
+        parse(&format!("{settings}[keys]{}", keys.replace("# ", ""))).unwrap(),
+        Preferences::default()
+    );
+}
+
+#[test]
+fn a_mistake_is_shown_at_its_place() {
+    for (text, message) in [
+        ("volum = 1", "2:1: `volum` is not a key here; did you mean `volume`?"),
+        ("volume = nan", "2:10: `volume` must be a number from 0 to 1"),
+        ("[keys]\nvsync = true", "3:1: `vsync` is not a key here; if it belongs"),
+        ("keys.use = ['Spcae']", "2:13: no key has this name; did you mean `Space`?"),
+        ("keys = { use = 'z', fire = 'Z' }", "2:28: this key is bound to `use` too"),
+    ] {
+        let error = parse(&format!("version = 1\n{text}")).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("{FILE}:{message}")), "{error}");
+    }
+    assert!(parse("version = 2\nnew = 1").unwrap_err().cause().contains("newer gridcast"));
+}
+
+#[test]
+fn the_menu_changes_one_line_of_the_file_and_none_of_a_broken_one() {
+    for (before, after) in [
+        (
+            "version = 1\nrender_scale = 1 # mine\n[keys]\n",
+            "version = 1\nrender_scale = 0.75 # mine\n[keys]\n",
+        ),
+        ("version = 1\n[keys]\n", "version = 1\nrender_scale = 0.75\n[keys]\n"),
+        ("version = 1\nvolum = 1\n", "version = 1\nvolum = 1\n"),
+    ] {
+        let shelf = Shelf::default();
+        let mut app = shelf.put(FILE, before).put("a.txt", "E.").play("a.txt");
+        tap(&mut app, "KeyG Escape Up Up Up Enter Left");
+        assert_shows(&app, "Render scale < 75% >");
+        assert_eq!(String::from_utf8(shelf.get(FILE).unwrap()).unwrap(), after);
+    }
+}

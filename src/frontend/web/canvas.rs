@@ -1,0 +1,77 @@
+//! A canvas that WebGPU draws on.
+
+use wasm_bindgen::prelude::*;
+use wgpu::CurrentSurfaceTexture;
+
+use crate::render::gpu::{GpuError, Kernel, Presenter, Shaders, is_software};
+use crate::render::{GpuBackend, Plan};
+
+#[wasm_bindgen]
+pub struct GpuCanvas {
+    backend: GpuBackend,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    presenter: Presenter,
+}
+
+pub async fn find_adapter() -> Result<(wgpu::Instance, wgpu::Adapter), String> {
+    if !wgpu::util::is_browser_webgpu_supported().await {
+        return Err("this browser offers no WebGPU here".into());
+    }
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let power_preference = wgpu::PowerPreference::HighPerformance;
+    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+    let adapter = instance.request_adapter(&options).await.map_err(|error| error.to_string())?;
+    Ok((instance, adapter))
+}
+
+#[wasm_bindgen]
+impl GpuCanvas {
+    pub async fn open(canvas: web_sys::HtmlCanvasElement) -> Result<GpuCanvas, JsError> {
+        let (instance, adapter) = find_adapter().await.map_err(|reason| JsError::new(&reason))?;
+        let backend = GpuBackend::open(&adapter, Kernel::Strips, None).await?;
+        let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas))?;
+        let config = surface
+            .get_default_config(&adapter, 1, 1)
+            .ok_or(JsError::new("the canvas is of no use"))?;
+        surface.configure(backend.gpu.device(), &config);
+        let presenter =
+            Presenter::new(backend.gpu.device(), config.format, &Shaders::default()).await?;
+        Ok(Self { backend, surface, config, presenter })
+    }
+}
+
+impl GpuCanvas {
+    pub fn name(&self) -> String {
+        let is_software = is_software(&self.backend.gpu.device().adapter_info());
+        format!("drawn with WebGPU{}", if is_software { " on a software adapter" } else { "" })
+    }
+
+    pub fn draw(&mut self, plan: &Plan) -> Result<(), GpuError> {
+        self.backend.submit(plan)?;
+        let (gpu, size) = (&self.backend.gpu, (plan.size().width(), plan.size().height()));
+        if (self.config.width, self.config.height) != size {
+            (self.config.width, self.config.height) = size;
+            self.surface.configure(gpu.device(), &self.config);
+        }
+        let (CurrentSurfaceTexture::Success(target) | CurrentSurfaceTexture::Suboptimal(target)) =
+            self.surface.get_current_texture()
+        else {
+            return Err(GpuError::device("the canvas was lost"));
+        };
+        gpu.submit(|encoder| {
+            self.presenter.record(encoder, self.backend.renderer.texture(), &target.texture);
+            Ok(())
+        })?;
+        gpu.device().queue().present(target);
+        Ok(())
+    }
+
+    /// Resolves once the GPU has done all that it was given, or has failed.
+    pub fn finished(&self) -> js_sys::Promise {
+        let gpu = self.backend.gpu.clone();
+        wasm_bindgen_futures::future_to_promise(
+            async move { Ok(gpu.finish().await.is_ok().into()) },
+        )
+    }
+}

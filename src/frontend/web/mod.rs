@@ -1,0 +1,205 @@
+//! Playing in a browser. The script in `web/` hands events in and calls for each frame.
+
+mod browser;
+mod canvas;
+mod study;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use browser::{Notices, Storage};
+use canvas::GpuCanvas;
+use glam::DVec2;
+use wasm_bindgen::prelude::*;
+
+use crate::app::preferences::{Choice, Preferences};
+use crate::app::{App, Campaign, Request, Voice};
+use crate::formats::{self, Memory};
+use crate::game::save::Opening;
+use crate::render::{Frame, Settings, Size, cpu, reference};
+
+/// One thread cannot keep up with more, so a larger canvas is drawn coarser.
+const MOST_CPU_PIXELS: f64 = 800.0 * 450.0;
+
+#[wasm_bindgen]
+pub struct Page {
+    app: App,
+    cpu: cpu::Renderer,
+    /// With why it is missing.
+    gpu: Result<GpuCanvas, String>,
+    /// The setting when it was last looked at, and the backend since.
+    backend: [Choice; 2],
+    frame: Frame,
+    /// What the visitor has dropped or picked.
+    files: Memory,
+}
+
+#[wasm_bindgen]
+impl Page {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Result<Page, JsError> {
+        std::panic::set_hook(Box::new(|panic| browser::notify(&panic.to_string())));
+        _ = log::set_logger(&Notices).map(|()| log::set_max_level(log::LevelFilter::Warn));
+        let stored = Preferences::load(&Storage).inspect_err(|error| log::warn!("{error}"));
+        let (preferences, files) = (stored.unwrap_or_default(), Memory::default());
+        let campaign = begin(&files, formats::FIRST_LEVEL, &preferences)?;
+        let (backend, settings) = ([preferences.backend; 2], Settings::new(Size::new(1, 1)?));
+        let app = App::new(campaign, Box::new(Storage), preferences, settings, false);
+        let gpu = Err("WebGPU has not started".into());
+        Ok(Self {
+            app,
+            cpu: cpu::Renderer::new(None)?,
+            gpu,
+            backend,
+            frame: Frame::default(),
+            files,
+        })
+    }
+
+    #[wasm_bindgen(js_name = useGpu)]
+    pub fn use_gpu(&mut self, canvas: GpuCanvas) {
+        self.gpu = Ok(canvas);
+    }
+
+    #[wasm_bindgen(js_name = goWithoutGpu)]
+    pub fn go_without_gpu(&mut self, reason: String) {
+        self.gpu = Err(reason);
+    }
+
+    pub fn key(&mut self, code: &str, is_down: bool) {
+        self.app.key(code, is_down);
+    }
+
+    #[wasm_bindgen(js_name = isBound)]
+    pub fn is_bound(&self, code: &str) -> bool {
+        self.app.action_of(code).is_some()
+    }
+
+    pub fn mouse(&mut self, right: f64, down: f64) {
+        self.app.mouse(right, down);
+    }
+
+    #[wasm_bindgen(js_name = pointAt)]
+    pub fn point_at(&mut self, across: f64, down: f64) {
+        self.app.point_at(DVec2::new(across, down));
+    }
+
+    pub fn wheel(&mut self, notches: f64) {
+        self.app.wheel(notches);
+    }
+
+    pub fn sticks(&mut self, walk_right: f64, walk_up: f64, look_right: f64, look_up: f64) {
+        self.app.sticks(DVec2::new(walk_right, walk_up), DVec2::new(look_right, look_up));
+    }
+
+    pub fn pause(&mut self) {
+        self.app.pause();
+    }
+
+    #[wasm_bindgen(getter, js_name = wantsMouse)]
+    pub fn wants_mouse(&self) -> bool {
+        self.app.wants_mouse()
+    }
+
+    #[wasm_bindgen(getter, js_name = isOnGpu)]
+    pub fn is_on_gpu(&self) -> bool {
+        self.gpu.is_ok() && self.backend[1].resolved(true) == Choice::Gpu
+    }
+
+    /// The level, what draws it and at which size, and why that is not the GPU.
+    #[wasm_bindgen(getter)]
+    pub fn status(&self) -> String {
+        let how = match &self.gpu {
+            Ok(canvas) if self.is_on_gpu() => canvas.name(),
+            Ok(_) => format!("drawn on the CPU ({})", self.backend[1]),
+            Err(reason) => format!("drawn on the CPU, since {reason}"),
+        };
+        format!("{}, {}, {how}", self.app.level_name(), self.app.settings.size)
+    }
+
+    /// Returns the names of what only the script can do.
+    #[wasm_bindgen(js_name = takeRequests)]
+    pub fn take_requests(&mut self) -> Vec<String> {
+        let requests = self.app.take_requests();
+        for request in &requests {
+            match request {
+                Request::NextBackend => self.backend[1] = self.backend[1].resolved(true).next(),
+                Request::ToggleDifference => {
+                    self.app.hud.say("The benchmark button compares the pixels")
+                }
+                Request::Quit => self.app.hud.say("Close the tab to quit"),
+                Request::Screenshot => self.app.hud.advance(Duration::MAX),
+                _ => {}
+            }
+        }
+        requests.iter().map(|request| format!("{request:?}")).collect()
+    }
+
+    /// Advances, and draws for a canvas of so many pixels. The promise is of the GPU's finishing.
+    pub fn frame(&mut self, elapsed_ms: f64, width: f64, height: f64) -> Option<js_sys::Promise> {
+        self.app.advance(Duration::try_from_secs_f64(elapsed_ms / 1e3).unwrap_or_default());
+        for Voice { sound, gains: [left, right] } in self.app.take_voices() {
+            browser::play_sound(&sound.samples, sound.rate_hz, left, right);
+        }
+        if self.backend[0] != self.app.preferences.backend {
+            self.backend = [self.app.preferences.backend; 2];
+        }
+        let is_on_gpu = self.is_on_gpu();
+        let cpu_scale = (MOST_CPU_PIXELS / (width * height)).sqrt().min(1.0);
+        let scale = self.app.preferences.render_scale * if is_on_gpu { 1.0 } else { cpu_scale };
+        self.app.settings.size = Size::fitting(width * scale, height * scale);
+        self.app.hud.times = vec![format!("frame {elapsed_ms:>6.1} ms")];
+        let plan = self.app.plan();
+        if let (Ok(canvas), true) = (&mut self.gpu, is_on_gpu) {
+            match canvas.draw(&plan) {
+                Ok(()) => return Some(canvas.finished()),
+                Err(error) => self.gpu = Err(error.to_string()),
+            }
+        } else {
+            match self.backend[1] {
+                Choice::Reference => _ = reference::render(&plan, &mut self.frame),
+                _ => self.cpu.render(&plan, &mut self.frame),
+            }
+            let size = self.frame.size();
+            browser::show_pixels(
+                bytemuck::cast_slice(self.frame.pixels()),
+                size.width(),
+                size.height(),
+            );
+        }
+        None
+    }
+
+    #[wasm_bindgen(js_name = addFile)]
+    pub fn add_file(&mut self, path: &str, bytes: Vec<u8>) {
+        self.files = std::mem::take(&mut self.files).with(path, bytes);
+    }
+
+    /// Plays one of the files that were added. What cannot be read leaves the old level in play.
+    pub fn open(&mut self, path: &str) -> Result<(), JsError> {
+        self.app.campaign = begin(&self.files, path, &self.app.preferences)?;
+        Ok(self.app.restage()?)
+    }
+
+    pub fn study(&self) -> js_sys::Promise {
+        let cpu = self.cpu.clone();
+        wasm_bindgen_futures::future_to_promise(async {
+            Ok(study::run(cpu).await.map(|()| JsValue::NULL)?)
+        })
+    }
+}
+
+/// Those of some files that are likeliest to be levels, and not their textures or notes.
+#[wasm_bindgen(js_name = levelsAmong)]
+pub fn levels_among(paths: Vec<String>) -> Vec<String> {
+    formats::likeliest_levels(paths)
+}
+
+fn begin(
+    files: &Memory,
+    path: &str,
+    preferences: &Preferences,
+) -> Result<Campaign, formats::Error> {
+    let (difficulty, seed) = (preferences.difficulty, js_sys::Math::random().to_bits());
+    Campaign::begin(Rc::new(files.clone()), Opening { difficulty, seed, ..Opening::new(path) })
+}

@@ -1,0 +1,191 @@
+use glam::IVec2;
+
+use super::*;
+use crate::game::actor::Mode;
+use crate::game::{Event, Outcome};
+use crate::world::Difficulty;
+use crate::world::rules::Key;
+use crate::world::sound::Cue;
+
+fn is_awake(game: &Game) -> Vec<bool> {
+    game.state.actors.iter().map(|actor| !actor.is_calm()).collect()
+}
+
+fn harm(events: &[Event]) -> u32 {
+    events
+        .iter()
+        .map(|it| if let Event::Hurt { damage, .. } = *it { damage.into() } else { 0 })
+        .sum()
+}
+
+#[test]
+fn a_level_with_no_enemy_or_exit_is_explored_and_any_can_be() {
+    assert_eq!(fight("E.$").kit(), None);
+    assert!(fight("E.X").kit().is_some() && fight("E#>").kit().is_some());
+    let mut game = begin("EL.x.<", &Opening { explore: true, ..Opening::new("a.toml") });
+    hold(&mut game, Input { activate: true, ..FORWARD }, 300);
+    assert_eq!((game.state.player.cell().x, game.outcome(), game.kit()), (5, None, None));
+    assert_eq!(game.scene.level().sprites, []);
+}
+
+#[test]
+fn enemies_wake_on_sight_ahead_or_close_by_and_through_grates() {
+    for (rows, wakes) in [
+        ("E...<", true),
+        ("E...>", false),
+        ("E>", true),
+        ("E.#.<", false),
+        ("E.D.<", false),
+        ("#####/E.G.</#####", true),
+    ] {
+        let mut game = fight(rows);
+        hold(&mut game, STILL, 8);
+        assert_eq!(is_awake(&game), [wakes], "{rows}");
+    }
+}
+
+#[test]
+fn a_shot_is_heard_round_corners_but_not_through_a_shut_door_or_in_ambush() {
+    let mut game = fight("W..#...#./...#>.aD./.......#>");
+    hold(&mut game, Input { weapon: 1, ..FIRE }, 48);
+    assert_eq!(is_awake(&game), [false; 3], "a blade is silent");
+    hold(&mut game, Input { weapon: 2, ..FIRE }, 10);
+    assert_eq!(is_awake(&game), [true, false, false]);
+}
+
+#[test]
+fn a_patrol_follows_turns_and_comes_back_from_a_wall() {
+    let mut game = fight("p.v#E/##.##/##.##");
+    let mut cells: Vec<_> =
+        (0..1000).map(|_| (hold(&mut game, STILL, 1), game.state.actors[0].goal).1).collect();
+    cells.dedup();
+    assert_eq!(cells[..6], [[1, 0], [2, 0], [2, 1], [2, 2], [2, 1], [2, 0]].map(IVec2::from));
+}
+
+#[test]
+fn a_chase_goes_round_walls_and_opens_doors_but_no_locks() {
+    for (door, arrives) in [('D', true), ('L', false)] {
+        let mut game = fight(&format!("W.#h./..##./..{door}../#####"));
+        game.state.actors[0].mode = Mode::Chase;
+        assert_eq!(harm(&hold(&mut game, STILL, 700)) > 0, arrives, "{door}");
+    }
+}
+
+#[test]
+fn a_crowd_keeps_out_of_walls_each_other_and_the_player() {
+    let mut game = fight("h.h.h#h/.#.#.Dh/h.E.h#h/.#...#h");
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..2000 {
+        game.keep_fighting();
+        game.tick(&Input { turn: rng.i8(0..), ..FORWARD });
+        for (index, actor) in game.state.actors.iter().enumerate() {
+            assert!(!game.scene.level().tile(actor.position_q16 >> 16).unwrap().shape.is_solid());
+            assert!(game.state.actors[..index].iter().all(|other| other.goal != actor.goal));
+            assert!(game.distance_q16(actor) > 1 << 15);
+        }
+    }
+}
+
+#[test]
+fn a_guard_flinches_dies_and_drops_ammunition() {
+    let (mut game, mut flinched) = (fight("E....<"), false);
+    game.state.actors[0].health = 70;
+    game.state.kit.ammo = 50;
+    while game.state.actors[0].is_alive() {
+        game.state.kit.health = 100;
+        game.tick(&FIRE);
+        flinched |= matches!(game.state.actors[0].mode, Mode::Pain { .. });
+    }
+    let ammo = game.state.kit.ammo;
+    assert!(flinched && game.scene.level().sprites[1].visible);
+    hold(&mut game, FORWARD, 200);
+    assert_eq!(
+        (game.state.kit.ammo, game.state.kit.score, game.tally().enemies),
+        (ammo + 4, 100, [1, 1])
+    );
+    assert_eq!(game.state.player.cell().x, 5, "a body is not in the way");
+    assert!(!game.scene.level().sprites[1].visible);
+}
+
+#[test]
+fn shots_find_the_nearest_under_the_aim_and_stop_at_walls() {
+    for (rows, target) in
+        [("E..>.>", Some(0)), ("E.#.>", None), ("E..../...>.", None), (">.E..", None)]
+    {
+        assert_eq!(fight(rows).target(), target, "{rows}");
+    }
+}
+
+#[test]
+fn each_weapon_keeps_its_pace_and_an_empty_gun_gives_way_to_the_blade() {
+    for (weapon, blows) in [(1, 10), (2, 10), (3, 20), (4, 39)] {
+        let mut game = fight("ErcX");
+        hold(&mut game, FORWARD, 60);
+        game.state.kit.ammo = 99;
+        let events = hold(&mut game, Input { weapon, ..FIRE }, 240);
+        assert_eq!(events, vec![Event::Sound(Cue::Weapon(weapon - 1), None); blows]);
+        assert_eq!(usize::from(99 - game.state.kit.ammo), if weapon == 1 { 0 } else { blows });
+    }
+    let mut game = fight("EX");
+    assert_eq!(hold(&mut game, FIRE, 9 * 24).last(), Some(&Event::Sound(Cue::Weapon(0), None)));
+}
+
+#[test]
+fn difficulty_adds_enemies_and_gentle_quarters_the_harm() {
+    let at = |difficulty| Opening { difficulty, ..Opening::new("a.toml") };
+    assert_eq!(
+        [Difficulty::Normal, Difficulty::Hard].map(|it| begin("E#>H", &at(it)).tally().enemies[1]),
+        [1, 2]
+    );
+    let [gentle, normal] = [Difficulty::Gentle, Difficulty::Normal].map(|difficulty| {
+        let mut game = begin("#####/E.G.</#####", &at(difficulty));
+        let events = (0..5000).flat_map(|_| (game.keep_fighting(), hold(&mut game, STILL, 1)).1);
+        harm(&Vec::from_iter(events))
+    });
+    assert!(gentle > 100 && (4 * gentle..5 * gentle).contains(&normal), "{gentle}, {normal}");
+}
+
+#[test]
+fn the_dead_player_sinks_and_does_nothing() {
+    let mut game = fight("E.B.X");
+    hold(&mut game, STILL, 5000);
+    assert_eq!((game.outcome(), game.state.kit.health), (Some(Outcome::Died), 0));
+    let camera = game.stance();
+    assert_eq!(hold(&mut game, Input { fire: true, turn: 99, ..FORWARD }, 99), []);
+    assert!(game.stance() == camera && camera.eye_height < 0.2);
+}
+
+#[test]
+fn a_lock_needs_its_key_and_says_so_once() {
+    let mut game = fight("#####/kEL.X/#####");
+    assert_eq!(
+        hold(&mut game, USE, 99),
+        [Event::Locked(Key::Gold), Event::Sound(Cue::Locked, None)]
+    );
+    hold(&mut game, Input { forward: -127, ..STILL }, 20);
+    hold(&mut game, Input { activate: true, ..FORWARD }, 200);
+    assert_eq!(game.outcome(), Some(Outcome::Left { is_secret: false }));
+}
+
+#[test]
+fn health_waits_until_it_is_needed_and_the_tally_counts_treasure_and_secrets() {
+    let mut game = fight("Ee$P..#$/#x######");
+    hold(&mut game, FORWARD, 60);
+    assert_eq!((&game.state.lying[..], game.state.kit.score), (&[true, false, true][..], 500));
+    assert!(hold(&mut game, USE, 2).contains(&Event::Secret));
+    game.state.kit.health = 90;
+    hold(&mut game, Input { forward: -127, ..STILL }, 25);
+    assert_eq!(
+        (game.state.kit.health, game.tally().treasure, game.tally().secrets),
+        (100, [1, 2], [1, 1])
+    );
+    hold(&mut game, Input { strafe: 127, ..STILL }, 25);
+    assert_eq!(game.outcome(), Some(Outcome::Left { is_secret: true }));
+}
+
+#[test]
+fn only_cells_in_view_count_as_seen() {
+    let mut game = fight("..E..#..X");
+    hold(&mut game, STILL, 20);
+    assert!((0..9).filter(|&x| game.seen.contains(IVec2::new(x, 0))).eq(2..6));
+}

@@ -1,0 +1,113 @@
+//! A player made of rules, who records the demos. It has only the input that a person has.
+
+use std::collections::{HashSet, VecDeque};
+
+use glam::IVec2;
+
+use crate::game::demo::Demo;
+use crate::game::save::{Opening, Save};
+use crate::game::ways::STEPS;
+use crate::game::{Game, Input, Look, Outcome};
+use crate::math::ONE_Q16;
+use crate::world::quest::Mark;
+
+/// Tries one seed after another until it survives.
+pub fn record(opening: &Opening) -> Demo {
+    let attempt = |seed| {
+        let opening = Opening { seed, ..opening.clone() };
+        let (mut game, mut demo) =
+            (opening.begin(&crate::formats::Disk).unwrap().0, Demo::default());
+        demo.begin_leg(Save::at_start(opening, &game));
+        while game.outcome().is_none() && demo.ticks() < 30_000 {
+            let input = decide(&game);
+            game.tick(&input);
+            demo.record(input, &game);
+        }
+        let (outcome, cell) = (game.outcome(), game.state.player.cell());
+        println!(
+            "seed {seed}: {outcome:?} at {cell} after {} ticks, {:?}",
+            demo.ticks(),
+            game.state.kit
+        );
+        matches!(outcome, Some(Outcome::Left { .. })).then_some(demo)
+    };
+    (0..12).find_map(attempt).expect("the pilot cannot finish this level")
+}
+
+/// Each cell that can be walked to with the one before it, nearest first.
+pub fn reachable(game: &Game, from: IVec2) -> Vec<(IVec2, IVec2)> {
+    let (mut found, mut known) = (Vec::new(), HashSet::from([from]));
+    let mut queue = VecDeque::from([(from, from)]);
+    while let Some((cell, before)) = queue.pop_front() {
+        found.push((cell, before));
+        for step in STEPS.into_iter().step_by(2) {
+            if game.ways.allows(&game.scene, &game.state.kit, cell, step)
+                && known.insert(cell + step)
+            {
+                queue.push_back((cell + step, cell));
+            }
+        }
+    }
+    found
+}
+
+/// The exit that can be used from a cell, and whether it is the secret one.
+pub fn exit_from(game: &Game, cell: IVec2) -> Option<(IVec2, bool)> {
+    [IVec2::ZERO, IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].into_iter().find_map(|step| {
+        let Mark::Exit { is_secret, axis } = game.scene.level().quest.mark(cell + step)? else {
+            return None;
+        };
+        let is_usable = axis.is_none_or(|axis| step[axis as usize] != 0);
+        is_usable.then_some((cell + step, is_secret))
+    })
+}
+
+fn decide(game: &Game) -> Input {
+    let (player, kit) = (&game.state.player, &game.state.kit);
+    let towards = |point_q16: IVec2| {
+        let offset = (point_q16 - player.position_q16).as_dvec2();
+        let angle_q16 = (libm::atan2(offset.y, offset.x) / std::f64::consts::TAU * 65536.0) as i32;
+        let right = (angle_q16 - (player.angle_q32 >> 16) as i32) as i16;
+        (Look { right: right.clamp(-700, 700), up: 0 }, right.unsigned_abs())
+    };
+    let range_q16 = if kit.ammo > 0 { 9 * ONE_Q16 } else { ONE_Q16 };
+    let enemies =
+        game.state.actors.iter().filter(|it| it.is_alive() && game.distance_q16(it) < range_q16);
+    if let Some(enemy) =
+        enemies.filter(|it| game.sees_player(it)).min_by_key(|it| game.distance_q16(it))
+    {
+        let weapon = (1..=4).rfind(|&it| kit.has_weapon(usize::from(it) - 1)).unwrap();
+        return Input {
+            look: towards(enemy.position_q16).0,
+            fire: game.target().is_some(),
+            weapon,
+            ..Input::default()
+        };
+    }
+
+    let ways = reachable(game, player.cell());
+    let mut wanted: Vec<IVec2> = Vec::new();
+    for (index, item) in game.roster.items.iter().enumerate() {
+        let (kind, sprite) = (item.kind, game.scene.level().sprites[item.sprite]);
+        let is_needed = kind.key.is_some()
+            || kind.weapon.is_some_and(|it| !kit.has_weapon(it.into()))
+            || (kind.health > 0 && kit.health < kind.heals_below.min(70))
+            || (kind.ammo > 0 && kit.ammo < 40);
+        let holder = item.dropped_by.map(|it| game.state.actors[it]).filter(|it| it.is_alive());
+        wanted.extend((game.state.lying[index] && is_needed).then(|| sprite.position.as_ivec2()));
+        wanted.extend(holder.filter(|_| kind.key.is_some()).map(|it| it.goal));
+    }
+    let exit = || ways.iter().find(|(cell, _)| exit_from(game, *cell).is_some());
+    let Some(&(mut next, _)) = ways.iter().find(|(cell, _)| wanted.contains(cell)).or_else(exit)
+    else {
+        return Input::default();
+    };
+    for &(cell, before) in ways.iter().rev() {
+        next = if cell == next && before != player.cell() { before } else { next };
+    }
+    let switch = exit_from(game, next).filter(|_| next == player.cell());
+    let next = switch.map_or(next, |(cell, _)| cell);
+    let (look, error) = towards((next << 16) + ONE_Q16 / 2);
+    let activate = error < 2000 && (switch.is_some() || game.scene.door_in(next).is_some());
+    Input { look, forward: if error < 6000 { 127 } else { 0 }, activate, ..Input::default() }
+}

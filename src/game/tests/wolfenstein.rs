@@ -1,0 +1,80 @@
+//! The shareware episode, which is not in the repository: `GRIDCAST_SAMPLES` finds it.
+
+use std::path::PathBuf;
+
+use glam::IVec2;
+
+use super::pilot::{exit_from, reachable};
+use super::records::{assert_finishes, kept_demo};
+use super::*;
+use crate::formats::Disk;
+use crate::world::{Camera, Difficulty, Face};
+
+fn opening(map: usize) -> Opening {
+    let samples = PathBuf::from(std::env::var_os("GRIDCAST_SAMPLES").unwrap());
+    let mut opening = Opening::new(samples.join("wolf3d"));
+    opening.address.map = Some(map);
+    opening
+}
+
+#[test]
+#[cfg_attr(not(samples), ignore = "GRIDCAST_SAMPLES names no folder of sample levels")]
+fn a_demo_finishes_the_first_floor() {
+    let mut demo = kept_demo("first-floor", &opening(0));
+    demo.move_level(&opening(0).address.path);
+    assert_finishes(demo, 101);
+}
+
+/// Takes each key within reach, pushes each wall within reach, and looks again.
+#[test]
+#[cfg_attr(not(samples), ignore = "GRIDCAST_SAMPLES names no folder of sample levels")]
+fn every_floors_keys_and_exits_can_be_reached() {
+    for map in 0..10 {
+        let mut game =
+            Opening { difficulty: Difficulty::Gentle, ..opening(map) }.begin(&Disk).unwrap().0;
+        let start = game.state.player.cell();
+        let is_key = |item: &&crate::game::roster::Item| item.kind.key.is_some();
+        let place = |item: &crate::game::roster::Item| match item.dropped_by {
+            Some(enemy) => game.state.actors[enemy].goal,
+            None => game.scene.level().sprites[item.sprite].position.as_ivec2(),
+        };
+        let mut keys: Vec<_> =
+            game.roster.items.iter().filter(is_key).map(|it| (place(it), it.kind)).collect();
+        assert_eq!(keys.is_empty(), map == 0);
+        game.state.actors.clear();
+
+        let (mut exits, mut tried) = (Vec::new(), Vec::new());
+        loop {
+            let cells: Vec<IVec2> =
+                reachable(&game, start).into_iter().map(|(cell, _)| cell).collect();
+            exits.extend(cells.iter().filter_map(|&cell| exit_from(&game, cell)).map(|it| it.1));
+            let taken = keys.extract_if(.., |(cell, _)| cells.contains(cell));
+            if taken.filter(|(_, kind)| game.state.kit.take(kind)).count() > 0 {
+                continue;
+            }
+            let at_rest = game.scene.pushwalls().iter().filter(|wall| wall.travel_q16 == 0);
+            let mut pushes =
+                at_rest.flat_map(|wall| Face::ALL.map(|face| (wall.home, face.inward())));
+            let Some((wall, step)) =
+                pushes.find(|it| cells.contains(&(it.0 - it.1)) && !tried.contains(it))
+            else {
+                break;
+            };
+            tried.push((wall, step));
+            let (place, angle_deg) =
+                ((wall - step).as_dvec2() + 0.5, step.as_dvec2().to_angle().to_degrees());
+            game.place(&Camera::new(place.x, place.y, angle_deg));
+            hold(&mut game, USE, 1);
+            hold(&mut game, STILL, 260);
+        }
+        assert_eq!(keys, [], "map {map}");
+        assert_eq!(
+            [false, true].map(|is_secret| exits.contains(&is_secret)),
+            [true, map == 0],
+            "map {map}"
+        );
+        let quest = &game.scene.level().quest;
+        let onward = [1, 2, 3, 4, 5, 6, 7, 8, usize::MAX, 1][map];
+        assert_eq!(quest.next.as_ref().map_or(usize::MAX, |it| it.map.unwrap()), onward);
+    }
+}

@@ -1,0 +1,174 @@
+// Drives the built page in headless Chromium. `GRIDCAST` names the native program.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { chromium } from "playwright-core";
+import { PNG } from "pngjs";
+
+const ROOT = path.join(import.meta.dirname, "..");
+const SITE = path.join(ROOT, "target/site");
+const TYPES = {
+  ".html": "text/html",
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".wasm": "application/wasm",
+};
+const WEBGPU = `--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader
+  --use-webgpu-adapter=swiftshader --use-angle=swiftshader`.split(/\s+/);
+/** Lights, a sky, a grate, a sprite and a picture file, none of them animated. */
+const YARD = `version = 1
+name = "<b>Yard</b>"
+ceiling = "sky"
+grid = """
+#####F#
+#..#u.F
+#E.G..F
+#..#.l#
+#######"""
+legend = { F = "art.png", G.pane = "grate", u.thing = "urn", l.light = "#ffc080" }
+atmosphere = { ambient = "#8080a0", fog_distance = 20 }`;
+const FILES = {
+  "yard.toml": Buffer.from(YARD),
+  "art.png": fs.readFileSync(`${ROOT}/assets/art/brick.png`),
+};
+
+const server = createServer((request, response) => {
+  const name = path.basename(request.url) || "index.html";
+  if (!fs.existsSync(path.join(SITE, name))) return response.writeHead(404).end();
+  response.setHeader("Content-Type", TYPES[path.extname(name)]);
+  response.end(fs.readFileSync(path.join(SITE, name)));
+});
+await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+const origin = `http://127.0.0.1:${server.address().port}/`;
+after(() => server.close());
+
+/** The test fails if the page throws, or asks anything of another host. */
+async function visit(context, flags, beforeLoad = () => {}) {
+  const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+  const browser = await chromium.launch({ executablePath, args: flags });
+  const page = await browser.newPage({
+    viewport: { width: 240, height: 135 },
+    deviceScaleFactor: 2,
+  });
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("request", (it) => it.url().startsWith(origin) || faults.push(it.url()));
+  context.after(() => browser.close().then(() => assert.deepEqual(faults, [])));
+  page.setDefaultTimeout(240_000);
+  await page.addInitScript(beforeLoad);
+  await page.goto(origin);
+  await shows(page, "#status", "The Gatehouse, 480x270");
+  return page;
+}
+
+function shows(page, selector, text) {
+  return page.locator(selector, { hasText: text }).waitFor({ state: "attached" });
+}
+
+function drop(page, files) {
+  const contents = Object.entries(files).map(([name, bytes]) => [name, [...bytes]]);
+  return page.evaluate((contents) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of contents)
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  }, contents);
+}
+
+/** The canvas's own bytes, by the game's key for a screenshot. */
+async function picture(page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("o")]);
+  return PNG.sync.read(fs.readFileSync(await download.path())).data;
+}
+
+function nativePicture() {
+  const cwd = fs.mkdtempSync(path.join(tmpdir(), "gridcast-"));
+  for (const [name, bytes] of Object.entries(FILES)) fs.writeFileSync(path.join(cwd, name), bytes);
+  const command = "render yard.toml --size 480x270 --backend reference -o a.png".split(" ");
+  execFileSync(process.env.GRIDCAST ?? `${ROOT}/target/debug/gridcast`, command, { cwd });
+  const { data } = PNG.sync.read(fs.readFileSync(path.join(cwd, "a.png")));
+  fs.rmSync(cwd, { recursive: true });
+  return data;
+}
+
+async function assertPlaysTheYard(page) {
+  await drop(page, FILES);
+  await shows(page, "#status", "<b>Yard</b>");
+  const first = await picture(page);
+  assert.ok(first.equals(nativePicture()), "the frame is not the native reference's");
+  await page.keyboard.press("w", { delay: 500 });
+  assert.ok(!first.equals(await picture(page)), "the key did not move the view");
+}
+
+test("the download is under 2 MB gzipped", (context) => {
+  const sizes = fs
+    .readdirSync(SITE)
+    .map((name) => gzipSync(fs.readFileSync(path.join(SITE, name))).length);
+  const bytes = sizes.reduce((sum, size) => sum + size);
+  context.diagnostic(`${bytes} bytes`);
+  assert.ok(bytes < 2e6, `${bytes} bytes`);
+});
+
+test("WebGPU draws the native reference's bytes, and the CPU takes over when it is lost", async (context) => {
+  const page = await visit(context, WEBGPU, () => {
+    const { requestDevice } = GPUAdapter.prototype;
+    GPUAdapter.prototype.requestDevice = async function (descriptor) {
+      return (window.device = await requestDevice.call(this, descriptor));
+    };
+  });
+  await assertPlaysTheYard(page);
+  await shows(page, "#status", "drawn with WebGPU");
+  const before = await picture(page);
+  await page.evaluate(() => window.device.destroy());
+  await shows(page, "#status", "drawn on the CPU, since the GPU failed");
+  assert.equal((await picture(page)).length, before.length);
+  await assertPlaysTheYard(page);
+});
+
+test("without WebGPU the CPU draws the same bytes, and the page says so", async (context) => {
+  const page = await visit(context, ["--disable-gpu"], () => delete Navigator.prototype.gpu);
+  await shows(page, "#status", "drawn on the CPU, since this browser offers no WebGPU");
+  await assertPlaysTheYard(page);
+
+  await drop(page, { "bad.toml": Buffer.from('version = 1\ngrid = "#"\n"<img>" = 1') });
+  await shows(page, "#notices", "bad.toml:3:1: `<img>` is not a key here");
+  await shows(page, "#status", "<b>Yard</b>");
+});
+
+test("saves and settings outlive a reload, and the pointer is locked at a click", async (context) => {
+  const page = await visit(context, ["--disable-gpu"]);
+  await page.mouse.click(10, 10);
+  await page.waitForFunction(() => document.pointerLockElement);
+  await drop(page, FILES);
+  await shows(page, "#status", "Yard");
+  await page.keyboard.press("k", { delay: 300 });
+  await page.keyboard.press("F5");
+  for (const key of "Escape ArrowUp ArrowUp ArrowUp Enter ArrowLeft Escape Escape".split(" ")) {
+    await page.keyboard.press(key);
+  }
+  const saved = await picture(page);
+
+  await page.reload();
+  await shows(page, "#status", "The Gatehouse, 360x203");
+  await drop(page, FILES);
+  await shows(page, "#status", "Yard");
+  await page.keyboard.press("F9");
+  assert.ok(saved.equals(await picture(page)));
+});
+
+test("the button compares and times both backends", async (context) => {
+  const page = await visit(context, WEBGPU);
+  await page.locator("#study").dispatchEvent("click");
+  await page.waitForFunction(
+    () => !/^(Comparing|Timing|$)/.test(document.getElementById("progress").textContent),
+  );
+  const report = await page.locator("#report").innerText();
+  assert.match(report, /cpu\s+0 differing pixels.*gpu\s+0 differing pixels.*Done/s);
+  assert.equal(report.match(/\d ms, the median/g).length, 8);
+});

@@ -1,0 +1,102 @@
+// What the game asks of the browser. `src/frontend/web/browser.rs` declares these.
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function element(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof type)) throw new Error(`the page lacks #${id}`);
+  return found;
+}
+
+/** @param {string} text */
+export function notify(text) {
+  element("notices", HTMLElement).append(`${text}\n`);
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * @param {Uint8Array<ArrayBuffer>} rgba
+ * @param {number} width
+ * @param {number} height
+ */
+export function showPixels(rgba, width, height) {
+  const canvas = element("cpu", HTMLCanvasElement);
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pixels = new Uint8ClampedArray(rgba.buffer, rgba.byteOffset, rgba.length);
+  canvas.getContext("2d", { alpha: false })?.putImageData(new ImageData(pixels, width), 0, 0);
+}
+
+/** @type {AudioContext | undefined} */
+let audio;
+
+/** Browsers let sound start only at a key or a click. */
+export function allowSound() {
+  audio ??= new AudioContext();
+}
+
+/**
+ * @param {Float32Array} samples
+ * @param {number} rateHz
+ * @param {number} left
+ * @param {number} right
+ */
+export function playSound(samples, rateHz, left, right) {
+  if (audio?.state !== "running" || samples.length === 0) return;
+  // Some browsers refuse a rate as low as Wolfenstein's, so the speed of play stands in for it.
+  const buffer = audio.createBuffer(2, samples.length, audio.sampleRate);
+  [left, right].forEach((gain, side) => {
+    buffer.getChannelData(side).set(samples.map((sample) => gain * sample));
+  });
+  const playbackRate = rateHz / audio.sampleRate;
+  const source = new AudioBufferSourceNode(audio, { buffer, playbackRate });
+  source.connect(audio.destination);
+  source.start();
+}
+
+/**
+ * Resolves once the page has had a turn.
+ * @param {string} text
+ * @returns {Promise<void>}
+ */
+export function showProgress(text) {
+  element("progress", HTMLElement).textContent = text;
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+/** @param {string[]} cells */
+export function addResult(cells) {
+  const row = element("results", HTMLTableElement).insertRow();
+  for (const textContent of cells) {
+    Object.assign(row.insertCell(), { textContent, colSpan: cells.length === 1 ? 3 : 1 });
+  }
+}
+
+export function nowMs() {
+  return performance.now();
+}
+
+/**
+ * Storage holds text, so each byte is kept as one character.
+ * @param {string} name
+ */
+export function readStored(name) {
+  const text = localStorage.getItem(`gridcast/${name}`);
+  return text === null ? undefined : Uint8Array.from(text, (letter) => letter.charCodeAt(0));
+}
+
+/**
+ * @param {string} name
+ * @param {Uint8Array} bytes
+ */
+export function writeStored(name, bytes) {
+  const text = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  localStorage.setItem(`gridcast/${name}`, text);
+}
