@@ -16,6 +16,8 @@ fn main() {
         }
     }
 
+    println!("cargo::rustc-check-cfg=cfg(fuzzing)");
+
     // A unit test can be ignored only as it is compiled.
     println!("cargo::rerun-if-env-changed=GRIDCAST_SAMPLES");
     println!("cargo::rustc-check-cfg=cfg(samples)");

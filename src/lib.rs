@@ -35,7 +35,7 @@ pub mod game;
 #[doc(hidden)]
 pub mod bench;
 
-#[cfg(any(feature = "cli", feature = "web"))]
+#[cfg(any(feature = "cli", feature = "web", fuzzing))]
 mod app;
 
 #[cfg(feature = "cli")]
@@ -48,5 +48,9 @@ mod web;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+
+#[cfg(any(all(test, feature = "cli"), fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 
 pub use {glam, wgpu};

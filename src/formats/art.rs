@@ -36,6 +36,10 @@ pub fn builtin_texture(name: &str) -> Option<Texture> {
 /// A built-in texture before it is cut, and its frames a second.
 pub(super) fn sheet(name: &str) -> Option<(Sheet, u32)> {
     let name = names().find(|known| *known == name)?;
+    if cfg!(fuzzing) {
+        // Decoding would take nearly all of a fuzzer's time.
+        return Some((Sheet::plain([name.len() as u8, 0, 0, 255]), 0));
+    }
     let entry = INDEX.get(name).copied().unwrap_or_default();
     let layout = Layout { frames: entry.frames.unwrap_or(1), views: entry.views.unwrap_or(1) };
     let mut sheet = Sheet::decode(ART.get_file(format!("{name}.png"))?.contents(), layout).ok()?;

@@ -23,7 +23,7 @@ mod picture;
 mod plan;
 mod source;
 mod start;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;

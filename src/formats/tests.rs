@@ -1,8 +1,5 @@
 //! What holds for every format.
 
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
-
 use super::testing::*;
 use super::*;
 
@@ -93,113 +90,6 @@ fn a_written_level_reads_back_whole() {
         let copy = load(&files.with("b.toml", &*text), "b.toml".as_ref(), &Options::default());
         let copy = copy.unwrap_or_else(|error| panic!("{error}\n{text}"));
         assert!(content(&copy.level) == content(&level), "{path}:\n{text}");
-    }
-}
-
-const SEEDS: &[(&str, &str)] = &[
-    (
-        "a.toml",
-        "version = 1\ngrid = \"\"\"\n#D#\n.t.\n\"\"\"\nfloor_grid = ' a'\nfloor_legend.a = '#102030'",
-    ),
-    ("a.toml", "version = 1\ngrid = '#D#t'\n[legend]\nD.door = '#102030'\nt.light.radius = 2"),
-    ("a.cub", CUB_SCENE),
-    (
-        "a.tmx",
-        r#"<map version="1" orientation="orthogonal" width="2" height="1" tilewidth="2" tileheight="2" infinite="1">
-        <tileset firstgid="1" tilewidth="2" tileheight="2" margin="0"><image source="a.pgm" width="4" height="2"/></tileset>
-        <layer width="2" height="1"><data encoding="csv"><chunk x="0" y="0" width="2" height="1">1,0</chunk></data></layer>
-        <objectgroup><object gid="2" x="1" y="1" height="1"/></objectgroup></map>"#,
-    ),
-    ("a.map", "type octile\nheight 2\nwidth 3\nmap\n@.T\n..@\n"),
-    ("a.txt", "Title\n3 3\n1, 1, 1\n1, N, 0\n1, 1, 2\n"),
-    ("a.txt", "  #####\n  # 0 #\n  ###\n"),
-    ("a.c", "int a[2][2] = { // x\n{1, 0}, /* y */\n{0, 1}};\nint b[] = {\n1,0,\n0,1};"),
-    ("a.py", "a = ['##', \"#.\"] # x\nb = \"\"\"\n##\n#.\"\"\""),
-];
-
-const SPLINTERS: &[&str] = &[
-    "",
-    "\n",
-    "\r",
-    " ",
-    "\t",
-    ",",
-    ";",
-    "|",
-    "#",
-    ".",
-    "-",
-    "0",
-    "7",
-    "99999999999",
-    "N",
-    "é",
-    "\u{a0}",
-    "\u{1b}",
-    "壁",
-    "\"",
-    "'",
-    "\"\"\"",
-    "'''",
-    "`",
-    "\\",
-    "\\n",
-    "[",
-    "]",
-    "{",
-    "}",
-    "(",
-    ")",
-    "//",
-    "/*",
-    "=",
-    "nan",
-    "r#\"",
-];
-
-proptest! {
-    #![proptest_config(Config {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
-
-    #[test]
-    fn no_damage_to_a_file_causes_a_panic(
-        (name, seed) in prop::sample::select(SEEDS),
-        edits in prop::collection::vec(
-            (any::<prop::sample::Index>(), 0..4usize, prop::sample::select(SPLINTERS)),
-            1..6,
-        ),
-    ) {
-        let mut text = seed.to_owned();
-        for (at, length, splinter) in edits {
-            let start = text.floor_char_boundary(at.index(text.len() + 1));
-            text.replace_range(start..text.floor_char_boundary(start + length), splinter);
-        }
-        let files = cub_project().with("a.pgm", TILES).with(name, text);
-        let messages = load(&files, name.as_ref(), &Options::default()).map_or_else(|error| vec![error], |ok| ok.warnings);
-        for message in messages {
-            prop_assert!(!message.to_string().contains(|c: char| c.is_control() && c != '\n'));
-        }
-    }
-
-    #[test]
-    fn no_damage_to_a_game_causes_a_panic(
-        name in prop::sample::select(&["game/GameMaps.wl1", "game/MAPHEAD.WL1", "game/vswap.wl1"][..]),
-        edits in prop::collection::vec((0..1100usize, any::<u8>()), 1..4),
-    ) {
-        static GAME: std::sync::LazyLock<Memory> = std::sync::LazyLock::new(wolf_game);
-        let mut bytes = GAME.read(name.as_ref()).unwrap();
-        for (at, byte) in edits {
-            // The last bytes of VSWAP are its sprite.
-            let at = (at + bytes.len() - 16.min(bytes.len())) % bytes.len();
-            bytes[at] = byte;
-        }
-        if let Err(error) = load(&GAME.clone().with(name, bytes), "game".as_ref(), &Options::default()) {
-            prop_assert!(error.path().starts_with("game"));
-        }
     }
 }
 

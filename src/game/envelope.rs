@@ -16,11 +16,15 @@ use crate::limits;
 const VERSION: u32 = 1;
 
 pub fn seal(kind: &str, value: &impl Serialize) -> Result<Vec<u8>, postcard::Error> {
+    postcard::to_allocvec(value).map(|data| wrap(kind, &data))
+}
+
+pub fn wrap(kind: &str, data: &[u8]) -> Vec<u8> {
     let mut bytes = format!("gridcast {kind} {VERSION}\n").into_bytes();
-    ZlibEncoder::new(&*postcard::to_allocvec(value)?, Compression::default())
+    ZlibEncoder::new(data, Compression::default())
         .read_to_end(&mut bytes)
         .expect("memory takes any write");
-    Ok(bytes)
+    bytes
 }
 
 pub fn open<T: DeserializeOwned>(kind: &str, path: &Path, bytes: &[u8]) -> Result<T, Error> {

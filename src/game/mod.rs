@@ -5,7 +5,7 @@ mod collision;
 mod combat;
 pub(crate) mod demo;
 mod dice;
-mod envelope;
+pub(crate) mod envelope;
 mod hand;
 pub(crate) mod kit;
 mod movers;

@@ -4,7 +4,8 @@
 //! |---|---|
 //! | `GRIDCAST_REQUIRE=1` | a test that lacks an adapter or Xvfb fails, and is not ignored |
 //! | `GRIDCAST_SAMPLES=DIR` | tests other people's levels, in a folder for each format |
-//! | `GRIDCAST_BLESS=1` | writes the pictures in `tests/golden` anew |
+//! | `GRIDCAST_BLESS=1` | writes the pictures in `tests/golden` anew, and any missing demo |
+//! | `GRIDCAST_SCENES=N` | makes the `random_scenes` tests so many scenes long, of 50 frames each |
 //!
 //! A picture that fails a test is written to `target/tmp/failures`.
 
@@ -18,12 +19,22 @@ mod kit;
 mod oracle;
 mod parity;
 mod pictures;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod window;
 
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let groups = [casting::trials, features::trials, parity::trials, cli::trials, window::trials];
+    let groups = [
+        casting::trials,
+        features::trials,
+        parity::trials,
+        cli::trials,
+        window::trials,
+        #[cfg(target_os = "linux")]
+        terminal::trials,
+    ];
     let trials = groups.into_iter().flat_map(|group| group()).collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
 }

@@ -120,3 +120,25 @@ fn write(bytes: &[u8]) -> io::Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(bytes).and_then(|()| out.flush())
 }
+
+#[cfg(all(test, target_os = "linux"))]
+#[test]
+fn a_panic_is_reported_after_the_terminal_is_given_back() {
+    use std::io::Read;
+    // The test runs itself again, in a terminal.
+    if std::env::var_os("GRIDCAST_PANIC").is_some() {
+        std::mem::forget(Tty::take().unwrap());
+        panic!("on purpose");
+    }
+    let (mut pty, pts) = pty_process::blocking::open().unwrap();
+    let command = pty_process::blocking::Command::new(std::env::current_exe().unwrap());
+    let command = command.args(["a_panic_is_reported", "--nocapture"]).env("GRIDCAST_PANIC", "1");
+    let (mut child, mut bytes) =
+        (command.env_remove("SSH_CONNECTION").spawn(pts).unwrap(), Vec::new());
+    // The reading ends in an error once the child has gone.
+    _ = pty.read_to_end(&mut bytes);
+    child.wait().unwrap();
+    let text = String::from_utf8_lossy(&bytes);
+    // Only outside raw mode does a line end in both characters.
+    assert!(text.split_once("\x1b[?1049l").unwrap().1.contains("on purpose\r\n"), "{text:?}");
+}

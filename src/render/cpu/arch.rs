@@ -2,7 +2,8 @@
 //!
 //! Each function is compiled once for each set, so its choice costs nothing at run time.
 
-#![expect(unsafe_code, reason = "gathers take raw pointers, and one instruction is assembly")]
+// Gathers take raw pointers, and one instruction is assembly.
+#![cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
 
 use fearless_simd::prelude::*;
 
@@ -12,6 +13,8 @@ pub type Words<S> = <S as Simd>::u32s;
 /// Returns from the function with the AVX-512 or AVX2 version of an operation, if `simd` has it.
 macro_rules! on_x86 {
     ($simd:ident, $name:ident($($vector:ident),* $(; $($other:expr),*)?)) => {
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = $simd;
         #[cfg(target_arch = "x86_64")]
         {
             use fearless_simd::{u32x8, u32x16};

@@ -41,6 +41,13 @@ pub struct Renderer {
 }
 
 impl Renderer {
+    /// Declares `GridcastColumn`, whose members are private, and `gridcast_depth`, which gives the
+    /// cells from the camera to where a column's ray ended, along the direction of view.
+    pub const COLUMN_WGSL: &str = "
+        struct GridcastColumn { before: array<u32, 5>, depth_q16: u32, after: array<u32, 2> }
+        fn gridcast_depth(column: GridcastColumn) -> f32 { return f32(column.depth_q16) / 65536; }
+    ";
+
     /// A renderer with the embedded shaders. The device needs only the downlevel limits.
     pub fn new(device: &wgpu::Device) -> Self {
         let bindings = bind_group_layout(device);
@@ -118,6 +125,13 @@ impl Renderer {
     /// The last frame. Its bytes are encoded for display, though its format is not an sRGB one.
     pub fn texture(&self) -> &wgpu::Texture {
         &self.buffers.frame
+    }
+
+    /// What each column of the last frame hit, for the caller's own passes: bind it as
+    /// `array<GridcastColumn>`, which [`Self::COLUMN_WGSL`] declares. A smooth frame has four
+    /// columns to a pixel. A frame of another size may replace the buffer.
+    pub fn columns(&self) -> &wgpu::Buffer {
+        self.buffers.casts()
     }
 
     /// The bytes that the last frame uploaded.
@@ -204,3 +218,6 @@ impl Renderer {
         }
     }
 }
+
+// The layout that `COLUMN_WGSL` repeats.
+const _: () = assert!(size_of::<Hit>() == 4 * 8 && std::mem::offset_of!(Hit, depth_q16) == 4 * 5);

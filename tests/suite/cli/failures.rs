@@ -6,17 +6,18 @@ use libtest_mimic::Trial;
 use serde_json::json;
 
 use super::{Desk, assert_has};
-use crate::harness::Missing;
+use crate::harness::{Missing, assert_checked};
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = trials![
         a_bad_flag_is_named,
+        no_flag_takes_a_number_that_is_none,
         a_bad_level_is_shown_at_its_line,
         an_unwritable_output_is_named,
         a_failed_render_leaves_an_earlier_picture_alone,
         without_an_adapter_only_the_gpu_is_refused,
     ];
-    trials.extend(trials![needs needs_linux; playing_without_a_display_fails]);
+    trials.extend(trials![needs needs_linux; with_no_display_or_terminal_one_frame_is_printed, a_closed_pipe_is_no_failure_and_a_full_disk_is]);
     trials
 }
 
@@ -112,6 +113,61 @@ fn without_an_adapter_only_the_gpu_is_refused() {
     );
 }
 
-fn playing_without_a_display_fails() {
-    Desk::new().assert_fails("play cellar.txt", 3, "no window could be opened");
+fn with_no_display_or_terminal_one_frame_is_printed() {
+    let desk = Desk::new();
+    let output = desk.run("", 0);
+    assert!(output.stdout.lines().map(|line| line.chars().count()).eq([80; 24]));
+    assert!(output.stderr.contains("no display or terminal") && !desk.path("home").exists());
+}
+
+fn a_closed_pipe_is_no_failure_and_a_full_disk_is() {
+    let desk = Desk::without_drivers();
+    fs::copy(super::demos::GATEHOUSE, desk.path("a.demo")).unwrap();
+    for arguments in [
+        "info cellar.txt",
+        "cast cellar.txt",
+        "render cellar.txt -o -",
+        "completions zsh",
+        "replay a.demo --frames-to - --size 64x64",
+    ] {
+        let closed = std::io::pipe().unwrap().1;
+        assert!(
+            desk.command(arguments).stdout(closed).output().unwrap().status.success(),
+            "{arguments}"
+        );
+        let full = desk.command(arguments).stdout(fs::File::create("/dev/full").unwrap()).output();
+        assert_eq!(full.unwrap().status.code(), Some(3), "{arguments}");
+    }
+}
+
+/// The flags are read from `--help`, so a new one is covered too.
+fn no_flag_takes_a_number_that_is_none() {
+    let (desk, mut tried) = (Desk::without_drivers(), 0);
+    for command in
+        ["play", "render -o a.png", "cast", "compare", "bench", "replay a.demo --frames-to a"]
+    {
+        let help = desk.run(&format!("{} --help", command.split(' ').next().unwrap()), 0).stdout;
+        let words: Vec<&str> = help.split_whitespace().collect();
+        let is_numeric = |it: &&[&str]| {
+            ["<N>", "<S>", "<F>", "<H>", "<DEG>", "<CELLS>", "<WxH>", "<X,Y>"].contains(&it[1])
+        };
+        for pair in words.windows(2).filter(is_numeric) {
+            for number in ["nan", "inf", "-inf", "1e300", "-99999999999", "99999999999999999999"] {
+                let value = match pair[1] {
+                    "<WxH>" => format!("{number}x9"),
+                    "<X,Y>" => format!("1,{number}"),
+                    _ => number.into(),
+                };
+                let level = if command.starts_with("replay") { "" } else { "cellar.txt" };
+                let backend = if command == "compare" { "--backend cpu" } else { "" };
+                desk.assert_fails(
+                    &format!("{command} {level} {backend} {}={value}", pair[0]),
+                    2,
+                    pair[0],
+                );
+                tried += 1;
+            }
+        }
+    }
+    assert_checked(tried, 300, "values");
 }

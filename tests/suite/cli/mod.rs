@@ -1,9 +1,11 @@
 //! The program, run as a script would run it.
 
+mod demos;
 mod failures;
 mod reports;
 mod samples;
 mod shaders;
+mod text;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,7 +19,14 @@ use tempfile::TempDir;
 pub const CELLAR: &str = "11111\n1...1\n1E..2\n1...1\n11311\n";
 
 pub fn trials() -> Vec<Trial> {
-    let groups = [reports::trials, failures::trials, shaders::trials, samples::trials];
+    let groups = [
+        reports::trials,
+        demos::trials,
+        text::trials,
+        failures::trials,
+        shaders::trials,
+        samples::trials,
+    ];
     groups.into_iter().flat_map(|group| group()).collect()
 }
 

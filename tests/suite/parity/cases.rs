@@ -13,10 +13,11 @@ use crate::kit::{between, cast, nearest, pixels_of, render, with};
 
 type Case = fn(&mut Rig);
 
-pub const ALL: [(&str, Case); 9] = [
+pub const ALL: [(&str, Case); 10] = [
     ("plain_scenes", plain_scenes),
     ("each_feature_alone", each_feature_alone),
     ("scenes_with_every_feature", scenes_with_every_feature),
+    ("random_scenes", random_scenes),
     ("the_showcase", the_showcase),
     ("the_2d_layer", the_2d_layer),
     ("odd_sizes_and_slivers", odd_sizes_and_slivers),
@@ -67,6 +68,24 @@ fn each_feature_alone(rig: &mut Rig) {
 
 fn scenes_with_every_feature(rig: &mut Rig) {
     check_random_scenes(rig, 22, 40, Mix::ALL, |_| {});
+}
+
+/// Tiny frames, so that there can be very many.
+fn random_scenes(rig: &mut Rig) {
+    let count = std::env::var("GRIDCAST_SCENES").map_or(4, |count| count.parse().unwrap());
+    // Each backend gets other scenes.
+    let seed = crc32fast::hash(rig.trial_name.as_bytes()).into();
+    let (mut rng, mut poses) = (Rng::with_seed(seed), Poses::new(seed));
+    for _ in 0..count {
+        let size = [rng.u32(3..12), rng.u32(3..12)];
+        let (mut scene, settings) =
+            (random_scene(&mut rng, size, Mix::ALL), nearest(rng.u32(8..64), rng.u32(8..48)));
+        for _ in 0..50 {
+            let pose = poses.next(scene.level(), settings);
+            set_moment(&mut scene, pose.moment);
+            rig.check(&scene, &pose.camera, &pose.settings, &[]);
+        }
+    }
 }
 
 fn the_showcase(rig: &mut Rig) {

@@ -6,6 +6,8 @@ use std::process::{Command, ExitCode};
 use std::{env, fs};
 
 const TARGET: &str = "wasm32-unknown-unknown";
+/// Our own vector loops stay. On those that LLVM 22 makes of pairs of integers, it crashes.
+const FLAGS: &str = "-C target-feature=+simd128 -C no-vectorize-slp";
 
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this is tools/web");
@@ -24,7 +26,7 @@ fn build(root: &Path) -> Result<(), Box<dyn Error>> {
         .args(["rustc", "--lib", "--locked", "--crate-type", "cdylib", "--profile", "web"])
         .args(["--no-default-features", "--features", "web", "--target", TARGET, "--target-dir"])
         .arg(&build)
-        .env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", "-C target-feature=+simd128")
+        .env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", FLAGS)
         // `WEB_RUSTC` names another compiler, for where only that one has the target.
         .envs(env::var_os("WEB_RUSTC").map(|rustc| ("RUSTC", rustc)))
         .current_dir(root)

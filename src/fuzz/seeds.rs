@@ -1,0 +1,75 @@
+//! Small files that each reader takes, from which damaged ones are made.
+
+use std::rc::Rc;
+
+use super::WOLF_FILES;
+use crate::app::Campaign;
+use crate::formats::testing::{CUB_SCENE, wolf_game};
+use crate::formats::{Files, Memory};
+use crate::game::Input;
+use crate::game::save::Opening;
+
+pub const LEVEL: &str = r##"version = 1
+grid = """
+#P#D#X
+#E.k.w
+##G#v#"""
+floor_grid = " a"
+floor_legend.a = "#102030"
+things = [{ x = 2.5, y = 1.2, texture = "t", scale = 0.5, lift = 0.1, solid = true }]
+lights = [{ x = 1.5, y = 1.5, radius = 1, colour = "#ffeedd" }]
+start.pitch = 4
+atmosphere = { fog_distance = 9, sky = false }
+textures.t = { from = "#405060", tint = "#808080", glow = 0.5, fps = 3 }
+[legend]
+P.pushwall = "t"
+D = { door = "t", lock = "gold" }
+G.pane = "#ffffff80"
+X = { wall = "t", exit = "secret" }
+k.thing.pickup = "cannon"
+v.turn = 90
+w.thing = { enemy = "colossus", angle = 180, patrol = true }
+"##;
+
+const TEXTS: [&str; 5] = [
+    "type octile\nheight 2\nwidth 3\nmap\n@.T\n..@\n",
+    "Title\n3 3\n1, 1, 1\n1, N, 0\n1, 1, 2\n",
+    "  #####\n  # 0 #\n  ###\n",
+    "int a[2][2] = { // x\n{1, 0}, /* y */\n{0, 1}};",
+    "a = ['##', \"#.\"] # x\n",
+];
+
+const XPM: &str = r##"/* XPM */ static char *a[] = { "2 2 3 2", "aa c #102030", "b. c None",
+"c  s name c dark red", /* pixels */ "aab.", "c aa" };"##;
+
+const TILED: &str = r#"<map version="1" orientation="orthogonal" width="2" height="1" tilewidth="2" tileheight="2" infinite="1">
+<tileset firstgid="1" tilewidth="2" tileheight="2" margin="0" spacing="0"><image source="a.pgm" width="4" height="2"/>
+<tile id="1"><animation><frame tileid="0" duration="9"/></animation></tile></tileset>
+<group name="walls"><layer width="3" height="1"><data encoding="csv"><chunk x="0" y="0" width="3" height="1">1,0,2</chunk></data></layer></group>
+<objectgroup><object gid="2" x="1" y="1" height="1"><properties><property name="lift" type="float" value="0.5"/></properties></object></objectgroup></map>"#;
+
+/// For one of [`READERS`](super::READERS).
+pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
+    match reader {
+        "text" => TEXTS.map(Vec::from).into(),
+        "level" => vec![LEVEL.into()],
+        "cub3d" => vec![CUB_SCENE.into()],
+        "xpm" => vec![XPM.into()],
+        "tiled" => vec![TILED.into(), crate::formats::testing::tiled_map(r#"<layer width="3" height="2"><data encoding="base64" compression="zlib">eJxjZIAAJgYEYARiAABUAAU=</data></layer>"#).into()],
+        "wolf3d" => {
+            let file = |(choice, name): (u8, &str)| [vec![choice], wolf_game().read(name.as_ref()).unwrap()].concat();
+            (0..).zip(WOLF_FILES).map(file).collect()
+        }
+        "save" => vec![postcard::to_allocvec(&played().save()).unwrap()],
+        "demo" => vec![postcard::to_allocvec(&played().recording.unwrap()).unwrap()],
+        _ => vec![include_bytes!("../../tests/fixtures/settings-1.toml").into()],
+    }
+}
+
+fn played() -> Campaign {
+    let files = Rc::new(Memory::default().with("a.toml", LEVEL));
+    let mut campaign = Campaign::begin(files, Opening::new("a.toml")).unwrap();
+    campaign.record();
+    (0..9).for_each(|_| _ = campaign.tick(Input { turn: 9, fire: true, ..Input::default() }));
+    campaign
+}

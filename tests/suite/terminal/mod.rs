@@ -1,0 +1,135 @@
+//! Playing in a terminal.
+
+mod session;
+
+use std::time::Duration;
+
+use libtest_mimic::Trial;
+use session::Session;
+use vt100::{Color, MouseProtocolMode};
+
+use crate::cli::Desk;
+
+const TRUE_COLOUR: &[(&str, &str)] = &[("COLORTERM", "truecolor")];
+const NO_COLOUR: &[(&str, &str)] = &[("NO_COLOR", "1")];
+
+pub fn trials() -> Vec<Trial> {
+    trials![
+        shows_what_render_prints_at_any_size_and_then_sends_nothing,
+        falls_back_to_256_colours_and_to_none,
+        keys_and_the_mouse_move_the_view_and_a_key_is_held_until_its_release,
+        the_hud_and_the_menu_are_text_and_a_recording_replays,
+        every_way_out_gives_the_terminal_back,
+        over_ssh_frames_wait_for_the_terminal,
+    ]
+}
+
+fn shows_what_render_prints_at_any_size_and_then_sends_nothing() {
+    // With no display, no flag is needed.
+    let mut session = Session::start(Desk::new(), "cellar.txt", TRUE_COLOUR);
+    session.wait_for_picture("cellar.txt --style blocks", TRUE_COLOUR);
+    assert!(matches!(session.screen().cell(0, 0).unwrap().bgcolor(), Color::Rgb(..)));
+    for (columns, rows) in [(1, 1), (3, 40), (121, 7)] {
+        session.resize(columns, rows);
+        session.wait_for_picture("cellar.txt --style blocks", TRUE_COLOUR);
+    }
+    session.send("p");
+    session.wait_for_picture("cellar.txt --style blocks --view map", TRUE_COLOUR);
+    session.listen(Duration::from_millis(300));
+    assert!(session.bytes.ends_with(b"\x1b[?2026l") && !session.listen(Duration::from_secs(1)));
+}
+
+fn falls_back_to_256_colours_and_to_none() {
+    let mut session = Session::start(Desk::new(), "cellar.txt --terminal", &[]);
+    session.wait_for_picture("cellar.txt --style blocks", &[]);
+    assert!(matches!(session.screen().cell(0, 0).unwrap().bgcolor(), Color::Idx(16..)));
+
+    let mut session = Session::start(Desk::new(), "cellar.txt --terminal", NO_COLOUR);
+    for style in ["numbers", "texture", "depth", "numbers"] {
+        session.wait_for_picture(&format!("cellar.txt --style {style}"), NO_COLOUR);
+        session.send("t");
+    }
+    assert!(!session.bytes.windows(3).any(|it| it == b"38;" || it == b"48;"));
+}
+
+fn keys_and_the_mouse_move_the_view_and_a_key_is_held_until_its_release() {
+    let mut session = Session::start(Desk::new(), "cellar.txt", NO_COLOUR);
+    session.wait_for_picture("cellar.txt", NO_COLOUR);
+    // A quarter of the width is a quarter of a turn, less a little.
+    session.send("m\x1b[<35;10;5M\x1b[<35;30;5M");
+    session.wait_for_picture("cellar.txt --angle 90.36", NO_COLOUR);
+    assert_eq!(session.screen().mouse_protocol_mode(), MouseProtocolMode::AnyMotion);
+    session.send("\x1b[<35;10;5Ms");
+    session.wait_for_picture("cellar.txt --pos 1.25,2.5", NO_COLOUR);
+    // In kitty's protocol, D is released and W pressed. No hold time would reach the far wall.
+    session.send("\x1b[100;1:3u\x1b[119u");
+    session.wait_for_picture("cellar.txt --pos 3.75,2.5", NO_COLOUR);
+}
+
+fn the_hud_and_the_menu_are_text_and_a_recording_replays() {
+    let desk = Desk::new();
+    let name = r"name = '<壁>'";
+    desk.write(
+        "a.toml",
+        &format!("version = 1\n{name}\ngrid = 'EX'\nlegend.X = {{ wall = 'exit', exit = true }}"),
+    );
+    let mut session = Session::start(desk, "a.toml --record a.demo", &[]);
+    session.wait_for_text("HEALTH    100");
+    session.send("l");
+    session.wait_for_text("AMMO        7");
+    session.send("e");
+    session.wait_for_text("Level complete");
+    session.wait_for_text("<?>");
+    session.send("\x1b");
+    session.wait_for_text("> Resume");
+    session.send("\x1b[A\r");
+    session.wait_for_text("as it was, 0");
+    let report = session.desk.json("replay a.demo --headless");
+    assert_eq!((&report["outcome"], &report["level"]), (&"finished".into(), &"<壁>".into()));
+}
+
+fn every_way_out_gives_the_terminal_back() {
+    let assert_back = |session: &mut Session, text: &str| {
+        session.wait_for_text(text);
+        let screen = session.screen();
+        assert!(
+            screen.contents().starts_with("before")
+                && !screen.alternate_screen()
+                && !screen.hide_cursor()
+        );
+        assert_eq!(screen.mouse_protocol_mode(), MouseProtocolMode::None);
+    };
+    for way in ["\x03", "TERM", "INT", "HUP", "\x1a", "TSTP"] {
+        let mut session = Session::start(Desk::new(), "cellar.txt", NO_COLOUR);
+        session.wait_for_picture("cellar.txt", NO_COLOUR);
+        session.send("m");
+        session.wait_for("mouse", |screen| screen.mouse_protocol_mode() != MouseProtocolMode::None);
+        if way.len() == 1 {
+            session.send(way)
+        } else {
+            session.signal(way)
+        }
+        assert_back(&mut session, "as it was");
+        if matches!(way, "\x1a" | "TSTP") {
+            session.send("\n");
+            session.wait_for_picture("cellar.txt", NO_COLOUR);
+            session.send("\x03");
+            assert_back(&mut session, "as it was, resumed 0");
+        }
+    }
+}
+
+fn over_ssh_frames_wait_for_the_terminal() {
+    let variables = [("SSH_CONNECTION", "1"), TRUE_COLOUR[0]];
+    let mut session = Session::start(Desk::new(), "cellar.txt", &variables);
+    let count =
+        |bytes: &[u8], code: &[u8]| bytes.windows(code.len()).filter(|it| *it == code).count();
+    // The player turns without end, and each frame is more than may go unconfirmed.
+    session.send("\x1b[1;1R\x1b[100;1:3u\x1b[107u");
+    session.resize(200, 50);
+    while count(&session.bytes, b"\x1b[6n") < 4 {
+        session.listen(Duration::from_millis(300));
+        session.send("\x1b[1;1R");
+    }
+    assert!(count(&session.bytes, b"\x1b[?2026h") <= count(&session.bytes, b"\x1b[6n") + 1);
+}
