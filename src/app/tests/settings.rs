@@ -52,6 +52,13 @@ fn the_first_run_leaves_a_file_of_the_defaults_with_every_key_in_it() {
 }
 
 #[test]
+fn the_manual_shows_the_defaults() {
+    let manual = include_str!("../../../docs/playing.md");
+    let example = parse(manual.split_once("```toml").unwrap().1.split_once("```").unwrap().0).unwrap();
+    assert_eq!(example, Preferences { keys: example.keys.clone(), ..Preferences::default() });
+}
+
+#[test]
 fn a_mistake_is_shown_at_its_place() {
     for (text, message) in [
         ("volum = 1", "2:1: `volum` is not a key here; did you mean `volume`?"),
