@@ -19,7 +19,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// A straight wall: by the camera plane, by even angles, and by even angles with plain distance.
 fn projections() -> Result<[RgbImage; 3], Box<dyn Error>> {
-    let (scene, mut setup) = (scene("version = 1\nfloor = 'tiles'\ngrid = \"222222222\\n.........\\n.........\"")?, Setup::default());
+    let (scene, mut setup) = (
+        scene("version = 1\nfloor = 'tiles'\ngrid = \"222222222\\n.........\\n.........\"")?,
+        Setup::default(),
+    );
     let camera = Camera::new(4.5, 2.2, 270.0);
     let half_fov_rad = FOV_DEG.to_radians() / 2.0;
     let focal_px = f64::from(PANEL.x) / 2.0 / half_fov_rad.tan();
@@ -47,13 +50,15 @@ fn walks() -> Result<[RgbImage; 3], Box<dyn Error>> {
     let (origin, direction) = (DVec2::new(0.4, 3.6), DVec2::from_angle((-22.5f64).to_radians()));
     let camera = Camera::new(origin.x, origin.y, -22.5);
     let map = draw(&mut setup, &scene, &camera, PANEL, |it| {
-        (it.layout, it.shading, it.fov_deg, it.view_distance) = (Layout::Map, Shading::Flat, Some(10.0), Some(0.1));
+        (it.layout, it.shading, it.fov_deg, it.view_distance) =
+            (Layout::Map, Shading::Flat, Some(10.0), Some(0.1));
     });
     let is_open = |depth: &f64| {
         let cell = (origin + direction * (depth + 1e-9)).as_ivec2();
         scene.level().tile(cell).is_some_and(|tile| !tile.shape.is_solid())
     };
-    let until_wall = |depths: Vec<f64>| depths[..=depths.iter().take_while(|it| is_open(it)).count()].to_vec();
+    let until_wall =
+        |depths: Vec<f64>| depths[..=depths.iter().take_while(|it| is_open(it)).count()].to_vec();
     let crossings = |axis: usize| {
         let depths = (0..8).map(|line| (f64::from(line) - origin[axis]) / direction[axis]);
         Vec::from_iter(depths.filter(|&depth| depth > 0.0))
@@ -86,8 +91,15 @@ fn scene(text: &str) -> Result<Scene, Box<dyn Error>> {
     Ok(Scene::new(loaded.level)?)
 }
 
-fn draw(setup: &mut Setup, scene: &Scene, camera: &Camera, size: UVec2, change: impl Fn(&mut Settings)) -> Frame {
-    let (mut settings, mut frame) = (Settings::new(Size::fitting(size.x.into(), size.y.into())), Frame::default());
+fn draw(
+    setup: &mut Setup,
+    scene: &Scene,
+    camera: &Camera,
+    size: UVec2,
+    change: impl Fn(&mut Settings),
+) -> Frame {
+    let (mut settings, mut frame) =
+        (Settings::new(Size::fitting(size.x.into(), size.y.into())), Frame::default());
     settings.filter = Filter::Smooth;
     change(&mut settings);
     reference::render(&setup.plan(scene, camera, &settings, &[]), &mut frame);
@@ -100,7 +112,8 @@ fn panel(colour_at: impl Fn(u32, u32) -> [u8; 3]) -> RgbImage {
 
 fn side_by_side(panels: [RgbImage; 3]) -> RgbImage {
     RgbImage::from_fn(3 * PANEL.x + 2 * GAP, PANEL.y, |x, y| {
-        let pixel = panels[(x / (PANEL.x + GAP)) as usize].get_pixel_checked(x % (PANEL.x + GAP), y);
+        let pixel =
+            panels[(x / (PANEL.x + GAP)) as usize].get_pixel_checked(x % (PANEL.x + GAP), y);
         *pixel.unwrap_or(&Rgb([255; 3]))
     })
 }

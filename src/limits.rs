@@ -37,6 +37,12 @@ pub const SCAN_RAYS: usize = 1 << 25;
 /// Cells in all layers of a Tiled map.
 pub const LAYER_CELLS: usize = 1 << 25;
 /// Bytes in any one file that is read.
-pub const FILE_BYTES: u64 = 128 << 20;
+pub const FILE_BYTES: u64 = 64 << 20;
+/// Words, signs and spaces in a TOML file. A grid counts as one.
+pub const TOML_TOKENS: usize = 1_500_000;
+/// Lines in a file of text grids.
+pub const TEXT_LINES: usize = 1 << 20;
+/// Elements in an XML file, the cells of layers aside.
+pub const XML_ELEMENTS: usize = 1 << 17;
 /// Bytes in a save or a demo, once it is unpacked: about ten hours of play.
 pub const RECORD_BYTES: u64 = 32 << 20;

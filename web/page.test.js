@@ -60,7 +60,7 @@ async function visit(context, flags, beforeLoad = () => {}) {
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (it) => it.url().startsWith(origin) || faults.push(it.url()));
   context.after(() => browser.close().then(() => assert.deepEqual(faults, [])));
-  page.setDefaultTimeout(240_000);
+  page.setDefaultTimeout(150_000);
   await page.addInitScript(beforeLoad);
   await page.goto(origin);
   await shows(page, "#status", "The Gatehouse, 480x270");
@@ -143,7 +143,7 @@ test("without WebGPU the CPU draws the same bytes, and the page says so", async 
 
 test("saves and settings outlive a reload, and the pointer is locked at a click", async (context) => {
   const page = await visit(context, ["--disable-gpu"]);
-  await page.mouse.click(10, 10);
+  await page.mouse.click(10, 130);
   await page.waitForFunction(() => document.pointerLockElement);
   await drop(page, FILES);
   await shows(page, "#status", "Yard");

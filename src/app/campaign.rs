@@ -75,9 +75,10 @@ impl Campaign {
         Ok(())
     }
 
-    /// With what the player had on entering the level, and other luck.
+    /// With what the player had on entering the level, in full health and with other luck.
     pub fn restart(&mut self) -> Result<(), Error> {
-        self.enter(self.reseeded(self.start.opening.clone()))
+        let opening = self.start.opening.clone();
+        self.enter(self.reseeded(Opening { kit: opening.kit.restored(), ..opening }))
     }
 
     pub fn new_game(&mut self, difficulty: Difficulty) -> Result<(), Error> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::{DVec2, IVec2, UVec2};
 
 use super::font::{self, Font};
-use super::panel::{GOLD, RED, TEXT};
+use super::panel::{BACKDROP, GOLD, RED, TEXT};
 use crate::formats::art::stock;
 use crate::game::Event;
 use crate::math::heading;
@@ -16,12 +16,13 @@ use crate::world::{Camera, LevelError, Rgb, Scene, Texel, Texture, TextureId};
 const BLOOD: Rgb = [220, 16, 8];
 const GLARE_SIDE: u32 = 96;
 const GLARE_LEVELS: u32 = 12;
-/// In frame heights.
+/// In frame heights, as is the sway. A built-in weapon any larger would hide its target.
+const WEAPON_HEIGHT: f64 = 0.72;
 const SWAY: DVec2 = DVec2::new(0.02, 0.015);
 /// What fades loses so much of its full strength in a second.
 const FADE: f64 = 2.0;
 
-/// A part of a picture, with its place in the whole as fractions of that one's height.
+/// A part of a picture, with its place and its size in frame heights.
 #[derive(Clone, Copy, Debug)]
 struct Cutout {
     texture: TextureId,
@@ -45,11 +46,13 @@ impl Effects {
     pub fn install(scene: &mut Scene) -> Result<Self, LevelError> {
         let mut weapons = Vec::new();
         for weapon in &WEAPONS {
-            let own = scene.level().quest.art.get(weapon.name);
+            let own = scene.level().quest.art.get(weapon.name).copied();
             let sheet =
-                own.map_or_else(|| stock(weapon.name), |&id| scene.level().atlas[id].clone());
+                own.map_or_else(|| stock(weapon.name), |id| scene.level().atlas[id].clone());
+            let height = if own.is_some() { 1.0 } else { WEAPON_HEIGHT };
             let frames = sheet.pictures().take(sheet.frames() as usize);
-            weapons.push(frames.map(|it| trim(scene, &sheet, it)).collect::<Result<_, _>>()?);
+            weapons
+                .push(frames.map(|it| trim(scene, &sheet, it, height)).collect::<Result<_, _>>()?);
         }
         let glare =
             Texture::from_sheet(GLARE_SIDE * GLARE_LEVELS, GLARE_SIDE, GLARE_LEVELS, 1, |x, y| {
@@ -109,6 +112,7 @@ impl Effects {
                 let corner = (middle + offset).as_ivec2() - side / 2;
                 pictures.push(font.block(corner, IVec2::splat(side), colour));
             };
+            mark(DVec2::ZERO, dot + 2 * (dot / 2), BACKDROP);
             mark(DVec2::ZERO, dot, TEXT);
             for step in (3..6).filter(|_| self.hit > 0.0) {
                 let offset = DVec2::splat(f64::from(step * dot));
@@ -131,7 +135,12 @@ impl Effects {
 }
 
 /// The part of one of a sheet's pictures that shows, placed from the middle of its bottom edge.
-fn trim(scene: &mut Scene, sheet: &Texture, picture: &[Texel]) -> Result<Cutout, LevelError> {
+fn trim(
+    scene: &mut Scene,
+    sheet: &Texture,
+    picture: &[Texel],
+    height: f64,
+) -> Result<Cutout, LevelError> {
     let whole = UVec2::new(sheet.width(), sheet.height());
     let drawn = (0..).zip(picture).filter(|(_, texel)| texel.opacity() > 0);
     let places = drawn.map(|(index, _)| UVec2::new(index % whole.x, index / whole.x));
@@ -139,10 +148,10 @@ fn trim(scene: &mut Scene, sheet: &Texture, picture: &[Texel]) -> Result<Cutout,
         places.fold((whole - 1, UVec2::ZERO), |(min, max), it| (min.min(it), max.max(it)));
     let size = last.saturating_sub(first) + 1;
     let texel_at = |x, y| picture[((first.y + y) * whole.x + first.x + x) as usize];
-    let height = f64::from(whole.y);
+    let texel = height / f64::from(whole.y);
     Ok(Cutout {
         texture: scene.add_texture(Texture::from_fn(size.x, size.y, texel_at)?)?,
-        corner: (first.as_dvec2() - whole.as_dvec2() * DVec2::new(0.5, 1.0)) / height,
-        size: size.as_dvec2() / height,
+        corner: (first.as_dvec2() - whole.as_dvec2() * DVec2::new(0.5, 1.0)) * texel,
+        size: size.as_dvec2() * texel,
     })
 }

@@ -13,6 +13,7 @@ use crate::render::{Frame, GpuBackend, Plan, Settings, Setup, Size, cpu, referen
 const ROUNDS: u32 = 5;
 const LONGEST_TURN: u32 = 20;
 const LONGEST_ROUND: Duration = Duration::from_millis(100);
+const SMALL_FRAME_PIXELS: usize = 1 << 20;
 /// Limits on the number of frames, when time decides it.
 const FRAMES: std::ops::RangeInclusive<u32> = 3..=240;
 
@@ -187,6 +188,10 @@ impl<'a> Trial<'a> {
         // One pixel compiles the shaders. The real size then makes the buffers, and shows the cost.
         trial.warm_up().await?;
         trial.settings.size = size;
+        if size.pixels() < SMALL_FRAME_PIXELS {
+            // A driver may compile again for a new size, which would swamp a small frame's cost.
+            trial.warm_up().await?;
+        }
         let cost = trial.warm_up().await?;
         let affordable = budget.div_duration_f64(cost) as u32;
         trial.frames = frames

@@ -12,10 +12,16 @@ use toml::de::{DeTable, DeValue};
 use crate::formats::Error;
 use crate::formats::error::quoted;
 use crate::formats::source::Source;
+use crate::limits::TOML_TOKENS;
 use crate::world::Rgb;
 
 /// A fault has the parser's message, and the likelier cause if its line was pasted from a web page.
 pub fn parse<'a>(source: &'a Source) -> Result<DeTable<'a>, Error> {
+    // The parsed tree takes a hundred bytes for each value, however short.
+    if let Some(token) = toml_parser::Source::new(&source.text).lex().nth(TOML_TOKENS) {
+        let cause = format!("the file has over {TOML_TOKENS} words and signs, which is the limit");
+        return Err(source.error(token.span().start(), cause));
+    }
     DeTable::parse(&source.text).map(Spanned::into_inner).map_err(|fault| {
         let offset = fault.span().map_or(0, |span| span.start);
         let line = source.whole().lines().find(|line| line.end() >= offset);

@@ -107,3 +107,12 @@ fn levels_are_told_from_what_comes_with_them() {
         );
     }
 }
+
+#[test]
+fn a_file_of_too_many_small_things_is_refused_before_it_is_parsed() {
+    let toml = format!("version = 1\nthings = [{}]", "0,".repeat(crate::limits::TOML_TOKENS / 2));
+    let tmx = tiled_map(&"<a/>".repeat(crate::limits::XML_ELEMENTS));
+    for (name, text) in [("a.toml", toml), ("a.tmx", tmx)] {
+        assert!(try_load(name, text).unwrap_err().cause().ends_with("which is the limit"));
+    }
+}

@@ -28,6 +28,12 @@ impl Kit {
         Self { keys: 0, ..self }
     }
 
+    /// For another try, which must never be hopeless.
+    pub fn restored(self) -> Self {
+        let fresh = Self::default();
+        Self { health: fresh.health, ammo: self.ammo.max(fresh.ammo), ..self }
+    }
+
     pub fn has_key(&self, key: Key) -> bool {
         self.keys >> key as u8 & 1 != 0
     }

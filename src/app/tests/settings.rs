@@ -54,7 +54,8 @@ fn the_first_run_leaves_a_file_of_the_defaults_with_every_key_in_it() {
 #[test]
 fn the_manual_shows_the_defaults() {
     let manual = include_str!("../../../docs/playing.md");
-    let example = parse(manual.split_once("```toml").unwrap().1.split_once("```").unwrap().0).unwrap();
+    let example =
+        parse(manual.split_once("```toml").unwrap().1.split_once("```").unwrap().0).unwrap();
     assert_eq!(example, Preferences { keys: example.keys.clone(), ..Preferences::default() });
 }
 

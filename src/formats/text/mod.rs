@@ -15,6 +15,7 @@ mod tests;
 use super::source::{Source, Span};
 use super::{Error, Loaded, Options};
 use crate::limits;
+use crate::limits::TEXT_LINES;
 
 /// Grids in one file.
 const MOST_GRIDS: usize = 1024;
@@ -51,6 +52,13 @@ impl<'a> Grid<'a> {
 }
 
 pub(super) fn read(source: &Source, options: &Options) -> Result<Loaded, Error> {
+    let lines = source.line_of(source.text.len());
+    if lines > TEXT_LINES {
+        return Err(Error::in_file(
+            source.path,
+            format!("the file has {lines} lines; the limit is {TEXT_LINES}"),
+        ));
+    }
     let stripped = lexer::strip_comments(source)?;
     let in_code = code::find(source, &stripped)?;
     let grids = bare::find(source, &stripped, in_code.grids)?;

@@ -57,9 +57,16 @@ struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     fn run(mut self) -> Result<(Vec<u8>, Contents), Error> {
-        let mut depth = 0;
+        let (mut depth, mut elements) = (0, 0);
         loop {
-            let kept = match self.next()? {
+            let event = self.next()?;
+            elements += usize::from(matches!(event, Event::Start(_) | Event::Empty(_)));
+            let kept = match event {
+                _ if elements > limits::XML_ELEMENTS => {
+                    let limit = limits::XML_ELEMENTS;
+                    return Err(self
+                        .error(format!("the file has over {limit} elements, which is the limit")));
+                }
                 Event::Start(_) if depth == DEEPEST => {
                     return Err(self.error("this is nested too deeply"));
                 }

@@ -61,8 +61,8 @@ fn keys_and_the_mouse_move_the_view_and_a_key_is_held_until_its_release() {
     assert_eq!(session.screen().mouse_protocol_mode(), MouseProtocolMode::AnyMotion);
     session.send("\x1b[<35;10;5Ms");
     session.wait_for_picture("cellar.txt --pos 1.25,2.5", NO_COLOUR);
-    // In kitty's protocol, D is released and W pressed. No hold time would reach the far wall.
-    session.send("\x1b[100;1:3u\x1b[119u");
+    // In kitty's protocol, S is released and W pressed. No hold time would reach the far wall.
+    session.send("\x1b[115;1:3u\x1b[119u");
     session.wait_for_picture("cellar.txt --pos 3.75,2.5", NO_COLOUR);
 }
 
@@ -78,7 +78,7 @@ fn the_hud_and_the_menu_are_text_and_a_recording_replays() {
     session.send("l");
     session.wait_for_text("AMMO        7");
     session.send("e");
-    session.wait_for_text("Level complete");
+    session.wait_for_text("Victory");
     session.wait_for_text("<?>");
     session.send("\x1b");
     session.wait_for_text("> Resume");
