@@ -7,8 +7,9 @@ use std::{env, fs};
 
 use gridcast::fuzz::{READERS, read, seeds};
 
-static READER: LazyLock<String> =
-    LazyLock::new(|| env::var("READER").unwrap_or_else(|_| panic!("set READER to one of {READERS:?}")));
+static READER: LazyLock<String> = LazyLock::new(|| {
+    env::var("READER").unwrap_or_else(|_| panic!("set READER to one of {READERS:?}"))
+});
 
 /// Into the corpus, which is the first folder among the arguments.
 fn sow() {

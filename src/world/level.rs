@@ -221,7 +221,11 @@ impl Level {
 
     /// How many cells have a shape that passes `test`.
     pub fn count(&self, test: impl Fn(Shape) -> bool) -> usize {
-        self.cells.iter().filter(|id| test(self.tiles[usize::from(id.0)].shape)).count()
+        let passes: Vec<bool> = self.tiles.iter().map(|tile| test(tile.shape)).collect();
+        if !passes.contains(&true) {
+            return 0;
+        }
+        self.cells.iter().filter(|id| passes[usize::from(id.0)]).count()
     }
 
     /// Checks everything that the public fields could have put out of range.

@@ -125,7 +125,7 @@ fn inflate(
     compression: Option<&str>,
     most_cells: usize,
 ) -> Result<Vec<u32>, Box<dyn std::error::Error>> {
-    let packed = BASE64_STANDARD.decode(text.split_ascii_whitespace().collect::<String>())?;
+    let packed = BASE64_STANDARD.decode(text.lines().map(str::trim_ascii).collect::<String>())?;
     let reader: Box<dyn Read> = match compression {
         None | Some("") => Box::new(&packed[..]),
         Some("zlib") => Box::new(flate2::bufread::ZlibDecoder::new(&packed[..])),

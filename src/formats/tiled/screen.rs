@@ -200,7 +200,7 @@ impl<'a> Screen<'a> {
         while let Some(event) = has_body.then(|| self.next()).transpose()? {
             match &event {
                 Event::Text(part) if packed.packing[0].is_some() => {
-                    packed.text += &String::from_utf8_lossy(part)
+                    packed.text += str::from_utf8(part).map_err(|cause| self.error(cause))?
                 }
                 Event::Start(tag) | Event::Empty(tag)
                     if tag.name().as_ref() == b"tile" && !is_in_tile =>
