@@ -32,7 +32,7 @@ fn projections() -> Result<[RgbImage; 3], Box<dyn Error>> {
     let plane_x = |x| (f64::from(PANEL.x) / 2.0 + focal_px * angle_rad(x).tan()) as u32;
     // The middle column of a frame is the one whose depth is its distance.
     let lone = |x| {
-        let turned = Camera { angle_deg: camera.angle_deg + angle_rad(x).to_degrees(), ..camera };
+        let turned = Camera::new(4.5, 2.2, camera.angle_deg + angle_rad(x).to_degrees());
         let fov_deg = 2.0 * (15.5 / focal_px).atan().to_degrees();
         draw(&mut setup, &scene, &turned, PANEL.with_x(31), |it| it.fov_deg = Some(fov_deg))
     };

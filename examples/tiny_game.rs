@@ -5,7 +5,7 @@ use gridcast::formats::{Memory, load};
 use gridcast::game::{Game, Input, Look};
 use gridcast::glam::DVec2;
 use gridcast::render::{Frame, Settings, Setup, Size, cpu};
-use gridcast::world::{Camera, Scene, Sprite, TICKS_PER_SECOND};
+use gridcast::world::{Camera, Scene, TICKS_PER_SECOND};
 
 const LEVEL: &str = "version = 1
 grid = '''
@@ -30,16 +30,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             println!("all caught in {tick} ticks");
             return Ok(());
         };
-        let (wisp, away) = (wisps[index], wisps[index].position - camera.position);
+        let (mut wisp, away) = (wisps[index], wisps[index].position - camera.position);
         let is_caught = away.length() < 0.8;
         if is_caught {
             let settings = Settings::new(Size::new(640, 360)?);
             renderer.render(&setup.plan(game.scene(), &camera, &settings, &[]), &mut frame);
             std::fs::write(format!("wisp-{index}.png"), frame.to_png())?;
         }
-        let position =
+        wisp.position =
             (wisp.position + 0.02 * away.normalize()).clamp(DVec2::splat(1.3), far_corner);
-        game.scene_mut().set_sprite(index, Sprite { position, visible: !is_caught, ..wisp })?;
+        wisp.visible = !is_caught;
+        game.scene_mut().set_sprite(index, wisp)?;
         game.tick(&chase(&camera, away));
     }
     Err("time is up".into())

@@ -1,4 +1,6 @@
-//! Every limit on what gridcast takes. Input past one is refused, never cut down.
+//! The limits on what gridcast takes. Later versions may raise them.
+//!
+//! Input past one is refused, except where its own comment says otherwise.
 
 /// Cells along either side of a map.
 pub const MAP_SIDE: u32 = 4096;
@@ -25,7 +27,7 @@ pub const LIGHTS: usize = 1024;
 /// Cells from a light to the end of its reach.
 pub const LIGHT_RADIUS: f64 = 16.0;
 /// Cells within reach of any light.
-pub const LIT_CELLS: usize = 65_535;
+pub(crate) const LIT_CELLS: usize = 65_535;
 /// See-through walls drawn in one column. Those behind them are passed over.
 pub const PANES: usize = 7;
 /// Pictures and letters in the 2D layer. Those under them are passed over.
@@ -35,14 +37,22 @@ pub const SCAN_CAMERAS: usize = 1 << 20;
 /// Rays in a scan. Their depths fit a 128 MiB binding.
 pub const SCAN_RAYS: usize = 1 << 25;
 /// Cells in all layers of a Tiled map.
-pub const LAYER_CELLS: usize = 1 << 25;
+pub(crate) const LAYER_CELLS: usize = 1 << 25;
 /// Bytes in any one file that is read.
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Words, signs and spaces in a TOML file. A grid counts as one.
-pub const TOML_TOKENS: usize = 1_500_000;
+pub(crate) const TOML_TOKENS: usize = 1_500_000;
 /// Lines in a file of text grids.
-pub const TEXT_LINES: usize = 1 << 20;
+pub(crate) const TEXT_LINES: usize = 1 << 20;
 /// Elements in an XML file, the cells of layers aside.
-pub const XML_ELEMENTS: usize = 1 << 17;
-/// Bytes in a save or a demo, once it is unpacked: about ten hours of play.
-pub const RECORD_BYTES: u64 = 32 << 20;
+pub(crate) const XML_ELEMENTS: usize = 1 << 17;
+/// Bytes in a save or a demo, once it is unpacked: over four hours of play.
+pub(crate) const RECORD_BYTES: u64 = 16 << 20;
+/// Starts of a level, and loads, in a demo.
+pub(crate) const DEMO_LEGS: usize = 1 << 14;
+/// Grids in a text file.
+pub(crate) const GRIDS: usize = 1024;
+/// Different wall numbers in a text grid. Their textures fit the atlas.
+pub(crate) const WALL_NUMBERS: usize = 512;
+/// Frames of an animation in a cub3D scene.
+pub(crate) const CUB_FRAMES: usize = 256;

@@ -39,6 +39,11 @@ pub fn point_to_q16(point: DVec2) -> IVec2 {
     IVec2::new(to_q16(point.x), to_q16(point.y))
 }
 
+/// The nearest Q16.16 point inside a map.
+pub fn point_in_map_q16(point: DVec2, map_size: UVec2) -> IVec2 {
+    point_to_q16(point).clamp(IVec2::ZERO, (map_size << 16u32).as_ivec2() - 1)
+}
+
 /// The exact value of a Q16.16 number.
 pub fn from_q16(value_q16: impl Into<f64>) -> f64 {
     value_q16.into() / f64::from(ONE_Q16)

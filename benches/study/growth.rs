@@ -7,7 +7,7 @@ use gridcast::bench::{Case, plain_level};
 use gridcast::formats::builtin_texture;
 use gridcast::glam::IVec2;
 use gridcast::render::{Filter, Frame, Settings, Setup, cpu};
-use gridcast::world::{Camera, Level, Scene, Shape, Sprite, Tile};
+use gridcast::world::{Camera, Level, Scene, Sprite, Tile};
 
 use crate::timing::{FRAMES, cpu_with, ratio, settings};
 
@@ -53,7 +53,7 @@ fn room(map_side: u32, hidden: usize) -> Scene {
     let plain = plain_level();
     let wall = *plain.tile(IVec2::ZERO).unwrap();
     let mut level =
-        Level::new(map_side, map_side, plain.atlas, Tile { shape: Shape::Open, ..wall }).unwrap();
+        Level::new(map_side, map_side, plain.atlas, Tile::open(wall.floor, wall.ceiling)).unwrap();
     let wall = level.add_tile(wall).unwrap();
     for (along, edge) in (0..ROOM).flat_map(|along| [(along, 0), (along, ROOM - 1)]) {
         level.set(along, edge, wall);

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::formats::{Error, Files, Noted};
+use super::store::{Saves, Store};
+use crate::formats::{Error, FIRST_LEVEL, Files, Noted};
 use crate::game::demo::{Demo, Replay, ReplayError};
 use crate::game::save::{Opening, Save};
 use crate::game::{Game, Input, Outcome};
@@ -63,6 +64,17 @@ impl Campaign {
         self.start.advanced_to(&self.game)
     }
 
+    /// Each first level has saves of its own, so that one game never replaces another's progress.
+    pub fn saves<'a>(&self, store: &'a dyn Store) -> Saves<'a> {
+        let Opening { address, explore, .. } = &self.first;
+        let path = String::from_iter(address.path.iter().map(|part| part.to_string_lossy() + "/"));
+        let prefix = match address.path == Path::new(FIRST_LEVEL) {
+            true => String::new(),
+            false => format!("{:08x}-", crc32fast::hash(path.as_bytes())),
+        };
+        Saves { store, prefix: prefix + if *explore { "explore-" } else { "" } }
+    }
+
     pub fn level_start(&self) -> &Save {
         &self.start
     }
@@ -108,7 +120,12 @@ impl Campaign {
         let begun = begin(&noted, self.start.opening.clone());
         self.sources = noted.paths(true);
         let was_alive = self.game.outcome().is_none();
-        (self.game, self.start) = begun?;
+        let (game, start) = begun?;
+        if let Some(demo) = self.recording.as_mut().filter(|_| !start.has_level_of(&self.start)) {
+            log::warn!("the recording starts again, since what it held needs the level as it was");
+            *demo = Demo::default();
+        }
+        (self.game, self.start) = (game, start);
         if was_alive && self.game.scene().level().check_position(stance.position, "").is_ok() {
             self.game.place(&stance);
         }

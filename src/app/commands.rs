@@ -3,9 +3,9 @@
 use glam::DVec2;
 
 use super::bindings::{Action, name_of};
-use super::menu::{Item, Menu, Page};
+use super::menu::{Item, Menu, Page, Pointed};
 use super::preferences::{Setting, beside};
-use super::store::Slot;
+use super::store::{Saves, Slot};
 use super::{App, Request, font};
 use crate::formats::Error;
 use crate::game::Outcome;
@@ -22,7 +22,7 @@ impl App {
         let confirms = matches!(name, "Enter" | "NumpadEnter")
             || matches!(action, Some(Action::Use | Action::Fire));
         // Esc works however the keys are bound, so that the menu can always be reached.
-        let action = action.or((name == "Esc").then_some(Action::Menu));
+        let action = if name == "Esc" { Some(Action::Menu) } else { action };
         let result = match action {
             _ if self.menu.is_some() => self.key_in_menu(name, action, confirms),
             _ if confirms && self.awaits_key() => self.go_on(),
@@ -56,8 +56,16 @@ impl App {
         let Some(menu) = &mut self.menu else { return };
         let size = self.settings.size;
         let pixel = (place * size.0.as_dvec2()).as_ivec2();
-        let line = font::line_at(&menu.panel(&self.preferences), size, pixel);
-        self.points_at_item = line.is_some_and(|line| menu.point_at(line));
+        let panel = menu.panel(&self.preferences);
+        let place = font::letter_at(&panel, size, pixel).filter(|&(line, _)| menu.point_at(line));
+        self.pointed = place.map(|(line, column)| {
+            let arrow = panel.lines[line].text.find('<');
+            if arrow.is_some_and(|arrow| arrow.abs_diff(column) <= 1) {
+                Pointed::Less
+            } else {
+                Pointed::Item
+            }
+        });
     }
 
     /// Opens the menu if there is a fight to be kept waiting.
@@ -126,13 +134,18 @@ impl App {
                 self.change(item, false)?
             }
             ("Right", _) | (_, Some(TurnRight | StepRight)) => self.change(item, true)?,
-            ("Click", _) if self.points_at_item => self.choose(item)?,
+            ("Click", _) if self.pointed == Some(Pointed::Less) => self.change(item, false)?,
+            ("Click", _) if self.pointed.is_some() => self.choose(item)?,
             ("Click" | "Ctrl", _) => {}
             _ if confirms => self.choose(item)?,
             (_, Some(action @ (QuickSave | QuickLoad | Help | Times))) => self.perform(action)?,
             _ => {}
         }
         Ok(())
+    }
+
+    fn saves(&self) -> Saves<'_> {
+        self.campaign.saves(&*self.store)
     }
 
     fn open(&mut self, page: Page) {
@@ -154,11 +167,11 @@ impl App {
                 self.hud.say("It is too late to save");
             }
             Item::Save => {
-                Slot::Quick.write(&*self.store, &self.campaign.save())?;
+                self.saves().write(Slot::Quick, &self.campaign.save())?;
                 self.menu = None;
                 self.hud.say("Saved");
             }
-            Item::Load(slot) => match slot.read(&*self.store)? {
+            Item::Load(slot) => match self.saves().read(slot)? {
                 Some((save, path)) => {
                     self.campaign.load(&save, &path)?;
                     self.hud.say("Loaded");
@@ -202,7 +215,7 @@ impl App {
             return Ok(());
         }
         self.hud.say(self.level_name().to_owned());
-        Slot::Level.write(&*self.store, self.campaign.level_start())
+        self.saves().write(Slot::Level, self.campaign.level_start())
     }
 
     /// Greets a campaign that has just been put in place. The save of one that is in progress is
@@ -213,7 +226,7 @@ impl App {
         if self.campaign.game.kit().is_none() || self.campaign.is_replay() {
             return Ok(());
         }
-        let reached = Slot::Level.read(&*self.store).ok().flatten();
+        let reached = self.saves().read(Slot::Level).ok().flatten();
         let is_in_progress = reached.is_some_and(|(save, _)| save.opening.levels_done > 0);
         if !is_in_progress {
             self.announce_level()?;
@@ -229,7 +242,11 @@ impl App {
             Action::Help,
         ]
         .map(key);
-        let fire = if self.is_textual { "L" } else { "click" };
+        // A terminal cannot tell of Ctrl alone.
+        let mut triggers = self.preferences.keys.keys(Action::Fire);
+        let fire = triggers
+            .find(|&key| key == if self.is_textual { "L" } else { "Click" })
+            .unwrap_or(key(Action::Fire));
         let mut advice = format!(
             "{}\n{forward}{left}{back}{right} walk, arrows turn, {fire} fires, {open} opens, {help} lists the keys",
             self.level_name()

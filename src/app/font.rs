@@ -34,15 +34,16 @@ pub fn columns(size: Size) -> usize {
     ((size.width() as i32 / scale(size) - 2 * (MARGIN + PADDING)) / GLYPH.x).max(1) as usize
 }
 
-/// The line of a panel that lies under a pixel.
-pub fn line_at(panel: &Panel, size: Size, pixel: IVec2) -> Option<usize> {
+/// The line of a panel, and the column, that lie under a pixel.
+pub fn letter_at(panel: &Panel, size: Size, pixel: IVec2) -> Option<(usize, usize)> {
     let (corner, extent) = bounds(panel, size);
     let mut rest = (pixel - corner).div_euclid(IVec2::splat(scale(size))) - PADDING;
     let is_inside = rest.min_element() >= 0 && rest.x < extent.x - 2 * PADDING;
-    panel.lines.iter().position(|line| {
+    let line = panel.lines.iter().position(|line| {
         rest.y -= line_size(line).y;
         is_inside && rest.y < 0
-    })
+    })?;
+    Some((line, (rest.x / GLYPH.x) as usize))
 }
 
 /// A panel's corner in pixels, and its size in font pixels.

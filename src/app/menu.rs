@@ -31,6 +31,14 @@ pub enum Item {
     Quit,
 }
 
+/// The part of the selected line that is under the pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pointed {
+    Item,
+    /// The arrow that lowers a setting.
+    Less,
+}
+
 #[derive(Debug)]
 pub struct Menu {
     pub page: Page,

@@ -28,7 +28,7 @@ use effects::Effects;
 use font::Font;
 use glam::DVec2;
 use hud::Hud;
-use menu::Menu;
+use menu::{Menu, Pointed};
 use panel::Panel;
 use preferences::Preferences;
 use store::Store;
@@ -76,7 +76,7 @@ pub struct App {
     voices: Voices,
     requests: Vec<Request>,
     menu: Option<Menu>,
-    points_at_item: bool,
+    pointed: Option<Pointed>,
     wheel_notches: f64,
     has_mouse_look: bool,
     shows_map: bool,
@@ -93,8 +93,7 @@ impl App {
     ) -> Self {
         let (hud, failure, clock, controls, setup, art, voices, requests, menu) =
             Default::default();
-        let (points_at_item, wheel_notches, has_mouse_look, shows_map, since_ending) =
-            Default::default();
+        let (pointed, wheel_notches, has_mouse_look, shows_map, since_ending) = Default::default();
         let mut app = Self {
             campaign,
             store,
@@ -110,7 +109,7 @@ impl App {
             voices,
             requests,
             menu,
-            points_at_item,
+            pointed,
             wheel_notches,
             has_mouse_look,
             shows_map,
@@ -255,13 +254,13 @@ impl App {
         let game = &mut self.campaign.game;
         if self.art.0 != game.scene().id() {
             let (is_armed, scene) = (game.kit().is_some(), game.scene_mut());
-            let mut install = || -> Result<_, LevelError> {
-                Ok((Font::install(scene)?, is_armed.then(|| Effects::install(scene)).transpose()?))
+            let mut complain = |error: &LevelError| {
+                self.hud.complain(format!("no room for the game's own pictures: {error}"))
             };
-            let complain =
-                |error: &LevelError| log::error!("no room for the HUD's pictures: {error}");
-            let art = install().inspect_err(complain).ok();
-            self.art = (scene.id(), art);
+            let font = Font::install(scene).inspect_err(&mut complain).ok();
+            let effects =
+                is_armed.then(|| Effects::install(scene).inspect_err(complain).ok()).flatten();
+            self.art = (scene.id(), font.map(|font| (font, effects)));
         }
     }
 }

@@ -65,11 +65,17 @@ impl Panel {
     }
 }
 
-/// Text in lines of at most so many characters.
+/// Text in lines of at most so many characters, broken at a space where there is one.
 pub fn wrapped(text: &str, colour: Rgb, columns: usize) -> impl Iterator<Item = Line> {
-    text.lines().flat_map(move |line| {
-        let letters: Vec<char> = line.chars().collect();
-        let pieces = letters.chunks(columns.max(1)).map(String::from_iter);
-        pieces.map(|piece| Line::new(piece, colour, Style::Plain)).collect::<Vec<_>>()
+    text.lines().flat_map(move |mut rest| {
+        std::iter::from_fn(move || {
+            let end = match rest.char_indices().nth(columns.max(1)) {
+                Some((end, _)) => rest[..end].rfind(' ').map_or(end, |space| space + 1),
+                None => rest.len(),
+            };
+            let piece;
+            (piece, rest) = rest.split_at(end);
+            (!piece.is_empty()).then(|| Line::new(piece, colour, Style::Plain))
+        })
     })
 }

@@ -40,42 +40,45 @@ pub enum Slot {
     Level,
 }
 
-/// What a slot holds. A file that cannot be read is left alone, and the next name takes its place.
-struct Found {
-    name: String,
-    save: Option<Save>,
-    /// What is wrong with the last file that was passed over.
-    fault: Option<Error>,
+/// The saves of one campaign. A file that cannot be read is left alone, and the next of a few
+/// names takes its place.
+pub struct Saves<'a> {
+    pub store: &'a dyn Store,
+    /// What the names of its files begin with.
+    pub prefix: String,
 }
 
-impl Slot {
+/// A file's name, and what it holds if it is there.
+type Found = (String, Option<Result<Save, Error>>);
+
+impl Saves<'_> {
+    const NAMES: u32 = 9;
+
     /// Returns the save with its file.
-    pub fn read(self, store: &dyn Store) -> Result<Option<(Save, PathBuf)>, Error> {
-        match self.find(store)? {
-            Found { name, save: Some(save), .. } => Ok(Some((save, store.path(&name)))),
-            Found { fault, .. } => fault.map_or(Ok(None), Err),
-        }
+    pub fn read(&self, slot: Slot) -> Result<Option<(Save, PathBuf)>, Error> {
+        let present = self.find(slot).filter_map(|(name, save)| Some((name, save?)));
+        let best = present.min_by_key(|(_, save)| save.is_err());
+        best.map(|(name, save)| Ok((save?, self.store.path(&name)))).transpose()
     }
 
-    pub fn write(self, store: &dyn Store, save: &Save) -> Result<(), Error> {
-        let name = self.find(store)?.name;
+    pub fn write(&self, slot: Slot, save: &Save) -> Result<(), Error> {
+        let rank = |(_, old): &Found| old.as_ref().map_or(1, |it| 2 * u8::from(it.is_err()));
+        let (name, old) = self.find(slot).min_by_key(rank).expect("there are names");
+        old.transpose()?;
         let bytes =
             save.to_bytes().map_err(|_| io::Error::other("the level's path is not Unicode"));
         let unwritten = |cause| format!("it could not be written: {cause}");
-        (bytes.and_then(|bytes| store.write(&name, &bytes)))
-            .map_err(|cause| Error::in_file(&store.path(&name), unwritten(cause)))
+        (bytes.and_then(|bytes| self.store.write(&name, &bytes)))
+            .map_err(|cause| Error::in_file(&self.store.path(&name), unwritten(cause)))
     }
 
-    fn find(self, store: &dyn Store) -> Result<Found, Error> {
-        let (mut name, mut fault) = (format!("{self}.save"), None);
-        for number in 2.. {
-            let path = store.path(&name);
-            let bytes = store.read(&name).map_err(|cause| Error::in_file(&path, cause))?;
-            match bytes.map(|bytes| Save::from_bytes(&path, &bytes)) {
-                Some(Err(error)) => (name, fault) = (format!("{self}-{number}.save"), Some(error)),
-                save => return Ok(Found { name, save: save.and_then(Result::ok), fault }),
-            }
-        }
-        unreachable!("numbers outlast disks")
+    fn find(&self, slot: Slot) -> impl Iterator<Item = Found> {
+        (1..=Self::NAMES).map(move |number| {
+            let suffix = if number > 1 { format!("-{number}") } else { String::new() };
+            let name = format!("{}{slot}{suffix}.save", self.prefix);
+            let path = self.store.path(&name);
+            let bytes = self.store.read(&name).map_err(|cause| Error::in_file(&path, cause));
+            (name, bytes.transpose().map(|bytes| Save::from_bytes(&path, &bytes?)))
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::args::LevelArgs;
-use super::{Failure, expect_extension, save};
+use super::{Failure, expect_extension, expect_no_source, save};
 use crate::formats;
 
 #[derive(clap::Args)]
@@ -19,19 +19,14 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     expect_extension(&args.output, "toml")?;
     let loaded = args.level.load()?;
-    let output = args.output.canonicalize().ok();
-    if loaded.sources.iter().any(|source| output.is_some() && source.canonicalize().ok() == output)
-    {
-        let path = args.output.display();
-        return Err(Failure::Input(format!("{path} is the level itself; write to another file")));
-    }
+    expect_no_source(&args.output, &loaded.sources)?;
     let quest = &loaded.level.quest;
     if !quest.sounds.is_empty() || quest.next.is_some() || quest.secret.is_some() {
         log::warn!("the level's own sounds, and the level that follows it, are not written");
     }
     let stem = args.output.file_stem().unwrap_or_default().to_string_lossy();
     let folder = format!("{}-textures", stem.replace('\\', "-"));
-    let (text, pictures) = formats::write(&loaded.level, &folder);
+    let formats::Written { text, pictures } = formats::write(&loaded.level, &folder);
     if !pictures.is_empty() {
         // Should this fail, so will the writes, which say why.
         _ = std::fs::create_dir(args.output.with_file_name(&folder));

@@ -19,7 +19,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let Loaded { level, format, maps, is_mandatory, .. } = args.level.load()?;
     let (size, start) = (level.size(), level.start);
-    let enemies = level.quest.enemies().count();
+    let enemies = level.enemies().count();
     let counts = [
         ("walls", level.count(Shape::is_solid)),
         ("doors", level.count(|shape| matches!(shape, Shape::Door(_)))),

@@ -16,6 +16,7 @@ pub mod workloads;
 mod y4m;
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -122,20 +123,34 @@ fn to_stdout(written: std::io::Result<()>) -> Result<bool, Failure> {
     }
 }
 
-/// Refuses a name that promises another kind of file than will be written.
-fn expect_extension(path: &std::path::Path, extension: &str) -> Result<(), Failure> {
-    if path.extension().is_none_or(|own| own.eq_ignore_ascii_case(extension)) {
+/// Refuses a name that promises another kind of file than will be written. With no extension it
+/// promises none, unless a file has that name already.
+fn expect_extension(path: &Path, extension: &str) -> Result<(), Failure> {
+    let is_free = || path == "-" || !path.is_file() || path.is_symlink();
+    if path.extension().map_or_else(is_free, |own| own.eq_ignore_ascii_case(extension)) {
         return Ok(());
     }
     let (path, kind) = (path.display(), extension.to_uppercase());
     Err(Failure::Input(format!("{path}: this is written as {kind}; end the name in .{extension}")))
 }
 
-fn save(path: &std::path::Path, bytes: &[u8]) -> Result<(), Failure> {
+/// Refuses to write over a file that the level was read from.
+fn expect_no_source(output: &Path, sources: &[PathBuf]) -> Result<(), Failure> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    if sources.iter().any(|source| source.canonicalize().is_ok_and(|it| it == target)) {
+        let path = output.display();
+        return Err(Failure::Input(format!(
+            "{path} is a part of the level itself; write to another file"
+        )));
+    }
+    Ok(())
+}
+
+fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     crate::frontend::disk::save(path, bytes).map_err(|error| unwritable(path, &error))
 }
 
-fn unwritable(path: &std::path::Path, error: &std::io::Error) -> Failure {
+fn unwritable(path: &Path, error: &std::io::Error) -> Failure {
     let cause = match error.kind() {
         std::io::ErrorKind::NotFound => "its folder does not exist".into(),
         kind => kind.to_string(),

@@ -31,6 +31,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    if args.level.path().extension().is_some_and(|it| it == "demo") {
+        let path = args.level.path().display();
+        return Err(Failure::Input(format!("{path} is a recording; `gridcast replay` plays it")));
+    }
     let recording = args
         .record
         .as_deref()
@@ -53,7 +57,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     args.camera.apply(campaign.game.scene().level(), &mut start, &mut stage.settings)?;
     campaign.game.place(&start);
     stage.preferences.fov_deg = args.camera.fov.or(stage.preferences.fov_deg);
-    let recording = recording.filter(|_| stage.is_interactive());
+    if recording.is_some() && !stage.is_interactive() {
+        log::warn!("nothing is played, and so nothing is recorded");
+    }
     recording.iter().for_each(|_| campaign.record());
 
     let mut app = stage.app(campaign);
@@ -64,7 +70,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         let not_unicode =
             |_| Failure::Input("a demo cannot name a level whose path is not Unicode".into());
         save(path, &demo.to_bytes(&folder).map_err(not_unicode)?)?;
-        log::info!("recorded {} ticks in {}", demo.ticks(), path.display());
+        let rest = if demo.is_full() { ", which holds no more" } else { "" };
+        log::info!("recorded {} ticks in {}{rest}", demo.ticks(), path.display());
     }
     result
 }

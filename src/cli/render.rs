@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use pollster::block_on;
 
 use super::args::{BackendArgs, CameraArgs, LevelArgs, PictureArgs, one_of, size};
-use super::{Failure, expect_extension, print, save};
+use super::{Failure, expect_extension, expect_no_source, print, save};
 use crate::bench::set_moment;
+use crate::formats::Loaded;
 use crate::frontend::terminal::picture::{self, Style};
 use crate::frontend::terminal::screen::Colours;
 use crate::render::{Frame, Settings, Setup, Size};
@@ -39,7 +40,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     expect_extension(&args.output, "png")?;
-    let level = args.level.load()?.level;
+    let Loaded { level, sources, .. } = args.level.load()?;
+    expect_no_source(&args.output, &sources)?;
     let (mut camera, mut settings) =
         (level.start, Settings::new(args.size.unwrap_or(size(1920, 1080))));
     args.camera.apply(&level, &mut camera, &mut settings)?;

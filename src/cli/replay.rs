@@ -102,9 +102,16 @@ fn export(args: &Args, campaign: Campaign, ticks: usize, target: &Path) -> Resul
     // Rounded up, so that at the game's own rate every frame has a tick.
     let period = Duration::from_nanos(1_000_000_000u64.div_ceil(args.fps.into()));
     let (mut frame, mut bytes) = (Frame::default(), y4m::header(settings.size, args.fps));
+    let file = |number: u64| target.join(format!("frame-{number:06}.png"));
     for number in 0.. {
         app.advance(period);
         if app.take_requests().contains(&Request::Quit) {
+            if !is_stream && file(number).exists() {
+                log::warn!(
+                    "{} and those after it are from an earlier export",
+                    file(number).display()
+                );
+            }
             break;
         }
         block_on(backend.render(&app.plan(), &mut frame))?;
@@ -114,7 +121,7 @@ fn export(args: &Args, campaign: Campaign, ticks: usize, target: &Path) -> Resul
                 break;
             }
         } else {
-            save(&target.join(format!("frame-{number:06}.png")), &frame.to_png())?;
+            save(&file(number), &frame.to_png())?;
         }
         bar.inc(1);
     }

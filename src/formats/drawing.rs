@@ -92,7 +92,7 @@ mod tests {
             ("a.jpg", b"\xff\xd8\xff\xe0", "not a PNG"),
             ("a.png", b"", "not a PNG"),
         ] {
-            assert!(try_load(name, bytes).unwrap_err().cause().contains(cause), "{name}");
+            assert!(try_load(name, bytes).unwrap_err().message().contains(cause), "{name}");
         }
         assert!(try_load("a.pgm", "P5 9 9 255\nabc").is_err());
     }

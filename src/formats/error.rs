@@ -60,7 +60,7 @@ impl Error {
     }
 
     /// What is wrong, in one line.
-    pub fn cause(&self) -> &str {
+    pub fn message(&self) -> &str {
         &self.cause
     }
 }

@@ -41,7 +41,7 @@ pub use error::Error;
 pub(crate) use error::printable;
 pub(crate) use files::Noted;
 pub use files::{Disk, Files, Memory};
-pub use native::write;
+pub use native::{Written, write};
 pub(crate) use source::Source;
 
 use crate::world::{Difficulty, Level};
@@ -76,7 +76,7 @@ pub struct Loaded {
     /// The number and the name of each map, if the level is one of a game's.
     pub maps: Vec<(usize, String)>,
     /// In a format with mandatory rules, whether the level keeps to them or uses more.
-    pub is_mandatory: Option<bool>,
+    pub(crate) is_mandatory: Option<bool>,
 }
 
 impl Loaded {

@@ -61,8 +61,12 @@ impl<'a> Plan<'a> {
                 let next = self.kind_of_number.len() as u16 + 1;
                 let kind = *self.kind_of_number.entry(number).or_insert(next);
                 self.kinds[y * self.size.x as usize + x] = kind;
-                LevelError::at_most(kind.into(), walls::MOST_NUMBERS, "different wall numbers")
-                    .map_err(|cause| self.source.error(offset, cause))
+                LevelError::at_most(
+                    kind.into(),
+                    crate::limits::WALL_NUMBERS,
+                    "different wall numbers",
+                )
+                .map_err(|cause| self.source.error(offset, cause))
             }
         }
     }

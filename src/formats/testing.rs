@@ -32,7 +32,7 @@ pub fn assert_refused(name: &str, text: &str, line_and_column: (usize, usize), c
     match try_load(name, text) {
         Ok(loaded) => panic!("{text}\nwas read as {}", drawing(&loaded.level)),
         Err(error) => assert!(
-            error.line_and_column() == Some(line_and_column) && error.cause().contains(cause),
+            error.line_and_column() == Some(line_and_column) && error.message().contains(cause),
             "{text}\nshould give {line_and_column:?} {cause}, not\n{error}"
         ),
     }

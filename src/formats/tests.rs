@@ -30,7 +30,7 @@ fn a_byte_order_mark_tells_the_encoding() {
         let level = try_load("a.csv", bytes).unwrap().level;
         assert_eq!((level.name.as_str(), drawing(&level).as_str()), ("Café", "4 2/. 3"));
     }
-    assert!(try_load("a.csv", &little[2..]).unwrap_err().cause().contains("not text"));
+    assert!(try_load("a.csv", &little[2..]).unwrap_err().message().contains("not text"));
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn every_builtin_level_loads_without_a_warning() {
         let loaded = builtin(name).unwrap_or_else(|error| panic!("{error}"));
         assert_eq!((loaded.format, loaded.warnings, loaded.sources), ("gridcast", vec![], vec![]));
     }
-    assert!(builtin("nowhere").map(drop).unwrap_err().cause().contains(builtin_names()[0]));
+    assert!(builtin("nowhere").map(drop).unwrap_err().message().contains(builtin_names()[0]));
 }
 
 /// A level with its textures in place of their numbers, which a conversion may change.
@@ -61,16 +61,15 @@ fn content(level: &Level) -> impl PartialEq + std::fmt::Debug {
     let tiles = level.cells().map(|(_, it)| {
         (it.shape, it.number, it.faces.map(look), look(it.floor), it.ceiling.map(look))
     });
-    let sprites = level
-        .sprites
-        .iter()
-        .map(|it| (it.position, look(it.texture), it.scale, it.lift, it.angle_deg, it.solid));
+    let sprites = level.sprites.iter().map(|it| {
+        (it.position, look(it.texture), it.scale, it.lift, it.angle_deg, it.solid, it.role)
+    });
     let (air, quest) = (level.atmosphere, &level.quest);
     let art = quest.art.iter().map(|(name, &id)| (name.clone(), look(id)));
     (
         (Vec::from_iter(tiles), Vec::from_iter(sprites), Vec::from_iter(art), level.lights.clone()),
         (air.ambient, air.side_shade, air.fog_colour, air.fog_distance, air.sky.map(look)),
-        (level.name.clone(), level.start, quest.roles.clone(), quest.marks.clone()),
+        (level.name.clone(), level.start, quest.marks.clone()),
     )
 }
 
@@ -85,7 +84,7 @@ fn a_written_level_reads_back_whole() {
         (Memory::default(), "builtin:showcase"),
     ] {
         let level = load(&files, path.as_ref(), &Options::default()).unwrap().level;
-        let (text, pictures) = write(&level, "art");
+        let Written { text, pictures } = write(&level, "art");
         let files = pictures.into_iter().fold(Memory::default(), |all, it| all.with(it.0, it.1));
         let copy = load(&files.with("b.toml", &*text), "b.toml".as_ref(), &Options::default());
         let copy = copy.unwrap_or_else(|error| panic!("{error}\n{text}"));
@@ -113,6 +112,6 @@ fn a_file_of_too_many_small_things_is_refused_before_it_is_parsed() {
     let toml = format!("version = 1\nthings = [{}]", "0,".repeat(crate::limits::TOML_TOKENS / 2));
     let tmx = tiled_map(&"<a/>".repeat(crate::limits::XML_ELEMENTS));
     for (name, text) in [("a.toml", toml), ("a.tmx", tmx)] {
-        assert!(try_load(name, text).unwrap_err().cause().ends_with("which is the limit"));
+        assert!(try_load(name, text).unwrap_err().message().ends_with("which is the limit"));
     }
 }

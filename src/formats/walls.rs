@@ -3,8 +3,6 @@
 use super::art;
 use crate::world::{Texel, Texture};
 
-/// Different wall numbers in one level. Their textures fit the atlas.
-pub(super) const MOST_NUMBERS: usize = 512;
 /// The floor of a level that names none.
 pub(super) const FLOOR: &str = "flagstone";
 /// The ceiling of a level that names none.
@@ -59,7 +57,7 @@ mod tests {
     #[test]
     fn the_most_numbers_fit_the_atlas_and_differ_in_average_colour() {
         let (mut walls, mut atlas, mut seen) = (Walls::default(), Atlas::default(), HashSet::new());
-        for number in 0..MOST_NUMBERS as u32 {
+        for number in 0..crate::limits::WALL_NUMBERS as u32 {
             let texture = walls.texture(number);
             let average = [0, 1, 2].map(|channel| {
                 let values = texture.pictures().flatten().map(|texel| texel.rgba()[channel]);

@@ -146,7 +146,7 @@ mod tests {
         ] {
             let error = texels(&PICTURE.replace(from, to)).unwrap_err();
             assert!(
-                error.line_and_column() == Some(place) && error.cause().contains(cause),
+                error.line_and_column() == Some(place) && error.message().contains(cause),
                 "{error}"
             );
         }

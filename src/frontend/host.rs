@@ -15,7 +15,8 @@ use crate::render::gpu::{GpuError, Shaders};
 pub struct Host {
     reloader: Reloader,
     is_told_to_end: Arc<AtomicBool>,
-    last_poll: Instant,
+    /// The time that the app has come to.
+    reached: Instant,
     #[cfg(sound)]
     speaker: Option<super::speaker::Speaker>,
     #[cfg(gamepad)]
@@ -35,12 +36,17 @@ impl Host {
         Ok(Self {
             reloader: Reloader::new(shader_folder),
             is_told_to_end,
-            last_poll: Instant::now(),
+            reached: Instant::now(),
             #[cfg(sound)]
             speaker: super::speaker::Speaker::open(),
             #[cfg(gamepad)]
             gamepads: super::gamepad::Gamepads::open(),
         })
+    }
+
+    pub fn advance_to(&mut self, app: &mut App, time: Instant) {
+        app.advance(time.saturating_duration_since(self.reached));
+        self.reached = self.reached.max(time);
     }
 
     /// Brings the app up to now, and returns what it asks for.
@@ -52,8 +58,7 @@ impl Host {
         self.reloader.poll(app, set_shaders);
         #[cfg(gamepad)]
         self.gamepads.iter_mut().for_each(|gamepads| gamepads.poll(app));
-        let now = Instant::now();
-        app.advance(now - std::mem::replace(&mut self.last_poll, now));
+        self.advance_to(app, Instant::now());
         #[cfg(sound)]
         self.speaker.iter().for_each(|speaker| speaker.play(app.take_voices()));
         let mut requests = app.take_requests();

@@ -10,7 +10,7 @@ use super::collision::{Bounds, RADIUS_Q16};
 use super::sight::is_in_sight;
 use super::ways::STEPS;
 use super::{Event, Game};
-use crate::math::{ONE_Q16, point_to_q16};
+use crate::math::{ONE_Q16, point_in_map_q16};
 use crate::world::quest::{Enemy, Mark};
 use crate::world::rules::{Aim, EnemyKind};
 use crate::world::sound::Cue;
@@ -60,7 +60,7 @@ pub struct Actor {
 
 impl Actor {
     pub fn new(enemy: &Enemy, sprite: &Sprite, map_size: UVec2, difficulty: Difficulty) -> Self {
-        let position_q16 = point_to_q16(sprite.position).min((map_size << 16u32).as_ivec2() - 1);
+        let position_q16 = point_in_map_q16(sprite.position, map_size);
         Self {
             position_q16,
             goal: position_q16 >> 16,

@@ -6,33 +6,82 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::save::Save;
-use super::{Game, Input, envelope};
-use crate::formats::{Error, Files};
+use super::{Game, Input, Look, envelope};
+use crate::formats::{Error, Files, is_builtin};
+use crate::limits::{DEMO_LEGS, RECORD_BYTES};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Demo {
     legs: Vec<Leg>,
+    /// At most so many have been recorded.
+    #[serde(skip)]
+    bytes: usize,
+}
+
+/// An [`Input`] as it is stored, which stays as it is when that gains a field.
+type Stored = ([i8; 4], [i16; 2], [bool; 4], u8);
+/// The most that `postcard` takes for that and a checksum.
+const TICK_BYTES: usize = 18;
+
+fn stored(input: Input) -> Stored {
+    let Input { forward, strafe, turn, tilt, look, run, crouch, activate, fire, weapon } = input;
+    ([forward, strafe, turn, tilt], [look.right, look.up], [run, crouch, activate, fire], weapon)
+}
+
+fn restored(stored: Stored) -> Input {
+    let ([forward, strafe, turn, tilt], [right, up], [run, crouch, activate, fire], weapon) =
+        stored;
+    Input {
+        forward,
+        strafe,
+        turn,
+        tilt,
+        look: Look { right, up },
+        run,
+        crouch,
+        activate,
+        fire,
+        weapon,
+    }
 }
 
 /// Unbroken play. A new level, a restart or a load begins another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Leg {
     start: Save,
-    inputs: Vec<Input>,
+    inputs: Vec<Stored>,
     checksums: Vec<u16>,
 }
 
 impl Demo {
     pub fn begin_leg(&mut self, start: Save) {
         self.legs.pop_if(|leg| leg.inputs.is_empty());
-        self.legs.push(Leg { start, inputs: Vec::new(), checksums: Vec::new() });
+        let bytes = postcard::to_allocvec(&start).map_or(0, |it| it.len()) + TICK_BYTES;
+        if self.has_room_for(if self.legs.len() < DEMO_LEGS {
+            bytes
+        } else {
+            RECORD_BYTES as usize
+        }) {
+            self.legs.push(Leg { start, inputs: Vec::new(), checksums: Vec::new() });
+        }
     }
 
     /// Adds the tick that `game` has just made.
     pub fn record(&mut self, input: Input, game: &Game) {
-        let leg = self.legs.last_mut().expect("a leg has been begun");
-        leg.inputs.push(input);
-        leg.checksums.push(game.checksum());
+        if let (true, Some(leg)) = (self.has_room_for(TICK_BYTES), self.legs.last_mut()) {
+            leg.inputs.push(stored(input));
+            leg.checksums.push(game.checksum());
+        }
+    }
+
+    /// Whether it has ended, since a longer one could not be read.
+    pub fn is_full(&self) -> bool {
+        self.bytes >= RECORD_BYTES as usize
+    }
+
+    fn has_room_for(&mut self, bytes: usize) -> bool {
+        self.bytes = self.bytes.saturating_add(bytes);
+        !self.is_full()
     }
 
     pub fn start(&self) -> &Save {
@@ -43,28 +92,45 @@ impl Demo {
         self.legs.iter().map(|leg| leg.inputs.len()).sum()
     }
 
-    /// Has the legs in its first level, or in another map of that file, played in `level`.
+    /// Has its first level read from `level`, and those that lay beside that from beside this.
     pub fn move_level(&mut self, level: &Path) {
         let recorded = self.start().opening.address.path.clone();
         let paths = self.legs.iter_mut().map(|leg| &mut leg.start.opening.address.path);
-        paths.filter(|path| **path == recorded).for_each(|path| level.clone_into(path));
+        for path in paths.filter(|path| **path == recorded || !is_builtin(path)) {
+            *path = match path.strip_prefix(recorded.with_file_name("")) {
+                _ if *path == recorded => level.into(),
+                Ok(within) => level.with_file_name(within),
+                Err(_) => continue,
+            };
+        }
     }
 
     /// Levels within `folder`, where it will be kept, are named from there, so they can move with it.
     pub fn to_bytes(&self, folder: &Path) -> Result<Vec<u8>, postcard::Error> {
         let mut kept = self.clone();
         for leg in &mut kept.legs {
-            leg.start.opening.relocate(|path| path.strip_prefix(folder).unwrap_or(path).to_owned());
+            leg.start.opening.relocate(|path| {
+                match path.strip_prefix(folder).ok().and_then(Path::to_str) {
+                    // Every system reads this separator.
+                    Some(within) => within.replace(std::path::MAIN_SEPARATOR, "/").into(),
+                    None => path.to_owned(),
+                }
+            });
         }
         envelope::seal("demo", &kept)
     }
 
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Error> {
         let bytes = files.read(path).map_err(|cause| Error::in_file(path, cause))?;
-        let mut demo: Self = envelope::open("demo", path, &bytes)?;
-        if demo.legs.is_empty() || demo.legs.iter().any(|it| it.inputs.len() != it.checksums.len())
+        let data = envelope::unwrap("demo", path, &bytes)?;
+        // The count of legs comes first, and each takes far more memory than bytes.
+        if !postcard::take_from_bytes(&data).is_ok_and(|(legs, _)| (1..=DEMO_LEGS).contains(&legs))
         {
-            return Err(Error::in_file(path, "this demo is damaged: its data makes no sense"));
+            return Err(envelope::nonsense("demo", path));
+        }
+        let mut demo: Self = envelope::decode("demo", path, &data)?;
+        if demo.legs.iter().any(|it| it.inputs.len() != it.checksums.len()) {
+            return Err(envelope::nonsense("demo", path));
         }
         for leg in &mut demo.legs {
             leg.start.opening.relocate(|level| path.with_file_name("").join(level));
@@ -117,7 +183,7 @@ impl Replay {
             (self.leg, self.tick_in_leg) = (self.leg + 1, 0);
         }
         let (leg, tick) = (&self.demo.legs[self.leg], self.tick_in_leg);
-        game.tick(&leg.inputs[tick]);
+        game.tick(&restored(leg.inputs[tick]));
         (self.tick_in_leg, self.ticks_done) = (tick + 1, self.ticks_done + 1);
         match game.checksum() == leg.checksums[tick] {
             true => Ok(true),

@@ -27,7 +27,7 @@ pub fn wrap(kind: &str, data: &[u8]) -> Vec<u8> {
     bytes
 }
 
-pub fn open<T: DeserializeOwned>(kind: &str, path: &Path, bytes: &[u8]) -> Result<T, Error> {
+pub fn unwrap(kind: &str, path: &Path, bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let refuse = |cause: String| Error::in_file(path, cause);
     let damaged = |how: &str| refuse(format!("this {kind} is damaged: {how}"));
     let rest = (bytes.strip_prefix(format!("gridcast {kind} ").as_bytes()))
@@ -52,8 +52,16 @@ pub fn open<T: DeserializeOwned>(kind: &str, path: &Path, bytes: &[u8]) -> Resul
     if read.is_err() || !decoder.get_ref().is_empty() {
         return Err(damaged("it is cut short, or its checksum is wrong"));
     }
-    match postcard::take_from_bytes(&data) {
+    Ok(data)
+}
+
+pub fn decode<T: DeserializeOwned>(kind: &str, path: &Path, data: &[u8]) -> Result<T, Error> {
+    match postcard::take_from_bytes(data) {
         Ok((value, [])) => Ok(value),
-        _ => Err(damaged("its data makes no sense")),
+        _ => Err(nonsense(kind, path)),
     }
+}
+
+pub fn nonsense(kind: &str, path: &Path) -> Error {
+    Error::in_file(path, format!("this {kind} is damaged: its data makes no sense"))
 }

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
-use crate::math::{ONE_Q16, from_q16, heading, point_to_q16, to_q16};
+use crate::math::{ONE_Q16, from_q16, heading, point_in_map_q16, point_to_q16, to_q16};
 use crate::world::walk::Ray;
 use crate::world::{Camera, Scene, TICKS_PER_SECOND};
 
@@ -20,7 +20,7 @@ const EASE_TICKS: i32 = 12;
 const ARM_Q16: u32 = 7 * ONE_Q16 as u32 / 4;
 
 /// A turn of the head, in 65,536ths of a circle.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Look {
     /// To the right.
     pub right: i16,
@@ -29,7 +29,7 @@ pub struct Look {
 }
 
 /// All that the player asks for in one tick. An axis runs from -127 to 127.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Input {
     /// Walks forward.
@@ -68,10 +68,9 @@ pub struct Player {
 
 impl Player {
     pub fn new(start: &Camera, map_size: UVec2) -> Self {
-        let last_point_q16 = (map_size << 16u32).as_ivec2() - 1;
         let to_q32 = |angle_deg: f64| (angle_deg / 360.0 * 2f64.powi(32)).round() as i64;
         Self {
-            position_q16: point_to_q16(start.position).clamp(IVec2::ZERO, last_point_q16),
+            position_q16: point_in_map_q16(start.position, map_size),
             angle_q32: to_q32(start.angle_deg % 360.0) as u32,
             pitch_q32: (to_q32(start.pitch_deg) as i32).clamp(-MAX_PITCH_Q32, MAX_PITCH_Q32),
             standing_eye_q16: to_q16(start.eye_height).clamp(0, ONE_Q16),

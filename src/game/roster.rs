@@ -44,7 +44,8 @@ impl Roster {
     pub fn muster(level: &mut Level, difficulty: Difficulty) -> Result<Self, LevelError> {
         let mut art = Art::default();
         let mut roster = Self { is_armed: true, difficulty, ..Self::default() };
-        for (sprite, role) in level.quest.roles.clone() {
+        for sprite in 0..level.sprites.len() {
+            let Some(role) = level.sprites[sprite].role else { continue };
             level.sprites[sprite].solid = false;
             let enemy = match role {
                 Role::Enemy(enemy) => enemy,

@@ -47,7 +47,7 @@ impl Opening {
         if level.count(|shape| !shape.is_solid()) == 0 {
             return Err(Error::in_file(path, "the map has no open cell to play in"));
         }
-        let is_armed = !self.explore && level.quest.is_a_game();
+        let is_armed = !self.explore && level.is_a_game();
         level.keep_enemies(is_armed.then_some(self.difficulty));
         let start = level.start;
         let game = match is_armed {
@@ -83,6 +83,11 @@ impl Save {
         Self { snapshot: Some(game.snapshot()), ..self.rewound() }
     }
 
+    /// Whether the two would play alike.
+    pub fn has_level_of(&self, other: &Self) -> bool {
+        self.identity == other.identity
+    }
+
     /// The same level at its start.
     pub fn rewound(&self) -> Self {
         Self { opening: self.opening.clone(), identity: self.identity, snapshot: None }
@@ -93,7 +98,7 @@ impl Save {
         let damaged = || Error::in_file(path, "it is damaged: its state does not fit its level");
         self.opening.kit.is_sound().then_some(()).ok_or_else(damaged)?;
         let (game, _) = self.opening.begin(files).map_err(|error| {
-            let (level, cause) = (error.path().display(), error.cause());
+            let (level, cause) = (error.path().display(), error.message());
             Error::in_file(path, format!("its level cannot be read: {level}: {cause}"))
         })?;
         if game.identity() != self.identity {
@@ -112,6 +117,6 @@ impl Save {
     }
 
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
-        envelope::open("save", path, bytes)
+        envelope::decode("save", path, &envelope::unwrap("save", path, bytes)?)
     }
 }

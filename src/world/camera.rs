@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-/// A point of view. The renderer clamps each field to its range.
+/// A point of view. The renderer clamps each field to its range, which later versions may widen.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Camera {
     /// In cells, within the map.
     pub position: DVec2,
@@ -13,7 +14,7 @@ pub struct Camera {
     pub angle_deg: f64,
     /// Shifts the horizon; positive looks up.
     pub pitch_deg: f64,
-    /// Above the floor, as a fraction of a wall's height.
+    /// In cells above the ground. A wall is one cell tall.
     pub eye_height: f64,
 }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, IVec2, UVec2};
 
-use super::quest::{Quest, Role};
+use super::quest::{Enemy, Mark, Quest, Role};
 use super::{Atlas, Camera, Difficulty, Rgb, Shape, TextureId, Tile, TileId};
 use crate::limits;
 
@@ -14,19 +14,25 @@ use crate::limits;
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum LevelError {
     #[error("the map is {width}x{height} cells; each side must be 1 to {}", limits::MAP_SIDE)]
+    #[non_exhaustive]
     MapSize { width: u32, height: u32 },
     #[error("the texture is {width}x{height}; the limit is {0}x{0}", limits::TEXTURE_SIDE)]
+    #[non_exhaustive]
     TextureSize { width: u32, height: u32 },
     #[error(
         "a picture of {width}x{height} cannot be cut into {frames} frames across \
          and {views} views down (there must be 1 or 8 views)"
     )]
+    #[non_exhaustive]
     Sheet { width: u32, height: u32, frames: u32, views: u32 },
     #[error("the level has {count} {what}; the limit is {limit}")]
+    #[non_exhaustive]
     TooMany { what: &'static str, count: usize, limit: usize },
     #[error("{what} is {value}; it must be from {} to {}", range.start(), range.end())]
+    #[non_exhaustive]
     OutOfRange { what: &'static str, value: f64, range: RangeInclusive<f64> },
     #[error("{what} at {},{} is outside the {}x{} map", at.x, at.y, size.x, size.y)]
+    #[non_exhaustive]
     OutsideMap { what: &'static str, at: DVec2, size: UVec2 },
     #[error("a texture belongs to another level")]
     ForeignTexture,
@@ -48,6 +54,7 @@ impl LevelError {
 
 /// An upright picture that always turns to the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Sprite {
     /// Where it stands.
     pub position: DVec2,
@@ -65,6 +72,8 @@ pub struct Sprite {
     pub frame: Option<u32>,
     /// Whether it is drawn.
     pub visible: bool,
+    /// What it is to the game, if more than scenery.
+    pub(crate) role: Option<Role>,
 }
 
 impl Sprite {
@@ -77,7 +86,17 @@ impl Sprite {
     pub fn new(x: f64, y: f64, texture: TextureId) -> Self {
         let position = DVec2::new(x, y);
         let (scale, lift, angle_deg) = (1.0, 0.0, 0.0);
-        Self { position, texture, scale, lift, angle_deg, solid: false, frame: None, visible: true }
+        Self {
+            position,
+            texture,
+            scale,
+            lift,
+            angle_deg,
+            solid: false,
+            frame: None,
+            visible: true,
+            role: None,
+        }
     }
 
     /// In cells.
@@ -89,10 +108,11 @@ impl Sprite {
 
 /// A point of light that walls and doors block.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Light {
     /// Where it is.
     pub position: DVec2,
-    /// Above the floor, from 0 to 1.
+    /// In cells above the ground, from 0 to 1.
     pub height: f64,
     /// Its colour.
     pub colour: Rgb,
@@ -116,6 +136,7 @@ impl Light {
 
 /// The light and air of a whole level.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Atmosphere {
     /// The light where no other reaches. White shows textures in their own colours.
     pub ambient: Rgb,
@@ -255,21 +276,26 @@ impl Level {
         sprite: Sprite,
         role: Option<Role>,
     ) -> Result<(), LevelError> {
-        self.quest.roles.extend(role.map(|role| (self.sprites.len(), role)));
-        self.sprites.push(sprite);
+        self.sprites.push(Sprite { role, ..sprite });
         LevelError::at_most(self.sprites.len(), limits::SPRITES, "sprites")
     }
 
     /// Removes the enemies that a game of that difficulty lacks; with `None`, all of them.
     pub(crate) fn keep_enemies(&mut self, difficulty: Option<Difficulty>) {
-        let mut roles = std::mem::take(&mut self.quest.roles);
-        for (index, sprite) in std::mem::take(&mut self.sprites).into_iter().enumerate() {
-            let role = roles.remove(&index);
-            if !matches!(role, Some(Role::Enemy(enemy)) if Some(enemy.difficulty) > difficulty) {
-                self.quest.roles.extend(role.map(|role| (self.sprites.len(), role)));
-                self.sprites.push(sprite);
-            }
-        }
+        self.sprites.retain(|it| !matches!(it.role, Some(Role::Enemy(enemy)) if Some(enemy.difficulty) > difficulty));
+    }
+
+    pub(crate) fn enemies(&self) -> impl Iterator<Item = Enemy> {
+        self.sprites.iter().filter_map(|sprite| match sprite.role {
+            Some(Role::Enemy(enemy)) => Some(enemy),
+            _ => None,
+        })
+    }
+
+    /// Whether there is anything to do but look around.
+    pub(crate) fn is_a_game(&self) -> bool {
+        self.enemies().next().is_some()
+            || self.quest.marks.values().any(|mark| matches!(mark, Mark::Exit { .. }))
     }
 
     pub(crate) fn check_sprite(&self, sprite: &Sprite) -> Result<(), LevelError> {

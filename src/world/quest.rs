@@ -54,8 +54,6 @@ pub struct Address {
 
 #[derive(Clone, Debug, Default)]
 pub struct Quest {
-    /// By the index of the sprite.
-    pub roles: BTreeMap<usize, Role>,
     /// By the cell's `x` and `y`.
     pub marks: BTreeMap<[i32; 2], Mark>,
     /// Pictures in place of the game's own, by [name](super::rules::is_art_name).
@@ -71,19 +69,5 @@ pub struct Quest {
 impl Quest {
     pub fn mark(&self, cell: IVec2) -> Option<Mark> {
         self.marks.get(&cell.to_array()).copied()
-    }
-
-    /// Each with the index of its sprite.
-    pub fn enemies(&self) -> impl Iterator<Item = (usize, Enemy)> {
-        self.roles.iter().filter_map(|(&sprite, role)| match role {
-            Role::Enemy(enemy) => Some((sprite, *enemy)),
-            Role::Pickup(_) => None,
-        })
-    }
-
-    /// Whether there is anything to do but look around.
-    pub fn is_a_game(&self) -> bool {
-        self.enemies().next().is_some()
-            || self.marks.values().any(|mark| matches!(mark, Mark::Exit { .. }))
     }
 }

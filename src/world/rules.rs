@@ -24,6 +24,7 @@ use strum::{Display, EnumString, VariantArray};
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "the names explain themselves")]
+#[non_exhaustive]
 pub enum Difficulty {
     Gentle,
     Easy,

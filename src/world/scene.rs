@@ -10,6 +10,7 @@ use crate::math::ONE_Q16;
 
 /// A sliding door.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Door {
     /// Where it is.
     pub cell: IVec2,
@@ -21,6 +22,7 @@ pub struct Door {
 
 /// A wall that glides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Pushwall {
     /// Where it started.
     pub home: IVec2,

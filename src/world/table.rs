@@ -112,7 +112,7 @@ mod tests {
         let mut table = Table::new(vec![0u32; 1000]);
         let before = table.version();
         table.set(5, 0);
-        assert_eq!(table.changed_since(before), []);
+        assert!(table.changed_since(before).is_empty());
         table.set(5, 1);
         table.write(999, &[1, 1]);
         assert_eq!(table.changed_since(before), [0..256, 768..1001]);

@@ -41,6 +41,7 @@ impl Face {
 
 /// What stands in a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Shape {
     /// Nothing.
     Open,
@@ -67,6 +68,7 @@ pub struct TileId(pub(crate) u16);
 
 /// A kind of cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Tile {
     /// What stands in it.
     pub shape: Shape,

@@ -58,8 +58,8 @@ impl Kit {
             '.' => ground,
             '#' => ground.with(Shape::Wall, 1, self.wall),
             'P' => ground.with(Shape::Pushwall, 2, self.pushwall),
-            'X' => Tile { shape: Shape::Door(Axis::X), faces: [door, door, jamb, jamb], ..ground },
-            'Y' => Tile { shape: Shape::Door(Axis::Y), faces: [jamb, jamb, door, door], ..ground },
+            'X' => altered!(ground, shape = Shape::Door(Axis::X), faces = [door, door, jamb, jamb]),
+            'Y' => altered!(ground, shape = Shape::Door(Axis::Y), faces = [jamb, jamb, door, door]),
             _ => panic!("no tile is called {key}"),
         }
     }

@@ -11,6 +11,10 @@ fn campaign() -> Shelf {
     shelf
 }
 
+fn save_file(app: &App, slot: &str) -> String {
+    format!("{}{slot}.save", app.campaign.saves(&store::Nowhere).prefix)
+}
+
 fn finish(app: &mut App) {
     hold(app, "KeyW", 20);
     tap(app, "KeyE");
@@ -55,16 +59,17 @@ fn death_leads_back_to_the_start_of_the_level() {
 }
 
 #[test]
-fn saves_outlive_the_run_and_a_new_run_does_not_replace_them() {
+fn saves_outlive_the_run_and_no_new_run_or_other_game_replaces_them() {
     let shelf = campaign();
     let mut app = shelf.play("one.toml");
-    assert!(shelf.get("level.save").is_some());
+    assert!(shelf.get(&save_file(&app, "level")).is_some());
     hold(&mut app, "KeyW", 5);
     tap(&mut app, "F5");
     let saved = app.campaign.game.snapshot();
     finish(&mut app);
     tap(&mut app, "Enter");
 
+    tap(&mut shelf.play("three.toml"), "F5");
     let mut app = shelf.play("one.toml");
     tap(&mut app, "Escape Down Down Down Enter");
     assert_eq!(app.level_name(), "two");
@@ -75,12 +80,14 @@ fn saves_outlive_the_run_and_a_new_run_does_not_replace_them() {
 #[test]
 fn a_save_that_cannot_be_used_is_named_and_left_alone() {
     let shelf = campaign();
-    let mut app = shelf.put("quick.save", "gridcast save 9\n").play("one.toml");
+    let mut app = shelf.play("one.toml");
+    let name = save_file(&app, "quick");
+    shelf.put(&name, "gridcast save 9\n");
     tap(&mut app, "F9");
     assert_shows(&app, "quick.save: this save needs a newer gridcast");
     tap(&mut app, "F5 F9");
     assert_shows(&app, "Loaded");
-    assert_eq!(shelf.get("quick.save").unwrap(), b"gridcast save 9\n");
+    assert_eq!(shelf.0.borrow_mut().remove(&name).unwrap(), b"gridcast save 9\n");
     shelf.put("one.toml", level_text("E.X"));
     tap(&mut app, "F9");
     assert_shows(&app, "quick-2.save: its level, one.toml, has changed since");
@@ -125,6 +132,10 @@ fn the_menu_stops_time_and_takes_the_pointer() {
     app.point_at(DVec2::new(0.5, 241.0 / 360.0));
     tap(&mut app, "Click");
     assert_eq!(app.take_requests(), [Request::Quit]);
+    tap(&mut app, "Up Up Enter");
+    app.point_at(DVec2::new(358.0 / 640.0, 146.0 / 360.0));
+    tap(&mut app, "Click");
+    assert_shows(&app, "Render scale < 75% >");
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn a_mistake_is_shown_at_its_place() {
         let error = parse(&format!("version = 1\n{text}")).unwrap_err().to_string();
         assert!(error.starts_with(&format!("{FILE}:{message}")), "{error}");
     }
-    assert!(parse("version = 2\nnew = 1").unwrap_err().cause().contains("newer gridcast"));
+    assert!(parse("version = 2\nnew = 1").unwrap_err().message().contains("newer gridcast"));
 }
 
 #[test]

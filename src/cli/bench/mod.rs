@@ -15,7 +15,7 @@ use pollster::block_on;
 use report::{Report, Row};
 
 use super::args::{DeviceArgs, LevelArgs, one_of, size, threads};
-use super::{Failure, print, save};
+use super::{Failure, expect_extension, print, save};
 use crate::bench::{Case, ScanTrial, Subject, Textbook, Trial, TrialError};
 use crate::formats::{Disk, printable};
 use crate::frontend::adapters::NO_ADAPTER;
@@ -76,6 +76,7 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
         args.size.push(size(1920, 1080));
     }
     let args = &args;
+    args.plot.iter().try_for_each(|path| expect_extension(path, "svg"))?;
     if cfg!(debug_assertions) {
         log::warn!("this is not a release build, so its times mean little");
     }

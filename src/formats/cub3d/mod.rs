@@ -142,6 +142,6 @@ fn picture(files: &dyn Files, source: &Source, written: Span) -> Result<Texture,
     }
     Source::decode(&path, bytes).and_then(|text| xpm::read(&text)).map_err(|error| {
         let place = error.line_and_column().map(|(line, column)| format!("at {line}:{column}, "));
-        unusable(&format!("{}{}", place.unwrap_or_default(), error.cause()))
+        unusable(&format!("{}{}", place.unwrap_or_default(), error.message()))
     })
 }

@@ -1,5 +1,6 @@
 //! The lines above the map.
 
+use crate::limits::CUB_FRAMES;
 use std::collections::BTreeMap;
 
 use super::Bonus;
@@ -9,7 +10,6 @@ use crate::formats::source::{Source, Span};
 use crate::world::Rgb;
 
 const MANDATORY: [&str; 6] = ["NO", "SO", "WE", "EA", "F", "C"];
-const MOST_FRAMES: usize = 256;
 
 pub enum Paint<'a> {
     Colour(Rgb),
@@ -76,8 +76,8 @@ impl<'a> Settings<'a> {
             }
         }
         match self.0.entry(key).or_insert(Paint::Files(Vec::new())) {
-            Paint::Files(paths) if paths.len() == MOST_FRAMES => {
-                fault(format!("a texture has at most {MOST_FRAMES} frames"))
+            Paint::Files(paths) if paths.len() == CUB_FRAMES => {
+                fault(format!("a texture has at most {CUB_FRAMES} frames"))
             }
             Paint::Files(paths) if paths.iter().all(|path| path.text != value.text) => {
                 if !paths.is_empty() {

@@ -59,7 +59,10 @@ fn a_broken_rule_is_shown_at_its_place() {
         ("art/2.xpm", "maps/a.cub", (2, 4), "ends before its header"),
     ] {
         let error = scene(&SCENE.replace(from, to)).unwrap_err();
-        assert!(error.line_and_column() == Some(place) && error.cause().contains(cause), "{error}");
+        assert!(
+            error.line_and_column() == Some(place) && error.message().contains(cause),
+            "{error}"
+        );
     }
 }
 
@@ -69,7 +72,7 @@ fn bonus_features_load_with_a_warning_that_names_them() {
     let text = SCENE.replace("F 10,20,30", settings).replace("10001", "12D11");
     let Loaded { level, is_mandatory, warnings, .. } = scene(&text).unwrap();
     for feature in ["`R`", "`S`", "doors", "animation", "`MUSIC`", "floor", "sprites"] {
-        assert!(warnings[0].cause().contains(feature), "{feature}: {}", warnings[0]);
+        assert!(warnings[0].message().contains(feature), "{feature}: {}", warnings[0]);
     }
     assert_eq!((is_mandatory, level.sprites.len()), (Some(false), 1));
     assert_eq!(level.tile(IVec2::splat(2)).unwrap().shape, Shape::Door(Axis::X));

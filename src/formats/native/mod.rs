@@ -19,7 +19,7 @@ use super::{Error, Files, Loaded, folder_of, is_builtin};
 use crate::world::quest::Address;
 use crate::world::{Atmosphere, Camera, Level};
 use textures::Textures;
-pub use write::write;
+pub use write::{Written, write};
 
 /// The newest version of the format.
 const VERSION: u32 = 1;

@@ -256,6 +256,6 @@ fn a_bad_picture_is_refused_with_its_cause() {
         let files = Memory::default().with("in/a.toml", text).with("in/b.pgm", picture);
         let files = files.with("in/mask.pgm", "P5 1 1 255 a");
         let error = load(&files, "in/a.toml".as_ref(), &Options::default()).map(drop).unwrap_err();
-        assert!(error.cause().contains(cause) && error.line_and_column().is_some(), "{error}");
+        assert!(error.message().contains(cause) && error.line_and_column().is_some(), "{error}");
     }
 }

@@ -13,11 +13,21 @@ use crate::world::{
     Axis, Difficulty, Face, Level, Light, Rgb, Shape, Sprite, Texture, TextureId, Tile,
 };
 
-/// The text of a level, and the files that it names, by their paths relative to it.
+/// A level in gridcast's own format.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Written {
+    /// The TOML file.
+    pub text: String,
+    /// The PNG files that it names, by their paths relative to it.
+    pub pictures: Vec<(String, Vec<u8>)>,
+}
+
+/// Writes a level so that it reads back and renders the same.
 ///
 /// Pictures go in `folder` under names made of their content, so that none ever replaces another.
 /// Sounds and the way to other levels are left out.
-pub fn write(level: &Level, folder: &str) -> (String, Vec<(String, Vec<u8>)>) {
+pub fn write(level: &Level, folder: &str) -> Written {
     let mut writer = Writer { level, names: texture_names(level), files: Vec::new() };
     let ground = level.cells().map(|(_, tile)| *tile).min_by_key(|tile| tile.shape != Shape::Open);
     let ground = ground.expect("a map has a cell");
@@ -37,7 +47,7 @@ pub fn write(level: &Level, folder: &str) -> (String, Vec<(String, Vec<u8>)>) {
         ("eye_height", start.eye_height.into()),
     ]);
     text += &format!("start = {start}\n\ngrid = '''\n{grid}'''\n\n");
-    let things = level.sprites.iter().enumerate().map(|(index, it)| writer.thing(index, it));
+    let things = level.sprites.iter().map(|it| writer.thing(it));
     text += &format!("things = [\n{}]\n\n", list(things.collect()));
     text += &format!("lights = [\n{}]\n\n", list(level.lights.iter().map(light).collect()));
     text += &format!("[atmosphere]\nambient = {}\n", colour(air.ambient));
@@ -46,7 +56,7 @@ pub fn write(level: &Level, folder: &str) -> (String, Vec<(String, Vec<u8>)>) {
     text.extend(air.fog_distance.map(|distance| format!("fog_distance = {distance:?}\n")));
     text += &format!("sky = {}\n", air.sky.map_or(false.into(), |sky| writer.name(sky)));
     text += &format!("\n[legend]\n{legend}\n[textures]\n{}", writer.textures(folder));
-    (text, writer.files)
+    Written { text, pictures: writer.files }
 }
 
 /// The names of the textures in use, in the atlas's order, which settles ties between sprites.
@@ -135,7 +145,7 @@ impl Writer<'_> {
         entry
     }
 
-    fn thing(&self, index: usize, sprite: &Sprite) -> Value {
+    fn thing(&self, sprite: &Sprite) -> Value {
         let mut keys = vec![("x", sprite.position.x.into()), ("y", sprite.position.y.into())];
         keys.push(("texture", self.name(sprite.texture)));
         let numbers = [
@@ -145,7 +155,7 @@ impl Writer<'_> {
         ];
         keys.extend(numbers.into_iter().filter(|it| it.1 != it.2).map(|it| (it.0, it.1.into())));
         let mut flags = vec![("solid", sprite.solid)];
-        match self.level.quest.roles.get(&index) {
+        match sprite.role {
             Some(Role::Pickup(kind)) => keys.push(("pickup", kind.name.into())),
             Some(Role::Enemy(enemy)) => {
                 keys.push(("enemy", enemy.kind.name.into()));

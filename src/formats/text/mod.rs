@@ -15,10 +15,9 @@ mod tests;
 use super::source::{Source, Span};
 use super::{Error, Loaded, Options};
 use crate::limits;
+use crate::limits::GRIDS;
 use crate::limits::TEXT_LINES;
 
-/// Grids in one file.
-const MOST_GRIDS: usize = 1024;
 /// Grids that a message lists.
 const LISTED_GRIDS: usize = 12;
 
@@ -121,8 +120,8 @@ fn push_row<'a>(source: &Source, rows: &mut Vec<Span<'a>>, row: Span<'a>) -> Res
 }
 
 fn push_grid<'a>(source: &Source, grids: &mut Vec<Grid<'a>>, grid: Grid<'a>) -> Result<(), Error> {
-    if grids.len() == MOST_GRIDS {
-        let cause = format!("the file has too many grids; the limit is {MOST_GRIDS}");
+    if grids.len() == GRIDS {
+        let cause = format!("the file has too many grids; the limit is {GRIDS}");
         return Err(source.error(grid.offset(), cause));
     }
     grids.push(grid);

@@ -182,7 +182,7 @@ fn what_may_be_a_mistake_is_a_warning() {
         let warnings = loaded("a.txt", text).warnings;
         assert_eq!(warnings.len(), 1, "{text}");
         assert_eq!(warnings[0].line_and_column(), Some(place), "{text}");
-        assert!(warnings[0].cause().contains(cause), "{}", warnings[0]);
+        assert!(warnings[0].message().contains(cause), "{}", warnings[0]);
     }
 }
 
@@ -195,7 +195,7 @@ fn one_of_several_grids_is_chosen() {
         "\n##\n#.\n\nb = [\n'22',\n'.2']",
     ] {
         assert!(
-            try_load("a", text).unwrap_err().cause().ends_with("0 (line 2), 1 (line 6)"),
+            try_load("a", text).unwrap_err().message().ends_with("0 (line 2), 1 (line 6)"),
             "{text}"
         );
         let files = Memory::default().with("a", text);
@@ -203,7 +203,7 @@ fn one_of_several_grids_is_chosen() {
             |map| load(&files, "a".as_ref(), &Options { map: Some(map), ..Options::default() });
         assert_eq!(drawing(&map(0).unwrap().level), "1 1/1 .");
         assert_eq!(drawing(&map(1).unwrap().level), "2 2/. 2");
-        assert!(map(2).unwrap_err().cause().contains("no map 2"));
+        assert!(map(2).unwrap_err().message().contains("no map 2"));
     }
 }
 

@@ -62,7 +62,7 @@ fn names_of_layers_groups_and_tilesets_give_the_meaning() {
     let door = level.tile(IVec2::X).unwrap();
     assert_eq!(door.shape, Shape::Door(Axis::Y));
     assert_eq!([door.floor, door.ceiling.unwrap()].map(|id| greys(&level, id)[0]), [10, 20]);
-    let fates = warnings.iter().map(|it| it.cause().rsplit(' ').next().unwrap());
+    let fates = warnings.iter().map(|it| it.message().rsplit(' ').next().unwrap());
     assert!(fates.eq(["floor", "walls", "out"]), "{warnings:?}");
 }
 
@@ -138,5 +138,5 @@ fn drafts_storeys_and_unset_colours_change_nothing() {
         assert_eq!(drawing(&open(&tiled_map(&body)).unwrap().level), "1 . 1/. . .", "{body}");
     }
     let bare = open(&tiled_map(&layer("floor", "1,1,1,1,1,1"))).unwrap();
-    assert!(bare.warnings[0].cause().contains("no cell is a wall"));
+    assert!(bare.warnings[0].message().contains("no cell is a wall"));
 }

@@ -36,7 +36,7 @@ fn a_game_opens_by_its_folder_or_any_of_its_files() {
         assert_eq!(level.quest.mark(IVec2::new(2, 1)), Some(Mark::Lock(Key::Gold)));
         let lift = Mark::Exit { is_secret: true, axis: Some(Axis::X) };
         assert_eq!(level.quest.mark(IVec2::new(5, 1)), Some(lift));
-        let (_, guard) = level.quest.enemies().next().unwrap();
+        let guard = level.enemies().next().unwrap();
         assert_eq!((guard.difficulty, guard.ambush), (Difficulty::Normal, true));
         assert_eq!((level.sprites[0].angle_deg, level.start.angle_deg), (270.0, 90.0));
     }
@@ -63,7 +63,7 @@ fn without_a_palette_the_map_opens_in_built_in_art() {
     let bare = ["game/GameMaps.wl1", "game/MAPHEAD.WL1", "game/vswap.wl1"];
     let bare = bare.into_iter().fold(Memory::default(), copy);
     let loaded = open(&bare, "game").unwrap();
-    assert!(loaded.warnings.len() == 1 && loaded.warnings[0].cause().contains("--palette"));
+    assert!(loaded.warnings.len() == 1 && loaded.warnings[0].message().contains("--palette"));
 
     let greys: Vec<u8> = (0..768).map(|index| if index / 3 == 0x19 { 28 } else { 63 }).collect();
     let mut png = Vec::new();
@@ -94,7 +94,7 @@ fn a_damaged_file_is_named_with_its_fault() {
         let mut bytes = game.read(name.as_ref()).unwrap();
         edit(&mut bytes);
         let error = open(&game.clone().with(name, bytes), "game").unwrap_err();
-        assert!(error.path().ends_with(name) && error.cause().contains(cause), "{error}");
+        assert!(error.path().ends_with(name) && error.message().contains(cause), "{error}");
     }
 }
 
@@ -165,8 +165,8 @@ fn the_shareware_maps_have_the_known_counts() {
             load(&Disk, &samples().join("wolf3d"), &options).unwrap();
         let quest = &level.quest;
         let marks = |test: fn(&Mark) -> bool| quest.marks.values().filter(|it| test(it)).count();
-        let at = |limit| quest.enemies().filter(|it| it.1.difficulty <= limit).count();
-        let named = |name| quest.enemies().filter(|it| it.1.kind.name == name).count();
+        let at = |limit| level.enemies().filter(|it| it.difficulty <= limit).count();
+        let named = |name| level.enemies().filter(|it| it.kind.name == name).count();
         let is_treasure = |role: &&Role| matches!(role, Role::Pickup(kind) if kind.points > 0);
         let (start, maps) =
             (level.start, Bytes::read(&Disk, &samples().join("wolf3d/GAMEMAPS.WL1")));
@@ -177,8 +177,8 @@ fn the_shareware_maps_have_the_known_counts() {
             &[start.position.x, start.position.y, start.angle_deg].map(|it| it as usize)[..],
             &[level.count(Shape::is_solid), level.count(|it| matches!(it, Shape::Door(_)))],
             &[marks(|it| *it == Mark::Lock(Key::Gold)), level.count(|it| it == Shape::Pushwall)],
-            &[level.sprites.len() - quest.enemies().count() - corpses],
-            &[quest.roles.values().filter(is_treasure).count()],
+            &[level.sprites.len() - level.enemies().count() - corpses],
+            &[level.sprites.iter().filter_map(|it| it.role.as_ref()).filter(is_treasure).count()],
             &[marks(|it| matches!(it, Mark::Turn(_)))],
             &[Difficulty::Easy, Difficulty::Normal, Difficulty::Hard].map(at),
             &["guard", "trooper", "dog", "champion"].map(named),

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers, ModifierKeyCode};
 
 use crate::app::{Action, App};
+use crate::frontend::host::Host;
 
 /// Outlasts the half second that keyboards wait before they repeat, so a walk does not stumble.
 const FIRST_STRIDE: Duration = Duration::from_millis(520);
@@ -38,7 +39,11 @@ impl Keyboard {
                 app.key(&code, false);
             }
             KeyEventKind::Repeat => self.hears_releases = true,
-            KeyEventKind::Press if self.hears_releases => app.key(&code, true),
+            KeyEventKind::Press if self.hears_releases => {
+                // Windows tells of Shift only along with other keys.
+                app.key("Shift", is_shifted);
+                app.key(&code, true);
+            }
             KeyEventKind::Press => {
                 let until = self.press(&code, app, now);
                 self.held.retain(|held| held.code != "Shift" || code == "Shift");
@@ -47,13 +52,23 @@ impl Keyboard {
                         code: "Shift".into(),
                         action: None,
                         until,
-                        is_repeating: false,
+                        is_repeating: true,
                     });
                 }
                 if code != "Shift" {
                     app.key("Shift", is_shifted);
                 }
             }
+        }
+    }
+
+    /// Releases each tapped key at its very time, so that a slow frame does not spoil the aim.
+    pub fn end_taps(&mut self, app: &mut App, host: &mut Host, now: Instant) {
+        let is_over =
+            |held: &mut Held| held.until <= now && !held.is_repeating && !self.hears_releases;
+        for held in self.held.extract_if(.., is_over) {
+            host.advance_to(app, held.until);
+            app.key(&held.code, false);
         }
     }
 

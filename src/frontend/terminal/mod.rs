@@ -30,6 +30,8 @@ use crate::render::{Backend, Frame, Shading, reference};
 /// Once the picture has stood this long, it is looked at only every [`IDLE`] or at a key.
 const STILLNESS: Duration = Duration::from_millis(600);
 const IDLE: Duration = Duration::from_millis(200);
+/// With no time at all, crossterm would not look for events.
+const GLANCE: Duration = Duration::from_micros(500);
 /// Counts of the mouse for a sweep across the terminal: a full turn, since it cannot go farther.
 const SWEEP_COUNTS: DVec2 = DVec2::new(4700.0, 1000.0);
 
@@ -103,8 +105,13 @@ pub fn play(
             _ => Ok(()),
         };
         // Time passes first, so that a key does not count as held for the wait before it.
+        it.keyboard.end_taps(it.app, &mut host, start);
         host.poll(it.app, set_shaders).into_iter().for_each(|request| it.grant(request));
-        while event::poll(Duration::ZERO)? {
+        if it.has_ended {
+            break;
+        }
+        it.tty.resume()?;
+        while event::poll(GLANCE)? {
             it.handle(event::read()?);
             stirred = start;
         }
@@ -113,6 +120,7 @@ pub fn play(
             it.app.pause();
             it.tty.suspend()?;
             (it.cells, it.shown) = (size(), None);
+            continue;
         }
         if std::mem::replace(&mut choice, it.app.preferences.backend) != choice {
             it.switch_to(choice);

@@ -87,7 +87,12 @@ impl Tty {
         leave();
         #[cfg(unix)]
         signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
-        enter()
+        Ok(())
+    }
+
+    /// Takes the terminal again, if it was given up. A program that was woken to end must not.
+    pub fn resume(&mut self) -> io::Result<()> {
+        if IS_TAKEN.load(Ordering::Relaxed) { Ok(()) } else { enter() }
     }
 }
 

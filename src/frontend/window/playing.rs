@@ -14,7 +14,7 @@ use winit::window::{CursorGrabMode, Fullscreen, Window};
 use super::meter::Meter;
 use super::painter::{self, Painter};
 use super::{Failure, Options};
-use crate::app::{App, Request};
+use crate::app::{Action, App, Request};
 use crate::frontend::host::Host;
 use crate::frontend::{adapters, disk};
 use crate::render::Size;
@@ -153,7 +153,11 @@ impl Playing {
             let what = format!("{} {}", self.painter.name(), app.settings.size);
             let state = match self.painter.failure() {
                 Some(error) => error.to_string().replace(char::is_control, " "),
-                None => format!("{:.2} ms - F1 lists the keys", reading.frame_ms),
+                None => format!(
+                    "{:.2} ms - {} lists the keys",
+                    reading.frame_ms,
+                    app.preferences.keys.first_key(Action::Help)
+                ),
             };
             self.window.set_title(&format!("gridcast - {} - {what} - {state}", app.level_name()));
             app.hud.times = [vec![what], reading.lines].concat();

@@ -1,6 +1,6 @@
 mod fights;
 mod movement;
-pub(crate) mod pilot;
+mod pilot;
 mod records;
 mod wolfenstein;
 

@@ -142,7 +142,7 @@ fn a_save_outlives_a_change_of_looks_but_not_one_of_the_map() {
     for (old, new) in
         [("##1", "#.1"), ("E.D", ".ED"), (".<", "<."), ("$X", "eX"), ("$X", "$#"), (".D", ".L")]
     {
-        assert!(resume(old, new).unwrap_err().cause().contains("has changed"), "{new}");
+        assert!(resume(old, new).unwrap_err().message().contains("has changed"), "{new}");
     }
 }
 
@@ -152,4 +152,22 @@ fn a_version_1_save_keeps_its_meaning() {
     let path = fixture("version-1.save");
     let save = Save::from_bytes(&path, &std::fs::read(&path).unwrap()).unwrap();
     assert_eq!(save.resume(&files, &path).unwrap().snapshot(), end.snapshot());
+}
+
+#[test]
+fn a_recording_ends_where_it_could_no_longer_be_read() {
+    let (files, mut demo, game) = skirmish();
+    let start = demo.start().clone();
+    while !demo.is_full() {
+        demo.begin_leg(start.clone());
+        demo.record(STILL, &game);
+    }
+    let files = files.with("a.demo", demo.to_bytes("".as_ref()).unwrap());
+    assert_eq!(
+        Demo::read(&files, "a.demo".as_ref()).unwrap().ticks(),
+        999 + crate::limits::DEMO_LEGS
+    );
+    let too_many =
+        crate::game::envelope::seal("demo", &vec![(start, 0, 0); 1 + crate::limits::DEMO_LEGS]);
+    assert!(Demo::read(&files.with("a.demo", too_many.unwrap()), "a.demo".as_ref()).is_err());
 }

@@ -33,6 +33,7 @@ pub enum GpuError {
     Shader(String),
     /// The frame or the level needs more than this adapter has.
     #[error("{what} needs {needed}, and this adapter allows {limit}")]
+    #[non_exhaustive]
     TooLarge {
         /// What does not fit.
         what: &'static str,

@@ -39,7 +39,8 @@ impl Default for Shaders {
 
 impl Shaders {
     /// Joins and validates an edited copy of the `shaders` folder. `read` is given each file's
-    /// name, and returns what to call it in messages, and its text.
+    /// name, and returns what to call it in messages, and its text. The files and their bindings
+    /// change from version to version, so the copy must be of this one.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn load<E: From<GpuError>>(
         mut read: impl FnMut(&str) -> Result<(String, String), E>,

@@ -5,7 +5,7 @@ use glam::{DVec2, UVec2};
 use super::sight::Sight;
 use super::textures::Textures;
 use crate::limits;
-use crate::math::{ONE_Q28, from_q16, point_to_q16, to_q16};
+use crate::math::{ONE_Q28, from_q16, point_in_map_q16, to_q16};
 use crate::render::Picture;
 use crate::render::plan::{Billboard, Features, Mip, View, pack};
 use crate::render::reference::colour::lerp;
@@ -134,8 +134,7 @@ impl Placer<'_> {
 
     /// At the sprite's top, middle and bottom.
     fn light(&self, sprite: &Sprite) -> [u32; 3] {
-        let last_point_q16 = (self.view.map_size << 16u32).as_ivec2() - 1;
-        let point_q16 = point_to_q16(sprite.position).min(last_point_q16);
+        let point_q16 = point_in_map_q16(sprite.position, self.view.map_size);
         let word = self.scene.grid.cell_word(point_q16 >> 16);
         let [floor, middle, ceiling] = [FLOOR, HALF_HEIGHT, CEILING]
             .map(|lattice| light_at(&self.scene.lightmap.samples, word, point_q16, lattice));

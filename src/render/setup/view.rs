@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{DVec2, IVec2, UVec2};
+use glam::{DVec2, UVec2};
 
-use crate::math::{FAR_Q16, ONE_Q28, heading, point_to_q16, to_q16};
+use crate::math::{FAR_Q16, ONE_Q28, heading, point_in_map_q16, point_to_q16, to_q16};
 use crate::render::plan::View;
 use crate::render::scan::Eye;
 use crate::render::{Layout, Settings, Shading};
@@ -88,9 +88,8 @@ pub fn aim(camera: &Camera, map_size: UVec2, half_fov: f64, columns: u32) -> Eye
     let forward = heading(angle_deg(camera));
     // Rounded, since truncation would add up to whole pixels at the edges of an 8K frame.
     let to_q28 = |vector: DVec2| (vector * f64::from(ONE_Q28)).round().as_ivec2();
-    let last_point_q16 = (map_size << 16u32).as_ivec2() - 1;
     Eye {
-        origin_q16: point_to_q16(camera.position).clamp(IVec2::ZERO, last_point_q16),
+        origin_q16: point_in_map_q16(camera.position, map_size),
         forward_q28: to_q28(forward),
         half_step_q28: to_q28(forward.perp() * half_fov / f64::from(columns)),
     }

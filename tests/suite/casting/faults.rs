@@ -170,7 +170,7 @@ fn no_gap_opens_between_the_floor_and_a_far_wall() {
     for side in [8, 100, 1500] {
         let scene = three_colours().scene(&hall(side), &[]);
         for (height, pitch_deg) in [(90, 0.0), (91, 0.0), (91, 7.3), (4320, -3.1)] {
-            let camera = Camera { pitch_deg, ..Camera::new(1.7, 2.2, 38.0) };
+            let camera = altered!(Camera::new(1.7, 2.2, 38.0), pitch_deg = pitch_deg);
             let frame = render(&scene, &camera, &nearest(48, height));
             for x in 0..48 {
                 let mut runs: Vec<Rgb> = (0..height).map(|y| frame.colour(x, y)).collect();

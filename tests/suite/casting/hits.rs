@@ -99,7 +99,7 @@ fn in_the_far_corner_and_across_the_largest_map() {
         tally.check(&scene, &walls, &camera, (fov_deg(&mut rng), rng.u32(1..100)));
     }
     for (area, angle_deg) in [([4070..4080, 4070..4080], 225.0), ([40..50, 40..50], 45.0)] {
-        let camera = Camera { angle_deg, ..awkward_camera(&mut rng, area) };
+        let camera = altered!(awkward_camera(&mut rng, area), angle_deg = angle_deg);
         tally.check(&scene, &walls, &camera, (10.0, 7679));
     }
     assert_checked(tally.hits, 8000, "hits");

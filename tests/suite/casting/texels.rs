@@ -220,7 +220,7 @@ fn in_whole_8k_frames() {
     let mut survey = Survey::new(16, &[[9, 7], [12, 9], [14, 3], [6, 12]], SQUARE);
     survey.check(&Camera::new(4.25, 5.125, 31.7), &nearest(7680, 4320), 61);
     // As near as a wall may be, with its top edge in view.
-    let close = Camera { eye_height: 0.9375, pitch_deg: 40.0, ..Camera::new(8.9375, 7.5, 0.0) };
+    let close = altered!(Camera::new(8.9375, 7.5, 0.0), eye_height = 0.9375, pitch_deg = 40.0);
     survey.check(&close, &with(nearest(7680, 4320), |it| it.fov_deg = Some(100.0)), 61);
     survey.assert_each_part_checked(100_000);
 }

@@ -5,7 +5,7 @@ use std::fs;
 use libtest_mimic::Trial;
 use serde_json::json;
 
-use super::{Desk, assert_has};
+use super::{CELLAR, Desk, assert_has};
 use crate::harness::{Missing, assert_checked};
 
 pub fn trials() -> Vec<Trial> {
@@ -15,6 +15,7 @@ pub fn trials() -> Vec<Trial> {
         a_bad_level_is_shown_at_its_line,
         an_unwritable_output_is_named,
         a_failed_render_leaves_an_earlier_picture_alone,
+        no_output_replaces_a_level,
         without_an_adapter_only_the_gpu_is_refused,
     ];
     trials.extend(trials![needs needs_linux; with_no_display_or_terminal_one_frame_is_printed, a_closed_pipe_is_no_failure_and_a_full_disk_is]);
@@ -96,6 +97,19 @@ fn a_failed_render_leaves_an_earlier_picture_alone() {
     desk.run("render absent.txt -o out.png", 2);
     desk.run("render cellar.txt --backend gpu -o out.png", 3);
     assert_eq!(fs::read_to_string(desk.path("out.png")).unwrap(), "earlier");
+}
+
+fn no_output_replaces_a_level() {
+    let desk = Desk::without_drivers();
+    desk.write("city", CELLAR);
+    desk.run("render city --size 9x9 --shading depth -o map.png", 0);
+    desk.run("convert city -o a.toml", 0);
+    for command in ["bench --plot", "render -o", "convert a.toml -o", "play --record"] {
+        desk.assert_fails(&format!("{command} cellar.txt"), 2, "end the name in");
+        desk.assert_fails(&format!("{command} city"), 2, "end the name in");
+    }
+    desk.assert_fails("render map.png -o ./map.png", 2, "level itself");
+    desk.assert_fails("convert a.toml -o a.toml", 2, "level itself");
 }
 
 fn without_an_adapter_only_the_gpu_is_refused() {

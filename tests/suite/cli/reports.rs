@@ -86,7 +86,7 @@ fn render_honours_each_flag() {
     let desk = Desk::new();
     let level = formats::load(&Disk, &desk.path("cellar.txt"), &Default::default()).unwrap().level;
     let (start, scene) = (level.start, Scene::new(level).unwrap());
-    let moved = Camera { pitch_deg: -10.0, eye_height: 0.3, ..Camera::new(2.2, 1.4, -300.0) };
+    let moved = altered!(Camera::new(2.2, 1.4, -300.0), pitch_deg = -10.0, eye_height = 0.3);
     let usual = with(nearest(97, 55), |it| it.filter = Filter::Mip);
     for (flags, camera, settings) in [
         ("", start, usual),
@@ -121,7 +121,7 @@ fn render_honours_each_flag() {
 fn help_lists_the_built_in_levels() {
     let desk = Desk::new();
     assert!(desk.run("--help", 0).stdout.contains("builtin:showcase"));
-    assert_eq!(desk.json("info"), desk.json("info builtin:showcase"));
+    assert_eq!(desk.json("info"), desk.json("info builtin:gatehouse"));
 }
 
 fn adapters_lists_what_the_adapter_flag_can_name() {

@@ -22,14 +22,14 @@ fn room_with(kit: &mut Kit, atmosphere: Atmosphere) -> Scene {
     let [near, far] = [[255, 0, 0], [255, 255, 0]].map(|ink| kit.add(cut_out(ink)));
     let mut level = kit.level(ROOM, &[]);
     level.sprites = vec![Sprite::new(3.5, 2.2, near), Sprite::new(7.5, 4.0, far)];
-    level.atmosphere = Atmosphere { fog_colour: FOG, ..atmosphere };
+    level.atmosphere = altered!(atmosphere, fog_colour = FOG);
     Scene::new(level).unwrap()
 }
 
 fn fog_thickens_with_depth_on_every_surface() {
     let (mut kit, camera) = (Kit::new(), Camera::new(1.5, 2.0, 5.0));
     let mut foggy = |distance| {
-        room_with(&mut kit, Atmosphere { fog_distance: Some(distance), ..Default::default() })
+        room_with(&mut kit, altered!(Atmosphere::default(), fog_distance = Some(distance)))
     };
     for scene in [foggy(4.0), foggy(12.0), foggy(500.0)] {
         let judged = check(&scene, &camera);
@@ -66,7 +66,7 @@ fn rays_end_in_fog_at_the_view_distance() {
 
 fn north_and_south_faces_are_darker() {
     let mut kit = Kit::of(|_, _| plain([200, 100, 40]));
-    let scene = room_with(&mut kit, Atmosphere { side_shade: 0.5, ..Default::default() });
+    let scene = room_with(&mut kit, altered!(Atmosphere::default(), side_shade = 0.5));
     let colours = [0.0, 90.0, 180.0, 270.0]
         .map(|it| render(&scene, &Camera::new(1.5, 5.5, it), &nearest(1, 1)).colour(0, 0));
     assert_eq!(colours, [[200, 100, 40], [100, 50, 20], [200, 100, 40], [100, 50, 20]]);

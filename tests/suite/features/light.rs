@@ -43,12 +43,12 @@ fn lit(mut level: Level, lights: &[Light]) -> Scene {
 
 /// The colour of the floor at a point, seen from just west of it.
 fn floor_at(scene: &Scene, x: f64, y: f64) -> Rgb {
-    let camera = Camera { eye_height: 0.1, pitch_deg: -45.0, ..Camera::new(x - 0.1, y, 0.0) };
+    let camera = altered!(Camera::new(x - 0.1, y, 0.0), eye_height = 0.1, pitch_deg = -45.0);
     render(scene, &camera, &with(nearest(1, 1), |it| it.fov_deg = Some(10.0))).colour(0, 0)
 }
 
 fn falls_off_smoothly_with_distance_on_every_surface() {
-    let light = Light { radius: 4.0, height: 0.6, ..Light::new(6.4, 4.3, WHITE) };
+    let light = altered!(Light::new(6.4, 4.3, WHITE), radius = 4.0, height = 0.6);
     let scene = lit(grey_kit().level(ROOM, &[]), &[light]);
     let (camera, settings) = (Camera::new(3.5, 2.5, 25.0), nearest(320, 180));
     let (frame, sides) = (render(&scene, &camera, &settings), sides_of(&scene));
@@ -96,7 +96,7 @@ fn colours_add_up() {
 fn is_blocked_by_walls_doors_and_pushwalls_but_not_by_grates() {
     let mut kit = grey_kit();
     let bars = kit.add(cut_out(GREY));
-    let light = Light { radius: 8.0, ..Light::new(3.2, 2.5, WHITE) };
+    let light = altered!(Light::new(3.2, 2.5, WHITE), radius = 8.0);
     let between_rooms = |tile| lit(kit.level(TWO_ROOMS, &[('?', tile)]), &[light]);
     let open = floor_at(&between_rooms(kit.ground()), 5.5, 2.5);
     assert!(open[0] > 40, "{open:?}");
@@ -123,7 +123,7 @@ fn is_blocked_by_walls_doors_and_pushwalls_but_not_by_grates() {
 fn a_pillar_casts_its_shadow_away_from_the_light() {
     let rows =
         [".........", ".........", ".........", "....#....", ".........", ".........", "........."];
-    let light = Light { radius: 12.0, ..Light::new(2.0, 3.5, [255, 220, 160]) };
+    let light = altered!(Light::new(2.0, 3.5, [255, 220, 160]), radius = 12.0);
     let scene = lit(grey_kit().level(&rows, &[]), &[light]);
     // The near corners are 2 cells away and half a cell aside, so at x = 7 the shadow is 2.5 wide.
     for (aside, is_lit) in [(0.0, false), (0.7, false), (1.8, true), (2.5, true)] {
@@ -131,7 +131,7 @@ fn a_pillar_casts_its_shadow_away_from_the_light() {
             assert_eq!(floor_at(&scene, 7.0, y)[0] > 0, is_lit, "at y = {y}");
         }
     }
-    let lights = [light, Light { intensity: 2.0, ..Light::new(5.6, 4.6, [0, 80, 255]) }];
+    let lights = [light, altered!(Light::new(5.6, 4.6, [0, 80, 255]), intensity = 2.0)];
     let kit = Kit::of(|_, _| plain(WHITE));
     golden("lights", &lit(kit.level(&rows, &[]), &lights), &Camera::new(2.2, 5.2, -30.0));
 }
@@ -140,7 +140,7 @@ fn falls_on_a_sprite_as_on_the_floor_beneath_it() {
     let kit = grey_kit();
     let mut level = kit.level(ROOM, &[]);
     level.sprites.push(Sprite::new(1.5, 1.5, kit.wall));
-    let mut scene = lit(level, &[Light { height: 0.0, ..Light::new(3.0, 3.5, [255, 128, 0]) }]);
+    let mut scene = lit(level, &[altered!(Light::new(3.0, 3.5, [255, 128, 0]), height = 0.0)]);
     let (camera, settings) = (Camera::new(1.2, 3.5, 0.0), nearest(320, 180));
     for x in [3.1, 3.6, 4.05, 4.9, 6.0] {
         scene.set_sprite(0, Sprite::new(x, 3.5, kit.wall)).unwrap();
@@ -166,9 +166,15 @@ fn a_local_bake_equals_a_fresh_one_after_any_history() {
         "....#......",
     ];
     let (kit, mut rng) = (grey_kit(), Rng::with_seed(11));
-    let any_light = |rng: &mut Rng| Light {
-        radius: between(rng, 0.5, 7.0),
-        ..Light::new(between(rng, 0.0, 11.0), between(rng, 0.0, 7.0), [rng.u8(..), 200, rng.u8(..)])
+    let any_light = |rng: &mut Rng| {
+        altered!(
+            Light::new(
+                between(rng, 0.0, 11.0),
+                between(rng, 0.0, 7.0),
+                [rng.u8(..), 200, rng.u8(..)]
+            ),
+            radius = between(rng, 0.5, 7.0)
+        )
     };
     let panorama = |scene: &Scene| -> Vec<Frame> {
         let places = [(1.5, 1.5), (0.5, 4.5), (5.5, 3.5), (9.5, 5.5), (10.5, 0.5)].into_iter();
@@ -195,7 +201,7 @@ fn a_local_bake_equals_a_fresh_one_after_any_history() {
 
         // Light is switched on only once everything stands where it does, which bakes it whole.
         let lights = &scene.level().lights;
-        let unlit: Vec<Light> = lights.iter().map(|&it| Light { intensity: 0.0, ..it }).collect();
+        let unlit: Vec<Light> = lights.iter().map(|&it| altered!(it, intensity = 0.0)).collect();
         let mut fresh = lit(kit.level(&rows, &[]), &unlit);
         scene.doors().iter().enumerate().for_each(|(index, it)| fresh.set_door(index, it.open_q16));
         for (index, wall) in scene.pushwalls().iter().enumerate() {
@@ -216,7 +222,7 @@ fn glowing_texels_keep_their_colour_in_any_light() {
     let kit = Kit::of(|_, _| stripes.clone());
     let dark = lit(kit.level(ROOM, &[]), &[]);
     let dazzled =
-        lit(kit.level(ROOM, &[]), &[Light { intensity: 16.0, ..Light::new(4.5, 3.5, WHITE) }]);
+        lit(kit.level(ROOM, &[]), &[altered!(Light::new(4.5, 3.5, WHITE), intensity = 16.0)]);
     let assert_gain = |scene: &Scene, x: f64, gain: f64| {
         let colour = floor_at(scene, x, 3.5);
         let is_near = |(&seen, own): (&u8, u8)| {

@@ -38,10 +38,12 @@ fn tinted_panes_blend_in_order_with_sprites_before_between_and_behind() {
         let panes: Vec<TextureId> = (0..depth).map(|index| glass(&mut kit, index, 60)).collect();
         let ghosts: Vec<TextureId> =
             (0..=depth).map(|index| glass(&mut kit, index + 2, 50)).collect();
-        let sprite = |(index, &texture): (usize, &TextureId)| Sprite {
-            scale: 0.3 + 0.08 * index as f64,
-            lift: 0.3 - 0.04 * index as f64,
-            ..Sprite::new(1.9 + 2.0 * index as f64, 1.5, texture)
+        let sprite = |(index, &texture): (usize, &TextureId)| {
+            altered!(
+                Sprite::new(1.9 + 2.0 * index as f64, 1.5, texture),
+                scale = 0.3 + 0.08 * index as f64,
+                lift = 0.3 - 0.04 * index as f64
+            )
         };
         let scene = corridor(&kit, &panes, ghosts.iter().enumerate().map(sprite).collect());
         let east_end = f64::from(scene.level().size().x) - 1.1;
@@ -65,14 +67,14 @@ fn grates_show_what_lies_behind_their_holes() {
     let things = [[255, 128, 0], [0, 200, 255], [255, 0, 255]].map(|ink| kit.add(cut_out(ink)));
     let sprites = [(2.1, 1.2, 0.5), (3.6, 1.75, 0.7), (9.2, 1.5, 1.0)].into_iter().zip(things);
     let sprites =
-        sprites.map(|((x, y, scale), texture)| Sprite { scale, ..Sprite::new(x, y, texture) });
+        sprites.map(|((x, y, scale), texture)| altered!(Sprite::new(x, y, texture), scale = scale));
     let (scene, camera) = (corridor(&kit, &grates, sprites.collect()), Camera::new(1.3, 1.5, 0.0));
     let judged = check_with(&scene, &camera, &nearest(480, 270));
     judged.assert_each_shows(&[&grates[..], &things].concat(), 20);
     golden("panes", &scene, &camera);
 
     // A door may be a grate too, and is passed along either axis.
-    let gate = Tile { faces: [kit.jamb, kit.jamb, grates[3], grates[3]], ..kit.tile('Y') };
+    let gate = altered!(kit.tile('Y'), faces = [kit.jamb, kit.jamb, grates[3], grates[3]]);
     let mut scene = kit.scene(&["#.#", "#g#", "#.#", "###"], &[('g', gate)]);
     scene.set_door(0, ONE_Q16 / 4);
     check(&scene, &Camera::new(1.4, 0.3, 88.0)).assert_each_shows(&[grates[3], kit.jamb], 500);

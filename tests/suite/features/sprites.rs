@@ -32,11 +32,13 @@ fn are_cut_out_scaled_and_lifted() {
     let places =
         [(4.0, 2.0, 1.0, 0.0), (3.0, 3.1, 0.3, 0.6), (3.2, 3.7, 0.5, 0.0), (5.0, 5.1, 2.5, -0.7)];
     let sprites: Vec<Sprite> = (places.into_iter().zip(inks))
-        .map(|((x, y, scale, lift), texture)| Sprite { scale, lift, ..Sprite::new(x, y, texture) })
+        .map(|((x, y, scale, lift), texture)| {
+            altered!(Sprite::new(x, y, texture), scale = scale, lift = lift)
+        })
         .collect();
     let (scene, camera) = (peopled(kit.level(ROOM, &[]), &sprites), Camera::new(1.5, 3.4, 0.0));
     for camera in
-        [camera, Camera { pitch_deg: 11.0, eye_height: 0.2, ..Camera::new(6.9, 2.6, 160.0) }]
+        [camera, altered!(Camera::new(6.9, 2.6, 160.0), pitch_deg = 11.0, eye_height = 0.2)]
     {
         check(&scene, &camera).assert_each_shows(&inks, 8);
     }
@@ -63,17 +65,21 @@ fn show_eight_views_of_each_frame() {
     for (angle_deg, view) in
         [(180.0, 0), (202.0, 0), (203.0, 1), (270.0, 2), (0.0, 4), (90.0, 6), (-225.0, 7)]
     {
-        scene.set_sprite(0, Sprite { angle_deg, ..Sprite::new(4.5, 3.5, texture) }).unwrap();
+        scene
+            .set_sprite(0, altered!(Sprite::new(4.5, 3.5, texture), angle_deg = angle_deg))
+            .unwrap();
         for (tick, frame) in [(9, 0), (10, 1)] {
             scene.tick = tick;
             let seen = render(&scene, &camera, &nearest(1, 1)).colour(0, 0);
             assert_eq!(seen, colour(frame, view), "looking at {angle_deg} degrees");
         }
     }
-    let row = (0..8).map(f64::from).map(|index| Sprite {
-        angle_deg: 45.0 * index,
-        scale: 0.4,
-        ..Sprite::new(5.0, 1.75 + 0.5 * index, texture)
+    let row = (0..8).map(f64::from).map(|index| {
+        altered!(
+            Sprite::new(5.0, 1.75 + 0.5 * index, texture),
+            angle_deg = 45.0 * index,
+            scale = 0.4
+        )
     });
     let scene = peopled(kit.level(ROOM, &[]), &row.collect::<Vec<_>>());
     for camera in [camera, Camera::new(7.5, 1.5, 140.0)] {
@@ -87,7 +93,7 @@ fn hide_behind_walls_and_doors_column_by_column() {
     let banner =
         kit.add(Texture::from_fn(3, 1, |x, _| Texel::opaque([255, 100 * x as u8, 255])).unwrap());
     let level = kit.level(&["...#...", "...X...", "...#..."], &[]);
-    let mut scene = peopled(level, &[Sprite { scale: 0.7, ..Sprite::new(5.0, 1.5, banner) }]);
+    let mut scene = peopled(level, &[altered!(Sprite::new(5.0, 1.5, banner), scale = 0.7)]);
     let camera = Camera::new(1.5, 1.6, 0.0);
     let shown_px = [0, ONE_Q16, ONE_Q16 / 2].map(|open_q16| {
         scene.set_door(0, open_q16);
@@ -130,7 +136,7 @@ fn are_safe_at_depth_zero() {
         let draw = |sprites: &[Sprite]| {
             render(&peopled(kit.level(ROOM, &[]), sprites), &camera, &settings)
         };
-        let giant = |x, y| Sprite { scale: 8.0, lift: -4.0, ..Sprite::new(x, y, square) };
+        let giant = |x, y| altered!(Sprite::new(x, y, square), scale = 8.0, lift = -4.0);
         for (x, y) in [(4.0, 3.0), (4.0, 3.2), (4.0 + 1e-9, 3.0), (4.0 - 1e-9, 3.0), (3.0, 3.0)] {
             assert!(draw(&[giant(x, y)]) == draw(&[]), "at {x},{y}");
         }
@@ -149,7 +155,11 @@ fn ten_thousand_in_a_level_with_a_thousand_in_view() {
             let depth = between(&mut rng, 1.0, 7.0);
             let right = (f64::from(index % 40) - 19.5) / 21.0 * depth;
             let lift = 0.5 + (f64::from(index / 40) - 13.0) / 25.0 * depth;
-            Sprite { scale: depth / 30.0, lift, ..Sprite::new(32.0 + depth, 32.0 + right, texture) }
+            altered!(
+                Sprite::new(32.0 + depth, 32.0 + right, texture),
+                scale = depth / 30.0,
+                lift = lift
+            )
         })
         .collect();
     let in_view: Vec<_> = sprites.iter().map(|it| it.texture).collect();

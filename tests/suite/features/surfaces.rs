@@ -43,7 +43,7 @@ fn each_face_has_its_own_texture() {
     let faces =
         [[240, 40, 40], [40, 240, 40], [80, 80, 250], [240, 240, 40]].map(|it| kit.add(letter(it)));
     let rows = [".....", ".....", "..f..", ".....", "....."];
-    let scene = kit.scene(&rows, &[('f', Tile { faces, ..kit.tile('#') })]);
+    let scene = kit.scene(&rows, &[('f', altered!(kit.tile('#'), faces = faces))]);
     for face in Face::ALL {
         let inward = face.inward().as_dvec2();
         let position = 2.5 - 2.0 * inward;
@@ -62,8 +62,8 @@ fn the_sky_shows_only_where_cells_are_open_to_it() {
     let mut level = kit.level(&rows, &[('o', Tile::open(kit.floor, None))]);
     level.atmosphere.sky = Some(sky);
     let scene = Scene::new(level).unwrap();
-    let camera = Camera { pitch_deg: 12.0, ..Camera::new(1.2, 2.4, 4.0) };
-    for camera in [camera, Camera { pitch_deg: 25.0, ..Camera::new(3.7, 1.6, 150.0) }] {
+    let camera = altered!(Camera::new(1.2, 2.4, 4.0), pitch_deg = 12.0);
+    for camera in [camera, altered!(Camera::new(3.7, 1.6, 150.0), pitch_deg = 25.0)] {
         check(&scene, &camera).assert_each_shows(&[sky, kit.ceiling, kit.wall], 500);
     }
     golden("sky", &scene, &camera);
@@ -87,7 +87,7 @@ fn a_star_keeps_its_bearing_and_elevation() {
         (2.5, -255.0, 19.0, 30.0),
         (1.0, 50.0, -5.0, 120.0),
     ] {
-        let camera = Camera { pitch_deg, ..Camera::new(x, 2.0, angle_deg) };
+        let camera = altered!(Camera::new(x, 2.0, angle_deg), pitch_deg = pitch_deg);
         let settings = with(nearest(960, 540), |it| it.fov_deg = Some(fov_deg));
         let (frame, lens) = (render(&scene, &camera, &settings), Lens::new(&camera, &settings));
         let star = pixels_of(settings.size).filter(|&(x, y)| frame.colour(x, y) == STAR);
@@ -108,9 +108,9 @@ fn animations_keep_time_on_every_surface() {
     let sheet = Texture::from_sheet(3, 1, 3, 1, |x, _| Texel::opaque(FRAMES[x as usize])).unwrap();
     let [wall, floor, sprite, sky] = [10, 5, 70, 1].map(|fps| kit.add(sheet.clone().animated(fps)));
     let legend =
-        [('a', Tile { faces: [wall; 4], ..kit.tile('#') }), ('f', Tile::open(floor, None))];
+        [('a', altered!(kit.tile('#'), faces = [wall; 4])), ('f', Tile::open(floor, None))];
     let mut level = kit.level(&["######", "#....#", "#.ff.a", "#....#", "######"], &legend);
-    level.sprites.push(Sprite { scale: 0.4, ..Sprite::new(3.0, 1.5, sprite) });
+    level.sprites.push(altered!(Sprite::new(3.0, 1.5, sprite), scale = 0.4));
     level.atmosphere.sky = Some(sky);
     let (mut scene, camera) = (Scene::new(level).unwrap(), Camera::new(1.2, 2.5, 0.0));
     // At 70 ticks a second, each frame of the wall lasts 7.
@@ -129,7 +129,7 @@ fn animations_keep_time_on_every_surface() {
 
 fn pitch_moves_the_horizon() {
     let scene = Kit::new().scene(ROOM, &[]);
-    let pitched = |pitch_deg| Camera { pitch_deg, ..Camera::new(5.3, 3.4, 25.0) };
+    let pitched = |pitch_deg| altered!(Camera::new(5.3, 3.4, 25.0), pitch_deg = pitch_deg);
     for pitch_deg in [-45.0, -17.3, 9.0, 45.0] {
         check(&scene, &pitched(pitch_deg));
     }
@@ -141,7 +141,7 @@ fn pitch_moves_the_horizon() {
 }
 
 fn eye_height_divides_a_wall() {
-    let raised = |eye_height| Camera { eye_height, ..Camera::new(6.0, 3.5, 0.0) };
+    let raised = |eye_height| altered!(Camera::new(6.0, 3.5, 0.0), eye_height = eye_height);
     let red_walls =
         Kit::of(|part, _| plain(if part == 2 { [255, 0, 0] } else { [0; 3] })).scene(ROOM, &[]);
     // At depth 2 a wall is 80 rows tall, and the horizon is at row 90.
@@ -151,9 +151,9 @@ fn eye_height_divides_a_wall() {
     }
     let scene = Kit::new().scene(ROOM, &[]);
     for eye_height in [0.05, 0.3, 0.95] {
-        check(&scene, &Camera { angle_deg: 33.0, ..raised(eye_height) });
+        check(&scene, &altered!(raised(eye_height), angle_deg = 33.0));
     }
-    golden("eye-height", &scene, &Camera { angle_deg: 33.0, ..raised(0.15) });
+    golden("eye-height", &scene, &altered!(raised(0.15), angle_deg = 33.0));
 }
 
 fn textures_of_all_sizes_share_a_level() {
@@ -166,7 +166,7 @@ fn textures_of_all_sizes_share_a_level() {
         kit.add(Texture::from_fn(width, height, texel).unwrap())
     });
     let legend: Vec<_> =
-        ('a'..).zip(walls.map(|it| Tile { faces: [it; 4], ..kit.tile('#') })).collect();
+        ('a'..).zip(walls.map(|it| altered!(kit.tile('#'), faces = [it; 4]))).collect();
     let (scene, camera) =
         (kit.scene(&["...a", "...b", "...c", "...d"], &legend), Camera::new(0.9, 2.0, 0.0));
     check(&scene, &camera).assert_each_shows(&walls, 1500);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gridcast::glam::{DVec2, IVec2, UVec2};
 use gridcast::render::{Frame, Layout, Picture, Settings, Setup, Shading, reference};
-use gridcast::world::{Camera, Rgb, Scene, Sprite, Texel, Texture, Tile};
+use gridcast::world::{Camera, Rgb, Scene, Sprite, Texel, Texture};
 use libtest_mimic::Trial;
 
 use super::thumbnail;
@@ -37,7 +37,7 @@ fn yard(is_checked: bool) -> (Scene, Camera) {
     };
     let kit = Kit::of(|_, colour| texture(colour));
     let mut level =
-        kit.level(YARD, &[('b', Tile { faces: [kit.door; 4], number: 2, ..kit.tile('#') })]);
+        kit.level(YARD, &[('b', altered!(kit.tile('#'), faces = [kit.door; 4], number = 2))]);
     level.atmosphere.side_shade = 0.75;
     (Scene::new(level).unwrap(), Camera::new(1.4, 2.3, 17.0))
 }

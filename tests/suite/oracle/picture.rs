@@ -91,6 +91,7 @@ pub fn sides_of(scene: &Scene) -> Vec<Side> {
             Shape::Wall => add_block(cell.as_dvec2(), tile.faces),
             Shape::Door(way) | Shape::Pane(way) => thin.push((cell, tile, way as usize)),
             Shape::Open | Shape::Pushwall => {}
+            other => panic!("the oracle does not know {other:?}"),
         }
     }
     for (cell, tile, axis) in thin {

@@ -62,7 +62,8 @@ pub fn random_scene(rng: &mut Rng, size: [u32; 2], mix: Mix) -> Scene {
             8..14 if mix.layers => (Shape::Pane(axis), &holed[..2]),
             _ => (Shape::Open, &opaque[..1]),
         };
-        let mut tile = Tile { shape, faces: [(); 4].map(|()| pick(rng, textures)), ..ground };
+        let mut tile =
+            altered!(ground, shape = shape, faces = [(); 4].map(|()| pick(rng, textures)));
         if mix.flats {
             (tile.floor, tile.ceiling) =
                 (pick(rng, &opaque), rng.bool().then(|| pick(rng, &opaque)));
@@ -77,16 +78,20 @@ pub fn random_scene(rng: &mut Rng, size: [u32; 2], mix: Mix) -> Scene {
         let [x, y] = place(rng);
         let (scale, lift) = (between(rng, 0.1, 1.5), between(rng, -0.4, 0.8));
         let angle_deg = between(rng, 0.0, 360.0);
-        level.sprites.push(Sprite {
-            scale,
-            lift,
-            angle_deg,
-            ..Sprite::new(x, y, pick(rng, &holed))
-        });
+        level.sprites.push(altered!(
+            Sprite::new(x, y, pick(rng, &holed)),
+            scale = scale,
+            lift = lift,
+            angle_deg = angle_deg
+        ));
     }
     for _ in 0..if mix.lights { rng.u32(1..5) } else { 0 } {
         let ([x, y], intensity, height) = (place(rng), between(rng, 0.2, 4.0), rng.f64());
-        level.lights.push(Light { intensity, height, ..Light::new(x, y, colour(rng)) });
+        level.lights.push(altered!(
+            Light::new(x, y, colour(rng)),
+            intensity = intensity,
+            height = height
+        ));
         level.atmosphere.ambient = colour(rng);
     }
     level.atmosphere.side_shade = rng.f64();
@@ -126,10 +131,16 @@ pub fn worst_scene() -> Scene {
     let last = kit.add(Texture::plain(with_alpha([255, 0, 0], 254)));
     let pane = kit.ground().with(Shape::Pane(Axis::X), 3, grate);
     let mut level = kit.level(&[".gggg....#"], &[('g', pane)]);
-    level.sprites.extend((1..=1000).map(|index| Sprite {
-        scale: 8.0,
-        lift: -3.5,
-        ..Sprite::new(5.0 + 0.002 * f64::from(index), 0.5, if index == 1000 { last } else { ghost })
+    level.sprites.extend((1..=1000).map(|index| {
+        altered!(
+            Sprite::new(
+                5.0 + 0.002 * f64::from(index),
+                0.5,
+                if index == 1000 { last } else { ghost }
+            ),
+            scale = 8.0,
+            lift = -3.5
+        )
     }));
     Scene::new(level).unwrap()
 }

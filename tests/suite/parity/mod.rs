@@ -136,7 +136,7 @@ impl Rig {
                 gpu.kernel =
                     if gpu.kernel == Kernel::Strips { Kernel::Column } else { Kernel::Strips };
                 // Or else this kernel could pass on the pixels and hits that the other one left.
-                let turned = Camera { angle_deg: camera.angle_deg + 100.0, ..*camera };
+                let turned = altered!(*camera, angle_deg = camera.angle_deg + 100.0);
                 gpu.submit(&self.setup.plan(scene, &turned, settings, overlay)).unwrap();
                 compare(backend, &mut self.setup);
             }

@@ -2,6 +2,7 @@
 
 mod session;
 
+use std::io::Read;
 use std::time::Duration;
 
 use libtest_mimic::Trial;
@@ -21,6 +22,7 @@ pub fn trials() -> Vec<Trial> {
         the_hud_and_the_menu_are_text_and_a_recording_replays,
         every_way_out_gives_the_terminal_back,
         over_ssh_frames_wait_for_the_terminal,
+        a_closed_terminal_ends_play_with_its_recording_written,
     ]
 }
 
@@ -132,4 +134,25 @@ fn over_ssh_frames_wait_for_the_terminal() {
         session.send("\x1b[1;1R");
     }
     assert!(count(&session.bytes, b"\x1b[?2026h") <= count(&session.bytes, b"\x1b[6n") + 1);
+}
+
+fn a_closed_terminal_ends_play_with_its_recording_written() {
+    let (desk, (mut pty, pts)) = (Desk::new(), pty_process::blocking::open().unwrap());
+    let command = pty_process::blocking::Command::new(env!("CARGO_BIN_EXE_gridcast"));
+    let command =
+        command.args(["cellar.txt", "--terminal", "--record", "a.demo"]).current_dir(desk.path(""));
+    let mut game = command.env_clear().env("GRIDCAST_HOME", "home").spawn(pts).unwrap();
+    // With the first frame sent, it comes to rest and waits for a key.
+    let mut bytes = Vec::new();
+    while !bytes.ends_with(b"\x1b[?2026l") {
+        (&mut pty).take(1).read_to_end(&mut bytes).unwrap();
+    }
+    std::thread::sleep(Duration::from_secs(1));
+    drop(pty);
+    let has_ended = (0..600).any(|_| {
+        std::thread::sleep(Duration::from_millis(100));
+        game.try_wait().unwrap().is_some()
+    });
+    _ = game.kill().and_then(|()| game.wait());
+    assert!(has_ended && desk.path("a.demo").exists());
 }
