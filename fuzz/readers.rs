@@ -19,4 +19,6 @@ fn sow() {
     }
 }
 
-libfuzzer_sys::fuzz_target!(init: sow(), |bytes: &[u8]| _ = read(&READER, bytes));
+libfuzzer_sys::fuzz_target!(init: sow(), |bytes: &[u8]| {
+    read(&READER, bytes);
+});

@@ -11,6 +11,7 @@ mod font;
 mod hud;
 mod menu;
 pub mod panel;
+mod passage;
 pub mod preferences;
 pub mod store;
 mod synth;

@@ -38,7 +38,8 @@ pub(super) fn sheet(name: &str) -> Option<(Sheet, u32)> {
     let name = names().find(|known| *known == name)?;
     if cfg!(fuzzing) {
         // Decoding would take nearly all of a fuzzer's time.
-        return Some((Sheet::plain([name.len() as u8, 0, 0, 255]), 0));
+        let picture = format!("P2 1 2 255 0 {}", name.len());
+        return Some((Sheet::decode(picture.as_bytes(), Layout::SINGLE).ok()?, 0));
     }
     let entry = INDEX.get(name).copied().unwrap_or_default();
     let layout = Layout { frames: entry.frames.unwrap_or(1), views: entry.views.unwrap_or(1) };

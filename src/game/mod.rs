@@ -3,6 +3,7 @@
 mod actor;
 mod collision;
 mod combat;
+mod deeds;
 pub(crate) mod demo;
 mod dice;
 pub(crate) mod envelope;
@@ -25,7 +26,7 @@ use dice::Dice;
 use glam::IVec2;
 use hand::Hand;
 use kit::Kit;
-use movers::{Movers, Use};
+use movers::Movers;
 use player::Player;
 pub use player::{Input, Look};
 use roster::Roster;
@@ -33,14 +34,10 @@ use seen::Seen;
 use serde::{Deserialize, Serialize};
 use ways::Ways;
 
-use crate::math::{ONE_Q16, from_q16, point_to_q16};
-use crate::world::quest::Mark;
+use crate::math::from_q16;
 use crate::world::rules::{Key, PickupKind};
 use crate::world::sound::Cue;
 use crate::world::{Camera, Difficulty, Level, LevelError, Scene};
-
-/// How near the player must come to a pickup, on both axes.
-const GRASP_Q16: i32 = 5 * ONE_Q16 / 8;
 
 /// A scene with a player in it, who walks, opens doors and pushes walls.
 #[derive(Debug)]
@@ -243,81 +240,6 @@ impl Game {
             enemies: count(self.state.actors.iter().map(|actor| !actor.is_alive())),
             treasure: count(items.filter(|(item, _)| item.kind.points > 0).map(|(_, lies)| !lies)),
             secrets: count(self.scene.pushwalls().iter().map(|wall| wall.travel_q16 > 0)),
-        }
-    }
-
-    /// The player's part of a tick.
-    fn play(&mut self, input: &Input) {
-        let State { player, actors, .. } = &mut self.state;
-        player.look(input.look);
-        self.previous = *player;
-        let wanted_q16 = player.steer(input);
-        let bodies = actors.iter().filter_map(Actor::body);
-        player.step_to(self.obstacles.slide(&self.scene, bodies, player.position_q16, wanted_q16));
-        self.seen.glance(&self.scene, player);
-
-        if input.activate {
-            self.activate();
-        }
-        self.state.was_activating = input.activate;
-        if self.kit().is_some() {
-            self.take_items();
-            self.wield(input);
-            let underfoot = self.scene.level().quest.mark(self.state.player.cell());
-            if let Some(Mark::Exit { is_secret, .. }) = underfoot {
-                self.leave(is_secret);
-            }
-        }
-    }
-
-    fn activate(&mut self) {
-        let target = movers::in_reach(&self.scene, &self.state.player.reach());
-        let mark = |cell| self.kit().and(self.scene.level().quest.mark(cell));
-        match target {
-            Some(Use::Door(door)) => match mark(self.scene.doors()[door].cell) {
-                Some(Mark::Lock(key)) if !self.state.kit.has_key(key) => {
-                    if !self.state.was_activating {
-                        self.events.extend([Event::Locked(key), Event::Sound(Cue::Locked, None)]);
-                    }
-                }
-                _ => self.state.movers.open(&self.scene, door, &mut self.events),
-            },
-            Some(Use::Wall(cell, face)) => match mark(cell) {
-                Some(Mark::Exit { is_secret, axis })
-                    if axis.is_none_or(|axis| face.inward()[axis as usize] != 0) =>
-                {
-                    self.leave(is_secret);
-                }
-                _ => self.state.movers.push(&self.scene, cell, face),
-            },
-            None => {}
-        }
-    }
-
-    fn leave(&mut self, is_secret: bool) {
-        if self.state.outcome.is_none() {
-            self.state.outcome = Some(Outcome::Left { is_secret });
-            self.events.push(Event::Sound(Cue::Exit, None));
-        }
-    }
-
-    fn take_items(&mut self) {
-        for index in 0..self.roster.items.len() {
-            let (kind, sprite) = (self.roster.items[index].kind, self.roster.items[index].sprite);
-            let is_near = || {
-                let place_q16 = point_to_q16(self.scene.level().sprites[sprite].position);
-                (place_q16 - self.state.player.position_q16).abs().max_element() < GRASP_Q16
-            };
-            if self.state.lying[index] && is_near() && self.state.kit.take(kind) {
-                self.state.lying[index] = false;
-                self.show_item(index);
-                let cue = match (kind.key, kind.points) {
-                    (Some(_), _) => Cue::Key,
-                    (None, 0) => Cue::Supplies,
-                    (None, _) => Cue::Treasure,
-                };
-                self.events.extend([Event::Took(kind), Event::Sound(cue, None)]);
-            }
         }
     }
 }

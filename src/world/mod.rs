@@ -4,6 +4,7 @@
 
 mod atlas;
 mod camera;
+mod error;
 pub(crate) mod grid;
 mod level;
 pub(crate) mod lightmap;
@@ -14,15 +15,18 @@ pub(crate) mod sound;
 mod sprite_index;
 pub(crate) mod table;
 pub(crate) mod texture;
+mod things;
 mod tile;
 pub(crate) mod walk;
 
 pub use atlas::{Atlas, TextureId};
 pub use camera::Camera;
-pub use level::{Atmosphere, Level, LevelError, Light, Sprite};
+pub use error::LevelError;
+pub use level::Level;
 pub use rules::Difficulty;
 pub use scene::{Door, Pushwall, Scene};
 pub use texture::{Rgb, Texel, Texture};
+pub use things::{Atmosphere, Light, Sprite};
 pub use tile::{Axis, Face, Shape, Tile, TileId};
 
 /// The rate of the simulation, by which animations run too.

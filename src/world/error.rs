@@ -1,0 +1,51 @@
+//! What can be wrong with a level.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, UVec2};
+
+use crate::limits;
+
+/// Why a level cannot be built.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant")]
+pub enum LevelError {
+    #[error("the map is {width}x{height} cells; each side must be 1 to {}", limits::MAP_SIDE)]
+    #[non_exhaustive]
+    MapSize { width: u32, height: u32 },
+    #[error("the texture is {width}x{height}; the limit is {0}x{0}", limits::TEXTURE_SIDE)]
+    #[non_exhaustive]
+    TextureSize { width: u32, height: u32 },
+    #[error(
+        "a picture of {width}x{height} cannot be cut into {frames} frames across \
+         and {views} views down (there must be 1 or 8 views)"
+    )]
+    #[non_exhaustive]
+    Sheet { width: u32, height: u32, frames: u32, views: u32 },
+    #[error("the level has {count} {what}; the limit is {limit}")]
+    #[non_exhaustive]
+    TooMany { what: &'static str, count: usize, limit: usize },
+    #[error("{what} is {value}; it must be from {} to {}", range.start(), range.end())]
+    #[non_exhaustive]
+    OutOfRange { what: &'static str, value: f64, range: RangeInclusive<f64> },
+    #[error("{what} at {},{} is outside the {}x{} map", at.x, at.y, size.x, size.y)]
+    #[non_exhaustive]
+    OutsideMap { what: &'static str, at: DVec2, size: UVec2 },
+    #[error("a texture belongs to another level")]
+    ForeignTexture,
+}
+
+impl LevelError {
+    pub(crate) fn at_most(count: usize, limit: usize, what: &'static str) -> Result<(), Self> {
+        if count <= limit { Ok(()) } else { Err(Self::TooMany { what, count, limit }) }
+    }
+
+    pub(crate) fn within(
+        value: f64,
+        range: RangeInclusive<f64>,
+        what: &'static str,
+    ) -> Result<(), Self> {
+        if range.contains(&value) { Ok(()) } else { Err(Self::OutOfRange { what, value, range }) }
+    }
+}
