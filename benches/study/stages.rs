@@ -24,7 +24,7 @@ pub fn run(criterion: &mut Criterion) {
         after_setup("frame, reference", &mut |plan| _ = reference::render(plan, &mut frame));
         if !case.scene.doors().is_empty() {
             time(criterion, &group, "light, as a door moves an eighth", &mut |index| {
-                case.scene.set_door(0, (index as i32 % 8) << 13);
+                case.scene.set_door(0, (index % 8) as f64 / 8.0);
             });
         }
     }

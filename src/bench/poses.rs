@@ -76,17 +76,17 @@ pub fn set_moment(scene: &mut Scene, moment: u32) {
         1 => ONE_Q16,
         _ => rng.i32(0..ONE_Q16),
     };
-    (0..scene.doors().len()).for_each(|door| scene.set_door(door, part_q16(&mut rng)));
+    (0..scene.doors().len()).for_each(|door| scene.set_door_q16(door, part_q16(&mut rng)));
     // One may stand in another's home, so they go back in the opposite order.
     let pushwalls = 0..scene.pushwalls().len();
-    pushwalls.clone().rev().for_each(|wall| _ = scene.set_pushwall(wall, Face::West, 0));
+    pushwalls.clone().rev().for_each(|wall| _ = scene.set_pushwall_q16(wall, Face::West, 0));
     for wall in pushwalls {
         let (first, travel_q16) = (rng.u32(..4) as usize, part_q16(&mut rng) + part_q16(&mut rng));
         let mut faces = Face::ALL.into_iter().cycle().skip(first).take(4);
         if let Some(face) =
-            faces.find(|&face| scene.set_pushwall(wall, face, travel_q16.min(ONE_Q16)))
+            faces.find(|&face| scene.set_pushwall_q16(wall, face, travel_q16.min(ONE_Q16)))
         {
-            scene.set_pushwall(wall, face, travel_q16);
+            scene.set_pushwall_q16(wall, face, travel_q16);
         }
     }
 }

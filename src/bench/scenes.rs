@@ -5,7 +5,6 @@ use super::reel::Reel;
 use crate::formats::{self, Memory};
 use crate::game::Game;
 use crate::game::demo::{Replay, ReplayError};
-use crate::math::ONE_Q16;
 use crate::render::Filter;
 use crate::world::{Atlas, Camera, Level, LevelError, Scene, Shape, Texel, Texture, Tile};
 
@@ -33,7 +32,7 @@ impl Case {
     pub fn new(name: &str, level: Level, filter: Filter) -> Result<Self, LevelError> {
         let path = Path::through(&level);
         let mut scene = Scene::new(level)?;
-        (0..scene.doors().len()).for_each(|door| scene.set_door(door, 3 * ONE_Q16 / 4));
+        (0..scene.doors().len()).for_each(|door| scene.set_door(door, 0.75));
         Ok(Self { name: name.to_owned(), scene, path, filter, is_plain: false, reel: None })
     }
 

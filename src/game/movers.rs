@@ -91,7 +91,7 @@ impl Movers {
                 events.push(sound(Cue::DoorCloses, door.cell));
             }
             let open_q16 = door.open_q16 + if opens { DOOR_STEP_Q16 } else { -DOOR_STEP_Q16 };
-            scene.set_door(index, open_q16);
+            scene.set_door_q16(index, open_q16);
             open_q16 > 0
         });
         self.pushes.retain(|&index, &mut pushed| {
@@ -105,7 +105,7 @@ impl Movers {
                 !wall.cells().contains(&cell) && (is_taken(cell) || things.next().is_some())
             };
             let has_moved = !moved.cells().into_iter().any(is_blocked)
-                && scene.set_pushwall(index, pushed, moved.travel_q16);
+                && scene.set_pushwall_q16(index, pushed, moved.travel_q16);
             if has_moved && wall.travel_q16 == 0 {
                 events.extend([Event::Secret, sound(Cue::WallMoves, wall.home)]);
             }

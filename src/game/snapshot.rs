@@ -51,12 +51,14 @@ impl Game {
         fits.then_some(())?;
 
         scene.tick = motion.tick;
-        (0..).zip(&motion.doors_q16).for_each(|(door, &open_q16)| scene.set_door(door, open_q16));
+        (0..)
+            .zip(&motion.doors_q16)
+            .for_each(|(door, &open_q16)| scene.set_door_q16(door, open_q16));
         // One wall may have gone to where another has left.
         let mut waiting: Vec<_> = motion.pushwalls_q16.iter().enumerate().collect();
         while !waiting.is_empty() {
             let before = waiting.len();
-            waiting.retain(|&(wall, &(face, travel))| !scene.set_pushwall(wall, face, travel));
+            waiting.retain(|&(wall, &(face, travel))| !scene.set_pushwall_q16(wall, face, travel));
             (waiting.len() < before).then_some(())?;
         }
         self.ways = Ways::new(scene, &self.obstacles, &state.actors);

@@ -6,7 +6,7 @@ use super::grid::{Block, Grid, SOLID};
 use super::lightmap::{Lightmap, MOTION_STEP_Q16};
 use super::sprite_index::SpriteIndex;
 use super::{Axis, Face, Level, LevelError, Light, Shape, Sprite, Texture, TextureId};
-use crate::math::ONE_Q16;
+use crate::math::{ONE_Q16, from_q16, to_q16};
 
 /// A sliding door.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,8 +16,14 @@ pub struct Door {
     pub cell: IVec2,
     /// The way through it.
     pub axis: Axis,
-    /// From shut (0) to open (65,536).
-    pub open_q16: i32,
+    pub(crate) open_q16: i32,
+}
+
+impl Door {
+    /// From shut (0) to open (1).
+    pub fn openness(&self) -> f64 {
+        from_q16(self.open_q16)
+    }
 }
 
 /// A wall that glides.
@@ -28,11 +34,15 @@ pub struct Pushwall {
     pub home: IVec2,
     /// The face that was pushed.
     pub pushed: Face,
-    /// Cells that it has gone, in 65,536ths.
-    pub travel_q16: i32,
+    pub(crate) travel_q16: i32,
 }
 
 impl Pushwall {
+    /// How far it has gone.
+    pub fn travel_cells(&self) -> f64 {
+        from_q16(self.travel_q16)
+    }
+
     /// Its north-west corner.
     pub(crate) fn corner_q16(&self) -> IVec2 {
         (self.home << 16) + self.pushed.inward() * self.travel_q16
@@ -103,8 +113,12 @@ impl Scene {
         &self.pushwalls
     }
 
-    /// Slides one of [`Self::doors`].
-    pub fn set_door(&mut self, index: usize, open_q16: i32) {
+    /// Slides one of [`Self::doors`], from shut (0) to open (1).
+    pub fn set_door(&mut self, index: usize, openness: f64) {
+        self.set_door_q16(index, to_q16(openness));
+    }
+
+    pub(crate) fn set_door_q16(&mut self, index: usize, open_q16: i32) {
         let Door { cell, open_q16: before_q16, .. } = self.doors[index];
         let open_q16 = open_q16.clamp(0, ONE_Q16);
         self.doors[index].open_q16 = open_q16;
@@ -116,7 +130,11 @@ impl Scene {
 
     /// Moves one of [`Self::pushwalls`] away from its home. False, and nothing moves, if it would
     /// come to lie outside the map or in a cell that holds something else.
-    pub fn set_pushwall(&mut self, index: usize, pushed: Face, travel_q16: i32) -> bool {
+    pub fn set_pushwall(&mut self, index: usize, pushed: Face, travel_cells: f64) -> bool {
+        self.set_pushwall_q16(index, pushed, to_q16(travel_cells))
+    }
+
+    pub(crate) fn set_pushwall_q16(&mut self, index: usize, pushed: Face, travel_q16: i32) -> bool {
         let old = self.pushwalls[index];
         let new = Pushwall { pushed, travel_q16: travel_q16.clamp(0, 1 << 28), ..old };
         if !new.cells().iter().all(|cell| old.cells().contains(cell) || self.is_vacant(*cell)) {

@@ -6,7 +6,8 @@ use gridcast::world::{
 };
 
 /// One cell.
-pub const ONE_Q16: i32 = 1 << 16;
+/// The least that anything moves, in cells.
+pub const HAIR: f64 = 1.0 / 65536.0;
 /// An empty room whose middle is at 4.5, 3.5.
 pub const ROOM: &[&str] =
     &["#########", "#.......#", "#.......#", "#.......#", "#.......#", "#.......#", "#########"];

@@ -177,7 +177,7 @@ mod tests {
             columns.clone().min().unwrap()..=columns.max().unwrap()
         };
         assert_eq!(columns_in_sight(&scene), 5..=12);
-        scene.set_door(0, 1);
+        scene.set_door_q16(0, 1);
         assert_eq!(columns_in_sight(&scene), 5..=20);
     }
 }

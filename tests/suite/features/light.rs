@@ -10,7 +10,7 @@ use libtest_mimic::Trial;
 
 use super::golden;
 use crate::harness::assert_checked;
-use crate::kit::{Kit, ONE_Q16, ROOM, between, cut_out, nearest, pixels_of, plain, render, with};
+use crate::kit::{Kit, ROOM, between, cut_out, nearest, pixels_of, plain, render, with};
 use crate::oracle::lens::{Lens, centre_of};
 use crate::oracle::picture::{Backdrop, Tracer, sides_of};
 
@@ -114,9 +114,9 @@ fn is_blocked_by_walls_doors_and_pushwalls_but_not_by_grates() {
         assert_eq!(leak, None, "light gets past `{key}`");
     }
     let mut scene = between_rooms(kit.tile('X'));
-    scene.set_door(0, ONE_Q16);
+    scene.set_door(0, 1.0);
     assert_eq!(floor_at(&scene, 5.5, 2.5), open);
-    scene.set_door(0, ONE_Q16 / 2);
+    scene.set_door(0, 0.5);
     assert!(floor_at(&scene, 5.5, 2.2)[0] > 40 && floor_at(&scene, 5.5, 2.9) == DARK);
 }
 
@@ -185,17 +185,18 @@ fn a_local_bake_equals_a_fresh_one_after_any_history() {
     let mut scene = lit(kit.level(&rows, &[]), &[(); 4].map(|()| any_light(&mut rng)));
     let (mut before, mut changes) = (panorama(&scene), 0);
     for step in 0..150 {
-        let part_q16 = rng.i32(0..=ONE_Q16);
+        let part = rng.f64();
         match rng.u8(..4) {
             0 => scene.set_light(rng.usize(..4), any_light(&mut rng)).unwrap(),
-            1 => scene.set_door(rng.usize(..3), part_q16),
-            2 => _ = scene.set_pushwall(rng.usize(..2), Face::ALL[rng.usize(..4)], 2 * part_q16),
+            1 => scene.set_door(rng.usize(..3), part),
+            2 => _ = scene.set_pushwall(rng.usize(..2), Face::ALL[rng.usize(..4)], 2.0 * part),
             // Small moves, as in play, across and onto the edges of cells.
             _ => {
-                let (index, nudge_q16) = (rng.usize(..2), rng.i32(-3000..3000));
+                let (index, nudge_cells) = (rng.usize(..2), between(&mut rng, -0.05, 0.05));
                 let wall = scene.pushwalls()[index];
-                let near_q16 = (wall.travel_q16 + ONE_Q16 / 2) / ONE_Q16 * ONE_Q16;
-                scene.set_pushwall(index, wall.pushed, near_q16 + nudge_q16 * rng.i32(0..2));
+                let travel_cells =
+                    wall.travel_cells().round() + nudge_cells * f64::from(rng.bool());
+                scene.set_pushwall(index, wall.pushed, travel_cells);
             }
         }
 
@@ -203,9 +204,13 @@ fn a_local_bake_equals_a_fresh_one_after_any_history() {
         let lights = &scene.level().lights;
         let unlit: Vec<Light> = lights.iter().map(|&it| altered!(it, intensity = 0.0)).collect();
         let mut fresh = lit(kit.level(&rows, &[]), &unlit);
-        scene.doors().iter().enumerate().for_each(|(index, it)| fresh.set_door(index, it.open_q16));
+        scene
+            .doors()
+            .iter()
+            .enumerate()
+            .for_each(|(index, it)| fresh.set_door(index, it.openness()));
         for (index, wall) in scene.pushwalls().iter().enumerate() {
-            assert!(fresh.set_pushwall(index, wall.pushed, wall.travel_q16));
+            assert!(fresh.set_pushwall(index, wall.pushed, wall.travel_cells()));
         }
         lights.iter().enumerate().for_each(|(index, &it)| fresh.set_light(index, it).unwrap());
         let after = panorama(&scene);

@@ -6,7 +6,7 @@ use libtest_mimic::Trial;
 
 use super::{check, check_with, golden};
 use crate::harness::assert_checked;
-use crate::kit::{Kit, ONE_Q16, cast, cut_out, nearest, render, with_alpha};
+use crate::kit::{Kit, cast, cut_out, nearest, render, with_alpha};
 
 pub fn trials() -> Vec<Trial> {
     trials![
@@ -76,7 +76,7 @@ fn grates_show_what_lies_behind_their_holes() {
     // A door may be a grate too, and is passed along either axis.
     let gate = altered!(kit.tile('Y'), faces = [kit.jamb, kit.jamb, grates[3], grates[3]]);
     let mut scene = kit.scene(&["#.#", "#g#", "#.#", "###"], &[('g', gate)]);
-    scene.set_door(0, ONE_Q16 / 4);
+    scene.set_door(0, 0.25);
     check(&scene, &Camera::new(1.4, 0.3, 88.0)).assert_each_shows(&[grates[3], kit.jamb], 500);
 }
 

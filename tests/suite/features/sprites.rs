@@ -6,7 +6,7 @@ use libtest_mimic::Trial;
 
 use super::{check, check_with, golden};
 use crate::harness::assert_checked;
-use crate::kit::{Kit, ONE_Q16, ROOM, between, cut_out, hall, nearest, plain, render, with_alpha};
+use crate::kit::{Kit, ROOM, between, cut_out, hall, nearest, plain, render, with_alpha};
 
 pub fn trials() -> Vec<Trial> {
     trials![
@@ -95,8 +95,8 @@ fn hide_behind_walls_and_doors_column_by_column() {
     let level = kit.level(&["...#...", "...X...", "...#..."], &[]);
     let mut scene = peopled(level, &[altered!(Sprite::new(5.0, 1.5, banner), scale = 0.7)]);
     let camera = Camera::new(1.5, 1.6, 0.0);
-    let shown_px = [0, ONE_Q16, ONE_Q16 / 2].map(|open_q16| {
-        scene.set_door(0, open_q16);
+    let shown_px = [0.0, 1.0, 0.5].map(|openness| {
+        scene.set_door(0, openness);
         check(&scene, &camera).showing(&[banner])
     });
     assert!(shown_px[0] == 0 && 0 < shown_px[2] && shown_px[2] < shown_px[1], "{shown_px:?}");

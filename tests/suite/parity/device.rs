@@ -8,7 +8,7 @@ use gridcast::world::{Camera, Scene};
 use pollster::block_on;
 
 use super::levels::{Mix, random_scene};
-use crate::kit::{Kit, ONE_Q16, ROOM, nearest, pixels_of, render};
+use crate::kit::{Kit, ROOM, nearest, pixels_of, render};
 
 type Case = fn(&Adapter);
 
@@ -38,7 +38,7 @@ fn a_frame_uploads_only_what_changed(adapter: &Adapter) {
     assert!(uploaded(&scene, start) > 512 * 512);
     assert_eq!(uploaded(&scene, start), 0);
     assert!((1..=512).contains(&uploaded(&scene, moved)));
-    scene.set_door(0, ONE_Q16 / 2);
+    scene.set_door(0, 0.5);
     assert!((1..=4096).contains(&uploaded(&scene, moved)));
     assert_eq!(uploaded(&scene, moved), 0);
 }
