@@ -56,7 +56,7 @@ pub struct Address {
 pub struct Quest {
     /// By the cell's `x` and `y`.
     pub marks: BTreeMap<[i32; 2], Mark>,
-    /// Pictures in place of the game's own, by [name](super::rules::is_art_name).
+    /// Pictures in place of the game's own, by [name](super::rules::art_names).
     pub art: BTreeMap<String, TextureId>,
     /// Sounds in place of the game's own.
     pub sounds: BTreeMap<Cue, Sound>,

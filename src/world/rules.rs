@@ -283,10 +283,9 @@ pub fn pickup_named(name: &str) -> Option<&'static PickupKind> {
     PICKUPS.iter().find(|kind| kind.name == name)
 }
 
-/// Whether a texture of that name takes the place of one of the game's own pictures.
-pub fn is_art_name(name: &str) -> bool {
-    let is_pose = |(kind, pose)| enemy_named(kind).is_some() && POSES.contains(&pose);
-    name.split_once('-').is_some_and(is_pose)
-        || pickup_named(name).is_some()
-        || WEAPONS.iter().any(|weapon| weapon.name == name)
+/// The names under which a texture takes the place of one of the game's own pictures.
+pub fn art_names() -> Vec<String> {
+    let poses = ENEMIES.iter().flat_map(|kind| POSES.map(|pose| format!("{}-{pose}", kind.name)));
+    let others = PICKUPS.iter().map(|it| it.name).chain(WEAPONS.iter().map(|it| it.name));
+    poses.chain(others.map(String::from)).collect()
 }

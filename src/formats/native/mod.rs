@@ -9,13 +9,15 @@ mod tests;
 mod textures;
 mod write;
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use toml::de::DeValue;
 
 use super::document::{self, Table, Value};
+use super::error::quoted;
 use super::source::Source;
-use super::{Error, Files, Loaded, folder_of, is_builtin};
+use super::{Error, Files, Loaded, builtin, builtin_names, folder_of};
 use crate::world::quest::Address;
 use crate::world::{Atmosphere, Camera, Level};
 use textures::Textures;
@@ -64,19 +66,35 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     level.atmosphere = read_atmosphere(root, &mut textures, &level)?;
     level.start = read_start(root, marker.camera(&level), &level, &mut warnings)?;
     level.name = root.read("name", Value::string)?.unwrap_or_default().to_owned();
-    level.quest.next = root.read("next", |value| address(source, value))?;
-    level.quest.secret = root.read("secret", |value| address(source, value))?;
+    level.quest.next = root.read("next", |it| address(files, source, it, &mut warnings))?;
+    level.quest.secret = root.read("secret", |it| address(files, source, it, &mut warnings))?;
+    warnings.extend(textures.misspelt_art());
     (level.atlas, level.quest.art) = textures.finish();
     Ok(Loaded::new(level, "gridcast", warnings))
 }
 
-/// Another level: a built-in one, or a file beside this one.
-fn address(source: &Source, value: Value) -> Result<Address, Error> {
-    let path = PathBuf::from(value.string()?.replace('\\', "/"));
-    Ok(Address {
-        path: if is_builtin(&path) { path } else { folder_of(source.path).join(path) },
-        map: None,
-    })
+/// Another level: a built-in one, or a file beside this one. It may be yet to be written.
+fn address(
+    files: &dyn Files,
+    source: &Source,
+    value: Value,
+    warnings: &mut Vec<Error>,
+) -> Result<Address, Error> {
+    let mut path = PathBuf::from(value.string()?.replace('\\', "/"));
+    let is_missing = match builtin::name_in(&path) {
+        Some(name) => !builtin_names().contains(&name),
+        None => {
+            path = folder_of(source.path).join(path);
+            // Listed and not read, since it is no source of this level.
+            match files.list(folder_of(&path)) {
+                Ok(beside) => !beside.iter().any(|it| it.file_name() == path.file_name()),
+                Err(cause) => cause.kind() == ErrorKind::NotFound,
+            }
+        }
+    };
+    let warning = || value.error(format!("there is no level {}", quoted(path.display())));
+    warnings.extend(is_missing.then(warning));
+    Ok(Address { path, map: None })
 }
 
 fn read_atmosphere<'a>(

@@ -235,11 +235,27 @@ fn a_fault_in_a_value_is_shown_at_its_place() {
 
 #[test]
 fn what_may_be_a_mistake_is_a_warning() {
-    for (rest, place) in
-        [("'''\n##\n#\n##'''", (4, 2)), ("'#.'\nstart = { x = 0.5, y = 0.5 }", (3, 15))]
-    {
+    for (rest, place) in [
+        ("'''\n##\n#\n##'''", (4, 2)),
+        ("'#.'\nstart = { x = 0.5, y = 0.5 }", (3, 15)),
+        ("'.'\nnext = 'b.toml'", (3, 8)),
+        ("'.'\nnext = 'gone/a.toml'", (3, 8)),
+        ("'.'\nsecret = 'builtin:engien'", (3, 10)),
+        ("'.'\ntextures.warden-wlak = 'wisp'", (3, 10)),
+    ] {
         let warnings = try_load("a.toml", format!("version = 1\ngrid = {rest}")).unwrap().warnings;
         assert_eq!(warnings.iter().map(|w| w.line_and_column()).collect::<Vec<_>>(), [Some(place)]);
+    }
+}
+
+#[test]
+fn what_is_no_mistake_is_no_warning() {
+    for rest in [
+        "next = 'a.toml'\nsecret = 'builtin:engine'",
+        "textures = { warden-walk = 'wisp', spare = 'wood' }",
+        "floor = 'stair'\ntextures.stair = 'wood'",
+    ] {
+        assert_eq!(loaded("a.toml", &format!("version = 1\ngrid = '.'\n{rest}")).warnings, []);
     }
 }
 

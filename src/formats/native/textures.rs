@@ -11,7 +11,7 @@ use crate::formats::source::Source;
 use crate::formats::walls::Walls;
 use crate::formats::{Error, Files, art, folder_of};
 use crate::world::quest::{Enemy, Role};
-use crate::world::rules::{POSES, is_art_name};
+use crate::world::rules::{POSES, art_names};
 use crate::world::{Atlas, Sprite, TICKS_PER_SECOND, Texel, Texture, TextureId};
 
 /// As a ceiling, no ceiling; as a texture, the panorama that is then seen.
@@ -29,6 +29,8 @@ pub(super) struct Textures<'a> {
     looks: art::Stock,
     /// Those of the table that take the place of the game's own pictures.
     art: BTreeMap<String, TextureId>,
+    /// The rest of the table, less what has been asked for.
+    unused: BTreeMap<TextureId, Value<'a>>,
 }
 
 impl<'a> Textures<'a> {
@@ -38,17 +40,31 @@ impl<'a> Textures<'a> {
         source: &'a Source<'a>,
         table: Option<Value<'a>>,
     ) -> Result<Self, Error> {
-        let (atlas, by_name, walls, looks, art) = Default::default();
-        let mut textures = Self { files, source, atlas, by_name, walls, looks, art };
+        let (atlas, by_name, walls, looks, art, unused) = Default::default();
+        let mut textures = Self { files, source, atlas, by_name, walls, looks, art, unused };
+        let art_names = art_names();
         for value in table.map(Value::any_table).transpose()?.into_iter().flat_map(Table::values) {
             let texture = match value.raw() {
                 DeValue::String(_) => textures.load(value)?,
                 _ => textures.define(value)?,
             };
             let id = textures.add(value.key, texture, value)?;
-            textures.art.extend(is_art_name(value.key).then(|| (value.key.to_owned(), id)));
+            if art_names.iter().any(|name| name == value.key) {
+                textures.art.insert(value.key.to_owned(), id);
+            } else {
+                textures.unused.insert(id, value);
+            }
         }
         Ok(textures)
+    }
+
+    /// A warning for the first entry that nothing used, and that nearly replaces a picture.
+    pub fn misspelt_art(&self) -> Option<Error> {
+        let art_names = art_names();
+        self.unused.values().find_map(|value| {
+            let advice = suggestion(value.key, art_names.iter().map(String::as_str))?;
+            Some(value.key_error(format!("nothing uses {}; {advice}", quoted(value.key))))
+        })
     }
 
     /// The atlas, and the pictures in it that replace the game's.
@@ -77,6 +93,7 @@ impl<'a> Textures<'a> {
         let name =
             name.ok_or_else(|| value.expected("a texture's name, a colour or a file, in quotes"))?;
         if let Some(&id) = self.by_name.get(name) {
+            self.unused.remove(&id);
             return Ok(id);
         }
         let texture = self.load(value)?;

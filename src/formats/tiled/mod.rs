@@ -21,6 +21,12 @@ use super::source::Source;
 use super::{Error, Files, Loaded, masonry, plan, read_bytes, start, walls};
 use crate::world::{Atlas, Shape, Tile};
 
+/// The editor's own tileset, which a map may list though it is no file. Its tiles are signs for
+/// automapping rules, so an empty one stands in for it.
+const AUTOMAP_SOURCE: &str = ":/automap-tiles.tsx";
+const AUTOMAP_TILESET: &str =
+    r#"<tileset name="Automapping Rules" tilewidth="1" tileheight="1" tilecount="0" columns="0"/>"#;
+
 /// Whether the file is one of Tiled's, be it one that cannot be read.
 pub(super) fn recognises(source: &Source) -> bool {
     ["tmx", "tsx"].into_iter().any(|extension| source.has_extension(extension))
@@ -85,6 +91,9 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
 fn parse(files: &dyn Files, source: &Source) -> Result<(::tiled::Map, Contents), Error> {
     let contents = RefCell::default();
     let open = |path: &Path| {
+        if path.to_string_lossy().ends_with(AUTOMAP_SOURCE) {
+            return Ok(Cursor::new(AUTOMAP_TILESET.into()));
+        }
         let other;
         let file = if path == source.path {
             source

@@ -127,12 +127,13 @@ fn a_tileset_named_for_its_theme_or_for_several_things_means_nothing() {
 }
 
 #[test]
-fn drafts_storeys_and_unset_colours_change_nothing() {
+fn what_the_editor_leaves_in_a_map_changes_nothing() {
     let walls = |name| layer(name, "1,0,1,0,0,0");
     for body in [
         walls("walls") + &layer("Walls old\" visible=\"0", "1,1,1,1,1,0"),
         format!(r#"<group name="Floor 1">{}</group>"#, walls("rooms")),
         layer("Ground", "1,1,1,1,1,1") + &walls("walls"),
+        r#"<tileset firstgid="9" source=":/automap-tiles.tsx"/>"#.to_owned() + &walls("walls"),
         walls("walls") + r#"<properties><property name="a" type="color" value=""/></properties>"#,
     ] {
         assert_eq!(drawing(&open(&tiled_map(&body)).unwrap().level), "1 . 1/. . .", "{body}");
