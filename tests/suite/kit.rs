@@ -5,7 +5,6 @@ use gridcast::world::{
     Atlas, Axis, Camera, Level, Rgb, Scene, Shape, Texel, Texture, TextureId, Tile,
 };
 
-/// One cell.
 /// The least that anything moves, in cells.
 pub const HAIR: f64 = 1.0 / 65536.0;
 /// An empty room whose middle is at 4.5, 3.5.

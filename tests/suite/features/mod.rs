@@ -7,6 +7,7 @@ mod movers;
 mod panes;
 mod sprites;
 mod surfaces;
+pub mod ties;
 mod views;
 
 use gridcast::render::Settings;
@@ -27,6 +28,7 @@ pub fn trials() -> Vec<Trial> {
         air::trials,
         views::trials,
         filters::trials,
+        ties::trials,
     ];
     groups.into_iter().flat_map(|group| group()).collect()
 }

@@ -8,17 +8,19 @@ use gridcast::world::{Camera, Scene};
 
 use super::Rig;
 use super::levels::{Mix, random_overlay, random_scene, worst_scene};
+use crate::features::ties::scene_and_ties;
 use crate::harness::assert_checked;
 use crate::kit::{between, cast, nearest, pixels_of, render, with};
 
 type Case = fn(&mut Rig);
 
-pub const ALL: [(&str, Case); 10] = [
+pub const ALL: [(&str, Case); 11] = [
     ("plain_scenes", plain_scenes),
     ("each_feature_alone", each_feature_alone),
     ("scenes_with_every_feature", scenes_with_every_feature),
     ("random_scenes", random_scenes),
     ("the_showcase", the_showcase),
+    ("exact_ties", exact_ties),
     ("the_2d_layer", the_2d_layer),
     ("odd_sizes_and_slivers", odd_sizes_and_slivers),
     ("the_largest_map", the_largest_map),
@@ -95,6 +97,13 @@ fn the_showcase(rig: &mut Rig) {
         let Pose { camera, settings, moment } = poses.next(scene.level(), nearest(192, 108));
         set_moment(&mut scene, moment);
         rig.check(&scene, &camera, &settings, &[]);
+    }
+}
+
+fn exact_ties(rig: &mut Rig) {
+    let (scene, ties) = scene_and_ties();
+    for tie in ties {
+        rig.check(&scene, &tie.camera, &tie.settings, &[]);
     }
 }
 

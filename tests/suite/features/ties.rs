@@ -1,0 +1,59 @@
+//! What is seen where two things are at exactly the same place. Random scenes rarely have that.
+
+use gridcast::render::Settings;
+use gridcast::world::{Axis, Camera, Rgb, Scene, Shape, Sprite};
+use libtest_mimic::Trial;
+
+use crate::kit::{HAIR, Kit, nearest, plain, render, with};
+
+const WALL: Rgb = [200, 0, 0];
+const DOOR: Rgb = [0, 200, 0];
+const POSTER: Rgb = [0, 0, 200];
+const FOG: Rgb = [0; 3];
+
+pub fn trials() -> Vec<Trial> {
+    trials![each_tie_goes_the_way_it_should]
+}
+
+/// A view one pixel large, with its colour.
+pub struct Tie {
+    pub camera: Camera,
+    pub settings: Settings,
+    colour: Rgb,
+    reason: &'static str,
+}
+
+pub fn scene_and_ties() -> (Scene, Vec<Tie>) {
+    let mut kit = Kit::of(|part, _| plain(if part == 3 { DOOR } else { WALL }));
+    let poster = kit.add(plain(POSTER));
+    let pane = kit.ground().with(Shape::Pane(Axis::X), 3, kit.door);
+    let mut level = kit.level(&["....#", "....#", "..p.#", "..X.#"], &[('p', pane)]);
+    level.sprites = [(4.0, 1.5), (2.5, 2.5)]
+        .map(|(x, y)| altered!(Sprite::new(x, y, poster), scale = 0.75))
+        .into();
+    let mut scene = Scene::new(level).unwrap();
+    scene.set_door(0, 0.5);
+
+    let ties = [
+        (0.5, 0.0, Some(3.5), FOG, "a wall at the view distance is out of range"),
+        (0.5, 0.0, Some(3.5 + HAIR), WALL, "a wall just nearer is in range"),
+        (1.5, 0.0, None, POSTER, "a sprite hangs on a wall"),
+        (2.5, 0.0, None, POSTER, "a sprite hangs on a pane"),
+        (3.5, 1e-4, None, DOOR, "a ray just inside a door's edge hits it"),
+        (3.5, -1e-4, None, WALL, "a ray just outside a door's edge passes"),
+    ];
+    let ties = ties.map(|(y, angle_deg, view_distance, colour, reason)| Tie {
+        camera: Camera::new(0.5, y, angle_deg),
+        settings: with(nearest(1, 1), |it| it.view_distance = view_distance),
+        colour,
+        reason,
+    });
+    (scene, ties.into())
+}
+
+fn each_tie_goes_the_way_it_should() {
+    let (scene, ties) = scene_and_ties();
+    for Tie { camera, settings, colour, reason } in ties {
+        assert_eq!(render(&scene, &camera, &settings).colour(0, 0), colour, "{reason}");
+    }
+}
