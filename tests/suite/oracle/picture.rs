@@ -82,7 +82,7 @@ pub fn sides_of(scene: &Scene) -> Vec<Side> {
         }
     };
     for wall in scene.pushwalls() {
-        let travel = wall.pushed.inward().as_dvec2() * f64::from(wall.travel_q16) / 65536.0;
+        let travel = wall.pushed.inward().as_dvec2() * wall.travel_cells();
         add_block(wall.home.as_dvec2() + travel, level.tile(wall.home).unwrap().faces);
     }
     let mut thin = Vec::new();
@@ -96,7 +96,7 @@ pub fn sides_of(scene: &Scene) -> Vec<Side> {
     }
     for (cell, tile, axis) in thin {
         let door = scene.doors().iter().find(|door| door.cell == cell);
-        let open = door.map_or(0.0, |door| f64::from(door.open_q16) / 65536.0);
+        let open = door.map_or(0.0, |door| door.openness());
         let corner = cell.as_dvec2();
         for face in [Face::ALL[2 * axis], Face::ALL[2 * axis + 1]] {
             let texture = tile.faces[face as usize];
