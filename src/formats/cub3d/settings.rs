@@ -119,7 +119,7 @@ fn is_path(value: &str) -> bool {
 fn colour(source: &Source, value: Span) -> Result<Rgb, Error> {
     let channel = |part: &'_ str, offset| {
         let is_number = part.bytes().all(|byte| byte.is_ascii_digit());
-        part.parse().ok().filter(|_| is_number).ok_or_else(|| {
+        part.parse::<u8>().ok().filter(|_| is_number).ok_or_else(|| {
             let found = if part.is_empty() { "nothing".into() } else { quoted(part) };
             source.error(offset, format!("a channel is a whole number from 0 to 255, not {found}"))
         })

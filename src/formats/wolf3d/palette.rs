@@ -82,7 +82,8 @@ fn jasc(source: &Source) -> Result<Vec<u8>, Error> {
     }
     let mut channels = Vec::new();
     for line in source.whole().lines().filter(|line| !line.text.trim().is_empty()).skip(3) {
-        let numbers: Result<Vec<u8>, _> = line.text.split_whitespace().map(str::parse).collect();
+        let numbers: Result<Vec<_>, _> =
+            line.text.split_whitespace().map(str::parse::<u8>).collect();
         match numbers.as_deref() {
             Ok([red, green, blue] | [red, green, blue, _]) => channels.extend([red, green, blue]),
             _ => return Err(source.error(line.offset, "a colour is three numbers from 0 to 255")),
