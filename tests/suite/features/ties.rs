@@ -1,6 +1,6 @@
 //! What is seen where two things are at exactly the same place. Random scenes rarely have that.
 
-use gridcast::render::Settings;
+use gridcast::render::{Settings, Shading};
 use gridcast::world::{Axis, Camera, Rgb, Scene, Shape, Sprite};
 use libtest_mimic::Trial;
 
@@ -44,7 +44,10 @@ pub fn scene_and_ties() -> (Scene, Vec<Tie>) {
     ];
     let ties = ties.map(|(y, angle_deg, view_distance, colour, reason)| Tie {
         camera: Camera::new(0.5, y, angle_deg),
-        settings: with(nearest(1, 1), |it| it.view_distance = view_distance),
+        // Flat shading has no fog to hide a wall at the end of the range.
+        settings: with(nearest(1, 1), |it| {
+            (it.view_distance, it.shading) = (view_distance, Shading::Flat)
+        }),
         colour,
         reason,
     });
