@@ -23,6 +23,7 @@ const TWO_ROOMS: &[&str] = &["#########", "#...#...#", "#...?...#", "#...#...#",
 pub fn trials() -> Vec<Trial> {
     trials![
         falls_off_smoothly_with_distance_on_every_surface,
+        is_brightest_at_its_own_height_on_walls_and_sprites,
         colours_add_up,
         is_blocked_by_walls_doors_and_pushwalls_but_not_by_grates,
         a_pillar_casts_its_shadow_away_from_the_light,
@@ -78,6 +79,21 @@ fn falls_off_smoothly_with_distance_on_every_surface() {
         ranges.windows(2).all(|it| it[1].1 <= it[0].1 + 1 && it[0].0 <= it[1].1 + 2),
         "{ranges:?}"
     );
+}
+
+fn is_brightest_at_its_own_height_on_walls_and_sprites() {
+    let kit = grey_kit();
+    for sprites in [vec![], vec![Sprite::new(7.9, 3.5, kit.wall)]] {
+        for height in [0.0, 1.0] {
+            let light = altered!(Light::new(7.6, 3.5, WHITE), height = height, radius = 2.0);
+            let scene = lit(altered!(kit.level(ROOM, &[]), sprites = sprites.clone()), &[light]);
+            let [near, far] = [height, 1.0 - height].map(|it| {
+                let camera = altered!(Camera::new(6.5, 3.5, 0.0), eye_height = 0.1 + 0.8 * it);
+                render(&scene, &camera, &nearest(1, 1)).colour(0, 0)[0]
+            });
+            assert!(near / 2 > far, "{near} beside a light at {height}, and {far} away from it");
+        }
+    }
 }
 
 fn colours_add_up() {

@@ -1,10 +1,11 @@
-//! What is seen where two things are at exactly the same place. Random scenes rarely have that.
+//! What is seen at exact ties and limits, which random scenes rarely reach.
 
+use gridcast::limits::PANES;
 use gridcast::render::{Settings, Shading};
-use gridcast::world::{Axis, Camera, Rgb, Scene, Shape, Sprite};
+use gridcast::world::{Axis, Camera, Rgb, Scene, Shape, Sprite, Texture};
 use libtest_mimic::Trial;
 
-use crate::kit::{HAIR, Kit, nearest, plain, render, with};
+use crate::kit::{HAIR, Kit, nearest, plain, render, with, with_alpha};
 
 const WALL: Rgb = [200, 0, 0];
 const DOOR: Rgb = [0, 200, 0];
@@ -26,21 +27,28 @@ pub struct Tie {
 pub fn scene_and_ties() -> (Scene, Vec<Tie>) {
     let mut kit = Kit::of(|part, _| plain(if part == 3 { DOOR } else { WALL }));
     let poster = kit.add(plain(POSTER));
-    let pane = kit.ground().with(Shape::Pane(Axis::X), 3, kit.door);
-    let mut level = kit.level(&["....#", "....#", "..p.#", "..X.#"], &[('p', pane)]);
-    level.sprites = [(4.0, 1.5), (2.5, 2.5)]
+    // With a hole at the top, or it would be a wall.
+    let grate = Texture::from_fn(1, 4, |_, y| with_alpha(DOOR, if y == 0 { 0 } else { 255 }));
+    let legend = [('p', grate.unwrap()), ('c', Texture::plain(with_alpha(DOOR, 0)))]
+        .map(|(key, texture)| (key, kit.ground().with(Shape::Pane(Axis::X), 3, kit.add(texture))));
+    let behind_clear_panes = |count| format!(".{}p#", "c".repeat(count));
+    let [last, extra] = [PANES - 1, PANES].map(behind_clear_panes);
+    let mut level = kit.level(&[&extra, &last, "....#", "..p.#", "..X.#"], &legend);
+    level.sprites = [(4.0, 2.5), (2.5, 3.5)]
         .map(|(x, y)| altered!(Sprite::new(x, y, poster), scale = 0.75))
         .into();
     let mut scene = Scene::new(level).unwrap();
     scene.set_door(0, 0.5);
 
     let ties = [
-        (0.5, 0.0, Some(3.5), FOG, "a wall at the view distance is out of range"),
-        (0.5, 0.0, Some(3.5 + HAIR), WALL, "a wall just nearer is in range"),
-        (1.5, 0.0, None, POSTER, "a sprite hangs on a wall"),
-        (2.5, 0.0, None, POSTER, "a sprite hangs on a pane"),
-        (3.5, 1e-4, None, DOOR, "a ray just inside a door's edge hits it"),
-        (3.5, -1e-4, None, WALL, "a ray just outside a door's edge passes"),
+        (0.5, 0.0, None, WALL, "the first pane past the limit is passed over"),
+        (1.5, 0.0, None, DOOR, "the last pane within the limit shows"),
+        (2.05, 0.0, Some(3.5), FOG, "a wall at the view distance is out of range"),
+        (2.05, 0.0, Some(3.5 + HAIR), WALL, "a wall just nearer is in range"),
+        (2.5, 0.0, None, POSTER, "a sprite hangs on a wall"),
+        (3.5, 0.0, None, POSTER, "a sprite hangs on a pane"),
+        (4.5, 1e-4, None, DOOR, "a ray just inside a door's edge hits it"),
+        (4.5, -1e-4, None, WALL, "a ray just outside a door's edge passes"),
     ];
     let ties = ties.map(|(y, angle_deg, view_distance, colour, reason)| Tie {
         camera: Camera::new(0.5, y, angle_deg),
