@@ -15,7 +15,7 @@ pub trait Store {
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()>;
 }
 
-/// Keeps nothing.
+/// Keeps nothing, for an app that nobody plays.
 pub struct Nowhere;
 
 impl Store for Nowhere {
@@ -28,7 +28,7 @@ impl Store for Nowhere {
     }
 
     fn write(&self, _: &str, _: &[u8]) -> io::Result<()> {
-        Err(io::Error::other("there is no folder to keep it in"))
+        Ok(())
     }
 }
 

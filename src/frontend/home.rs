@@ -5,13 +5,16 @@ use std::{env, fs, io};
 
 use super::disk;
 use crate::app::preferences;
-use crate::app::store::{Nowhere, Store};
+use crate::app::store::Store;
 use crate::formats::{Disk, Files};
 
 struct Home {
     settings: PathBuf,
     saves: PathBuf,
 }
+
+/// For a user with no home folder.
+struct Homeless;
 
 /// The folder that `GRIDCAST_HOME` names, or else the platform's own.
 pub fn store() -> Box<dyn Store> {
@@ -23,7 +26,7 @@ pub fn store() -> Box<dyn Store> {
         (None, Some(own)) => {
             Box::new(Home { settings: own.config_dir().into(), saves: own.data_dir().into() })
         }
-        (None, None) => Box::new(Nowhere),
+        (None, None) => Box::new(Homeless),
     }
 }
 
@@ -43,5 +46,19 @@ impl Store for Home {
         let path = self.path(name);
         fs::create_dir_all(path.with_file_name(""))?;
         disk::save_durably(&path, bytes)
+    }
+}
+
+impl Store for Homeless {
+    fn path(&self, name: &str) -> PathBuf {
+        name.into()
+    }
+
+    fn read(&self, _: &str) -> io::Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
+
+    fn write(&self, _: &str, _: &[u8]) -> io::Result<()> {
+        Err(io::Error::other("there is no home folder; name one with GRIDCAST_HOME"))
     }
 }

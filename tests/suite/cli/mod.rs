@@ -103,6 +103,9 @@ impl Desk {
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
         assert_eq!(output.status.code(), Some(status), "gridcast {arguments}\n{stdout}{stderr}");
+        // Mesa's own complaint begins as ours do.
+        let is_error = |line: &str| line.starts_with("error:") && !line.contains("XDG_RUNTIME_DIR");
+        assert!(status != 0 || !stderr.lines().any(is_error), "gridcast {arguments}\n{stderr}");
         Output { stdout, stderr }
     }
 
