@@ -47,14 +47,17 @@ struct Entry<'a> {
 impl<'a> Entry<'a> {
     fn parse(line: Span<'a>) -> Option<Self> {
         let text = line.text.trim();
-        let (word, value) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
         let keys = [
             ("type", Key::Type),
             ("height", Key::Height),
             ("width", Key::Width),
             ("map", Key::Map),
         ];
-        let (_, key) = keys.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(word))?;
+        let (key, value) = keys.into_iter().find_map(|(name, key)| {
+            let (word, value) = text.split_at_checked(name.len())?;
+            let is_whole = value.chars().next().is_none_or(char::is_whitespace);
+            (is_whole && word.eq_ignore_ascii_case(name)).then_some((key, value))
+        })?;
         let entry = Self { offset: line.offset, key, value: line.of(value).trim() };
         (key != Key::Map || value.is_empty()).then_some(entry)
     }

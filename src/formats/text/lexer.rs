@@ -39,7 +39,11 @@ pub(super) fn strip_comments(source: &Source) -> Result<Stripped, Error> {
                         text[at..next].bytes().map(|b| if b == b'\n' { '\n' } else { ' ' });
                     stripped.text.extend(blanks);
                 }
-                None => line = line.max(Line::Plain),
+                None => {
+                    // No comment starts within a run of walls.
+                    next = next.max(text.len() - text[at..].trim_start_matches('#').len());
+                    line = line.max(Line::Plain);
+                }
             },
             b'"' | b'\'' | b'`' => {
                 if let Some((inside, end)) = long_string(text, at) {
