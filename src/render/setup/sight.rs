@@ -118,9 +118,10 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
+    use crate::bench::{Poses, set_moment};
     use crate::render::reference::cast::{cast_column, column_ray};
-    use crate::render::{Filter, Settings, Setup, Size};
-    use crate::world::{Atlas, Axis, Camera, Face, Level, Scene, Shape, Texel, Texture, Tile};
+    use crate::render::{Settings, Setup, Size};
+    use crate::world::{Atlas, Axis, Camera, Level, Scene, Shape, Texel, Texture, Tile};
 
     fn scene(side: u32, mut shape_at: impl FnMut(u32, u32) -> Shape) -> Scene {
         let mut atlas = Atlas::default();
@@ -135,31 +136,16 @@ mod tests {
 
     #[test]
     fn every_point_of_every_ray_is_in_a_cell_in_sight() {
-        let mut rng = fastrand::Rng::with_seed(5);
-        // Half are whole numbers: grid lines, diagonals, and doors that are shut or open.
-        let below = |rng: &mut fastrand::Rng, end: f64| match (end * rng.f64(), rng.bool()) {
-            (number, true) => number.floor(),
-            (number, false) => number,
-        };
+        let (mut rng, mut poses) = (fastrand::Rng::with_seed(5), Poses::new(5));
         let others = [Shape::Pushwall, Shape::Door(Axis::X), Shape::Door(Axis::Y)];
         let shapes = [&[Shape::Open; 14][..], &[Shape::Wall; 5], &others].concat();
         let mut points = 0;
         for _ in 0..1500 {
             let mut scene = scene(12, |_, _| shapes[rng.usize(..shapes.len())]);
-            (0..scene.doors().len()).for_each(|door| scene.set_door(door, below(&mut rng, 1.3)));
-            for wall in 0..scene.pushwalls().len() {
-                scene.set_pushwall(wall, Face::ALL[rng.usize(..4)], below(&mut rng, 2.0));
-            }
-            let [x, y, eighths] = [12.0, 12.0, 8.0].map(|end| below(&mut rng, end));
-            let camera = Camera::new(x, y, 45.0 * eighths);
-            let settings = Settings {
-                fov_deg: Some(10.0 + 20.0 * below(&mut rng, 7.0)),
-                view_distance: rng.bool().then(|| 1.0 + below(&mut rng, 20.0)),
-                filter: if rng.bool() { Filter::Smooth } else { Filter::Mip },
-                ..Settings::new(Size::new(41, 23).unwrap())
-            };
+            let pose = poses.next(scene.level(), Settings::new(Size::new(41, 23).unwrap()));
+            set_moment(&mut scene, if rng.bool() { pose.moment } else { 0 });
             let mut setup = Setup::default();
-            let plan = setup.plan(&scene, &camera, &settings, &[]);
+            let plan = setup.plan(&scene, &pose.camera, &pose.settings, &[]);
             let mut sight = Sight::default();
             let cells = sight.cells(plan.grid, &plan.view, usize::MAX).unwrap();
             let cells: HashSet<&IVec2> = cells.iter().collect();
@@ -167,7 +153,7 @@ mod tests {
                 let end_q16 = cast_column(&plan, column).hit.depth_q16;
                 for depth_q16 in (0..end_q16).step_by(9000) {
                     let point_q16 = column_ray(&plan, column).point_at(depth_q16);
-                    assert!(cells.contains(&(point_q16 >> 16)), "{camera:?} {settings:?} {column}");
+                    assert!(cells.contains(&(point_q16 >> 16)), "{pose:?} {column} {point_q16}");
                     points += 1;
                 }
             }
