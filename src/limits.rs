@@ -49,7 +49,7 @@ pub(crate) const XML_ELEMENTS: usize = 1 << 17;
 /// Bytes in a save or a demo, once it is unpacked: over four hours of play.
 pub(crate) const RECORD_BYTES: u64 = 16 << 20;
 /// Starts of a level, and loads, in a demo.
-pub(crate) const DEMO_LEGS: usize = 1 << 14;
+pub(crate) const DEMO_SEGMENTS: usize = 1 << 14;
 /// Grids in a text file.
 pub(crate) const GRIDS: usize = 1024;
 /// Different wall numbers in a text grid. Their textures fit the atlas.

@@ -8,7 +8,7 @@ use glam::{DVec2, IVec2, UVec2};
 pub const ONE_Q16: i32 = 1 << 16;
 /// The length of a ray through the middle of the frame.
 pub const ONE_Q28: u32 = 1 << 28;
-/// Beyond the diagonal of the largest map, yet near enough that [`reach`] cannot overflow.
+/// Beyond the diagonal of the largest map, yet near enough that [`mul_q28`] cannot overflow.
 pub const FAR_Q16: u32 = 6000 << 16;
 
 /// `a * b / divisor`, rounded down. Saturates, as does a division by zero.
@@ -23,8 +23,8 @@ pub fn mul_div(a: u32, b: u32, divisor: u32) -> u32 {
 /// How far a ray has gone along each axis at a depth, in Q16.16: never too far, and at most two
 /// units short. So a point in front of a wall is never rounded into it.
 #[inline]
-pub fn reach(speed_q28: UVec2, depth_q16: u32) -> UVec2 {
-    let (speed_high, speed_low) = (speed_q28 >> 14u32, speed_q28 & 0x3fff);
+pub fn mul_q28(abs_direction_q28: UVec2, depth_q16: u32) -> UVec2 {
+    let (speed_high, speed_low) = (abs_direction_q28 >> 14u32, abs_direction_q28 & 0x3fff);
     let (depth_high, depth_low) = (depth_q16 >> 14, depth_q16 & 0x3fff);
     speed_high * depth_high + ((speed_high * depth_low + speed_low * depth_high) >> 14u32)
 }
@@ -71,9 +71,9 @@ mod tests {
     fn reach_is_short_by_less_than_two_units() {
         let mut rng = fastrand::Rng::with_seed(1);
         let random = (0..100_000).map(|_| (rng.u32(..1 << 30), rng.u32(..=FAR_Q16)));
-        for (speed_q28, depth_q16) in random.chain([((1 << 30) - 1, FAR_Q16)]) {
-            let exact = u64::from(speed_q28) * u64::from(depth_q16);
-            let reached = u64::from(reach(UVec2::splat(speed_q28), depth_q16).x) << 28;
+        for (abs_direction_q28, depth_q16) in random.chain([((1 << 30) - 1, FAR_Q16)]) {
+            let exact = u64::from(abs_direction_q28) * u64::from(depth_q16);
+            let reached = u64::from(mul_q28(UVec2::splat(abs_direction_q28), depth_q16).x) << 28;
             assert!(reached <= exact && exact - reached < 2 << 28);
         }
     }

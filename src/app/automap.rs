@@ -7,7 +7,7 @@ use super::panel::GOLD;
 use crate::game::Game;
 use crate::math::heading;
 use crate::render::{Picture, Size};
-use crate::world::quest::Mark;
+use crate::world::gameplay::Special;
 use crate::world::rules::Key;
 use crate::world::{Camera, Rgb, Shape};
 
@@ -44,13 +44,13 @@ pub fn draw(game: &Game, camera: &Camera, size: Size, font: &Font, pictures: &mu
 fn colour(game: &Game, cell: IVec2) -> Option<Rgb> {
     let scene = game.scene();
     let shape = scene.level().tile(cell).filter(|_| game.seen.contains(cell))?.shape;
-    Some(match (scene.level().quest.mark(cell), shape) {
-        (Some(Mark::Exit { .. }), _) => [90, 230, 110],
-        (Some(Mark::Lock(Key::Gold)), _) => GOLD,
-        (Some(Mark::Lock(_)), _) => [225, 235, 255],
+    Some(match (scene.level().gameplay.special(cell), shape) {
+        (Some(Special::Exit { .. }), _) => [90, 230, 110],
+        (Some(Special::Lock(Key::Gold)), _) => GOLD,
+        (Some(Special::Lock(_)), _) => [225, 235, 255],
         (_, Shape::Door(_)) => [200, 110, 60],
         (_, Shape::Pane(_)) => [80, 140, 170],
-        _ if scene.grid.is_stop(cell) => [140, 136, 128],
+        _ if scene.is_blocked(cell) => [140, 136, 128],
         _ => [44, 50, 70],
     })
 }

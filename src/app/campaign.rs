@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::store::{Saves, Store};
-use crate::formats::{Error, FIRST_LEVEL, Files, Noted};
+use crate::formats::{Error, FIRST_LEVEL, Files, RecordingFiles};
 use crate::game::demo::{Demo, Replay, ReplayError};
-use crate::game::save::{Opening, Save};
+use crate::game::save::{Save, StartParameters};
 use crate::game::{Game, Input, Outcome};
 use crate::world::Difficulty;
 
@@ -16,7 +16,7 @@ pub struct Campaign {
     /// The files that the level was last read from, with those that it named and lacked.
     pub sources: Vec<PathBuf>,
     /// What a new game starts from.
-    first: Opening,
+    first: StartParameters,
     /// The start of this level.
     start: Save,
     pub recording: Option<Demo>,
@@ -24,17 +24,17 @@ pub struct Campaign {
 }
 
 impl Campaign {
-    pub fn begin(files: Rc<dyn Files>, first: Opening) -> Result<Self, Error> {
-        let noted = Noted::new(&*files);
-        let (game, start) = begin(&noted, first.clone())?;
-        let sources = noted.paths(true);
+    pub fn begin(files: Rc<dyn Files>, first: StartParameters) -> Result<Self, Error> {
+        let recording_files = RecordingFiles::new(&*files);
+        let (game, start) = begin(&recording_files, first.clone())?;
+        let sources = recording_files.paths(true);
         Ok(Self { game, files, sources, first, start, recording: None, replay: None })
     }
 
     pub fn replay(files: Rc<dyn Files>, demo: Demo, path: &Path) -> Result<Self, Error> {
         let start = demo.start().rewound();
         let (replay, game) = Replay::start(demo, path, Rc::clone(&files))?;
-        let (first, replay) = (start.opening.clone(), Some(replay));
+        let (first, replay) = (start.parameters.clone(), Some(replay));
         Ok(Self { game, files, sources: Vec::new(), first, start, recording: None, replay })
     }
 
@@ -44,7 +44,7 @@ impl Campaign {
 
     pub fn record(&mut self) {
         self.recording = Some(Demo::default());
-        self.begin_leg();
+        self.begin_segment();
     }
 
     /// False, and nothing moves, once the level has been left or the replay has ended.
@@ -66,9 +66,9 @@ impl Campaign {
 
     /// Each first level has saves of its own, so that one game never replaces another's progress.
     pub fn saves<'a>(&self, store: &'a dyn Store) -> Saves<'a> {
-        let Opening { address, explore, .. } = &self.first;
-        let path = String::from_iter(address.path.iter().map(|part| part.to_string_lossy() + "/"));
-        let prefix = match address.path == Path::new(FIRST_LEVEL) {
+        let StartParameters { level, explore, .. } = &self.first;
+        let path = String::from_iter(level.path.iter().map(|part| part.to_string_lossy() + "/"));
+        let prefix = match level.path == Path::new(FIRST_LEVEL) {
             true => String::new(),
             false => format!("{:08x}-", crc32fast::hash(path.as_bytes())),
         };
@@ -80,45 +80,57 @@ impl Campaign {
     }
 
     pub fn load(&mut self, save: &Save, path: &Path) -> Result<(), Error> {
-        let noted = Noted::new(&*self.files);
-        self.game = save.resume(&noted, path)?;
-        (self.start, self.sources) = (save.rewound(), noted.paths(true));
-        self.begin_leg();
+        let recording_files = RecordingFiles::new(&*self.files);
+        self.game = save.resume(&recording_files, path)?;
+        (self.start, self.sources) = (save.rewound(), recording_files.paths(true));
+        self.begin_segment();
         Ok(())
     }
 
     /// With what the player had on entering the level, in full health and with other luck.
     pub fn restart(&mut self) -> Result<(), Error> {
-        let opening = self.start.opening.clone();
-        self.enter(self.reseeded(Opening { kit: opening.kit.restored(), ..opening }))
+        let parameters = self.start.parameters.clone();
+        self.enter(
+            self.reseeded(StartParameters {
+                inventory: parameters.inventory.restored(),
+                ..parameters
+            }),
+        )
     }
 
     pub fn new_game(&mut self, difficulty: Difficulty) -> Result<(), Error> {
-        self.enter(self.reseeded(Opening { difficulty, ..self.first.clone() }))
+        self.enter(self.reseeded(StartParameters { difficulty, ..self.first.clone() }))
     }
 
     /// The level that the exit which was taken leads to.
-    pub fn onward(&self) -> Option<Opening> {
-        let (quest, kit) = (&self.game.scene().level().quest, self.game.kit()?.for_next_level());
+    pub fn next_level(&self) -> Option<StartParameters> {
+        let (gameplay, inventory) =
+            (&self.game.scene().level().gameplay, self.game.inventory()?.for_next_level());
         let Some(Outcome::Left { is_secret }) = self.game.outcome() else { return None };
-        let address = quest.secret.as_ref().filter(|_| is_secret).or(quest.next.as_ref())?.clone();
-        let levels_done = self.start.opening.levels_done.saturating_add(1);
-        Some(self.reseeded(Opening { address, kit, levels_done, ..self.start.opening.clone() }))
+        let level =
+            gameplay.secret.as_ref().filter(|_| is_secret).or(gameplay.next.as_ref())?.clone();
+        let levels_done = self.start.parameters.levels_done.saturating_add(1);
+        Some(self.reseeded(StartParameters {
+            level,
+            inventory,
+            levels_done,
+            ..self.start.parameters.clone()
+        }))
     }
 
-    pub fn enter(&mut self, opening: Opening) -> Result<(), Error> {
-        let noted = Noted::new(&*self.files);
-        (self.game, self.start) = begin(&noted, opening)?;
-        self.sources = noted.paths(true);
-        self.begin_leg();
+    pub fn enter(&mut self, parameters: StartParameters) -> Result<(), Error> {
+        let recording_files = RecordingFiles::new(&*self.files);
+        (self.game, self.start) = begin(&recording_files, parameters)?;
+        self.sources = recording_files.paths(true);
+        self.begin_segment();
         Ok(())
     }
 
     /// Starts the level anew from its files. The player stays, unless the map no longer reaches.
     pub fn reload(&mut self) -> Result<(), Error> {
-        let (noted, stance) = (Noted::new(&*self.files), self.game.stance());
-        let begun = begin(&noted, self.start.opening.clone());
-        self.sources = noted.paths(true);
+        let (recording_files, pose) = (RecordingFiles::new(&*self.files), self.game.pose());
+        let begun = begin(&recording_files, self.start.parameters.clone());
+        self.sources = recording_files.paths(true);
         let was_alive = self.game.outcome().is_none();
         let (game, start) = begun?;
         if let Some(demo) = self.recording.as_mut().filter(|_| !start.has_level_of(&self.start)) {
@@ -126,22 +138,22 @@ impl Campaign {
             *demo = Demo::default();
         }
         (self.game, self.start) = (game, start);
-        if was_alive && self.game.scene().level().check_position(stance.position, "").is_ok() {
-            self.game.place(&stance);
+        if was_alive && self.game.scene().level().check_position(pose.position, "").is_ok() {
+            self.game.place(&pose);
         }
-        self.begin_leg();
+        self.begin_segment();
         Ok(())
     }
 
-    fn reseeded(&self, opening: Opening) -> Opening {
-        Opening { seed: self.start.opening.seed.wrapping_add(1), ..opening }
+    fn reseeded(&self, parameters: StartParameters) -> StartParameters {
+        StartParameters { seed: self.start.parameters.seed.wrapping_add(1), ..parameters }
     }
 
-    fn begin_leg(&mut self) {
+    fn begin_segment(&mut self) {
         if let Some(demo) = &mut self.recording {
             // At a level's very start, its opening says it all.
             let is_fresh = self.game.is_at_start();
-            demo.begin_leg(if is_fresh {
+            demo.begin_segment(if is_fresh {
                 self.start.clone()
             } else {
                 self.start.advanced_to(&self.game)
@@ -150,9 +162,9 @@ impl Campaign {
     }
 }
 
-fn begin(files: &dyn Files, opening: Opening) -> Result<(Game, Save), Error> {
-    let (game, warnings) = opening.begin(files)?;
+fn begin(files: &dyn Files, parameters: StartParameters) -> Result<(Game, Save), Error> {
+    let (game, warnings) = parameters.begin(files)?;
     warnings.iter().for_each(|warning| log::warn!("{warning}"));
-    let start = Save::at_start(opening, &game);
+    let start = Save::at_start(parameters, &game);
     Ok((game, start))
 }

@@ -33,7 +33,7 @@ impl App {
             }
             None => Ok(()),
         };
-        result.unwrap_or_else(|error| self.hud.complain(error));
+        result.unwrap_or_else(|error| self.hud.show_error(error));
     }
 
     /// Takes notches of the wheel, upwards, or parts of one.
@@ -72,20 +72,21 @@ impl App {
     pub fn pause(&mut self) {
         (self.controls, self.has_mouse_look) = Default::default();
         let game = &self.campaign.game;
-        let is_fighting = game.kit().is_some() && game.outcome().is_none();
+        let is_fighting = game.inventory().is_some() && game.outcome().is_none();
         if is_fighting && self.menu.is_none() && !self.campaign.is_replay() {
             self.open(Page::Main);
         }
     }
 
     fn perform(&mut self, action: Action) -> Result<(), Error> {
-        let kit = self.campaign.game.kit();
+        let inventory = self.campaign.game.inventory();
         match action {
             Action::Weapon1 | Action::Weapon2 | Action::Weapon3 | Action::Weapon4 => {
                 self.controls.weapon = Some(action as usize - Action::Weapon1 as usize);
             }
             Action::NextWeapon | Action::PreviousWeapon => {
-                self.controls.weapon = kit.map(|it| it.weapon_beside(action == Action::NextWeapon));
+                self.controls.weapon =
+                    inventory.map(|it| it.weapon_beside(action == Action::NextWeapon));
             }
             Action::Map => self.shows_map ^= true,
             Action::Menu if self.hud.shows_keys => self.hud.shows_keys = false,

@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2, UVec2};
 
 use super::font::{self, Font};
 use super::panel::{BACKDROP, GOLD, RED, TEXT};
-use crate::formats::art::stock;
+use crate::formats::art::embedded;
 use crate::game::Event;
 use crate::math::heading;
 use crate::render::{Layout, Picture, Settings};
@@ -46,9 +46,9 @@ impl Effects {
     pub fn install(scene: &mut Scene) -> Result<Self, LevelError> {
         let mut weapons = Vec::new();
         for weapon in &WEAPONS {
-            let own = scene.level().quest.art.get(weapon.name).copied();
+            let own = scene.level().gameplay.art.get(weapon.name).copied();
             let sheet =
-                own.map_or_else(|| stock(weapon.name), |id| scene.level().atlas[id].clone());
+                own.map_or_else(|| embedded(weapon.name), |id| scene.level().atlas[id].clone());
             let height = if own.is_some() { 1.0 } else { WEAPON_HEIGHT };
             let frames = sheet.pictures().take(sheet.frames() as usize);
             weapons

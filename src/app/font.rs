@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2};
 
 use super::panel::{BACKDROP, Line, Panel, Style};
-use crate::formats::art::stock;
+use crate::formats::art::embedded;
 use crate::render::{Picture, Size};
 use crate::world::{LevelError, Rgb, Scene, Texel, Texture, TextureId};
 
@@ -66,7 +66,7 @@ impl Font {
     pub fn install(scene: &mut Scene) -> Result<Self, LevelError> {
         let block =
             Texture::from_sheet(2, 1, 2, 1, |x, _| Texel::new([0, 0, 0, 255 - 48 * x as u8], 0));
-        Ok(Self { glyphs: scene.add_texture(stock("font"))?, block: scene.add_texture(block?)? })
+        Ok(Self { glyphs: scene.add_texture(embedded("font"))?, block: scene.add_texture(block?)? })
     }
 
     /// A rectangle of one colour.

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::bindings::{Action, Bindings};
 use super::panel::{FAINT, GOLD, Line, Panel, RED, Style, TEXT, wrapped};
-use crate::game::kit::Kit;
+use crate::game::inventory::Inventory;
 use crate::game::{Event, Game, Outcome};
 use crate::world::rules::{FULL_AMMO, FULL_HEALTH, Key, WEAPONS};
 use crate::world::{Rgb, TICKS_PER_SECOND};
@@ -41,7 +41,7 @@ impl Hud {
         self.message = Some((message, TEXT, LONG_MESSAGE_TIME));
     }
 
-    pub fn complain(&mut self, error: impl ToString) {
+    pub fn show_error(&mut self, error: impl ToString) {
         log::error!("{}", error.to_string());
         self.message = Some((error.to_string(), RED, LONG_MESSAGE_TIME));
     }
@@ -93,7 +93,7 @@ impl Hud {
 }
 
 /// The status bar, in the bottom corners.
-pub fn status(kit: &Kit) -> [Panel; 2] {
+pub fn status(inventory: &Inventory) -> [Panel; 2] {
     let gauge = |name: &str, amount: u8, full: u8, colour| {
         let fraction = f64::from(amount) / f64::from(full);
         [
@@ -101,19 +101,20 @@ pub fn status(kit: &Kit) -> [Panel; 2] {
             Line::new("", colour, Style::Gauge(fraction)),
         ]
     };
-    let keys = Key::VARIANTS.iter().zip([GOLD, SILVER]).filter(|(key, _)| kit.has_key(**key));
+    let keys = Key::VARIANTS.iter().zip([GOLD, SILVER]).filter(|(key, _)| inventory.has_key(**key));
     let keys = keys.map(|(key, colour)| Line::new(format!("{key} key"), colour, Style::Plain));
-    let health_colour = if kit.health > LOW_HEALTH { GREEN } else { RED };
-    let health = gauge("HEALTH", kit.health, FULL_HEALTH, health_colour);
-    let score = Line::new(format!("SCORE {:>7}", kit.score), FAINT, Style::Plain);
+    let health_colour = if inventory.health > LOW_HEALTH { GREEN } else { RED };
+    let health = gauge("HEALTH", inventory.health, FULL_HEALTH, health_colour);
+    let score = Line::new(format!("SCORE {:>7}", inventory.score), FAINT, Style::Plain);
 
-    let slot = |weapon: usize| match kit.has_weapon(weapon) {
-        true if weapon == kit.weapon() => format!("[{}]", weapon + 1),
+    let slot = |weapon: usize| match inventory.has_weapon(weapon) {
+        true if weapon == inventory.weapon() => format!("[{}]", weapon + 1),
         true => format!(" {} ", weapon + 1),
         false => " - ".into(),
     };
     let weapons = Line::new(String::from_iter((0..WEAPONS.len()).map(slot)), FAINT, Style::Centred);
-    let ammo = gauge("AMMO", kit.ammo, FULL_AMMO, if kit.ammo > 0 { GOLD } else { RED });
+    let ammo =
+        gauge("AMMO", inventory.ammo, FULL_AMMO, if inventory.ammo > 0 { GOLD } else { RED });
     [
         Panel::new([0, 2], keys.chain(health).chain([score])),
         Panel::new([2, 2], ammo.into_iter().chain([weapons])),
@@ -145,7 +146,7 @@ pub fn ending(game: &Game, leads_on: bool, keys: &Bindings) -> Option<Panel> {
     }
     lines.extend([
         row("Time", format!("{}:{:02}", seconds / 60, seconds % 60)),
-        row("Score", game.kit()?.score.to_string()),
+        row("Score", game.inventory()?.score.to_string()),
         Line::plain(""),
         prompt("go on"),
     ]);

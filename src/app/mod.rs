@@ -116,7 +116,7 @@ impl App {
             shows_map,
             since_ending,
         };
-        app.restage().unwrap_or_else(|error| app.hud.complain(error));
+        app.reset_ui().unwrap_or_else(|error| app.hud.show_error(error));
         app
     }
 
@@ -174,7 +174,7 @@ impl App {
         for &event in game.events().iter().filter(|_| has_moved) {
             match event {
                 Event::Sound(cue, place_q16) => self.voices.add(cue, place_q16, &listener),
-                _ if game.kit().is_some() => self.hud.notice(event),
+                _ if game.inventory().is_some() => self.hud.notice(event),
                 _ => {}
             }
             effects.iter_mut().for_each(|effects| effects.notice(event));
@@ -201,12 +201,12 @@ impl App {
     /// The text over the picture, from back to front, with messages wrapped at so many columns.
     pub fn panels(&self, columns: usize) -> Vec<Panel> {
         let (game, keys) = (&self.campaign.game, &self.preferences.keys);
-        let mut panels = Vec::from_iter(game.kit().into_iter().flat_map(hud::status));
+        let mut panels = Vec::from_iter(game.inventory().into_iter().flat_map(hud::status));
         panels.extend(match &self.menu {
             _ if self.hud.shows_keys => None,
             Some(menu) => Some(menu.panel(&self.preferences)),
             None if game.outcome() == Some(Outcome::Died) && !self.awaits_key() => None,
-            None => hud::ending(game, self.campaign.onward().is_some(), keys),
+            None => hud::ending(game, self.campaign.next_level().is_some(), keys),
         });
         panels.extend(self.hud.panels(keys, columns));
         panels
@@ -254,13 +254,13 @@ impl App {
     fn install_art(&mut self) {
         let game = &mut self.campaign.game;
         if self.art.0 != game.scene().id() {
-            let (is_armed, scene) = (game.kit().is_some(), game.scene_mut());
-            let mut complain = |error: &LevelError| {
-                self.hud.complain(format!("no room for the game's own pictures: {error}"))
+            let (is_armed, scene) = (game.inventory().is_some(), game.scene_mut());
+            let mut show_error = |error: &LevelError| {
+                self.hud.show_error(format!("no room for the game's own pictures: {error}"))
             };
-            let font = Font::install(scene).inspect_err(&mut complain).ok();
+            let font = Font::install(scene).inspect_err(&mut show_error).ok();
             let effects =
-                is_armed.then(|| Effects::install(scene).inspect_err(complain).ok()).flatten();
+                is_armed.then(|| Effects::install(scene).inspect_err(show_error).ok()).flatten();
             self.art = (scene.id(), font.map(|font| (font, effects)));
         }
     }

@@ -10,9 +10,11 @@ use crate::game::Outcome;
 impl App {
     /// Leaves the tally, or the word of death.
     pub(super) fn go_on(&mut self) -> Result<(), Error> {
-        match (self.campaign.game.outcome(), self.campaign.onward()) {
+        match (self.campaign.game.outcome(), self.campaign.next_level()) {
             (Some(Outcome::Died), _) => self.campaign.restart(),
-            (_, Some(opening)) => self.campaign.enter(opening).and_then(|()| self.announce_level()),
+            (_, Some(parameters)) => {
+                self.campaign.enter(parameters).and_then(|()| self.announce_level())
+            }
             (_, None) => {
                 self.open(Page::NewGame);
                 Ok(())
@@ -22,7 +24,7 @@ impl App {
 
     /// Names a level that has just begun, and saves its start.
     pub(super) fn announce_level(&mut self) -> Result<(), Error> {
-        if self.campaign.game.kit().is_none() {
+        if self.campaign.game.inventory().is_none() {
             return Ok(());
         }
         self.hud.say(self.level_name().to_owned());
@@ -31,14 +33,14 @@ impl App {
 
     /// Greets a campaign that has just been put in place. The save of one that is in progress is
     /// offered, and not replaced.
-    pub fn restage(&mut self) -> Result<(), Error> {
+    pub fn reset_ui(&mut self) -> Result<(), Error> {
         (self.menu, self.shows_map) = (None, false);
         self.hud.advance(std::time::Duration::MAX);
-        if self.campaign.game.kit().is_none() || self.campaign.is_replay() {
+        if self.campaign.game.inventory().is_none() || self.campaign.is_replay() {
             return Ok(());
         }
         let reached = self.saves().read(Slot::Level).ok().flatten();
-        let is_in_progress = reached.is_some_and(|(save, _)| save.opening.levels_done > 0);
+        let is_in_progress = reached.is_some_and(|(save, _)| save.parameters.levels_done > 0);
         if !is_in_progress {
             self.announce_level()?;
         }

@@ -19,7 +19,7 @@ const MOUSE_SPEED: RangeInclusive<f64> = 0.1..=10.0;
 /// What draws the frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase")]
-pub enum Choice {
+pub enum BackendKind {
     /// A hardware GPU if there is one, and else the CPU.
     Auto,
     Gpu,
@@ -27,7 +27,7 @@ pub enum Choice {
     Reference,
 }
 
-impl Choice {
+impl BackendKind {
     /// Never `Auto`.
     pub fn resolved(self, has_hardware: bool) -> Self {
         match self {
@@ -64,7 +64,7 @@ pub struct Preferences {
     pub render_scale: f64,
     pub fov_deg: Option<f64>,
     pub filter: Filter,
-    pub backend: Choice,
+    pub backend: BackendKind,
     pub vsync: bool,
     pub mouse_speed: f64,
     pub invert_mouse: bool,
@@ -80,7 +80,7 @@ impl Default for Preferences {
             render_scale: 1.0,
             fov_deg: None,
             filter: Filter::default(),
-            backend: Choice::Auto,
+            backend: BackendKind::Auto,
             vsync: true,
             mouse_speed: 1.0,
             invert_mouse: false,

@@ -104,7 +104,7 @@ fn recipe(cue: Cue) -> Vec<Partial> {
 }
 
 fn look_of(name: &str) -> &str {
-    enemy_named(name).map_or(name, |kind| kind.look)
+    enemy_named(name).map_or(name, |kind| kind.sprite_set)
 }
 
 fn voice_hz(name: &str) -> f32 {

@@ -45,7 +45,7 @@ impl Voices {
 
     pub fn take(&mut self, level: &Level, volume: f64) -> Vec<Voice> {
         let voice = |(cue, gains): (Cue, [f32; 2])| {
-            let own = level.quest.sounds.get(&cue);
+            let own = level.gameplay.sounds.get(&cue);
             let sound =
                 own.unwrap_or_else(|| self.built_in.entry(cue).or_insert_with(|| synthesise(cue)));
             // Loudness is heard as about the root of the amplitude.

@@ -11,7 +11,7 @@ use glam::DVec2;
 use pollster::block_on;
 
 use super::Failure;
-use crate::app::preferences::Choice;
+use crate::app::preferences::BackendKind;
 use crate::formats::{self, Disk, Loaded};
 use crate::frontend::adapters::{self, NO_ADAPTER};
 use crate::frontend::disk::load_shaders;
@@ -172,8 +172,8 @@ impl DeviceArgs {
 #[command(next_help_heading = "Backend")]
 pub struct BackendArgs {
     /// What draws the frames [default: auto, a hardware GPU if there is one and else cpu]
-    #[arg(long, value_parser = one_of::<Choice>())]
-    pub backend: Option<Choice>,
+    #[arg(long, value_parser = one_of::<BackendKind>())]
+    pub backend: Option<BackendKind>,
     /// Threads of the cpu backend [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads)]
     pub threads: Option<NonZeroUsize>,
@@ -183,33 +183,33 @@ pub struct BackendArgs {
 
 impl BackendArgs {
     /// Flags that only a GPU can honour turn `auto` into `gpu`.
-    pub fn choice(&self) -> Option<Choice> {
+    pub fn choice(&self) -> Option<BackendKind> {
         let DeviceArgs { adapter, kernel, shaders, .. } = &self.device;
         let implies_gpu = adapter.is_some() || kernel.is_some() || shaders.is_some();
-        let is_open = matches!(self.backend, None | Some(Choice::Auto));
-        if is_open && implies_gpu { Some(Choice::Gpu) } else { self.backend }
+        let is_open = matches!(self.backend, None | Some(BackendKind::Auto));
+        if is_open && implies_gpu { Some(BackendKind::Gpu) } else { self.backend }
     }
 
     /// Opens the backend for drawing without a window.
     pub fn open(&self) -> Result<Backend, Failure> {
-        self.open_as(self.choice().unwrap_or(Choice::Auto))
+        self.open_as(self.choice().unwrap_or(BackendKind::Auto))
     }
 
-    pub fn open_as(&self, choice: Choice) -> Result<Backend, Failure> {
+    pub fn open_as(&self, choice: BackendKind) -> Result<Backend, Failure> {
         let shaders = self.device.load_shaders()?;
         let kernel = self.device.kernel.unwrap_or_default();
         let open_gpu =
             |adapter| block_on(GpuBackend::open(adapter, kernel, shaders.as_ref())).map(Box::new);
         match choice {
-            Choice::Reference => Ok(Backend::Reference),
-            Choice::Cpu => self.device.cpu(self.threads).map(Backend::Cpu),
-            Choice::Gpu => {
+            BackendKind::Reference => Ok(Backend::Reference),
+            BackendKind::Cpu => self.device.cpu(self.threads).map(Backend::Cpu),
+            BackendKind::Gpu => {
                 let adapters = self.device.adapters()?;
                 Ok(Backend::Gpu(open_gpu(
                     adapters.first().ok_or(Failure::System(NO_ADAPTER.into()))?,
                 )?))
             }
-            Choice::Auto => {
+            BackendKind::Auto => {
                 for adapter in
                     self.device.adapters()?.iter().filter(|it| !is_software(&it.get_info()))
                 {

@@ -20,8 +20,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     expect_extension(&args.output, "toml")?;
     let loaded = args.level.load()?;
     expect_no_source(&args.output, &loaded.sources)?;
-    let quest = &loaded.level.quest;
-    if !quest.sounds.is_empty() || quest.next.is_some() || quest.secret.is_some() {
+    let gameplay = &loaded.level.gameplay;
+    if !gameplay.sounds.is_empty() || gameplay.next.is_some() || gameplay.secret.is_some() {
         log::warn!("the level's own sounds, and the level that follows it, are not written");
     }
     let stem = args.output.file_stem().unwrap_or_default().to_string_lossy();

@@ -9,7 +9,7 @@ use super::stage::{Stage, StageArgs};
 use super::{Failure, expect_extension, save, unwritable};
 use crate::app::Campaign;
 use crate::formats::Disk;
-use crate::game::save::Opening;
+use crate::game::save::StartParameters;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,17 +41,17 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         .map(|path| Ok::<_, Failure>((path, folder_for(path)?)))
         .transpose()?;
     let mut stage = Stage::find(&args.stage);
-    let mut opening = Opening {
+    let mut parameters = StartParameters {
         palette: args.level.palette.clone(),
         difficulty: args.level.difficulty.unwrap_or(stage.preferences.difficulty),
         explore: args.explore,
         seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
-        ..Opening::new(args.level.path())
+        ..StartParameters::new(args.level.path())
     };
-    opening.address.map = args.level.map;
+    parameters.level.map = args.level.map;
     // A save must find its level from any folder.
-    opening.relocate(|path| std::path::absolute(path).unwrap_or(path.into()));
-    let mut campaign = Campaign::begin(Rc::new(Disk), opening)?;
+    parameters.relocate(|path| std::path::absolute(path).unwrap_or(path.into()));
+    let mut campaign = Campaign::begin(Rc::new(Disk), parameters)?;
 
     let mut start = campaign.game.scene().level().start;
     args.camera.apply(campaign.game.scene().level(), &mut start, &mut stage.settings)?;

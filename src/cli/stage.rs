@@ -2,7 +2,7 @@
 
 use super::args::{BackendArgs, PictureArgs, number, one_of, size};
 use super::{Failure, print};
-use crate::app::preferences::{Choice, Preferences};
+use crate::app::preferences::{BackendKind, Preferences};
 use crate::app::store::{Nowhere, Store};
 use crate::app::{App, Campaign};
 use crate::frontend::home;
@@ -90,7 +90,7 @@ impl<'a> Stage<'a> {
         let mut app =
             App::new(campaign, store, self.preferences.clone(), self.settings, is_textual);
         self.fault.iter().for_each(|fault| {
-            app.hud.complain(format!("{fault}\nThe default settings are in use."))
+            app.hud.show_error(format!("{fault}\nThe default settings are in use."))
         });
         app
     }
@@ -102,14 +102,15 @@ impl<'a> Stage<'a> {
     /// Runs until the app ends.
     pub fn show(self, app: &mut App) -> Result<(), Failure> {
         let StageArgs { size, fullscreen, max_fps, style, ref backend, .. } = *self.args;
-        let (device, insists) = (&backend.device, backend.choice() == Some(Choice::Gpu));
+        let (device, requires_gpu) = (&backend.device, backend.choice() == Some(BackendKind::Gpu));
         let host =
             || Host::new(device.shaders.clone()).map_err(|it| Failure::System(it.to_string()));
         // So few pixels are drawn sooner than a GPU could hand them back.
-        let open = |choice: Choice| backend.open_as(choice.resolved(false));
+        let open = |choice: BackendKind| backend.open_as(choice.resolved(false));
         let printer = |colours| -> Result<Printer, Failure> {
             let first = open(self.preferences.backend);
-            let first = if insists { first } else { first.or_else(|_| open(Choice::Cpu)) };
+            let first =
+                if requires_gpu { first } else { first.or_else(|_| open(BackendKind::Cpu)) };
             Ok(Printer::new(first?, style, colours, self.settings.shading))
         };
         match self.place {
@@ -121,7 +122,7 @@ impl<'a> Stage<'a> {
                     shaders: device.load_shaders()?,
                     cpu: device.cpu(backend.threads)?,
                     vsync: self.preferences.vsync,
-                    insists,
+                    requires_gpu,
                 };
                 let options = window::Options { size, fullscreen, max_fps };
                 display.play(app, host()?, options, painter).map_err(|failure| match failure {

@@ -10,7 +10,7 @@ use crate::frontend::terminal::Printer;
 use crate::frontend::terminal::picture::Style;
 use crate::frontend::terminal::screen::Colours;
 use crate::game::Input;
-use crate::game::save::Opening;
+use crate::game::save::StartParameters;
 use crate::render::{Backend, Settings, Shading, Size, cpu};
 
 /// A tick of a hall in which 1,000 enemies chase and attack a player who runs and fires.
@@ -26,7 +26,7 @@ pub fn crowded_tick() -> impl FnMut() {
         .map(|kind| format!("legend.{}.thing.enemy = '{kind}'\n", &kind[..1]));
     let text = format!("version = 1\ngrid = {:?}\n{}", String::from_iter(rows), legend.concat());
     let files = Memory::default().with("hall.toml", text);
-    let (mut game, _) = Opening::new("hall.toml").begin(&files).expect("the hall is valid");
+    let (mut game, _) = StartParameters::new("hall.toml").begin(&files).expect("the hall is valid");
     move || {
         game.keep_fighting();
         game.tick(&Input { forward: 127, turn: 40, run: true, fire: true, ..Input::default() });
@@ -36,7 +36,7 @@ pub fn crowded_tick() -> impl FnMut() {
 /// A frame of the first level on a terminal of 200x50, drawn on one thread and encoded, as the
 /// player turns. `style` is as on the command line.
 pub fn terminal_frame(style: &str) -> impl FnMut() + use<> {
-    let campaign = Campaign::begin(Rc::new(Memory::default()), Opening::new(FIRST_LEVEL));
+    let campaign = Campaign::begin(Rc::new(Memory::default()), StartParameters::new(FIRST_LEVEL));
     let (campaign, settings) =
         (campaign.expect("it is built in"), Settings::new(Size::fitting(1.0, 1.0)));
     let mut app = App::new(campaign, Box::new(Nowhere), Default::default(), settings, true);

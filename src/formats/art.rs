@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::picture::{Layout, Sheet};
-use crate::world::quest::Role;
+use crate::world::gameplay::EntityKind;
 use crate::world::{Atlas, LevelError, Sprite, Texture, TextureId};
 
 /// The scale of the built-in art.
@@ -51,18 +51,18 @@ pub(super) fn sheet(name: &str) -> Option<(Sheet, u32)> {
 }
 
 /// A texture that the readers themselves rely on.
-pub fn stock(name: &str) -> Texture {
+pub fn embedded(name: &str) -> Texture {
     builtin_texture(name).unwrap_or_else(|| panic!("the built-in art lacks {name}"))
 }
 
 /// Built-in textures in one atlas, each added when it is first asked for.
 #[derive(Default)]
-pub struct Stock(BTreeMap<String, TextureId>);
+pub struct BuiltinArt(BTreeMap<String, TextureId>);
 
-impl Stock {
+impl BuiltinArt {
     pub fn get(&mut self, atlas: &mut Atlas, name: &str) -> Result<TextureId, LevelError> {
         if !self.0.contains_key(name) {
-            let texture = stock(name);
+            let texture = embedded(name);
             let known = atlas.iter().find(|(_, known)| **known == texture).map(|(id, _)| id);
             self.0.insert(name.to_owned(), known.map_or_else(|| atlas.add(texture), Ok)?);
         }
@@ -78,10 +78,10 @@ impl Stock {
 }
 
 /// The name of the built-in picture of a pickup, or of an enemy at rest.
-pub fn look_of(role: Role) -> String {
-    match role {
-        Role::Pickup(kind) => kind.look.to_owned(),
-        Role::Enemy(enemy) => format!("{}-walk", enemy.kind.look),
+pub fn look_of(entity: EntityKind) -> String {
+    match entity {
+        EntityKind::Pickup(kind) => kind.sprite_set.to_owned(),
+        EntityKind::Enemy(enemy) => format!("{}-walk", enemy.kind.sprite_set),
     }
 }
 
@@ -101,7 +101,7 @@ mod tests {
             let glows = texture.pictures().flatten().any(|texel| texel.glow() > 0);
             assert_eq!(glows, ART.contains(format!("{name}.glow.png")), "{name}");
         }
-        assert_eq!(stock("font").frames(), 95);
+        assert_eq!(embedded("font").frames(), 95);
         assert_eq!(builtin_texture("index"), None);
     }
 
@@ -109,8 +109,10 @@ mod tests {
     fn every_enemy_pickup_and_weapon_has_its_pictures() {
         use crate::world::rules::{ENEMIES, PICKUPS, POSES, WEAPONS, pickup_named};
         let poses = |look| POSES[1..].iter().map(move |pose| format!("{look}-{pose}"));
-        let others = PICKUPS.iter().map(|it| it.look).chain(WEAPONS.iter().map(|it| it.name));
-        for name in ENEMIES.iter().flat_map(|it| poses(it.look)).chain(others.map(String::from)) {
+        let others = PICKUPS.iter().map(|it| it.sprite_set).chain(WEAPONS.iter().map(|it| it.name));
+        for name in
+            ENEMIES.iter().flat_map(|it| poses(it.sprite_set)).chain(others.map(String::from))
+        {
             assert!(names().any(|known| known == name), "{name}");
         }
         assert!(ENEMIES.iter().filter_map(|it| it.drops).all(|it| pickup_named(it).is_some()));

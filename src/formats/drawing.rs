@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::{IVec2, UVec2};
 use image::ImageFormat;
 
-use super::art::Stock;
+use super::art::BuiltinArt;
 use super::{Error, Loaded, masonry, picture, plan, start, walls};
 use crate::world::{Atlas, LevelError, Rgb, Shape, Texel, Texture, Tile};
 
@@ -39,7 +39,7 @@ pub(super) fn recognises(path: &Path, bytes: &[u8]) -> bool {
 pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
     let pixels = picture::decode_large(bytes).map_err(|cause| Error::in_file(path, cause))?;
     let size = UVec2::from(pixels.dimensions());
-    let mut stock = Stock::default();
+    let mut stock = BuiltinArt::default();
     let tile_of = |pixel, atlas: &mut Atlas| -> Result<Tile, LevelError> {
         let ground =
             Tile::open(stock.get(atlas, walls::FLOOR)?, Some(stock.get(atlas, walls::CEILING)?));

@@ -89,13 +89,13 @@ fn direct(path: &Path) -> PathBuf {
 }
 
 /// Files that remember which of them were asked for.
-pub(crate) struct Noted<'a> {
+pub(crate) struct RecordingFiles<'a> {
     files: &'a dyn Files,
     /// Each with whether it could be read.
     asked: RefCell<Vec<(PathBuf, bool)>>,
 }
 
-impl<'a> Noted<'a> {
+impl<'a> RecordingFiles<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
         Self { files, asked: RefCell::default() }
     }
@@ -110,7 +110,7 @@ impl<'a> Noted<'a> {
     }
 }
 
-impl Files for Noted<'_> {
+impl Files for RecordingFiles<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let bytes = self.files.read(path);
         self.asked.borrow_mut().push((path.to_owned(), bytes.is_ok()));

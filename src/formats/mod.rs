@@ -39,7 +39,7 @@ pub use art::builtin_texture;
 pub use builtin::builtin_names;
 pub use error::Error;
 pub(crate) use error::printable;
-pub(crate) use files::Noted;
+pub(crate) use files::RecordingFiles;
 pub use files::{Disk, Files, Memory};
 pub use native::{Written, write};
 pub(crate) use source::Source;
@@ -87,7 +87,7 @@ impl Loaded {
 
 /// Reads the level at `path`, in whichever format it is, or the built-in one `builtin:NAME`.
 pub fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded, Error> {
-    let files = Noted::new(files);
+    let files = RecordingFiles::new(files);
     let builtin_name = builtin::name_in(path);
     let mut loaded = match builtin_name {
         Some(name) => expect_one_map(path, options).and_then(|()| builtin::read(path, name))?,

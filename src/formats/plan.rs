@@ -81,8 +81,8 @@ impl<'a> Plan<'a> {
 
     fn build(&self) -> Result<Level, LevelError> {
         let mut atlas = Atlas::default();
-        let floor = atlas.add(art::stock(walls::FLOOR))?;
-        let ground = Tile::open(floor, Some(atlas.add(art::stock(walls::CEILING))?));
+        let floor = atlas.add(art::embedded(walls::FLOOR))?;
+        let ground = Tile::open(floor, Some(atlas.add(art::embedded(walls::CEILING))?));
         let mut level = Level::new(self.size.x, self.size.y, atlas, ground)?;
 
         let mut walls = Walls::default();

@@ -62,14 +62,14 @@ fn content(level: &Level) -> impl PartialEq + std::fmt::Debug {
         (it.shape, it.number, it.faces.map(look), look(it.floor), it.ceiling.map(look))
     });
     let sprites = level.sprites.iter().map(|it| {
-        (it.position, look(it.texture), it.scale, it.lift, it.angle_deg, it.solid, it.role)
+        (it.position, look(it.texture), it.scale, it.lift, it.angle_deg, it.solid, it.entity)
     });
-    let (air, quest) = (level.atmosphere, &level.quest);
-    let art = quest.art.iter().map(|(name, &id)| (name.clone(), look(id)));
+    let (air, gameplay) = (level.atmosphere, &level.gameplay);
+    let art = gameplay.art.iter().map(|(name, &id)| (name.clone(), look(id)));
     (
         (Vec::from_iter(tiles), Vec::from_iter(sprites), Vec::from_iter(art), level.lights.clone()),
         (air.ambient, air.side_shade, air.fog_colour, air.fog_distance, air.sky.map(look)),
-        (level.name.clone(), level.start, quest.marks.clone()),
+        (level.name.clone(), level.start, gameplay.specials.clone()),
     )
 }
 

@@ -25,7 +25,7 @@ impl Walls {
     /// One of the plain walls for 1 to 8; for other numbers, one of them dyed.
     pub fn texture(&mut self, number: u32) -> Texture {
         let index = number.wrapping_sub(1) as usize % PLAIN.len();
-        let plain = self.0[index].get_or_insert_with(|| art::stock(PLAIN[index])).clone();
+        let plain = self.0[index].get_or_insert_with(|| art::embedded(PLAIN[index])).clone();
         if Self::name(number).is_some() { plain } else { dyed(plain, dye(number)) }
     }
 }
@@ -66,7 +66,7 @@ mod tests {
             assert!(seen.insert(average), "wall {number}");
             atlas.add(texture).unwrap();
         }
-        atlas.add(art::stock(FLOOR)).and_then(|_| atlas.add(art::stock(CEILING))).unwrap();
-        assert_eq!(walls.texture(2), art::stock("brick"));
+        atlas.add(art::embedded(FLOOR)).and_then(|_| atlas.add(art::embedded(CEILING))).unwrap();
+        assert_eq!(walls.texture(2), art::embedded("brick"));
     }
 }

@@ -50,8 +50,8 @@ impl Reloader {
 }
 
 fn watch(paths: &[PathBuf]) -> Option<Watcher> {
-    let complain = |error: &notify::Error| log::warn!("edits will not reload: {error}");
-    (!paths.is_empty()).then(|| Watcher::new(paths).inspect_err(complain).ok())?
+    let show_error = |error: &notify::Error| log::warn!("edits will not reload: {error}");
+    (!paths.is_empty()).then(|| Watcher::new(paths).inspect_err(show_error).ok())?
 }
 
 fn report(app: &mut App, what: &str, result: Result<(), String>) -> Option<String> {

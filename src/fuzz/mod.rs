@@ -17,7 +17,7 @@ use crate::formats::testing::{CUB_SCENE, TILES, cub_project, wolf_game};
 use crate::formats::{Error, Memory};
 use crate::game::demo::Demo;
 use crate::game::envelope::wrap;
-use crate::game::save::{Opening, Save};
+use crate::game::save::{Save, StartParameters};
 use crate::render::{Frame, Settings, Size, reference};
 
 /// `wolf3d` takes its first byte for the choice of a file.
@@ -37,7 +37,8 @@ fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
     static WOLF: LazyLock<Memory> = LazyLock::new(wolf_game);
     let project =
         cub_project().with("a.pgm", TILES).with("a.cub", CUB_SCENE).with("a.toml", seeds::LEVEL);
-    let begin = |files: Memory, path: &str| Campaign::begin(Rc::new(files), Opening::new(path));
+    let begin =
+        |files: Memory, path: &str| Campaign::begin(Rc::new(files), StartParameters::new(path));
     let mut preferences = Preferences::default();
     let campaign = match reader {
         "text" => begin(project.with("a.txt", bytes), "a.txt")?,

@@ -7,7 +7,7 @@ use crate::app::Campaign;
 use crate::formats::testing::{CUB_SCENE, wolf_game};
 use crate::formats::{Files, Memory};
 use crate::game::Input;
-use crate::game::save::Opening;
+use crate::game::save::StartParameters;
 
 pub const LEVEL: &str = r##"version = 1
 grid = """
@@ -68,7 +68,7 @@ pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
 
 fn played() -> Campaign {
     let files = Rc::new(Memory::default().with("a.toml", LEVEL));
-    let mut campaign = Campaign::begin(files, Opening::new("a.toml")).unwrap();
+    let mut campaign = Campaign::begin(files, StartParameters::new("a.toml")).unwrap();
     campaign.record();
     (0..9).for_each(|_| _ = campaign.tick(Input { turn: 9, fire: true, ..Input::default() }));
     campaign

@@ -11,7 +11,7 @@ use super::sight::is_in_sight;
 use super::ways::STEPS;
 use super::{Event, Game};
 use crate::math::{ONE_Q16, point_in_map_q16};
-use crate::world::quest::{Enemy, Mark};
+use crate::world::gameplay::{Enemy, Special};
 use crate::world::rules::{Aim, EnemyKind};
 use crate::world::sound::Cue;
 use crate::world::{Difficulty, Sprite};
@@ -96,7 +96,7 @@ impl Actor {
 impl Game {
     pub(super) fn move_actors(&mut self) {
         if self.state.actors.iter().any(|actor| actor.mode == Mode::Chase) {
-            self.ways.lay_trail(&self.scene, &self.state.kit, self.state.player.cell());
+            self.ways.lay_trail(&self.scene, &self.state.inventory, self.state.player.cell());
         }
         for index in 0..self.state.actors.len() {
             let mut actor = self.state.actors[index];
@@ -198,8 +198,8 @@ impl Game {
     }
 
     fn patrol(&mut self, actor: &mut Actor) {
-        let turn = match self.scene.level().quest.mark(actor.goal) {
-            Some(Mark::Turn(eighths)) => eighths.into(),
+        let turn = match self.scene.level().gameplay.special(actor.goal) {
+            Some(Special::Turn(eighths)) => eighths.into(),
             _ => actor.facing,
         };
         if let Some(facing) = [turn, (turn + 4) % 8].into_iter().find(|&it| self.is_free(actor, it))
@@ -228,7 +228,7 @@ impl Game {
     }
 
     fn is_free(&self, actor: &Actor, facing: usize) -> bool {
-        self.ways.allows(&self.scene, &self.state.kit, actor.goal, STEPS[facing])
+        self.ways.allows(&self.scene, &self.state.inventory, actor.goal, STEPS[facing])
             && !self.ways.is_claimed(actor.goal + STEPS[facing])
     }
 

@@ -19,9 +19,11 @@ const DODGING_Q16: i32 = 6000;
 impl Game {
     pub(super) fn wield(&mut self, input: &Input) {
         if let Some(weapon) = input.weapon.checked_sub(1) {
-            self.state.kit.choose(weapon.into());
+            self.state.inventory.choose(weapon.into());
         }
-        let Some(weapon) = self.state.hand.tick(&mut self.state.kit, input.fire) else { return };
+        let Some(weapon) = self.state.hand.tick(&mut self.state.inventory, input.fire) else {
+            return;
+        };
         self.events.push(Event::Sound(Cue::Weapon(weapon as u8), None));
         let is_gun = WEAPONS[weapon].uses_ammo;
         if let Some(index) = self.target() {
@@ -67,7 +69,7 @@ impl Game {
         if actor.health == 0 {
             actor.mode = Mode::Dead { ticks: 0 };
             self.ways.release(actor.goal);
-            self.state.kit.score = self.state.kit.score.saturating_add(kind.points);
+            self.state.inventory.score = self.state.inventory.score.saturating_add(kind.points);
             self.events.push(Event::Sound(Cue::Death(kind.name), place_q16));
             if let Some(item) = drop {
                 self.state.lying[item] = true;
@@ -89,7 +91,7 @@ impl Game {
 
     /// For the benchmark: nobody dies or sleeps, and the gun never empties.
     pub(crate) fn keep_fighting(&mut self) {
-        (self.state.kit, self.state.outcome) = Default::default();
+        (self.state.inventory, self.state.outcome) = Default::default();
         for actor in &mut self.state.actors {
             actor.health = u16::MAX;
             actor.mode = if actor.is_calm() { Mode::Chase } else { actor.mode };
@@ -136,8 +138,8 @@ impl Game {
         let damage = if self.roster.difficulty == Difficulty::Gentle { damage / 4 } else { damage };
         if damage > 0 {
             self.events.extend([Event::Hurt { damage, from_q16 }, Event::Sound(Cue::Hurt, None)]);
-            self.state.kit.health = self.state.kit.health.saturating_sub(damage);
-            self.state.outcome = (self.state.kit.health == 0).then_some(Outcome::Died);
+            self.state.inventory.health = self.state.inventory.health.saturating_sub(damage);
+            self.state.outcome = (self.state.inventory.health == 0).then_some(Outcome::Died);
         }
     }
 }

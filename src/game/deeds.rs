@@ -4,7 +4,7 @@ use super::actor::Actor;
 use super::movers::{self, Use};
 use super::{Event, Game, Input, Outcome, State};
 use crate::math::{ONE_Q16, point_to_q16};
-use crate::world::quest::Mark;
+use crate::world::gameplay::Special;
 use crate::world::sound::Cue;
 
 /// How near the player must come to a pickup, on both axes.
@@ -24,11 +24,11 @@ impl Game {
             self.activate();
         }
         self.state.was_activating = input.activate;
-        if self.kit().is_some() {
+        if self.inventory().is_some() {
             self.take_items();
             self.wield(input);
-            let underfoot = self.scene.level().quest.mark(self.state.player.cell());
-            if let Some(Mark::Exit { is_secret, .. }) = underfoot {
+            let underfoot = self.scene.level().gameplay.special(self.state.player.cell());
+            if let Some(Special::Exit { is_secret, .. }) = underfoot {
                 self.leave(is_secret);
             }
         }
@@ -36,18 +36,18 @@ impl Game {
 
     fn activate(&mut self) {
         let target = movers::in_reach(&self.scene, &self.state.player.reach());
-        let mark = |cell| self.kit().and(self.scene.level().quest.mark(cell));
+        let special = |cell| self.inventory().and(self.scene.level().gameplay.special(cell));
         match target {
-            Some(Use::Door(door)) => match mark(self.scene.doors()[door].cell) {
-                Some(Mark::Lock(key)) if !self.state.kit.has_key(key) => {
+            Some(Use::Door(door)) => match special(self.scene.doors()[door].cell) {
+                Some(Special::Lock(key)) if !self.state.inventory.has_key(key) => {
                     if !self.state.was_activating {
                         self.events.extend([Event::Locked(key), Event::Sound(Cue::Locked, None)]);
                     }
                 }
                 _ => self.state.movers.open(&self.scene, door, &mut self.events),
             },
-            Some(Use::Wall(cell, face)) => match mark(cell) {
-                Some(Mark::Exit { is_secret, axis })
+            Some(Use::Wall(cell, face)) => match special(cell) {
+                Some(Special::Exit { is_secret, axis })
                     if axis.is_none_or(|axis| face.inward()[axis as usize] != 0) =>
                 {
                     self.leave(is_secret);
@@ -72,7 +72,7 @@ impl Game {
                 let place_q16 = point_to_q16(self.scene.level().sprites[sprite].position);
                 (place_q16 - self.state.player.position_q16).abs().max_element() < GRASP_Q16
             };
-            if self.state.lying[index] && is_near() && self.state.kit.take(kind) {
+            if self.state.lying[index] && is_near() && self.state.inventory.take(kind) {
                 self.state.lying[index] = false;
                 self.show_item(index);
                 let cue = match (kind.key, kind.points) {

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::save::Save;
 use super::{Game, Input, Look, envelope};
 use crate::formats::{Error, Files, is_builtin};
-use crate::limits::{DEMO_LEGS, RECORD_BYTES};
+use crate::limits::{DEMO_SEGMENTS, RECORD_BYTES};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Demo {
-    legs: Vec<Leg>,
+    legs: Vec<Segment>,
     /// At most so many have been recorded.
     #[serde(skip)]
     bytes: usize,
@@ -47,22 +47,22 @@ fn restored(stored: Stored) -> Input {
 
 /// Unbroken play. A new level, a restart or a load begins another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Leg {
+struct Segment {
     start: Save,
     inputs: Vec<Stored>,
     checksums: Vec<u16>,
 }
 
 impl Demo {
-    pub fn begin_leg(&mut self, start: Save) {
+    pub fn begin_segment(&mut self, start: Save) {
         self.legs.pop_if(|leg| leg.inputs.is_empty());
         let bytes = postcard::to_allocvec(&start).map_or(0, |it| it.len()) + TICK_BYTES;
-        if self.has_room_for(if self.legs.len() < DEMO_LEGS {
+        if self.has_room_for(if self.legs.len() < DEMO_SEGMENTS {
             bytes
         } else {
             RECORD_BYTES as usize
         }) {
-            self.legs.push(Leg { start, inputs: Vec::new(), checksums: Vec::new() });
+            self.legs.push(Segment { start, inputs: Vec::new(), checksums: Vec::new() });
         }
     }
 
@@ -94,8 +94,8 @@ impl Demo {
 
     /// Has its first level read from `level`, and those that lay beside that from beside this.
     pub fn move_level(&mut self, level: &Path) {
-        let recorded = self.start().opening.address.path.clone();
-        let paths = self.legs.iter_mut().map(|leg| &mut leg.start.opening.address.path);
+        let recorded = self.start().parameters.level.path.clone();
+        let paths = self.legs.iter_mut().map(|leg| &mut leg.start.parameters.level.path);
         for path in paths.filter(|path| **path == recorded || !is_builtin(path)) {
             *path = match path.strip_prefix(recorded.with_file_name("")) {
                 _ if *path == recorded => level.into(),
@@ -109,7 +109,7 @@ impl Demo {
     pub fn to_bytes(&self, folder: &Path) -> Result<Vec<u8>, postcard::Error> {
         let mut kept = self.clone();
         for leg in &mut kept.legs {
-            leg.start.opening.relocate(|path| {
+            leg.start.parameters.relocate(|path| {
                 match path.strip_prefix(folder).ok().and_then(Path::to_str) {
                     // Every system reads this separator.
                     Some(within) => within.replace(std::path::MAIN_SEPARATOR, "/").into(),
@@ -124,7 +124,8 @@ impl Demo {
         let bytes = files.read(path).map_err(|cause| Error::in_file(path, cause))?;
         let data = envelope::unwrap("demo", path, &bytes)?;
         // The count of legs comes first, and each takes far more memory than bytes.
-        if !postcard::take_from_bytes(&data).is_ok_and(|(legs, _)| (1..=DEMO_LEGS).contains(&legs))
+        if !postcard::take_from_bytes(&data)
+            .is_ok_and(|(legs, _)| (1..=DEMO_SEGMENTS).contains(&legs))
         {
             return Err(envelope::nonsense("demo", path));
         }
@@ -133,7 +134,7 @@ impl Demo {
             return Err(envelope::nonsense("demo", path));
         }
         for leg in &mut demo.legs {
-            leg.start.opening.relocate(|level| path.with_file_name("").join(level));
+            leg.start.parameters.relocate(|level| path.with_file_name("").join(level));
         }
         Ok(demo)
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kit::Kit;
+use super::inventory::Inventory;
 use crate::world::rules::WEAPONS;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ struct Attack {
 
 impl Hand {
     /// Returns the weapon if it strikes in this tick, having spent its ammunition.
-    pub fn tick(&mut self, kit: &mut Kit, is_firing: bool) -> Option<usize> {
+    pub fn tick(&mut self, inventory: &mut Inventory, is_firing: bool) -> Option<usize> {
         let (weapon, beat) = match &mut self.0 {
             Some(Attack { ticks_left: left @ 2.., .. }) => {
                 *left -= 1;
@@ -25,10 +25,10 @@ impl Hand {
             }
             Some(Attack { weapon, beat, .. }) if *beat + 1 < WEAPONS[*weapon].attack.len() => {
                 let is_last = *beat + 2 == WEAPONS[*weapon].attack.len();
-                let repeats = is_last && is_firing && kit.weapon() == *weapon;
+                let repeats = is_last && is_firing && inventory.weapon() == *weapon;
                 (*weapon, WEAPONS[*weapon].repeats_from.filter(|_| repeats).unwrap_or(*beat + 1))
             }
-            _ if is_firing => (kit.weapon(), 0),
+            _ if is_firing => (inventory.weapon(), 0),
             _ => {
                 self.0 = None;
                 return None;
@@ -37,13 +37,15 @@ impl Hand {
         let shown = WEAPONS[weapon].attack[beat];
         self.0 = Some(Attack { weapon, beat, ticks_left: shown.ticks });
         let cost = u8::from(WEAPONS[weapon].uses_ammo);
-        kit.ammo = kit.ammo.checked_sub(cost).filter(|_| shown.strikes)?;
+        inventory.ammo = inventory.ammo.checked_sub(cost).filter(|_| shown.strikes)?;
         Some(weapon)
     }
 
     /// A weapon and its frame.
-    pub fn picture(&self, kit: &Kit) -> (usize, u32) {
-        self.0.map_or((kit.weapon(), 0), |it| (it.weapon, WEAPONS[it.weapon].attack[it.beat].frame))
+    pub fn picture(&self, inventory: &Inventory) -> (usize, u32) {
+        self.0.map_or((inventory.weapon(), 0), |it| {
+            (it.weapon, WEAPONS[it.weapon].attack[it.beat].frame)
+        })
     }
 
     pub fn is_sound(&self) -> bool {

@@ -8,7 +8,7 @@ pub(crate) mod demo;
 mod dice;
 pub(crate) mod envelope;
 mod hand;
-pub(crate) mod kit;
+pub(crate) mod inventory;
 mod movers;
 mod player;
 mod roster;
@@ -25,7 +25,7 @@ use collision::Obstacles;
 use dice::Dice;
 use glam::IVec2;
 use hand::Hand;
-use kit::Kit;
+use inventory::Inventory;
 use movers::Movers;
 use player::Player;
 pub use player::{Input, Look};
@@ -57,7 +57,7 @@ pub struct Game {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct State {
     player: Player,
-    kit: Kit,
+    inventory: Inventory,
     hand: Hand,
     movers: Movers,
     /// In the order of the roster's enemies.
@@ -102,21 +102,27 @@ pub(crate) struct Tally {
 impl Game {
     /// Puts the player at `start`, to explore: nothing fights, and no door is locked.
     pub fn new(scene: Scene, start: &Camera) -> Self {
-        Self::assemble(scene, start, Roster::default(), Kit::default(), 0)
+        Self::assemble(scene, start, Roster::default(), Inventory::default(), 0)
     }
 
     /// Starts a level with its enemies, pickups, locks and exits.
     pub(crate) fn armed(
         mut level: Level,
         difficulty: Difficulty,
-        kit: Kit,
+        inventory: Inventory,
         seed: u64,
     ) -> Result<Self, LevelError> {
         let (roster, start) = (Roster::muster(&mut level, difficulty)?, level.start);
-        Ok(Self::assemble(Scene::new(level)?, &start, roster, kit, seed))
+        Ok(Self::assemble(Scene::new(level)?, &start, roster, inventory, seed))
     }
 
-    fn assemble(scene: Scene, start: &Camera, roster: Roster, kit: Kit, seed: u64) -> Self {
+    fn assemble(
+        scene: Scene,
+        start: &Camera,
+        roster: Roster,
+        inventory: Inventory,
+        seed: u64,
+    ) -> Self {
         let level = scene.level();
         let player = Player::new(start, level.size());
         let actors = roster.enemies.iter().map(|member| {
@@ -129,7 +135,7 @@ impl Game {
         });
         let state = State {
             player,
-            kit,
+            inventory,
             hand: Hand::default(),
             movers: Movers::new(&scene),
             actors: actors.collect(),
@@ -205,19 +211,19 @@ impl Game {
     }
 
     /// Where the player is, neither crouching nor bobbing.
-    pub(crate) fn stance(&self) -> Camera {
+    pub(crate) fn pose(&self) -> Camera {
         let eye_height = from_q16(self.state.player.standing_eye_q16);
         Camera { eye_height, ..self.camera(1.0, Look::default()) }
     }
 
     /// `None` while exploring.
-    pub(crate) fn kit(&self) -> Option<&Kit> {
-        self.roster.is_armed.then_some(&self.state.kit)
+    pub(crate) fn inventory(&self) -> Option<&Inventory> {
+        self.roster.is_armed.then_some(&self.state.inventory)
     }
 
     /// The weapon in hand, its frame, and how far it has swayed from -1 to 1.
     pub(crate) fn weapon(&self, fraction: f64) -> (usize, u32, f64) {
-        let (weapon, frame) = self.state.hand.picture(&self.state.kit);
+        let (weapon, frame) = self.state.hand.picture(&self.state.inventory);
         let [from, to] = [self.previous, self.state.player].map(|player| player.sway());
         (weapon, frame, from + (to - from) * fraction)
     }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::Event;
 use super::collision::{Bounds, RADIUS_Q16, solid_sprites};
 use crate::math::ONE_Q16;
+use crate::world::dda::{Ray, traverse};
 use crate::world::sound::Cue;
-use crate::world::walk::{Ray, Walk};
 use crate::world::{Face, Pushwall, Scene};
 
 const DOOR_STEP_Q16: i32 = ONE_Q16 / 64;
@@ -28,19 +28,14 @@ pub enum Use {
 /// The first thing in a ray's way. A door counts wherever it has slid to, so that one which is
 /// closing can be caught, unless it is wide open.
 pub fn in_reach(scene: &Scene, ray: &Ray) -> Option<Use> {
-    let mut walk = Walk::start(&scene.grid, ray);
-    loop {
-        let door = scene.door_in(walk.cell);
-        if let Some(door) = door.filter(|&door| scene.doors()[door].open_q16 < ONE_Q16) {
+    let target = traverse(&scene.grid, ray, |dda, block| {
+        if let Some(door) = scene.door_in(dda.cell) {
             return Some(Use::Door(door));
         }
-        if let Some(hit) = walk.strike(ray, scene.grid.block_at(walk.cell)) {
-            return Some(Use::Wall(hit.cell, Face::ALL[hit.face as usize]));
-        }
-        if !walk.advance(&scene.grid, ray) {
-            return None;
-        }
-    }
+        let hit = dda.intersect_block(ray, block)?;
+        Some(Use::Wall(hit.cell, Face::ALL[hit.face as usize]))
+    });
+    target.ok()
 }
 
 /// Those that are in motion, by their index in the scene.

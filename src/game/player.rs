@@ -4,7 +4,7 @@ use glam::{IVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
 use crate::math::{ONE_Q16, from_q16, heading, point_in_map_q16, point_to_q16, to_q16};
-use crate::world::walk::Ray;
+use crate::world::dda::Ray;
 use crate::world::{Camera, Scene, TICKS_PER_SECOND};
 
 const TICKS: i32 = TICKS_PER_SECOND as i32;

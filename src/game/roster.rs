@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::Game;
 use super::actor::Mode;
-use crate::formats::art::Stock;
+use crate::formats::art::BuiltinArt;
 use crate::math::from_q16;
-use crate::world::quest::{Enemy, Role};
+use crate::world::gameplay::{Enemy, EntityKind};
 use crate::world::rules::{EnemyKind, POSES, PickupKind, pickup_named};
 use crate::world::{Difficulty, Level, LevelError, Sprite, TextureId};
 
@@ -45,11 +45,11 @@ impl Roster {
         let mut art = Art::default();
         let mut roster = Self { is_armed: true, difficulty, ..Self::default() };
         for sprite in 0..level.sprites.len() {
-            let Some(role) = level.sprites[sprite].role else { continue };
+            let Some(entity) = level.sprites[sprite].entity else { continue };
             level.sprites[sprite].solid = false;
-            let enemy = match role {
-                Role::Enemy(enemy) => enemy,
-                Role::Pickup(kind) => {
+            let enemy = match entity {
+                EntityKind::Enemy(enemy) => enemy,
+                EntityKind::Pickup(kind) => {
                     roster.items.push(Item { kind, sprite, dropped_by: None });
                     continue;
                 }
@@ -73,20 +73,20 @@ impl Roster {
 /// The level's own pictures, and built-in ones where it has none.
 #[derive(Default)]
 struct Art {
-    stock: Stock,
+    stock: BuiltinArt,
     poses: BTreeMap<&'static str, [TextureId; POSES.len()]>,
 }
 
 impl Art {
     fn get(&mut self, level: &mut Level, name: &str, look: &str) -> Result<TextureId, LevelError> {
-        let own = level.quest.art.get(name).copied();
+        let own = level.gameplay.art.get(name).copied();
         own.map_or_else(|| self.stock.get(&mut level.atlas, look), Ok)
     }
 
     fn pickup(&mut self, level: &mut Level, kind: &PickupKind) -> Result<Sprite, LevelError> {
-        match level.quest.art.get(kind.name) {
+        match level.gameplay.art.get(kind.name) {
             Some(&texture) => Ok(Sprite::new(0.0, 0.0, texture)),
-            None => self.stock.sprite(&mut level.atlas, kind.look),
+            None => self.stock.sprite(&mut level.atlas, kind.sprite_set),
         }
     }
 
@@ -99,10 +99,11 @@ impl Art {
             return Ok(poses);
         }
         let [walk, attack, pain, die] = [1, 2, 3, 4].map(|pose| {
-            let [name, look] = [kind.name, kind.look].map(|it| format!("{it}-{}", POSES[pose]));
+            let [name, look] =
+                [kind.name, kind.sprite_set].map(|it| format!("{it}-{}", POSES[pose]));
             self.get(level, &name, &look)
         });
-        let (walk, stand) = (walk?, level.quest.art.get(&format!("{}-{}", kind.name, POSES[0])));
+        let (walk, stand) = (walk?, level.gameplay.art.get(&format!("{}-{}", kind.name, POSES[0])));
         let poses = [*stand.unwrap_or(&walk), walk, attack?, pain?, die?];
         Ok(*self.poses.entry(kind.name).or_insert(poses))
     }

@@ -4,44 +4,44 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::kit::Kit;
+use super::inventory::Inventory;
 use super::snapshot::Snapshot;
 use super::{Game, envelope};
 use crate::formats::{self, Error, Files, Options};
-use crate::world::quest::Address;
+use crate::world::gameplay::LevelRef;
 use crate::world::{Difficulty, Scene};
 
 /// All that decides a level's first tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Opening {
-    pub address: Address,
+pub struct StartParameters {
+    pub level: LevelRef,
     pub palette: Option<PathBuf>,
     pub difficulty: Difficulty,
     /// Leaves out the enemies and the rules.
     pub explore: bool,
     pub seed: u64,
-    pub kit: Kit,
+    pub inventory: Inventory,
     /// In this campaign, before this level.
     pub levels_done: u32,
 }
 
-impl Opening {
+impl StartParameters {
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        let (palette, difficulty, explore, seed, kit, levels_done) = Default::default();
+        let (palette, difficulty, explore, seed, inventory, levels_done) = Default::default();
         Self {
-            address: Address { path: path.into(), map: None },
+            level: LevelRef { path: path.into(), map: None },
             palette,
             difficulty,
             explore,
             seed,
-            kit,
+            inventory,
             levels_done,
         }
     }
 
     /// Reads the level and starts it. Returns its warnings too.
     pub fn begin(&self, files: &dyn Files) -> Result<(Game, Vec<Error>), Error> {
-        let Address { path, map } = &self.address;
+        let LevelRef { path, map } = &self.level;
         let options = Options { map: *map, palette: self.palette.clone(), difficulty: None };
         let formats::Loaded { mut level, warnings, .. } = formats::load(files, path, &options)?;
         if level.count(|shape| !shape.is_solid()) == 0 {
@@ -51,7 +51,7 @@ impl Opening {
         level.keep_enemies(is_armed.then_some(self.difficulty));
         let start = level.start;
         let game = match is_armed {
-            true => Game::armed(level, self.difficulty, self.kit, self.seed),
+            true => Game::armed(level, self.difficulty, self.inventory, self.seed),
             false => Scene::new(level).map(|scene| Game::new(scene, &start)),
         };
         Ok((game.map_err(|cause| Error::in_file(path, cause))?, warnings))
@@ -59,23 +59,23 @@ impl Opening {
 
     /// Changes the path of each file that it names.
     pub fn relocate(&mut self, change: impl Fn(&Path) -> PathBuf) {
-        let paths = [&mut self.address.path].into_iter().chain(&mut self.palette);
+        let paths = [&mut self.level.path].into_iter().chain(&mut self.palette);
         paths.filter(|path| !formats::is_builtin(path)).for_each(|path| *path = change(path));
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Save {
-    pub opening: Opening,
+    pub parameters: StartParameters,
     identity: u32,
     /// `None` at the level's start.
     snapshot: Option<Snapshot>,
 }
 
 impl Save {
-    /// `game` is as `opening` began it.
-    pub fn at_start(opening: Opening, game: &Game) -> Self {
-        Self { opening, identity: game.identity(), snapshot: None }
+    /// `game` is as `parameters` began it.
+    pub fn at_start(parameters: StartParameters, game: &Game) -> Self {
+        Self { parameters, identity: game.identity(), snapshot: None }
     }
 
     /// The same level, as far as `game` has come in it.
@@ -90,19 +90,19 @@ impl Save {
 
     /// The same level at its start.
     pub fn rewound(&self) -> Self {
-        Self { opening: self.opening.clone(), identity: self.identity, snapshot: None }
+        Self { parameters: self.parameters.clone(), identity: self.identity, snapshot: None }
     }
 
     /// `path` is what messages call the file that this came from.
     pub fn resume(&self, files: &dyn Files, path: &Path) -> Result<Game, Error> {
         let damaged = || Error::in_file(path, "it is damaged: its state does not fit its level");
-        self.opening.kit.is_sound().then_some(()).ok_or_else(damaged)?;
-        let (game, _) = self.opening.begin(files).map_err(|error| {
+        self.parameters.inventory.is_sound().then_some(()).ok_or_else(damaged)?;
+        let (game, _) = self.parameters.begin(files).map_err(|error| {
             let (level, cause) = (error.path().display(), error.message());
             Error::in_file(path, format!("its level cannot be read: {level}: {cause}"))
         })?;
         if game.identity() != self.identity {
-            let level = self.opening.address.path.display();
+            let level = self.parameters.level.path.display();
             return Err(Error::in_file(path, format!("its level, {level}, has changed since")));
         }
         match &self.snapshot {

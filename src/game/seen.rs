@@ -6,10 +6,9 @@ use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
 use super::player::{Player, direction_q16};
-use super::sight::first_hit;
 use crate::math::ONE_Q16;
 use crate::world::Scene;
-use crate::world::walk::Ray;
+use crate::world::dda::{Ray, first_opaque_hit};
 
 const RANGE_Q16: u32 = 20 * ONE_Q16 as u32;
 /// The rays of a fan of a quarter turn are shared out over a few ticks.
@@ -31,7 +30,7 @@ impl Seen {
             let aside_q32 = (index * ((1 << 30) / FAN_RAYS)).wrapping_sub(1 << 29);
             let direction_q28 = direction_q16(player.angle_q32.wrapping_add(aside_q32)) << 12;
             let ray = Ray::new(player.position_q16, direction_q28, RANGE_Q16);
-            let hit = first_hit(scene, &ray);
+            let hit = first_opaque_hit(&scene.grid, &ray).ok();
             let depths_q16 = (0..hit.map_or(RANGE_Q16, |hit| hit.depth_q16)).step_by(1 << 15);
             let passed = depths_q16.map(|depth_q16| ray.point_at(depth_q16) >> 16);
             for (square, bit) in passed.chain(hit.map(|hit| hit.cell)).map(place) {

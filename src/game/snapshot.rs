@@ -7,7 +7,7 @@ use super::collision::solid_bounds;
 use super::seen::Seen;
 use super::ways::Ways;
 use super::{Game, State};
-use crate::world::quest::Mark;
+use crate::world::gameplay::Special;
 use crate::world::{Face, Shape};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ impl Game {
             && motion.pushwalls_q16.len() == scene.pushwalls().len()
             && state.player.is_sound(scene)
             && state.movers.is_sound(scene)
-            && state.kit.is_sound()
+            && state.inventory.is_sound()
             && state.hand.is_sound()
             && state.actors.iter().zip(&self.roster.enemies).all(|(actor, member)| {
                 let beats = member.enemy.kind.attack.len();
@@ -94,10 +94,10 @@ impl Game {
         let solid = level.sprites.iter().filter(|it| it.solid).map(|it| solid_bounds(level, it));
         let enemies = self.roster.enemies.iter().map(|it| (it.enemy.kind.name, it.enemy.ambush));
         let items = self.roster.items.iter();
-        let marks = level.quest.marks.iter().map(|(cell, mark)| match *mark {
-            Mark::Lock(key) => (cell, 0, key as u8),
-            Mark::Turn(eighths) => (cell, 1, eighths),
-            Mark::Exit { is_secret, axis } => {
+        let specials = level.gameplay.specials.iter().map(|(cell, special)| match *special {
+            Special::Lock(key) => (cell, 0, key as u8),
+            Special::Turn(eighths) => (cell, 1, eighths),
+            Special::Exit { is_secret, axis } => {
                 (cell, 2 + u8::from(is_secret), axis.map_or(2, |axis| axis as u8))
             }
         });
@@ -106,7 +106,7 @@ impl Game {
             Vec::from_iter(solid.map(|bounds| (bounds.min_q16, bounds.max_q16))),
             Vec::from_iter(enemies),
             Vec::from_iter(items.map(|it| (it.kind.name, level.sprites[it.sprite].position))),
-            Vec::from_iter(marks),
+            Vec::from_iter(specials),
         ))
     }
 

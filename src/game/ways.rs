@@ -6,9 +6,9 @@ use glam::IVec2;
 
 use super::actor::Actor;
 use super::collision::Obstacles;
-use super::kit::Kit;
+use super::inventory::Inventory;
+use crate::world::gameplay::Special;
 use crate::world::grid::SEE_THROUGH;
-use crate::world::quest::Mark;
 use crate::world::{Axis, Scene, Shape};
 
 /// By eighths of a turn from east.
@@ -83,10 +83,10 @@ impl Ways {
 
     /// Whether one of [`STEPS`] can be taken, once a door has opened. It cuts no corner. Enemies
     /// open a lock only if the player has its key, so they never let the player past one.
-    pub fn allows(&self, scene: &Scene, kit: &Kit, from: IVec2, step: IVec2) -> bool {
+    pub fn allows(&self, scene: &Scene, inventory: &Inventory, from: IVec2, step: IVec2) -> bool {
         let ground = |cell| self.ground(scene, cell);
         let is_along = |axis: Axis| step[1 - axis as usize] == 0;
-        let is_locked = |cell| matches!(scene.level().quest.mark(cell), Some(Mark::Lock(key)) if !kit.has_key(key));
+        let is_locked = |cell| matches!(scene.level().gameplay.special(cell), Some(Special::Lock(key)) if !inventory.has_key(key));
         let is_rounded = |side: IVec2| ground(from + side) == Ground::Free;
         !matches!(ground(from), Ground::Gate(axis) if !is_along(axis))
             && match ground(from + step) {
@@ -98,11 +98,11 @@ impl Ways {
     }
 
     /// Brings [`Self::steps_to_player`] up to date.
-    pub fn lay_trail(&mut self, scene: &Scene, kit: &Kit, player: IVec2) {
+    pub fn lay_trail(&mut self, scene: &Scene, inventory: &Inventory, player: IVec2) {
         let travel_q16 = scene.pushwalls().iter().map(|wall| i64::from(wall.travel_q16)).sum();
-        let wanted = Some((player, kit.keys, travel_q16));
+        let wanted = Some((player, inventory.keys, travel_q16));
         if self.trail_for != wanted {
-            self.trail = Flood::new(player, |from, step| self.allows(scene, kit, from, step));
+            self.trail = Flood::new(player, |from, step| self.allows(scene, inventory, from, step));
             self.trail_for = wanted;
         }
     }
@@ -118,7 +118,7 @@ impl Ways {
             return Ground::Blocked;
         }
         match self.ground[cell.y as usize * grid.size.x as usize + cell.x as usize] {
-            Ground::Free if grid.is_stop(cell) => Ground::Blocked,
+            Ground::Free if scene.is_blocked(cell) => Ground::Blocked,
             ground => ground,
         }
     }

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use crate::math::from_q16;
-use crate::world::walk::Hit;
+use crate::world::dda::Hit;
 use crate::world::{Face, Scene};
 
 /// Where the ray of each column ended, from left to right. A smooth frame has four to a pixel.

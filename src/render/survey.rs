@@ -6,7 +6,7 @@ use super::reference::cast::cast_column;
 use super::reference::colour::CLEAR;
 use super::reference::layers::blend_layers;
 use super::reference::paint::{STRIP_ROWS, Strip};
-use crate::world::walk::{Hit, MISS};
+use crate::world::dda::{Hit, MISS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surface {

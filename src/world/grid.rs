@@ -66,6 +66,10 @@ impl Block {
         block
     }
 
+    pub fn is_see_through(&self) -> bool {
+        self.flags & SEE_THROUGH != 0
+    }
+
     pub fn is_empty(&self) -> bool {
         self.min_q16 == self.max_q16
     }
@@ -110,7 +114,7 @@ impl Grid {
     }
 
     #[inline]
-    pub fn is_stop(&self, cell: IVec2) -> bool {
+    pub fn is_occupied(&self, cell: IVec2) -> bool {
         let (word, bit) = stop_bit(self.size, cell);
         (self.stops[word] >> bit) & 1 != 0
     }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2, UVec2};
 
-use super::quest::{Enemy, Mark, Quest, Role};
+use super::gameplay::{Enemy, EntityKind, Gameplay, Special};
 use super::{
     Atlas, Atmosphere, Camera, Difficulty, LevelError, Light, Shape, Sprite, Tile, TileId,
 };
@@ -26,7 +26,7 @@ pub struct Level {
     pub sprites: Vec<Sprite>,
     /// Its lights.
     pub lights: Vec<Light>,
-    pub(crate) quest: Quest,
+    pub(crate) gameplay: Gameplay,
 }
 
 impl Level {
@@ -45,7 +45,7 @@ impl Level {
             atmosphere: Atmosphere::default(),
             sprites: Vec::new(),
             lights: Vec::new(),
-            quest: Quest::default(),
+            gameplay: Gameplay::default(),
         })
     }
 
@@ -119,20 +119,20 @@ impl Level {
     pub(crate) fn add_sprite(
         &mut self,
         sprite: Sprite,
-        role: Option<Role>,
+        entity: Option<EntityKind>,
     ) -> Result<(), LevelError> {
-        self.sprites.push(Sprite { role, ..sprite });
+        self.sprites.push(Sprite { entity, ..sprite });
         LevelError::at_most(self.sprites.len(), limits::SPRITES, "sprites")
     }
 
     /// Removes the enemies that a game of that difficulty lacks; with `None`, all of them.
     pub(crate) fn keep_enemies(&mut self, difficulty: Option<Difficulty>) {
-        self.sprites.retain(|it| !matches!(it.role, Some(Role::Enemy(enemy)) if Some(enemy.difficulty) > difficulty));
+        self.sprites.retain(|it| !matches!(it.entity, Some(EntityKind::Enemy(enemy)) if Some(enemy.difficulty) > difficulty));
     }
 
     pub(crate) fn enemies(&self) -> impl Iterator<Item = Enemy> {
-        self.sprites.iter().filter_map(|sprite| match sprite.role {
-            Some(Role::Enemy(enemy)) => Some(enemy),
+        self.sprites.iter().filter_map(|sprite| match sprite.entity {
+            Some(EntityKind::Enemy(enemy)) => Some(enemy),
             _ => None,
         })
     }
@@ -140,7 +140,11 @@ impl Level {
     /// Whether there is anything to do but look around.
     pub(crate) fn is_a_game(&self) -> bool {
         self.enemies().next().is_some()
-            || self.quest.marks.values().any(|mark| matches!(mark, Mark::Exit { .. }))
+            || self
+                .gameplay
+                .specials
+                .values()
+                .any(|special| matches!(special, Special::Exit { .. }))
     }
 
     pub(crate) fn check_sprite(&self, sprite: &Sprite) -> Result<(), LevelError> {

@@ -5,10 +5,10 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::grid::{Block, Grid, SEE_THROUGH, SOLID, cells_between};
+use super::dda::{Ray, traverse};
+use super::grid::{Block, Grid, SOLID, cells_between};
 use super::table::Table;
 use super::texture::pack_rgb;
-use super::walk::{Ray, Walk};
 use super::{Light, Rgb};
 use crate::math::{ONE_Q16, point_to_q16};
 
@@ -139,17 +139,10 @@ fn is_clear(grid: &Grid, from_q16: IVec2, to_q16: IVec2) -> bool {
     // This ray arrives at a depth of 32 cells, and its speed fits for any light's radius.
     // Its range takes in that depth, since a sample in a door's plane lights both sides of it.
     let ray = Ray::new(from_q16, (to_q16 - from_q16) << 7, (32 << 16) + 1);
-    let mut walk = Walk::start(grid, &ray);
-    loop {
-        let block = grid.block_at(walk.cell);
-        let blocks_light = !block.is_empty() && block.flags & SEE_THROUGH == 0;
-        if blocks_light && walk.strike(&ray, &as_light_sees(block)).is_some() {
-            return false;
-        }
-        if !walk.advance(grid, &ray) {
-            return true;
-        }
-    }
+    let occluder = traverse(grid, &ray, |dda, block| {
+        if block.is_see_through() { None } else { dda.intersect_block(&ray, &as_light_sees(block)) }
+    });
+    occluder.is_err()
 }
 
 fn as_light_sees(block: &Block) -> Block {

@@ -4,11 +4,12 @@
 
 mod atlas;
 mod camera;
+pub(crate) mod dda;
 mod error;
+pub(crate) mod gameplay;
 pub(crate) mod grid;
 mod level;
 pub(crate) mod lightmap;
-pub(crate) mod quest;
 pub(crate) mod rules;
 mod scene;
 pub(crate) mod sound;
@@ -17,7 +18,6 @@ pub(crate) mod table;
 pub(crate) mod texture;
 mod things;
 mod tile;
-pub(crate) mod walk;
 
 pub use atlas::{Atlas, TextureId};
 pub use camera::Camera;

@@ -44,18 +44,18 @@ pub enum Key {
 
 /// One picture of an attack. A blow or a shot comes as its picture appears.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Beat {
+pub struct AttackFrame {
     pub frame: u32,
     pub ticks: u16,
     pub strikes: bool,
 }
 
-const fn show(frame: u32, ticks: u16) -> Beat {
-    Beat { frame, ticks, strikes: false }
+const fn show(frame: u32, ticks: u16) -> AttackFrame {
+    AttackFrame { frame, ticks, strikes: false }
 }
 
-const fn strike(frame: u32, ticks: u16) -> Beat {
-    Beat { frame, ticks, strikes: true }
+const fn strike(frame: u32, ticks: u16) -> AttackFrame {
+    AttackFrame { frame, ticks, strikes: true }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,7 @@ pub enum Aim {
 pub struct EnemyKind {
     pub name: &'static str,
     /// The built-in pictures and voice, for a level that brings none.
-    pub look: &'static str,
+    pub sprite_set: &'static str,
     /// By [`Difficulty`].
     pub health: [u16; 4],
     pub patrol_q16: i32,
@@ -79,7 +79,7 @@ pub struct EnemyKind {
     /// It takes up to so long to act on what it has noticed.
     pub reaction_ticks: u16,
     pub aim: Aim,
-    pub attack: &'static [Beat],
+    pub attack: &'static [AttackFrame],
     pub flinches: bool,
     pub points: u32,
     /// The name of a pickup.
@@ -90,7 +90,7 @@ pub struct EnemyKind {
 
 const GUARD: EnemyKind = EnemyKind {
     name: "guard",
-    look: "warden",
+    sprite_set: "warden",
     health: [25; 4],
     patrol_q16: 512,
     chase_q16: 1536,
@@ -105,7 +105,7 @@ const GUARD: EnemyKind = EnemyKind {
 
 const DOG: EnemyKind = EnemyKind {
     name: "dog",
-    look: "hound",
+    sprite_set: "hound",
     health: [1; 4],
     patrol_q16: 1500,
     chase_q16: 3000,
@@ -120,7 +120,7 @@ const DOG: EnemyKind = EnemyKind {
 #[rustfmt::skip]
 const TROOPER: EnemyKind = EnemyKind {
     name: "trooper",
-    look: "magus",
+    sprite_set: "magus",
     health: [100; 4],
     chase_q16: 2048,
     reaction_ticks: 43,
@@ -137,7 +137,7 @@ const TROOPER: EnemyKind = EnemyKind {
 #[rustfmt::skip]
 const CHAMPION: EnemyKind = EnemyKind {
     name: "champion",
-    look: "colossus",
+    sprite_set: "colossus",
     health: [850, 950, 1050, 1200],
     reaction_ticks: 1,
     aim: Aim::Marksman,
@@ -212,12 +212,12 @@ pub struct Weapon {
     /// Of its sheet, whose frame 0 shows it at rest.
     pub name: &'static str,
     pub uses_ammo: bool,
-    pub attack: &'static [Beat],
+    pub attack: &'static [AttackFrame],
     /// While the trigger is held, the last beat is skipped for this one.
     pub repeats_from: Option<usize>,
 }
 
-const ONE_SHOT: &[Beat] = &[show(1, 6), strike(2, 6), show(3, 6), show(4, 6)];
+const ONE_SHOT: &[AttackFrame] = &[show(1, 6), strike(2, 6), show(3, 6), show(4, 6)];
 
 pub static WEAPONS: [Weapon; 4] = [
     Weapon { name: "weapon-1", uses_ammo: false, attack: ONE_SHOT, repeats_from: None },
@@ -235,7 +235,7 @@ pub static WEAPONS: [Weapon; 4] = [
 pub struct PickupKind {
     pub name: &'static str,
     /// The built-in picture.
-    pub look: &'static str,
+    pub sprite_set: &'static str,
     pub health: u8,
     /// Its health is of use only to a player who has less than this.
     pub heals_below: u8,
@@ -253,17 +253,26 @@ pub const FULL_AMMO: u8 = 99;
 const fn pickup(name: &'static str) -> PickupKind {
     let (health, ammo, points) = (0, 0, 0);
     let heals_below = FULL_HEALTH;
-    PickupKind { name, look: name, health, heals_below, ammo, weapon: None, key: None, points }
+    PickupKind {
+        name,
+        sprite_set: name,
+        health,
+        heals_below,
+        ammo,
+        weapon: None,
+        key: None,
+        points,
+    }
 }
 
 pub static PICKUPS: [PickupKind; 16] = [
-    PickupKind { look: "bread", health: 1, heals_below: 11, ..pickup("crumbs") },
+    PickupKind { sprite_set: "bread", health: 1, heals_below: 11, ..pickup("crumbs") },
     PickupKind { health: 4, ..pickup("bread") },
     PickupKind { health: 10, ..pickup("tonic") },
     PickupKind { health: 25, ..pickup("elixir") },
-    PickupKind { look: "charges", ammo: 4, ..pickup("spare-charges") },
+    PickupKind { sprite_set: "charges", ammo: 4, ..pickup("spare-charges") },
     PickupKind { ammo: 8, ..pickup("charges") },
-    PickupKind { look: "charges", ammo: 25, ..pickup("crate") },
+    PickupKind { sprite_set: "charges", ammo: 25, ..pickup("crate") },
     PickupKind { ammo: 6, weapon: Some(2), ..pickup("repeater") },
     PickupKind { ammo: 6, weapon: Some(3), ..pickup("cannon") },
     PickupKind { key: Some(Key::Gold), ..pickup("gold-key") },

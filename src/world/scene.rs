@@ -189,7 +189,13 @@ impl Scene {
     /// Whether a cell is inside the map and holds no wall, pane or door, open or shut.
     pub(crate) fn is_vacant(&self, cell: IVec2) -> bool {
         let is_floor = |shape| matches!(shape, Shape::Open | Shape::Pushwall);
-        self.level.tile(cell).is_some_and(|tile| is_floor(tile.shape)) && !self.grid.is_stop(cell)
+        self.level.tile(cell).is_some_and(|tile| is_floor(tile.shape)) && !self.is_blocked(cell)
+    }
+
+    /// Whether a wall, a pane or any part of a door is in a cell now. The rules ask this, and not
+    /// the occupancy bitmap, which only says where a ray has to look.
+    pub(crate) fn is_blocked(&self, cell: IVec2) -> bool {
+        !self.grid.block_at(cell).is_empty()
     }
 
     fn resting_block(&self, cell: IVec2) -> usize {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-use super::quest::Role;
+use super::gameplay::EntityKind;
 use super::{Atlas, Rgb, TextureId};
 use crate::limits;
 
@@ -29,7 +29,7 @@ pub struct Sprite {
     /// Whether it is drawn.
     pub visible: bool,
     /// What it is to the game, if more than scenery.
-    pub(crate) role: Option<Role>,
+    pub(crate) entity: Option<EntityKind>,
 }
 
 impl Sprite {
@@ -51,7 +51,7 @@ impl Sprite {
             solid: false,
             frame: None,
             visible: true,
-            role: None,
+            entity: None,
         }
     }
 

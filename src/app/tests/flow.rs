@@ -29,16 +29,16 @@ fn the_tally_leads_to_the_next_level_with_the_kit_but_no_keys() {
         assert_shows(&app, text);
     }
     tap(&mut app, "Space");
-    let kit = *app.campaign.game.kit().unwrap();
+    let inventory = *app.campaign.game.inventory().unwrap();
     assert_eq!(
-        (app.level_name(), kit.weapon(), kit.score, kit),
-        ("two", 3, 500, kit.for_next_level())
+        (app.level_name(), inventory.weapon(), inventory.score, inventory),
+        ("two", 3, 500, inventory.for_next_level())
     );
     finish(&mut app);
     assert_shows(&app, "Victory");
     tap(&mut app, "Enter Down Enter");
     assert_eq!(
-        (app.level_name(), app.campaign.level_start().opening.difficulty.to_string()),
+        (app.level_name(), app.campaign.level_start().parameters.difficulty.to_string()),
         ("one", "hard".into())
     );
 }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use super::*;
 use crate::formats::Files;
-use crate::game::save::Opening;
+use crate::game::save::StartParameters;
 use crate::render::Size;
 
 /// Levels, settings and saves, which a test can see and change while the app holds them.
@@ -28,7 +28,7 @@ impl Shelf {
     }
 
     fn play(&self, level: &str) -> App {
-        let campaign = Campaign::begin(Rc::new(self.clone()), Opening::new(level)).unwrap();
+        let campaign = Campaign::begin(Rc::new(self.clone()), StartParameters::new(level)).unwrap();
         let preferences = Preferences::load(self).unwrap_or_default();
         let settings = Settings::new(Size::new(640, 360).unwrap());
         App::new(campaign, Box::new(self.clone()), preferences, settings, false)

@@ -1,4 +1,4 @@
-use super::preferences::{Choice, FILE};
+use super::preferences::{BackendKind, FILE};
 use super::*;
 use crate::render::Filter;
 use crate::world::Difficulty;
@@ -14,7 +14,7 @@ fn a_version_1_file_keeps_its_meaning() {
         render_scale: 0.5,
         fov_deg: Some(100.0),
         filter: Filter::Smooth,
-        backend: Choice::Cpu,
+        backend: BackendKind::Cpu,
         vsync: false,
         mouse_speed: 1.5,
         invert_mouse: true,

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::args::{BackendArgs, CameraArgs, LevelArgs, PictureArgs, size};
 use super::{Failure, print, replay, save};
-use crate::app::preferences::Choice;
+use crate::app::preferences::BackendKind;
 use crate::bench::{Pose, Poses, set_moment};
 use crate::frontend::adapters::NO_ADAPTER;
 use crate::render::compare::{Difference, difference_picture};
@@ -151,12 +151,12 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
     let mut add = |backend, runs_on| {
         candidates.push(Candidate { backend, runs_on, differing_pixels: 0, differing_columns: 0 });
     };
-    if *choice == Some(Choice::Reference) {
+    if *choice == Some(BackendKind::Reference) {
         return Err(Failure::Input(
             "the reference is what the others are compared with: choose gpu or cpu".into(),
         ));
     }
-    if *choice != Some(Choice::Cpu) {
+    if *choice != Some(BackendKind::Cpu) {
         let adapters = device.adapters()?;
         if adapters.is_empty() {
             return Err(Failure::System(format!("{NO_ADAPTER}, or check only `--backend cpu`")));
@@ -168,7 +168,7 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
             }
         }
     }
-    if *choice != Some(Choice::Gpu) {
+    if *choice != Some(BackendKind::Gpu) {
         let renderer = device.cpu(*threads)?;
         for level in
             SimdLevel::available().filter(|&level| device.simd.is_none_or(|it| it == level))

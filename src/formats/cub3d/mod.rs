@@ -13,7 +13,7 @@ use glam::IVec2;
 use map::{Cell, Map};
 use settings::{Paint, Settings};
 
-use super::art::Stock;
+use super::art::BuiltinArt;
 use super::error::quoted;
 use super::picture::{Layout, Sheet};
 use super::source::{Source, Span};
@@ -73,7 +73,7 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     let (door, thing) = (paint("DO", false)?, paint("S", false)?);
 
     let (ground, faces) = (Tile::open(floor, Some(ceiling)), [west, east, north, south]);
-    let mut stock = Stock::default();
+    let mut stock = BuiltinArt::default();
     let shape_at = |cell| match map.at(cell) {
         Cell::Wall => Shape::Wall,
         Cell::Door => Shape::Door(masonry::door_axis(cell, |it| map.at(it) == Cell::Wall)),

@@ -164,11 +164,11 @@ impl Grids<'_> {
         for (cell, entry) in self.entries.cells() {
             let here = |cause| self.rows.error(cell, cause);
             let position = cell.as_dvec2() + 0.5;
-            if let Some((sprite, role)) = entry.thing {
-                level.add_sprite(Sprite { position, ..sprite }, role).map_err(here)?;
+            if let Some((sprite, entity)) = entry.thing {
+                level.add_sprite(Sprite { position, ..sprite }, entity).map_err(here)?;
             }
-            if let Some(mark) = entry.mark {
-                level.quest.marks.insert(cell.to_array(), mark);
+            if let Some(special) = entry.special {
+                level.gameplay.specials.insert(cell.to_array(), special);
             }
             if let Some(light) = entry.light {
                 objects::add_light(level, Light { position, ..light }).map_err(here)?;

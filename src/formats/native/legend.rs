@@ -9,7 +9,7 @@ use crate::formats::Error;
 use crate::formats::document::{MISPLACED, Table, Value};
 use crate::formats::error::quoted;
 use crate::formats::plan::Cell;
-use crate::world::quest::Mark;
+use crate::world::gameplay::Special;
 use crate::world::rules::Key;
 use crate::world::{Axis, Face, Light, Shape, TextureId, Tile};
 
@@ -35,7 +35,7 @@ pub(super) struct Entry {
     jamb: Option<TextureId>,
     faces: [Option<TextureId>; 4],
     pub thing: Option<Thing>,
-    pub mark: Option<Mark>,
+    pub special: Option<Special>,
     pub light: Option<Light>,
     /// If the player starts here, the angle in degrees if that is given.
     pub start: Option<Option<f64>>,
@@ -49,7 +49,7 @@ impl Entry {
             jamb: None,
             faces: [None; 4],
             thing: None,
-            mark: None,
+            special: None,
             light: None,
             start: None,
         }
@@ -84,7 +84,7 @@ impl Entry {
         }
         table.update("number", &mut entry.tile.number, |value| value.whole(0..=u32::MAX))?;
         entry.read_sides(table, textures)?;
-        entry.mark = entry.read_mark(table)?;
+        entry.special = entry.read_special(table)?;
         entry.thing = table.read("thing", |value| objects::legend_thing(value, textures))?;
         entry.light = table.read("light", objects::legend_light)?;
         table.update("start", &mut entry.start, |value| match value.raw() {
@@ -121,31 +121,31 @@ impl Entry {
         Ok(())
     }
 
-    fn read_mark(&self, table: Table) -> Result<Option<Mark>, Error> {
+    fn read_special(&self, table: Table) -> Result<Option<Special>, Error> {
         let is_door = matches!(self.tile.shape, Shape::Door(_));
-        let mut marks = Vec::new();
+        let mut specials = Vec::new();
         if let Some(value) = table.only_if(is_door, "lock", "a `door`")? {
-            marks.push((value, Mark::Lock(*value.one_of(Key::VARIANTS, Key::to_string)?)));
+            specials.push((value, Special::Lock(*value.one_of(Key::VARIANTS, Key::to_string)?)));
         }
         if let Some(value) = table.only_if(!self.is_thin(), "exit", "a wall or an open cell")? {
             let is_secret = value.raw().as_str() == Some("secret");
             if is_secret
                 || value.raw().as_bool().ok_or_else(|| value.expected("true or \"secret\""))?
             {
-                marks.push((value, Mark::Exit { is_secret, axis: self.axis }));
+                specials.push((value, Special::Exit { is_secret, axis: self.axis }));
             }
         }
         if let Some(value) = table.get("turn") {
-            marks.push((
+            specials.push((
                 value,
-                Mark::Turn((value.angle_deg()? / 45.0).round().rem_euclid(8.0) as u8),
+                Special::Turn((value.angle_deg()? / 45.0).round().rem_euclid(8.0) as u8),
             ));
         }
-        match marks.get(1) {
+        match specials.get(1) {
             Some((second, _)) => {
                 Err(second.key_error("a cell has one of `lock`, `exit` and `turn`"))
             }
-            None => Ok(marks.first().map(|&(_, mark)| mark)),
+            None => Ok(specials.first().map(|&(_, special)| special)),
         }
     }
 

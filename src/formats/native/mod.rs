@@ -18,7 +18,7 @@ use super::document::{self, Table, Value};
 use super::error::quoted;
 use super::source::Source;
 use super::{Error, Files, Loaded, builtin, builtin_names, folder_of};
-use crate::world::quest::Address;
+use crate::world::gameplay::LevelRef;
 use crate::world::{Atmosphere, Camera, Level};
 use textures::Textures;
 pub use write::{Written, write};
@@ -66,10 +66,10 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     level.atmosphere = read_atmosphere(root, &mut textures, &level)?;
     level.start = read_start(root, marker.camera(&level), &level, &mut warnings)?;
     level.name = root.read("name", Value::string)?.unwrap_or_default().to_owned();
-    level.quest.next = root.read("next", |it| address(files, source, it, &mut warnings))?;
-    level.quest.secret = root.read("secret", |it| address(files, source, it, &mut warnings))?;
+    level.gameplay.next = root.read("next", |it| address(files, source, it, &mut warnings))?;
+    level.gameplay.secret = root.read("secret", |it| address(files, source, it, &mut warnings))?;
     warnings.extend(textures.misspelt_art());
-    (level.atlas, level.quest.art) = textures.finish();
+    (level.atlas, level.gameplay.art) = textures.finish();
     Ok(Loaded::new(level, "gridcast", warnings))
 }
 
@@ -79,7 +79,7 @@ fn address(
     source: &Source,
     value: Value,
     warnings: &mut Vec<Error>,
-) -> Result<Address, Error> {
+) -> Result<LevelRef, Error> {
     let mut path = PathBuf::from(value.string()?.replace('\\', "/"));
     let is_missing = match builtin::name_in(&path) {
         Some(name) => !builtin_names().contains(&name),
@@ -94,7 +94,7 @@ fn address(
     };
     let warning = || value.error(format!("there is no level {}", quoted(path.display())));
     warnings.extend(is_missing.then(warning));
-    Ok(Address { path, map: None })
+    Ok(LevelRef { path, map: None })
 }
 
 fn read_atmosphere<'a>(

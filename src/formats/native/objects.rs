@@ -7,7 +7,7 @@ use super::textures::Textures;
 use crate::formats::Error;
 use crate::formats::document::{Table, Value};
 use crate::limits;
-use crate::world::quest::{Enemy, Role};
+use crate::world::gameplay::{Enemy, EntityKind};
 use crate::world::rules::{ENEMIES, PICKUPS};
 use crate::world::{Difficulty, Level, LevelError, Light, Sprite};
 
@@ -29,7 +29,7 @@ const THING_KEYS: [&str; 12] = [
 const LIGHT_KEYS: [&str; 6] = ["x", "y", "colour", "height", "intensity", "radius"];
 
 /// A sprite, with what it is to the game.
-pub(super) type Thing = (Sprite, Option<Role>);
+pub(super) type Thing = (Sprite, Option<EntityKind>);
 
 /// Adds `things` and `lights` to the level.
 pub(super) fn read_lists<'a>(
@@ -39,9 +39,9 @@ pub(super) fn read_lists<'a>(
 ) -> Result<(), Error> {
     for value in root.read("things", Value::list)?.into_iter().flatten() {
         let table = value.table(&THING_KEYS)?;
-        let (position, (sprite, role)) = (position(table, level)?, thing(table, textures)?);
+        let (position, (sprite, entity)) = (position(table, level)?, thing(table, textures)?);
         level
-            .add_sprite(Sprite { position, ..sprite }, role)
+            .add_sprite(Sprite { position, ..sprite }, entity)
             .map_err(|cause| value.error(cause))?;
     }
     for value in root.read("lights", Value::list)?.into_iter().flatten() {
@@ -89,19 +89,19 @@ pub(super) fn legend_light(value: Value) -> Result<Light, Error> {
 }
 
 fn thing<'a>(table: Table<'a>, textures: &mut Textures<'a>) -> Result<Thing, Error> {
-    let role = role(table)?;
-    let mut sprite = match role.filter(|_| table.get("texture").is_none()) {
-        Some(role) => textures.sprite_of(role)?,
+    let entity = entity(table)?;
+    let mut sprite = match entity.filter(|_| table.get("texture").is_none()) {
+        Some(entity) => textures.sprite_of(entity)?,
         None => Sprite::new(0.0, 0.0, textures.get(table.require("texture")?)?),
     };
     table.update("scale", &mut sprite.scale, |value| value.number(Sprite::SCALE))?;
     table.update("lift", &mut sprite.lift, |value| value.number(Sprite::LIFT))?;
     table.update("angle", &mut sprite.angle_deg, Value::angle_deg)?;
     table.update("solid", &mut sprite.solid, Value::boolean)?;
-    Ok((sprite, role))
+    Ok((sprite, entity))
 }
 
-fn role(table: Table) -> Result<Option<Role>, Error> {
+fn entity(table: Table) -> Result<Option<EntityKind>, Error> {
     let kind = table.read("enemy", |value| value.one_of(&ENEMIES, |kind| kind.name.into()))?;
     let [difficulty, patrol, ambush] = ["difficulty", "patrol", "ambush"]
         .map(|key| table.only_if(kind.is_some(), key, "an `enemy`"));
@@ -111,11 +111,13 @@ fn role(table: Table) -> Result<Option<Role>, Error> {
         (Some(_), Some(value)) => {
             Err(value.key_error("a thing cannot be both an enemy and a pickup"))
         }
-        (None, Some(value)) => Ok(Some(Role::Pickup(value.one_of(&PICKUPS, |it| it.name.into())?))),
+        (None, Some(value)) => {
+            Ok(Some(EntityKind::Pickup(value.one_of(&PICKUPS, |it| it.name.into())?)))
+        }
         (Some(kind), None) => {
             let named = difficulty.map(|it| it.one_of(Difficulty::VARIANTS, Difficulty::to_string));
             let difficulty = *named.unwrap_or(Ok(&Difficulty::Gentle))?;
-            Ok(Some(Role::Enemy(Enemy { kind, difficulty, patrols, ambush })))
+            Ok(Some(EntityKind::Enemy(Enemy { kind, difficulty, patrols, ambush })))
         }
         (None, None) => Ok(None),
     }

@@ -10,7 +10,7 @@ use crate::formats::picture::{Layout, Sheet, scale};
 use crate::formats::source::Source;
 use crate::formats::walls::Walls;
 use crate::formats::{Error, Files, art, folder_of};
-use crate::world::quest::{Enemy, Role};
+use crate::world::gameplay::{Enemy, EntityKind};
 use crate::world::rules::{POSES, art_names};
 use crate::world::{Atlas, Sprite, TICKS_PER_SECOND, Texel, Texture, TextureId};
 
@@ -26,7 +26,7 @@ pub(super) struct Textures<'a> {
     atlas: Atlas,
     by_name: HashMap<&'a str, TextureId>,
     walls: Walls,
-    looks: art::Stock,
+    looks: art::BuiltinArt,
     /// Those of the table that take the place of the game's own pictures.
     art: BTreeMap<String, TextureId>,
     /// The rest of the table, less what has been asked for.
@@ -73,16 +73,16 @@ impl<'a> Textures<'a> {
     }
 
     /// An enemy at rest or a pickup, in the level's own picture if it has one.
-    pub fn sprite_of(&mut self, role: Role) -> Result<Sprite, Error> {
-        let own = match role {
-            Role::Pickup(kind) => self.art.get(kind.name),
-            Role::Enemy(Enemy { kind, .. }) => {
+    pub fn sprite_of(&mut self, entity: EntityKind) -> Result<Sprite, Error> {
+        let own = match entity {
+            EntityKind::Pickup(kind) => self.art.get(kind.name),
+            EntityKind::Enemy(Enemy { kind, .. }) => {
                 POSES[..2].iter().find_map(|pose| self.art.get(&format!("{}-{pose}", kind.name)))
             }
         };
         match own {
             Some(&texture) => Ok(Sprite::new(0.0, 0.0, texture)),
-            None => (self.looks.sprite(&mut self.atlas, &art::look_of(role)))
+            None => (self.looks.sprite(&mut self.atlas, &art::look_of(entity)))
                 .map_err(|cause| Error::in_file(self.source.path, cause)),
         }
     }
@@ -108,7 +108,7 @@ impl<'a> Textures<'a> {
     /// A default: the built-in texture, unless the level has its own of that name.
     pub fn stock(&mut self, name: &'static str) -> Result<TextureId, Error> {
         if !self.by_name.contains_key(name) {
-            let id = self.add_default(art::stock(name))?;
+            let id = self.add_default(art::embedded(name))?;
             self.by_name.insert(name, id);
         }
         Ok(self.by_name[name])

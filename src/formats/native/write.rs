@@ -8,7 +8,7 @@ use toml::Value;
 
 use super::VERSION;
 use crate::formats::art;
-use crate::world::quest::{Mark, Role};
+use crate::world::gameplay::{EntityKind, Special};
 use crate::world::{
     Axis, Difficulty, Face, Level, Light, Rgb, Shape, Sprite, Texture, TextureId, Tile,
 };
@@ -62,7 +62,11 @@ pub fn write(level: &Level, folder: &str) -> Written {
 /// The names of the textures in use, in the atlas's order, which settles ties between sprites.
 fn texture_names(level: &Level) -> BTreeMap<TextureId, Vec<String>> {
     let mut names: BTreeMap<TextureId, Vec<String>> = BTreeMap::new();
-    level.quest.art.iter().for_each(|(name, &id)| names.entry(id).or_default().push(name.clone()));
+    level
+        .gameplay
+        .art
+        .iter()
+        .for_each(|(name, &id)| names.entry(id).or_default().push(name.clone()));
     let of_tile = |tile: &Tile| tile.faces.into_iter().chain([tile.floor]).chain(tile.ceiling);
     let on_sprites = level.sprites.iter().map(|sprite| sprite.texture);
     let used = level.tiles().iter().flat_map(of_tile).chain(on_sprites).chain(level.atmosphere.sky);
@@ -98,9 +102,9 @@ impl Writer<'_> {
             .chain(wide);
         let (mut grid, mut legend, mut known) = (String::new(), String::new(), HashMap::new());
         for ((cell, tile), id) in self.level.cells().zip(self.level.tile_ids()) {
-            let mark = self.level.quest.mark(cell);
-            grid.push(*known.entry((id, mark)).or_insert_with(|| {
-                let entry = self.entry(tile, mark, ground);
+            let special = self.level.gameplay.special(cell);
+            grid.push(*known.entry((id, special)).or_insert_with(|| {
+                let entry = self.entry(tile, special, ground);
                 if entry.is_empty() {
                     return '.';
                 }
@@ -113,7 +117,12 @@ impl Writer<'_> {
         (grid, legend)
     }
 
-    fn entry(&self, tile: &Tile, mark: Option<Mark>, ground: &Tile) -> Vec<(&'static str, Value)> {
+    fn entry(
+        &self,
+        tile: &Tile,
+        special: Option<Special>,
+        ground: &Tile,
+    ) -> Vec<(&'static str, Value)> {
         let axis = |axis| ("axis", if axis == Axis::X { "x" } else { "y" }.into());
         let main = tile.faces[if matches!(tile.shape, Shape::Door(Axis::Y)) { 2 } else { 0 }];
         let mut entry = match tile.shape {
@@ -133,10 +142,10 @@ impl Writer<'_> {
         entry.extend(has_number.then(|| ("number", tile.number.into())));
         entry.extend((tile.floor != ground.floor).then(|| ("floor", self.name(tile.floor))));
         entry.extend((tile.ceiling != ground.ceiling).then(|| ("ceiling", self.ceiling(tile))));
-        match mark {
-            Some(Mark::Lock(key)) => entry.push(("lock", key.to_string().into())),
-            Some(Mark::Turn(eighths)) => entry.push(("turn", (45 * u32::from(eighths)).into())),
-            Some(Mark::Exit { is_secret, axis: way }) => {
+        match special {
+            Some(Special::Lock(key)) => entry.push(("lock", key.to_string().into())),
+            Some(Special::Turn(eighths)) => entry.push(("turn", (45 * u32::from(eighths)).into())),
+            Some(Special::Exit { is_secret, axis: way }) => {
                 entry.push(("exit", if is_secret { "secret".into() } else { true.into() }));
                 entry.extend(way.map(axis));
             }
@@ -155,9 +164,9 @@ impl Writer<'_> {
         ];
         keys.extend(numbers.into_iter().filter(|it| it.1 != it.2).map(|it| (it.0, it.1.into())));
         let mut flags = vec![("solid", sprite.solid)];
-        match sprite.role {
-            Some(Role::Pickup(kind)) => keys.push(("pickup", kind.name.into())),
-            Some(Role::Enemy(enemy)) => {
+        match sprite.entity {
+            Some(EntityKind::Pickup(kind)) => keys.push(("pickup", kind.name.into())),
+            Some(EntityKind::Enemy(enemy)) => {
                 keys.push(("enemy", enemy.kind.name.into()));
                 let is_rare = enemy.difficulty != Difficulty::Gentle;
                 keys.extend(is_rare.then(|| ("difficulty", enemy.difficulty.to_string().into())));
@@ -170,7 +179,7 @@ impl Writer<'_> {
     }
 
     fn textures(&mut self, folder: &str) -> String {
-        let builtins: Vec<_> = art::names().map(|name| (name, art::stock(name))).collect();
+        let builtins: Vec<_> = art::names().map(|name| (name, art::embedded(name))).collect();
         let mut text = String::new();
         for (id, names) in self.names.clone() {
             let texture = &self.level.atlas[id];

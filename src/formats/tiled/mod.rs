@@ -16,7 +16,7 @@ use cells::{Cells, Contents, Stamp};
 use layers::{Cell, Plan};
 use tiles::Tiles;
 
-use super::art::Stock;
+use super::art::BuiltinArt;
 use super::source::Source;
 use super::{Error, Files, Loaded, masonry, plan, read_bytes, start, walls};
 use crate::world::{Atlas, Shape, Tile};
@@ -47,7 +47,7 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     let mut notes = Vec::new();
     let cells = Cells::unpack(contents, source, &map)?;
     let plan = Plan::new(&map, &cells, &mut notes).map_err(|cause| refuse(&cause))?;
-    let (mut tiles, mut stock) = (Tiles::new(files, source.path), Stock::default());
+    let (mut tiles, mut stock) = (Tiles::new(files, source.path), BuiltinArt::default());
 
     let shape_at = |at| match plan.at(at) {
         Cell { filling: None, .. } => Shape::Open,

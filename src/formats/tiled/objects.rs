@@ -5,10 +5,10 @@ use glam::DVec2;
 
 use super::layers::{Flat, Meaning, Plan};
 use super::tiles::{Cutting, Tiles};
-use crate::formats::art::{Stock, look_of};
+use crate::formats::art::{BuiltinArt, look_of};
 use crate::formats::error::quoted;
 use crate::formats::{Error, start};
-use crate::world::quest::{Enemy, Role};
+use crate::world::gameplay::{Enemy, EntityKind};
 use crate::world::rules::{enemy_named, pickup_named};
 use crate::world::{Camera, Level, Light, Rgb, Sprite};
 
@@ -22,7 +22,7 @@ pub fn place(
     map: &Map,
     plan: &Plan,
     level: &mut Level,
-    (tiles, stock): (&mut Tiles, &mut Stock),
+    (tiles, stock): (&mut Tiles, &mut BuiltinArt),
     notes: &mut Vec<String>,
 ) -> Result<Option<Camera>, Error> {
     let refuse = |cause: String| Error::in_file(tiles.map_path, cause);
@@ -66,7 +66,7 @@ struct Placer<'a> {
     map: &'a Map,
     plan: &'a Plan<'a>,
     level: &'a mut Level,
-    stock: &'a mut Stock,
+    stock: &'a mut BuiltinArt,
     /// Each with its angle in degrees, if that is given.
     starts: Vec<(DVec2, Option<f64>)>,
     /// The ids of objects that mean nothing here.
@@ -97,9 +97,9 @@ impl Placer<'_> {
         let of_tileset = tile.and_then(|tile| Meaning::of_tileset(&tile.get_tileset().name));
         let meaning =
             names.into_iter().find_map(|it| Meaning::of(it)).or(of_tileset).or(layer.meaning);
-        let role = names.into_iter().map(|name| name.to_lowercase()).find_map(|name| {
-            let enemy = enemy_named(&name).map(|kind| Role::Enemy(Enemy::of(kind)));
-            enemy.or(pickup_named(&name).map(Role::Pickup))
+        let entity = names.into_iter().map(|name| name.to_lowercase()).find_map(|name| {
+            let enemy = enemy_named(&name).map(|kind| EntityKind::Enemy(Enemy::of(kind)));
+            enemy.or(pickup_named(&name).map(EntityKind::Pickup))
         });
 
         if meaning == Some(Meaning::Player) {
@@ -116,8 +116,8 @@ impl Placer<'_> {
             self.level.check_light(&light)?;
             self.level.lights.push(light);
         }
-        let sprite = match (role, tile) {
-            (Some(role), _) => self.stock.sprite(&mut self.level.atlas, &look_of(role))?,
+        let sprite = match (entity, tile) {
+            (Some(entity), _) => self.stock.sprite(&mut self.level.atlas, &look_of(entity))?,
             (None, Some(tile)) => {
                 let flips = [tile.flip_h, tile.flip_v, tile.flip_d];
                 let cutting = Cutting { tileset: tile.get_tileset(), id: tile.id(), flips };
@@ -145,7 +145,7 @@ impl Placer<'_> {
             ..sprite
         };
         self.level.check_sprite(&sprite)?;
-        Ok(self.level.add_sprite(sprite, role)?)
+        Ok(self.level.add_sprite(sprite, entity)?)
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::vswap::Vswap;
 use crate::formats::Error;
 use crate::world::Difficulty;
-use crate::world::quest::{Enemy, Role};
+use crate::world::gameplay::{Enemy, EntityKind};
 use crate::world::rules::{enemy_named, pickup_named};
 use crate::world::sound::{Cue, Sound};
 
@@ -34,7 +34,7 @@ pub fn ceiling_colour(map: usize) -> usize {
 pub struct Object {
     pub sprite: usize,
     pub is_solid: bool,
-    pub role: Option<Role>,
+    pub entity: Option<EntityKind>,
     /// Built-in art for scenery.
     pub stand_in: &'static str,
 }
@@ -74,8 +74,8 @@ pub fn object(code: u16, is_spear: bool) -> Option<Object> {
         _ if is_solid => "barrel",
         _ => "fern",
     };
-    let role = pickup.and_then(pickup_named).map(Role::Pickup);
-    Some(Object { sprite: sprite.into(), is_solid, role, stand_in })
+    let entity = pickup.and_then(pickup_named).map(EntityKind::Pickup);
+    Some(Object { sprite: sprite.into(), is_solid, entity, stand_in })
 }
 
 /// The sprites of an enemy. The first two have eight views if it turns.

@@ -8,8 +8,8 @@ use super::codes::{self, AMBUSH_FLOOR, LIFT_WALL, PUSHWALL, SECRET_LIFT_FLOOR};
 use super::look::Look;
 use super::maps::Planes;
 use crate::formats::{Error, masonry};
+use crate::world::gameplay::{Enemy, EntityKind, Special};
 use crate::world::grid::cells_between;
-use crate::world::quest::{Enemy, Mark, Role};
 use crate::world::rules::Key;
 use crate::world::{Atlas, Axis, Camera, Level, Shape, Sprite, Tile};
 
@@ -22,7 +22,10 @@ pub fn level(
     let mut level = build(planes, map, look)?;
     let (mut start, mut unknown) = (None, BTreeSet::new());
     for cell in cells_between(IVec2::ZERO, planes.size.as_ivec2() - 1) {
-        level.quest.marks.extend(mark(planes, cell).map(|mark| (cell.to_array(), mark)));
+        level
+            .gameplay
+            .specials
+            .extend(special(planes, cell).map(|special| (cell.to_array(), special)));
         let position = cell.as_dvec2() + 0.5;
         match planes.object(cell) {
             0 | 90..=99 => {}
@@ -31,8 +34,10 @@ pub fn level(
                 start = Some(Camera::new(position.x, position.y, angle_deg));
             }
             code => match thing(&mut level, look, code, planes.wall(cell) == AMBUSH_FLOOR)? {
-                Some((sprite, role)) => {
-                    level.add_sprite(Sprite { position, ..sprite }, role).map_err(look.refuse())?;
+                Some((sprite, entity)) => {
+                    level
+                        .add_sprite(Sprite { position, ..sprite }, entity)
+                        .map_err(look.refuse())?;
                 }
                 None => _ = unknown.insert(code),
             },
@@ -71,18 +76,21 @@ fn build(planes: &Planes, map: usize, look: &mut Look) -> Result<Level, Error> {
     masonry::lay(planes.size, atlas, code_at, tile_of, refuse)
 }
 
-fn mark(planes: &Planes, cell: IVec2) -> Option<Mark> {
+fn special(planes: &Planes, cell: IVec2) -> Option<Special> {
     match (planes.wall(cell), planes.object(cell)) {
-        (92 | 93, _) => Some(Mark::Lock(Key::Gold)),
-        (94 | 95, _) => Some(Mark::Lock(Key::Silver)),
-        (96..=99, _) => Some(Mark::Lock(Key::Lost)),
+        (92 | 93, _) => Some(Special::Lock(Key::Gold)),
+        (94 | 95, _) => Some(Special::Lock(Key::Silver)),
+        (96..=99, _) => Some(Special::Lock(Key::Lost)),
         (LIFT_WALL, _) => {
             let beside = [cell - IVec2::X, cell + IVec2::X].map(|cell| planes.wall(cell));
-            Some(Mark::Exit { is_secret: beside.contains(&SECRET_LIFT_FLOOR), axis: Some(Axis::X) })
+            Some(Special::Exit {
+                is_secret: beside.contains(&SECRET_LIFT_FLOOR),
+                axis: Some(Axis::X),
+            })
         }
         // The game's angles run the other way round.
-        (_, code @ 90..=97) => Some(Mark::Turn((98 - code) as u8 % 8)),
-        (_, 99) => Some(Mark::Exit { is_secret: false, axis: None }),
+        (_, code @ 90..=97) => Some(Special::Turn((98 - code) as u8 % 8)),
+        (_, 99) => Some(Special::Exit { is_secret: false, axis: None }),
         _ => None,
     }
 }
@@ -92,13 +100,13 @@ fn thing(
     look: &mut Look,
     code: u16,
     is_ambush: bool,
-) -> Result<Option<(Sprite, Option<Role>)>, Error> {
+) -> Result<Option<(Sprite, Option<EntityKind>)>, Error> {
     if let Some(object) = codes::object(code, look.is_spear) {
         let sprite = look.object(&mut level.atlas, &object)?;
-        return Ok(Some((Sprite { solid: object.is_solid, ..sprite }, object.role)));
+        return Ok(Some((Sprite { solid: object.is_solid, ..sprite }, object.entity)));
     }
     let Some((enemy, angle_deg, figure)) = codes::enemy(code) else { return Ok(None) };
     let enemy = Enemy { ambush: enemy.ambush || (is_ambush && !enemy.patrols), ..enemy };
     let sprite = look.enemy(level, enemy, &figure)?;
-    Ok(Some((Sprite { angle_deg, ..sprite }, Some(Role::Enemy(enemy)))))
+    Ok(Some((Sprite { angle_deg, ..sprite }, Some(EntityKind::Enemy(enemy)))))
 }

@@ -6,10 +6,10 @@ use std::path::Path;
 use super::codes::{self, Figure, LIFT_WALL, Object};
 use super::palette::Palette;
 use super::vswap::{Indexed, SIDE, Vswap};
-use crate::formats::art::{Stock, look_of};
+use crate::formats::art::{BuiltinArt, look_of};
 use crate::formats::walls::{self, Walls};
 use crate::formats::{Error, masonry};
-use crate::world::quest::{Enemy, Role};
+use crate::world::gameplay::{Enemy, EntityKind};
 use crate::world::rules::{POSES, WEAPONS};
 use crate::world::{Atlas, Axis, Level, LevelError, Sprite, Texel, Texture, TextureId, Tile};
 
@@ -30,7 +30,7 @@ pub struct Look<'a> {
     real: Option<(&'a Vswap, &'a Palette)>,
     pub is_spear: bool,
     known: BTreeMap<Picture, TextureId>,
-    stock: Stock,
+    stock: BuiltinArt,
     walls: Walls,
 }
 
@@ -99,7 +99,7 @@ impl<'a> Look<'a> {
         if self.is_real() {
             return Ok(Sprite::new(0.0, 0.0, self.picture(atlas, Picture::Sprite(object.sprite))?));
         }
-        let name = object.role.map_or(object.stand_in.to_owned(), look_of);
+        let name = object.entity.map_or(object.stand_in.to_owned(), look_of);
         let sprite = self.stock.sprite(atlas, &name).map_err(self.refuse())?;
         Ok(Sprite { scale: sprite.scale.min(1.0), ..sprite })
     }
@@ -112,20 +112,20 @@ impl<'a> Look<'a> {
         figure: &Figure,
     ) -> Result<Sprite, Error> {
         if !self.is_real() {
-            let name = look_of(Role::Enemy(enemy));
+            let name = look_of(EntityKind::Enemy(enemy));
             return self.stock.sprite(&mut level.atlas, &name).map_err(self.refuse());
         }
         let shift = 4 * usize::from(self.is_spear);
         let names = POSES.map(|pose| format!("{}-{pose}", enemy.kind.name));
         for (index, (name, frames)) in names.iter().zip(&figure.poses).enumerate() {
-            if !frames.is_empty() && !level.quest.art.contains_key(name) {
+            if !frames.is_empty() && !level.gameplay.art.contains_key(name) {
                 let views = if figure.turns && index < 2 { 8 } else { 1 };
                 let frames: Vec<usize> = frames.iter().map(|sprite| sprite + shift).collect();
                 let sheet = self.sheet(&mut level.atlas, &frames, views)?;
-                level.quest.art.insert(name.clone(), sheet);
+                level.gameplay.art.insert(name.clone(), sheet);
             }
         }
-        let at_rest = level.quest.art.get(&names[0]).unwrap_or(&level.quest.art[&names[1]]);
+        let at_rest = level.gameplay.art.get(&names[0]).unwrap_or(&level.gameplay.art[&names[1]]);
         Ok(Sprite::new(0.0, 0.0, *at_rest))
     }
 
@@ -135,12 +135,15 @@ impl<'a> Look<'a> {
         let first = vswap.sprite_count().saturating_sub(WEAPONS.len() * WEAPON_FRAMES);
         for (weapon, first) in WEAPONS.iter().zip((first..).step_by(WEAPON_FRAMES)) {
             let frames: Vec<usize> = (first..first + WEAPON_FRAMES).collect();
-            level.quest.art.insert(weapon.name.into(), self.sheet(&mut level.atlas, &frames, 1)?);
+            level
+                .gameplay
+                .art
+                .insert(weapon.name.into(), self.sheet(&mut level.atlas, &frames, 1)?);
         }
         for name in ["spare-charges", "repeater", "gold-key"] {
             for (code, _) in codes::PICKUPS.into_iter().filter(|(_, known)| *known == name) {
                 let picture = Picture::Sprite(usize::from(code) - 21);
-                level.quest.art.insert(name.into(), self.picture(&mut level.atlas, picture)?);
+                level.gameplay.art.insert(name.into(), self.picture(&mut level.atlas, picture)?);
             }
         }
         Ok(())

@@ -18,7 +18,7 @@ use maps::Maps;
 use vswap::Vswap;
 
 use super::{Error, Files, Loaded, Options, folder_of};
-use crate::world::quest::Address;
+use crate::world::gameplay::LevelRef;
 
 const MAP_FILES: [&str; 2] = ["GAMEMAPS", "MAPTEMP"];
 const FLOORS: usize = 10;
@@ -121,13 +121,13 @@ pub(super) fn read(files: &dyn Files, path: &Path, options: &Options) -> Result<
     let mut level = furnish::level(&maps.planes(number)?, number, &mut look, &mut warnings)?;
     level.name.clone_from(name);
     if let Some(vswap) = &vswap {
-        level.quest.sounds = codes::sounds(vswap)?;
+        level.gameplay.sounds = codes::sounds(vswap)?;
     }
     let address = |map: Option<usize>| {
         let exists = map.filter(|map| names.iter().any(|(known, _)| known == map));
-        exists.map(|map| Address { path: path.to_owned(), map: Some(map) })
+        exists.map(|map| LevelRef { path: path.to_owned(), map: Some(map) })
     };
-    [level.quest.next, level.quest.secret] = onward(number, game.is_spear()).map(address);
+    [level.gameplay.next, level.gameplay.secret] = onward(number, game.is_spear()).map(address);
     Ok(Loaded { maps: names, ..Loaded::new(level, "wolf3d", warnings) })
 }
 

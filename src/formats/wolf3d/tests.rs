@@ -5,7 +5,7 @@ use super::maps::{expand_copies, expand_runs};
 use super::*;
 use crate::formats::testing::{drawing, samples, wolf_game};
 use crate::formats::{Disk, Memory, load};
-use crate::world::quest::{Mark, Role};
+use crate::world::gameplay::{EntityKind, Special};
 use crate::world::rules::Key;
 use crate::world::sound::Cue;
 use crate::world::{Axis, Difficulty, Shape};
@@ -33,9 +33,9 @@ fn a_game_opens_by_its_folder_or_any_of_its_files() {
         assert_eq!(drawing(&level), "1 1 1 1 1 1/1 . 92 . . 21/1 1 1 1 1 1");
         assert_eq!(level.tile(IVec2::new(2, 1)).unwrap().shape, Shape::Door(Axis::X));
         assert_eq!(level.tile(IVec2::new(1, 0)).unwrap().shape, Shape::Pushwall);
-        assert_eq!(level.quest.mark(IVec2::new(2, 1)), Some(Mark::Lock(Key::Gold)));
-        let lift = Mark::Exit { is_secret: true, axis: Some(Axis::X) };
-        assert_eq!(level.quest.mark(IVec2::new(5, 1)), Some(lift));
+        assert_eq!(level.gameplay.special(IVec2::new(2, 1)), Some(Special::Lock(Key::Gold)));
+        let lift = Special::Exit { is_secret: true, axis: Some(Axis::X) };
+        assert_eq!(level.gameplay.special(IVec2::new(5, 1)), Some(lift));
         let guard = level.enemies().next().unwrap();
         assert_eq!((guard.difficulty, guard.ambush), (Difficulty::Normal, true));
         assert_eq!((level.sprites[0].angle_deg, level.start.angle_deg), (270.0, 90.0));
@@ -163,11 +163,13 @@ fn the_shareware_maps_have_the_known_counts() {
         let options = Options { map: Some(map), ..Options::default() };
         let Loaded { level, warnings, .. } =
             load(&Disk, &samples().join("wolf3d"), &options).unwrap();
-        let quest = &level.quest;
-        let marks = |test: fn(&Mark) -> bool| quest.marks.values().filter(|it| test(it)).count();
+        let gameplay = &level.gameplay;
+        let specials =
+            |test: fn(&Special) -> bool| gameplay.specials.values().filter(|it| test(it)).count();
         let at = |limit| level.enemies().filter(|it| it.difficulty <= limit).count();
         let named = |name| level.enemies().filter(|it| it.kind.name == name).count();
-        let is_treasure = |role: &&Role| matches!(role, Role::Pickup(kind) if kind.points > 0);
+        let is_treasure =
+            |entity: &&EntityKind| matches!(entity, EntityKind::Pickup(kind) if kind.points > 0);
         let (start, maps) =
             (level.start, Bytes::read(&Disk, &samples().join("wolf3d/GAMEMAPS.WL1")));
         let head = Bytes::read(&Disk, &samples().join("wolf3d/MAPHEAD.WL1")).unwrap();
@@ -176,15 +178,18 @@ fn the_shareware_maps_have_the_known_counts() {
         let found = [
             &[start.position.x, start.position.y, start.angle_deg].map(|it| it as usize)[..],
             &[level.count(Shape::is_solid), level.count(|it| matches!(it, Shape::Door(_)))],
-            &[marks(|it| *it == Mark::Lock(Key::Gold)), level.count(|it| it == Shape::Pushwall)],
+            &[
+                specials(|it| *it == Special::Lock(Key::Gold)),
+                level.count(|it| it == Shape::Pushwall),
+            ],
             &[level.sprites.len() - level.enemies().count() - corpses],
-            &[level.sprites.iter().filter_map(|it| it.role.as_ref()).filter(is_treasure).count()],
-            &[marks(|it| matches!(it, Mark::Turn(_)))],
+            &[level.sprites.iter().filter_map(|it| it.entity.as_ref()).filter(is_treasure).count()],
+            &[specials(|it| matches!(it, Special::Turn(_)))],
             &[Difficulty::Easy, Difficulty::Normal, Difficulty::Hard].map(at),
             &["guard", "trooper", "dog", "champion"].map(named),
         ];
         assert_eq!((found.concat(), warnings), (expected.to_vec(), vec![]), "map {map}");
-        let next = quest.next.as_ref().and_then(|it| it.map);
+        let next = gameplay.next.as_ref().and_then(|it| it.map);
         assert_eq!(next, [Some(1), None, Some(map + 1)][9usize.saturating_sub(map).min(2)]);
     }
 }

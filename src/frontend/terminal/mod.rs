@@ -21,7 +21,7 @@ use tty::Tty;
 
 use super::disk;
 use super::host::Host;
-use crate::app::preferences::{Choice, beside};
+use crate::app::preferences::{BackendKind, beside};
 use crate::app::{App, Request};
 use crate::render::compare::difference_picture;
 use crate::render::gpu::GpuError;
@@ -35,7 +35,7 @@ const GLANCE: Duration = Duration::from_micros(500);
 /// Counts of the mouse for a sweep across the terminal: a full turn, since it cannot go farther.
 const SWEEP_COUNTS: DVec2 = DVec2::new(4700.0, 1000.0);
 
-pub type Opener<'a> = &'a dyn Fn(Choice) -> Result<Backend, String>;
+pub type Opener<'a> = &'a dyn Fn(BackendKind) -> Result<Backend, String>;
 
 /// Draws an app as characters.
 pub struct Printer {
@@ -146,8 +146,8 @@ impl Terminal<'_> {
     fn draw(&mut self, bytes: &mut Vec<u8>) -> Result<(), Box<dyn Error>> {
         let start = Instant::now();
         let screen = self.printer.print(self.app, self.cells).or_else(|error| {
-            self.switch_to(Choice::Cpu);
-            self.app.hud.complain(format!("{error}; going on without it"));
+            self.switch_to(BackendKind::Cpu);
+            self.app.hud.show_error(format!("{error}; going on without it"));
             self.printer.print(self.app, self.cells)
         })?;
         bytes.clear();
@@ -209,7 +209,7 @@ impl Terminal<'_> {
                 self.app.hud.say(format!("Style: {}", printer.style));
             }
             Request::NextBackend => {
-                let next = printer.backend.name().parse().unwrap_or(Choice::Gpu).next();
+                let next = printer.backend.name().parse().unwrap_or(BackendKind::Gpu).next();
                 _ = self.switch_to(next) || self.switch_to(next.next());
             }
             Request::ToggleDifference => printer.shows_difference ^= true,
@@ -218,11 +218,11 @@ impl Terminal<'_> {
         }
     }
 
-    fn switch_to(&mut self, choice: Choice) -> bool {
+    fn switch_to(&mut self, choice: BackendKind) -> bool {
         let opened = (self.open)(choice).map(|backend| self.printer.backend = backend);
         match &opened {
             Ok(()) => self.app.hud.say(format!("Backend: {}", self.printer.backend.name())),
-            Err(error) => self.app.hud.complain(error),
+            Err(error) => self.app.hud.show_error(error),
         }
         opened.is_ok()
     }

@@ -12,10 +12,10 @@ use canvas::GpuCanvas;
 use glam::DVec2;
 use wasm_bindgen::prelude::*;
 
-use crate::app::preferences::{Choice, Preferences};
+use crate::app::preferences::{BackendKind, Preferences};
 use crate::app::{App, Campaign, Request, Voice};
 use crate::formats::{self, Memory};
-use crate::game::save::Opening;
+use crate::game::save::StartParameters;
 use crate::render::{Frame, Settings, Size, cpu, reference};
 
 /// One thread cannot keep up with more, so a larger canvas is drawn coarser.
@@ -28,7 +28,7 @@ pub struct Page {
     /// With why it is missing.
     gpu: Result<GpuCanvas, String>,
     /// The setting when it was last looked at, and the backend since.
-    backend: [Choice; 2],
+    backend: [BackendKind; 2],
     frame: Frame,
     /// What the visitor has dropped or picked.
     files: Memory,
@@ -103,7 +103,7 @@ impl Page {
 
     #[wasm_bindgen(getter, js_name = isOnGpu)]
     pub fn is_on_gpu(&self) -> bool {
-        self.gpu.is_ok() && self.backend[1].resolved(true) == Choice::Gpu
+        self.gpu.is_ok() && self.backend[1].resolved(true) == BackendKind::Gpu
     }
 
     /// The level, what draws it and at which size, and why that is not the GPU.
@@ -157,7 +157,7 @@ impl Page {
             }
         } else {
             match self.backend[1] {
-                Choice::Reference => _ = reference::render(&plan, &mut self.frame),
+                BackendKind::Reference => _ = reference::render(&plan, &mut self.frame),
                 _ => self.cpu.render(&plan, &mut self.frame),
             }
             let size = self.frame.size();
@@ -178,7 +178,7 @@ impl Page {
     /// Plays one of the files that were added. What cannot be read leaves the old level in play.
     pub fn open(&mut self, path: &str) -> Result<(), JsError> {
         self.app.campaign = begin(&self.files, path, &self.app.preferences)?;
-        Ok(self.app.restage()?)
+        Ok(self.app.reset_ui()?)
     }
 
     pub fn study(&self) -> js_sys::Promise {
@@ -201,5 +201,8 @@ fn begin(
     preferences: &Preferences,
 ) -> Result<Campaign, formats::Error> {
     let (difficulty, seed) = (preferences.difficulty, js_sys::Math::random().to_bits());
-    Campaign::begin(Rc::new(files.clone()), Opening { difficulty, seed, ..Opening::new(path) })
+    Campaign::begin(
+        Rc::new(files.clone()),
+        StartParameters { difficulty, seed, ..StartParameters::new(path) },
+    )
 }

@@ -9,7 +9,7 @@ use winit::window::Window;
 
 use super::soft::SoftSurface;
 use super::surface::Surface;
-use crate::app::preferences::Choice;
+use crate::app::preferences::BackendKind;
 use crate::frontend::adapters::{self, NO_ADAPTER};
 use crate::render::compare::difference_picture;
 use crate::render::gpu::{GpuError, Kernel, Presenter, Shaders, StageTimes, describe, is_software};
@@ -19,14 +19,14 @@ use crate::render::{Frame, GpuBackend, Plan, cpu, reference};
 const RETRY: Duration = Duration::from_secs(1);
 
 pub struct Options {
-    pub backend: Choice,
+    pub backend: BackendKind,
     pub adapter: Option<String>,
     pub kernel: Kernel,
     pub shaders: Option<Shaders>,
     pub cpu: cpu::Renderer,
     pub vsync: bool,
     /// A GPU that cannot be opened is an error, and no cause to draw on the CPU.
-    pub insists: bool,
+    pub requires_gpu: bool,
 }
 
 /// An open adapter, with the window's surface while that is in use.
@@ -41,7 +41,7 @@ pub struct Painter {
     instance: wgpu::Instance,
     options: Options,
     /// Never `Auto`.
-    active: Choice,
+    active: BackendKind,
     has_hardware: bool,
     device: Option<Device>,
     /// When the GPU last failed, and why, unless it has drawn since.
@@ -78,7 +78,7 @@ impl Painter {
         if painter.wants_device() {
             match painter.open_device() {
                 Ok(device) => painter.device = Some(device),
-                Err(error) if painter.options.insists => return Err(error),
+                Err(error) if painter.options.requires_gpu => return Err(error),
                 Err(error) => painter.give_up_gpu(&error),
             }
         }
@@ -88,24 +88,24 @@ impl Painter {
 
     /// The active backend's name.
     pub fn name(&self) -> String {
-        let is_column = self.active == Choice::Gpu && self.options.kernel == Kernel::Column;
+        let is_column = self.active == BackendKind::Gpu && self.options.kernel == Kernel::Column;
         format!("{}{}", self.active, if is_column { "-column" } else { "" })
     }
 
     /// Its name, and what it runs on.
     pub fn describe(&self) -> String {
         match (self.active, &self.device) {
-            (Choice::Gpu, Some(device)) => {
+            (BackendKind::Gpu, Some(device)) => {
                 format!("{}: {}", self.name(), describe(&device.adapter.get_info()))
             }
-            (Choice::Cpu, _) => format!("cpu: {}", self.options.cpu),
+            (BackendKind::Cpu, _) => format!("cpu: {}", self.options.cpu),
             _ => self.name(),
         }
     }
 
     /// Why nothing is being drawn, if so.
     pub fn failure(&self) -> Option<&GpuError> {
-        self.failure.as_ref().map(|(_, error)| error).filter(|_| self.active == Choice::Gpu)
+        self.failure.as_ref().map(|(_, error)| error).filter(|_| self.active == BackendKind::Gpu)
     }
 
     /// Whether presenting waits for the display by itself.
@@ -119,7 +119,7 @@ impl Painter {
     }
 
     /// Takes up a change of the settings.
-    pub fn follow(&mut self, backend: Choice, vsync: bool) {
+    pub fn follow(&mut self, backend: BackendKind, vsync: bool) {
         if std::mem::replace(&mut self.options.backend, backend) != backend {
             self.switch_to(backend.resolved(self.has_hardware));
         }
@@ -128,9 +128,9 @@ impl Painter {
         }
     }
 
-    fn switch_to(&mut self, backend: Choice) {
+    fn switch_to(&mut self, backend: BackendKind) {
         self.active = backend;
-        if self.active == Choice::Gpu && self.device.is_none() {
+        if self.active == BackendKind::Gpu && self.device.is_none() {
             match self.open_device() {
                 Ok(device) => self.device = Some(device),
                 Err(error) => self.give_up_gpu(&error),
@@ -156,18 +156,18 @@ impl Painter {
     /// The GPU's own times for a recent frame. They are taken only while `wanted`.
     pub fn stage_times(&mut self, wanted: bool) -> Option<StageTimes> {
         let renderer = &mut self.device.as_mut()?.backend.renderer;
-        renderer.set_timing(wanted && self.active == Choice::Gpu);
+        renderer.set_timing(wanted && self.active == BackendKind::Gpu);
         renderer.take_stage_times()
     }
 
     /// Draws a plan into memory with the active backend.
     pub fn capture(&mut self, plan: &Plan) -> Result<&Frame, GpuError> {
         match (self.active, &mut self.device) {
-            (Choice::Gpu, Some(device)) => {
+            (BackendKind::Gpu, Some(device)) => {
                 _ = block_on(device.backend.render(plan, &mut self.frame))?
             }
-            (Choice::Gpu, None) => return Err(GpuError::device("it is not open")),
-            (Choice::Cpu, _) => self.options.cpu.render(plan, &mut self.frame),
+            (BackendKind::Gpu, None) => return Err(GpuError::device("it is not open")),
+            (BackendKind::Cpu, _) => self.options.cpu.render(plan, &mut self.frame),
             _ => _ = reference::render(plan, &mut self.frame),
         }
         if self.shows_difference {
@@ -189,7 +189,7 @@ impl Painter {
                     Err(error) => self.note_failure(error),
                 }
             }
-            if self.failure.is_none() || self.active == Choice::Gpu {
+            if self.failure.is_none() || self.active == BackendKind::Gpu {
                 return Ok(());
             }
         }
@@ -204,7 +204,7 @@ impl Painter {
 
     /// A software adapter would only slow down the showing of frames that it did not draw.
     fn wants_device(&self) -> bool {
-        self.active == Choice::Gpu || self.has_hardware
+        self.active == BackendKind::Gpu || self.has_hardware
     }
 
     fn paint_on_device(&mut self, plan: &Plan) -> Result<(), GpuError> {
@@ -212,7 +212,7 @@ impl Painter {
         if self.device.is_none() {
             self.device = Some(self.open_device()?);
         }
-        let stays_on_gpu = self.active == Choice::Gpu && !self.shows_difference;
+        let stays_on_gpu = self.active == BackendKind::Gpu && !self.shows_difference;
         if !stays_on_gpu {
             self.capture(plan)?;
         }
@@ -263,7 +263,7 @@ impl Painter {
         self.device = None;
         match self.failure.replace((Instant::now(), error.clone())) {
             None => log::warn!("{error}; opening it again"),
-            Some(_) if !self.options.insists => self.give_up_gpu(&error),
+            Some(_) if !self.options.requires_gpu => self.give_up_gpu(&error),
             Some(_) => {}
         }
     }
@@ -271,8 +271,8 @@ impl Painter {
     fn give_up_gpu(&mut self, error: &GpuError) {
         log::warn!("{error}; going on without it");
         self.has_hardware = false;
-        if self.active == Choice::Gpu {
-            self.active = Choice::Cpu;
+        if self.active == BackendKind::Gpu {
+            self.active = BackendKind::Cpu;
         }
     }
 }

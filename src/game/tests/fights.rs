@@ -20,11 +20,12 @@ fn harm(events: &[Event]) -> u32 {
 
 #[test]
 fn a_level_with_no_enemy_or_exit_is_explored_and_any_can_be() {
-    assert_eq!(fight("E.$").kit(), None);
-    assert!(fight("E.X").kit().is_some() && fight("E#>").kit().is_some());
-    let mut game = begin("EL.x.<", &Opening { explore: true, ..Opening::new("a.toml") });
+    assert_eq!(fight("E.$").inventory(), None);
+    assert!(fight("E.X").inventory().is_some() && fight("E#>").inventory().is_some());
+    let mut game =
+        begin("EL.x.<", &StartParameters { explore: true, ..StartParameters::new("a.toml") });
     hold(&mut game, Input { activate: true, ..FORWARD }, 300);
-    assert_eq!((game.state.player.cell().x, game.outcome(), game.kit()), (5, None, None));
+    assert_eq!((game.state.player.cell().x, game.outcome(), game.inventory()), (5, None, None));
     assert_eq!(game.scene.level().sprites, []);
 }
 
@@ -90,17 +91,17 @@ fn a_crowd_keeps_out_of_walls_each_other_and_the_player() {
 fn a_guard_flinches_dies_and_drops_ammunition() {
     let (mut game, mut flinched) = (fight("E....<"), false);
     game.state.actors[0].health = 70;
-    game.state.kit.ammo = 50;
+    game.state.inventory.ammo = 50;
     while game.state.actors[0].is_alive() {
-        game.state.kit.health = 100;
+        game.state.inventory.health = 100;
         game.tick(&FIRE);
         flinched |= matches!(game.state.actors[0].mode, Mode::Pain { .. });
     }
-    let ammo = game.state.kit.ammo;
+    let ammo = game.state.inventory.ammo;
     assert!(flinched && game.scene.level().sprites[1].visible);
     hold(&mut game, FORWARD, 200);
     assert_eq!(
-        (game.state.kit.ammo, game.state.kit.score, game.tally().enemies),
+        (game.state.inventory.ammo, game.state.inventory.score, game.tally().enemies),
         (ammo + 4, 100, [1, 1])
     );
     assert_eq!(game.state.player.cell().x, 5, "a body is not in the way");
@@ -121,10 +122,13 @@ fn each_weapon_keeps_its_pace_and_an_empty_gun_gives_way_to_the_blade() {
     for (weapon, blows) in [(1, 10), (2, 10), (3, 20), (4, 39)] {
         let mut game = fight("ErcX");
         hold(&mut game, FORWARD, 60);
-        game.state.kit.ammo = 99;
+        game.state.inventory.ammo = 99;
         let events = hold(&mut game, Input { weapon, ..FIRE }, 240);
         assert_eq!(events, vec![Event::Sound(Cue::Weapon(weapon - 1), None); blows]);
-        assert_eq!(usize::from(99 - game.state.kit.ammo), if weapon == 1 { 0 } else { blows });
+        assert_eq!(
+            usize::from(99 - game.state.inventory.ammo),
+            if weapon == 1 { 0 } else { blows }
+        );
     }
     let mut game = fight("EX");
     assert_eq!(hold(&mut game, FIRE, 9 * 24).last(), Some(&Event::Sound(Cue::Weapon(0), None)));
@@ -132,7 +136,7 @@ fn each_weapon_keeps_its_pace_and_an_empty_gun_gives_way_to_the_blade() {
 
 #[test]
 fn difficulty_adds_enemies_and_gentle_quarters_the_harm() {
-    let at = |difficulty| Opening { difficulty, ..Opening::new("a.toml") };
+    let at = |difficulty| StartParameters { difficulty, ..StartParameters::new("a.toml") };
     assert_eq!(
         [Difficulty::Normal, Difficulty::Hard].map(|it| begin("E#>H", &at(it)).tally().enemies[1]),
         [1, 2]
@@ -149,10 +153,10 @@ fn difficulty_adds_enemies_and_gentle_quarters_the_harm() {
 fn the_dead_player_sinks_and_does_nothing() {
     let mut game = fight("E.B.X");
     hold(&mut game, STILL, 5000);
-    assert_eq!((game.outcome(), game.state.kit.health), (Some(Outcome::Died), 0));
-    let camera = game.stance();
+    assert_eq!((game.outcome(), game.state.inventory.health), (Some(Outcome::Died), 0));
+    let camera = game.pose();
     assert_eq!(hold(&mut game, Input { fire: true, turn: 99, ..FORWARD }, 99), []);
-    assert!(game.stance() == camera && camera.eye_height < 0.2);
+    assert!(game.pose() == camera && camera.eye_height < 0.2);
 }
 
 #[test]
@@ -171,12 +175,15 @@ fn a_lock_needs_its_key_and_says_so_once() {
 fn health_waits_until_it_is_needed_and_the_tally_counts_treasure_and_secrets() {
     let mut game = fight("Ee$P..#$/#x######");
     hold(&mut game, FORWARD, 60);
-    assert_eq!((&game.state.lying[..], game.state.kit.score), (&[true, false, true][..], 500));
+    assert_eq!(
+        (&game.state.lying[..], game.state.inventory.score),
+        (&[true, false, true][..], 500)
+    );
     assert!(hold(&mut game, USE, 2).contains(&Event::Secret));
-    game.state.kit.health = 90;
+    game.state.inventory.health = 90;
     hold(&mut game, Input { forward: -127, ..STILL }, 25);
     assert_eq!(
-        (game.state.kit.health, game.tally().treasure, game.tally().secrets),
+        (game.state.inventory.health, game.tally().treasure, game.tally().secrets),
         (100, [1, 2], [1, 1])
     );
     hold(&mut game, Input { strafe: 127, ..STILL }, 25);

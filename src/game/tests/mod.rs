@@ -4,7 +4,7 @@ mod pilot;
 mod records;
 mod wolfenstein;
 
-use super::save::Opening;
+use super::save::StartParameters;
 use super::{Game, Input, Look};
 use crate::formats::Memory;
 
@@ -49,12 +49,12 @@ pub(crate) fn level_text(rows: &str) -> String {
     format!("version = 1\ngrid = {:?}\n[legend]{legend}\n", rows.replace('/', "\n"))
 }
 
-fn begin(rows: &str, opening: &Opening) -> Game {
-    opening.begin(&Memory::default().with("a.toml", level_text(rows))).unwrap().0
+fn begin(rows: &str, parameters: &StartParameters) -> Game {
+    parameters.begin(&Memory::default().with("a.toml", level_text(rows))).unwrap().0
 }
 
 fn fight(rows: &str) -> Game {
-    begin(rows, &Opening::new("a.toml"))
+    begin(rows, &StartParameters::new("a.toml"))
 }
 
 /// Returns all that happened.

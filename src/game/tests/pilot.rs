@@ -5,19 +5,19 @@ use std::collections::{HashSet, VecDeque};
 use glam::IVec2;
 
 use crate::game::demo::Demo;
-use crate::game::save::{Opening, Save};
+use crate::game::save::{Save, StartParameters};
 use crate::game::ways::STEPS;
 use crate::game::{Game, Input, Look, Outcome};
 use crate::math::ONE_Q16;
-use crate::world::quest::Mark;
+use crate::world::gameplay::Special;
 
 /// Tries one seed after another until it survives.
-pub fn record(opening: &Opening) -> Demo {
+pub fn record(parameters: &StartParameters) -> Demo {
     let attempt = |seed| {
-        let opening = Opening { seed, ..opening.clone() };
+        let parameters = StartParameters { seed, ..parameters.clone() };
         let (mut game, mut demo) =
-            (opening.begin(&crate::formats::Disk).unwrap().0, Demo::default());
-        demo.begin_leg(Save::at_start(opening, &game));
+            (parameters.begin(&crate::formats::Disk).unwrap().0, Demo::default());
+        demo.begin_segment(Save::at_start(parameters, &game));
         while game.outcome().is_none() && demo.ticks() < 30_000 {
             let input = decide(&game);
             game.tick(&input);
@@ -27,7 +27,7 @@ pub fn record(opening: &Opening) -> Demo {
         println!(
             "seed {seed}: {outcome:?} at {cell} after {} ticks, {:?}",
             demo.ticks(),
-            game.state.kit
+            game.state.inventory
         );
         matches!(outcome, Some(Outcome::Left { .. })).then_some(demo)
     };
@@ -41,7 +41,7 @@ pub fn reachable(game: &Game, from: IVec2) -> Vec<(IVec2, IVec2)> {
     while let Some((cell, before)) = queue.pop_front() {
         found.push((cell, before));
         for step in STEPS.into_iter().step_by(2) {
-            if game.ways.allows(&game.scene, &game.state.kit, cell, step)
+            if game.ways.allows(&game.scene, &game.state.inventory, cell, step)
                 && known.insert(cell + step)
             {
                 queue.push_back((cell + step, cell));
@@ -54,7 +54,8 @@ pub fn reachable(game: &Game, from: IVec2) -> Vec<(IVec2, IVec2)> {
 /// The exit that can be used from a cell, and whether it is the secret one.
 pub fn exit_from(game: &Game, cell: IVec2) -> Option<(IVec2, bool)> {
     [IVec2::ZERO, IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].into_iter().find_map(|step| {
-        let Mark::Exit { is_secret, axis } = game.scene.level().quest.mark(cell + step)? else {
+        let Special::Exit { is_secret, axis } = game.scene.level().gameplay.special(cell + step)?
+        else {
             return None;
         };
         let is_usable = axis.is_none_or(|axis| step[axis as usize] != 0);
@@ -63,20 +64,20 @@ pub fn exit_from(game: &Game, cell: IVec2) -> Option<(IVec2, bool)> {
 }
 
 fn decide(game: &Game) -> Input {
-    let (player, kit) = (&game.state.player, &game.state.kit);
+    let (player, inventory) = (&game.state.player, &game.state.inventory);
     let towards = |point_q16: IVec2| {
         let offset = (point_q16 - player.position_q16).as_dvec2();
         let angle_q16 = (libm::atan2(offset.y, offset.x) / std::f64::consts::TAU * 65536.0) as i32;
         let right = (angle_q16 - (player.angle_q32 >> 16) as i32) as i16;
         (Look { right: right.clamp(-700, 700), up: 0 }, right.unsigned_abs())
     };
-    let range_q16 = if kit.ammo > 0 { 9 * ONE_Q16 } else { ONE_Q16 };
+    let range_q16 = if inventory.ammo > 0 { 9 * ONE_Q16 } else { ONE_Q16 };
     let enemies =
         game.state.actors.iter().filter(|it| it.is_alive() && game.distance_q16(it) < range_q16);
     if let Some(enemy) =
         enemies.filter(|it| game.sees_player(it)).min_by_key(|it| game.distance_q16(it))
     {
-        let weapon = (1..=4).rfind(|&it| kit.has_weapon(usize::from(it) - 1)).unwrap();
+        let weapon = (1..=4).rfind(|&it| inventory.has_weapon(usize::from(it) - 1)).unwrap();
         return Input {
             look: towards(enemy.position_q16).0,
             fire: game.target().is_some(),
@@ -90,9 +91,9 @@ fn decide(game: &Game) -> Input {
     for (index, item) in game.roster.items.iter().enumerate() {
         let (kind, sprite) = (item.kind, game.scene.level().sprites[item.sprite]);
         let is_needed = kind.key.is_some()
-            || kind.weapon.is_some_and(|it| !kit.has_weapon(it.into()))
-            || (kind.health > 0 && kit.health < kind.heals_below.min(70))
-            || (kind.ammo > 0 && kit.ammo < 40);
+            || kind.weapon.is_some_and(|it| !inventory.has_weapon(it.into()))
+            || (kind.health > 0 && inventory.health < kind.heals_below.min(70))
+            || (kind.ammo > 0 && inventory.ammo < 40);
         let holder = item.dropped_by.map(|it| game.state.actors[it]).filter(|it| it.is_alive());
         wanted.extend((game.state.lying[index] && is_needed).then(|| sprite.position.as_ivec2()));
         wanted.extend(holder.filter(|_| kind.key.is_some()).map(|it| it.goal));

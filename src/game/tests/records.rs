@@ -14,11 +14,11 @@ pub fn fixture(name: &str) -> PathBuf {
 }
 
 /// With `GRIDCAST_BLESS`, the pilot records one that is missing. Those that exist were released.
-pub fn kept_demo(name: &str, opening: &Opening) -> Demo {
+pub fn kept_demo(name: &str, parameters: &StartParameters) -> Demo {
     let path = fixture(&format!("{name}.demo"));
     if std::env::var_os("GRIDCAST_BLESS").is_some() && !path.exists() {
-        let folder = opening.address.path.with_file_name("");
-        std::fs::write(&path, pilot::record(opening).to_bytes(&folder).unwrap()).unwrap();
+        let folder = parameters.level.path.with_file_name("");
+        std::fs::write(&path, pilot::record(parameters).to_bytes(&folder).unwrap()).unwrap();
     }
     Demo::read(&Disk, &path).unwrap()
 }
@@ -47,9 +47,9 @@ pub fn assert_finishes(demo: Demo, ticks_between_saves: usize) {
 #[test]
 fn a_demo_finishes_each_built_in_level_through_saves_and_loads() {
     for (index, name) in LEVELS.into_iter().enumerate() {
-        let opening = Opening::new(format!("builtin:{name}"));
-        assert_finishes(kept_demo(name, &opening), 997);
-        let next = opening.begin(&Disk).unwrap().0.scene.level().quest.next.clone();
+        let parameters = StartParameters::new(format!("builtin:{name}"));
+        assert_finishes(kept_demo(name, &parameters), 997);
+        let next = parameters.begin(&Disk).unwrap().0.scene.level().gameplay.next.clone();
         assert_eq!(
             next.map(|it| it.path),
             LEVELS.get(index + 1).map(|it| format!("builtin:{it}").into())
@@ -61,10 +61,12 @@ fn a_demo_finishes_each_built_in_level_through_saves_and_loads() {
 fn skirmish() -> (Memory, Demo, Game) {
     let files = Memory::default()
         .with("a.toml", level_text("#########/#..PE.D.h/#.##cr#p./#.#ek<L.>/#########"));
-    let opening =
-        Opening { difficulty: crate::world::Difficulty::Gentle, ..Opening::new("a.toml") };
-    let (mut game, mut demo) = (opening.begin(&files).unwrap().0, Demo::default());
-    demo.begin_leg(Save::at_start(opening, &game));
+    let parameters = StartParameters {
+        difficulty: crate::world::Difficulty::Gentle,
+        ..StartParameters::new("a.toml")
+    };
+    let (mut game, mut demo) = (parameters.begin(&files).unwrap().0, Demo::default());
+    demo.begin_segment(Save::at_start(parameters, &game));
     let mut rng = fastrand::Rng::with_seed(5);
     for _ in 0..40 {
         let look = Look { right: rng.i16(-900..900), up: 0 };
@@ -108,7 +110,7 @@ fn a_replay_names_the_first_tick_that_differs() {
     let (files, demo, _) = skirmish();
     let (mut replay, mut game) = Replay::start(demo, "a.demo".as_ref(), Rc::new(files)).unwrap();
     (0..122).for_each(|_| assert!(replay.advance(&mut game).unwrap()));
-    game.state.kit.score += 1;
+    game.state.inventory.score += 1;
     assert!(matches!(replay.advance(&mut game), Err(ReplayError::Differs { tick: 123, .. })));
 }
 
@@ -131,12 +133,12 @@ fn any_damage_to_a_save_is_noticed_and_a_newer_one_is_named() {
 
 #[test]
 fn a_save_outlives_a_change_of_looks_but_not_one_of_the_map() {
-    let (opening, text) = (Opening::new("a.toml"), level_text("E.D.</##1$X"));
+    let (parameters, text) = (StartParameters::new("a.toml"), level_text("E.D.</##1$X"));
     let resume = |old: &str, new: &str| {
         assert!(text.contains(old));
-        let game = opening.begin(&Memory::default().with("a.toml", text.clone())).unwrap().0;
+        let game = parameters.begin(&Memory::default().with("a.toml", text.clone())).unwrap().0;
         let edited = Memory::default().with("a.toml", text.replace(old, new));
-        Save::at_start(opening.clone(), &game).advanced_to(&game).resume(&edited, "a".as_ref())
+        Save::at_start(parameters.clone(), &game).advanced_to(&game).resume(&edited, "a".as_ref())
     };
     assert!(resume("##1", "##2").is_ok() && resume("\"stone\"", "\"brick\"").is_ok());
     for (old, new) in
@@ -159,15 +161,15 @@ fn a_recording_ends_where_it_could_no_longer_be_read() {
     let (files, mut demo, game) = skirmish();
     let start = demo.start().clone();
     while !demo.is_full() {
-        demo.begin_leg(start.clone());
+        demo.begin_segment(start.clone());
         demo.record(STILL, &game);
     }
     let files = files.with("a.demo", demo.to_bytes("".as_ref()).unwrap());
     assert_eq!(
         Demo::read(&files, "a.demo".as_ref()).unwrap().ticks(),
-        999 + crate::limits::DEMO_LEGS
+        999 + crate::limits::DEMO_SEGMENTS
     );
     let too_many =
-        crate::game::envelope::seal("demo", &vec![(start, 0, 0); 1 + crate::limits::DEMO_LEGS]);
+        crate::game::envelope::seal("demo", &vec![(start, 0, 0); 1 + crate::limits::DEMO_SEGMENTS]);
     assert!(Demo::read(&files.with("a.demo", too_many.unwrap()), "a.demo".as_ref()).is_err());
 }

@@ -10,18 +10,18 @@ use super::*;
 use crate::formats::Disk;
 use crate::world::{Camera, Difficulty, Face};
 
-fn opening(map: usize) -> Opening {
+fn parameters(map: usize) -> StartParameters {
     let samples = PathBuf::from(std::env::var_os("GRIDCAST_SAMPLES").unwrap());
-    let mut opening = Opening::new(samples.join("wolf3d"));
-    opening.address.map = Some(map);
-    opening
+    let mut parameters = StartParameters::new(samples.join("wolf3d"));
+    parameters.level.map = Some(map);
+    parameters
 }
 
 #[test]
 #[cfg_attr(not(samples), ignore = "GRIDCAST_SAMPLES names no folder of sample levels")]
 fn a_demo_finishes_the_first_floor() {
-    let mut demo = kept_demo("first-floor", &opening(0));
-    demo.move_level(&opening(0).address.path);
+    let mut demo = kept_demo("first-floor", &parameters(0));
+    demo.move_level(&parameters(0).level.path);
     assert_finishes(demo, 101);
 }
 
@@ -30,8 +30,10 @@ fn a_demo_finishes_the_first_floor() {
 #[cfg_attr(not(samples), ignore = "GRIDCAST_SAMPLES names no folder of sample levels")]
 fn every_floors_keys_and_exits_can_be_reached() {
     for map in 0..10 {
-        let mut game =
-            Opening { difficulty: Difficulty::Gentle, ..opening(map) }.begin(&Disk).unwrap().0;
+        let mut game = StartParameters { difficulty: Difficulty::Gentle, ..parameters(map) }
+            .begin(&Disk)
+            .unwrap()
+            .0;
         let start = game.state.player.cell();
         let is_key = |item: &&crate::game::roster::Item| item.kind.key.is_some();
         let place = |item: &crate::game::roster::Item| match item.dropped_by {
@@ -49,7 +51,7 @@ fn every_floors_keys_and_exits_can_be_reached() {
                 reachable(&game, start).into_iter().map(|(cell, _)| cell).collect();
             exits.extend(cells.iter().filter_map(|&cell| exit_from(&game, cell)).map(|it| it.1));
             let taken = keys.extract_if(.., |(cell, _)| cells.contains(cell));
-            if taken.filter(|(_, kind)| game.state.kit.take(kind)).count() > 0 {
+            if taken.filter(|(_, kind)| game.state.inventory.take(kind)).count() > 0 {
                 continue;
             }
             let at_rest = game.scene.pushwalls().iter().filter(|wall| wall.travel_q16 == 0);
@@ -73,8 +75,8 @@ fn every_floors_keys_and_exits_can_be_reached() {
             [true, map == 0],
             "map {map}"
         );
-        let quest = &game.scene.level().quest;
-        let onward = [1, 2, 3, 4, 5, 6, 7, 8, usize::MAX, 1][map];
-        assert_eq!(quest.next.as_ref().map_or(usize::MAX, |it| it.map.unwrap()), onward);
+        let gameplay = &game.scene.level().gameplay;
+        let next_level = [1, 2, 3, 4, 5, 6, 7, 8, usize::MAX, 1][map];
+        assert_eq!(gameplay.next.as_ref().map_or(usize::MAX, |it| it.map.unwrap()), next_level);
     }
 }

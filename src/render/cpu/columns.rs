@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use crate::render::plan::{Plan, Span, unpack};
 use crate::render::reference::cast::{cast_column, column_ray};
-use crate::world::walk::Hit;
+use crate::world::dda::Hit;
 
 /// Pixels across a group: as many as the widest register holds.
 pub const GROUP_WIDTH: usize = 16;
@@ -77,7 +77,7 @@ impl Group {
             // Lanes past the edge repeat the last column.
             let column = (((left + lane) as u32).min(plan.view.cast_width - 1) << shift) + sample;
             let (ray, cast) = (column_ray(plan, column), cast_column(plan, column));
-            let direction_q28 = ray.sign * ray.speed_q28.as_ivec2();
+            let direction_q28 = ray.sign * ray.abs_direction_q28.as_ivec2();
             (self.direction[0][lane], self.direction[1][lane]) = direction_q28.as_uvec2().into();
             self.hits[lane] = cast.hit;
             self.wall.set(lane, &cast.wall);

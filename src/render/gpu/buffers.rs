@@ -10,8 +10,8 @@ use crate::limits::PANES;
 use crate::render::plan::{Bearing, Billboard, Mip, Plan, Row, Span, View};
 use crate::render::plan::{MAX_BILLBOARDS, MAX_COLUMNS, MAX_MIPS, MAX_ROWS};
 use crate::render::setup::MAX_BIN_WORDS;
+use crate::world::dda::Hit;
 use crate::world::grid::{Block, Grid, MAX_BLOCKS};
-use crate::world::walk::Hit;
 
 // Byte offsets of the members of the buffers in `plan.wgsl`.
 pub const GRID_WORDS: usize = MAX_BLOCKS * size_of::<Block>();

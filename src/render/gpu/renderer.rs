@@ -11,7 +11,7 @@ use super::timer::Timer;
 use super::{GpuError, Shaders, StageTimes};
 use crate::render::plan::Features;
 use crate::render::{Frame, Hits, Plan, Size};
-use crate::world::walk::Hit;
+use crate::world::dda::Hit;
 
 /// How the work of a frame is shared among invocations. Both draw the same pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]

@@ -12,7 +12,7 @@ const FILES: [(&str, &str); 14] = embedded![
     "math.wgsl",
     "plan.wgsl",
     "grid.wgsl",
-    "walk.wgsl",
+    "dda.wgsl",
     "colour.wgsl",
     "fog.wgsl",
     "sample.wgsl",

@@ -11,9 +11,9 @@ use crate::render::Shading;
 use crate::render::plan::{self, Bearing, Billboard, Mip, Row, Span, View};
 use crate::render::reference::{colour, sample};
 use crate::render::scan::{self, Eye};
+use crate::world::dda::{self, Hit};
 use crate::world::grid::{self, Block};
 use crate::world::lightmap;
-use crate::world::walk::{self, Hit};
 use crate::{limits, math};
 
 fn module() -> naga::Module {
@@ -89,7 +89,7 @@ fn constants_agree() {
         math: ONE_Q16 ONE_Q28 FAR_Q16;
         plan: MAX_COLUMNS MAX_ROWS MAX_BILLBOARDS MAX_MIPS MIP_CLASSES FLAT_CLASS;
         grid: MAX_BLOCKS SOLID SEE_THROUGH JAMBS SKY;
-        walk: MISS;
+        dda: MISS;
         scan: MISSED;
         scanner: SCAN_ROW;
         lightmap: LATTICE_SIDE LATTICE_WORDS PATCH_WORDS NEUTRAL_LIGHT;

@@ -11,8 +11,8 @@ use crate::limits::PANES;
 use crate::math::{ONE_Q16, ONE_Q28, mul_div};
 use crate::render::Shading;
 use crate::render::plan::{Plan, Span, pack, unpack};
+use crate::world::dda::{Hit, Ray, traverse};
 use crate::world::grid::{JAMBS, SEE_THROUGH, SOLID};
-use crate::world::walk::{Hit, Ray, Walk};
 
 /// All that one ray found.
 #[derive(Clone, Debug)]
@@ -38,26 +38,19 @@ pub fn column_ray(plan: &Plan, column: u32) -> Ray {
 
 pub fn cast_column(plan: &Plan, column: u32) -> Cast {
     let ray = column_ray(plan, column);
-    let mut walk = Walk::start(plan.grid, &ray);
     let mut panes = Vec::new();
-    let (hit, mut wall) = loop {
-        let block = plan.grid.block_at(walk.cell);
-        if !block.is_empty()
-            && let Some(hit) = walk.strike(&ray, block)
-        {
-            let wall = wall_span(plan, column, &ray, &hit);
-            if block.flags & SEE_THROUGH == 0 {
-                break (hit, wall);
-            }
-            if panes.len() < PANES {
-                panes.push(wall);
-            }
+    let opaque = traverse(plan.grid, &ray, |dda, block| {
+        let hit = dda.intersect_block(&ray, block)?;
+        let wall = wall_span(plan, column, &ray, &hit);
+        if block.is_see_through() && panes.len() < PANES {
+            panes.push(wall);
         }
-        if !walk.advance(plan.grid, &ray) {
-            let hit = walk.miss(&ray);
-            break (hit, void_span(plan, column, hit.depth_q16));
-        }
-    };
+        (!block.is_see_through()).then_some((hit, wall))
+    });
+    let (hit, mut wall) = opaque.unwrap_or_else(|dda| {
+        let hit = dda.miss(&ray);
+        (hit, void_span(plan, column, hit.depth_q16))
+    });
     if plan.view.shading == Shading::Steps as u32 {
         wall.fog = heat(hit.steps);
     }
@@ -111,7 +104,7 @@ fn wall_span(plan: &Plan, column: u32, ray: &Ray, hit: &Hit) -> Span {
     let mut span = project(plan, column, hit.depth_q16, ONE_Q16 as u32 - view.eye_q16);
     // A pixel's footprint is as tall as its depth makes it, and wider the more the ray grazes.
     let tall_q16 = span.v_step_q32 >> (16 + u32::from(features.smooth));
-    let wide_q16 = mul_div(tall_q16, ONE_Q28, ray.speed_q28[axis]).min(4 << 16);
+    let wide_q16 = mul_div(tall_q16, ONE_Q28, ray.abs_direction_q28[axis]).min(4 << 16);
     let keeps_holes = view.shading == Shading::Flat as u32 && block.flags & SEE_THROUGH != 0;
     let class = if keeps_holes { 0 } else { class_of(view, *features, tall_q16.max(wide_q16 / 4)) };
     span.mip = mip_of(plan, texture, class);

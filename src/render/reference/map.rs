@@ -8,7 +8,7 @@ use super::paint::Strip;
 use super::sample::{FLOOR, class_of, fetch, mip_of};
 use crate::math::ONE_Q16;
 use crate::render::plan::{FLAT_CLASS, Plan};
-use crate::world::walk::Hit;
+use crate::world::dda::Hit;
 
 const OUTSIDE_COLOUR: u32 = 0x18_120f;
 const RAY_COLOUR: u32 = 0x70_d8ff;

@@ -19,7 +19,7 @@ pub use scan::scan;
 
 use super::plan::Features;
 use super::{Frame, Hits, Plan};
-use crate::world::walk::Hit;
+use crate::world::dda::Hit;
 
 /// Draws a plan into `frame`, which takes its size. Returns what each column's ray hit.
 pub fn render(plan: &Plan, frame: &mut Frame) -> Hits {

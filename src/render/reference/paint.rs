@@ -8,10 +8,10 @@ use super::cast::{Cast, column_ray};
 use super::colour::{CLEAR, behind, lit};
 use super::layers::blend_layers;
 use super::sample::{CEILING, FLOOR, light_at, mip_of, sample, span_colour, span_texel, span_v};
-use crate::math::reach;
+use crate::math::mul_q28;
 use crate::render::plan::{Plan, unpack};
+use crate::world::dda::Ray;
 use crate::world::grid::SKY;
-use crate::world::walk::Ray;
 
 /// Divides the side of a bin, so that no strip lies in two.
 pub const STRIP_ROWS: u32 = 32;
@@ -88,7 +88,7 @@ fn paint_flat(plan: &Plan, cast: &Cast, ray: &Ray, strip: &mut Strip, side: u32,
             continue;
         }
         let spread_q16 = match features.mips {
-            true => ray.sign * reach(ray.speed_q28, row.spread_q16).as_ivec2(),
+            true => ray.sign * mul_q28(ray.abs_direction_q28, row.spread_q16).as_ivec2(),
             false => IVec2::ZERO,
         };
         let mut colour = sample(plan, mip_of(plan, texture, row.mip_class), uv_q16, spread_q16);

@@ -1,8 +1,7 @@
 //! Depths for many cameras, with no picture. Twin of `shaders/scan.wgsl`.
 
 use crate::render::scan::{Depths, Eye, MISSED, Scan};
-use crate::world::grid::SEE_THROUGH;
-use crate::world::walk::{Ray, Walk};
+use crate::world::dda::{Ray, first_opaque_hit};
 
 /// Casts a scan into `depths`, which takes its size.
 pub fn scan(scan: &Scan, depths: &mut Depths) {
@@ -20,17 +19,8 @@ fn scan_column(Scan { grid, view, .. }: &Scan, eye: &Eye, column: u32) -> u32 {
     let half_steps = 2 * column as i32 + 1 - view.frame_size.x as i32;
     let direction_q28 = eye.forward_q28 + half_steps * eye.half_step_q28;
     let ray = Ray::new(eye.origin_q16, direction_q28, view.range_q16);
-    let mut walk = Walk::start(grid, &ray);
-    loop {
-        let block = grid.block_at(walk.cell);
-        if !block.is_empty()
-            && block.flags & SEE_THROUGH == 0
-            && let Some(hit) = walk.strike(&ray, block)
-        {
-            return hit.depth_q16;
-        }
-        if !walk.advance(grid, &ray) {
-            return walk.miss(&ray).depth_q16 | MISSED;
-        }
+    match first_opaque_hit(grid, &ray) {
+        Ok(hit) => hit.depth_q16,
+        Err(dda) => dda.miss(&ray).depth_q16 | MISSED,
     }
 }

@@ -104,7 +104,7 @@ fn slopes_between([left, right]: [DVec2; 2], axis: usize, sign: i32) -> Option<[
 }
 
 fn is_solid(grid: &Grid, cell: IVec2) -> bool {
-    grid.is_stop(cell) && grid.block_at(cell).flags & SOLID != 0
+    grid.is_occupied(cell) && grid.block_at(cell).flags & SOLID != 0
 }
 
 /// Whether no ray that stays within a cell can pass through it along an axis.

@@ -12,7 +12,7 @@ use super::{Axis, TextureId};
 
 /// What a sprite is, if it is more than scenery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum EntityKind {
     Pickup(&'static PickupKind),
     Enemy(Enemy),
 }
@@ -36,7 +36,7 @@ impl Enemy {
 
 /// What a cell means to the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Mark {
+pub enum Special {
     /// On a door.
     Lock(Key),
     /// A wall to use, along the axis if there is one, or a floor to step on.
@@ -47,27 +47,27 @@ pub enum Mark {
 
 /// Where a level is to be found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Address {
+pub struct LevelRef {
     pub path: PathBuf,
     pub map: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Quest {
+pub struct Gameplay {
     /// By the cell's `x` and `y`.
-    pub marks: BTreeMap<[i32; 2], Mark>,
+    pub specials: BTreeMap<[i32; 2], Special>,
     /// Pictures in place of the game's own, by [name](super::rules::art_names).
     pub art: BTreeMap<String, TextureId>,
     /// Sounds in place of the game's own.
     pub sounds: BTreeMap<Cue, Sound>,
     /// Where an exit leads. With none, it ends the game.
-    pub next: Option<Address>,
+    pub next: Option<LevelRef>,
     /// Where a secret exit leads, if elsewhere.
-    pub secret: Option<Address>,
+    pub secret: Option<LevelRef>,
 }
 
-impl Quest {
-    pub fn mark(&self, cell: IVec2) -> Option<Mark> {
-        self.marks.get(&cell.to_array()).copied()
+impl Gameplay {
+    pub fn special(&self, cell: IVec2) -> Option<Special> {
+        self.specials.get(&cell.to_array()).copied()
     }
 }

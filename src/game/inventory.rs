@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::world::rules::{FULL_AMMO, FULL_HEALTH, Key, PickupKind, WEAPONS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Kit {
+pub struct Inventory {
     pub health: u8,
     pub ammo: u8,
     pub score: u32,
@@ -16,13 +16,13 @@ pub struct Kit {
     pub(super) keys: u8,
 }
 
-impl Default for Kit {
+impl Default for Inventory {
     fn default() -> Self {
         Self { health: FULL_HEALTH, ammo: 8, score: 0, weapons: 0b11, chosen: 1, keys: 0 }
     }
 }
 
-impl Kit {
+impl Inventory {
     /// Keys open only the doors of their own level.
     pub fn for_next_level(self) -> Self {
         Self { keys: 0, ..self }
