@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::bindings::{Action, name_of};
 use super::menu::{Item, Menu, Page, Pointed};
-use super::preferences::{Setting, beside};
+use super::preferences::{Setting, cycle};
 use super::store::{Saves, Slot};
 use super::{App, Request, font};
 use crate::formats::Error;
@@ -25,7 +25,7 @@ impl App {
         let action = if name == "Esc" { Some(Action::Menu) } else { action };
         let result = match action {
             _ if self.menu.is_some() => self.key_in_menu(name, action, confirms),
-            _ if confirms && self.awaits_key() => self.go_on(),
+            _ if confirms && self.awaits_key() => self.continue_after_ending(),
             Some(action) => {
                 self.has_mouse_look |= name == "Click";
                 self.controls.press(code, action);
@@ -86,7 +86,7 @@ impl App {
             }
             Action::NextWeapon | Action::PreviousWeapon => {
                 self.controls.weapon =
-                    inventory.map(|it| it.weapon_beside(action == Action::NextWeapon));
+                    inventory.map(|it| it.adjacent_weapon(action == Action::NextWeapon));
             }
             Action::Map => self.shows_map ^= true,
             Action::Menu if self.hud.shows_keys => self.hud.shows_keys = false,
@@ -94,10 +94,10 @@ impl App {
             Action::QuickSave => self.choose(Item::Save)?,
             Action::QuickLoad => self.choose(Item::Load(Slot::Quick))?,
             Action::MouseLook => self.has_mouse_look ^= true,
-            Action::View => self.settings.layout = beside(self.settings.layout, true),
+            Action::View => self.settings.layout = cycle(self.settings.layout, true),
             Action::Shading if self.is_textual => self.requests.push(Request::NextStyle),
             Action::Shading => {
-                self.settings.shading = beside(self.settings.shading, true);
+                self.settings.shading = cycle(self.settings.shading, true);
                 self.hud.say(format!("Shading: {}", self.settings.shading));
             }
             Action::Filter => {
@@ -157,7 +157,7 @@ impl App {
     fn change(&mut self, item: Item, is_up: bool) -> Result<(), Error> {
         let Item::Change(setting) = item else { return Ok(()) };
         self.preferences.step(setting, is_up);
-        self.preferences.keep(setting, &*self.store)
+        self.preferences.persist(setting, &*self.store)
     }
 
     fn choose(&mut self, item: Item) -> Result<(), Error> {
@@ -188,7 +188,7 @@ impl App {
                 self.campaign.new_game(difficulty)?;
                 (self.preferences.difficulty, self.menu) = (difficulty, None);
                 self.announce_level()?;
-                self.preferences.keep(Setting::Difficulty, &*self.store)?;
+                self.preferences.persist(Setting::Difficulty, &*self.store)?;
             }
             Item::Open(page) => self.open(page),
             Item::Change(_) => self.change(item, true)?,

@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2, UVec2};
 use super::font::{self, Font};
 use super::panel::{BACKDROP, GOLD, RED, TEXT};
 use crate::formats::art::embedded;
-use crate::game::Event;
+use crate::game::{Event, WeaponView};
 use crate::math::heading;
 use crate::render::{Layout, Picture, Settings};
 use crate::world::rules::WEAPONS;
@@ -88,7 +88,7 @@ impl Effects {
     pub fn draw(
         &self,
         (camera, settings): (&Camera, &Settings),
-        weapon: Option<(usize, u32, f64)>,
+        weapon: Option<WeaponView>,
         font: &Font,
         pictures: &mut Vec<Picture>,
     ) {
@@ -98,7 +98,7 @@ impl Effects {
             Layout::Map => return,
         };
         let (middle, height) = (pane.as_dvec2() / 2.0, f64::from(pane.min_element()));
-        if let Some((weapon, frame, sway)) = weapon {
+        if let Some(WeaponView { weapon, frame, sway }) = weapon {
             let frames = &self.weapons[weapon];
             let Cutout { texture, corner, size } = frames[(frame as usize).min(frames.len() - 1)];
             let corner = (corner + SWAY * DVec2::new(sway, sway * sway)) * height

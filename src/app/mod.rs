@@ -11,12 +11,12 @@ mod font;
 mod hud;
 mod menu;
 pub mod panel;
-mod passage;
 pub mod preferences;
 pub mod store;
 mod synth;
 #[cfg(test)]
 mod tests;
+mod transitions;
 mod voices;
 
 use std::time::Duration;

@@ -39,7 +39,7 @@ impl BackendKind {
 
     /// Goes round all but `Auto`.
     pub fn next(self) -> Self {
-        beside(self, true).resolved(true)
+        cycle(self, true).resolved(true)
     }
 }
 
@@ -124,7 +124,7 @@ impl Preferences {
 
     /// Writes one setting, and keeps the rest of the file as it is, comments included. So a flag
     /// given for one run is not kept, and a file that cannot be read is not lost.
-    pub fn keep(&self, setting: Setting, store: &dyn Store) -> Result<(), Error> {
+    pub fn persist(&self, setting: Setting, store: &dyn Store) -> Result<(), Error> {
         let path = store.path(FILE);
         let fail = |cause: &dyn std::fmt::Display| Error::in_file(&path, cause);
         let bytes = store.read(FILE).map_err(|cause| fail(&cause))?;
@@ -155,8 +155,8 @@ impl Preferences {
                 self.fov_deg =
                     Some(notch(self.fov_deg.unwrap_or(0.), &notches)).filter(|&it| it > 0.);
             }
-            Setting::Filter => self.filter = beside(self.filter, is_up),
-            Setting::Backend => self.backend = beside(self.backend, is_up),
+            Setting::Filter => self.filter = cycle(self.filter, is_up),
+            Setting::Backend => self.backend = cycle(self.backend, is_up),
             Setting::Vsync => self.vsync ^= true,
             Setting::MouseSpeed => {
                 let notches = [0.25, 0.4, 0.6, 0.8, 1., 1.25, 1.5, 2., 3., 4.];
@@ -168,7 +168,7 @@ impl Preferences {
                 self.volume = notch(self.volume, &tenths);
             }
             Setting::HeadBob => self.head_bob ^= true,
-            Setting::Difficulty => self.difficulty = beside(self.difficulty, is_up),
+            Setting::Difficulty => self.difficulty = cycle(self.difficulty, is_up),
         }
     }
 
@@ -222,7 +222,7 @@ impl Preferences {
 }
 
 /// The variant after or before another, going round.
-pub fn beside<T: VariantArray + Copy + PartialEq>(current: T, is_after: bool) -> T {
+pub fn cycle<T: VariantArray + Copy + PartialEq>(current: T, is_after: bool) -> T {
     let count = T::VARIANTS.len();
     let index = T::VARIANTS.iter().position(|&variant| variant == current).unwrap_or(0);
     T::VARIANTS[(index + if is_after { 1 } else { count - 1 }) % count]

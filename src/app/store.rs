@@ -16,9 +16,9 @@ pub trait Store {
 }
 
 /// Keeps nothing, for an app that nobody plays.
-pub struct Nowhere;
+pub struct NullStore;
 
-impl Store for Nowhere {
+impl Store for NullStore {
     fn path(&self, name: &str) -> PathBuf {
         name.into()
     }

@@ -13,7 +13,7 @@ use super::args::size;
 use super::stage::{Stage, StageArgs};
 use super::{Failure, print, save, to_stdout, unwritable, y4m};
 use crate::app::preferences::Preferences;
-use crate::app::store::Nowhere;
+use crate::app::store::NullStore;
 use crate::app::{App, Campaign, Request};
 use crate::formats::Disk;
 use crate::game::demo::Demo;
@@ -71,7 +71,7 @@ pub fn open(path: &Path, level: Option<&Path>) -> Result<(Campaign, usize), Fail
 pub fn detached(campaign: Campaign, settings: Settings) -> App {
     let Settings { filter, fov_deg, .. } = settings;
     let preferences = Preferences { filter, fov_deg, ..Preferences::default() };
-    App::new(campaign, Box::new(Nowhere), preferences, settings, false)
+    App::new(campaign, Box::new(NullStore), preferences, settings, false)
 }
 
 fn check(mut campaign: Campaign, ticks: usize, as_json: bool) -> Result<(), Failure> {

@@ -3,7 +3,7 @@
 use super::args::{BackendArgs, PictureArgs, number, one_of, size};
 use super::{Failure, print};
 use crate::app::preferences::{BackendKind, Preferences};
-use crate::app::store::{Nowhere, Store};
+use crate::app::store::{NullStore, Store};
 use crate::app::{App, Campaign};
 use crate::frontend::home;
 use crate::frontend::host::Host;
@@ -68,7 +68,7 @@ impl<'a> Stage<'a> {
         let (place, store) = match display {
             Some(display) => (Place::Window(Box::new(display)), home::store()),
             None if tty::is_present() => (Place::Terminal, home::store()),
-            None => (Place::Print, Box::new(Nowhere) as _),
+            None => (Place::Print, Box::new(NullStore) as _),
         };
         let stored = Preferences::load(&*store);
         let (fault, stored) = (stored.clone().err(), stored.unwrap_or_default());
@@ -85,7 +85,7 @@ impl<'a> Stage<'a> {
     }
 
     pub fn app(&mut self, campaign: Campaign) -> App {
-        let store = self.store.take().unwrap_or(Box::new(Nowhere));
+        let store = self.store.take().unwrap_or(Box::new(NullStore));
         let is_textual = !matches!(self.place, Place::Window(_));
         let mut app =
             App::new(campaign, store, self.preferences.clone(), self.settings, is_textual);

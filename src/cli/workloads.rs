@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::app::store::Nowhere;
+use crate::app::store::NullStore;
 use crate::app::{App, Campaign};
 use crate::formats::{FIRST_LEVEL, Memory};
 use crate::frontend::terminal::Printer;
@@ -39,7 +39,7 @@ pub fn terminal_frame(style: &str) -> impl FnMut() + use<> {
     let campaign = Campaign::begin(Rc::new(Memory::default()), StartParameters::new(FIRST_LEVEL));
     let (campaign, settings) =
         (campaign.expect("it is built in"), Settings::new(Size::fitting(1.0, 1.0)));
-    let mut app = App::new(campaign, Box::new(Nowhere), Default::default(), settings, true);
+    let mut app = App::new(campaign, Box::new(NullStore), Default::default(), settings, true);
     let backend = Backend::Cpu(cpu::Renderer::new(1.try_into().ok()).expect("a thread can be had"));
     let style: Style = style.parse().expect("the style is known");
     let (mut printer, mut shown, mut bytes) =

@@ -11,12 +11,12 @@ use std::sync::LazyLock;
 pub use seeds::seeds;
 
 use crate::app::preferences::{Preferences, Setting};
-use crate::app::store::Nowhere;
+use crate::app::store::NullStore;
 use crate::app::{App, Campaign};
 use crate::formats::testing::{CUB_SCENE, TILES, cub_project, wolf_game};
 use crate::formats::{Error, Memory};
+use crate::game::container::wrap;
 use crate::game::demo::Demo;
-use crate::game::envelope::wrap;
 use crate::game::save::{Save, StartParameters};
 use crate::render::{Frame, Settings, Size, reference};
 
@@ -70,7 +70,7 @@ fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
         _ => panic!("the readers are {READERS:?}"),
     };
     let settings = Settings::new(Size::fitting(8.0, 6.0));
-    let mut app = App::new(campaign, Box::new(Nowhere), preferences, settings, true);
+    let mut app = App::new(campaign, Box::new(NullStore), preferences, settings, true);
     for key in ["KeyW", "KeyE", "KeyL", "KeyK", "F1", "Tab"] {
         app.key(key, true);
         (0..2).for_each(|_| _ = app.tick());

@@ -7,8 +7,8 @@ use glam::{IVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
 use super::collision::{Bounds, RADIUS_Q16};
-use super::sight::is_in_sight;
-use super::ways::STEPS;
+use super::navigation::DIRECTIONS;
+use super::sight::has_line_of_sight;
 use super::{Event, Game};
 use crate::math::{ONE_Q16, point_in_map_q16};
 use crate::world::gameplay::{Enemy, Special};
@@ -34,7 +34,7 @@ pub enum Mode {
     },
     Chase,
     Attack {
-        beat: usize,
+        step: usize,
         ticks_left: u16,
     },
     Pain {
@@ -50,7 +50,7 @@ pub struct Actor {
     pub position_q16: IVec2,
     /// The cell that it has claimed.
     pub goal: IVec2,
-    /// An index into [`STEPS`].
+    /// An index into [`DIRECTIONS`].
     pub facing: usize,
     pub health: u16,
     pub mode: Mode,
@@ -84,7 +84,7 @@ impl Actor {
     }
 
     /// Whether a door there must stay open, or a pushwall stop short of it.
-    pub fn lies_in(&self, cell: IVec2) -> bool {
+    pub fn occupies(&self, cell: IVec2) -> bool {
         self.position_q16 >> 16 == cell || (self.is_alive() && self.goal == cell)
     }
 
@@ -94,16 +94,20 @@ impl Actor {
 }
 
 impl Game {
-    pub(super) fn move_actors(&mut self) {
+    pub(super) fn tick_actors(&mut self) {
         if self.state.actors.iter().any(|actor| actor.mode == Mode::Chase) {
-            self.ways.lay_trail(&self.scene, &self.state.inventory, self.state.player.cell());
+            self.nav.update_flow_field(
+                &self.scene,
+                &self.state.inventory,
+                self.state.player.cell(),
+            );
         }
         for index in 0..self.state.actors.len() {
             let mut actor = self.state.actors[index];
             let thinks = (self.scene.tick as usize % THINKING_TICKS) == index % THINKING_TICKS;
-            actor.mode = self.act(&mut actor, self.roster.enemies[index].enemy.kind, thinks);
+            actor.mode = self.act(&mut actor, self.spawns.enemies[index].enemy.kind, thinks);
             if std::mem::replace(&mut self.state.actors[index], actor) != actor {
-                self.show_actor(index);
+                self.update_actor_sprite(index);
             }
         }
     }
@@ -124,7 +128,9 @@ impl Game {
                 self.events.push(Event::Sound(Cue::Alert(kind.name), Some(actor.position_q16)));
                 Mode::Chase
             }
-            Mode::Chase if self.wants_to_attack(actor, kind) => self.begin_beat(actor, kind, 0),
+            Mode::Chase if self.wants_to_attack(actor, kind) => {
+                self.begin_attack_step(actor, kind, 0)
+            }
             Mode::Chase => {
                 let was_on_its_way = actor.position_q16 != actor.goal_q16();
                 if self.walk(actor, kind.chase_q16) && (was_on_its_way || thinks) {
@@ -132,10 +138,10 @@ impl Game {
                 }
                 Mode::Chase
             }
-            Mode::Attack { beat, ticks_left: left @ 2.. } => {
-                Mode::Attack { beat, ticks_left: left - 1 }
+            Mode::Attack { step, ticks_left: left @ 2.. } => {
+                Mode::Attack { step, ticks_left: left - 1 }
             }
-            Mode::Attack { beat, .. } => self.begin_beat(actor, kind, beat + 1),
+            Mode::Attack { step, .. } => self.begin_attack_step(actor, kind, step + 1),
             Mode::Pain { ticks_left: left @ 2.. } => Mode::Pain { ticks_left: left - 1 },
             Mode::Pain { .. } => Mode::Chase,
             Mode::Dead { ticks } => Mode::Dead { ticks: ticks.min(254) + 1 },
@@ -143,19 +149,19 @@ impl Game {
     }
 
     pub(super) fn startle(&mut self, kind: &EnemyKind) -> Mode {
-        let ticks_left = (self.state.dice.roll() * i32::from(kind.reaction_ticks)) >> 8;
+        let ticks_left = (self.state.rng.roll() * i32::from(kind.reaction_ticks)) >> 8;
         Mode::Startled { ticks_left: ticks_left as u16 }
     }
 
     fn notices(&self, actor: &Actor) -> bool {
         let offset_q16 = self.state.player.position_q16 - actor.position_q16;
-        let is_ahead = offset_q16.dot(STEPS[actor.facing]) >= 0;
+        let is_ahead = offset_q16.dot(DIRECTIONS[actor.facing]) >= 0;
         (is_ahead || offset_q16.abs().max_element() < CLOSE_Q16) && self.sees_player(actor)
     }
 
     pub(super) fn sees_player(&self, actor: &Actor) -> bool {
         self.state.outcome.is_none()
-            && is_in_sight(&self.scene, actor.position_q16, self.state.player.position_q16)
+            && has_line_of_sight(&self.scene, actor.position_q16, self.state.player.position_q16)
     }
 
     /// The nearer the likelier. The dice come first, since they are cheaper than sight.
@@ -167,15 +173,15 @@ impl Game {
             _ if distance_q16 < ONE_Q16 => 64,
             _ => (16 * ONE_Q16 / distance_q16).max(1),
         };
-        self.state.dice.roll() < chance && self.sees_player(actor)
+        self.state.rng.roll() < chance && self.sees_player(actor)
     }
 
-    fn begin_beat(&mut self, actor: &Actor, kind: &'static EnemyKind, beat: usize) -> Mode {
-        let Some(shown) = kind.attack.get(beat) else { return Mode::Chase };
+    fn begin_attack_step(&mut self, actor: &Actor, kind: &'static EnemyKind, step: usize) -> Mode {
+        let Some(shown) = kind.attack.get(step) else { return Mode::Chase };
         if shown.strikes {
-            self.strike_player(actor, kind);
+            self.attack_player(actor, kind);
         }
-        Mode::Attack { beat, ticks_left: shown.ticks }
+        Mode::Attack { step, ticks_left: shown.ticks }
     }
 
     /// To the player, along the axis on which that is farther.
@@ -204,45 +210,45 @@ impl Game {
         };
         if let Some(facing) = [turn, (turn + 4) % 8].into_iter().find(|&it| self.is_free(actor, it))
         {
-            self.set_off(actor, facing);
+            self.step_towards(actor, facing);
         }
     }
 
     /// Takes a step that leads no farther from the player. Chance among those makes it weave.
     fn pursue(&mut self, actor: &mut Actor) {
         let player = self.state.player.cell();
-        let has_trail = self.ways.steps_to_player(actor.goal).is_some();
-        let distance = |cell: IVec2| match has_trail {
-            true => self.ways.steps_to_player(cell).map_or(i32::MAX, i32::from),
+        let has_flow_field = self.nav.steps_to_player(actor.goal).is_some();
+        let distance = |cell: IVec2| match has_flow_field {
+            true => self.nav.steps_to_player(cell).map_or(i32::MAX, i32::from),
             false => (player - cell).abs().element_sum(),
         };
-        let mut dice = self.state.dice;
+        let mut rng = self.state.rng;
         let best = (0..8)
-            .map(|facing| (facing, distance(actor.goal + STEPS[facing])))
+            .map(|facing| (facing, distance(actor.goal + DIRECTIONS[facing])))
             .filter(|&(facing, left)| left <= distance(actor.goal) && self.is_free(actor, facing))
-            .min_by_key(|&(_, left)| 96 * left + dice.roll());
-        self.state.dice = dice;
+            .min_by_key(|&(_, left)| 96 * left + rng.roll());
+        self.state.rng = rng;
         if let Some((facing, _)) = best {
-            self.set_off(actor, facing);
+            self.step_towards(actor, facing);
         }
     }
 
     fn is_free(&self, actor: &Actor, facing: usize) -> bool {
-        self.ways.allows(&self.scene, &self.state.inventory, actor.goal, STEPS[facing])
-            && !self.ways.is_claimed(actor.goal + STEPS[facing])
+        self.nav.allows(&self.scene, &self.state.inventory, actor.goal, DIRECTIONS[facing])
+            && !self.nav.is_claimed(actor.goal + DIRECTIONS[facing])
     }
 
     /// Claims the next cell; or, if a door is in the way, opens it and waits.
-    fn set_off(&mut self, actor: &mut Actor, facing: usize) {
+    fn step_towards(&mut self, actor: &mut Actor, facing: usize) {
         actor.facing = facing;
-        let next = actor.goal + STEPS[facing];
+        let next = actor.goal + DIRECTIONS[facing];
         if let Some(door) = self.scene.door_in(next) {
             self.state.movers.open(&self.scene, door, &mut self.events);
             if self.scene.doors()[door].open_q16 < ONE_Q16 {
                 return;
             }
         }
-        self.ways.release(std::mem::replace(&mut actor.goal, next));
-        self.ways.claim(next);
+        self.nav.release(std::mem::replace(&mut actor.goal, next));
+        self.nav.claim(next);
     }
 }

@@ -40,7 +40,7 @@ impl Bounds {
 #[derive(Debug)]
 pub struct Obstacles {
     /// The width of each pier, for those panes that are archways.
-    piers_q16: HashMap<TextureId, i32>,
+    arch_sides_q16: HashMap<TextureId, i32>,
 }
 
 impl Obstacles {
@@ -49,15 +49,15 @@ impl Obstacles {
         let archways = level.tiles().iter().filter_map(|tile| {
             let Shape::Pane(axis) = tile.shape else { return None };
             let texture = tile.faces[2 * axis as usize];
-            Some((texture, pier_width_q16(&level.atlas[texture])?))
+            Some((texture, arch_side_width_q16(&level.atlas[texture])?))
         });
-        Self { piers_q16: archways.collect() }
+        Self { arch_sides_q16: archways.collect() }
     }
 
     /// The width of each pier, if the tile is an archway.
-    pub fn pier_q16(&self, tile: &Tile) -> Option<i32> {
+    pub fn side_width_q16(&self, tile: &Tile) -> Option<i32> {
         let Shape::Pane(axis) = tile.shape else { return None };
-        self.piers_q16.get(&tile.faces[2 * axis as usize]).copied()
+        self.arch_sides_q16.get(&tile.faces[2 * axis as usize]).copied()
     }
 
     /// Where a step ends. Each axis is swept by itself, so the player slides along walls, stops
@@ -101,9 +101,9 @@ impl Obstacles {
             let whole =
                 Bounds { min_q16: corner_q16 + block.min_q16, max_q16: corner_q16 + block.max_q16 };
             if let Shape::Pane(axis) = tile.shape
-                && let Some(pier_q16) = self.pier_q16(tile)
+                && let Some(side_width_q16) = self.side_width_q16(tile)
             {
-                let rest_q16 = IVec2::AXES[1 - axis as usize] * (ONE_Q16 - pier_q16);
+                let rest_q16 = IVec2::AXES[1 - axis as usize] * (ONE_Q16 - side_width_q16);
                 found.push(Bounds { max_q16: whole.max_q16 - rest_q16, ..whole });
                 found.push(Bounds { min_q16: whole.min_q16 + rest_q16, ..whole });
             } else if !block.is_empty() {
@@ -129,11 +129,11 @@ pub fn solid_bounds(level: &Level, sprite: &Sprite) -> Bounds {
 
 /// A pane is an archway if it is clear in the middle, up to the eye, for more than the player's
 /// width. Returns how much of it stands at each side.
-fn pier_width_q16(texture: &Texture) -> Option<i32> {
+fn arch_side_width_q16(texture: &Texture) -> Option<i32> {
     let width = texture.width() as usize;
     let lower_half = &texture.pictures().next()?[texture.height() as usize / 2 * width..];
     let drawn = lower_half.iter().enumerate().filter(|(_, texel)| texel.opacity() > 0);
     let pier = drawn.map(|(index, _)| (index % width + 1).min(width - index % width)).max();
-    let pier_q16 = pier.unwrap_or(0) as i32 * ONE_Q16 / width as i32;
-    (ONE_Q16 - 2 * pier_q16 > 2 * RADIUS_Q16).then_some(pier_q16)
+    let side_width_q16 = pier.unwrap_or(0) as i32 * ONE_Q16 / width as i32;
+    (ONE_Q16 - 2 * side_width_q16 > 2 * RADIUS_Q16).then_some(side_width_q16)
 }

@@ -3,9 +3,9 @@
 use glam::IVec2;
 
 use super::actor::{Actor, BODY_Q16, CLOSE_Q16, Mode};
+use super::navigation::propagate_sound;
 use super::player::direction_q16;
-use super::sight::is_in_sight;
-use super::ways::earshot;
+use super::sight::has_line_of_sight;
 use super::{Event, Game, Input, Outcome};
 use crate::math::ONE_Q16;
 use crate::world::Difficulty;
@@ -17,28 +17,28 @@ const PAIN_TICKS: u16 = 10;
 const DODGING_Q16: i32 = 6000;
 
 impl Game {
-    pub(super) fn wield(&mut self, input: &Input) {
+    pub(super) fn tick_weapon(&mut self, input: &Input) {
         if let Some(weapon) = input.weapon.checked_sub(1) {
             self.state.inventory.choose(weapon.into());
         }
-        let Some(weapon) = self.state.hand.tick(&mut self.state.inventory, input.fire) else {
+        let Some(weapon) = self.state.weapon.tick(&mut self.state.inventory, input.fire) else {
             return;
         };
         self.events.push(Event::Sound(Cue::Weapon(weapon as u8), None));
         let is_gun = WEAPONS[weapon].uses_ammo;
         if let Some(index) = self.target() {
             let distance_q16 = self.distance_q16(&self.state.actors[index]);
-            let dice = &mut self.state.dice;
+            let rng = &mut self.state.rng;
             let damage = match distance_q16 >> 16 {
-                _ if !is_gun => (distance_q16 < CLOSE_Q16).then(|| dice.roll() / 16),
-                ..2 => Some(dice.roll() / 4),
-                2..4 => Some(dice.roll() / 6),
-                cells => (dice.roll() / 12 >= cells).then(|| dice.roll() / 6),
+                _ if !is_gun => (distance_q16 < CLOSE_Q16).then(|| rng.roll() / 16),
+                ..2 => Some(rng.roll() / 4),
+                2..4 => Some(rng.roll() / 6),
+                cells => (rng.roll() / 12 >= cells).then(|| rng.roll() / 6),
             };
-            damage.into_iter().for_each(|damage| self.wound(index, damage.max(1) as u16));
+            damage.into_iter().for_each(|damage| self.damage_actor(index, damage.max(1) as u16));
         }
         if is_gun {
-            self.make_noise();
+            self.alert_listeners();
         }
     }
 
@@ -53,14 +53,14 @@ impl Game {
             let is_aimed_at = depth_q16 > 0 && aside_q16 < (depth_q16 / 10).max(BODY_Q16.into());
             (actor.is_alive()
                 && is_aimed_at
-                && is_in_sight(&self.scene, player.position_q16, actor.position_q16))
+                && has_line_of_sight(&self.scene, player.position_q16, actor.position_q16))
             .then_some((depth_q16, index))
         });
         aimed_at.min().map(|(_, index)| index)
     }
 
-    fn wound(&mut self, index: usize, damage: u16) {
-        let (kind, drop) = (self.roster.enemies[index].enemy.kind, self.roster.enemies[index].drop);
+    fn damage_actor(&mut self, index: usize, damage: u16) {
+        let (kind, drop) = (self.spawns.enemies[index].enemy.kind, self.spawns.enemies[index].drop);
         let actor = &mut self.state.actors[index];
         let place_q16 = Some(actor.position_q16);
         let was_calm = actor.is_calm();
@@ -68,12 +68,12 @@ impl Game {
         self.events.push(Event::Hit);
         if actor.health == 0 {
             actor.mode = Mode::Dead { ticks: 0 };
-            self.ways.release(actor.goal);
+            self.nav.release(actor.goal);
             self.state.inventory.score = self.state.inventory.score.saturating_add(kind.points);
             self.events.push(Event::Sound(Cue::Death(kind.name), place_q16));
             if let Some(item) = drop {
-                self.state.lying[item] = true;
-                self.show_item(item);
+                self.state.item_present[item] = true;
+                self.update_item_sprite(item);
             }
             if kind.is_final {
                 self.leave(false);
@@ -86,7 +86,7 @@ impl Game {
                 false => {}
             }
         }
-        self.show_actor(index);
+        self.update_actor_sprite(index);
     }
 
     /// For the benchmark: nobody dies or sleeps, and the gun never empties.
@@ -98,18 +98,18 @@ impl Game {
         }
     }
 
-    fn make_noise(&mut self) {
-        let heard = earshot(&self.scene, self.state.player.cell());
+    fn alert_listeners(&mut self) {
+        let heard = propagate_sound(&self.scene, self.state.player.cell());
         for index in 0..self.state.actors.len() {
-            let (actor, enemy) = (self.state.actors[index], self.roster.enemies[index].enemy);
+            let (actor, enemy) = (self.state.actors[index], self.spawns.enemies[index].enemy);
             if actor.is_calm() && !enemy.ambush && heard.steps(actor.position_q16 >> 16).is_some() {
                 self.state.actors[index].mode = self.startle(enemy.kind);
-                self.show_actor(index);
+                self.update_actor_sprite(index);
             }
         }
     }
 
-    pub(super) fn strike_player(&mut self, actor: &Actor, kind: &'static EnemyKind) {
+    pub(super) fn attack_player(&mut self, actor: &Actor, kind: &'static EnemyKind) {
         self.events.push(Event::Sound(Cue::Attack(kind.name), Some(actor.position_q16)));
         if !self.sees_player(actor) {
             return;
@@ -128,14 +128,14 @@ impl Game {
                 (chance, 4 << (cells / 2).min(2))
             }
         };
-        if self.state.dice.roll() < chance {
-            let damage = self.state.dice.roll() / divisor;
-            self.hurt(damage as u8, actor.position_q16);
+        if self.state.rng.roll() < chance {
+            let damage = self.state.rng.roll() / divisor;
+            self.damage_player(damage as u8, actor.position_q16);
         }
     }
 
-    fn hurt(&mut self, damage: u8, from_q16: IVec2) {
-        let damage = if self.roster.difficulty == Difficulty::Gentle { damage / 4 } else { damage };
+    fn damage_player(&mut self, damage: u8, from_q16: IVec2) {
+        let damage = if self.spawns.difficulty == Difficulty::Gentle { damage / 4 } else { damage };
         if damage > 0 {
             self.events.extend([Event::Hurt { damage, from_q16 }, Event::Sound(Cue::Hurt, None)]);
             self.state.inventory.health = self.state.inventory.health.saturating_sub(damage);

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::save::Save;
-use super::{Game, Input, Look, envelope};
+use super::{Game, Input, Look, container};
 use crate::formats::{Error, Files, is_builtin};
 use crate::limits::{DEMO_SEGMENTS, RECORD_BYTES};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Demo {
-    legs: Vec<Segment>,
+    segments: Vec<Segment>,
     /// At most so many have been recorded.
     #[serde(skip)]
     bytes: usize,
@@ -55,22 +55,22 @@ struct Segment {
 
 impl Demo {
     pub fn begin_segment(&mut self, start: Save) {
-        self.legs.pop_if(|leg| leg.inputs.is_empty());
+        self.segments.pop_if(|segment| segment.inputs.is_empty());
         let bytes = postcard::to_allocvec(&start).map_or(0, |it| it.len()) + TICK_BYTES;
-        if self.has_room_for(if self.legs.len() < DEMO_SEGMENTS {
+        if self.has_room_for(if self.segments.len() < DEMO_SEGMENTS {
             bytes
         } else {
             RECORD_BYTES as usize
         }) {
-            self.legs.push(Segment { start, inputs: Vec::new(), checksums: Vec::new() });
+            self.segments.push(Segment { start, inputs: Vec::new(), checksums: Vec::new() });
         }
     }
 
     /// Adds the tick that `game` has just made.
     pub fn record(&mut self, input: Input, game: &Game) {
-        if let (true, Some(leg)) = (self.has_room_for(TICK_BYTES), self.legs.last_mut()) {
-            leg.inputs.push(stored(input));
-            leg.checksums.push(game.checksum());
+        if let (true, Some(segment)) = (self.has_room_for(TICK_BYTES), self.segments.last_mut()) {
+            segment.inputs.push(stored(input));
+            segment.checksums.push(game.checksum());
         }
     }
 
@@ -85,17 +85,18 @@ impl Demo {
     }
 
     pub fn start(&self) -> &Save {
-        &self.legs[0].start
+        &self.segments[0].start
     }
 
     pub fn ticks(&self) -> usize {
-        self.legs.iter().map(|leg| leg.inputs.len()).sum()
+        self.segments.iter().map(|segment| segment.inputs.len()).sum()
     }
 
     /// Has its first level read from `level`, and those that lay beside that from beside this.
     pub fn move_level(&mut self, level: &Path) {
         let recorded = self.start().parameters.level.path.clone();
-        let paths = self.legs.iter_mut().map(|leg| &mut leg.start.parameters.level.path);
+        let paths =
+            self.segments.iter_mut().map(|segment| &mut segment.start.parameters.level.path);
         for path in paths.filter(|path| **path == recorded || !is_builtin(path)) {
             *path = match path.strip_prefix(recorded.with_file_name("")) {
                 _ if *path == recorded => level.into(),
@@ -108,8 +109,8 @@ impl Demo {
     /// Levels within `folder`, where it will be kept, are named from there, so they can move with it.
     pub fn to_bytes(&self, folder: &Path) -> Result<Vec<u8>, postcard::Error> {
         let mut kept = self.clone();
-        for leg in &mut kept.legs {
-            leg.start.parameters.relocate(|path| {
+        for segment in &mut kept.segments {
+            segment.start.parameters.relocate(|path| {
                 match path.strip_prefix(folder).ok().and_then(Path::to_str) {
                     // Every system reads this separator.
                     Some(within) => within.replace(std::path::MAIN_SEPARATOR, "/").into(),
@@ -117,24 +118,24 @@ impl Demo {
                 }
             });
         }
-        envelope::seal("demo", &kept)
+        container::seal("demo", &kept)
     }
 
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Error> {
         let bytes = files.read(path).map_err(|cause| Error::in_file(path, cause))?;
-        let data = envelope::unwrap("demo", path, &bytes)?;
+        let data = container::unwrap("demo", path, &bytes)?;
         // The count of legs comes first, and each takes far more memory than bytes.
         if !postcard::take_from_bytes(&data)
-            .is_ok_and(|(legs, _)| (1..=DEMO_SEGMENTS).contains(&legs))
+            .is_ok_and(|(segments, _)| (1..=DEMO_SEGMENTS).contains(&segments))
         {
-            return Err(envelope::nonsense("demo", path));
+            return Err(container::nonsense("demo", path));
         }
-        let mut demo: Self = envelope::decode("demo", path, &data)?;
-        if demo.legs.iter().any(|it| it.inputs.len() != it.checksums.len()) {
-            return Err(envelope::nonsense("demo", path));
+        let mut demo: Self = container::decode("demo", path, &data)?;
+        if demo.segments.iter().any(|it| it.inputs.len() != it.checksums.len()) {
+            return Err(container::nonsense("demo", path));
         }
-        for leg in &mut demo.legs {
-            leg.start.parameters.relocate(|level| path.with_file_name("").join(level));
+        for segment in &mut demo.segments {
+            segment.start.parameters.relocate(|level| path.with_file_name("").join(level));
         }
         Ok(demo)
     }
@@ -154,8 +155,8 @@ pub struct Replay {
     demo: Demo,
     path: PathBuf,
     files: Rc<dyn Files>,
-    leg: usize,
-    tick_in_leg: usize,
+    segment: usize,
+    tick_in_segment: usize,
     pub ticks_done: usize,
 }
 
@@ -163,7 +164,10 @@ impl Replay {
     /// Returns the game to play it in too. `path` is what messages call the demo.
     pub fn start(demo: Demo, path: &Path, files: Rc<dyn Files>) -> Result<(Self, Game), Error> {
         let game = demo.start().resume(&*files, path)?;
-        Ok((Self { demo, path: path.into(), files, leg: 0, tick_in_leg: 0, ticks_done: 0 }, game))
+        Ok((
+            Self { demo, path: path.into(), files, segment: 0, tick_in_segment: 0, ticks_done: 0 },
+            game,
+        ))
     }
 
     pub fn demo(&self) -> &Demo {
@@ -172,21 +176,21 @@ impl Replay {
 
     /// Returns the game at its start.
     pub fn rewind(&mut self) -> Result<Game, Error> {
-        (self.leg, self.tick_in_leg, self.ticks_done) = (0, 0, 0);
+        (self.segment, self.tick_in_segment, self.ticks_done) = (0, 0, 0);
         self.demo.start().resume(&*self.files, &self.path)
     }
 
     /// Plays one tick, in a new game if a leg has ended. False once none is left.
     pub fn advance(&mut self, game: &mut Game) -> Result<bool, ReplayError> {
-        while self.tick_in_leg == self.demo.legs[self.leg].inputs.len() {
-            let Some(next) = self.demo.legs.get(self.leg + 1) else { return Ok(false) };
+        while self.tick_in_segment == self.demo.segments[self.segment].inputs.len() {
+            let Some(next) = self.demo.segments.get(self.segment + 1) else { return Ok(false) };
             *game = next.start.resume(&*self.files, &self.path)?;
-            (self.leg, self.tick_in_leg) = (self.leg + 1, 0);
+            (self.segment, self.tick_in_segment) = (self.segment + 1, 0);
         }
-        let (leg, tick) = (&self.demo.legs[self.leg], self.tick_in_leg);
-        game.tick(&restored(leg.inputs[tick]));
-        (self.tick_in_leg, self.ticks_done) = (tick + 1, self.ticks_done + 1);
-        match game.checksum() == leg.checksums[tick] {
+        let (segment, tick) = (&self.demo.segments[self.segment], self.tick_in_segment);
+        game.tick(&restored(segment.inputs[tick]));
+        (self.tick_in_segment, self.ticks_done) = (tick + 1, self.ticks_done + 1);
+        match game.checksum() == segment.checksums[tick] {
             true => Ok(true),
             false => Err(ReplayError::Differs { path: self.path.clone(), tick: self.ticks_done }),
         }

@@ -54,7 +54,7 @@ impl Inventory {
     }
 
     /// The weapon that is carried after, or before, the chosen one.
-    pub fn weapon_beside(&self, is_after: bool) -> usize {
+    pub fn adjacent_weapon(&self, is_after: bool) -> usize {
         let step = if is_after { 1 } else { WEAPONS.len() - 1 };
         let mut round = (1..=WEAPONS.len()).map(|n| (self.weapon() + n * step) % WEAPONS.len());
         round.find(|&weapon| self.has_weapon(weapon)).unwrap_or(0)
@@ -76,7 +76,7 @@ impl Inventory {
         *self != before || pickup.key.is_some() || pickup.points > 0
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         self.health <= FULL_HEALTH && self.ammo <= FULL_AMMO && self.has_weapon(self.chosen.into())
     }
 }

@@ -1,38 +1,38 @@
 //! The simulation: an integer tick that takes its input as data, so it runs the same anywhere.
 
+mod actions;
 mod actor;
 mod collision;
 mod combat;
-mod deeds;
+pub(crate) mod container;
 pub(crate) mod demo;
-mod dice;
-pub(crate) mod envelope;
-mod hand;
 pub(crate) mod inventory;
 mod movers;
+mod navigation;
 mod player;
-mod roster;
+mod rng;
 pub(crate) mod save;
 pub(crate) mod seen;
 mod sight;
 mod snapshot;
+mod spawns;
 #[cfg(test)]
 pub(crate) mod tests;
-mod ways;
+mod weapon;
 
 use actor::Actor;
 use collision::Obstacles;
-use dice::Dice;
 use glam::IVec2;
-use hand::Hand;
 use inventory::Inventory;
 use movers::Movers;
+use navigation::NavGrid;
 use player::Player;
 pub use player::{Input, Look};
-use roster::Roster;
+use rng::Rng;
 use seen::Seen;
 use serde::{Deserialize, Serialize};
-use ways::Ways;
+use spawns::SpawnTable;
+use weapon::WeaponState;
 
 use crate::math::from_q16;
 use crate::world::rules::{Key, PickupKind};
@@ -47,8 +47,8 @@ pub struct Game {
     /// The player a tick ago, turned by the mouse as of now.
     previous: Player,
     obstacles: Obstacles,
-    roster: Roster,
-    ways: Ways,
+    spawns: SpawnTable,
+    nav: NavGrid,
     pub(crate) seen: Seen,
     events: Vec<Event>,
 }
@@ -58,13 +58,13 @@ pub struct Game {
 struct State {
     player: Player,
     inventory: Inventory,
-    hand: Hand,
+    weapon: WeaponState,
     movers: Movers,
     /// In the order of the roster's enemies.
     actors: Vec<Actor>,
     /// Whether each of the roster's items is there to be taken.
-    lying: Vec<bool>,
-    dice: Dice,
+    item_present: Vec<bool>,
+    rng: Rng,
     outcome: Option<Outcome>,
     was_activating: bool,
 }
@@ -91,6 +91,17 @@ pub(crate) enum Event {
     },
 }
 
+/// How to draw the weapon in the player's hand.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct WeaponView {
+    /// An index into the table of weapons.
+    pub weapon: usize,
+    /// The frame of its sprite sheet.
+    pub frame: u32,
+    /// How far it has swung to the right with the player's stride, from -1 to 1.
+    pub sway: f64,
+}
+
 /// Each is how many the player has got, and how many there are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tally {
@@ -102,54 +113,49 @@ pub(crate) struct Tally {
 impl Game {
     /// Puts the player at `start`, to explore: nothing fights, and no door is locked.
     pub fn new(scene: Scene, start: &Camera) -> Self {
-        Self::assemble(scene, start, Roster::default(), Inventory::default(), 0)
+        Self::assemble(scene, start, SpawnTable::default(), Inventory::default(), 0)
     }
 
     /// Starts a level with its enemies, pickups, locks and exits.
-    pub(crate) fn armed(
+    pub(crate) fn with_combat(
         mut level: Level,
         difficulty: Difficulty,
         inventory: Inventory,
         seed: u64,
     ) -> Result<Self, LevelError> {
-        let (roster, start) = (Roster::muster(&mut level, difficulty)?, level.start);
-        Ok(Self::assemble(Scene::new(level)?, &start, roster, inventory, seed))
+        let (spawns, start) = (SpawnTable::from_level(&mut level, difficulty)?, level.start);
+        Ok(Self::assemble(Scene::new(level)?, &start, spawns, inventory, seed))
     }
 
     fn assemble(
         scene: Scene,
         start: &Camera,
-        roster: Roster,
+        spawns: SpawnTable,
         inventory: Inventory,
         seed: u64,
     ) -> Self {
         let level = scene.level();
         let player = Player::new(start, level.size());
-        let actors = roster.enemies.iter().map(|member| {
-            Actor::new(
-                &member.enemy,
-                &level.sprites[member.sprite],
-                level.size(),
-                roster.difficulty,
-            )
+        let actors = spawns.enemies.iter().map(|spawn| {
+            Actor::new(&spawn.enemy, &level.sprites[spawn.sprite], level.size(), spawns.difficulty)
         });
         let state = State {
             player,
             inventory,
-            hand: Hand::default(),
+            weapon: WeaponState::default(),
             movers: Movers::new(&scene),
             actors: actors.collect(),
-            lying: roster.items.iter().map(|item| item.dropped_by.is_none()).collect(),
-            dice: Dice::new(seed),
+            item_present: spawns.items.iter().map(|item| item.dropped_by.is_none()).collect(),
+            rng: Rng::new(seed),
             outcome: None,
             was_activating: false,
         };
         let obstacles = Obstacles::new(&scene);
-        let ways = Ways::new(&scene, &obstacles, &state.actors);
+        let nav = NavGrid::new(&scene, &obstacles, &state.actors);
         let (seen, events) = Default::default();
         let mut game =
-            Self { scene, state, previous: player, obstacles, roster, ways, seen, events };
-        game.show_all();
+            Self { scene, state, previous: player, obstacles, spawns, nav, seen, events };
+        game.update_all_sprites();
         game
     }
 
@@ -170,7 +176,7 @@ impl Game {
             None => self.play(input),
             Some(Outcome::Died) => {
                 self.previous = self.state.player;
-                self.state.player.sink();
+                self.state.player.fall();
             }
             Some(Outcome::Left { .. }) => {
                 self.previous = self.state.player;
@@ -178,9 +184,9 @@ impl Game {
             }
         }
         let State { movers, player, actors, .. } = &mut self.state;
-        let is_taken = |cell| actors.iter().any(|actor| actor.lies_in(cell));
+        let is_taken = |cell| actors.iter().any(|actor| actor.occupies(cell));
         movers.tick(&mut self.scene, player.position_q16, is_taken, &mut self.events);
-        self.move_actors();
+        self.tick_actors();
         self.scene.tick = self.scene.tick.wrapping_add(1);
     }
 
@@ -194,7 +200,7 @@ impl Game {
     pub(crate) fn view(&self, fraction: f64, pending: Look, bobs: bool) -> Camera {
         let [from, to] = [self.previous, self.state.player].map(|mut player| {
             player.look(if self.state.outcome.is_none() { pending } else { Look::default() });
-            if bobs { player } else { player.steadied() }
+            if bobs { player } else { player.without_bob() }
         });
         from.camera_towards(&to, fraction)
     }
@@ -218,14 +224,13 @@ impl Game {
 
     /// `None` while exploring.
     pub(crate) fn inventory(&self) -> Option<&Inventory> {
-        self.roster.is_armed.then_some(&self.state.inventory)
+        self.spawns.has_combat.then_some(&self.state.inventory)
     }
 
-    /// The weapon in hand, its frame, and how far it has swayed from -1 to 1.
-    pub(crate) fn weapon(&self, fraction: f64) -> (usize, u32, f64) {
-        let (weapon, frame) = self.state.hand.picture(&self.state.inventory);
+    pub(crate) fn weapon(&self, fraction: f64) -> WeaponView {
+        let (weapon, frame) = self.state.weapon.picture(&self.state.inventory);
         let [from, to] = [self.previous, self.state.player].map(|player| player.sway());
-        (weapon, frame, from + (to - from) * fraction)
+        WeaponView { weapon, frame, sway: from + (to - from) * fraction }
     }
 
     pub(crate) fn outcome(&self) -> Option<Outcome> {
@@ -241,7 +246,7 @@ impl Game {
         fn count(flags: impl Iterator<Item = bool>) -> [usize; 2] {
             flags.fold([0; 2], |[got, all], flag| [got + usize::from(flag), all + 1])
         }
-        let items = self.roster.items.iter().zip(&self.state.lying);
+        let items = self.spawns.items.iter().zip(&self.state.item_present);
         Tally {
             enemies: count(self.state.actors.iter().map(|actor| !actor.is_alive())),
             treasure: count(items.filter(|(item, _)| item.kind.points > 0).map(|(_, lies)| !lies)),

@@ -19,7 +19,7 @@ const PUSH_STEP_Q16: i32 = ONE_Q16 / 128;
 const PUSH_TRAVEL_Q16: i32 = 2 * ONE_Q16;
 
 /// What a hand meets.
-pub enum Use {
+pub enum UseTarget {
     /// With its index in the scene.
     Door(usize),
     Wall(IVec2, Face),
@@ -27,13 +27,13 @@ pub enum Use {
 
 /// The first thing in a ray's way. A door counts wherever it has slid to, so that one which is
 /// closing can be caught, unless it is wide open.
-pub fn in_reach(scene: &Scene, ray: &Ray) -> Option<Use> {
+pub fn use_target(scene: &Scene, ray: &Ray) -> Option<UseTarget> {
     let target = traverse(&scene.grid, ray, |dda, block| {
         if let Some(door) = scene.door_in(dda.cell) {
-            return Some(Use::Door(door));
+            return Some(UseTarget::Door(door));
         }
         let hit = dda.intersect_block(ray, block)?;
-        Some(Use::Wall(hit.cell, Face::ALL[hit.face as usize]))
+        Some(UseTarget::Wall(hit.cell, Face::ALL[hit.face as usize]))
     });
     target.ok()
 }
@@ -108,7 +108,7 @@ impl Movers {
         });
     }
 
-    pub fn is_sound(&self, scene: &Scene) -> bool {
+    pub fn is_valid(&self, scene: &Scene) -> bool {
         self.doors.keys().all(|&door| door < scene.doors().len())
             && self.pushes.keys().all(|&wall| wall < scene.pushwalls().len())
     }

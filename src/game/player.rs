@@ -107,13 +107,13 @@ impl Player {
     }
 
     /// One tick of falling to the floor.
-    pub fn sink(&mut self) {
+    pub fn fall(&mut self) {
         self.standing_eye_q16 = (self.standing_eye_q16 - ONE_Q16 / 100).max(ONE_Q16 / 10);
         self.crouching = ease(self.crouching, false);
         self.bobbing = ease(self.bobbing, false);
     }
 
-    pub fn steadied(self) -> Self {
+    pub fn without_bob(self) -> Self {
         Self { bobbing: 0, ..self }
     }
 
@@ -133,14 +133,14 @@ impl Player {
         offset_q16.dot(forward_q16) > offset_q16.perp_dot(forward_q16).abs()
     }
 
-    pub fn is_sound(&self, scene: &Scene) -> bool {
+    pub fn is_valid(&self, scene: &Scene) -> bool {
         scene.grid.contains(self.cell())
             && (0..=ONE_Q16).contains(&self.standing_eye_q16)
             && [self.crouching, self.bobbing].iter().all(|ticks| (0..=EASE_TICKS).contains(ticks))
     }
 
     /// The ray straight ahead, as far as the player can reach.
-    pub fn reach(&self) -> Ray {
+    pub fn use_ray(&self) -> Ray {
         Ray::new(self.position_q16, direction_q16(self.angle_q32) << 12, ARM_Q16)
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::inventory::Inventory;
 use super::snapshot::Snapshot;
-use super::{Game, envelope};
+use super::{Game, container};
 use crate::formats::{self, Error, Files, Options};
 use crate::world::gameplay::LevelRef;
 use crate::world::{Difficulty, Scene};
@@ -47,11 +47,11 @@ impl StartParameters {
         if level.count(|shape| !shape.is_solid()) == 0 {
             return Err(Error::in_file(path, "the map has no open cell to play in"));
         }
-        let is_armed = !self.explore && level.is_a_game();
-        level.keep_enemies(is_armed.then_some(self.difficulty));
+        let has_combat = !self.explore && level.is_a_game();
+        level.keep_enemies(has_combat.then_some(self.difficulty));
         let start = level.start;
-        let game = match is_armed {
-            true => Game::armed(level, self.difficulty, self.inventory, self.seed),
+        let game = match has_combat {
+            true => Game::with_combat(level, self.difficulty, self.inventory, self.seed),
             false => Scene::new(level).map(|scene| Game::new(scene, &start)),
         };
         Ok((game.map_err(|cause| Error::in_file(path, cause))?, warnings))
@@ -67,7 +67,7 @@ impl StartParameters {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Save {
     pub parameters: StartParameters,
-    identity: u32,
+    level_hash: u32,
     /// `None` at the level's start.
     snapshot: Option<Snapshot>,
 }
@@ -75,7 +75,7 @@ pub struct Save {
 impl Save {
     /// `game` is as `parameters` began it.
     pub fn at_start(parameters: StartParameters, game: &Game) -> Self {
-        Self { parameters, identity: game.identity(), snapshot: None }
+        Self { parameters, level_hash: game.level_hash(), snapshot: None }
     }
 
     /// The same level, as far as `game` has come in it.
@@ -85,23 +85,23 @@ impl Save {
 
     /// Whether the two would play alike.
     pub fn has_level_of(&self, other: &Self) -> bool {
-        self.identity == other.identity
+        self.level_hash == other.level_hash
     }
 
     /// The same level at its start.
     pub fn rewound(&self) -> Self {
-        Self { parameters: self.parameters.clone(), identity: self.identity, snapshot: None }
+        Self { parameters: self.parameters.clone(), level_hash: self.level_hash, snapshot: None }
     }
 
     /// `path` is what messages call the file that this came from.
     pub fn resume(&self, files: &dyn Files, path: &Path) -> Result<Game, Error> {
         let damaged = || Error::in_file(path, "it is damaged: its state does not fit its level");
-        self.parameters.inventory.is_sound().then_some(()).ok_or_else(damaged)?;
+        self.parameters.inventory.is_valid().then_some(()).ok_or_else(damaged)?;
         let (game, _) = self.parameters.begin(files).map_err(|error| {
             let (level, cause) = (error.path().display(), error.message());
             Error::in_file(path, format!("its level cannot be read: {level}: {cause}"))
         })?;
-        if game.identity() != self.identity {
+        if game.level_hash() != self.level_hash {
             let level = self.parameters.level.path.display();
             return Err(Error::in_file(path, format!("its level, {level}, has changed since")));
         }
@@ -113,10 +113,10 @@ impl Save {
 
     /// Fails only for a path that is not Unicode.
     pub fn to_bytes(&self) -> Result<Vec<u8>, postcard::Error> {
-        envelope::seal("save", self)
+        container::seal("save", self)
     }
 
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
-        envelope::decode("save", path, &envelope::unwrap("save", path, bytes)?)
+        container::decode("save", path, &container::unwrap("save", path, bytes)?)
     }
 }

@@ -25,7 +25,7 @@ impl Seen {
         self.0.get(&square).is_some_and(|word| word & bit != 0)
     }
 
-    pub(super) fn glance(&mut self, scene: &Scene, player: &Player) {
+    pub(super) fn reveal(&mut self, scene: &Scene, player: &Player) {
         for index in (scene.tick % FAN_TICKS..FAN_RAYS).step_by(FAN_TICKS as usize) {
             let aside_q32 = (index * ((1 << 30) / FAN_RAYS)).wrapping_sub(1 << 29);
             let direction_q28 = direction_q16(player.angle_q32.wrapping_add(aside_q32)) << 12;

@@ -10,7 +10,7 @@ use crate::world::dda::{Ray, first_opaque_hit};
 const RANGE_CELLS: i32 = 64;
 
 /// Whether each point can be seen from the other. Shots go wherever sight does.
-pub fn is_in_sight(scene: &Scene, from_q16: IVec2, to_q16: IVec2) -> bool {
+pub fn has_line_of_sight(scene: &Scene, from_q16: IVec2, to_q16: IVec2) -> bool {
     line(from_q16, to_q16).is_some_and(|ray| first_opaque_hit(&scene.grid, &ray).is_err())
 }
 

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::actor::Mode;
 use super::collision::solid_bounds;
+use super::navigation::NavGrid;
 use super::seen::Seen;
-use super::ways::Ways;
 use super::{Game, State};
 use crate::world::gameplay::Special;
 use crate::world::{Face, Shape};
@@ -35,18 +35,18 @@ impl Game {
         let Snapshot { state, scene: motion, seen } = snapshot;
         let scene = &mut self.scene;
         let fits = state.actors.len() == self.state.actors.len()
-            && state.lying.len() == self.state.lying.len()
+            && state.item_present.len() == self.state.item_present.len()
             && motion.doors_q16.len() == scene.doors().len()
             && motion.pushwalls_q16.len() == scene.pushwalls().len()
-            && state.player.is_sound(scene)
-            && state.movers.is_sound(scene)
-            && state.inventory.is_sound()
-            && state.hand.is_sound()
-            && state.actors.iter().zip(&self.roster.enemies).all(|(actor, member)| {
-                let beats = member.enemy.kind.attack.len();
+            && state.player.is_valid(scene)
+            && state.movers.is_valid(scene)
+            && state.inventory.is_valid()
+            && state.weapon.is_valid()
+            && state.actors.iter().zip(&self.spawns.enemies).all(|(actor, spawn)| {
+                let beats = spawn.enemy.kind.attack.len();
                 [actor.position_q16 >> 16, actor.goal].iter().all(|&it| scene.grid.contains(it))
                     && actor.facing < 8
-                    && !matches!(actor.mode, Mode::Attack { beat, .. } if beat >= beats)
+                    && !matches!(actor.mode, Mode::Attack { step, .. } if step >= beats)
             });
         fits.then_some(())?;
 
@@ -61,9 +61,9 @@ impl Game {
             waiting.retain(|&(wall, &(face, travel))| !scene.set_pushwall_q16(wall, face, travel));
             (waiting.len() < before).then_some(())?;
         }
-        self.ways = Ways::new(scene, &self.obstacles, &state.actors);
+        self.nav = NavGrid::new(scene, &self.obstacles, &state.actors);
         (self.state, self.previous, self.seen) = (state.clone(), state.player, seen.clone());
-        self.show_all();
+        self.update_all_sprites();
         Some(self)
     }
 
@@ -73,7 +73,7 @@ impl Game {
     }
 
     /// Of all in a level that the rules depend on, taken at its start. Its looks may change.
-    pub(super) fn identity(&self) -> u32 {
+    pub(super) fn level_hash(&self) -> u32 {
         let level = self.scene.level();
         let tiles = level.tiles().iter().zip(self.scene.grid.blocks.iter()).map(|(tile, block)| {
             let shape = match tile.shape {
@@ -83,7 +83,7 @@ impl Game {
                 Shape::Door(axis) => 3 + axis as u8,
                 Shape::Pane(axis) => 5 + axis as u8,
             };
-            hash(&(shape, block.flags, self.obstacles.pier_q16(tile))).to_le_bytes()
+            hash(&(shape, block.flags, self.obstacles.side_width_q16(tile))).to_le_bytes()
         });
         let tiles: Vec<[u8; 4]> = tiles.collect();
         let mut cells = crc32fast::Hasher::new();
@@ -92,8 +92,8 @@ impl Game {
             cells.update(row.as_flattened());
         }
         let solid = level.sprites.iter().filter(|it| it.solid).map(|it| solid_bounds(level, it));
-        let enemies = self.roster.enemies.iter().map(|it| (it.enemy.kind.name, it.enemy.ambush));
-        let items = self.roster.items.iter();
+        let enemies = self.spawns.enemies.iter().map(|it| (it.enemy.kind.name, it.enemy.ambush));
+        let items = self.spawns.items.iter();
         let specials = level.gameplay.specials.iter().map(|(cell, special)| match *special {
             Special::Lock(key) => (cell, 0, key as u8),
             Special::Turn(eighths) => (cell, 1, eighths),

@@ -12,7 +12,7 @@ fn campaign() -> Shelf {
 }
 
 fn save_file(app: &App, slot: &str) -> String {
-    format!("{}{slot}.save", app.campaign.saves(&store::Nowhere).prefix)
+    format!("{}{slot}.save", app.campaign.saves(&store::NullStore).prefix)
 }
 
 fn finish(app: &mut App) {

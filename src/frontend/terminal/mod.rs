@@ -21,7 +21,7 @@ use tty::Tty;
 
 use super::disk;
 use super::host::Host;
-use crate::app::preferences::{BackendKind, beside};
+use crate::app::preferences::{BackendKind, cycle};
 use crate::app::{App, Request};
 use crate::render::compare::difference_picture;
 use crate::render::gpu::GpuError;
@@ -205,7 +205,7 @@ impl Terminal<'_> {
         match request {
             Request::Quit => self.has_ended = true,
             Request::NextStyle => {
-                printer.style = beside(printer.style, true).within(printer.colours);
+                printer.style = cycle(printer.style, true).within(printer.colours);
                 self.app.hud.say(format!("Style: {}", printer.style));
             }
             Request::NextBackend => {

@@ -176,7 +176,7 @@ fn health_waits_until_it_is_needed_and_the_tally_counts_treasure_and_secrets() {
     let mut game = fight("Ee$P..#$/#x######");
     hold(&mut game, FORWARD, 60);
     assert_eq!(
-        (&game.state.lying[..], game.state.inventory.score),
+        (&game.state.item_present[..], game.state.inventory.score),
         (&[true, false, true][..], 500)
     );
     assert!(hold(&mut game, USE, 2).contains(&Event::Secret));

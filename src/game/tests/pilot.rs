@@ -5,8 +5,8 @@ use std::collections::{HashSet, VecDeque};
 use glam::IVec2;
 
 use crate::game::demo::Demo;
+use crate::game::navigation::DIRECTIONS;
 use crate::game::save::{Save, StartParameters};
-use crate::game::ways::STEPS;
 use crate::game::{Game, Input, Look, Outcome};
 use crate::math::ONE_Q16;
 use crate::world::gameplay::Special;
@@ -40,8 +40,8 @@ pub fn reachable(game: &Game, from: IVec2) -> Vec<(IVec2, IVec2)> {
     let mut queue = VecDeque::from([(from, from)]);
     while let Some((cell, before)) = queue.pop_front() {
         found.push((cell, before));
-        for step in STEPS.into_iter().step_by(2) {
-            if game.ways.allows(&game.scene, &game.state.inventory, cell, step)
+        for step in DIRECTIONS.into_iter().step_by(2) {
+            if game.nav.allows(&game.scene, &game.state.inventory, cell, step)
                 && known.insert(cell + step)
             {
                 queue.push_back((cell + step, cell));
@@ -86,24 +86,26 @@ fn decide(game: &Game) -> Input {
         };
     }
 
-    let ways = reachable(game, player.cell());
+    let nav = reachable(game, player.cell());
     let mut wanted: Vec<IVec2> = Vec::new();
-    for (index, item) in game.roster.items.iter().enumerate() {
+    for (index, item) in game.spawns.items.iter().enumerate() {
         let (kind, sprite) = (item.kind, game.scene.level().sprites[item.sprite]);
         let is_needed = kind.key.is_some()
             || kind.weapon.is_some_and(|it| !inventory.has_weapon(it.into()))
             || (kind.health > 0 && inventory.health < kind.heals_below.min(70))
             || (kind.ammo > 0 && inventory.ammo < 40);
         let holder = item.dropped_by.map(|it| game.state.actors[it]).filter(|it| it.is_alive());
-        wanted.extend((game.state.lying[index] && is_needed).then(|| sprite.position.as_ivec2()));
+        wanted.extend(
+            (game.state.item_present[index] && is_needed).then(|| sprite.position.as_ivec2()),
+        );
         wanted.extend(holder.filter(|_| kind.key.is_some()).map(|it| it.goal));
     }
-    let exit = || ways.iter().find(|(cell, _)| exit_from(game, *cell).is_some());
-    let Some(&(mut next, _)) = ways.iter().find(|(cell, _)| wanted.contains(cell)).or_else(exit)
+    let exit = || nav.iter().find(|(cell, _)| exit_from(game, *cell).is_some());
+    let Some(&(mut next, _)) = nav.iter().find(|(cell, _)| wanted.contains(cell)).or_else(exit)
     else {
         return Input::default();
     };
-    for &(cell, before) in ways.iter().rev() {
+    for &(cell, before) in nav.iter().rev() {
         next = if cell == next && before != player.cell() { before } else { next };
     }
     let switch = exit_from(game, next).filter(|_| next == player.cell());

@@ -93,7 +93,7 @@ fn saving_and_loading_at_every_tick_ends_in_the_same_state() {
         let fresh = Game::assemble(
             crate::world::Scene::new(spare.scene.level().clone()).unwrap(),
             &spare.scene.level().start,
-            std::mem::take(&mut spare.roster),
+            std::mem::take(&mut spare.spawns),
             Default::default(),
             0,
         );
@@ -169,7 +169,9 @@ fn a_recording_ends_where_it_could_no_longer_be_read() {
         Demo::read(&files, "a.demo".as_ref()).unwrap().ticks(),
         999 + crate::limits::DEMO_SEGMENTS
     );
-    let too_many =
-        crate::game::envelope::seal("demo", &vec![(start, 0, 0); 1 + crate::limits::DEMO_SEGMENTS]);
+    let too_many = crate::game::container::seal(
+        "demo",
+        &vec![(start, 0, 0); 1 + crate::limits::DEMO_SEGMENTS],
+    );
     assert!(Demo::read(&files.with("a.demo", too_many.unwrap()), "a.demo".as_ref()).is_err());
 }

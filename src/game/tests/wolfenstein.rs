@@ -35,13 +35,13 @@ fn every_floors_keys_and_exits_can_be_reached() {
             .unwrap()
             .0;
         let start = game.state.player.cell();
-        let is_key = |item: &&crate::game::roster::Item| item.kind.key.is_some();
-        let place = |item: &crate::game::roster::Item| match item.dropped_by {
+        let is_key = |item: &&crate::game::spawns::Item| item.kind.key.is_some();
+        let place = |item: &crate::game::spawns::Item| match item.dropped_by {
             Some(enemy) => game.state.actors[enemy].goal,
             None => game.scene.level().sprites[item.sprite].position.as_ivec2(),
         };
         let mut keys: Vec<_> =
-            game.roster.items.iter().filter(is_key).map(|it| (place(it), it.kind)).collect();
+            game.spawns.items.iter().filter(is_key).map(|it| (place(it), it.kind)).collect();
         assert_eq!(keys.is_empty(), map == 0);
         game.state.actors.clear();
 

@@ -1,7 +1,7 @@
 //! The player's part of a tick: walking, using what is ahead, and taking what lies about.
 
 use super::actor::Actor;
-use super::movers::{self, Use};
+use super::movers::{self, UseTarget};
 use super::{Event, Game, Input, Outcome, State};
 use crate::math::{ONE_Q16, point_to_q16};
 use crate::world::gameplay::Special;
@@ -18,7 +18,7 @@ impl Game {
         let wanted_q16 = player.steer(input);
         let bodies = actors.iter().filter_map(Actor::body);
         player.step_to(self.obstacles.slide(&self.scene, bodies, player.position_q16, wanted_q16));
-        self.seen.glance(&self.scene, player);
+        self.seen.reveal(&self.scene, player);
 
         if input.activate {
             self.activate();
@@ -26,7 +26,7 @@ impl Game {
         self.state.was_activating = input.activate;
         if self.inventory().is_some() {
             self.take_items();
-            self.wield(input);
+            self.tick_weapon(input);
             let underfoot = self.scene.level().gameplay.special(self.state.player.cell());
             if let Some(Special::Exit { is_secret, .. }) = underfoot {
                 self.leave(is_secret);
@@ -35,10 +35,10 @@ impl Game {
     }
 
     fn activate(&mut self) {
-        let target = movers::in_reach(&self.scene, &self.state.player.reach());
+        let target = movers::use_target(&self.scene, &self.state.player.use_ray());
         let special = |cell| self.inventory().and(self.scene.level().gameplay.special(cell));
         match target {
-            Some(Use::Door(door)) => match special(self.scene.doors()[door].cell) {
+            Some(UseTarget::Door(door)) => match special(self.scene.doors()[door].cell) {
                 Some(Special::Lock(key)) if !self.state.inventory.has_key(key) => {
                     if !self.state.was_activating {
                         self.events.extend([Event::Locked(key), Event::Sound(Cue::Locked, None)]);
@@ -46,7 +46,7 @@ impl Game {
                 }
                 _ => self.state.movers.open(&self.scene, door, &mut self.events),
             },
-            Some(Use::Wall(cell, face)) => match special(cell) {
+            Some(UseTarget::Wall(cell, face)) => match special(cell) {
                 Some(Special::Exit { is_secret, axis })
                     if axis.is_none_or(|axis| face.inward()[axis as usize] != 0) =>
                 {
@@ -66,15 +66,15 @@ impl Game {
     }
 
     fn take_items(&mut self) {
-        for index in 0..self.roster.items.len() {
-            let (kind, sprite) = (self.roster.items[index].kind, self.roster.items[index].sprite);
+        for index in 0..self.spawns.items.len() {
+            let (kind, sprite) = (self.spawns.items[index].kind, self.spawns.items[index].sprite);
             let is_near = || {
                 let place_q16 = point_to_q16(self.scene.level().sprites[sprite].position);
                 (place_q16 - self.state.player.position_q16).abs().max_element() < GRASP_Q16
             };
-            if self.state.lying[index] && is_near() && self.state.inventory.take(kind) {
-                self.state.lying[index] = false;
-                self.show_item(index);
+            if self.state.item_present[index] && is_near() && self.state.inventory.take(kind) {
+                self.state.item_present[index] = false;
+                self.update_item_sprite(index);
                 let cue = match (kind.key, kind.points) {
                     (Some(_), _) => Cue::Key,
                     (None, 0) => Cue::Supplies,

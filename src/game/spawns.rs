@@ -14,15 +14,15 @@ const DYING_FRAME_TICKS: u16 = 10;
 
 /// What never changes in play. The default is for exploring.
 #[derive(Debug, Default)]
-pub struct Roster {
+pub struct SpawnTable {
     pub difficulty: Difficulty,
-    pub enemies: Vec<Member>,
+    pub enemies: Vec<EnemySpawn>,
     pub items: Vec<Item>,
-    pub is_armed: bool,
+    pub has_combat: bool,
 }
 
 #[derive(Debug)]
-pub struct Member {
+pub struct EnemySpawn {
     pub enemy: Enemy,
     pub sprite: usize,
     /// An index into the items.
@@ -39,34 +39,34 @@ pub struct Item {
     pub dropped_by: Option<usize>,
 }
 
-impl Roster {
+impl SpawnTable {
     /// Adds to the level the pictures that it lacks, and a hidden sprite for each drop.
-    pub fn muster(level: &mut Level, difficulty: Difficulty) -> Result<Self, LevelError> {
+    pub fn from_level(level: &mut Level, difficulty: Difficulty) -> Result<Self, LevelError> {
         let mut art = Art::default();
-        let mut roster = Self { is_armed: true, difficulty, ..Self::default() };
+        let mut spawns = Self { has_combat: true, difficulty, ..Self::default() };
         for sprite in 0..level.sprites.len() {
             let Some(entity) = level.sprites[sprite].entity else { continue };
             level.sprites[sprite].solid = false;
             let enemy = match entity {
                 EntityKind::Enemy(enemy) => enemy,
                 EntityKind::Pickup(kind) => {
-                    roster.items.push(Item { kind, sprite, dropped_by: None });
+                    spawns.items.push(Item { kind, sprite, dropped_by: None });
                     continue;
                 }
             };
             let drop = enemy.kind.drops.and_then(pickup_named);
             if let Some(kind) = drop {
                 let hidden = Sprite { visible: false, ..art.pickup(level, kind)? };
-                let (sprite, dropped_by) = (level.sprites.len(), Some(roster.enemies.len()));
-                roster.items.push(Item { kind, sprite, dropped_by });
+                let (sprite, dropped_by) = (level.sprites.len(), Some(spawns.enemies.len()));
+                spawns.items.push(Item { kind, sprite, dropped_by });
                 level.add_sprite(hidden, None)?;
             }
             let poses = art.poses(level, enemy.kind)?;
             let poses = poses[..2].contains(&level.sprites[sprite].texture).then_some(poses);
-            let drop = drop.map(|_| roster.items.len() - 1);
-            roster.enemies.push(Member { enemy, sprite, drop, poses });
+            let drop = drop.map(|_| spawns.items.len() - 1);
+            spawns.enemies.push(EnemySpawn { enemy, sprite, drop, poses });
         }
-        Ok(roster)
+        Ok(spawns)
     }
 }
 
@@ -110,37 +110,37 @@ impl Art {
 }
 
 impl Game {
-    pub(super) fn show_all(&mut self) {
-        (0..self.roster.enemies.len()).for_each(|index| self.show_actor(index));
-        (0..self.roster.items.len()).for_each(|index| self.show_item(index));
+    pub(super) fn update_all_sprites(&mut self) {
+        (0..self.spawns.enemies.len()).for_each(|index| self.update_actor_sprite(index));
+        (0..self.spawns.items.len()).for_each(|index| self.update_item_sprite(index));
     }
 
-    pub(super) fn show_actor(&mut self, index: usize) {
-        let (member, actor) = (&self.roster.enemies[index], &self.state.actors[index]);
+    pub(super) fn update_actor_sprite(&mut self, index: usize) {
+        let (spawn, actor) = (&self.spawns.enemies[index], &self.state.actors[index]);
         let level = self.scene.level();
         let mut sprite = Sprite {
             position: actor.position_q16.as_dvec2() * from_q16(1),
             angle_deg: 45.0 * actor.facing as f64,
-            visible: member.poses.is_some() || actor.is_alive(),
-            ..level.sprites[member.sprite]
+            visible: spawn.poses.is_some() || actor.is_alive(),
+            ..level.sprites[spawn.sprite]
         };
-        if let Some([stand, walk, attack, pain, die]) = member.poses {
+        if let Some([stand, walk, attack, pain, die]) = spawn.poses {
             let stride = (u32::from(actor.stride_q16) * level.atlas[walk].frames()) >> 16;
             let (texture, frame) = match actor.mode {
                 Mode::Stand | Mode::Startled { .. } => (stand, 0),
                 Mode::Patrol | Mode::Chase => (walk, stride),
-                Mode::Attack { beat, .. } => (attack, member.enemy.kind.attack[beat].frame),
+                Mode::Attack { step, .. } => (attack, spawn.enemy.kind.attack[step].frame),
                 Mode::Pain { .. } => (pain, 0),
                 Mode::Dead { ticks } => (die, (ticks / DYING_FRAME_TICKS).into()),
             };
             (sprite.texture, sprite.frame) = (texture, Some(frame));
         }
-        self.scene.set_sprite(member.sprite, sprite).expect("enemies stay inside the map");
+        self.scene.set_sprite(spawn.sprite, sprite).expect("enemies stay inside the map");
     }
 
-    pub(super) fn show_item(&mut self, index: usize) {
-        let (item, sprites) = (&self.roster.items[index], &self.scene.level().sprites);
-        let mut sprite = Sprite { visible: self.state.lying[index], ..sprites[item.sprite] };
+    pub(super) fn update_item_sprite(&mut self, index: usize) {
+        let (item, sprites) = (&self.spawns.items[index], &self.scene.level().sprites);
+        let mut sprite = Sprite { visible: self.state.item_present[index], ..sprites[item.sprite] };
         if let Some(enemy) = item.dropped_by.filter(|_| sprite.visible) {
             sprite.position = self.state.actors[enemy].position_q16.as_dvec2() * from_q16(1);
         }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 /// A linear congruential generator, with the constants of Knuth's MMIX.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Dice(u64);
+pub struct Rng(u64);
 
-impl Dice {
+impl Rng {
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }

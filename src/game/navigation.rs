@@ -12,7 +12,7 @@ use crate::world::grid::SEE_THROUGH;
 use crate::world::{Axis, Scene, Shape};
 
 /// By eighths of a turn from east.
-pub const STEPS: [IVec2; 8] = [
+pub const DIRECTIONS: [IVec2; 8] = [
     IVec2::new(1, 0),
     IVec2::new(1, 1),
     IVec2::new(0, 1),
@@ -34,25 +34,25 @@ enum Ground {
 
 /// It holds nothing that does not follow from the state of the game.
 #[derive(Debug)]
-pub struct Ways {
+pub struct NavGrid {
     /// Row by row; empty in a level with no enemies.
     ground: Vec<Ground>,
     /// How many living enemies are in, or on their way to, each cell.
     claims: HashMap<IVec2, u32>,
-    trail: Flood,
+    flow_field: DistanceField,
     /// The player's cell and keys and the pushwalls' travel, for which the trail was laid.
-    trail_for: Option<(IVec2, u8, i64)>,
+    flow_field_key: Option<(IVec2, u8, i64)>,
 }
 
-impl Ways {
+impl NavGrid {
     pub fn new(scene: &Scene, obstacles: &Obstacles, actors: &[Actor]) -> Self {
-        let (ground, claims, trail, trail_for) = Default::default();
-        let mut ways = Self { ground, claims, trail, trail_for };
+        let (ground, claims, flow_field, flow_field_key) = Default::default();
+        let mut nav = Self { ground, claims, flow_field, flow_field_key };
         if !actors.is_empty() {
-            ways.survey(scene, obstacles);
+            nav.survey(scene, obstacles);
         }
-        actors.iter().filter(|actor| actor.is_alive()).for_each(|actor| ways.claim(actor.goal));
-        ways
+        actors.iter().filter(|actor| actor.is_alive()).for_each(|actor| nav.claim(actor.goal));
+        nav
     }
 
     pub fn survey(&mut self, scene: &Scene, obstacles: &Obstacles) {
@@ -60,7 +60,7 @@ impl Ways {
         let ground = level.cells().map(|(_, tile)| match tile.shape {
             Shape::Open | Shape::Pushwall => Ground::Free,
             Shape::Door(axis) => Ground::Gate(axis),
-            Shape::Pane(axis) if obstacles.pier_q16(tile).is_some() => Ground::Gate(axis),
+            Shape::Pane(axis) if obstacles.side_width_q16(tile).is_some() => Ground::Gate(axis),
             Shape::Pane(_) | Shape::Wall => Ground::Blocked,
         });
         self.ground = ground.collect();
@@ -81,7 +81,7 @@ impl Ways {
         self.claims.entry(cell).and_modify(|count| *count -= 1);
     }
 
-    /// Whether one of [`STEPS`] can be taken, once a door has opened. It cuts no corner. Enemies
+    /// Whether one of [`DIRECTIONS`] can be taken, once a door has opened. It cuts no corner. Enemies
     /// open a lock only if the player has its key, so they never let the player past one.
     pub fn allows(&self, scene: &Scene, inventory: &Inventory, from: IVec2, step: IVec2) -> bool {
         let ground = |cell| self.ground(scene, cell);
@@ -98,18 +98,19 @@ impl Ways {
     }
 
     /// Brings [`Self::steps_to_player`] up to date.
-    pub fn lay_trail(&mut self, scene: &Scene, inventory: &Inventory, player: IVec2) {
+    pub fn update_flow_field(&mut self, scene: &Scene, inventory: &Inventory, player: IVec2) {
         let travel_q16 = scene.pushwalls().iter().map(|wall| i64::from(wall.travel_q16)).sum();
         let wanted = Some((player, inventory.keys, travel_q16));
-        if self.trail_for != wanted {
-            self.trail = Flood::new(player, |from, step| self.allows(scene, inventory, from, step));
-            self.trail_for = wanted;
+        if self.flow_field_key != wanted {
+            self.flow_field =
+                DistanceField::new(player, |from, step| self.allows(scene, inventory, from, step));
+            self.flow_field_key = wanted;
         }
     }
 
     /// `None` if the player is far off or out of reach.
     pub fn steps_to_player(&self, cell: IVec2) -> Option<u16> {
-        self.trail.steps(cell)
+        self.flow_field.steps(cell)
     }
 
     fn ground(&self, scene: &Scene, cell: IVec2) -> Ground {
@@ -125,8 +126,8 @@ impl Ways {
 }
 
 /// The cells that hear a noise: it passes what can be seen through, and doors that are ajar.
-pub fn earshot(scene: &Scene, source: IVec2) -> Flood {
-    Flood::new(source, |from, step| {
+pub fn propagate_sound(scene: &Scene, source: IVec2) -> DistanceField {
+    DistanceField::new(source, |from, step| {
         scene.level().tile(from + step).is_some_and(|tile| {
             let block = scene.grid.block_at(from + step);
             let is_ajar = matches!(tile.shape, Shape::Door(_)) && block.slide_q16 != IVec2::ZERO;
@@ -138,12 +139,12 @@ pub fn earshot(scene: &Scene, source: IVec2) -> Flood {
 /// The fewest steps from a cell to each in a square around it, which keeps its cost from growing
 /// with the map.
 #[derive(Debug, Default)]
-pub struct Flood {
+pub struct DistanceField {
     centre: IVec2,
     steps: Vec<Option<u16>>,
 }
 
-impl Flood {
+impl DistanceField {
     const RADIUS: i32 = 32;
     const SIDE: u32 = 2 * Self::RADIUS as u32 + 1;
 
@@ -153,7 +154,7 @@ impl Flood {
         flood.steps[middle] = Some(0);
         let mut queue = VecDeque::from([(centre, 0)]);
         while let Some((cell, steps)) = queue.pop_front() {
-            for step in STEPS.into_iter().step_by(2) {
+            for step in DIRECTIONS.into_iter().step_by(2) {
                 if let Some(index) = flood.index(cell + step)
                     && flood.steps[index].is_none()
                     && allows(cell, step)

@@ -9,7 +9,7 @@ use crate::game::Outcome;
 
 impl App {
     /// Leaves the tally, or the word of death.
-    pub(super) fn go_on(&mut self) -> Result<(), Error> {
+    pub(super) fn continue_after_ending(&mut self) -> Result<(), Error> {
         match (self.campaign.game.outcome(), self.campaign.next_level()) {
             (Some(Outcome::Died), _) => self.campaign.restart(),
             (_, Some(parameters)) => {
