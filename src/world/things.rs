@@ -1,4 +1,4 @@
-//! What a level holds beside its cells: sprites, lights and air.
+//! What a level holds besides its cells: billboard sprites, point lights, and fog and sky.
 
 use std::ops::RangeInclusive;
 
@@ -8,27 +8,29 @@ use super::gameplay::EntityKind;
 use super::{Atlas, Rgb, TextureId};
 use crate::limits;
 
-/// An upright picture that always turns to the camera.
+/// A billboard: an upright, textured quad that is always parallel to the image plane.
+#[doc(alias = "billboard")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sprite {
-    /// Where it stands.
+    /// The position of its centre on the map, in cells.
     pub position: DVec2,
-    /// Its pictures.
+    /// Its texture, which may have several animation frames and eight views.
     pub texture: TextureId,
-    /// Its height in cells. Its width follows, with square texels.
+    /// Its height in cells. Its width follows from the texture, whose texels stay square.
     pub scale: f64,
-    /// Cells from the floor to its bottom edge.
+    /// The height of its bottom edge, in cells, counted from the floor of the cell that it is in.
     pub lift: f64,
-    /// Where it looks, if its texture has eight views.
+    /// The direction that it faces, in degrees: 0 is east and 90 is south. The angle selects the
+    /// view if the texture has eight, and has no effect otherwise.
     pub angle_deg: f64,
-    /// Whether the player bumps into it.
+    /// Whether the player collides with it.
     pub solid: bool,
-    /// The one frame that it shows. Without one, its texture's animation plays.
+    /// The animation frame that it shows. With `None`, its texture's animation plays.
     pub frame: Option<u32>,
     /// Whether it is drawn.
     pub visible: bool,
-    /// What it is to the game, if more than scenery.
+    /// The kind of game entity that it stands for. Scenery has none.
     pub(crate) entity: Option<EntityKind>,
 }
 
@@ -38,16 +40,14 @@ impl Sprite {
     /// The range of [`Self::lift`].
     pub const LIFT: RangeInclusive<f64> = -8.0..=8.0;
 
-    /// As tall as a wall, standing on the floor, in nobody's way.
+    /// Creates a sprite that is as tall as a wall, stands on the floor and is not solid.
     pub fn new(x: f64, y: f64, texture: TextureId) -> Self {
-        let position = DVec2::new(x, y);
-        let (scale, lift, angle_deg) = (1.0, 0.0, 0.0);
         Self {
-            position,
+            position: DVec2::new(x, y),
             texture,
-            scale,
-            lift,
-            angle_deg,
+            scale: 1.0,
+            lift: 0.0,
+            angle_deg: 0.0,
             solid: false,
             frame: None,
             visible: true,
@@ -55,26 +55,76 @@ impl Sprite {
         }
     }
 
-    /// In cells.
+    /// Returns a copy with another [`Self::position`].
+    #[must_use]
+    pub const fn with_position(self, position: DVec2) -> Self {
+        Self { position, ..self }
+    }
+
+    /// Returns a copy with another [`Self::texture`].
+    #[must_use]
+    pub const fn with_texture(self, texture: TextureId) -> Self {
+        Self { texture, ..self }
+    }
+
+    /// Returns a copy with another [`Self::scale`].
+    #[must_use]
+    pub const fn with_scale(self, scale: f64) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Returns a copy with another [`Self::lift`].
+    #[must_use]
+    pub const fn with_lift(self, lift: f64) -> Self {
+        Self { lift, ..self }
+    }
+
+    /// Returns a copy with another [`Self::angle_deg`].
+    #[must_use]
+    pub const fn with_angle_deg(self, angle_deg: f64) -> Self {
+        Self { angle_deg, ..self }
+    }
+
+    /// Returns a copy with another [`Self::solid`].
+    #[must_use]
+    pub const fn with_solid(self, solid: bool) -> Self {
+        Self { solid, ..self }
+    }
+
+    /// Returns a copy with another [`Self::frame`].
+    #[must_use]
+    pub const fn with_frame(self, frame: Option<u32>) -> Self {
+        Self { frame, ..self }
+    }
+
+    /// Returns a copy with another [`Self::visible`].
+    #[must_use]
+    pub const fn with_visible(self, visible: bool) -> Self {
+        Self { visible, ..self }
+    }
+
+    /// Returns the width of the billboard, in cells.
     pub(crate) fn width(&self, atlas: &Atlas) -> f64 {
         let texture = &atlas[self.texture];
         self.scale * f64::from(texture.width()) / f64::from(texture.height())
     }
 }
 
-/// A point of light that walls and doors block.
+/// A point light. Walls and doors cast shadows from it, which are baked into a lightmap.
+#[doc(alias = "point light")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Light {
-    /// Where it is.
+    /// Its position on the map, in cells.
     pub position: DVec2,
-    /// In cells above the ground, from 0 to 1.
+    /// Its height in cells, from 0 to 1, counted from the floor of the cell that it is in.
     pub height: f64,
     /// Its colour.
     pub colour: Rgb,
-    /// At 1, a white light shows what touches it in its own colours.
+    /// Its brightness. At 1, a white light shows a surface right beside it in the colours of that
+    /// surface's texture.
     pub intensity: f64,
-    /// Cells to where it has faded to nothing.
+    /// The distance, in cells, at which it has faded to nothing.
     pub radius: f64,
 }
 
@@ -84,37 +134,104 @@ impl Light {
     /// The range of [`Self::radius`].
     pub const RADIUS: RangeInclusive<f64> = 0.1..=limits::LIGHT_RADIUS;
 
-    /// A light at eye height that fills a room.
+    /// Creates a light at half the height of a wall, with a radius that fills a room.
     pub fn new(x: f64, y: f64, colour: Rgb) -> Self {
         Self { position: DVec2::new(x, y), height: 0.5, colour, intensity: 1.0, radius: 5.0 }
     }
+
+    /// Returns a copy with another [`Self::position`].
+    #[must_use]
+    pub const fn with_position(self, position: DVec2) -> Self {
+        Self { position, ..self }
+    }
+
+    /// Returns a copy with another [`Self::height`].
+    #[must_use]
+    pub const fn with_height(self, height: f64) -> Self {
+        Self { height, ..self }
+    }
+
+    /// Returns a copy with another [`Self::colour`].
+    #[must_use]
+    pub const fn with_colour(self, colour: Rgb) -> Self {
+        Self { colour, ..self }
+    }
+
+    /// Returns a copy with another [`Self::intensity`].
+    #[must_use]
+    pub const fn with_intensity(self, intensity: f64) -> Self {
+        Self { intensity, ..self }
+    }
+
+    /// Returns a copy with another [`Self::radius`].
+    #[must_use]
+    pub const fn with_radius(self, radius: f64) -> Self {
+        Self { radius, ..self }
+    }
 }
 
-/// The light and air of a whole level.
+/// The ambient light, the distance fog and the sky of a whole level.
+#[doc(alias("environment", "fog"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Atmosphere {
-    /// The light where no other reaches. White shows textures in their own colours.
+    /// The ambient light, which reaches everywhere. White shows textures in their own colours.
     pub ambient: Rgb,
-    /// How bright north and south faces are beside the others, from 0 to 1.
+    /// The brightness of north and south faces relative to east and west faces, from 0 to 1.
     pub side_shade: f64,
-    /// The colour of the distance, and of what lies outside the map.
+    /// The colour of the fog, which is also the colour of everything outside the map.
     pub fog_colour: Rgb,
-    /// Cells to where fog hides everything; `None` is clear air.
+    /// The depth, in cells, at which the fog hides everything. With `None` there is no fog.
     pub fog_distance: Option<f64>,
-    /// A panorama of 360 degrees from east, with square texels, standing on the horizon.
-    /// Without one the sky has the colour of the fog.
+    /// A cylindrical panorama of 360 degrees, with square texels. Its left edge is due east and
+    /// its bottom edge is the horizon. With `None` the sky has the colour of the fog.
+    #[doc(alias = "skybox")]
     pub sky: Option<TextureId>,
 }
 
 impl Atmosphere {
     /// The range of [`Self::fog_distance`].
     pub const FOG_DISTANCE: RangeInclusive<f64> = 0.5..=6000.0;
+
+    /// Returns a copy with another [`Self::ambient`].
+    #[must_use]
+    pub const fn with_ambient(self, ambient: Rgb) -> Self {
+        Self { ambient, ..self }
+    }
+
+    /// Returns a copy with another [`Self::side_shade`].
+    #[must_use]
+    pub const fn with_side_shade(self, side_shade: f64) -> Self {
+        Self { side_shade, ..self }
+    }
+
+    /// Returns a copy with another [`Self::fog_colour`].
+    #[must_use]
+    pub const fn with_fog_colour(self, fog_colour: Rgb) -> Self {
+        Self { fog_colour, ..self }
+    }
+
+    /// Returns a copy with another [`Self::fog_distance`].
+    #[must_use]
+    pub const fn with_fog_distance(self, fog_distance: Option<f64>) -> Self {
+        Self { fog_distance, ..self }
+    }
+
+    /// Returns a copy with another [`Self::sky`].
+    #[must_use]
+    pub const fn with_sky(self, sky: Option<TextureId>) -> Self {
+        Self { sky, ..self }
+    }
 }
 
 impl Default for Atmosphere {
     fn default() -> Self {
-        let fog_colour = [0; 3];
-        Self { ambient: [255; 3], side_shade: 0.75, fog_colour, fog_distance: None, sky: None }
+        Self {
+            ambient: [255; 3],
+            side_shade: 0.75,
+            fog_colour: [0; 3],
+            fog_distance: None,
+            sky: None,
+        }
     }
 }
