@@ -13,15 +13,6 @@ macro_rules! trials {
     ($($test:ident),+ $(,)?) => { trials![needs || Ok(()); $($test),+] };
 }
 
-/// A value with some fields changed, since other crates have no `..` for a type that may grow.
-macro_rules! altered {
-    ($value:expr, $($field:ident = $new:expr),+ $(,)?) => {{
-        let mut value = $value;
-        $(value.$field = $new;)+
-        value
-    }};
-}
-
 /// Something that a test needs and the machine lacks, with how to get it.
 #[derive(Clone, Copy, Debug)]
 pub enum Missing {

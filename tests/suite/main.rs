@@ -15,10 +15,10 @@ mod harness;
 mod casting;
 mod cli;
 mod features;
-mod kit;
 mod oracle;
 mod parity;
 mod pictures;
+mod support;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod window;

@@ -6,11 +6,11 @@ use gridcast::world::{Camera, Face, Rgb, Scene, Texel, Texture};
 use libtest_mimic::Trial;
 
 use crate::harness::assert_checked;
-use crate::kit::{
-    Kit, ROOM, cast, darker, hall, is_ink, letter, nearest, pixels_of, plain, render, with,
-};
 use crate::oracle::lens::Lens;
-use crate::oracle::picture::judge;
+use crate::oracle::picture::assert_matches_oracle;
+use crate::support::{
+    LevelBuilder, ROOM, cast, darker, hall, is_ink, letter, nearest, pixels_of, plain, render,
+};
 
 const FLOOR: Rgb = [0, 255, 0];
 const CEILING: Rgb = [0, 0, 255];
@@ -33,8 +33,8 @@ pub fn trials() -> Vec<Trial> {
     ]
 }
 
-fn three_colours() -> Kit {
-    Kit::of(|part, _| plain([FLOOR, CEILING, WALL][part.min(2)]))
+fn three_colours() -> LevelBuilder {
+    LevelBuilder::of(|part, _| plain([FLOOR, CEILING, WALL][part.min(2)]))
 }
 
 fn middle_ray(scene: &Scene, x: f64, y: f64, angle_deg: f64) -> ColumnHit {
@@ -47,7 +47,7 @@ fn end_of(hit: ColumnHit) -> ([i32; 2], Face, f64) {
 }
 
 fn no_ray_slips_between_diagonal_walls() {
-    let scene = Kit::new().scene(&[".#.", "#.#", ".#."], &[]);
+    let scene = LevelBuilder::new().scene(&[".#.", "#.#", ".#."], &[]);
     let (south, north) = (([1, 2], Face::North), ([1, 0], Face::South));
     for (angle_deg, end) in [(45.0, south), (135.0, south), (225.0, north), (315.0, north)] {
         let (cell, face, depth) = end_of(middle_ray(&scene, 1.5, 1.5, angle_deg));
@@ -57,7 +57,7 @@ fn no_ray_slips_between_diagonal_walls() {
 }
 
 fn rays_run_along_each_axis() {
-    let scene = Kit::new().scene(ROOM, &[]);
+    let scene = LevelBuilder::new().scene(ROOM, &[]);
     let ends =
         [0.0, 90.0, 180.0, 270.0, -90.0, 360.0].map(|it| end_of(middle_ray(&scene, 2.25, 3.5, it)));
     let (east, north) = (([8, 3], Face::West, 5.75), ([2, 0], Face::South, 2.5));
@@ -68,7 +68,7 @@ fn rays_run_along_each_axis() {
 }
 
 fn a_camera_on_a_grid_line_belongs_to_the_cell_after_it() {
-    let scene = Kit::new().scene(ROOM, &[]);
+    let scene = LevelBuilder::new().scene(ROOM, &[]);
     let ends = [0.0, 90.0, 180.0, 270.0].map(|it| end_of(middle_ray(&scene, 3.0, 2.0, it)));
     let expected = [
         ([8, 2], Face::West, 5.0),
@@ -97,11 +97,11 @@ fn a_camera_that_touches_a_wall_sees_only_that_wall() {
 }
 
 fn a_camera_inside_a_wall_sees_out_of_it() {
-    let scene = Kit::new().scene(ROOM, &[]);
+    let scene = LevelBuilder::new().scene(ROOM, &[]);
     assert_eq!(end_of(middle_ray(&scene, 0.5, 2.5, 0.0)), ([8, 2], Face::West, 7.5));
     assert_eq!(end_of(middle_ray(&scene, 0.5, 2.5, 90.0)), ([0, 3], Face::North, 0.5));
     let (camera, settings) = (Camera::new(0.4, 2.6, 20.0), nearest(160, 90));
-    judge(&render(&scene, &camera, &settings), &scene, &camera, &settings);
+    assert_matches_oracle(&render(&scene, &camera, &settings), &scene, &camera, &settings);
 }
 
 fn a_wall_seen_head_on_is_a_square_at_one_depth() {
@@ -121,7 +121,7 @@ fn a_wall_seen_head_on_is_a_square_at_one_depth() {
 
 fn a_top_edge_is_straight_at_110_degrees() {
     let scene = three_colours().scene(&hall(64), &[]);
-    let settings = with(nearest(1920, 1080), |it| it.fov_deg = Some(110.0));
+    let settings = nearest(1920, 1080).with_fov_deg(Some(110.0));
     for angle_deg in [0.0, 20.0] {
         let camera = Camera::new(61.0, 32.0, angle_deg);
         let (frame, lens) = (render(&scene, &camera, &settings), Lens::new(&camera, &settings));
@@ -137,11 +137,11 @@ fn a_top_edge_is_straight_at_110_degrees() {
 fn floor_tiles_meet_wall_corners() {
     // Red tells the halves of a cell apart along the wall, and green tells floor from wall.
     let half = |part: u32, green| Texel::opaque([255 * part as u8, green, 0]);
-    let kit = Kit::of(|part, _| match part {
+    let builder = LevelBuilder::of(|part, _| match part {
         0 => Texture::from_fn(1, 2, |_, y| half(y, 255)).unwrap(),
         _ => Texture::from_fn(2, 1, |x, _| half(x, 0)).unwrap(),
     });
-    let (scene, camera) = (kit.scene(&hall(16), &[]), Camera::new(12.3, 6.2, 15.0));
+    let (scene, camera) = (builder.scene(&hall(16), &[]), Camera::new(12.3, 6.2, 15.0));
     let frame = render(&scene, &camera, &nearest(1280, 720));
     let feet: Vec<[u8; 2]> = (0..1280)
         .map(|x| (x, (360..720).find(|&y| frame.colour(x, y)[1] == 255).unwrap()))
@@ -170,7 +170,7 @@ fn no_gap_opens_between_the_floor_and_a_far_wall() {
     for side in [8, 100, 1500] {
         let scene = three_colours().scene(&hall(side), &[]);
         for (height, pitch_deg) in [(90, 0.0), (91, 0.0), (91, 7.3), (4320, -3.1)] {
-            let camera = altered!(Camera::new(1.7, 2.2, 38.0), pitch_deg = pitch_deg);
+            let camera = Camera::new(1.7, 2.2, 38.0).with_pitch_deg(pitch_deg);
             let frame = render(&scene, &camera, &nearest(48, height));
             for x in 0..48 {
                 let mut runs: Vec<Rgb> = (0..height).map(|y| frame.colour(x, y)).collect();
@@ -187,9 +187,9 @@ fn no_gap_opens_between_the_floor_and_a_far_wall() {
 }
 
 fn a_letter_is_upright_on_all_four_faces() {
-    let scene = Kit::of(|_, _| letter(WALL)).field([3, 3], &[[1, 1]]);
+    let scene = LevelBuilder::of(|_, _| letter(WALL)).field([3, 3], &[[1, 1]]);
     // From half a cell at 90 degrees, the face fills a square frame.
-    let settings = with(nearest(35, 35), |it| it.fov_deg = Some(90.0));
+    let settings = nearest(35, 35).with_fov_deg(Some(90.0));
     for (x, y, angle_deg) in
         [(0.5, 1.5, 0.0), (1.5, 0.5, 90.0), (2.5, 1.5, 180.0), (1.5, 2.5, 270.0)]
     {
@@ -202,22 +202,22 @@ fn a_letter_is_upright_on_all_four_faces() {
 }
 
 fn maps_need_not_be_square() {
-    let kit = Kit::new();
-    let wide = kit.scene(&["#######", "#.....#", "#######"], &[]);
-    let tall = kit.scene(&["###", "#.#", "#.#", "#.#", "#.#", "#.#", "###"], &[]);
+    let builder = LevelBuilder::new();
+    let wide = builder.scene(&["#######", "#.....#", "#######"], &[]);
+    let tall = builder.scene(&["###", "#.#", "#.#", "#.#", "#.#", "#.#", "###"], &[]);
     assert_eq!(end_of(middle_ray(&wide, 1.5, 1.5, 0.0)), ([6, 1], Face::West, 4.5));
     assert_eq!(end_of(middle_ray(&wide, 5.5, 1.5, 90.0)), ([5, 2], Face::North, 0.5));
     assert_eq!(end_of(middle_ray(&tall, 1.5, 1.5, 90.0)), ([1, 6], Face::North, 4.5));
     assert_eq!(end_of(middle_ray(&tall, 1.5, 5.5, 0.0)), ([2, 5], Face::West, 0.5));
     for (scene, angle_deg) in [(wide, 8.0), (tall, 81.0)] {
         let (camera, settings) = (Camera::new(1.4, 1.6, angle_deg), nearest(160, 90));
-        judge(&render(&scene, &camera, &settings), &scene, &camera, &settings)
-            .assert_each_shows(&[kit.wall, kit.floor, kit.ceiling], 500);
+        assert_matches_oracle(&render(&scene, &camera, &settings), &scene, &camera, &settings)
+            .assert_each_shows(&[builder.wall, builder.floor, builder.ceiling], 500);
     }
 }
 
 fn a_ray_that_leaves_the_map_hits_nothing() {
-    let scene = Kit::new().field([7, 3], &[]);
+    let scene = LevelBuilder::new().field([7, 3], &[]);
     for (angle_deg, depth) in [(0.0, 4.5), (90.0, 1.75), (180.0, 2.5), (270.0, 1.25)] {
         let hit = middle_ray(&scene, 2.5, 1.25, angle_deg);
         assert_eq!((hit.wall, hit.depth), (None, depth));

@@ -6,8 +6,8 @@ use libtest_mimic::Trial;
 
 use super::{FAR_CORNER, awkward_camera, scatter, walls_of_the_largest_map};
 use crate::harness::assert_checked;
-use crate::kit::{Kit, between, cast, nearest, with};
 use crate::oracle::ray::Ray;
+use crate::support::{LevelBuilder, between, cast, nearest};
 
 const TOLERANCE_CELLS: f64 = 2.0 / 65536.0;
 const TOLERANCE_OF_DEPTH: f64 = 1e-4;
@@ -29,7 +29,7 @@ struct Tally {
 impl Tally {
     fn check(&mut self, scene: &Scene, walls: &[[i32; 2]], camera: &Camera, lens: (f64, u32)) {
         let (fov_deg, columns) = lens;
-        let settings = with(nearest(columns, 1), |it| it.fov_deg = Some(fov_deg));
+        let settings = nearest(columns, 1).with_fov_deg(Some(fov_deg));
         for (column, actual) in (0..).zip(cast(scene, camera, &settings).iter(scene)) {
             let ray =
                 Ray::of_column(camera.position.into(), camera.angle_deg, fov_deg, column, columns);
@@ -62,12 +62,12 @@ fn fov_deg(rng: &mut Rng) -> f64 {
 }
 
 fn on_small_maps() {
-    let (kit, mut rng, mut tally) = (Kit::new(), Rng::with_seed(1), Tally::default());
+    let (builder, mut rng, mut tally) = (LevelBuilder::new(), Rng::with_seed(1), Tally::default());
     for _ in 0..400 {
         let size = [rng.u32(1..20), rng.u32(1..20)];
         let (area, one_in) = (size.map(|side| 0..side as i32), rng.u32(2..12));
         let walls = scatter(&mut rng, area.clone(), one_in);
-        let scene = kit.field(size, &walls);
+        let scene = builder.field(size, &walls);
         for _ in 0..25 {
             let camera = awkward_camera(&mut rng, area.clone());
             tally.check(&scene, &walls, &camera, (fov_deg(&mut rng), rng.u32(1..48)));
@@ -82,7 +82,7 @@ fn on_small_maps() {
 fn at_8k_width() {
     let (mut rng, mut tally) = (Rng::with_seed(2), Tally::default());
     let walls = scatter(&mut rng, [0..24, 0..24], 8);
-    let scene = Kit::new().field([24, 24], &walls);
+    let scene = LevelBuilder::new().field([24, 24], &walls);
     for _ in 0..30 {
         let camera = awkward_camera(&mut rng, [0..24, 0..24]);
         tally.check(&scene, &walls, &camera, (fov_deg(&mut rng), 7680 - rng.u32(..2)));
@@ -93,13 +93,13 @@ fn at_8k_width() {
 fn in_the_far_corner_and_across_the_largest_map() {
     let (mut rng, mut tally) = (Rng::with_seed(3), Tally::default());
     let walls = walls_of_the_largest_map(&mut rng);
-    let scene = Kit::new().field([4096, 4096], &walls);
+    let scene = LevelBuilder::new().field([4096, 4096], &walls);
     for _ in 0..600 {
         let camera = awkward_camera(&mut rng, FAR_CORNER);
         tally.check(&scene, &walls, &camera, (fov_deg(&mut rng), rng.u32(1..100)));
     }
     for (area, angle_deg) in [([4070..4080, 4070..4080], 225.0), ([40..50, 40..50], 45.0)] {
-        let camera = altered!(awkward_camera(&mut rng, area), angle_deg = angle_deg);
+        let camera = awkward_camera(&mut rng, area).with_angle_deg(angle_deg);
         tally.check(&scene, &walls, &camera, (10.0, 7679));
     }
     assert_checked(tally.hits, 8000, "hits");

@@ -10,7 +10,7 @@ use fastrand::Rng;
 use gridcast::world::Camera;
 use libtest_mimic::Trial;
 
-use crate::kit::between;
+use crate::support::between;
 
 pub fn trials() -> Vec<Trial> {
     [hits::trials(), texels::trials(), faults::trials()].into_iter().flatten().collect()

@@ -10,13 +10,13 @@ use libtest_mimic::Trial;
 
 use super::{Area, FAR_CORNER, awkward_camera, scatter, walls_of_the_largest_map};
 use crate::harness::assert_checked;
-use crate::kit::{Kit, between, nearest, plain, with};
 use crate::oracle::lens::centre_of;
 use crate::oracle::picture::{Backdrop, Side, Tracer, sides_of};
+use crate::support::{LevelBuilder, between, nearest, plain};
 
 const TOLERANCE_CELLS: f64 = 2.0 / 65536.0;
 const NEAREST_WALL_CELLS: f64 = 1.0 / 16.0;
-/// The floor, the ceiling and the walls, in the order of a [`Kit`].
+/// The floor, the ceiling and the walls, in the order of a [`LevelBuilder`].
 const PARTS: usize = 3;
 const SQUARE: [[u32; 2]; PARTS] = [[64, 64]; PARTS];
 
@@ -64,13 +64,13 @@ struct Survey {
 
 impl Survey {
     fn new(map_side: u32, walls: &[[i32; 2]], texture_sizes: [[u32; 2]; PARTS]) -> Self {
-        let kit = Kit::of(|part, colour| match texture_sizes.get(part) {
+        let builder = LevelBuilder::of(|part, colour| match texture_sizes.get(part) {
             Some(&[width, height]) => {
                 Texture::from_fn(width, height, |x, y| spell(part, x, y)).unwrap()
             }
             None => plain(colour),
         });
-        let scene = kit.field([map_side; 2], walls);
+        let scene = builder.field([map_side; 2], walls);
         let sides = sides_of(&scene);
         Self { scene, sides, texture_sizes, setup: Setup::default(), right_px: [0; PARTS] }
     }
@@ -150,7 +150,7 @@ impl Survey {
             }
             // A tall sliver has the focal length of a whole frame only with the default field.
             let fov_deg = (width > height && rng.bool()).then(|| between(rng, 10.0, 150.0));
-            self.check(&camera, &with(nearest(width, height), |it| it.fov_deg = fov_deg), 1);
+            self.check(&camera, &nearest(width, height).with_fov_deg(fov_deg), 1);
         }
     }
 
@@ -220,8 +220,8 @@ fn in_whole_8k_frames() {
     let mut survey = Survey::new(16, &[[9, 7], [12, 9], [14, 3], [6, 12]], SQUARE);
     survey.check(&Camera::new(4.25, 5.125, 31.7), &nearest(7680, 4320), 61);
     // As near as a wall may be, with its top edge in view.
-    let close = altered!(Camera::new(8.9375, 7.5, 0.0), eye_height = 0.9375, pitch_deg = 40.0);
-    survey.check(&close, &with(nearest(7680, 4320), |it| it.fov_deg = Some(100.0)), 61);
+    let close = Camera::new(8.9375, 7.5, 0.0).with_eye_height(0.9375).with_pitch_deg(40.0);
+    survey.check(&close, &nearest(7680, 4320).with_fov_deg(Some(100.0)), 61);
     survey.assert_each_part_checked(100_000);
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use libtest_mimic::Trial;
 use serde_json::json;
 
-use super::{Desk, assert_has};
+use super::{TestDir, assert_has};
 use crate::parity::needs_adapter;
 use crate::pictures::open;
 
@@ -22,48 +22,48 @@ pub fn trials() -> Vec<Trial> {
     trials
 }
 
-fn desk() -> Desk {
-    let desk = Desk::new();
-    fs::copy(GATEHOUSE, desk.path("a.demo")).unwrap();
-    desk
+fn dir() -> TestDir {
+    let dir = TestDir::new();
+    fs::copy(GATEHOUSE, dir.path("a.demo")).unwrap();
+    dir
 }
 
 fn a_demo_is_checked_and_a_bad_one_named() {
-    let desk = desk();
+    let dir = dir();
     assert_has(
-        &desk.json("replay a.demo --headless"),
+        &dir.json("replay a.demo --headless"),
         json!({ "ticks": TICKS, "outcome": "finished" }),
     );
-    desk.assert_fails("replay a.demo --headless --level cellar.txt", 2, "cellar.txt, has changed");
-    fs::write(desk.path("cut.demo"), &fs::read(GATEHOUSE).unwrap()[..999]).unwrap();
+    dir.assert_fails("replay a.demo --headless --level cellar.txt", 2, "cellar.txt, has changed");
+    fs::write(dir.path("cut.demo"), &fs::read(GATEHOUSE).unwrap()[..999]).unwrap();
     for command in ["replay", "compare --demo", "bench --demo"] {
-        desk.assert_fails(&format!("{command} cut.demo"), 2, "cut.demo: this demo is damaged");
-        desk.assert_fails(&format!("{command} cellar.txt"), 2, "not a gridcast demo");
+        dir.assert_fails(&format!("{command} cut.demo"), 2, "cut.demo: this demo is damaged");
+        dir.assert_fails(&format!("{command} cellar.txt"), 2, "not a gridcast demo");
     }
-    desk.assert_fails("play --record absent/b.demo", 3, "absent/b.demo");
+    dir.assert_fails("play --record absent/b.demo", 3, "absent/b.demo");
 }
 
 fn frames_are_exported_as_pictures_or_video() {
-    let (desk, frames) = (desk(), TICKS / 35);
+    let (dir, frames) = (dir(), TICKS / 35);
     let command = "replay a.demo --backend cpu --size 33x19 --fps 2 --frames-to";
-    desk.run(&format!("{command} out"), 0);
-    assert_eq!(fs::read_dir(desk.path("out")).unwrap().count(), frames);
+    dir.run(&format!("{command} out"), 0);
+    assert_eq!(fs::read_dir(dir.path("out")).unwrap().count(), frames);
     let [first, later] =
-        ["000000", "000020"].map(|it| open(&desk.path(&format!("out/frame-{it}.png"))));
+        ["000000", "000020"].map(|it| open(&dir.path(&format!("out/frame-{it}.png"))));
     assert!(first.dimensions() == (33, 19) && first != later);
 
-    let video = desk.command(&format!("{command} -")).output().unwrap().stdout;
+    let video = dir.command(&format!("{command} -")).output().unwrap().stdout;
     let header = "YUV4MPEG2 W33 H19 F2:1 Ip A1:1 C444 XCOLORRANGE=LIMITED\n";
     let stream = video.strip_prefix(header.as_bytes()).unwrap().chunks(6 + 3 * 33 * 19);
     assert_eq!(stream.filter(|frame| frame.starts_with(b"FRAME\n")).count(), frames);
 }
 
 fn a_timedemo_has_a_frame_for_each_tick() {
-    let report = desk().json("bench --demo a.demo --size 16x9 --backend cpu --threads 1");
+    let report = dir().json("bench --demo a.demo --size 16x9 --backend cpu --threads 1");
     assert_has(&report["rows"][0], json!({ "scene": "a.demo", "frames": TICKS }));
 }
 
 fn backends_agree_on_a_demo() {
-    let report = desk().json("compare --demo a.demo --size 128x72 --frames 100 --kernel strips");
+    let report = dir().json("compare --demo a.demo --size 128x72 --frames 100 --kernel strips");
     assert_has(&report, json!({ "frames": 100, "differing_pixels": 0, "differing_columns": 0 }));
 }

@@ -5,7 +5,7 @@ use std::fs;
 use libtest_mimic::Trial;
 use serde_json::json;
 
-use super::{CELLAR, Desk, assert_has};
+use super::{CELLAR, TestDir, assert_has};
 use crate::harness::{Missing, assert_checked};
 
 pub fn trials() -> Vec<Trial> {
@@ -28,7 +28,7 @@ fn needs_linux() -> Result<(), Missing> {
 }
 
 fn a_bad_flag_is_named() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for flag in [
         "--size 0x0",
         "--size 7681x10",
@@ -48,21 +48,21 @@ fn a_bad_flag_is_named() {
         "--colour red",
     ] {
         let name = flag.split(' ').next().unwrap();
-        desk.assert_fails(&format!("render cellar.txt -o out.png {flag}"), 2, name);
+        dir.assert_fails(&format!("render cellar.txt -o out.png {flag}"), 2, name);
     }
-    desk.assert_fails("render cellar.txt", 2, "--output");
-    desk.assert_fails("render cellar.txt -o out.jpg", 2, "PNG");
-    desk.assert_fails("compare --frames 0", 2, "--frames");
-    desk.assert_fails("compare --backend reference", 2, "reference");
-    desk.assert_fails("bench --scene busy", 2, "--scene");
-    assert!(!desk.path("out.png").exists());
+    dir.assert_fails("render cellar.txt", 2, "--output");
+    dir.assert_fails("render cellar.txt -o out.jpg", 2, "PNG");
+    dir.assert_fails("compare --frames 0", 2, "--frames");
+    dir.assert_fails("compare --backend reference", 2, "reference");
+    dir.assert_fails("bench --scene busy", 2, "--scene");
+    assert!(!dir.path("out.png").exists());
 }
 
 fn a_bad_level_is_shown_at_its_line() {
-    let desk = Desk::new();
-    desk.write("ragged.txt", "1,1,1\n1,0,1\n1,1\n1,1,1\n");
-    desk.write("typo.toml", "version = 1\ngrid = '#.#'\nflor = 'brick'\n");
-    desk.write("empty.txt", "");
+    let dir = TestDir::new();
+    dir.write("ragged.txt", "1,1,1\n1,0,1\n1,1\n1,1,1\n");
+    dir.write("typo.toml", "version = 1\ngrid = '#.#'\nflor = 'brick'\n");
+    dir.write("empty.txt", "");
     for command in ["info", "cast", "compare", "bench", "render -o out.png", "play"] {
         for (level, cause) in [
             ("ragged.txt", "ragged.txt:3"),
@@ -71,19 +71,19 @@ fn a_bad_level_is_shown_at_its_line() {
             ("absent.txt", "absent.txt"),
             ("builtin:absent", "showcase"),
         ] {
-            desk.assert_fails(&format!("{command} {level}"), 2, cause);
+            dir.assert_fails(&format!("{command} {level}"), 2, cause);
         }
     }
-    desk.write("solid.txt", "###\n###\n");
-    desk.assert_fails("play solid.txt", 2, "no open cell");
+    dir.write("solid.txt", "###\n###\n");
+    dir.assert_fails("play solid.txt", 2, "no open cell");
 }
 
 fn an_unwritable_output_is_named() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     // Permissions would not stop root.
-    fs::create_dir(desk.path("folder.png")).unwrap();
+    fs::create_dir(dir.path("folder.png")).unwrap();
     for output in ["absent/out.png", "cellar.txt/out.png", "folder.png"] {
-        desk.assert_fails(
+        dir.assert_fails(
             &format!("render cellar.txt --size 8x8 --backend cpu -o {output}"),
             3,
             output,
@@ -92,51 +92,51 @@ fn an_unwritable_output_is_named() {
 }
 
 fn a_failed_render_leaves_an_earlier_picture_alone() {
-    let desk = Desk::without_drivers();
-    desk.write("out.png", "earlier");
-    desk.run("render absent.txt -o out.png", 2);
-    desk.run("render cellar.txt --backend gpu -o out.png", 3);
-    assert_eq!(fs::read_to_string(desk.path("out.png")).unwrap(), "earlier");
+    let dir = TestDir::without_drivers();
+    dir.write("out.png", "earlier");
+    dir.run("render absent.txt -o out.png", 2);
+    dir.run("render cellar.txt --backend gpu -o out.png", 3);
+    assert_eq!(fs::read_to_string(dir.path("out.png")).unwrap(), "earlier");
 }
 
 fn no_output_replaces_a_level() {
-    let desk = Desk::without_drivers();
-    desk.write("city", CELLAR);
-    desk.run("render city --size 9x9 --shading depth -o map.png", 0);
-    desk.run("convert city -o a.toml", 0);
+    let dir = TestDir::without_drivers();
+    dir.write("city", CELLAR);
+    dir.run("render city --size 9x9 --shading depth -o map.png", 0);
+    dir.run("convert city -o a.toml", 0);
     for command in ["bench --plot", "render -o", "convert a.toml -o", "play --record"] {
-        desk.assert_fails(&format!("{command} cellar.txt"), 2, "end the name in");
-        desk.assert_fails(&format!("{command} city"), 2, "end the name in");
+        dir.assert_fails(&format!("{command} cellar.txt"), 2, "end the name in");
+        dir.assert_fails(&format!("{command} city"), 2, "end the name in");
     }
-    desk.assert_fails("render map.png -o ./map.png", 2, "level itself");
-    desk.assert_fails("convert a.toml -o a.toml", 2, "level itself");
+    dir.assert_fails("render map.png -o ./map.png", 2, "level itself");
+    dir.assert_fails("convert a.toml -o a.toml", 2, "level itself");
 }
 
 fn without_an_adapter_only_the_gpu_is_refused() {
-    let desk = Desk::without_drivers();
+    let dir = TestDir::without_drivers();
     for command in
         ["compare", "cast --backend gpu", "render --backend gpu -o out.png", "bench --backend gpu"]
     {
-        desk.assert_fails(&format!("{command} cellar.txt"), 3, "mesa-vulkan-drivers");
+        dir.assert_fails(&format!("{command} cellar.txt"), 3, "mesa-vulkan-drivers");
     }
-    assert_eq!(desk.json("adapters")["adapters"], json!([]));
-    let report = desk.json("compare cellar.txt --backend cpu --size 32x18 --frames 5");
+    assert_eq!(dir.json("adapters")["adapters"], json!([]));
+    let report = dir.json("compare cellar.txt --backend cpu --size 32x18 --frames 5");
     assert_has(&report, json!({ "backends": ["cpu"], "differing_pixels": 0 }));
     assert!(
-        desk.run("render cellar.txt --size 8x8 -o out.png", 0).stderr.contains("drawing with cpu")
+        dir.run("render cellar.txt --size 8x8 -o out.png", 0).stderr.contains("drawing with cpu")
     );
 }
 
 fn with_no_display_or_terminal_one_frame_is_printed() {
-    let desk = Desk::new();
-    let output = desk.run("", 0);
+    let dir = TestDir::new();
+    let output = dir.run("", 0);
     assert!(output.stdout.lines().map(|line| line.chars().count()).eq([80; 24]));
-    assert!(output.stderr.contains("no display or terminal") && !desk.path("home").exists());
+    assert!(output.stderr.contains("no display or terminal") && !dir.path("home").exists());
 }
 
 fn a_closed_pipe_is_no_failure_and_a_full_disk_is() {
-    let desk = Desk::without_drivers();
-    fs::copy(super::demos::GATEHOUSE, desk.path("a.demo")).unwrap();
+    let dir = TestDir::without_drivers();
+    fs::copy(super::demos::GATEHOUSE, dir.path("a.demo")).unwrap();
     for arguments in [
         "info cellar.txt",
         "cast cellar.txt",
@@ -146,21 +146,21 @@ fn a_closed_pipe_is_no_failure_and_a_full_disk_is() {
     ] {
         let closed = std::io::pipe().unwrap().1;
         assert!(
-            desk.command(arguments).stdout(closed).output().unwrap().status.success(),
+            dir.command(arguments).stdout(closed).output().unwrap().status.success(),
             "{arguments}"
         );
-        let full = desk.command(arguments).stdout(fs::File::create("/dev/full").unwrap()).output();
+        let full = dir.command(arguments).stdout(fs::File::create("/dev/full").unwrap()).output();
         assert_eq!(full.unwrap().status.code(), Some(3), "{arguments}");
     }
 }
 
 /// The flags are read from `--help`, so a new one is covered too.
 fn no_flag_takes_a_number_that_is_none() {
-    let (desk, mut tried) = (Desk::without_drivers(), 0);
+    let (dir, mut tried) = (TestDir::without_drivers(), 0);
     for command in
         ["play", "render -o a.png", "cast", "compare", "bench", "replay a.demo --frames-to a"]
     {
-        let help = desk.run(&format!("{} --help", command.split(' ').next().unwrap()), 0).stdout;
+        let help = dir.run(&format!("{} --help", command.split(' ').next().unwrap()), 0).stdout;
         let words: Vec<&str> = help.split_whitespace().collect();
         let is_numeric = |it: &&[&str]| {
             ["<N>", "<S>", "<F>", "<H>", "<DEG>", "<CELLS>", "<WxH>", "<X,Y>"].contains(&it[1])
@@ -174,7 +174,7 @@ fn no_flag_takes_a_number_that_is_none() {
                 };
                 let level = if command.starts_with("replay") { "" } else { "cellar.txt" };
                 let backend = if command == "compare" { "--backend cpu" } else { "" };
-                desk.assert_fails(
+                dir.assert_fails(
                     &format!("{command} {level} {backend} {}={value}", pair[0]),
                     2,
                     pair[0],

@@ -31,7 +31,7 @@ pub fn trials() -> Vec<Trial> {
 }
 
 /// A folder for the program to work in, which holds `cellar.txt`.
-pub struct Desk {
+pub struct TestDir {
     folder: TempDir,
     has_drivers: bool,
 }
@@ -41,12 +41,12 @@ pub struct Output {
     pub stderr: String,
 }
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let desk = Self { folder, has_drivers: true };
-        desk.write("cellar.txt", CELLAR);
-        desk
+        let dir = Self { folder, has_drivers: true };
+        dir.write("cellar.txt", CELLAR);
+        dir
     }
 
     /// As on a machine with no GPU driver at all.

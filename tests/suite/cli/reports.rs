@@ -6,10 +6,10 @@ use gridcast::world::{Camera, Scene};
 use libtest_mimic::Trial;
 use serde_json::{Value, json};
 
-use super::{Desk, assert_has};
-use crate::kit::{nearest, render, with};
+use super::{TestDir, assert_has};
 use crate::parity::needs_adapter;
 use crate::pictures::{open, to_image};
+use crate::support::{nearest, render};
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = trials![
@@ -29,8 +29,8 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn info_describes_a_level() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "keep.toml",
         r##"version = 1
 grid = """
@@ -47,47 +47,44 @@ legend.t = { thing = "#ffffff" }
         "width": 7, "height": 3, "walls": 16, "doors": 1, "pushwalls": 1, "sprites": 1, "enemies": 0,
         "start": { "x": 1.5, "y": 1.5, "angle": 90.0 },
     });
-    assert_has(&desk.json("info keep.toml"), expected);
-    desk.write("tiny.map", "type octile\nheight 2\nwidth 3\nmap\n@.T\n@..\n");
-    assert_has(
-        &desk.json("info tiny.map"),
-        json!({ "format": "movingai", "width": 3, "walls": 3 }),
-    );
-    assert!(desk.run("info keep.toml", 0).stdout.contains("7x3"));
+    assert_has(&dir.json("info keep.toml"), expected);
+    dir.write("tiny.map", "type octile\nheight 2\nwidth 3\nmap\n@.T\n@..\n");
+    assert_has(&dir.json("info tiny.map"), json!({ "format": "movingai", "width": 3, "walls": 3 }));
+    assert!(dir.run("info keep.toml", 0).stdout.contains("7x3"));
 
-    desk.write("sized.txt", "9 9\n1 1 1\n1 0 1\n1 1 1\n");
-    let output = desk.run("info sized.txt --json", 0);
+    dir.write("sized.txt", "9 9\n1 1 1\n1 0 1\n1 1 1\n");
+    let output = dir.run("info sized.txt --json", 0);
     assert!(output.stderr.contains("warning: sized.txt:1"), "{}", output.stderr);
     assert_has(&serde_json::from_str(&output.stdout).unwrap(), json!({ "walls": 8 }));
 }
 
 fn cast_lists_each_column() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let hit = json!({ "hit": true, "cell": [4, 2], "face": "west", "wall": 2, "depth": 2.5, "u": 0.25, "steps": 3 });
-    let report = desk.json("cast cellar.txt --pos 1.5,2.25 --size 5x3 --backend reference");
+    let report = dir.json("cast cellar.txt --pos 1.5,2.25 --size 5x3 --backend reference");
     assert_eq!(report["columns"].as_array().unwrap().len(), 5);
     assert_has(&report["columns"][2], hit);
-    let south = desk.json("cast cellar.txt --pos 2.25,2 --angle 90 --size 1x1 --backend cpu");
+    let south = dir.json("cast cellar.txt --pos 2.25,2 --angle 90 --size 1x1 --backend cpu");
     assert_has(
         &south["columns"][0],
         json!({ "cell": [2, 4], "face": "north", "wall": 3, "u": 0.75 }),
     );
 
-    desk.write("open.txt", "#E...\n");
-    let miss = desk.json("cast open.txt --size 1x1 --backend cpu");
+    dir.write("open.txt", "#E...\n");
+    let miss = dir.json("cast open.txt --size 1x1 --backend cpu");
     assert_has(&miss["columns"][0], json!({ "hit": false, "steps": 4 }));
     assert_eq!(
-        desk.run("cast cellar.txt --size 5x3 --backend cpu", 0).stdout.lines().count(),
+        dir.run("cast cellar.txt --size 5x3 --backend cpu", 0).stdout.lines().count(),
         1 + 5
     );
 }
 
 fn render_honours_each_flag() {
-    let desk = Desk::new();
-    let level = formats::load(&Disk, &desk.path("cellar.txt"), &Default::default()).unwrap().level;
+    let dir = TestDir::new();
+    let level = formats::load(&Disk, &dir.path("cellar.txt"), &Default::default()).unwrap().level;
     let (start, scene) = (level.start, Scene::new(level).unwrap());
-    let moved = altered!(Camera::new(2.2, 1.4, -300.0), pitch_deg = -10.0, eye_height = 0.3);
-    let usual = with(nearest(97, 55), |it| it.filter = Filter::Mip);
+    let moved = Camera::new(2.2, 1.4, -300.0).with_pitch_deg(-10.0).with_eye_height(0.3);
+    let usual = nearest(97, 55).with_filter(Filter::Mip);
     for (flags, camera, settings) in [
         ("", start, usual),
         (
@@ -95,53 +92,49 @@ fn render_honours_each_flag() {
             moved,
             usual,
         ),
-        ("--fov 120 --filter nearest", start, with(nearest(97, 55), |it| it.fov_deg = Some(120.0))),
-        (
-            "--view-distance 2 --backend reference",
-            start,
-            with(usual, |it| it.view_distance = Some(2.0)),
-        ),
+        ("--fov 120 --filter nearest", start, nearest(97, 55).with_fov_deg(Some(120.0))),
+        ("--view-distance 2 --backend reference", start, usual.with_view_distance(Some(2.0))),
         (
             "--shading flat --view split",
             start,
-            with(usual, |it| (it.shading, it.layout) = (Shading::Flat, Layout::Split)),
+            usual.with_shading(Shading::Flat).with_layout(Layout::Split),
         ),
     ] {
         assert_eq!(
-            desk.run(&format!("render cellar.txt --size 97x55 -o out.png {flags}"), 0).stdout,
+            dir.run(&format!("render cellar.txt --size 97x55 -o out.png {flags}"), 0).stdout,
             ""
         );
         assert!(
-            open(&desk.path("out.png")) == to_image(&render(&scene, &camera, &settings)),
+            open(&dir.path("out.png")) == to_image(&render(&scene, &camera, &settings)),
             "{flags}"
         );
     }
 }
 
 fn help_lists_the_built_in_levels() {
-    let desk = Desk::new();
-    assert!(desk.run("--help", 0).stdout.contains("builtin:showcase"));
-    assert_eq!(desk.json("info"), desk.json("info builtin:gatehouse"));
+    let dir = TestDir::new();
+    assert!(dir.run("--help", 0).stdout.contains("builtin:showcase"));
+    assert_eq!(dir.json("info"), dir.json("info builtin:gatehouse"));
 }
 
 fn adapters_lists_what_the_adapter_flag_can_name() {
-    let desk = Desk::new();
-    let report = desk.json("adapters");
+    let dir = TestDir::new();
+    let report = dir.json("adapters");
     let adapters = report["adapters"].as_array().unwrap();
-    let listing = desk.run("adapters", 0).stdout;
+    let listing = dir.run("adapters", 0).stdout;
     assert!(!adapters.is_empty() && listing.lines().count() == adapters.len());
-    let expected = desk.json("cast cellar.txt --size 9x5 --backend reference");
+    let expected = dir.json("cast cellar.txt --size 9x5 --backend reference");
     for (index, (adapter, line)) in adapters.iter().zip(listing.lines()).enumerate() {
         assert!(line.contains(adapter["name"].as_str().unwrap()));
         assert_has(adapter, json!({ "index": index, "software": line.contains("software") }));
-        assert_eq!(desk.json(&format!("cast cellar.txt --size 9x5 --adapter {index}")), expected);
+        assert_eq!(dir.json(&format!("cast cellar.txt --size 9x5 --adapter {index}")), expected);
     }
-    desk.assert_fails("cast --adapter abacus", 2, "no adapter matches");
+    dir.assert_fails("cast --adapter abacus", 2, "no adapter matches");
 }
 
 fn compare_counts_what_it_checked() {
-    let desk = Desk::new();
-    let report = desk.json(
+    let dir = TestDir::new();
+    let report = dir.json(
         "compare cellar.txt --size 64x36 --frames 4 --filter mip --shading textured --view 3d",
     );
     assert_has(
@@ -153,7 +146,7 @@ fn compare_counts_what_it_checked() {
         assert!(report["backends"].as_array().unwrap().contains(&json!(name)), "{report}");
     }
     assert_has(
-        &desk.json("compare cellar.txt --size 8x8 --angle 30 --backend cpu"),
+        &dir.json("compare cellar.txt --size 8x8 --angle 30 --backend cpu"),
         json!({ "frames": 1 }),
     );
 }
@@ -170,7 +163,7 @@ fn row<'a>(report: &'a Value, backend: &str) -> &'a Value {
 }
 
 fn bench_times_the_processor() {
-    let output = Desk::without_drivers()
+    let output = TestDir::without_drivers()
         .run("bench --scene plain --size 64x36 --frames 100 --threads 2 --json", 0);
     assert!(output.stderr.contains("skipped the GPU rows"), "{}", output.stderr);
     let report: Value = serde_json::from_str(&output.stdout).unwrap();
@@ -182,17 +175,17 @@ fn bench_times_the_processor() {
 }
 
 fn bench_plots_a_level_whatever_its_name() {
-    let desk = Desk::without_drivers();
-    desk.write("a.toml", "version = 1\nname = '<b>&'\ngrid = '#E..#'");
-    desk.run("bench a.toml --size 64x36 --size 32x18 --frames 3 --plot a.svg", 0);
-    let svg = std::fs::read_to_string(desk.path("a.svg")).unwrap();
+    let dir = TestDir::without_drivers();
+    dir.write("a.toml", "version = 1\nname = '<b>&'\ngrid = '#E..#'");
+    dir.run("bench a.toml --size 64x36 --size 32x18 --frames 3 --plot a.svg", 0);
+    let svg = std::fs::read_to_string(dir.path("a.svg")).unwrap();
     for text in ["&lt;b&gt;&amp;", "32x18", "64x36", "cpu, 1 thread", "reference", "processor:"] {
         assert!(svg.contains(text), "{text}");
     }
 }
 
 fn bench_times_the_gpu() {
-    let report = Desk::new().json("bench --scene plain --size 64x36 --cameras 5 --frames 3");
+    let report = TestDir::new().json("bench --scene plain --size 64x36 --cameras 5 --frames 3");
     assert!(report["adapter"].is_string() && report["software_adapter"].is_boolean());
     for backend in ["gpu", "gpu-column", "gpu-store", "cpu", "reference"] {
         assert_has(row(&report, backend), json!({ "size": "64x36", "frames": 3, "p99_ms": null }));

@@ -6,7 +6,7 @@ use std::{env, fs};
 use libtest_mimic::Trial;
 use serde_json::json;
 
-use super::{Desk, assert_has};
+use super::{TestDir, assert_has};
 use crate::harness::{Missing, trial};
 use crate::parity::needs_adapter;
 
@@ -69,27 +69,27 @@ fn quoted_path(name: &str) -> String {
 }
 
 fn reads_and_converts(name: &str, [width, height, walls]: [u32; 3]) {
-    let (desk, level) = (Desk::new(), quoted_path(name));
-    let report = desk.json(&format!("info {level}"));
+    let (dir, level) = (TestDir::new(), quoted_path(name));
+    let report = dir.json(&format!("info {level}"));
     assert_has(&report, json!({ "width": width, "height": height, "walls": walls }));
 
-    desk.run(&format!("convert {level} -o copy.toml"), 0);
+    dir.run(&format!("convert {level} -o copy.toml"), 0);
     let [original, copy] = [&level, "copy.toml"].map(|level| {
-        desk.run(&format!("render {level} --size 320x90 --view split --backend cpu -o a.png"), 0);
-        fs::read(desk.path("a.png")).unwrap()
+        dir.run(&format!("render {level} --size 320x90 --view split --backend cpu -o a.png"), 0);
+        fs::read(dir.path("a.png")).unwrap()
     });
     assert!(original == copy);
 }
 
 fn every_cub3d_scene_gets_its_authors_verdict() {
-    let (desk, mut scenes) = (Desk::new(), 0);
+    let (dir, mut scenes) = (TestDir::new(), 0);
     for (maps, status) in
         [("jotavare/maps/valid", 0), ("jotavare/maps/invalid", 2), ("osman-selim-yalcin/maps", 0)]
     {
         for file in fs::read_dir(folder().unwrap().join("cub3d").join(maps)).unwrap() {
             let name = file.unwrap().file_name().into_string().unwrap();
             let output =
-                desk.run(&format!("info {}", quoted_path(&format!("cub3d/{maps}/{name}"))), status);
+                dir.run(&format!("info {}", quoted_path(&format!("cub3d/{maps}/{name}"))), status);
             match status {
                 0 => assert!(output.stdout.contains("verdict    valid"), "{name}"),
                 _ => assert!(output.stderr.contains(&format!("{name}:")), "{name}"),
@@ -103,7 +103,7 @@ fn every_cub3d_scene_gets_its_authors_verdict() {
         ("dungeon", 19, 10, [2.5, 1.5, 180.0]),
         ("test_whitespace", 5, 13, [2.5, 2.5, 90.0]),
     ] {
-        let report = desk.json(&format!(
+        let report = dir.json(&format!(
             "info {}",
             quoted_path(&format!("cub3d/jotavare/maps/valid/{name}.cub"))
         ));
@@ -113,23 +113,23 @@ fn every_cub3d_scene_gets_its_authors_verdict() {
 }
 
 fn a_game_lists_its_maps_and_counts_enemies_by_difficulty() {
-    let (desk, game) = (Desk::new(), quoted_path("wolf3d/GAMEMAPS.WL1"));
-    let report = desk.json(&format!("info {game} --map 1"));
+    let (dir, game) = (TestDir::new(), quoted_path("wolf3d/GAMEMAPS.WL1"));
+    let report = dir.json(&format!("info {game} --map 1"));
     assert_has(&report, json!({ "format": "wolf3d", "doors": 47, "pushwalls": 4, "enemies": 82 }));
     assert_eq!(report["maps"][9], json!({ "map": 9, "name": "Wolf1 Secret" }));
-    assert_eq!(desk.json(&format!("info {game} --difficulty normal"))["enemies"], 20);
-    desk.assert_fails(&format!("info {game} --map 10"), 2, "from 0 to 9");
+    assert_eq!(dir.json(&format!("info {game} --difficulty normal"))["enemies"], 20);
+    dir.assert_fails(&format!("info {game} --map 10"), 2, "from 0 to 9");
 }
 
 fn a_map_with_no_open_cell_renders_but_refuses_to_play() {
-    let (desk, level) = (Desk::new(), quoted_path("tiled/tiled_flipped.tmx"));
-    desk.run(&format!("render {level} --size 8x8 --backend cpu -o a.png"), 0);
-    desk.assert_fails(&format!("play {level}"), 2, "no open cell");
+    let (dir, level) = (TestDir::new(), quoted_path("tiled/tiled_flipped.tmx"));
+    dir.run(&format!("render {level} --size 8x8 --backend cpu -o a.png"), 0);
+    dir.assert_fails(&format!("play {level}"), 2, "no open cell");
 }
 
 fn backends_agree(name: &str) {
     // One filter and one view, since each takes a software driver seconds to compile.
     let flags = "--size 160x90 --frames 25 --filter mip --shading textured --view 3d";
-    let report = Desk::new().json(&format!("compare {} {flags}", quoted_path(name)));
+    let report = TestDir::new().json(&format!("compare {} {flags}", quoted_path(name)));
     assert_has(&report, json!({ "frames": 25, "differing_pixels": 0, "differing_columns": 0 }));
 }

@@ -5,7 +5,7 @@ use std::fs;
 use libtest_mimic::Trial;
 use serde_json::Value;
 
-use super::Desk;
+use super::TestDir;
 use crate::parity::needs_adapter;
 use crate::pictures::open;
 
@@ -22,15 +22,15 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn a_syntax_error_names_its_file_and_line() {
-    let desk = Desk::new();
-    desk.copy_shaders("wgsl");
-    let text = fs::read_to_string(desk.path("wgsl/fog.wgsl")).unwrap();
-    desk.write("wgsl/fog.wgsl", &format!("{text}fn unfinished() {{ let a = ; }}\n"));
+    let dir = TestDir::new();
+    dir.copy_shaders("wgsl");
+    let text = fs::read_to_string(dir.path("wgsl/fog.wgsl")).unwrap();
+    dir.write("wgsl/fog.wgsl", &format!("{text}fn unfinished() {{ let a = ; }}\n"));
     let place = format!("fog.wgsl:{}:", text.lines().count() + 1);
     for command in ["compare", "render -o out.png", "cast", "bench", "play"] {
-        desk.assert_fails(&format!("{command} cellar.txt --shaders wgsl"), 2, &place);
+        dir.assert_fails(&format!("{command} cellar.txt --shaders wgsl"), 2, &place);
     }
-    desk.assert_fails("compare cellar.txt --shaders absent", 2, "absent");
+    dir.assert_fails("compare cellar.txt --shaders absent", 2, "absent");
 }
 
 fn line_with<'a>(text: &'a str, start: &str) -> &'a str {
@@ -39,16 +39,16 @@ fn line_with<'a>(text: &'a str, start: &str) -> &'a str {
 }
 
 fn a_wrong_pixel_is_named_pictured_and_repeatable() {
-    let desk = Desk::new();
-    desk.copy_shaders("my shaders");
+    let dir = TestDir::new();
+    dir.copy_shaders("my shaders");
     // Far walls come out a little too dark, which no ray's hit shows.
     let wrong = "fn fog_at(depth_q16: u32, shade_q8: u32) -> u32 {
         return right_fog_at(depth_q16, shade_q8 - select(0u, 8u, depth_q16 > 0x20000));
     }
     fn right_fog_at(";
-    desk.edit("my shaders/fog.wgsl", "fn fog_at(", wrong);
+    dir.edit("my shaders/fog.wgsl", "fn fog_at(", wrong);
     let first =
-        desk.run(&format!("compare {SMALL} --frames 20 --shaders 'my shaders' -o found --json"), 1);
+        dir.run(&format!("compare {SMALL} --frames 20 --shaders 'my shaders' -o found --json"), 1);
     let report: Value = serde_json::from_str(&first.stdout).unwrap();
     assert!(
         report["differing_pixels"].as_u64() > Some(0) && report["differing_columns"] == 0,
@@ -57,7 +57,7 @@ fn a_wrong_pixel_is_named_pictured_and_repeatable() {
 
     let pictures = |folder: &str| {
         ["reference", "gpu", "difference"]
-            .map(|it| open(&desk.path(&format!("{folder}/compare-{it}.png"))))
+            .map(|it| open(&dir.path(&format!("{folder}/compare-{it}.png"))))
     };
     let [expected, actual, difference] = pictures("found");
     let differs = |x, y| expected[(x, y)] != actual[(x, y)];
@@ -67,23 +67,23 @@ fn a_wrong_pixel_is_named_pictured_and_repeatable() {
     assert!(named.starts_with(&format!("column {x}, row {y},")), "{named}");
 
     let command = line_with(&first.stderr, "repeat it with: gridcast ");
-    assert_eq!(line_with(&desk.run(command, 1).stderr, "first pixel: "), named);
+    assert_eq!(line_with(&dir.run(command, 1).stderr, "first pixel: "), named);
     assert!(pictures(".") == pictures("found"));
 
     // With the mistake undone, the same command passes.
-    desk.edit("my shaders/fog.wgsl", wrong, "fn fog_at(");
-    desk.run(command, 0);
+    dir.edit("my shaders/fog.wgsl", wrong, "fn fog_at(");
+    dir.run(command, 0);
 }
 
 fn a_wrong_ray_is_named_by_its_column() {
-    let desk = Desk::new();
-    desk.copy_shaders("wgsl");
+    let dir = TestDir::new();
+    dir.copy_shaders("wgsl");
     let wrong = "fn column_ray(column: u32) -> Ray {
         return right_column_ray(select(column, 0u, column == 41));
     }
     fn right_column_ray(";
-    desk.edit("wgsl/cast.wgsl", "fn column_ray(", wrong);
-    let output = desk.run(&format!("compare {SMALL} --angle 10 --shaders wgsl"), 1);
+    dir.edit("wgsl/cast.wgsl", "fn column_ray(", wrong);
+    let output = dir.run(&format!("compare {SMALL} --angle 10 --shaders wgsl"), 1);
     assert_eq!(line_with(&output.stderr, "first column whose ray ended differently: "), "41");
     assert!(line_with(&output.stderr, "first pixel: ").starts_with("column 41,"));
     assert!(output.stdout.contains(" 1 differing columns"), "{}", output.stdout);

@@ -4,7 +4,7 @@ use std::fs;
 
 use libtest_mimic::Trial;
 
-use super::Desk;
+use super::TestDir;
 
 pub fn trials() -> Vec<Trial> {
     trials![a_square_wall_is_twice_as_many_characters_across_as_down, a_levels_name_stays_text]
@@ -13,7 +13,7 @@ pub fn trials() -> Vec<Trial> {
 fn a_square_wall_is_twice_as_many_characters_across_as_down() {
     // At 90 degrees and a depth of 2.5, a cell is a fifth of the width.
     let printed =
-        Desk::new().run("render cellar.txt --fov 90 --size 100x30 --backend cpu -o -", 0).stdout;
+        TestDir::new().run("render cellar.txt --fov 90 --size 100x30 --backend cpu -o -", 0).stdout;
     let rows: Vec<&str> = printed.lines().collect();
     let wall = rows.iter().enumerate().filter(|(_, row)| row.contains('2'));
     assert!(
@@ -28,13 +28,13 @@ fn a_square_wall_is_twice_as_many_characters_across_as_down() {
 }
 
 fn a_levels_name_stays_text() {
-    let desk = Desk::new();
-    desk.write("a.toml", "version = 1\ngrid = '#E.#'\nname = \"</text><a>\\\"&\\u001b[2J\"");
+    let dir = TestDir::new();
+    dir.write("a.toml", "version = 1\ngrid = '#E.#'\nname = \"</text><a>\\\"&\\u001b[2J\"");
     let name = "</text><a>\"&\u{fffd}[2J";
-    assert_eq!(desk.json("info a.toml")["name"], name);
+    assert_eq!(dir.json("info a.toml")["name"], name);
     let table =
-        desk.run("bench a.toml --backend cpu --size 8x8 --size 16x16 --frames 1 --plot a.svg", 0);
+        dir.run("bench a.toml --backend cpu --size 8x8 --size 16x16 --frames 1 --plot a.svg", 0);
     assert!(table.stdout.contains(name) && !table.stdout.contains('\u{1b}'));
-    let svg = fs::read_to_string(desk.path("a.svg")).unwrap();
+    let svg = fs::read_to_string(dir.path("a.svg")).unwrap();
     assert!(svg.contains("&lt;/text&gt;&lt;a&gt;&quot;&amp;") && !svg.contains("<a>"));
 }

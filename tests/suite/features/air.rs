@@ -5,8 +5,8 @@ use libtest_mimic::Trial;
 
 use super::{check, check_with, golden, thumbnail};
 use crate::harness::assert_checked;
-use crate::kit::{Kit, ROOM, cast, cut_out, nearest, plain, render, with};
 use crate::pictures::assert_golden;
+use crate::support::{LevelBuilder, ROOM, cast, cut_out, nearest, plain, render};
 
 const FOG: Rgb = [170, 190, 230];
 
@@ -18,19 +18,18 @@ pub fn trials() -> Vec<Trial> {
     ]
 }
 
-fn room_with(kit: &mut Kit, atmosphere: Atmosphere) -> Scene {
-    let [near, far] = [[255, 0, 0], [255, 255, 0]].map(|ink| kit.add(cut_out(ink)));
-    let mut level = kit.level(ROOM, &[]);
+fn room_with(builder: &mut LevelBuilder, atmosphere: Atmosphere) -> Scene {
+    let [near, far] = [[255, 0, 0], [255, 255, 0]].map(|ink| builder.add(cut_out(ink)));
+    let mut level = builder.level(ROOM, &[]);
     level.sprites = vec![Sprite::new(3.5, 2.2, near), Sprite::new(7.5, 4.0, far)];
-    level.atmosphere = altered!(atmosphere, fog_colour = FOG);
+    level.atmosphere = atmosphere.with_fog_colour(FOG);
     Scene::new(level).unwrap()
 }
 
 fn fog_thickens_with_depth_on_every_surface() {
-    let (mut kit, camera) = (Kit::new(), Camera::new(1.5, 2.0, 5.0));
-    let mut foggy = |distance| {
-        room_with(&mut kit, altered!(Atmosphere::default(), fog_distance = Some(distance)))
-    };
+    let (mut builder, camera) = (LevelBuilder::new(), Camera::new(1.5, 2.0, 5.0));
+    let mut foggy =
+        |distance| room_with(&mut builder, Atmosphere::default().with_fog_distance(Some(distance)));
     for scene in [foggy(4.0), foggy(12.0), foggy(500.0)] {
         let judged = check(&scene, &camera);
         judged.assert_each_shows(&[scene.level().sprites[0].texture], 200);
@@ -41,8 +40,8 @@ fn fog_thickens_with_depth_on_every_surface() {
 
 fn rays_end_in_fog_at_the_view_distance() {
     let (scene, camera) =
-        (room_with(&mut Kit::new(), Default::default()), Camera::new(1.5, 2.0, 5.0));
-    let settings = with(nearest(240, 135), |it| it.view_distance = Some(4.5));
+        (room_with(&mut LevelBuilder::new(), Default::default()), Camera::new(1.5, 2.0, 5.0));
+    let settings = nearest(240, 135).with_view_distance(Some(4.5));
     let judged = check_with(&scene, &camera, &settings);
     let [near, far] = [0, 1].map(|index| judged.showing(&[scene.level().sprites[index].texture]));
     assert!(near > 200 && far == 0, "{near} and {far} pixels");
@@ -60,13 +59,13 @@ fn rays_end_in_fog_at_the_view_distance() {
     counts.into_iter().for_each(|count| assert_checked(count, 50, "columns"));
     assert_golden(
         "view-distance",
-        &render(&scene, &camera, &with(thumbnail(), |it| it.view_distance = Some(4.5))),
+        &render(&scene, &camera, &thumbnail().with_view_distance(Some(4.5))),
     );
 }
 
 fn north_and_south_faces_are_darker() {
-    let mut kit = Kit::of(|_, _| plain([200, 100, 40]));
-    let scene = room_with(&mut kit, altered!(Atmosphere::default(), side_shade = 0.5));
+    let mut builder = LevelBuilder::of(|_, _| plain([200, 100, 40]));
+    let scene = room_with(&mut builder, Atmosphere::default().with_side_shade(0.5));
     let colours = [0.0, 90.0, 180.0, 270.0]
         .map(|it| render(&scene, &Camera::new(1.5, 5.5, it), &nearest(1, 1)).colour(0, 0));
     assert_eq!(colours, [[200, 100, 40], [100, 50, 20], [200, 100, 40], [100, 50, 20]]);

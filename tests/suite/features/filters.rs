@@ -6,9 +6,9 @@ use gridcast::world::{Camera, Scene, Texel, Texture};
 use libtest_mimic::Trial;
 
 use crate::harness::assert_checked;
-use crate::kit::{Kit, ROOM, hall, nearest, pixels_of, plain, render, with};
 use crate::oracle::lens::Lens;
 use crate::pictures::assert_golden;
+use crate::support::{LevelBuilder, ROOM, hall, nearest, pixels_of, plain, render};
 
 pub fn trials() -> Vec<Trial> {
     trials![
@@ -19,7 +19,7 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn filtered(settings: Settings, filter: Filter) -> Settings {
-    with(settings, |it| it.filter = filter)
+    settings.with_filter(filter)
 }
 
 /// 64x64 cells, and textures of 64 texels with checks of 4.
@@ -27,7 +27,7 @@ fn checked_hall() -> Scene {
     let check = |x: u32, y: u32| {
         Texel::opaque([if (x / 4 + y / 4).is_multiple_of(2) { 255 } else { 0 }; 3])
     };
-    Kit::of(|_, _| Texture::from_fn(64, 64, check).unwrap()).scene(&hall(64), &[])
+    LevelBuilder::of(|_, _| Texture::from_fn(64, 64, check).unwrap()).scene(&hall(64), &[])
 }
 
 fn rms_error(frame: &Frame, four_times_finer: &Frame) -> f64 {
@@ -72,7 +72,8 @@ fn mip_keeps_near_texels_crisp() {
 }
 
 fn smooth_shades_an_edge_by_how_much_of_a_pixel_it_covers() {
-    let scene = Kit::of(|part, _| plain([if part == 2 { 240 } else { 0 }; 3])).scene(ROOM, &[]);
+    let scene =
+        LevelBuilder::of(|part, _| plain([if part == 2 { 240 } else { 0 }; 3])).scene(ROOM, &[]);
     let (camera, settings) =
         (Camera::new(6.0, 2.5, 20.0), filtered(nearest(320, 180), Filter::Smooth));
     let (frame, lens) = (render(&scene, &camera, &settings), Lens::new(&camera, &settings));

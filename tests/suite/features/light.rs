@@ -10,9 +10,9 @@ use libtest_mimic::Trial;
 
 use super::golden;
 use crate::harness::assert_checked;
-use crate::kit::{Kit, ROOM, between, cut_out, nearest, pixels_of, plain, render, with};
 use crate::oracle::lens::{Lens, centre_of};
 use crate::oracle::picture::{Backdrop, Tracer, sides_of};
+use crate::support::{LevelBuilder, ROOM, between, cut_out, nearest, pixels_of, plain, render};
 
 const GREY: Rgb = [128; 3];
 const WHITE: Rgb = [255; 3];
@@ -33,8 +33,8 @@ pub fn trials() -> Vec<Trial> {
     ]
 }
 
-fn grey_kit() -> Kit {
-    Kit::of(|_, _| plain(GREY))
+fn grey_builder() -> LevelBuilder {
+    LevelBuilder::of(|_, _| plain(GREY))
 }
 
 fn lit(mut level: Level, lights: &[Light]) -> Scene {
@@ -44,13 +44,13 @@ fn lit(mut level: Level, lights: &[Light]) -> Scene {
 
 /// The colour of the floor at a point, seen from just west of it.
 fn floor_at(scene: &Scene, x: f64, y: f64) -> Rgb {
-    let camera = altered!(Camera::new(x - 0.1, y, 0.0), eye_height = 0.1, pitch_deg = -45.0);
-    render(scene, &camera, &with(nearest(1, 1), |it| it.fov_deg = Some(10.0))).colour(0, 0)
+    let camera = Camera::new(x - 0.1, y, 0.0).with_eye_height(0.1).with_pitch_deg(-45.0);
+    render(scene, &camera, &nearest(1, 1).with_fov_deg(Some(10.0))).colour(0, 0)
 }
 
 fn falls_off_smoothly_with_distance_on_every_surface() {
-    let light = altered!(Light::new(6.4, 4.3, WHITE), radius = 4.0, height = 0.6);
-    let scene = lit(grey_kit().level(ROOM, &[]), &[light]);
+    let light = Light::new(6.4, 4.3, WHITE).with_radius(4.0).with_height(0.6);
+    let scene = lit(grey_builder().level(ROOM, &[]), &[light]);
     let (camera, settings) = (Camera::new(3.5, 2.5, 25.0), nearest(320, 180));
     let (frame, sides) = (render(&scene, &camera, &settings), sides_of(&scene));
     let tracer = Tracer::new(&scene, &sides, &camera, &settings);
@@ -82,13 +82,15 @@ fn falls_off_smoothly_with_distance_on_every_surface() {
 }
 
 fn is_brightest_at_its_own_height_on_walls_and_sprites() {
-    let kit = grey_kit();
-    for sprites in [vec![], vec![Sprite::new(7.9, 3.5, kit.wall)]] {
+    let builder = grey_builder();
+    for sprites in [vec![], vec![Sprite::new(7.9, 3.5, builder.wall)]] {
         for height in [0.0, 1.0] {
-            let light = altered!(Light::new(7.6, 3.5, WHITE), height = height, radius = 2.0);
-            let scene = lit(altered!(kit.level(ROOM, &[]), sprites = sprites.clone()), &[light]);
+            let light = Light::new(7.6, 3.5, WHITE).with_height(height).with_radius(2.0);
+            let mut level = builder.level(ROOM, &[]);
+            level.sprites = sprites.clone();
+            let scene = lit(level, &[light]);
             let [near, far] = [height, 1.0 - height].map(|it| {
-                let camera = altered!(Camera::new(6.5, 3.5, 0.0), eye_height = 0.1 + 0.8 * it);
+                let camera = Camera::new(6.5, 3.5, 0.0).with_eye_height(0.1 + 0.8 * it);
                 render(&scene, &camera, &nearest(1, 1)).colour(0, 0)[0]
             });
             assert!(near / 2 > far, "{near} beside a light at {height}, and {far} away from it");
@@ -98,38 +100,38 @@ fn is_brightest_at_its_own_height_on_walls_and_sprites() {
 
 fn colours_add_up() {
     let lights = [Light::new(3.5, 3.5, [255, 0, 0]), Light::new(5.5, 3.5, [0, 0, 255])];
-    let scene = lit(grey_kit().level(ROOM, &[]), &lights);
+    let scene = lit(grey_builder().level(ROOM, &[]), &lights);
     let [west, middle, east] = [3.5, 4.5, 5.5].map(|x| floor_at(&scene, x, 3.5));
     assert!(west[0] > 2 * west[2] && east[2] > 2 * east[0], "{west:?}, {east:?}");
     assert!(middle[0] > 50 && middle[0].abs_diff(middle[2]) <= 1, "{middle:?}");
     assert_eq!([west[1], middle[1], east[1]], [0; 3]);
 
-    let mut level = grey_kit().level(ROOM, &[]);
+    let mut level = grey_builder().level(ROOM, &[]);
     level.atmosphere.ambient = [255, 128, 0];
     assert_eq!(floor_at(&Scene::new(level).unwrap(), 4.5, 3.5), [128, 64, 0]);
 }
 
 fn is_blocked_by_walls_doors_and_pushwalls_but_not_by_grates() {
-    let mut kit = grey_kit();
-    let bars = kit.add(cut_out(GREY));
-    let light = altered!(Light::new(3.2, 2.5, WHITE), radius = 8.0);
-    let between_rooms = |tile| lit(kit.level(TWO_ROOMS, &[('?', tile)]), &[light]);
-    let open = floor_at(&between_rooms(kit.ground()), 5.5, 2.5);
+    let mut builder = grey_builder();
+    let bars = builder.add(cut_out(GREY));
+    let light = Light::new(3.2, 2.5, WHITE).with_radius(8.0);
+    let between_rooms = |tile| lit(builder.level(TWO_ROOMS, &[('?', tile)]), &[light]);
+    let open = floor_at(&between_rooms(builder.ground()), 5.5, 2.5);
     assert!(open[0] > 40, "{open:?}");
-    let grate = kit.ground().with(Shape::Pane(Axis::X), 3, bars);
+    let grate = builder.ground().with(Shape::Pane(Axis::X), 3, bars);
     assert_eq!(floor_at(&between_rooms(grate), 5.5, 2.5), open);
 
     // Nothing leaks, not even onto the far side of what blocks the light.
     for key in ['#', 'X', 'P'] {
         let frame = render(
-            &between_rooms(kit.tile(key)),
+            &between_rooms(builder.tile(key)),
             &Camera::new(7.5, 2.4, 180.0),
             &nearest(320, 180),
         );
         let leak = pixels_of(frame.size()).find(|&(x, y)| frame.colour(x, y) != DARK);
         assert_eq!(leak, None, "light gets past `{key}`");
     }
-    let mut scene = between_rooms(kit.tile('X'));
+    let mut scene = between_rooms(builder.tile('X'));
     scene.set_door(0, 1.0);
     assert_eq!(floor_at(&scene, 5.5, 2.5), open);
     scene.set_door(0, 0.5);
@@ -139,27 +141,27 @@ fn is_blocked_by_walls_doors_and_pushwalls_but_not_by_grates() {
 fn a_pillar_casts_its_shadow_away_from_the_light() {
     let rows =
         [".........", ".........", ".........", "....#....", ".........", ".........", "........."];
-    let light = altered!(Light::new(2.0, 3.5, [255, 220, 160]), radius = 12.0);
-    let scene = lit(grey_kit().level(&rows, &[]), &[light]);
+    let light = Light::new(2.0, 3.5, [255, 220, 160]).with_radius(12.0);
+    let scene = lit(grey_builder().level(&rows, &[]), &[light]);
     // The near corners are 2 cells away and half a cell aside, so at x = 7 the shadow is 2.5 wide.
     for (aside, is_lit) in [(0.0, false), (0.7, false), (1.8, true), (2.5, true)] {
         for y in [3.5 - aside, 3.5 + aside] {
             assert_eq!(floor_at(&scene, 7.0, y)[0] > 0, is_lit, "at y = {y}");
         }
     }
-    let lights = [light, altered!(Light::new(5.6, 4.6, [0, 80, 255]), intensity = 2.0)];
-    let kit = Kit::of(|_, _| plain(WHITE));
-    golden("lights", &lit(kit.level(&rows, &[]), &lights), &Camera::new(2.2, 5.2, -30.0));
+    let lights = [light, Light::new(5.6, 4.6, [0, 80, 255]).with_intensity(2.0)];
+    let builder = LevelBuilder::of(|_, _| plain(WHITE));
+    golden("lights", &lit(builder.level(&rows, &[]), &lights), &Camera::new(2.2, 5.2, -30.0));
 }
 
 fn falls_on_a_sprite_as_on_the_floor_beneath_it() {
-    let kit = grey_kit();
-    let mut level = kit.level(ROOM, &[]);
-    level.sprites.push(Sprite::new(1.5, 1.5, kit.wall));
-    let mut scene = lit(level, &[altered!(Light::new(3.0, 3.5, [255, 128, 0]), height = 0.0)]);
+    let builder = grey_builder();
+    let mut level = builder.level(ROOM, &[]);
+    level.sprites.push(Sprite::new(1.5, 1.5, builder.wall));
+    let mut scene = lit(level, &[Light::new(3.0, 3.5, [255, 128, 0]).with_height(0.0)]);
     let (camera, settings) = (Camera::new(1.2, 3.5, 0.0), nearest(320, 180));
     for x in [3.1, 3.6, 4.05, 4.9, 6.0] {
-        scene.set_sprite(0, Sprite::new(x, 3.5, kit.wall)).unwrap();
+        scene.set_sprite(0, Sprite::new(x, 3.5, builder.wall)).unwrap();
         let frame = render(&scene, &camera, &settings);
         let [foot, head] = [0.03, 0.97].map(|height| {
             let at_px = Lens::new(&camera, &settings).project(DVec3::new(x, 3.5, height));
@@ -181,16 +183,10 @@ fn a_local_bake_equals_a_fresh_one_after_any_history() {
         "..P.X......",
         "....#......",
     ];
-    let (kit, mut rng) = (grey_kit(), Rng::with_seed(11));
+    let (builder, mut rng) = (grey_builder(), Rng::with_seed(11));
     let any_light = |rng: &mut Rng| {
-        altered!(
-            Light::new(
-                between(rng, 0.0, 11.0),
-                between(rng, 0.0, 7.0),
-                [rng.u8(..), 200, rng.u8(..)]
-            ),
-            radius = between(rng, 0.5, 7.0)
-        )
+        Light::new(between(rng, 0.0, 11.0), between(rng, 0.0, 7.0), [rng.u8(..), 200, rng.u8(..)])
+            .with_radius(between(rng, 0.5, 7.0))
     };
     let panorama = |scene: &Scene| -> Vec<Frame> {
         let places = [(1.5, 1.5), (0.5, 4.5), (5.5, 3.5), (9.5, 5.5), (10.5, 0.5)].into_iter();
@@ -198,7 +194,7 @@ fn a_local_bake_equals_a_fresh_one_after_any_history() {
             places.flat_map(|(x, y)| [5.0, 95.0, 185.0, 275.0].map(|it| Camera::new(x, y, it)));
         cameras.map(|camera| render(scene, &camera, &nearest(64, 36))).collect()
     };
-    let mut scene = lit(kit.level(&rows, &[]), &[(); 4].map(|()| any_light(&mut rng)));
+    let mut scene = lit(builder.level(&rows, &[]), &[(); 4].map(|()| any_light(&mut rng)));
     let (mut before, mut changes) = (panorama(&scene), 0);
     for step in 0..150 {
         let part = rng.f64();
@@ -218,8 +214,8 @@ fn a_local_bake_equals_a_fresh_one_after_any_history() {
 
         // Light is switched on only once everything stands where it does, which bakes it whole.
         let lights = &scene.level().lights;
-        let unlit: Vec<Light> = lights.iter().map(|&it| altered!(it, intensity = 0.0)).collect();
-        let mut fresh = lit(kit.level(&rows, &[]), &unlit);
+        let unlit: Vec<Light> = lights.iter().map(|&it| it.with_intensity(0.0)).collect();
+        let mut fresh = lit(builder.level(&rows, &[]), &unlit);
         scene
             .doors()
             .iter()
@@ -240,10 +236,10 @@ fn glowing_texels_keep_their_colour_in_any_light() {
     const AMBER: Rgb = [200, 120, 40];
     let glowing = |glow| Texel::new([AMBER[0], AMBER[1], AMBER[2], 255], glow);
     let stripes = Texture::from_fn(3, 1, |x, _| glowing([0, 128, 255][x as usize])).unwrap();
-    let kit = Kit::of(|_, _| stripes.clone());
-    let dark = lit(kit.level(ROOM, &[]), &[]);
+    let builder = LevelBuilder::of(|_, _| stripes.clone());
+    let dark = lit(builder.level(ROOM, &[]), &[]);
     let dazzled =
-        lit(kit.level(ROOM, &[]), &[altered!(Light::new(4.5, 3.5, WHITE), intensity = 16.0)]);
+        lit(builder.level(ROOM, &[]), &[Light::new(4.5, 3.5, WHITE).with_intensity(16.0)]);
     let assert_gain = |scene: &Scene, x: f64, gain: f64| {
         let colour = floor_at(scene, x, 3.5);
         let is_near = |(&seen, own): (&u8, u8)| {

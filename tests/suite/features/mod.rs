@@ -14,9 +14,9 @@ use gridcast::render::Settings;
 use gridcast::world::{Camera, Scene};
 use libtest_mimic::Trial;
 
-use crate::kit::{nearest, render};
-use crate::oracle::picture::{Judged, judge};
+use crate::oracle::picture::{Coverage, assert_matches_oracle};
 use crate::pictures::assert_golden;
+use crate::support::{nearest, render};
 
 pub fn trials() -> Vec<Trial> {
     let groups = [
@@ -35,13 +35,13 @@ pub fn trials() -> Vec<Trial> {
 
 /// Asserts that the reference draws what the oracle does.
 #[track_caller]
-fn check(scene: &Scene, camera: &Camera) -> Judged {
+fn check(scene: &Scene, camera: &Camera) -> Coverage {
     check_with(scene, camera, &nearest(240, 135))
 }
 
 #[track_caller]
-fn check_with(scene: &Scene, camera: &Camera, settings: &Settings) -> Judged {
-    judge(&render(scene, camera, settings), scene, camera, settings)
+fn check_with(scene: &Scene, camera: &Camera, settings: &Settings) -> Coverage {
+    assert_matches_oracle(&render(scene, camera, settings), scene, camera, settings)
 }
 
 fn thumbnail() -> Settings {

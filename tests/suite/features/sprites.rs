@@ -6,7 +6,9 @@ use libtest_mimic::Trial;
 
 use super::{check, check_with, golden};
 use crate::harness::assert_checked;
-use crate::kit::{Kit, ROOM, between, cut_out, hall, nearest, plain, render, with_alpha};
+use crate::support::{
+    LevelBuilder, ROOM, between, cut_out, hall, nearest, plain, render, with_alpha,
+};
 
 pub fn trials() -> Vec<Trial> {
     trials![
@@ -26,29 +28,27 @@ fn peopled(mut level: Level, sprites: &[Sprite]) -> Scene {
 }
 
 fn are_cut_out_scaled_and_lifted() {
-    let mut kit = Kit::new();
+    let mut builder = LevelBuilder::new();
     let inks = [[255, 255, 255], [255, 230, 0], [0, 255, 255], [255, 0, 120]]
-        .map(|it| kit.add(cut_out(it)));
+        .map(|it| builder.add(cut_out(it)));
     let places =
         [(4.0, 2.0, 1.0, 0.0), (3.0, 3.1, 0.3, 0.6), (3.2, 3.7, 0.5, 0.0), (5.0, 5.1, 2.5, -0.7)];
     let sprites: Vec<Sprite> = (places.into_iter().zip(inks))
         .map(|((x, y, scale, lift), texture)| {
-            altered!(Sprite::new(x, y, texture), scale = scale, lift = lift)
+            Sprite::new(x, y, texture).with_scale(scale).with_lift(lift)
         })
         .collect();
-    let (scene, camera) = (peopled(kit.level(ROOM, &[]), &sprites), Camera::new(1.5, 3.4, 0.0));
-    for camera in
-        [camera, altered!(Camera::new(6.9, 2.6, 160.0), pitch_deg = 11.0, eye_height = 0.2)]
-    {
+    let (scene, camera) = (peopled(builder.level(ROOM, &[]), &sprites), Camera::new(1.5, 3.4, 0.0));
+    for camera in [camera, Camera::new(6.9, 2.6, 160.0).with_pitch_deg(11.0).with_eye_height(0.2)] {
         check(&scene, &camera).assert_each_shows(&inks, 8);
     }
     golden("sprites", &scene, &camera);
 }
 
 fn a_unit_sprite_is_as_large_as_a_wall() {
-    let mut kit = Kit::new();
-    let square = kit.add(plain([255; 3]));
-    let scene = peopled(kit.level(ROOM, &[]), &[Sprite::new(4.0, 3.5, square)]);
+    let mut builder = LevelBuilder::new();
+    let square = builder.add(plain([255; 3]));
+    let scene = peopled(builder.level(ROOM, &[]), &[Sprite::new(4.0, 3.5, square)]);
     let frame = render(&scene, &Camera::new(2.0, 3.5, 0.0), &nearest(320, 180));
     assert!((0..320).filter(|&x| frame.colour(x, 90) == [255; 3]).eq(120..200));
     assert!((0..180).filter(|&y| frame.colour(160, y) == [255; 3]).eq(50..130));
@@ -56,18 +56,16 @@ fn a_unit_sprite_is_as_large_as_a_wall() {
 
 fn show_eight_views_of_each_frame() {
     let colour = |frame: u32, view: u32| -> Rgb { [(35 * view) as u8, (250 * frame) as u8, 255] };
-    let mut kit = Kit::new();
+    let mut builder = LevelBuilder::new();
     let sheet = Texture::from_sheet(2, 8, 2, 8, |x, y| Texel::opaque(colour(x, y))).unwrap();
-    let texture = kit.add(sheet.animated(7));
-    let mut scene = peopled(kit.level(ROOM, &[]), &[Sprite::new(4.5, 3.5, texture)]);
+    let texture = builder.add(sheet.animated(7));
+    let mut scene = peopled(builder.level(ROOM, &[]), &[Sprite::new(4.5, 3.5, texture)]);
     // The camera looks east, so north is to its left.
     let camera = Camera::new(2.5, 3.5, 0.0);
     for (angle_deg, view) in
         [(180.0, 0), (202.0, 0), (203.0, 1), (270.0, 2), (0.0, 4), (90.0, 6), (-225.0, 7)]
     {
-        scene
-            .set_sprite(0, altered!(Sprite::new(4.5, 3.5, texture), angle_deg = angle_deg))
-            .unwrap();
+        scene.set_sprite(0, Sprite::new(4.5, 3.5, texture).with_angle_deg(angle_deg)).unwrap();
         for (tick, frame) in [(9, 0), (10, 1)] {
             scene.tick = tick;
             let seen = render(&scene, &camera, &nearest(1, 1)).colour(0, 0);
@@ -75,13 +73,9 @@ fn show_eight_views_of_each_frame() {
         }
     }
     let row = (0..8).map(f64::from).map(|index| {
-        altered!(
-            Sprite::new(5.0, 1.75 + 0.5 * index, texture),
-            angle_deg = 45.0 * index,
-            scale = 0.4
-        )
+        Sprite::new(5.0, 1.75 + 0.5 * index, texture).with_angle_deg(45.0 * index).with_scale(0.4)
     });
-    let scene = peopled(kit.level(ROOM, &[]), &row.collect::<Vec<_>>());
+    let scene = peopled(builder.level(ROOM, &[]), &row.collect::<Vec<_>>());
     for camera in [camera, Camera::new(7.5, 1.5, 140.0)] {
         check(&scene, &camera).assert_each_shows(&[texture], 1000);
     }
@@ -89,11 +83,11 @@ fn show_eight_views_of_each_frame() {
 }
 
 fn hide_behind_walls_and_doors_column_by_column() {
-    let mut kit = Kit::new();
-    let banner =
-        kit.add(Texture::from_fn(3, 1, |x, _| Texel::opaque([255, 100 * x as u8, 255])).unwrap());
-    let level = kit.level(&["...#...", "...X...", "...#..."], &[]);
-    let mut scene = peopled(level, &[altered!(Sprite::new(5.0, 1.5, banner), scale = 0.7)]);
+    let mut builder = LevelBuilder::new();
+    let banner = builder
+        .add(Texture::from_fn(3, 1, |x, _| Texel::opaque([255, 100 * x as u8, 255])).unwrap());
+    let level = builder.level(&["...#...", "...X...", "...#..."], &[]);
+    let mut scene = peopled(level, &[Sprite::new(5.0, 1.5, banner).with_scale(0.7)]);
     let camera = Camera::new(1.5, 1.6, 0.0);
     let shown_px = [0.0, 1.0, 0.5].map(|openness| {
         scene.set_door(0, openness);
@@ -104,18 +98,18 @@ fn hide_behind_walls_and_doors_column_by_column() {
 }
 
 fn look_the_same_in_any_list_order() {
-    let (mut kit, mut rng) = (Kit::new(), Rng::with_seed(9));
+    let (mut builder, mut rng) = (LevelBuilder::new(), Rng::with_seed(9));
     // They overlap at just three depths, and some in the very same place.
     let mut sprites: Vec<Sprite> = (0..40)
         .map(|_| {
             let tint = with_alpha([rng.u8(..), rng.u8(..), rng.u8(..)], rng.u8(100..) | 1);
             let (x, y) = (f64::from(rng.u8(4..7)), f64::from(rng.u8(5..10)) / 2.0);
-            Sprite::new(x, y, kit.add(Texture::plain(tint)))
+            Sprite::new(x, y, builder.add(Texture::plain(tint)))
         })
         .collect();
     let draw = |sprites: &[Sprite]| {
         render(
-            &peopled(kit.level(ROOM, &[]), sprites),
+            &peopled(builder.level(ROOM, &[]), sprites),
             &Camera::new(2.0, 3.5, 0.0),
             &nearest(96, 54),
         )
@@ -129,14 +123,14 @@ fn look_the_same_in_any_list_order() {
 }
 
 fn are_safe_at_depth_zero() {
-    let mut kit = Kit::new();
-    let square = kit.add(plain([255; 3]));
+    let mut builder = LevelBuilder::new();
+    let square = builder.add(plain([255; 3]));
     let camera = Camera::new(4.0, 3.0, 0.0);
     for settings in [nearest(64, 36), nearest(2, 4320)] {
         let draw = |sprites: &[Sprite]| {
-            render(&peopled(kit.level(ROOM, &[]), sprites), &camera, &settings)
+            render(&peopled(builder.level(ROOM, &[]), sprites), &camera, &settings)
         };
-        let giant = |x, y| altered!(Sprite::new(x, y, square), scale = 8.0, lift = -4.0);
+        let giant = |x, y| Sprite::new(x, y, square).with_scale(8.0).with_lift(-4.0);
         for (x, y) in [(4.0, 3.0), (4.0, 3.2), (4.0 + 1e-9, 3.0), (4.0 - 1e-9, 3.0), (3.0, 3.0)] {
             assert!(draw(&[giant(x, y)]) == draw(&[]), "at {x},{y}");
         }
@@ -145,21 +139,19 @@ fn are_safe_at_depth_zero() {
 }
 
 fn ten_thousand_in_a_level_with_a_thousand_in_view() {
-    let (mut kit, mut rng) = (Kit::new(), Rng::with_seed(10));
-    let behind = kit.add(plain([255; 3]));
+    let (mut builder, mut rng) = (LevelBuilder::new(), Rng::with_seed(10));
+    let behind = builder.add(plain([255; 3]));
     let camera = Camera::new(32.0, 32.0, 0.0);
     // A lattice of 40 by 25 on the frame, at any depths, each with a texture to be known by.
     let mut sprites: Vec<Sprite> = (0..1000u32)
         .map(|index| {
-            let texture = kit.add(plain([index as u8, (index >> 8) as u8, 255]));
+            let texture = builder.add(plain([index as u8, (index >> 8) as u8, 255]));
             let depth = between(&mut rng, 1.0, 7.0);
             let right = (f64::from(index % 40) - 19.5) / 21.0 * depth;
             let lift = 0.5 + (f64::from(index / 40) - 13.0) / 25.0 * depth;
-            altered!(
-                Sprite::new(32.0 + depth, 32.0 + right, texture),
-                scale = depth / 30.0,
-                lift = lift
-            )
+            Sprite::new(32.0 + depth, 32.0 + right, texture)
+                .with_scale(depth / 30.0)
+                .with_lift(lift)
         })
         .collect();
     let in_view: Vec<_> = sprites.iter().map(|it| it.texture).collect();
@@ -171,6 +163,6 @@ fn ten_thousand_in_a_level_with_a_thousand_in_view() {
     rng.shuffle(&mut sprites);
     assert_checked(sprites.len(), 10_000, "sprites");
     let judged =
-        check_with(&peopled(kit.level(&hall(64), &[]), &sprites), &camera, &nearest(320, 180));
+        check_with(&peopled(builder.level(&hall(64), &[]), &sprites), &camera, &nearest(320, 180));
     judged.assert_each_shows(&in_view, 9);
 }

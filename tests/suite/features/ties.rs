@@ -5,7 +5,7 @@ use gridcast::render::{Settings, Shading};
 use gridcast::world::{Axis, Camera, Rgb, Scene, Shape, Sprite, Texture};
 use libtest_mimic::Trial;
 
-use crate::kit::{HAIR, Kit, nearest, plain, render, with, with_alpha};
+use crate::support::{HAIR, LevelBuilder, nearest, plain, render, with_alpha};
 
 const WALL: Rgb = [200, 0, 0];
 const DOOR: Rgb = [0, 200, 0];
@@ -25,18 +25,20 @@ pub struct Tie {
 }
 
 pub fn scene_and_ties() -> (Scene, Vec<Tie>) {
-    let mut kit = Kit::of(|part, _| plain(if part == 3 { DOOR } else { WALL }));
-    let poster = kit.add(plain(POSTER));
+    let mut builder = LevelBuilder::of(|part, _| plain(if part == 3 { DOOR } else { WALL }));
+    let poster = builder.add(plain(POSTER));
     // With a hole at the top, or it would be a wall.
     let grate = Texture::from_fn(1, 4, |_, y| with_alpha(DOOR, if y == 0 { 0 } else { 255 }));
-    let legend = [('p', grate.unwrap()), ('c', Texture::plain(with_alpha(DOOR, 0)))]
-        .map(|(key, texture)| (key, kit.ground().with(Shape::Pane(Axis::X), 3, kit.add(texture))));
+    let legend = [('p', grate.unwrap()), ('c', Texture::plain(with_alpha(DOOR, 0)))].map(
+        |(key, texture)| {
+            (key, builder.ground().with(Shape::Pane(Axis::X), 3, builder.add(texture)))
+        },
+    );
     let behind_clear_panes = |count| format!(".{}p#", "c".repeat(count));
     let [last, extra] = [PANES - 1, PANES].map(behind_clear_panes);
-    let mut level = kit.level(&[&extra, &last, "....#", "..p.#", "..X.#"], &legend);
-    level.sprites = [(4.0, 2.5), (2.5, 3.5)]
-        .map(|(x, y)| altered!(Sprite::new(x, y, poster), scale = 0.75))
-        .into();
+    let mut level = builder.level(&[&extra, &last, "....#", "..p.#", "..X.#"], &legend);
+    level.sprites =
+        [(4.0, 2.5), (2.5, 3.5)].map(|(x, y)| Sprite::new(x, y, poster).with_scale(0.75)).into();
     let mut scene = Scene::new(level).unwrap();
     scene.set_door(0, 0.5);
 
@@ -53,9 +55,7 @@ pub fn scene_and_ties() -> (Scene, Vec<Tie>) {
     let ties = ties.map(|(y, angle_deg, view_distance, colour, reason)| Tie {
         camera: Camera::new(0.5, y, angle_deg),
         // Flat shading has no fog to hide a wall at the end of the range.
-        settings: with(nearest(1, 1), |it| {
-            (it.view_distance, it.shading) = (view_distance, Shading::Flat)
-        }),
+        settings: nearest(1, 1).with_view_distance(view_distance).with_shading(Shading::Flat),
         colour,
         reason,
     });

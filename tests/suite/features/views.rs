@@ -9,11 +9,13 @@ use libtest_mimic::Trial;
 
 use super::thumbnail;
 use crate::harness::assert_checked;
-use crate::kit::{Kit, cast, checks, cut_out, is_ink, nearest, pixels_of, plain, render, with};
 use crate::oracle::lens::{Lens, centre_of};
-use crate::oracle::picture::{Tracer, judge, sides_of};
+use crate::oracle::picture::{Tracer, assert_matches_oracle, sides_of};
 use crate::oracle::ray::Ray;
 use crate::pictures::assert_golden;
+use crate::support::{
+    LevelBuilder, cast, checks, cut_out, is_ink, nearest, pixels_of, plain, render,
+};
 
 const YARD: &[&str] =
     &["#########", "#.......#", "#....#..#", "#.......#", "#..b....#", "#########"];
@@ -35,22 +37,22 @@ fn yard(is_checked: bool) -> (Scene, Camera) {
         let colour = colour.map(|it| it & !3);
         if is_checked { checks(2, colour) } else { plain(colour.map(|it| it / 4 * 3)) }
     };
-    let kit = Kit::of(|_, colour| texture(colour));
-    let mut level =
-        kit.level(YARD, &[('b', altered!(kit.tile('#'), faces = [kit.door; 4], number = 2))]);
+    let builder = LevelBuilder::of(|_, colour| texture(colour));
+    let mut level = builder
+        .level(YARD, &[('b', builder.tile('#').with_faces([builder.door; 4]).with_number(2))]);
     level.atmosphere.side_shade = 0.75;
     (Scene::new(level).unwrap(), Camera::new(1.4, 2.3, 17.0))
 }
 
 fn shaded(settings: Settings, shading: Shading) -> Settings {
-    with(settings, |it| it.shading = shading)
+    settings.with_shading(shading)
 }
 
 fn flat_shading_has_one_colour_for_each_texture_and_side() {
     let ((scene, camera), (means, _)) = (yard(true), yard(false));
     let settings = shaded(nearest(240, 135), Shading::Flat);
     let frame = render(&scene, &camera, &settings);
-    judge(&frame, &means, &camera, &settings);
+    assert_matches_oracle(&frame, &means, &camera, &settings);
     let mut colours = frame.pixels().to_vec();
     colours.sort_unstable();
     colours.dedup();
@@ -88,8 +90,7 @@ fn the_steps_view_counts_grid_lines() {
 fn the_map_shows_walls_the_camera_and_what_it_sees() {
     let (scene, camera) = yard(false);
     // The map and a border of half a cell fill the frame, at 32 pixels to a cell.
-    let settings =
-        with(nearest(320, 224), |it| (it.layout, it.fov_deg) = (Layout::Map, Some(70.0)));
+    let settings = nearest(320, 224).with_layout(Layout::Map).with_fov_deg(Some(70.0));
     let (frame, lens) = (render(&scene, &camera, &settings), Lens::new(&camera, &settings));
     let level = scene.level();
     let walls: Vec<[i32; 2]> =
@@ -127,16 +128,12 @@ fn the_map_shows_walls_the_camera_and_what_it_sees() {
         counts[kind] += 1;
     }
     counts.into_iter().for_each(|count| assert_checked(count, 100, "pixels"));
-    assert_golden(
-        "map",
-        &render(&scene, &camera, &with(thumbnail(), |it| it.layout = Layout::Map)),
-    );
+    assert_golden("map", &render(&scene, &camera, &thumbnail().with_layout(Layout::Map)));
 }
 
 fn the_split_view_is_the_scene_beside_the_map() {
     let (scene, camera) = yard(true);
-    let draw =
-        |width, layout| render(&scene, &camera, &with(nearest(width, 45), |it| it.layout = layout));
+    let draw = |width, layout| render(&scene, &camera, &nearest(width, 45).with_layout(layout));
     let (split, left, right) =
         (draw(120, Layout::Split), draw(60, Layout::Scene), draw(60, Layout::Map));
     for (x, y) in pixels_of(left.size()) {
@@ -149,11 +146,11 @@ fn the_split_view_is_the_scene_beside_the_map() {
 }
 
 fn the_2d_layer_lies_over_everything_in_order() {
-    let mut kit = Kit::new();
-    let (letter, near) = (kit.add(cut_out([255, 255, 0])), kit.add(cut_out([255, 0, 255])));
-    let panel = kit
+    let mut builder = LevelBuilder::new();
+    let (letter, near) = (builder.add(cut_out([255, 255, 0])), builder.add(cut_out([255, 0, 255])));
+    let panel = builder
         .add(Texture::from_sheet(2, 1, 2, 1, |x, _| Texel::opaque([0, 0, 200 * x as u8])).unwrap());
-    let mut level = kit.level(YARD, &[('b', kit.ground())]);
+    let mut level = builder.level(YARD, &[('b', builder.ground())]);
     level.sprites.push(Sprite::new(2.2, 2.3, near));
     level.atmosphere.fog_distance = Some(9.0);
     let (scene, camera) = (Scene::new(level).unwrap(), Camera::new(1.4, 2.3, 0.0));
@@ -162,9 +159,9 @@ fn the_2d_layer_lies_over_everything_in_order() {
     };
     // Each with the colour of its ink.
     let overlay = [
-        (with(picture(panel, [25, 20], [30, 40]), |it| it.frame = 1), [0, 0, 200]),
+        (picture(panel, [25, 20], [30, 40]).with_frame(1), [0, 0, 200]),
         (picture(letter, [30, 10], [15, 28]), [255, 255, 0]),
-        (with(picture(letter, [-8, -5], [25, 21]), |it| it.fill = Some([0, 255, 0])), [0, 255, 0]),
+        (picture(letter, [-8, -5], [25, 21]).with_fill(Some([0, 255, 0])), [0, 255, 0]),
         (picture(letter, [76, 30], [5, 7]), [255, 255, 0]),
         (picture(letter, [90, 0], [5, 7]), [0; 3]),
         (picture(panel, [5, 5], [0, 9]), [0; 3]),
@@ -177,7 +174,7 @@ fn the_2d_layer_lies_over_everything_in_order() {
         }
     };
     for layout in [Layout::Map, Layout::Split, Layout::Scene] {
-        let (settings, mut frame) = (with(thumbnail(), |it| it.layout = layout), Frame::default());
+        let (settings, mut frame) = (thumbnail().with_layout(layout), Frame::default());
         reference::render(
             &Setup::default().plan(&scene, &camera, &settings, &overlay.map(|it| it.0)),
             &mut frame,

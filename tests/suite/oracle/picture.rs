@@ -9,8 +9,8 @@ use gridcast::world::{Camera, Face, Rgb, Scene, Shape, Sprite, TICKS_PER_SECOND,
 
 use super::lens::{Lens, centre_of};
 use crate::harness::assert_checked;
-use crate::kit::pixels_of;
 use crate::pictures::{keep, to_image};
+use crate::support::pixels_of;
 
 /// A pixel is judged unless its colour changes within this distance of its centre.
 const MARGIN_PX: f64 = 0.2;
@@ -281,9 +281,9 @@ struct Sample {
 }
 
 /// The pixels that were judged, by the textures that show in them.
-pub struct Judged(BTreeMap<Vec<TextureId>, usize>);
+pub struct Coverage(BTreeMap<Vec<TextureId>, usize>);
 
-impl Judged {
+impl Coverage {
     /// The pixels in which all of `textures` show.
     pub fn showing(&self, textures: &[TextureId]) -> usize {
         let has_all = |shown: &[TextureId]| textures.iter().all(|it| shown.contains(it));
@@ -304,7 +304,12 @@ impl Judged {
 
 /// Asserts that a frame is the picture of a scene, in every pixel that is not on an edge.
 #[track_caller]
-pub fn judge(frame: &Frame, scene: &Scene, camera: &Camera, settings: &Settings) -> Judged {
+pub fn assert_matches_oracle(
+    frame: &Frame,
+    scene: &Scene,
+    camera: &Camera,
+    settings: &Settings,
+) -> Coverage {
     let sides = sides_of(scene);
     let tracer = Tracer::new(scene, &sides, camera, settings);
     let columns: Vec<_> = (0..settings.size.width())
@@ -314,7 +319,7 @@ pub fn judge(frame: &Frame, scene: &Scene, camera: &Camera, settings: &Settings)
         })
         .collect();
 
-    let mut judged = Judged(BTreeMap::new());
+    let mut judged = Coverage(BTreeMap::new());
     for (x, y) in pixels_of(settings.size) {
         let (rays, sprites) = &columns[x as usize];
         let sample = |ray: usize, down_px: f64| {

@@ -6,13 +6,13 @@ use gridcast::formats::{self, Disk};
 use gridcast::render::{Depths, Filter, Layout, Scan, Settings, Shading, reference};
 use gridcast::world::{Camera, Scene};
 
-use super::Rig;
+use super::Fixture;
 use super::levels::{Mix, random_overlay, random_scene, worst_scene};
 use crate::features::ties::scene_and_ties;
 use crate::harness::assert_checked;
-use crate::kit::{between, cast, nearest, pixels_of, render, with};
+use crate::support::{between, cast, nearest, pixels_of, render};
 
-type Case = fn(&mut Rig);
+type Case = fn(&mut Fixture);
 
 pub const ALL: [(&str, Case); 11] = [
     ("plain_scenes", plain_scenes),
@@ -30,7 +30,7 @@ pub const ALL: [(&str, Case); 11] = [
 
 /// Checks random scenes from random poses, at a new size each. `restrict` spares pipelines.
 fn check_random_scenes(
-    rig: &mut Rig,
+    fixture: &mut Fixture,
     seed: u64,
     count: u32,
     mix: Mix,
@@ -43,8 +43,9 @@ fn check_random_scenes(
         for _ in 0..6 {
             let pose = poses.next(scene.level(), nearest(rng.u32(1..150), rng.u32(1..100)));
             set_moment(&mut scene, pose.moment);
-            let settings = with(pose.settings, restrict);
-            let frame = rig.check(&scene, &pose.camera, &settings, &[]);
+            let mut settings = pose.settings;
+            restrict(&mut settings);
+            let frame = fixture.check(&scene, &pose.camera, &settings, &[]);
             assert!(
                 frame == render(&scene, &pose.camera, &settings),
                 "a used `Setup` differs from a new one"
@@ -53,30 +54,30 @@ fn check_random_scenes(
     }
 }
 
-fn plain_scenes(rig: &mut Rig) {
-    check_random_scenes(rig, 20, 25, Mix::NONE, |it| it.layout = Layout::Scene);
+fn plain_scenes(fixture: &mut Fixture) {
+    check_random_scenes(fixture, 20, 25, Mix::NONE, |it| it.layout = Layout::Scene);
 }
 
-fn each_feature_alone(rig: &mut Rig) {
+fn each_feature_alone(fixture: &mut Fixture) {
     let none = Mix::NONE;
     for mix in
         [Mix { layers: true, ..none }, Mix { flats: true, ..none }, Mix { lights: true, ..none }]
     {
-        check_random_scenes(rig, 21, 6, mix, |it| {
-            *it = with(nearest(97, 61), |plain| plain.fov_deg = it.fov_deg)
+        check_random_scenes(fixture, 21, 6, mix, |it| {
+            *it = nearest(97, 61).with_fov_deg(it.fov_deg)
         });
     }
 }
 
-fn scenes_with_every_feature(rig: &mut Rig) {
-    check_random_scenes(rig, 22, 40, Mix::ALL, |_| {});
+fn scenes_with_every_feature(fixture: &mut Fixture) {
+    check_random_scenes(fixture, 22, 40, Mix::ALL, |_| {});
 }
 
 /// Tiny frames, so that there can be very many.
-fn random_scenes(rig: &mut Rig) {
+fn random_scenes(fixture: &mut Fixture) {
     let count = std::env::var("GRIDCAST_SCENES").map_or(4, |count| count.parse().unwrap());
     // Each backend gets other scenes.
-    let seed = crc32fast::hash(rig.trial_name.as_bytes()).into();
+    let seed = crc32fast::hash(fixture.trial_name.as_bytes()).into();
     let (mut rng, mut poses) = (Rng::with_seed(seed), Poses::new(seed));
     for _ in 0..count {
         let size = [rng.u32(3..12), rng.u32(3..12)];
@@ -85,44 +86,43 @@ fn random_scenes(rig: &mut Rig) {
         for _ in 0..50 {
             let pose = poses.next(scene.level(), settings);
             set_moment(&mut scene, pose.moment);
-            rig.check(&scene, &pose.camera, &pose.settings, &[]);
+            fixture.check(&scene, &pose.camera, &pose.settings, &[]);
         }
     }
 }
 
-fn the_showcase(rig: &mut Rig) {
+fn the_showcase(fixture: &mut Fixture) {
     let loaded = formats::load(&Disk, "builtin:showcase".as_ref(), &Default::default()).unwrap();
     let (mut scene, mut poses) = (Scene::new(loaded.level).unwrap(), Poses::new(23));
     for _ in 0..60 {
         let Pose { camera, settings, moment } = poses.next(scene.level(), nearest(192, 108));
         set_moment(&mut scene, moment);
-        rig.check(&scene, &camera, &settings, &[]);
+        fixture.check(&scene, &camera, &settings, &[]);
     }
 }
 
-fn exact_ties(rig: &mut Rig) {
+fn exact_ties(fixture: &mut Fixture) {
     let (scene, ties) = scene_and_ties();
     for tie in ties {
-        rig.check(&scene, &tie.camera, &tie.settings, &[]);
+        fixture.check(&scene, &tie.camera, &tie.settings, &[]);
     }
 }
 
-fn the_2d_layer(rig: &mut Rig) {
+fn the_2d_layer(fixture: &mut Fixture) {
     let (mut rng, mut poses) = (Rng::with_seed(24), Poses::new(24));
     let scene = random_scene(&mut rng, [9, 9], Mix::ALL);
     for layout in [Layout::Scene, Layout::Map, Layout::Split].repeat(8) {
         let pose = poses.next(scene.level(), nearest(rng.u32(60..200), rng.u32(40..120)));
-        let settings =
-            with(pose.settings, |it| (it.layout, it.shading) = (layout, Shading::Textured));
+        let settings = pose.settings.with_layout(layout).with_shading(Shading::Textured);
         let overlay = random_overlay(&mut rng, scene.level(), settings.size);
         assert!(
-            rig.check(&scene, &pose.camera, &settings, &overlay)
+            fixture.check(&scene, &pose.camera, &settings, &overlay)
                 != render(&scene, &pose.camera, &settings)
         );
     }
 }
 
-fn odd_sizes_and_slivers(rig: &mut Rig) {
+fn odd_sizes_and_slivers(fixture: &mut Fixture) {
     let (mut rng, mut poses) = (Rng::with_seed(25), Poses::new(25));
     let sizes = [
         (1, 1),
@@ -142,10 +142,10 @@ fn odd_sizes_and_slivers(rig: &mut Rig) {
             for filter in [Filter::Nearest, Filter::Mip, Filter::Smooth] {
                 let camera = poses.next(scene.level(), nearest(1, 1)).camera;
                 let layout = if mix.layers && rng.bool() { Layout::Split } else { Layout::Scene };
-                rig.check(
+                fixture.check(
                     &scene,
                     &camera,
-                    &with(nearest(width, height), |it| (it.filter, it.layout) = (filter, layout)),
+                    &nearest(width, height).with_filter(filter).with_layout(layout),
                     &[],
                 );
             }
@@ -153,7 +153,7 @@ fn odd_sizes_and_slivers(rig: &mut Rig) {
     }
 }
 
-fn the_largest_map(rig: &mut Rig) {
+fn the_largest_map(fixture: &mut Fixture) {
     let mut rng = Rng::with_seed(26);
     let mut scene = random_scene(&mut rng, [4096, 4096], Mix::ALL);
     set_moment(&mut scene, 26);
@@ -166,26 +166,26 @@ fn the_largest_map(rig: &mut Rig) {
         Camera::new(0.5, 4090.5, 0.0),
     ]);
     for (camera, layout) in cameras.iter().zip([Layout::Scene, Layout::Split].repeat(8)) {
-        let settings = with(nearest(129, 73), |it| (it.filter, it.layout) = (Filter::Mip, layout));
-        rig.check(&scene, camera, &settings, &[]);
+        let settings = nearest(129, 73).with_filter(Filter::Mip).with_layout(layout);
+        fixture.check(&scene, camera, &settings, &[]);
     }
 }
 
-fn the_worst_case(rig: &mut Rig) {
-    let frame = rig.check(&worst_scene(), &Camera::new(0.5, 0.5, 0.0), &nearest(3, 4320), &[]);
+fn the_worst_case(fixture: &mut Fixture) {
+    let frame = fixture.check(&worst_scene(), &Camera::new(0.5, 0.5, 0.0), &nearest(3, 4320), &[]);
     let reaching_the_last = pixels_of(frame.size()).filter(|&(x, y)| frame.colour(x, y)[0] > 240);
     assert_checked(reaching_the_last.count(), 3 * 3800, "pixels behind all the sprites");
 }
 
-fn scans(rig: &mut Rig) {
+fn scans(fixture: &mut Fixture) {
     let (mut rng, mut poses) = (Rng::with_seed(27), Poses::new(27));
     // The last has more rays than one row of a dispatch.
     for (cameras, columns) in [(1, 1), (300, 7), (2, 7680), (5, 64), (1100, 61)] {
         let mut scene = random_scene(&mut rng, [14, 11], Mix::ALL);
         set_moment(&mut scene, columns);
-        let settings = with(nearest(columns, 1), |it| {
-            (it.fov_deg, it.view_distance) = (Some(between(&mut rng, 10.0, 150.0)), Some(6.0));
-        });
+        let settings = nearest(columns, 1)
+            .with_fov_deg(Some(between(&mut rng, 10.0, 150.0)))
+            .with_view_distance(Some(6.0));
         let cameras: Vec<Camera> =
             (0..cameras).map(|_| poses.next(scene.level(), settings).camera).collect();
         let scan =
@@ -198,7 +198,7 @@ fn scans(rig: &mut Rig) {
             let depths = hits.iter(&scene).map(|hit| hit.wall.map(|_| hit.depth));
             assert!(expected.of(index).eq(depths), "a scan differs from a frame at {camera:?}");
         }
-        for backend in &mut rig.backends {
+        for backend in &mut fixture.backends {
             let mut actual = Depths::default();
             pollster::block_on(backend.scan(&scan, &mut actual)).unwrap();
             assert!(actual == expected, "{}, {columns} columns", backend.name());

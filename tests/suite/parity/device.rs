@@ -8,7 +8,7 @@ use gridcast::world::{Camera, Scene};
 use pollster::block_on;
 
 use super::levels::{Mix, random_scene};
-use crate::kit::{Kit, ROOM, nearest, pixels_of, render};
+use crate::support::{LevelBuilder, ROOM, nearest, pixels_of, render};
 
 type Case = fn(&Adapter);
 
@@ -47,7 +47,7 @@ fn presenting_leaves_colours_unchanged(adapter: &Adapter) {
     let gpu = block_on(Gpu::open(adapter)).unwrap();
     // Every value of every channel.
     let mut frame =
-        render(&Kit::new().scene(ROOM, &[]), &Camera::new(2.0, 2.0, 0.0), &nearest(64, 4));
+        render(&LevelBuilder::new().scene(ROOM, &[]), &Camera::new(2.0, 2.0, 0.0), &nearest(64, 4));
     for (pixel, value) in frame.pixels_mut().iter_mut().zip(0..=255u8) {
         *pixel = u32::from_le_bytes([value, !value, value.wrapping_mul(37), 255]);
     }
@@ -117,9 +117,9 @@ fn present(
 }
 
 fn a_lost_device_is_an_error_and_can_be_replaced(adapter: &Adapter) {
-    let (scene, camera) = (Kit::new().scene(ROOM, &[]), Camera::new(2.3, 2.6, 30.0));
+    let (scene, camera) = (LevelBuilder::new().scene(ROOM, &[]), Camera::new(2.3, 2.6, 30.0));
     let (mut setup, mut frame) = (Setup::default(), Frame::default());
-    let large_scene = Kit::new().field([1024, 1024], &[[4, 4]]);
+    let large_scene = LevelBuilder::new().field([1024, 1024], &[[4, 4]]);
     // The frame after the loss may upload nothing, a little, or a whole level.
     for (next_scene, next_settings) in
         [(&scene, nearest(64, 36)), (&scene, nearest(200, 300)), (&large_scene, nearest(64, 36))]

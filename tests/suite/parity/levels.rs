@@ -7,7 +7,7 @@ use gridcast::world::{
     Atlas, Axis, Level, Light, Rgb, Scene, Shape, Sprite, Texel, Texture, TextureId, Tile,
 };
 
-use crate::kit::{Kit, between, with_alpha};
+use crate::support::{LevelBuilder, between, with_alpha};
 
 /// The features that choose a pipeline.
 #[derive(Clone, Copy)]
@@ -62,8 +62,7 @@ pub fn random_scene(rng: &mut Rng, size: [u32; 2], mix: Mix) -> Scene {
             8..14 if mix.layers => (Shape::Pane(axis), &holed[..2]),
             _ => (Shape::Open, &opaque[..1]),
         };
-        let mut tile =
-            altered!(ground, shape = shape, faces = [(); 4].map(|()| pick(rng, textures)));
+        let mut tile = ground.with_shape(shape).with_faces([(); 4].map(|()| pick(rng, textures)));
         if mix.flats {
             (tile.floor, tile.ceiling) =
                 (pick(rng, &opaque), rng.bool().then(|| pick(rng, &opaque)));
@@ -78,20 +77,18 @@ pub fn random_scene(rng: &mut Rng, size: [u32; 2], mix: Mix) -> Scene {
         let [x, y] = place(rng);
         let (scale, lift) = (between(rng, 0.1, 1.5), between(rng, -0.4, 0.8));
         let angle_deg = between(rng, 0.0, 360.0);
-        level.sprites.push(altered!(
-            Sprite::new(x, y, pick(rng, &holed)),
-            scale = scale,
-            lift = lift,
-            angle_deg = angle_deg
-        ));
+        level.sprites.push(
+            Sprite::new(x, y, pick(rng, &holed))
+                .with_scale(scale)
+                .with_lift(lift)
+                .with_angle_deg(angle_deg),
+        );
     }
     for _ in 0..if mix.lights { rng.u32(1..5) } else { 0 } {
         let ([x, y], intensity, height) = (place(rng), between(rng, 0.2, 4.0), rng.f64());
-        level.lights.push(altered!(
-            Light::new(x, y, colour(rng)),
-            intensity = intensity,
-            height = height
-        ));
+        level
+            .lights
+            .push(Light::new(x, y, colour(rng)).with_intensity(intensity).with_height(height));
         level.atmosphere.ambient = colour(rng);
     }
     level.atmosphere.side_shade = rng.f64();
@@ -121,26 +118,20 @@ pub fn random_overlay(rng: &mut Rng, level: &Level, size: Size) -> Vec<Picture> 
 /// the height of the view and hides almost nothing, so no loop over them ends early. The last is
 /// as red as nothing else.
 pub fn worst_scene() -> Scene {
-    let mut kit = Kit::new();
+    let mut builder = LevelBuilder::new();
     let specks = |index: u32| {
         let texel =
             |_, y: u32| with_alpha([0, 255, index as u8], if y % 251 == index { 40 } else { 0 });
         Texture::from_fn(64, 256, texel).unwrap()
     };
-    let (grate, ghost) = (kit.add(specks(100)), kit.add(specks(7)));
-    let last = kit.add(Texture::plain(with_alpha([255, 0, 0], 254)));
-    let pane = kit.ground().with(Shape::Pane(Axis::X), 3, grate);
-    let mut level = kit.level(&[".gggg....#"], &[('g', pane)]);
+    let (grate, ghost) = (builder.add(specks(100)), builder.add(specks(7)));
+    let last = builder.add(Texture::plain(with_alpha([255, 0, 0], 254)));
+    let pane = builder.ground().with(Shape::Pane(Axis::X), 3, grate);
+    let mut level = builder.level(&[".gggg....#"], &[('g', pane)]);
     level.sprites.extend((1..=1000).map(|index| {
-        altered!(
-            Sprite::new(
-                5.0 + 0.002 * f64::from(index),
-                0.5,
-                if index == 1000 { last } else { ghost }
-            ),
-            scale = 8.0,
-            lift = -3.5
-        )
+        Sprite::new(5.0 + 0.002 * f64::from(index), 0.5, if index == 1000 { last } else { ghost })
+            .with_scale(8.0)
+            .with_lift(-3.5)
     }));
     Scene::new(level).unwrap()
 }

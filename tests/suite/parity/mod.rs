@@ -16,8 +16,8 @@ use libtest_mimic::Trial;
 use pollster::block_on;
 
 use crate::harness::{Missing, trial};
-use crate::kit::{Kit, ROOM, cast, nearest, render};
 use crate::pictures::{keep, to_image};
+use crate::support::{LevelBuilder, ROOM, cast, nearest, render};
 
 static ADAPTERS: LazyLock<Vec<Adapter>> = LazyLock::new(|| {
     block_on(ranked_adapters(&Instance::new(
@@ -33,17 +33,17 @@ pub fn needs_adapter() -> Result<(), Missing> {
 pub fn trials() -> Vec<Trial> {
     let mut trials = trials![the_comparison_catches_one_wrong_pixel_or_column];
     // A software driver takes about a second over each pipeline, so the cases share a renderer.
-    let mut rigs = vec![("cpu".to_owned(), Arc::new(Mutex::new(None)), None)];
-    rigs.extend(ADAPTERS.iter().map(|it| (name_of(it), Arc::default(), Some(it))));
+    let mut fixtures = vec![("cpu".to_owned(), Arc::new(Mutex::new(None)), None)];
+    fixtures.extend(ADAPTERS.iter().map(|it| (name_of(it), Arc::default(), Some(it))));
     for (case_name, case) in cases::ALL {
-        for (rig_name, rig, adapter) in rigs.iter().cloned() {
-            let name = format!("parity::{rig_name}::{case_name}");
+        for (fixture_name, fixture, adapter) in fixtures.iter().cloned() {
+            let name = format!("parity::{fixture_name}::{case_name}");
             trials.push(Trial::test(name.clone(), move || {
-                let mut rig = rig.lock().unwrap_or_else(PoisonError::into_inner);
-                let rig: &mut Rig =
-                    rig.get_or_insert_with(|| adapter.map_or_else(Rig::on_cpu, Rig::on_gpu));
-                rig.trial_name = name;
-                case(rig);
+                let mut fixture = fixture.lock().unwrap_or_else(PoisonError::into_inner);
+                let fixture: &mut Fixture = fixture
+                    .get_or_insert_with(|| adapter.map_or_else(Fixture::on_cpu, Fixture::on_gpu));
+                fixture.trial_name = name;
+                case(fixture);
                 Ok(())
             }));
         }
@@ -72,14 +72,14 @@ fn name_of(adapter: &Adapter) -> String {
 }
 
 /// Backends that are kept from case to case, so that stale state would show.
-pub struct Rig {
+pub struct Fixture {
     backends: Vec<Backend>,
     setup: Setup,
     frame: Frame,
     trial_name: String,
 }
 
-impl Rig {
+impl Fixture {
     fn new(backends: Vec<Backend>) -> Self {
         Self {
             backends,
@@ -136,7 +136,7 @@ impl Rig {
                 gpu.kernel =
                     if gpu.kernel == Kernel::Strips { Kernel::Column } else { Kernel::Strips };
                 // Or else this kernel could pass on the pixels and hits that the other one left.
-                let turned = altered!(*camera, angle_deg = camera.angle_deg + 100.0);
+                let turned = camera.with_angle_deg(camera.angle_deg + 100.0);
                 gpu.submit(&self.setup.plan(scene, &turned, settings, overlay)).unwrap();
                 compare(backend, &mut self.setup);
             }
@@ -154,7 +154,7 @@ fn describe(backend: &Backend) -> String {
 
 fn the_comparison_catches_one_wrong_pixel_or_column() {
     let (scene, camera, settings) =
-        (Kit::new().scene(ROOM, &[]), Camera::new(2.5, 2.5, 0.0), nearest(31, 17));
+        (LevelBuilder::new().scene(ROOM, &[]), Camera::new(2.5, 2.5, 0.0), nearest(31, 17));
     let (hits, frame) = (cast(&scene, &camera, &settings), render(&scene, &camera, &settings));
     assert!(Difference::between((&hits, &frame), (&hits, &frame)).is_none());
     for (x, y, bit) in [(0, 0, 0), (30, 16, 8), (7, 11, 16), (30, 0, 24)] {

@@ -9,7 +9,7 @@ use libtest_mimic::Trial;
 use session::Session;
 use vt100::{Color, MouseProtocolMode};
 
-use crate::cli::Desk;
+use crate::cli::TestDir;
 
 const TRUE_COLOUR: &[(&str, &str)] = &[("COLORTERM", "truecolor")];
 const NO_COLOUR: &[(&str, &str)] = &[("NO_COLOR", "1")];
@@ -28,7 +28,7 @@ pub fn trials() -> Vec<Trial> {
 
 fn shows_what_render_prints_at_any_size_and_then_sends_nothing() {
     // With no display, no flag is needed.
-    let mut session = Session::start(Desk::new(), "cellar.txt", TRUE_COLOUR);
+    let mut session = Session::start(TestDir::new(), "cellar.txt", TRUE_COLOUR);
     session.wait_for_picture("cellar.txt --style blocks", TRUE_COLOUR);
     assert!(matches!(session.screen().cell(0, 0).unwrap().bgcolor(), Color::Rgb(..)));
     for (columns, rows) in [(1, 1), (3, 40), (121, 7)] {
@@ -42,11 +42,11 @@ fn shows_what_render_prints_at_any_size_and_then_sends_nothing() {
 }
 
 fn falls_back_to_256_colours_and_to_none() {
-    let mut session = Session::start(Desk::new(), "cellar.txt --terminal", &[]);
+    let mut session = Session::start(TestDir::new(), "cellar.txt --terminal", &[]);
     session.wait_for_picture("cellar.txt --style blocks", &[]);
     assert!(matches!(session.screen().cell(0, 0).unwrap().bgcolor(), Color::Idx(16..)));
 
-    let mut session = Session::start(Desk::new(), "cellar.txt --terminal", NO_COLOUR);
+    let mut session = Session::start(TestDir::new(), "cellar.txt --terminal", NO_COLOUR);
     for style in ["numbers", "texture", "depth", "numbers"] {
         session.wait_for_picture(&format!("cellar.txt --style {style}"), NO_COLOUR);
         session.send("t");
@@ -55,7 +55,7 @@ fn falls_back_to_256_colours_and_to_none() {
 }
 
 fn keys_and_the_mouse_move_the_view_and_a_key_is_held_until_its_release() {
-    let mut session = Session::start(Desk::new(), "cellar.txt", NO_COLOUR);
+    let mut session = Session::start(TestDir::new(), "cellar.txt", NO_COLOUR);
     session.wait_for_picture("cellar.txt", NO_COLOUR);
     // A quarter of the width is a quarter of a turn, less a little.
     session.send("m\x1b[<35;10;5M\x1b[<35;30;5M");
@@ -69,13 +69,13 @@ fn keys_and_the_mouse_move_the_view_and_a_key_is_held_until_its_release() {
 }
 
 fn the_hud_and_the_menu_are_text_and_a_recording_replays() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let name = r"name = '<壁>'";
-    desk.write(
+    dir.write(
         "a.toml",
         &format!("version = 1\n{name}\ngrid = 'EX'\nlegend.X = {{ wall = 'exit', exit = true }}"),
     );
-    let mut session = Session::start(desk, "a.toml --record a.demo", &[]);
+    let mut session = Session::start(dir, "a.toml --record a.demo", &[]);
     session.wait_for_text("HEALTH    100");
     session.send("l");
     session.wait_for_text("AMMO        7");
@@ -86,7 +86,7 @@ fn the_hud_and_the_menu_are_text_and_a_recording_replays() {
     session.wait_for_text("> Resume");
     session.send("\x1b[A\r");
     session.wait_for_text("as it was, 0");
-    let report = session.desk.json("replay a.demo --headless");
+    let report = session.dir.json("replay a.demo --headless");
     assert_eq!((&report["outcome"], &report["level"]), (&"finished".into(), &"<壁>".into()));
 }
 
@@ -102,7 +102,7 @@ fn every_way_out_gives_the_terminal_back() {
         assert_eq!(screen.mouse_protocol_mode(), MouseProtocolMode::None);
     };
     for way in ["\x03", "TERM", "INT", "HUP", "\x1a", "TSTP"] {
-        let mut session = Session::start(Desk::new(), "cellar.txt", NO_COLOUR);
+        let mut session = Session::start(TestDir::new(), "cellar.txt", NO_COLOUR);
         session.wait_for_picture("cellar.txt", NO_COLOUR);
         session.send("m");
         session.wait_for("mouse", |screen| screen.mouse_protocol_mode() != MouseProtocolMode::None);
@@ -123,7 +123,7 @@ fn every_way_out_gives_the_terminal_back() {
 
 fn over_ssh_frames_wait_for_the_terminal() {
     let variables = [("SSH_CONNECTION", "1"), TRUE_COLOUR[0]];
-    let mut session = Session::start(Desk::new(), "cellar.txt", &variables);
+    let mut session = Session::start(TestDir::new(), "cellar.txt", &variables);
     let count =
         |bytes: &[u8], code: &[u8]| bytes.windows(code.len()).filter(|it| *it == code).count();
     // The player turns without end, and each frame is more than may go unconfirmed.
@@ -137,10 +137,10 @@ fn over_ssh_frames_wait_for_the_terminal() {
 }
 
 fn a_closed_terminal_ends_play_with_its_recording_written() {
-    let (desk, (mut pty, pts)) = (Desk::new(), pty_process::blocking::open().unwrap());
+    let (dir, (mut pty, pts)) = (TestDir::new(), pty_process::blocking::open().unwrap());
     let command = pty_process::blocking::Command::new(env!("CARGO_BIN_EXE_gridcast"));
     let command =
-        command.args(["cellar.txt", "--terminal", "--record", "a.demo"]).current_dir(desk.path(""));
+        command.args(["cellar.txt", "--terminal", "--record", "a.demo"]).current_dir(dir.path(""));
     let mut game = command.env_clear().env("GRIDCAST_HOME", "home").spawn(pts).unwrap();
     // With the first frame sent, it comes to rest and waits for a key.
     let mut bytes = Vec::new();
@@ -154,5 +154,5 @@ fn a_closed_terminal_ends_play_with_its_recording_written() {
         game.try_wait().unwrap().is_some()
     });
     _ = game.kill().and_then(|()| game.wait());
-    assert!(has_ended && desk.path("a.demo").exists());
+    assert!(has_ended && dir.path("a.demo").exists());
 }

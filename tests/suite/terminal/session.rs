@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use pty_process::blocking::Pty;
 
-use crate::cli::Desk;
+use crate::cli::TestDir;
 
 const DEADLINE: Duration = Duration::from_secs(60);
 
@@ -19,7 +19,7 @@ sh -c 'echo $$ >pid; exec "$0" "$@"' "$0" "$@"; status=$?; report $status
 if [ $status -gt 128 ]; then read -r _; fg >/dev/null; report "resumed $?"; fi; read -r _"#;
 
 pub struct Session {
-    pub desk: Desk,
+    pub dir: TestDir,
     shell: Child,
     pty: Arc<Pty>,
     output: Receiver<Vec<u8>>,
@@ -30,13 +30,13 @@ pub struct Session {
 
 impl Session {
     /// Runs `gridcast ARGUMENTS` on a screen of 80x24.
-    pub fn start(desk: Desk, arguments: &str, variables: &[(&str, &str)]) -> Self {
+    pub fn start(dir: TestDir, arguments: &str, variables: &[(&str, &str)]) -> Self {
         let (pty, pts) = pty_process::blocking::open().unwrap();
         pty.resize(pty_process::Size::new(24, 80)).unwrap();
         let shell = pty_process::blocking::Command::new("sh")
             .args(["-c", SCRIPT, env!("CARGO_BIN_EXE_gridcast")])
             .args(shlex::split(arguments).unwrap())
-            .current_dir(desk.path(""))
+            .current_dir(dir.path(""))
             .env_clear()
             .envs([
                 ("PATH", "/usr/bin:/bin"),
@@ -55,7 +55,7 @@ impl Session {
             }
         });
         let emulator = vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0);
-        Self { desk, shell, pty, output, emulator, bytes: Vec::new() }
+        Self { dir, shell, pty, output, emulator, bytes: Vec::new() }
     }
 
     pub fn send(&self, keys: &str) {
@@ -64,7 +64,7 @@ impl Session {
 
     pub fn signal(&self, name: &str) {
         let command = format!("kill -{name} $(cat pid)");
-        _ = Command::new("sh").args(["-c", &command]).current_dir(self.desk.path("")).output();
+        _ = Command::new("sh").args(["-c", &command]).current_dir(self.dir.path("")).output();
     }
 
     pub fn resize(&mut self, columns: u16, rows: u16) {
@@ -101,7 +101,7 @@ impl Session {
     #[track_caller]
     pub fn wait_for_picture(&mut self, arguments: &str, variables: &[(&str, &str)]) {
         let (rows, columns) = self.screen().size();
-        let mut command = self.desk.command(&format!(
+        let mut command = self.dir.command(&format!(
             "render {arguments} --size {columns}x{rows} --backend reference -o -"
         ));
         let printed = command

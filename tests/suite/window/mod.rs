@@ -7,7 +7,7 @@ use image::imageops::{FilterType, crop_imm, resize};
 use libtest_mimic::Trial;
 use session::{Session, needs_x_server};
 
-use crate::cli::Desk;
+use crate::cli::TestDir;
 use crate::parity::needs_adapter;
 use crate::pictures::open;
 
@@ -40,9 +40,9 @@ pub fn trials() -> Vec<Trial> {
 }
 
 /// Plays the room until its first picture, which must be the one that `render` draws.
-fn start(desk: Desk, flags: &str) -> (Session, RgbImage) {
-    desk.write("room.toml", ROOM);
-    let mut session = Session::start(desk, &format!("{SMALL} {flags}"));
+fn start(dir: TestDir, flags: &str) -> (Session, RgbImage) {
+    dir.write("room.toml", ROOM);
+    let mut session = Session::start(dir, &format!("{SMALL} {flags}"));
     let picture = session.rendered(SMALL);
     session.wait_to_show("the first picture", &picture);
     (session, picture)
@@ -72,7 +72,7 @@ fn settle(session: &mut Session) -> RgbImage {
 }
 
 fn screenshot(session: &mut Session) -> RgbImage {
-    let mut paths = (1..100).map(|number| session.desk.path(&format!("gridcast-{number:04}.png")));
+    let mut paths = (1..100).map(|number| session.dir.path(&format!("gridcast-{number:04}.png")));
     let path = paths.find(|path| !path.exists()).expect("the picture never came to rest");
     session.xdotool("key F12 sleep 0.2");
     session.wait_for("a screenshot", |_| path.exists().then_some(()));
@@ -80,15 +80,15 @@ fn screenshot(session: &mut Session) -> RgbImage {
 }
 
 fn plays_on_the_gpu() {
-    plays(Desk::new(), "--backend gpu", "gpu");
+    plays(TestDir::new(), "--backend gpu", "gpu");
 }
 
 fn plays_with_no_gpu_driver() {
-    plays(Desk::without_drivers(), "", "cpu");
+    plays(TestDir::without_drivers(), "", "cpu");
 }
 
-fn plays(desk: Desk, flags: &str, backend: &str) {
-    let (mut session, first) = start(desk, flags);
+fn plays(dir: TestDir, flags: &str, backend: &str) {
+    let (mut session, first) = start(dir, flags);
     let title = session.wait_for_title(&format!(" {backend} 320x180 "));
     let time_ms = title.split(" ms").next().unwrap().rsplit(' ').next().unwrap();
     assert!(time_ms.parse::<f64>().is_ok(), "{title}");
@@ -119,16 +119,16 @@ fn plays(desk: Desk, flags: &str, backend: &str) {
 }
 
 fn outlives_its_window_changing_on_the_gpu() {
-    outlives_its_window_changing(Desk::new(), "--backend gpu");
+    outlives_its_window_changing(TestDir::new(), "--backend gpu");
 }
 
 fn outlives_its_window_changing_with_no_gpu_driver() {
-    outlives_its_window_changing(Desk::without_drivers(), "");
+    outlives_its_window_changing(TestDir::without_drivers(), "");
 }
 
-fn outlives_its_window_changing(desk: Desk, flags: &str) {
-    desk.write("room.toml", ROOM);
-    let mut session = Session::start(desk, &format!("room.toml {flags}"));
+fn outlives_its_window_changing(dir: TestDir, flags: &str) {
+    dir.write("room.toml", ROOM);
+    let mut session = Session::start(dir, &format!("room.toml {flags}"));
     for (width, height) in [(401, 303), (1, 1), (320, 180)] {
         session.xdotool(&format!("windowsize WINDOW {width} {height}"));
         session.wait_for_title(&format!(" {width}x{height} "));
@@ -163,7 +163,7 @@ fn outlives_its_window_changing(desk: Desk, flags: &str) {
 }
 
 fn b_goes_round_the_backends() {
-    let (mut session, first) = start(Desk::new(), "--backend gpu");
+    let (mut session, first) = start(TestDir::new(), "--backend gpu");
     // With a fixed size, a larger window shows the same pixels larger.
     session.xdotool("windowsize WINDOW 640 360");
     let views = ["--view map", "--view split", ""];
@@ -185,19 +185,19 @@ fn b_goes_round_the_backends() {
 }
 
 fn a_saved_level_reloads_in_place_and_a_broken_one_is_refused() {
-    let (mut session, _) = start(Desk::without_drivers(), "");
+    let (mut session, _) = start(TestDir::without_drivers(), "");
     // The start moves too, and the player must not.
-    session.desk.edit("room.toml", "#E....3", "#....W3");
-    session.desk.edit("room.toml", "#c02020", "#2020c0");
+    session.dir.edit("room.toml", "#E....3", "#....W3");
+    session.dir.edit("room.toml", "#c02020", "#2020c0");
     let in_place = format!("{SMALL} --pos 1.5,2.5 --angle 0");
     let edited = session.rendered(&in_place);
     session.wait_to_show("the edited level", &edited);
 
-    session.desk.edit("room.toml", "legend.R", "legnd.R");
+    session.dir.edit("room.toml", "legend.R", "legnd.R");
     session.wait_for_log("room.toml:9:");
     wait_for_error_over(&mut session, &edited);
 
-    session.desk.edit("room.toml", "legnd.R = \"#2020c0\"", "legend.R = \"#20c020\"");
+    session.dir.edit("room.toml", "legnd.R = \"#2020c0\"", "legend.R = \"#20c020\"");
     let mended = session.rendered(&in_place);
     session.wait_to_show("the mended level", &mended);
 }
@@ -212,21 +212,21 @@ fn wait_for_error_over(session: &mut Session, picture: &RgbImage) {
 }
 
 fn a_saved_shader_reloads_and_a_broken_one_is_refused() {
-    let desk = Desk::new();
-    desk.copy_shaders("wgsl");
-    let (mut session, first) = start(desk, "--shaders wgsl");
+    let dir = TestDir::new();
+    dir.copy_shaders("wgsl");
+    let (mut session, first) = start(dir, "--shaders wgsl");
     let darker = "fn fog_at(depth_q16: u32, shade_q8: u32) -> u32 { return old_fog_at(depth_q16, shade_q8 / 2); }
         fn old_fog_at(";
-    session.desk.edit("wgsl/fog.wgsl", "fn fog_at(", darker);
-    session.desk.run(&format!("render {SMALL} --shaders wgsl -o darker.png"), 0);
-    let edited = open(&session.desk.path("darker.png"));
+    session.dir.edit("wgsl/fog.wgsl", "fn fog_at(", darker);
+    session.dir.run(&format!("render {SMALL} --shaders wgsl -o darker.png"), 0);
+    let edited = open(&session.dir.path("darker.png"));
     assert!(edited != first);
     session.wait_to_show("the edited shader", &edited);
 
-    session.desk.edit("wgsl/fog.wgsl", "shade_q8 / 2", "shade_q8 /");
+    session.dir.edit("wgsl/fog.wgsl", "shade_q8 / 2", "shade_q8 /");
     session.wait_for_log("fog.wgsl:");
     wait_for_error_over(&mut session, &edited);
 
-    session.desk.edit("wgsl/fog.wgsl", "shade_q8 /)", "shade_q8)");
+    session.dir.edit("wgsl/fog.wgsl", "shade_q8 /)", "shade_q8)");
     session.wait_to_show("the mended shader", &first);
 }

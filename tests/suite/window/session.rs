@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use image::RgbImage;
 
-use crate::cli::Desk;
+use crate::cli::TestDir;
 use crate::harness::Missing;
 use crate::pictures::{keep, open};
 
@@ -41,18 +41,18 @@ pub struct Session {
     // Fields are dropped in this order.
     game: Running,
     _server: Running,
-    pub desk: Desk,
+    pub dir: TestDir,
     display: String,
     window: String,
 }
 
 impl Session {
     /// Runs `gridcast play ARGUMENTS`, and gives its window the keyboard.
-    pub fn start(desk: Desk, arguments: &str) -> Self {
+    pub fn start(dir: TestDir, arguments: &str) -> Self {
         let server = Command::new("Xvfb")
             .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"])
             .args(["-noreset", "-nocursor", "-fbdir"])
-            .arg(desk.path(""))
+            .arg(dir.path(""))
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn();
@@ -60,11 +60,10 @@ impl Session {
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim().parse::<u32>().expect("Xvfb did not start"));
 
-        let mut command = desk.command(&format!("play {arguments} --max-fps 20"));
+        let mut command = dir.command(&format!("play {arguments} --max-fps 20"));
         command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
-        let game =
-            Running(command.stderr(File::create(desk.path("log")).unwrap()).spawn().unwrap());
-        let mut session = Self { game, _server: server, desk, display, window: String::new() };
+        let game = Running(command.stderr(File::create(dir.path("log")).unwrap()).spawn().unwrap());
+        let mut session = Self { game, _server: server, dir, display, window: String::new() };
         session.window = session.wait_for("a window", |it| {
             it.try_xdotool("search --onlyvisible --name ^gridcast")?
                 .lines()
@@ -94,13 +93,13 @@ impl Session {
 
     /// What the game has written to standard error.
     pub fn log(&self) -> String {
-        fs::read_to_string(self.desk.path("log")).unwrap()
+        fs::read_to_string(self.dir.path("log")).unwrap()
     }
 
     /// The top left of the screen, where the window lies since no window manager moves it.
     pub fn screen(&self, (width, height): (u32, u32)) -> RgbImage {
         // An XWD file: a header of big-endian words, a palette, and then rows of BGRX.
-        let dump = fs::read(self.desk.path("Xvfb_screen0")).unwrap();
+        let dump = fs::read(self.dir.path("Xvfb_screen0")).unwrap();
         let word = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap());
         let (first_pixel, row_bytes) = (word(0) + 12 * word(19), word(12));
         RgbImage::from_fn(width, height, |x, y| {
@@ -111,8 +110,8 @@ impl Session {
 
     /// What `gridcast render ARGUMENTS` draws.
     pub fn rendered(&self, arguments: &str) -> RgbImage {
-        self.desk.run(&format!("render {arguments} --backend reference -o rendered.png"), 0);
-        open(&self.desk.path("rendered.png"))
+        self.dir.run(&format!("render {arguments} --backend reference -o rendered.png"), 0);
+        open(&self.dir.path("rendered.png"))
     }
 
     /// Polls until there is an answer. The game must go on running.

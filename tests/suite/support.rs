@@ -12,7 +12,7 @@ pub const ROOM: &[&str] =
     &["#########", "#.......#", "#.......#", "#.......#", "#.......#", "#.......#", "#########"];
 
 /// An atlas with a texture for each part of a level.
-pub struct Kit {
+pub struct LevelBuilder {
     pub atlas: Atlas,
     pub floor: TextureId,
     pub ceiling: TextureId,
@@ -22,7 +22,7 @@ pub struct Kit {
     pub pushwall: TextureId,
 }
 
-impl Kit {
+impl LevelBuilder {
     pub fn new() -> Self {
         Self::of(|part, colour| if part < 2 { checks(2, colour) } else { letter(colour) })
     }
@@ -58,8 +58,8 @@ impl Kit {
             '.' => ground,
             '#' => ground.with(Shape::Wall, 1, self.wall),
             'P' => ground.with(Shape::Pushwall, 2, self.pushwall),
-            'X' => altered!(ground, shape = Shape::Door(Axis::X), faces = [door, door, jamb, jamb]),
-            'Y' => altered!(ground, shape = Shape::Door(Axis::Y), faces = [jamb, jamb, door, door]),
+            'X' => ground.with_shape(Shape::Door(Axis::X)).with_faces([door, door, jamb, jamb]),
+            'Y' => ground.with_shape(Shape::Door(Axis::Y)).with_faces([jamb, jamb, door, door]),
             _ => panic!("no tile is called {key}"),
         }
     }
@@ -138,14 +138,7 @@ pub fn with_alpha([red, green, blue]: Rgb, alpha: u8) -> Texel {
 
 /// Settings that show each texel as it is.
 pub fn nearest(width: u32, height: u32) -> Settings {
-    let mut settings = Settings::new(Size::new(width, height).unwrap());
-    settings.filter = Filter::Nearest;
-    settings
-}
-
-pub fn with<T>(mut value: T, change: impl FnOnce(&mut T)) -> T {
-    change(&mut value);
-    value
+    Settings::new(Size::new(width, height).unwrap()).with_filter(Filter::Nearest)
 }
 
 /// What the reference draws.
