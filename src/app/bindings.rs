@@ -3,7 +3,7 @@
 use strum::{Display, VariantArray};
 
 use crate::formats::Error;
-use crate::formats::document::{Table, suggestion};
+use crate::formats::document::{TomlTable, suggestion};
 
 /// Its name is its key in the settings file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
@@ -140,7 +140,7 @@ impl Default for Bindings {
 
 impl Bindings {
     /// The defaults, but for the actions that the table lists and the keys that it takes.
-    pub fn read(table: Table) -> Result<Self, Error> {
+    pub fn read(table: TomlTable) -> Result<Self, Error> {
         let actions: Vec<String> = Action::VARIANTS.iter().map(Action::to_string).collect();
         table.allow(&Vec::from_iter(actions.iter().map(String::as_str)))?;
         let (names, mut own) = (all_names(), Self(Vec::new()));

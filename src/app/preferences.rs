@@ -7,7 +7,7 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use super::bindings::{Action, Bindings};
 use super::store::Store;
-use crate::formats::document::{self, Table, Value};
+use crate::formats::document::{self, TomlTable, Value};
 use crate::formats::{Error, Source};
 use crate::render::{Filter, Settings};
 use crate::world::Difficulty;
@@ -113,7 +113,7 @@ impl Preferences {
         let entries = document::parse(&source)?;
         let mut keys = vec!["version", "keys"];
         keys.extend(Setting::VARIANTS.iter().map(<&str>::from));
-        let root = Table::root(&source, &entries, &keys, ("settings file", VERSION))?;
+        let root = TomlTable::root(&source, &entries, &keys, ("settings file", VERSION))?;
         let mut own = Self::default();
         for &setting in Setting::VARIANTS {
             root.read(setting.into(), |value| own.read(setting, value))?;

@@ -1,4 +1,4 @@
-//! The levels that are built in.
+//! The built-in levels: the TOML files of `assets/levels`, embedded in the program.
 
 use std::io;
 use std::path::Path;
@@ -24,15 +24,17 @@ pub(super) fn name_in(path: &Path) -> Option<&str> {
     path.to_str()?.strip_prefix("builtin:")
 }
 
-/// `path` is what messages call the level.
+/// Reads the built-in level `name`. Error messages call it `path`.
 pub(super) fn read(path: &Path, name: &str) -> Result<Loaded, Error> {
     let bytes = Embedded.read(format!("{name}.toml").as_ref()).map_err(|_| {
-        let (name, known) = (quoted(name), builtin_names().join(", "));
+        let name = quoted(name);
+        let known = builtin_names().join(", ");
         Error::in_file(path, format!("no built-in level is called {name}; there are: {known}"))
     })?;
     native::read(&Embedded, &Source::decode(path, bytes)?)
 }
 
+/// The embedded folder of levels, as a source of files.
 struct Embedded;
 
 impl Files for Embedded {

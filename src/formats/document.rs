@@ -1,7 +1,8 @@
-//! TOML values that know their place, so that every complaint about one can point at it.
+//! Typed access to a TOML document, with errors that point at the value at fault. Levels and the
+//! settings file are both read through it.
 //!
 //! The parsed tree is read directly, not through serde: many values may be either a string or a
-//! table, and serde's untagged enums lose both the place and the cause of a fault.
+//! table, and serde's untagged enums lose both the place and the cause of an error.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -15,9 +16,11 @@ use crate::formats::source::Source;
 use crate::limits::TOML_TOKENS;
 use crate::world::Rgb;
 
-/// A fault has the parser's message, and the likelier cause if its line was pasted from a web page.
+/// Parses a TOML file. If the line of a syntax error has a character that comes of pasting from a
+/// web page, such as a curly quote, the message names it as the likely cause.
 pub fn parse<'a>(source: &'a Source) -> Result<DeTable<'a>, Error> {
-    // The parsed tree takes a hundred bytes for each value, however short.
+    // The parsed tree takes a hundred bytes for each value, however short, so tokens are counted
+    // first.
     if let Some(token) = toml_parser::Source::new(&source.text).lex().nth(TOML_TOKENS) {
         let cause = format!("the file has over {TOML_TOKENS} words and signs, which is the limit");
         return Err(source.error(token.span().start(), cause));
@@ -31,11 +34,13 @@ pub fn parse<'a>(source: &'a Source) -> Result<DeTable<'a>, Error> {
     })
 }
 
+/// A TOML value, with its key and its place in the file.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     source: &'a Source<'a>,
+    /// The keys of the document's top level, for advice when one of them is misplaced.
     root_keys: &'a [&'a str],
-    /// The key that it stands under.
+    /// The key that the value stands under. An item of a list has the list's key.
     pub key: &'a str,
     key_offset: usize,
     value: &'a Spanned<DeValue<'a>>,
@@ -46,14 +51,17 @@ impl<'a> Value<'a> {
         self.value.get_ref()
     }
 
+    /// Makes an error that points at the value.
     pub fn error(self, cause: impl Display) -> Error {
         self.source.error(self.value.span().start, cause)
     }
 
+    /// Makes an error that points at the key.
     pub fn key_error(self, cause: impl Display) -> Error {
         self.source.error(self.key_offset, cause)
     }
 
+    /// Makes an error of the form "KEY must be WHAT, not VALUE".
     pub fn expected(self, what: impl Display) -> Error {
         let found = match self.raw() {
             DeValue::Table(_) => "a table".to_owned(),
@@ -71,7 +79,7 @@ impl<'a> Value<'a> {
         self.raw().as_bool().ok_or_else(|| self.expected("true or false"))
     }
 
-    /// Any number, whole or not.
+    /// Returns the value as a float, whether it is written as an integer or as a float.
     pub fn as_number(self) -> Option<f64> {
         match self.raw() {
             DeValue::Float(float) => float.as_str().parse().ok(),
@@ -89,6 +97,7 @@ impl<'a> Value<'a> {
         })
     }
 
+    /// Reads a whole number within `range`. A float such as `2.0` is accepted too.
     pub fn whole(self, range: RangeInclusive<u32>) -> Result<u32, Error> {
         let whole = self.as_number().filter(|&n| f64::from(n as u32) == n).map(|n| n as u32);
         whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
@@ -107,7 +116,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The one of `choices` whose name this is.
+    /// Returns the item of `choices` that this string names.
     pub fn one_of<T>(
         self,
         choices: &'static [T],
@@ -118,16 +127,17 @@ impl<'a> Value<'a> {
         chosen.ok_or_else(|| self.expected(format!("one of {}", names())))
     }
 
-    /// A table with no other keys than these.
-    pub fn table(self, keys: &[&str]) -> Result<Table<'a>, Error> {
+    /// Reads a table, and refuses any key that is not in `keys`.
+    pub fn table(self, keys: &[&str]) -> Result<TomlTable<'a>, Error> {
         let table = self.any_table()?;
-        table.allow(keys).map(|()| table)
+        table.allow(keys)?;
+        Ok(table)
     }
 
-    /// A table whose keys are the user's to choose.
-    pub fn any_table(self) -> Result<Table<'a>, Error> {
+    /// Reads a table whose keys are the user's to choose.
+    pub fn any_table(self) -> Result<TomlTable<'a>, Error> {
         let entries = self.raw().as_table().ok_or_else(|| self.expected("a table"))?;
-        Ok(Table {
+        Ok(TomlTable {
             source: self.source,
             root_keys: self.root_keys,
             offset: self.value.span().start,
@@ -140,7 +150,7 @@ impl<'a> Value<'a> {
         Ok(items.iter().map(move |value| Self { value, ..self }))
     }
 
-    /// A message about the byte `index` of this string.
+    /// Makes an error that points at the byte `index` of this string.
     pub fn error_in_string(self, index: usize, cause: impl Display) -> Error {
         self.source.error(self.offset_in_string(index), cause)
     }
@@ -165,6 +175,8 @@ impl<'a> Value<'a> {
             if at >= index {
                 break;
             }
+            // How many bytes the character takes in the file: `\xHH`, `\uHHHH`, `\UHHHHHHHH`, a
+            // short escape such as `\n`, or the character itself.
             let length = match rest.as_bytes() {
                 [b'\\', b'x', ..] if has_escapes => 4,
                 [b'\\', b'u', ..] if has_escapes => 6,
@@ -178,16 +190,18 @@ impl<'a> Value<'a> {
     }
 }
 
+/// A TOML table, with its place in the file.
 #[derive(Clone, Copy)]
-pub struct Table<'a> {
+pub struct TomlTable<'a> {
     pub source: &'a Source<'a>,
     root_keys: &'a [&'a str],
     offset: usize,
     entries: &'a DeTable<'a>,
 }
 
-impl<'a> Table<'a> {
-    /// The top of a kind of file, which has no other keys than these and no newer `version`.
+impl<'a> TomlTable<'a> {
+    /// Reads the top level of a document. It must have a `version` of at most `newest`, and no key
+    /// outside `root_keys`. Messages call the document a `kind`, such as "level".
     pub fn root(
         source: &'a Source<'a>,
         entries: &'a DeTable<'a>,
@@ -195,7 +209,7 @@ impl<'a> Table<'a> {
         (kind, newest): (&str, u32),
     ) -> Result<Self, Error> {
         let root = Self { source, root_keys, offset: 0, entries };
-        // Before the keys are checked, since a later version may have more of them.
+        // The version is checked before the keys, since a later version may have more of them.
         if let Some(value) = root.get("version")
             && let version = value.whole(1..=u32::MAX)?
             && version > newest
@@ -206,16 +220,17 @@ impl<'a> Table<'a> {
             )));
         }
         root.allow(root_keys)?;
-        let unversioned =
-            || root.error(format!("a {kind} starts with the line `version = {newest}`"));
-        root.get("version").map(|_| root).ok_or_else(unversioned)
+        if root.get("version").is_none() {
+            return Err(root.error(format!("a {kind} starts with the line `version = {newest}`")));
+        }
+        Ok(root)
     }
 
     pub fn error(self, cause: impl Display) -> Error {
         self.source.error(self.offset, cause)
     }
 
-    /// Its values, in the order of the file.
+    /// Returns the table's values in the order of the file.
     pub fn values(self) -> Vec<Value<'a>> {
         let mut values: Vec<_> = self.entries.iter().map(|entry| self.value(entry)).collect();
         values.sort_by_key(|value| value.key_offset);
@@ -235,7 +250,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Refuses any other key than these.
+    /// Refuses the first key that is not in `keys`, with advice on what was probably meant.
     pub fn allow(self, keys: &[&str]) -> Result<(), Error> {
         let Some(stray) = self.values().into_iter().find(|value| !keys.contains(&value.key)) else {
             return Ok(());
@@ -256,7 +271,8 @@ impl<'a> Table<'a> {
         self.get(key).ok_or_else(|| self.error(format!("`{key}` is missing here")))
     }
 
-    /// The value of a key that means something only beside `owner`, which `applies` tells of.
+    /// Returns the value of a key that makes sense only together with something else. If `applies`
+    /// is false and the key is present, the error says that it needs `owner` beside it.
     pub fn only_if(
         self,
         applies: bool,
@@ -280,7 +296,7 @@ impl<'a> Table<'a> {
         self.get(key).map(parse).transpose()
     }
 
-    /// Replaces a default, if the key is present.
+    /// Overwrites `default` with the parsed value of `key`, if the key is present.
     pub fn update<T>(
         self,
         key: &str,
@@ -297,10 +313,13 @@ impl<'a> Table<'a> {
 /// Advice for a key of the top level that TOML has put in the table above it.
 pub const MISPLACED: &str = "if it belongs to the whole file, move it above the first [table]";
 
-/// A question that names the known word nearest to a misspelt one, if any is near.
+/// Returns "did you mean ...?" with the known word that is nearest to `word` by edit distance
+/// (optimal string alignment), or `None` if no word is near.
 pub fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
     let word = word.to_lowercase();
+    // One typing mistake is allowed for every three letters, and three at most.
     let most_edits = (word.len() / 3).clamp(1, 3);
+    // The distance takes quadratic time and names may come from the file, so long ones are skipped.
     let alike =
         known.filter(|name| name.len() <= 64 && name.len().abs_diff(word.len()) <= most_edits);
     let (edits, name) =

@@ -1,15 +1,17 @@
-//! Messages that point into a file, and are safe to print whatever the file holds.
+//! The error type of all readers. A message points into the file as a compiler's does, and is safe
+//! to print to a terminal whatever the file holds.
 
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-/// Characters of a line that are shown on either side of a fault.
+/// How many characters of the line are shown on either side of the error, to fit a terminal.
 const CONTEXT_CHARS: usize = 48;
-/// Characters of a word that a cause repeats.
+/// How many characters of a word from the file a message repeats.
 const QUOTED_CHARS: usize = 40;
-/// Characters of a cause or a name. Other crates' messages repeat their input whole.
+/// How many characters of a message or a name are printed. Other crates' messages repeat their
+/// input whole, however long it is.
 const PRINTED_CHARS: usize = 400;
 
 /// What is wrong with a file, and where.
@@ -33,11 +35,12 @@ struct Place {
 }
 
 impl Error {
+    /// Makes an error about the file as a whole, with no line or column.
     pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
         Self { path: path.to_owned(), cause: printable(&cause.to_string()), place: None }
     }
 
-    /// A fault between the two parts of a line.
+    /// Adds a place to the error: it is on line `line`, between the texts `before` and `after`.
     pub(super) fn in_line(self, line: usize, before: &str, after: &str) -> Self {
         let column = before.chars().count() + 1;
         let mut excerpt = match before.char_indices().nth_back(CONTEXT_CHARS) {
@@ -84,12 +87,13 @@ impl Display for Error {
 
 impl std::error::Error for Error {}
 
-/// A word from a file, in backticks, for a cause.
+/// Puts a word from a file in backticks for a message, shortened and safe to print.
 pub(super) fn quoted(word: impl Display) -> String {
     let word = word.to_string();
     let mut characters = word.chars();
     match (characters.next(), characters.next()) {
-        // It may be invisible, or look just like a character that would have been right.
+        // A lone character gets its code point too, since it may be invisible, or look just like
+        // one that would have been right.
         (Some(only), None) if !only.is_ascii_graphic() => {
             format!("`{}` (U+{:04X})", printable(&word), u32::from(only))
         }
@@ -97,7 +101,7 @@ pub(super) fn quoted(word: impl Display) -> String {
     }
 }
 
-/// Text of modest length, with nothing in it that a terminal would obey.
+/// Shortens text, and replaces the control characters that a terminal would obey.
 pub fn printable(text: &str) -> String {
     shortened(text, PRINTED_CHARS)
 }
@@ -105,7 +109,7 @@ pub fn printable(text: &str) -> String {
 fn shortened(text: &str, most_chars: usize) -> String {
     let harmless = |character: char| match character {
         '\t' | '\n' | '\u{2028}' | '\u{2029}' => ' ',
-        // These reverse the direction of writing.
+        // These are the bidirectional controls, which reverse the direction of writing.
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
         _ if character.is_control() => char::REPLACEMENT_CHARACTER,
         _ => character,

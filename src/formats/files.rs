@@ -1,4 +1,5 @@
-//! Where bytes come from.
+//! The virtual file system that every reader goes through, so that a level loads in the same way
+//! from a disk, from memory or in a browser.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -9,24 +10,28 @@ use std::sync::Arc;
 
 use crate::limits;
 
-/// A place that levels and their textures are read from.
+/// A virtual file system: the place that levels and their textures are read from.
+#[doc(alias = "vfs", alias = "FileSystem")]
 pub trait Files {
-    /// The whole of a file, which has at most [`limits::FILE_BYTES`].
+    /// Reads a whole file, which may have at most [`limits::FILE_BYTES`].
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
-    /// The paths of what a folder holds, in any order. Only games that span files need it.
+    /// Lists the paths in a folder, in any order. Only games that span several files need it.
     fn list(&self, _folder: &Path) -> io::Result<Vec<PathBuf>> {
         Err(ErrorKind::NotADirectory.into())
     }
 }
 
-/// The file system. Only regular files are read, so a pipe or a device cannot hang a reader.
+/// The [`Files`] of the operating system's file system. Only regular files are read, so a pipe or a
+/// device cannot hang a reader.
 #[derive(Clone, Copy, Debug, Default)]
+#[doc(alias = "DiskFiles")]
 pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        // Asked before opening, since opening a pipe waits for its writer.
+        // The kind of file is checked before it is opened, since opening a pipe waits for its
+        // writer.
         let metadata = fs::metadata(path)?;
         if metadata.is_dir() {
             return Err(io::Error::new(ErrorKind::IsADirectory, "this is a folder, not a file"));
@@ -36,7 +41,7 @@ impl Files for Disk {
         }
         check_length(metadata.len())?;
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        // The file may still be growing.
+        // The file may still be growing, so the read is bounded and its length checked again.
         File::open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
         check_length(bytes.len() as u64)?;
         Ok(bytes)
@@ -48,50 +53,54 @@ impl Files for Disk {
     }
 }
 
-/// Files held in memory, by path. A clone shares their bytes.
+/// An in-memory file system: [`Files`] held by path. A clone shares their bytes.
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "MemoryFiles")]
 pub struct Memory(HashMap<PathBuf, Arc<Vec<u8>>>);
 
 impl Memory {
     /// Adds a file, or replaces it.
     #[must_use]
     pub fn with(mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
-        self.0.insert(direct(&path.into()), Arc::new(bytes.into()));
+        self.0.insert(normalise(&path.into()), Arc::new(bytes.into()));
         self
     }
 }
 
 impl Files for Memory {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let bytes = self.0.get(&direct(path)).ok_or(ErrorKind::NotFound)?;
+        let bytes = self.0.get(&normalise(path)).ok_or(ErrorKind::NotFound)?;
         check_length(bytes.len() as u64)?;
         Ok(bytes.to_vec())
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        let folder = direct(folder);
+        let folder = normalise(folder);
         let inside = self.0.keys().filter(|path| path.parent() == Some(&folder));
         let paths: Vec<PathBuf> = inside.cloned().collect();
         if paths.is_empty() { Err(ErrorKind::NotFound.into()) } else { Ok(paths) }
     }
 }
 
-/// A path without its `.` and `..`.
-fn direct(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut direct, part| {
+/// Resolves the `.` and `..` of a path, without asking any file system.
+fn normalise(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir => _ = direct.pop(),
-            _ => direct.push(part),
+            Component::ParentDir => {
+                normal.pop();
+            }
+            _ => normal.push(part),
         }
-        direct
-    })
+    }
+    normal
 }
 
-/// Files that remember which of them were asked for.
+/// A wrapper that records which files were read, so that they can be watched for edits.
 pub(crate) struct RecordingFiles<'a> {
     files: &'a dyn Files,
-    /// Each with whether it could be read.
+    /// Each path that was asked for, and whether it could be read.
     asked: RefCell<Vec<(PathBuf, bool)>>,
 }
 
@@ -100,7 +109,8 @@ impl<'a> RecordingFiles<'a> {
         Self { files, asked: RefCell::default() }
     }
 
-    /// Each once, in the order of asking.
+    /// Returns each path once, in the order in which they were asked for. Those that could not be
+    /// read are included only if `with_missing` is set.
     pub fn paths(self, with_missing: bool) -> Vec<PathBuf> {
         let mut seen = HashSet::new();
         let asked = self.asked.into_inner().into_iter();

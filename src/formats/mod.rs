@@ -1,4 +1,7 @@
-//! Level files in, a [`Level`] out. `docs/levels.md` and `docs/formats.md` describe each format.
+//! Reads a [`Level`] from a file in any of the supported formats, and writes one as TOML.
+//!
+//! [`load`] recognises the format and hands the file to its reader. `docs/levels.md` and
+//! `docs/formats.md` describe each format.
 //!
 //! ```
 //! use gridcast::formats::{Memory, Options, load};
@@ -13,14 +16,12 @@ pub(crate) mod art;
 mod builtin;
 mod cub3d;
 pub(crate) mod document;
-mod drawing;
 mod error;
 mod files;
-mod masonry;
+mod image_map;
 mod movingai;
 mod native;
 mod picture;
-mod plan;
 mod source;
 mod start;
 #[cfg(any(test, fuzzing))]
@@ -29,6 +30,8 @@ pub(crate) mod testing;
 mod tests;
 mod text;
 mod tiled;
+mod tilemap;
+mod wall_grid;
 mod walls;
 mod wolf3d;
 mod xpm;
@@ -46,36 +49,73 @@ pub(crate) use source::Source;
 
 use crate::world::{Difficulty, Level};
 
-/// The start of the built-in campaign.
+/// The first level of the built-in campaign.
 pub(crate) const FIRST_LEVEL: &str = "builtin:gatehouse";
 
-/// Choices that a file leaves to its reader.
+/// The options of [`load`]: choices that a file leaves to its reader.
+///
+/// ```
+/// use gridcast::formats::{Memory, Options, load};
+/// use gridcast::world::Difficulty;
+///
+/// let files = Memory::default().with("two.txt", "One\n##\n#.\n\nTwo\n###\n#..");
+/// let options = Options::default().with_map(1).with_difficulty(Difficulty::Easy);
+/// assert_eq!(load(&files, "two.txt".as_ref(), &options)?.level.name, "Two");
+/// # Ok::<(), gridcast::formats::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// Which of the file's maps to read, from 0. A text file with several needs it.
+    /// Which of the file's maps to read, counted from 0. A text file with several grids needs it.
+    /// Messages call it `--map`.
     pub map: Option<usize>,
-    /// A file of 256 colours, for a game whose pictures come without theirs.
+    /// A file of 256 colours for Wolfenstein 3D, whose data files have no palette. Messages call it
+    /// `--palette`.
     pub palette: Option<PathBuf>,
-    /// Leaves out the enemies of harder games.
+    /// Enemies that appear only above this difficulty are left out. `None` keeps them all.
     pub difficulty: Option<Difficulty>,
 }
 
-/// A level, and what was learned in reading it.
+impl Options {
+    /// Sets [`map`](Self::map), the number of the map to read.
+    #[must_use]
+    pub fn with_map(mut self, map: usize) -> Self {
+        self.map = Some(map);
+        self
+    }
+
+    /// Sets [`palette`](Self::palette), the path of the palette file.
+    #[must_use]
+    pub fn with_palette(mut self, palette: impl Into<PathBuf>) -> Self {
+        self.palette = Some(palette.into());
+        self
+    }
+
+    /// Sets [`difficulty`](Self::difficulty), which decides the enemies that are kept.
+    #[must_use]
+    pub fn with_difficulty(mut self, difficulty: Difficulty) -> Self {
+        self.difficulty = Some(difficulty);
+        self
+    }
+}
+
+/// The result of [`load`]: a level, and what was learned in reading it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(alias = "LoadResult")]
 pub struct Loaded {
-    /// It has passed [`Level::check`], and is named by its title or else by its file.
+    /// The level. It has passed [`Level::check`], and is named by its title or else by its file.
     pub level: Level,
-    /// `"gridcast"`, `"text"`, `"movingai"`, `"wolf3d"`, `"cub3d"`, `"tiled"` or `"picture"`.
+    /// The file's format: `"gridcast"`, `"text"`, `"movingai"`, `"wolf3d"`, `"cub3d"`, `"tiled"` or
+    /// `"picture"`.
     pub format: &'static str,
     /// What looked wrong, but did not stop the reading.
     pub warnings: Vec<Error>,
-    /// Every file that was read. None for a built-in level.
+    /// Every file that was read. It is empty for a built-in level.
     pub sources: Vec<PathBuf>,
-    /// The number and the name of each map, if the level is one of a game's.
+    /// The number and the name of each of the game's maps, if the level is from Wolfenstein 3D.
     pub maps: Vec<(usize, String)>,
-    /// In a format with mandatory rules, whether the level keeps to them or uses more.
+    /// For a cub3D scene, whether it keeps to the mandatory rules and uses no bonus feature.
     pub(crate) is_mandatory: Option<bool>,
 }
 
@@ -104,9 +144,11 @@ pub fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded,
     Ok(loaded)
 }
 
-/// Of files that came together, those that are likeliest to be levels, by their names.
+/// Picks, by their names alone, the likeliest levels among files that were dropped together.
 #[cfg(any(test, feature = "web"))]
 pub(crate) fn likeliest_levels(mut paths: Vec<String>) -> Vec<String> {
+    // A lower rank is likelier. Level formats come first, then unknown files (which may be text
+    // grids), images, files that only accompany a level, and hidden files.
     let rank = |path: &String| {
         let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
         match name.rsplit_once('.').unwrap_or((&name, "")) {
@@ -123,14 +165,16 @@ pub(crate) fn likeliest_levels(mut paths: Vec<String>) -> Vec<String> {
     paths
 }
 
+/// Whether a path has the form `builtin:NAME`.
 pub(crate) fn is_builtin(path: &Path) -> bool {
     builtin::name_in(path).is_some()
 }
 
+/// Recognises the format of a level that is a single file, and calls its reader.
 fn read_file(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded, Error> {
     let bytes = read_bytes(files, path)?;
-    if drawing::recognises(path, &bytes) {
-        return expect_one_map(path, options).and_then(|()| drawing::read(path, &bytes));
+    if image_map::recognises(path, &bytes) {
+        return expect_one_map(path, options).and_then(|()| image_map::read(path, &bytes));
     }
     let source = Source::decode(path, bytes)?;
     let read: fn(&dyn Files, &Source) -> _ = if native::recognises(&source) {
@@ -142,7 +186,7 @@ fn read_file(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded
     } else if movingai::recognises(&source) {
         |_, source| movingai::read(source)
     } else {
-        // Text grids have no mark of their own, so they come last.
+        // Text grids have no signature, so they are tried last.
         return text::read(&source, options);
     };
     expect_one_map(path, options).and_then(|()| read(files, &source))
@@ -156,11 +200,12 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
+/// Refuses a choice of map, other than the first, in a format that holds only one.
 fn expect_one_map(path: &Path, options: &Options) -> Result<(), Error> {
     match options.map {
         None | Some(0) => Ok(()),
         Some(map) => {
-            Err(Error::in_file(path, format!("there is no map {map}; the only one is --map 0")))
+            Err(Error::in_file(path, format!("there is no map {map}; the only one is map 0")))
         }
     }
 }

@@ -1,17 +1,19 @@
-//! Maps of the Moving AI pathfinding benchmarks: four lines of header, then a character a cell.
+//! Reads the `.map` files of the Moving AI pathfinding benchmarks: four lines of header, then one
+//! character for each cell.
 
 use super::error::quoted;
-use super::plan::{Cell, Plan};
-use super::source::{Source, Span};
+use super::source::{Source, TextSpan};
+use super::wall_grid::{GridCell, WallGrid};
 use super::{Error, Loaded};
 use crate::limits;
 
+/// The message for any error in the header.
 const HEADER: &str =
     "a Moving AI map starts with lines `type octile`, `height N`, `width N`, `map`";
-/// Lines at the top of a file in which the header is looked for, blank ones aside.
+/// The header is looked for in this many non-blank lines, which leaves room for a title above it.
 const SEARCHED_LINES: usize = 16;
 
-/// Whether the file has a Moving AI header, be it a damaged one.
+/// Whether the file has a Moving AI header, even a damaged one.
 pub(super) fn recognises(source: &Source) -> bool {
     header_start(source).is_some()
 }
@@ -26,7 +28,7 @@ fn header_start(source: &Source) -> Option<usize> {
     let is_named = source.has_extension("map");
     let is_complete = has(Key::Width) && has(Key::Height) && has(Key::Map);
     let recognised = is_octile || (is_complete && (has(Key::Type) || is_named));
-    entries.first().filter(|_| recognised).map(|entry| entry.offset)
+    if recognised { Some(entries.first()?.offset) } else { None }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,11 +43,11 @@ enum Key {
 struct Entry<'a> {
     offset: usize,
     key: Key,
-    value: Span<'a>,
+    value: TextSpan<'a>,
 }
 
 impl<'a> Entry<'a> {
-    fn parse(line: Span<'a>) -> Option<Self> {
+    fn parse(line: TextSpan<'a>) -> Option<Self> {
         let text = line.text.trim();
         let keys = [
             ("type", Key::Type),
@@ -62,10 +64,12 @@ impl<'a> Entry<'a> {
         (key != Key::Map || value.is_empty()).then_some(entry)
     }
 
+    /// Reads the value as a width or a height, in cells.
     fn side(&self, source: &Source) -> Result<usize, Error> {
         let side = self.value.text.parse().ok();
         side.filter(|side| (1..=limits::MAP_SIDE as usize).contains(side)).ok_or_else(|| {
-            let (value, most) = (quoted(self.value.text), limits::MAP_SIDE);
+            let value = quoted(self.value.text);
+            let most = limits::MAP_SIDE;
             source
                 .error(self.value.offset, format!("a side must be 1 to {most} cells, not {value}"))
         })
@@ -75,11 +79,11 @@ impl<'a> Entry<'a> {
 pub(super) fn read(source: &Source) -> Result<Loaded, Error> {
     let whole = source.whole();
     let body = whole.between(header_start(source).unwrap_or(0), whole.end());
-    let lines = body.lines().map(Span::trim).take_while(|line| !line.text.starts_with("```"));
+    let lines = body.lines().map(TextSpan::trim).take_while(|line| !line.text.starts_with("```"));
     let mut lines = lines.filter(|line| !line.text.is_empty());
     let [width, height] = read_header(source, &mut lines)?;
 
-    let mut plan = Plan::new(source, body.offset, [width, height])?;
+    let mut wall_grid = WallGrid::new(source, body.offset, [width, height])?;
     for y in 0..height {
         let row = lines.next().ok_or_else(|| {
             let cause = format!("the map ends after {y} rows, but its height is {height}");
@@ -89,7 +93,7 @@ pub(super) fn read(source: &Source) -> Result<Loaded, Error> {
             let cell = cell_of(character).ok_or_else(|| {
                 source.error(offset, format!("{} is not a kind of terrain", quoted(character)))
             })?;
-            plan.set(x, y, cell, offset)?;
+            wall_grid.set(x, y, cell, offset)?;
         }
         let cells = row.text.chars().count();
         if cells != width {
@@ -101,13 +105,13 @@ pub(super) fn read(source: &Source) -> Result<Loaded, Error> {
         let cause = format!("the map goes on past its height of {height} rows");
         return Err(source.error(extra.offset, cause));
     }
-    Ok(Loaded::new(plan.furnish()?, "movingai", Vec::new()))
+    Ok(Loaded::new(wall_grid.into_level()?, "movingai", Vec::new()))
 }
 
 /// Reads up to the line `map`, and gives the width and the height.
 fn read_header<'a>(
     source: &Source,
-    lines: impl Iterator<Item = Span<'a>>,
+    lines: impl Iterator<Item = TextSpan<'a>>,
 ) -> Result<[usize; 2], Error> {
     let mut size = [None; 2];
     for line in lines {
@@ -123,22 +127,23 @@ fn read_header<'a>(
     Err(source.error(source.text.trim_end().len(), HEADER))
 }
 
-fn cell_of(character: char) -> Option<Cell> {
+fn cell_of(character: char) -> Option<GridCell> {
     Some(match character {
-        '.' | 'G' | 'S' => Cell::Open,
-        '@' => Cell::Wall(1),
-        'O' => Cell::Wall(2),
-        // Trees are mossy, and water is slate.
-        'T' => Cell::Wall(4),
-        'W' => Cell::Wall(6),
-        _ if character.is_ascii_graphic() => Cell::Wall(character.into()),
+        // These are passable ground and swamp. `@` and `O` are out of bounds.
+        '.' | 'G' | 'S' => GridCell::Open,
+        '@' => GridCell::Wall(1),
+        'O' => GridCell::Wall(2),
+        // Trees get the mossy wall, and water the slate one.
+        'T' => GridCell::Wall(4),
+        'W' => GridCell::Wall(6),
+        _ if character.is_ascii_graphic() => GridCell::Wall(character.into()),
         _ => return None,
     })
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::formats::testing::{assert_refused, drawing, loaded};
+    use crate::formats::testing::{assert_refused, loaded, wall_numbers};
 
     const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n@.GS\nOTWX\n";
 
@@ -152,7 +157,7 @@ mod tests {
             ("a.map", MAP.replace("height 2\nwidth 4", "Width\t4\nHeight  2")),
         ] {
             let loaded = loaded(name, &text);
-            assert_eq!(drawing(&loaded.level), "1 . . ./2 4 6 88", "{text:?}");
+            assert_eq!(wall_numbers(&loaded.level), "1 . . ./2 4 6 88", "{text:?}");
             assert_eq!((loaded.format, loaded.level.name.as_str()), ("movingai", "a"));
         }
     }

@@ -1,4 +1,5 @@
-//! Picture files, and textures made of them.
+//! Decodes PNG, BMP and PNM files, and cuts sprite sheets into textures. An image's size is checked
+//! against the limits before its pixels are decoded.
 
 use std::io::Cursor;
 
@@ -22,7 +23,7 @@ pub(super) enum PictureError {
     Mask { mask: (u32, u32), picture: (u32, u32) },
 }
 
-/// How a sheet is cut: frames across, views down.
+/// How a sprite sheet is cut: animation frames run across it, and viewing angles down it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     pub frames: u32,
@@ -33,7 +34,7 @@ impl Layout {
     pub const SINGLE: Self = Self { frames: 1, views: 1 };
 }
 
-/// The pictures of one texture, side by side as in their file.
+/// A sprite sheet: the pictures of one texture, side by side as in their file.
 pub(super) struct Sheet {
     colours: RgbaImage,
     glow: Option<image::GrayImage>,
@@ -41,6 +42,7 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
+    /// Makes a sheet of one texel.
     pub fn plain(rgba: [u8; 4]) -> Self {
         Self {
             colours: RgbaImage::from_pixel(1, 1, rgba.into()),
@@ -56,7 +58,8 @@ impl Sheet {
     /// Takes each texel's glow from the brightness of a picture of the same size.
     pub fn with_glow_mask(self, bytes: &[u8]) -> Result<Self, PictureError> {
         let glow = decode(bytes, self.layout)?.into_luma_alpha8();
-        let (mask, picture) = (glow.dimensions(), self.colours.dimensions());
+        let mask = glow.dimensions();
+        let picture = self.colours.dimensions();
         if mask != picture {
             return Err(PictureError::Mask { mask, picture });
         }
@@ -67,6 +70,7 @@ impl Sheet {
         Ok(Self { glow: Some(image::GrayImage::from_fn(mask.0, mask.1, over_black)), ..self })
     }
 
+    /// Cuts the sheet into the frames and views of a texture.
     pub fn cut(&self) -> Result<Texture, LevelError> {
         let (width, height) = self.colours.dimensions();
         Texture::from_sheet(width, height, self.layout.frames, self.layout.views, |x, y| {
@@ -76,7 +80,7 @@ impl Sheet {
     }
 }
 
-/// Multiplies two fractions of 255.
+/// Multiplies two 8-bit channels, in which 255 stands for 1, and rounds to the nearest.
 pub(super) fn scale(value: u8, by: u8) -> u8 {
     ((u32::from(value) * u32::from(by) + 127) / 255) as u8
 }
@@ -98,10 +102,12 @@ pub(super) fn decode_large(bytes: &[u8]) -> Result<RgbaImage, PictureError> {
     Ok(DynamicImage::from_decoder(decoder)?.into_rgba8())
 }
 
+/// Decodes a sprite sheet, unless one of its pictures or all of them together are too large.
 fn decode(bytes: &[u8], layout: Layout) -> Result<DynamicImage, PictureError> {
     let decoder = open(bytes)?;
     let (sheet_width, sheet_height) = decoder.dimensions();
-    let (width, height) = (sheet_width / layout.frames.max(1), sheet_height / layout.views.max(1));
+    let width = sheet_width / layout.frames.max(1);
+    let height = sheet_height / layout.views.max(1);
     if width.max(height) > limits::TEXTURE_SIDE {
         return Err(LevelError::TextureSize { width, height }.into());
     }

@@ -1,4 +1,4 @@
-//! A file as text, and places in it.
+//! Decodes a file as text, and tracks byte offsets in it so that errors can name a line and column.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -12,14 +12,16 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    /// Decodes UTF-8, or UTF-16 if the bytes start with its byte-order mark.
     pub fn decode(path: &'a Path, bytes: Vec<u8>) -> Result<Self, Error> {
         let mut text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        // A file may be large, so its bytes are freed before the text is copied again below.
         drop(bytes);
         if text.contains('\0') {
             let cause = "this is not text, in UTF-8 or with a byte-order mark";
             return Err(Error::in_file(path, cause));
         }
-        // The first is what comes of writing `\r\n` to a file in text mode on Windows.
+        // `\r\r\n` is what comes of writing `\r\n` to a file in text mode on Windows.
         for ending in ["\r\r\n", "\r\n", "\r"] {
             if text.contains(ending) {
                 text = text.replace(ending, "\n");
@@ -28,18 +30,19 @@ impl<'a> Source<'a> {
         Ok(Self { path, text })
     }
 
-    /// Whether the file's name ends so, in any letter case.
+    /// Whether the file's name has this extension, in any letter case.
     pub fn has_extension(&self, extension: &str) -> bool {
         self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
     }
 
-    /// The first lines that are not blank, where the signs of a format are looked for.
+    /// The first non-blank lines, where the signature of a format is looked for. Sixteen leave room
+    /// for a title, a comment or cub3D's other settings above it.
     pub fn head(&self) -> impl Iterator<Item = &str> + Clone {
         self.text.lines().map(str::trim).filter(|line| !line.is_empty()).take(16)
     }
 
-    pub fn whole(&self) -> Span<'_> {
-        Span { text: &self.text, offset: 0 }
+    pub fn whole(&self) -> TextSpan<'_> {
+        TextSpan { text: &self.text, offset: 0 }
     }
 
     /// The line, from 1, that holds the byte at `offset`.
@@ -47,7 +50,7 @@ impl<'a> Source<'a> {
         self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
     }
 
-    /// A message about the byte at `offset`.
+    /// Makes an error that points at the byte `offset`.
     pub fn error(&self, offset: usize, cause: impl Display) -> Error {
         let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
         let before = before.rsplit('\n').next().unwrap_or_default();
@@ -56,21 +59,21 @@ impl<'a> Source<'a> {
     }
 }
 
-/// A piece of a file that knows where it came from.
+/// A slice of a file's text, with its offset in the file.
 #[derive(Clone, Copy, Debug)]
-pub struct Span<'a> {
+pub struct TextSpan<'a> {
     pub text: &'a str,
     /// Bytes from the start of the file.
     pub offset: usize,
 }
 
-impl<'a> Span<'a> {
-    /// The offset just past it.
+impl<'a> TextSpan<'a> {
+    /// The offset of the first byte after the span.
     pub fn end(self) -> usize {
         self.offset + self.text.len()
     }
 
-    /// The span of `part`, which is a slice of this one's text.
+    /// Returns the span of `part`, which must be a slice of this span's text.
     pub fn of(self, part: &'a str) -> Self {
         let offset = self.offset + (part.as_ptr().addr() - self.text.as_ptr().addr());
         Self { text: part, offset }

@@ -1,4 +1,7 @@
-//! Where the player starts, and which way they face, as far as a file leaves that open.
+//! Chooses the player's start and heading, where a file gives none.
+//!
+//! A scanline flood fill finds the largest connected open area. A sample of its cells is then
+//! scored by the room around each and by the view from it.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -13,30 +16,33 @@ use crate::world::{Camera, Level, Shape, Tile};
 /// East, south, west and north, with their angles in degrees.
 const HEADINGS: [(IVec2, f64); 4] =
     [(IVec2::X, 0.0), (IVec2::Y, 90.0), (IVec2::NEG_X, 180.0), (IVec2::NEG_Y, 270.0)];
-/// A view longer than this only makes its wall small.
+/// The length of view that scores best. A longer one only makes the wall at its end small.
 const BEST_VIEW_CELLS: i32 = 24;
-/// More room around the start than this is no better.
+/// A start scores no better for having more open cells than this on every side.
 const BEST_CLEARANCE_CELLS: usize = 2;
-/// About how many cells have their views compared, so that the work stays linear.
+/// About this many cells are scored. Scoring walks along a row and a column, so a fixed count keeps
+/// the work linear in the size of the map.
 const CANDIDATES: usize = 512;
 
-/// The start that a letter of a grid stands for: its angle in degrees, if it has one.
+/// Returns `Some` if a grid's letter marks the start. Inside it is the angle in degrees, which `P`
+/// and `@` leave open.
 pub(super) fn of_letter(letter: char) -> Option<Option<f64>> {
     let heading = "ESWN".find(letter).map(|index| Some(HEADINGS[index].1));
     heading.or(matches!(letter, 'P' | '@').then_some(None))
 }
 
-/// The one start that a grid may mark.
+/// Collects the start that a grid marks, and refuses a second one.
 #[derive(Default)]
-pub(super) struct Marker(Option<Mark>);
+pub(super) struct StartMarker(Option<MarkedStart>);
 
-struct Mark {
+struct MarkedStart {
     offset: usize,
     cell: IVec2,
     angle_deg: Option<f64>,
 }
 
-impl Marker {
+impl StartMarker {
+    /// Records the start that is written at the byte `offset`.
     pub fn set(
         &mut self,
         source: &Source,
@@ -44,26 +50,33 @@ impl Marker {
         cell: IVec2,
         angle_deg: Option<f64>,
     ) -> Result<(), Error> {
-        let Some(first) = self.0.replace(Mark { offset, cell, angle_deg }) else { return Ok(()) };
-        let line = source.line_of(first.offset);
-        Err(source.error(offset, format!("this is a second start; the first is on line {line}")))
+        if let Some(first) = &self.0 {
+            let line = source.line_of(first.offset);
+            let cause = format!("this is a second start; the first is on line {line}");
+            return Err(source.error(offset, cause));
+        }
+        self.0 = Some(MarkedStart { offset, cell, angle_deg });
+        Ok(())
     }
 
+    /// The camera at the marked start, if there is one.
     pub fn camera(&self, level: &Level) -> Option<Camera> {
         self.0.as_ref().map(|mark| camera_in(level, mark.cell, mark.angle_deg))
     }
 }
 
-/// A start in the largest open area, clear of walls if it can be, facing a long view.
+/// Chooses a start in the largest open area, clear of walls if possible, and facing a long view.
 pub(super) fn choose(level: &Level) -> Camera {
-    let mut survey = Survey::new(level);
+    let mut fill = FloodFill::new(level);
     let middle = level.size().as_ivec2() / 2;
-    let best = survey.largest_area().into_iter().map(|index| {
-        let cell = survey.cell(index);
+    let best = fill.largest_area().into_iter().map(|index| {
+        let cell = fill.cell(index);
         let (view, _) = best_view(level, cell);
-        let clearance = survey.clearance(index, BEST_CLEARANCE_CELLS);
+        let clearance = fill.clearance(index, BEST_CLEARANCE_CELLS);
         let centrality = Reverse(cell.distance_squared(middle));
-        (cell, (clearance > 0, view.ends_on_wall, clearance, view.worth, centrality))
+        // Tuples compare from the left, so the criteria are in order of importance.
+        let merit = (clearance > 0, view.ends_on_wall, clearance, view.length_score, centrality);
+        (cell, merit)
     });
     let best = best.max_by_key(|&(_, merit)| merit).map(|(cell, _)| cell);
     camera_in(level, best.unwrap_or(middle), None)
@@ -79,20 +92,25 @@ fn camera_in(level: &Level, cell: IVec2, angle_deg: Option<f64>) -> Camera {
     Camera::new(centre.x, centre.y, angle_deg.unwrap_or_else(|| best_angle_deg(level, cell)))
 }
 
-/// Better views compare greater.
+/// The score of the view along one heading. A better view compares greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct View {
-    /// At a distance: a wall in the player's face does not count.
+struct ViewScore {
+    /// Whether the view ends on a wall and not in the void. A wall in the next cell does not count.
     ends_on_wall: bool,
-    worth: i32,
+    /// Rises with the view's length up to [`BEST_VIEW_CELLS`], and falls beyond it.
+    length_score: i32,
 }
 
-fn best_view(level: &Level, from: IVec2) -> (View, f64) {
+/// Returns the best of the four views from a cell, and its angle in degrees. The first wins a tie.
+fn best_view(level: &Level, from: IVec2) -> (ViewScore, f64) {
     let views = HEADINGS.map(|(step, angle_deg)| {
         let shape_at = |cells: i32| level.tile(from + step * cells).map(|tile| tile.shape);
         let cells = (1..).take_while(|&cells| shape_at(cells) == Some(Shape::Open)).count() as i32;
-        let worth = cells.min(BEST_VIEW_CELLS.pow(2) / cells.max(1));
-        (View { ends_on_wall: cells > 0 && shape_at(cells + 1).is_some(), worth }, angle_deg)
+        let length_score = cells.min(BEST_VIEW_CELLS.pow(2) / cells.max(1));
+        (
+            ViewScore { ends_on_wall: cells > 0 && shape_at(cells + 1).is_some(), length_score },
+            angle_deg,
+        )
     });
     views.into_iter().fold(views[0], |best, next| if next.0 > best.0 { next } else { best })
 }
@@ -104,15 +122,16 @@ enum State {
     Visited,
 }
 
-/// The open cells of a level, within a closed border that spares bounds tests.
-struct Survey {
+/// The state of the flood fill for each cell. A border of closed cells surrounds the map, so that
+/// no neighbour needs a bounds check.
+struct FloodFill {
     states: Vec<State>,
     stride: usize,
     /// Cells that the flood has yet to spread from.
     seeds: VecDeque<usize>,
 }
 
-impl Survey {
+impl FloodFill {
     fn new(level: &Level) -> Self {
         let state =
             |tile: &Tile| if tile.shape == Shape::Open { State::Unvisited } else { State::Closed };
@@ -121,21 +140,23 @@ impl Survey {
         let stride = width + 2;
         let mut states = vec![State::Closed; stride * (level.size().y as usize + 2)];
         for (row, ids) in states.chunks_mut(stride).skip(1).zip(level.tile_ids().chunks(width)) {
-            row[1..]
-                .iter_mut()
-                .zip(ids)
-                .for_each(|(state, id)| *state = of_tile[usize::from(id.0)]);
+            for (state, id) in row[1..].iter_mut().zip(ids) {
+                *state = of_tile[usize::from(id.0)];
+            }
         }
         Self { states, stride, seeds: VecDeque::new() }
     }
 
+    /// Converts an index into `states` to a cell of the map.
     fn cell(&self, index: usize) -> IVec2 {
         IVec2::new((index % self.stride) as i32, (index / self.stride) as i32) - 1
     }
 
     /// A sample of the cells of the largest connected area.
     fn largest_area(&mut self) -> Vec<usize> {
-        let (mut most_cells, mut best, mut sample) = (0, Vec::new(), Vec::new());
+        let mut most_cells = 0;
+        let mut best = Vec::new();
+        let mut sample = Vec::new();
         for seed in 0..self.states.len() {
             if self.states[seed] == State::Unvisited {
                 sample.clear();
@@ -149,11 +170,15 @@ impl Survey {
         best
     }
 
-    /// Visits the cells connected to `seed`, a run at a time, and counts them. It samples them at
-    /// even intervals, and those clear of walls apart, since there may be very few of those.
+    /// Fills the area that holds `seed`, one horizontal run at a time, and returns its cell count.
+    ///
+    /// Cells are added to `sample` at even intervals. Those that touch no wall are sampled on a
+    /// count of their own, since there may be so few that the other count would miss them all.
     fn flood(&mut self, seed: usize, sample: &mut Vec<usize>) -> usize {
         let interval = self.states.len() / CANDIDATES;
-        let (mut count, mut next_any, mut next_clear) = (0, 0, 0);
+        let mut count = 0;
+        let mut next_any = 0;
+        let mut next_clear = 0;
         self.seeds.push_back(seed);
         while let Some(seed) = self.seeds.pop_front() {
             for index in self.visit_run(seed) {
@@ -170,7 +195,8 @@ impl Survey {
         count
     }
 
-    /// Visits the run of a row that holds `seed`, and seeds the runs that touch it.
+    /// Fills the horizontal run that holds `seed`, and queues a seed for each unvisited run that
+    /// touches it from above or below.
     fn visit_run(&mut self, seed: usize) -> Range<usize> {
         let is_new = |state: &&State| **state == State::Unvisited;
         let end = seed + self.states[seed..].iter().take_while(is_new).count();
@@ -191,11 +217,12 @@ impl Survey {
         start..end
     }
 
-    /// Rings of open cells around one, up to `most`. The border ends the count.
+    /// Counts the square rings of open cells around a cell, up to `most`. The closed border ends
+    /// the count before a ring can leave the array.
     fn clearance(&self, index: usize, most: usize) -> usize {
-        let is_clear = |&reach: &usize| {
-            let rows = self.states[index - reach * (self.stride + 1)..].chunks(self.stride);
-            rows.take(2 * reach + 1).all(|row| !row[..=2 * reach].contains(&State::Closed))
+        let is_clear = |&radius: &usize| {
+            let rows = self.states[index - radius * (self.stride + 1)..].chunks(self.stride);
+            rows.take(2 * radius + 1).all(|row| !row[..=2 * radius].contains(&State::Closed))
         };
         (1..=most).take_while(is_clear).count()
     }

@@ -1,4 +1,4 @@
-//! What the readers' tests share.
+//! Helpers and small sample files that the readers' tests and the fuzz targets share.
 
 use super::{Error, Loaded, Memory, Options, load};
 use crate::world::{Level, Shape};
@@ -17,8 +17,8 @@ pub fn level(name: &str, text: &str) -> Level {
     loaded(name, text).level
 }
 
-/// The wall numbers, with `.` for an open cell and `/` between rows.
-pub fn drawing(level: &Level) -> String {
+/// Prints a level's wall numbers, with `.` for an open cell and `/` between rows.
+pub fn wall_numbers(level: &Level) -> String {
     let cells = level.cells().map(|(_, tile)| match tile.shape {
         Shape::Open => ".".to_owned(),
         _ => tile.number.to_string(),
@@ -30,7 +30,7 @@ pub fn drawing(level: &Level) -> String {
 #[track_caller]
 pub fn assert_refused(name: &str, text: &str, line_and_column: (usize, usize), cause: &str) {
     match try_load(name, text) {
-        Ok(loaded) => panic!("{text}\nwas read as {}", drawing(&loaded.level)),
+        Ok(loaded) => panic!("{text}\nwas read as {}", wall_numbers(&loaded.level)),
         Err(error) => assert!(
             error.line_and_column() == Some(line_and_column) && error.message().contains(cause),
             "{text}\nshould give {line_and_column:?} {cause}, not\n{error}"
@@ -42,14 +42,14 @@ pub fn assert_refused(name: &str, text: &str, line_and_column: (usize, usize), c
 pub const CUB_SCENE: &str = "NO art/1.xpm\nSO art/2.xpm\nWE ./art/3.xpm\nEA art/4.xpm
 F 10,20,30\nC 40,50,60\n\n 111\n10N01\n10001\n 111\n";
 
-/// Four pictures, each with its number for its blue.
+/// The four XPM textures of [`CUB_SCENE`]. Each is one texel, whose blue is the file's number.
 pub fn cub_project() -> Memory {
     (1..=4).fold(Memory::default(), |files, blue| {
         files.with(format!("art/{blue}.xpm"), format!(r#""1 1 1 1" "x c #00000{blue}" "x""#))
     })
 }
 
-/// The folder of other people's levels.
+/// The folder of third-party sample levels.
 pub fn samples() -> std::path::PathBuf {
     std::env::var_os("GRIDCAST_SAMPLES").expect("GRIDCAST_SAMPLES is set").into()
 }

@@ -28,7 +28,7 @@ fn a_byte_order_mark_tells_the_encoding() {
     let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
     for bytes in [text.into(), little.clone(), big] {
         let level = try_load("a.csv", bytes).unwrap().level;
-        assert_eq!((level.name.as_str(), drawing(&level).as_str()), ("Café", "4 2/. 3"));
+        assert_eq!((level.name.as_str(), wall_numbers(&level).as_str()), ("Café", "4 2/. 3"));
     }
     assert!(try_load("a.csv", &little[2..]).unwrap_err().message().contains("not text"));
 }
@@ -40,6 +40,15 @@ fn a_level_tells_its_file_and_format() {
     assert_eq!(loaded.sources, [Path::new("maps/cellar.map")]);
     let missing = load(&Memory::default(), "a.txt".as_ref(), &Options::default()).unwrap_err();
     assert!(missing.to_string().starts_with("a.txt: "));
+}
+
+#[test]
+fn each_builder_of_the_options_sets_its_field() {
+    let options =
+        Options::default().with_map(3).with_palette("a.pal").with_difficulty(Difficulty::Easy);
+    assert_eq!(options.map, Some(3));
+    assert_eq!(options.palette, Some(PathBuf::from("a.pal")));
+    assert_eq!(options.difficulty, Some(Difficulty::Easy));
 }
 
 #[test]
@@ -57,18 +66,25 @@ fn every_builtin_level_loads_without_a_warning() {
 fn content(level: &Level) -> impl PartialEq + std::fmt::Debug {
     let texture = |id| crc32fast::hash(format!("{:?}", level.atlas[id]).as_bytes());
     let textures: Vec<u32> = level.atlas.iter().map(|(id, _)| texture(id)).collect();
-    let look = |id: crate::world::TextureId| textures[id.0 as usize];
+    let checksum = |id: crate::world::TextureId| textures[id.0 as usize];
     let tiles = level.cells().map(|(_, it)| {
-        (it.shape, it.number, it.faces.map(look), look(it.floor), it.ceiling.map(look))
+        (it.shape, it.number, it.faces.map(checksum), checksum(it.floor), it.ceiling.map(checksum))
     });
     let sprites = level.sprites.iter().map(|it| {
-        (it.position, look(it.texture), it.scale, it.lift, it.angle_deg, it.solid, it.entity)
+        (it.position, checksum(it.texture), it.scale, it.lift, it.angle_deg, it.solid, it.entity)
     });
-    let (air, gameplay) = (level.atmosphere, &level.gameplay);
-    let art = gameplay.art.iter().map(|(name, &id)| (name.clone(), look(id)));
+    let atmosphere = level.atmosphere;
+    let gameplay = &level.gameplay;
+    let art = gameplay.art.iter().map(|(name, &id)| (name.clone(), checksum(id)));
     (
         (Vec::from_iter(tiles), Vec::from_iter(sprites), Vec::from_iter(art), level.lights.clone()),
-        (air.ambient, air.side_shade, air.fog_colour, air.fog_distance, air.sky.map(look)),
+        (
+            atmosphere.ambient,
+            atmosphere.side_shade,
+            atmosphere.fog_colour,
+            atmosphere.fog_distance,
+            atmosphere.sky.map(checksum),
+        ),
         (level.name.clone(), level.start, gameplay.specials.clone()),
     )
 }

@@ -1,4 +1,4 @@
-//! The look of a wall that has only a number.
+//! Default textures, for formats that give a wall only a number and name no floor or ceiling.
 
 use super::art;
 use crate::world::{Texel, Texture};
@@ -8,37 +8,40 @@ pub(super) const FLOOR: &str = "flagstone";
 /// The ceiling of a level that names none.
 pub(super) const CEILING: &str = "beams";
 
-/// Walls 1 to 8.
+/// The built-in textures of walls 1 to 8.
 const PLAIN: [&str; 8] =
     ["stone", "brick", "sandstone", "moss", "wood", "slate", "copper", "marble"];
 
 /// Makes textures for wall numbers, decoding each picture once.
 #[derive(Default)]
-pub(super) struct Walls([Option<Texture>; PLAIN.len()]);
+pub(super) struct WallTextures([Option<Texture>; PLAIN.len()]);
 
-impl Walls {
+impl WallTextures {
     /// The name in the built-in art of walls 1 to 8.
     pub fn name(number: u32) -> Option<&'static str> {
         PLAIN.get(number.checked_sub(1)? as usize).copied()
     }
 
-    /// One of the plain walls for 1 to 8; for other numbers, one of them dyed.
+    /// Returns a built-in texture for walls 1 to 8, and a tinted copy of one for any other number.
     pub fn texture(&mut self, number: u32) -> Texture {
         let index = number.wrapping_sub(1) as usize % PLAIN.len();
         let plain = self.0[index].get_or_insert_with(|| art::embedded(PLAIN[index])).clone();
-        if Self::name(number).is_some() { plain } else { dyed(plain, dye(number)) }
+        if Self::name(number).is_some() { plain } else { tinted(plain, colour_of_number(number)) }
     }
 }
 
-/// The colour of a number. Steps of the inverse powers of 1.2207, the root of x⁴ = x + 1, spread
-/// any run of numbers evenly through the colour cube.
-fn dye(number: u32) -> [u32; 3] {
+/// The colour of a wall number, from the low-discrepancy sequence R3.
+///
+/// The channels step by 1/g, 1/g² and 1/g³ modulo 1, where g = 1.2207 is the root of x⁴ = x + 1.
+/// That spreads any run of numbers evenly through the colour cube.
+fn colour_of_number(number: u32) -> [u32; 3] {
     const STEPS_Q32: [u32; 3] = [0xd1b5_4a33, 0xabc9_8389, 0x8cb9_2ba7];
+    // The top byte is mapped to 40..200, so that no wall is black and highlights have room.
     STEPS_Q32.map(|step| 40 + (number.wrapping_mul(step) >> 24) * 5 / 8)
 }
 
-/// Keeps a texture's light and shade, and makes `average` its average colour.
-fn dyed(texture: Texture, average: [u32; 3]) -> Texture {
+/// Recolours a texture so that `average` is its average colour, and keeps its light and shade.
+fn tinted(texture: Texture, average: [u32; 3]) -> Texture {
     let brightness = |texel: Texel| texel.rgba()[..3].iter().map(|&c| u32::from(c)).sum::<u32>();
     let total: u64 = texture.pictures().flatten().map(|&texel| u64::from(brightness(texel))).sum();
     let mean = (total / texture.texel_count() as u64).max(1) as u32;
@@ -56,7 +59,8 @@ mod tests {
 
     #[test]
     fn the_most_numbers_fit_the_atlas_and_differ_in_average_colour() {
-        let (mut walls, mut atlas, mut seen) = (Walls::default(), Atlas::default(), HashSet::new());
+        let (mut walls, mut atlas, mut seen) =
+            (WallTextures::default(), Atlas::default(), HashSet::new());
         for number in 0..crate::limits::WALL_NUMBERS as u32 {
             let texture = walls.texture(number);
             let average = [0, 1, 2].map(|channel| {

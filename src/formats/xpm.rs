@@ -1,4 +1,5 @@
-//! XPM pictures, as MiniLibX reads them: only the strings in double quotes count.
+//! Reads XPM images, the textures of cub3D. As in MiniLibX, only the strings in double quotes
+//! count, and the C around them is not checked.
 
 use std::collections::HashMap;
 use std::io::Cursor;
@@ -8,11 +9,11 @@ use image_extras::xpm::XpmDecoder;
 
 use super::Error;
 use super::error::quoted;
-use super::source::{Source, Span};
+use super::source::{Source, TextSpan};
 use crate::limits;
 use crate::world::{LevelError, Texel, Texture};
 
-/// Words that start a colour for some kind of display, or a colour's symbolic name.
+/// The keys of a colour line: colour, grey, four-level grey, monochrome and symbolic name.
 const DISPLAYS: [&str; 5] = ["c", "g", "g4", "m", "s"];
 
 pub(super) fn read(source: &Source) -> Result<Texture, Error> {
@@ -57,8 +58,8 @@ pub(super) fn read(source: &Source) -> Result<Texture, Error> {
         .map_err(|cause| source.error(header.offset, cause))
 }
 
-/// The strings outside comments. Within a string, `/*` is two pixels.
-fn strings(file: Span<'_>) -> impl Iterator<Item = Span<'_>> {
+/// The file's strings, less those in comments. Within a string, `/*` is pixels and no comment.
+fn strings(file: TextSpan<'_>) -> impl Iterator<Item = TextSpan<'_>> {
     let mut rest = file.text;
     std::iter::from_fn(move || {
         loop {
@@ -77,7 +78,7 @@ fn strings(file: Span<'_>) -> impl Iterator<Item = Span<'_>> {
     })
 }
 
-/// The colour that follows the word `c`.
+/// Reads the colour that follows the key `c` in a colour line.
 fn colour_in(line: &str) -> Result<Texel, String> {
     let after = line.split_whitespace().skip_while(|&word| word != "c").skip(1);
     let name: String = after.take_while(|word| !DISPLAYS.contains(word)).collect();
@@ -92,9 +93,11 @@ fn colour_in(line: &str) -> Result<Texel, String> {
     rgba.map(|rgba| Texel::new(rgba, 0)).ok_or_else(|| format!("{} is not a colour", quoted(name)))
 }
 
+/// Reads `RGB`, `RRGGBB`, `AARRGGBB` (whose alpha is ignored) or `RRRRGGGGBBBB`.
 fn hexadecimal(digits: &str) -> Option<[u8; 4]> {
     let value = u64::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))?;
     let [red, green, blue] = match digits.len() {
+        // Multiplying by 17 repeats a hexadecimal digit: `f` becomes `ff`.
         3 => [8, 4, 0].map(|shift| (value >> shift & 15) * 17),
         6 | 8 => [16, 8, 0].map(|shift| value >> shift),
         12 => [40, 24, 8].map(|shift| value >> shift),
@@ -103,7 +106,8 @@ fn hexadecimal(digits: &str) -> Option<[u8; 4]> {
     Some([red as u8, green as u8, blue as u8, 255])
 }
 
-/// `image-extras` refuses too many real files to read ours, but it knows the names of X11.
+/// Looks up an X11 colour name, by having `image-extras` decode a one-pixel XPM of that colour.
+/// That crate refuses too many real files to be used for the whole image.
 fn named(name: &str) -> Option<[u8; 4]> {
     let swatch = format!("/* XPM */\nstatic char *a[] = {{\"1 1 1 1\", \"x c {name}\", \"x\"}};");
     let picture = DynamicImage::from_decoder(XpmDecoder::new(Cursor::new(swatch)).ok()?).ok()?;

@@ -1,18 +1,19 @@
-//! The map of a scene, and the check that it is closed.
+//! Reads the map of a cub3D scene, and checks that walls close it on every side.
 
 use glam::{IVec2, UVec2};
 
 use super::{Bonus, settings};
 use crate::formats::error::quoted;
-use crate::formats::plan::map_size;
-use crate::formats::source::{Source, Span};
+use crate::formats::source::{Source, TextSpan};
+use crate::formats::wall_grid::map_size;
 use crate::formats::{Error, start};
 use crate::limits;
 use crate::world::grid::cells_between;
 use crate::world::{Camera, Face, LevelError};
 
+/// What a character of the map stands for. A start or a sprite stands on `Floor`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cell {
+pub enum CubCell {
     Outside,
     Floor,
     Wall,
@@ -21,46 +22,49 @@ pub enum Cell {
 
 pub struct Map {
     pub size: UVec2,
-    cells: Vec<Cell>,
+    cells: Vec<CubCell>,
     pub start: Camera,
     pub sprites: Vec<IVec2>,
 }
 
 impl Map {
-    pub fn read(source: &Source, text: Span, bonus: &mut Bonus) -> Result<Self, Error> {
+    /// Reads the map from `text`, the rest of the file below the settings.
+    pub fn read(source: &Source, text: TextSpan, bonus: &mut Bonus) -> Result<Self, Error> {
         let rows = rows(source, text)?;
         let width = rows.iter().map(|row| row.text.chars().count()).max().unwrap_or(0);
         let size = map_size([width, rows.len()]).map_err(|it| source.error(text.offset, it))?;
-        let mut cells = vec![Cell::Outside; size.element_product() as usize];
-        let (mut start, mut sprites) = (None, Vec::new());
+        let mut cells = vec![CubCell::Outside; size.element_product() as usize];
+        let mut start = None;
+        let mut sprites = Vec::new();
 
         for ((y, row), cells) in (0..).zip(&rows).zip(cells.chunks_mut(width)) {
             for ((x, (offset, character)), cell) in (0..).zip(row.characters()).zip(cells) {
                 *cell = match character {
-                    ' ' => Cell::Outside,
-                    '0' => Cell::Floor,
-                    '1' => Cell::Wall,
+                    ' ' => CubCell::Outside,
+                    '0' => CubCell::Floor,
+                    '1' => CubCell::Wall,
                     'N' | 'S' | 'E' | 'W' => {
                         let angle_deg = start::of_letter(character).flatten().unwrap_or(0.0);
                         let camera = Camera::new(f64::from(x) + 0.5, f64::from(y) + 0.5, angle_deg);
-                        if let Some((_, first)) = start.replace((camera, offset)) {
-                            let line = source.line_of(first);
+                        if let Some((_, first_offset)) = start {
+                            let line = source.line_of(first_offset);
                             let cause =
                                 format!("this is a second start; the first is on line {line}");
                             return Err(source.error(offset, cause));
                         }
-                        Cell::Floor
+                        start = Some((camera, offset));
+                        CubCell::Floor
                     }
                     '2' => {
                         bonus.note(offset, "sprites");
                         sprites.push(IVec2::new(x, y));
                         LevelError::at_most(sprites.len(), limits::SPRITES, "sprites")
                             .map_err(|cause| source.error(offset, cause))?;
-                        Cell::Floor
+                        CubCell::Floor
                     }
                     'D' | '9' | 'C' | 'c' | 'o' => {
                         bonus.note(offset, "doors");
-                        Cell::Door
+                        CubCell::Door
                     }
                     '\t' => return Err(source.error(offset, "a map has no tabs; use spaces")),
                     _ => {
@@ -73,7 +77,7 @@ impl Map {
         let no_start = || source.error(text.offset, "the map has no start: N, S, E or W");
         let map = Self { size, cells, start: start.ok_or_else(no_start)?.0, sprites };
         match map.leak() {
-            // Every cell is one byte by now.
+            // Every character that got this far is ASCII, so a column is also a byte offset.
             Some((cell, side)) => Err(source.error(
                 rows[cell.y as usize].offset + cell.x as usize,
                 format!("the map is not closed: no wall lies to the {} of this cell", side.name()),
@@ -82,26 +86,32 @@ impl Map {
         }
     }
 
-    pub fn at(&self, cell: IVec2) -> Cell {
-        match cell.as_uvec2().cmplt(self.size).all() {
-            true => self.cells[(cell.y * self.size.x as i32 + cell.x) as usize],
-            false => Cell::Outside,
+    pub fn at(&self, cell: IVec2) -> CubCell {
+        // A negative coordinate wraps to a large one, and so is outside too.
+        if cell.as_uvec2().cmplt(self.size).all() {
+            self.cells[(cell.y * self.size.x as i32 + cell.x) as usize]
+        } else {
+            CubCell::Outside
         }
     }
 
-    /// The first cell to walk on that touches the outside, whether it can be reached or not.
+    /// Finds the first floor or door that touches the outside, and the side on which it does. The
+    /// rules forbid such a cell even where the player cannot reach it.
     fn leak(&self) -> Option<(IVec2, Face)> {
         let cells = cells_between(IVec2::ZERO, self.size.as_ivec2() - 1);
-        cells.filter(|&cell| matches!(self.at(cell), Cell::Floor | Cell::Door)).find_map(|cell| {
-            let is_open = |side: &Face| self.at(cell - side.inward()) == Cell::Outside;
-            Some((cell, Face::ALL.into_iter().find(is_open)?))
-        })
+        cells.filter(|&cell| matches!(self.at(cell), CubCell::Floor | CubCell::Door)).find_map(
+            |cell| {
+                let is_open = |side: &Face| self.at(cell - side.inward()) == CubCell::Outside;
+                Some((cell, Face::ALL.into_iter().find(is_open)?))
+            },
+        )
     }
 }
 
-/// The rows without their trailing spaces. Only blank lines may follow them.
-fn rows<'a>(source: &Source, text: Span<'a>) -> Result<Vec<Span<'a>>, Error> {
-    let (mut rows, mut blank) = (Vec::new(), None);
+/// Splits the map into rows without their trailing spaces. Only blank lines may follow the map.
+fn rows<'a>(source: &Source, text: TextSpan<'a>) -> Result<Vec<TextSpan<'a>>, Error> {
+    let mut rows = Vec::new();
+    let mut blank = None;
     for line in text.lines().map(|line| line.of(line.text.trim_end())) {
         if line.text.is_empty() {
             blank = blank.or(Some(line.offset));

@@ -1,6 +1,7 @@
-//! The scenes of cub3D, the raycaster that students of the 42 schools write.
+//! Reads the `.cub` scenes of cub3D, the raycaster that students of the 42 schools write.
 //!
-//! What the mandatory rules forbid is an error, unless it is a known bonus feature.
+//! A scene is six settings and then a map. The assignment has mandatory rules and an optional bonus
+//! part. What the rules forbid is an error, unless it is a known bonus feature, which is a warning.
 
 mod map;
 mod settings;
@@ -10,27 +11,28 @@ mod tests;
 use std::path::PathBuf;
 
 use glam::IVec2;
-use map::{Cell, Map};
-use settings::{Paint, Settings};
+use map::{CubCell, Map};
+use settings::{CubSettings, Paint};
 
 use super::art::BuiltinArt;
 use super::error::quoted;
 use super::picture::{Layout, Sheet};
-use super::source::{Source, Span};
-use super::{Error, Files, Loaded, folder_of, masonry, xpm};
+use super::source::{Source, TextSpan};
+use super::{Error, Files, Loaded, folder_of, tilemap, xpm};
 use crate::limits;
-use crate::world::{Atlas, LevelError, Shape, Sprite, Texel, Texture, Tile};
+use crate::world::{Atlas, Axis, LevelError, Shape, Sprite, Texel, Texture, Tile};
 
 /// The walls seen when looking east, west, south and north, which is the order of a tile's faces.
 const WALLS: [&str; 4] = ["EA", "WE", "SO", "NO"];
+/// A scene cannot give the speed of an animation, so all run at this one.
 const ANIMATION_FPS: u32 = 6;
 
-/// What a scene uses beyond the mandatory rules, each with the offset of its first use.
+/// The bonus features that a scene uses, each with the byte offset of its first use.
 #[derive(Default)]
 struct Bonus(Vec<(usize, String)>);
 
 impl Bonus {
-    /// So that the warning stays readable.
+    /// At most this many features are listed, so that the warning stays readable.
     const MOST: usize = 12;
 
     fn note(&mut self, offset: usize, feature: &str) {
@@ -53,15 +55,17 @@ pub(super) fn recognises(source: &Source) -> bool {
 
 pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> {
     let mut bonus = Bonus::default();
-    let (settings, rest) = Settings::read(source, &mut bonus)?;
+    let (settings, rest) = CubSettings::read(source, &mut bonus)?;
     let map = Map::read(source, rest, &mut bonus)?;
-    let refuse = |cause: LevelError| Error::in_file(source.path, cause);
+    let to_error = |cause: LevelError| Error::in_file(source.path, cause);
 
     let mut atlas = Atlas::default();
-    let mut paint = |key: &str, is_surface: bool| {
-        let texture = settings.get(key).map(|paint| texture(files, source, paint)).transpose()?;
-        let texture = texture.map(|it| if is_surface { it.flattened() } else { it });
-        texture.map(|texture| atlas.add(texture).map_err(refuse)).transpose()
+    // Walls, floors and ceilings are surfaces, which are made opaque. Doors and sprites are not.
+    let mut paint = |key: &str, is_surface: bool| -> Result<_, Error> {
+        let Some(paint) = settings.get(key) else { return Ok(None) };
+        let texture = texture(files, source, paint)?;
+        let texture = if is_surface { texture.flattened() } else { texture };
+        Ok(Some(atlas.add(texture).map_err(to_error)?))
     };
     let mut surfaces = Vec::new();
     for key in WALLS.into_iter().chain(["F", "C"]) {
@@ -70,46 +74,59 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     let [west, east, north, south, floor, ceiling] = surfaces[..] else {
         unreachable!("the settings have been checked for all six");
     };
-    let (door, thing) = (paint("DO", false)?, paint("S", false)?);
+    let door = paint("DO", false)?;
+    let sprite_texture = paint("S", false)?;
 
-    let (ground, faces) = (Tile::open(floor, Some(ceiling)), [west, east, north, south]);
-    let mut stock = BuiltinArt::default();
+    let ground = Tile::open(floor, Some(ceiling));
+    let faces = [west, east, north, south];
+    let mut builtin_art = BuiltinArt::default();
     let shape_at = |cell| match map.at(cell) {
-        Cell::Wall => Shape::Wall,
-        Cell::Door => Shape::Door(masonry::door_axis(cell, |it| map.at(it) == Cell::Wall)),
+        CubCell::Wall => Shape::Wall,
+        CubCell::Door => Shape::Door(tilemap::door_axis(cell, |it| map.at(it) == CubCell::Wall)),
         _ => Shape::Open,
     };
     let tile_of = |shape, atlas: &mut Atlas| match shape {
         Shape::Wall => Ok(Tile { shape, number: 1, faces, ..ground }),
         Shape::Door(axis) => {
-            let door = door.map_or_else(|| stock.get(atlas, "door"), Ok)?;
-            let faces = masonry::door_faces(axis, [door; 2], faces[2 - 2 * axis as usize]);
+            let door = match door {
+                Some(door) => door,
+                None => builtin_art.get(atlas, "door")?,
+            };
+            let jamb = match axis {
+                Axis::X => north,
+                Axis::Y => west,
+            };
+            let faces = tilemap::door_faces(axis, [door; 2], jamb);
             Ok(Tile { shape, number: 1, faces, ..ground })
         }
         _ => Ok(ground),
     };
-    let mut level = masonry::lay(map.size, atlas, shape_at, tile_of, |it| it).map_err(refuse)?;
+    let mut level =
+        tilemap::build_level(map.size, atlas, shape_at, tile_of, |it| it).map_err(to_error)?;
 
     for position in map.sprites.iter().map(|cell: &IVec2| cell.as_dvec2() + 0.5) {
-        let sprite = match thing {
+        let sprite = match sprite_texture {
             Some(texture) => Sprite::new(0.0, 0.0, texture),
-            None => stock.sprite(&mut level.atlas, "barrel").map_err(refuse)?,
+            None => builtin_art.sprite(&mut level.atlas, "barrel").map_err(to_error)?,
         };
-        level.add_sprite(Sprite { position, ..sprite }, None).map_err(refuse)?;
+        level.add_sprite(Sprite { position, ..sprite }, None).map_err(to_error)?;
     }
     level.start = map.start;
+    // Each side of a wall has a texture of its own, so none needs shading to stand out.
     level.atmosphere.side_shade = 1.0;
     let warning = bonus.warning(source);
     let is_mandatory = Some(warning.is_none());
     Ok(Loaded { is_mandatory, ..Loaded::new(level, "cub3d", Vec::from_iter(warning)) })
 }
 
+/// Loads the texture of a setting: a plain colour, an image, or the frames of an animation.
 fn texture(files: &dyn Files, source: &Source, paint: &Paint) -> Result<Texture, Error> {
     let paths = match paint {
         Paint::Colour(colour) => return Ok(Texture::plain(Texel::opaque(*colour))),
         Paint::Files(paths) => paths,
     };
-    let (mut frames, mut texels) = (Vec::new(), 0);
+    let mut frames = Vec::new();
+    let mut texels = 0;
     for &path in paths {
         let frame = picture(files, source, path)?;
         texels += frame.texel_count();
@@ -121,8 +138,9 @@ fn texture(files: &dyn Files, source: &Source, paint: &Paint) -> Result<Texture,
         .ok_or_else(|| source.error(paths[0].offset, "the frames of this texture differ in size"))
 }
 
-/// A path is relative to the project, which may be the scene's folder, one above it, or ours.
-fn picture(files: &dyn Files, source: &Source, written: Span) -> Result<Texture, Error> {
+/// Loads an image that the scene names. Its path is relative to the folder that the student's
+/// program ran in, so the scene's folder, the three above it and the working folder are tried.
+fn picture(files: &dyn Files, source: &Source, written: TextSpan) -> Result<Texture, Error> {
     let unusable = |cause: &dyn std::fmt::Display| {
         source.error(written.offset, format!("cannot use {}: {cause}", quoted(written.text)))
     };

@@ -1,28 +1,32 @@
-//! The lines above the map.
+//! Reads the settings of a cub3D scene: the lines above the map, such as `NO north.xpm` and `F
+//! 90,70,50`.
 
-use crate::limits::CUB_FRAMES;
 use std::collections::BTreeMap;
 
 use super::Bonus;
 use crate::formats::Error;
 use crate::formats::error::quoted;
-use crate::formats::source::{Source, Span};
+use crate::formats::source::{Source, TextSpan};
+use crate::limits::CUB_FRAMES;
 use crate::world::Rgb;
 
+/// The settings that every scene must have: four wall textures, the floor and the ceiling.
 const MANDATORY: [&str; 6] = ["NO", "SO", "WE", "EA", "F", "C"];
 
+/// The value of a setting.
 pub enum Paint<'a> {
     Colour(Rgb),
-    /// More than one are the frames of an animation.
-    Files(Vec<Span<'a>>),
+    /// The paths of images. If there are several, they are the frames of an animation.
+    Files(Vec<TextSpan<'a>>),
 }
 
-pub struct Settings<'a>(BTreeMap<&'a str, Paint<'a>>);
+pub struct CubSettings<'a>(BTreeMap<&'a str, Paint<'a>>);
 
-impl<'a> Settings<'a> {
-    /// Returns the rest of the file too, which is not blank.
-    pub fn read(source: &'a Source, bonus: &mut Bonus) -> Result<(Self, Span<'a>), Error> {
-        let (mut settings, whole) = (Self(BTreeMap::new()), source.whole());
+impl<'a> CubSettings<'a> {
+    /// Reads the settings, and returns them with the rest of the file, which starts with the map.
+    pub fn read(source: &'a Source, bonus: &mut Bonus) -> Result<(Self, TextSpan<'a>), Error> {
+        let mut settings = Self(BTreeMap::new());
+        let whole = source.whole();
         for line in whole.lines().filter(|line| !line.text.trim().is_empty()) {
             if is_row(line.text) {
                 settings.expect_all(source, line.offset, "above the map, which comes last")?;
@@ -48,7 +52,7 @@ impl<'a> Settings<'a> {
         }
     }
 
-    fn add(&mut self, source: &Source, line: Span<'a>, bonus: &mut Bonus) -> Result<(), Error> {
+    fn add(&mut self, source: &Source, line: TextSpan<'a>, bonus: &mut Bonus) -> Result<(), Error> {
         let (key, value) = split(line.text);
         let value = line.of(value);
         let fault = |cause: String| Err(source.error(line.offset, cause));
@@ -64,7 +68,10 @@ impl<'a> Settings<'a> {
             "NO" | "SO" | "WE" | "EA" => {}
             "F" | "C" if !is_path(value.text) => {
                 let earlier = self.0.insert(key, Paint::Colour(colour(source, value)?));
-                return earlier.map_or(Ok(()), |_| fault(format!("`{key}` is given twice")));
+                if earlier.is_some() {
+                    return fault(format!("`{key}` is given twice"));
+                }
+                return Ok(());
             }
             "F" | "C" => bonus.note(line.offset, "a textured floor or ceiling"),
             "S" => bonus.note(line.offset, "the older `S` setting"),
@@ -91,7 +98,7 @@ impl<'a> Settings<'a> {
     }
 }
 
-/// A trimmed line's first word, and the rest.
+/// Splits a trimmed line into its first word and the rest.
 fn split(line: &str) -> (&str, &str) {
     let (key, value) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
     (key, value.trim_start())
@@ -102,7 +109,8 @@ pub fn is_mandatory(line: &str) -> bool {
     MANDATORY.contains(&split(line.trim()).0)
 }
 
-/// A row starts with a wall, or in a map that leaks with any other cell, or with one wrong character.
+/// Whether a line is a row of the map. A valid row starts with a wall. A row that starts with
+/// another cell, or with one wrong character, counts too, so that its error is about the map.
 fn is_row(line: &str) -> bool {
     let is_cell = |character| "01NSEW \t".contains(character);
     line.trim_start().starts_with(|first: char| first.is_ascii_digit())
@@ -116,7 +124,7 @@ fn is_path(value: &str) -> bool {
     value.contains(['.', '/']) && value.contains(char::is_alphabetic)
 }
 
-fn colour(source: &Source, value: Span) -> Result<Rgb, Error> {
+fn colour(source: &Source, value: TextSpan) -> Result<Rgb, Error> {
     let channel = |part: &'_ str, offset| {
         let is_number = part.bytes().all(|byte| byte.is_ascii_digit());
         part.parse::<u8>().ok().filter(|_| is_number).ok_or_else(|| {
@@ -124,6 +132,7 @@ fn colour(source: &Source, value: Span) -> Result<Rgb, Error> {
             source.error(offset, format!("a channel is a whole number from 0 to 255, not {found}"))
         })
     };
+    // A fourth part is enough to show that there are too many.
     let parts = value.text.split(',').take(4).map(|part| value.of(part).trim());
     let channels: Vec<u8> =
         parts.map(|part| channel(part.text, part.offset)).collect::<Result<_, _>>()?;

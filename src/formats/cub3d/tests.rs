@@ -1,6 +1,6 @@
 use glam::IVec2;
 
-use crate::formats::testing::{CUB_SCENE as SCENE, cub_project, drawing};
+use crate::formats::testing::{CUB_SCENE as SCENE, cub_project, wall_numbers};
 use crate::formats::{Error, Loaded, Options, load};
 use crate::world::{Axis, Face, Shape};
 
@@ -12,7 +12,7 @@ fn scene(text: &str) -> Result<Loaded, Error> {
 fn each_wall_is_the_one_seen_when_looking_its_way() {
     let Loaded { level, is_mandatory, warnings, .. } = scene(SCENE).unwrap();
     assert_eq!((is_mandatory, warnings), (Some(true), vec![]));
-    assert_eq!(drawing(&level), ". 1 1 1 ./1 . . . 1/1 . . . 1/. 1 1 1 .");
+    assert_eq!(wall_numbers(&level), ". 1 1 1 ./1 . . . 1/1 . . . 1/. 1 1 1 .");
     assert_eq!((level.start.position.to_array(), level.start.angle_deg), ([2.5, 1.5], 270.0));
     let wall = level.tile(IVec2::X).unwrap();
     let blue = |id| level.atlas[id].pictures().next().unwrap()[0].rgba()[2];
@@ -30,7 +30,7 @@ fn spacing_order_and_line_endings_are_free() {
     ] {
         let loaded = scene(&text).unwrap();
         assert_eq!(loaded.is_mandatory, Some(true));
-        assert_eq!(drawing(&loaded.level), drawing(&scene(SCENE).unwrap().level));
+        assert_eq!(wall_numbers(&loaded.level), wall_numbers(&scene(SCENE).unwrap().level));
     }
 }
 

@@ -1,4 +1,4 @@
-//! Turns the grids and their legends into a level's cells.
+//! Turns the grids of a gridcast level and their legends into tiles, things, lights and a start.
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
@@ -10,51 +10,53 @@ use super::layer::{Layer, Legend, Rows};
 use super::legend::Entry;
 use super::objects;
 use super::textures::Textures;
-use crate::formats::document::{Table, Value};
-use crate::formats::plan::Cell;
-use crate::formats::start::Marker;
+use crate::formats::document::{TomlTable, Value};
+use crate::formats::start::StartMarker;
+use crate::formats::wall_grid::GridCell;
 use crate::formats::{Error, walls};
 use crate::limits;
 use crate::world::{Atlas, Axis, Level, LevelError, Light, Shape, Sprite, TextureId, Tile};
 
-/// A level with its cells and what the legend puts in them, and the start if one is marked.
+/// Builds a level from the grids, and returns it with the start that the main grid marks, if any.
 pub(super) fn read<'a>(
-    root: Table<'a>,
+    root: TomlTable<'a>,
     textures: &mut Textures<'a>,
     warnings: &mut Vec<Error>,
-) -> Result<(Level, Marker), Error> {
+) -> Result<(Level, StartMarker), Error> {
     let floor = match root.get("floor") {
         Some(value) => textures.get(value)?,
-        None => textures.stock(walls::FLOOR)?,
+        None => textures.builtin(walls::FLOOR)?,
     };
     let ceiling = match root.get("ceiling") {
         Some(value) => textures.ceiling(value)?,
-        None => Some(textures.stock(walls::CEILING)?),
+        None => Some(textures.builtin(walls::CEILING)?),
     };
     let ground = Tile::open(floor, ceiling);
 
-    // The legend comes first: a `grid` that is missing has most likely slipped into it.
+    // The legend is read first. If `grid` is missing, it was most likely written below `[legend]`,
+    // and the legend's error says so.
     let legend = Legend::read(root, "legend", |value| Entry::read(value, ground, textures))?;
     let rows = Rows::main(root.require("grid")?)?;
     warnings.extend(rows.check_lengths());
     let entries = legend.apply(&rows, |character| {
-        Cell::of(character).map(|cell| Entry::implied(cell, ground, textures)).transpose()
+        GridCell::of(character).map(|cell| Entry::implied(cell, ground, textures)).transpose()
     })?;
     let floors = overlay(root, &rows, ["floor_grid", "floor_legend"], |value| textures.get(value))?;
     let ceilings =
         overlay(root, &rows, ["ceiling_grid", "ceiling_legend"], |value| textures.ceiling(value))?;
 
     let grids = Grids { rows, entries, floors, ceilings };
-    let mut level = grids.lay_tiles()?;
+    let mut level = grids.build_tiles()?;
     let marker = grids.place_contents(root, &mut level)?;
     Ok((level, marker))
 }
 
-/// A grid of floors or ceilings, with `None` wherever it leaves a cell its own.
+/// An optional grid of floors or ceilings. A cell of `None` keeps what the main legend gave it.
 type Overlay<T> = Option<Layer<Option<T>>>;
 
+/// Reads the floor grid or the ceiling grid, with its legend.
 fn overlay<'a, T>(
-    root: Table<'a>,
+    root: TomlTable<'a>,
     main: &Rows<'a>,
     [grid_key, legend_key]: [&'static str; 2],
     mut parse: impl FnMut(Value<'a>) -> Result<T, Error>,
@@ -62,7 +64,10 @@ fn overlay<'a, T>(
     let legend = Legend::read(root, legend_key, |value| parse(value).map(Some))?;
     match (root.get(grid_key), root.get(legend_key)) {
         (Some(grid), _) => {
-            let implied = |character| Ok(matches!(character, ' ' | '.' | '#').then_some(None));
+            let implied = |character| match character {
+                ' ' | '.' | '#' => Ok(Some(None)),
+                _ => Ok(None),
+            };
             legend.apply(&main.overlay(grid)?, implied).map(Some)
         }
         (None, Some(legend)) => {
@@ -72,7 +77,7 @@ fn overlay<'a, T>(
     }
 }
 
-/// What may differ between cells with the same character.
+/// The parts of a tile that may differ between two cells with the same character.
 #[derive(Clone, Copy, PartialEq)]
 struct Variation {
     axis: Axis,
@@ -81,6 +86,7 @@ struct Variation {
 }
 
 impl Variation {
+    /// The tile of a legend entry in this variation.
     fn of(self, entry: &Entry) -> Tile {
         let Self { axis, floor, ceiling } = self;
         let tile = Tile { floor, ceiling, ..entry.tile_along(axis) };
@@ -88,6 +94,7 @@ impl Variation {
     }
 }
 
+/// The main grid and its two overlays, with every character looked up.
 struct Grids<'a> {
     rows: Rows<'a>,
     entries: Layer<Entry>,
@@ -96,15 +103,17 @@ struct Grids<'a> {
 }
 
 impl Grids<'_> {
-    fn lay_tiles(&self) -> Result<Level, Error> {
-        // The ground is the first cell's tile, so that no unused one counts towards the limit.
+    fn build_tiles(&self) -> Result<Level, Error> {
+        // A new level is filled with one tile. The first cell's is taken, so that no unused tile
+        // counts towards the limit.
         let (corner, entry) = self.entries.cells().next().expect("a map has a cell");
         let ground = self.variation(corner, entry)?.of(entry);
         let level = Level::new(self.rows.size.x, self.rows.size.y, Atlas::default(), ground);
         let mut level = level.map_err(|cause| self.rows.error(corner, cause))?;
 
         let mut ids = HashMap::new();
-        // A character nearly always gives the tile that it gave last time.
+        // A character nearly always gives the tile that it gave last time, so that is cached to
+        // spare hashing a tile for every cell.
         let mut latest = vec![None; self.entries.kinds()];
         for (cell, entry) in self.entries.cells() {
             let variation = self.variation(cell, entry)?;
@@ -139,7 +148,8 @@ impl Grids<'_> {
         })
     }
 
-    /// A door or a pane spans the gap between its neighbours: walls, or failing those its like.
+    /// Infers the axis of a door or a pane, which spans the gap between its neighbours. A wall
+    /// counts for more than another door or pane, but two of those outweigh one wall.
     fn infer_axis(&self, cell: IVec2) -> Result<Axis, Error> {
         let support = |neighbour| match self.entries.get(neighbour) {
             Some(entry) if entry.tile.shape.is_solid() => 3,
@@ -158,9 +168,11 @@ impl Grids<'_> {
         }
     }
 
-    fn place_contents(&self, root: Table, level: &mut Level) -> Result<Marker, Error> {
-        let mut marker = Marker::default();
-        let (mut doors, mut pushwalls) = (0, 0);
+    /// Adds the things, specials and lights that the legend puts in cells, and finds the start.
+    fn place_contents(&self, root: TomlTable, level: &mut Level) -> Result<StartMarker, Error> {
+        let mut marker = StartMarker::default();
+        let mut doors = 0;
+        let mut pushwalls = 0;
         for (cell, entry) in self.entries.cells() {
             let here = |cause| self.rows.error(cell, cause);
             let position = cell.as_dvec2() + 0.5;

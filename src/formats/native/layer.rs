@@ -1,4 +1,5 @@
-//! A grid of characters with its legend: the walls, the floor or the ceiling.
+//! Splits a grid of characters into rows, and looks each character up in a legend. The main grid,
+//! the floor grid and the ceiling grid are each one such layer.
 
 use std::collections::BTreeMap;
 
@@ -6,27 +7,28 @@ use glam::{IVec2, UVec2};
 
 use super::legend::character_of;
 use crate::formats::Error;
-use crate::formats::document::{Table, Value};
+use crate::formats::document::{TomlTable, Value};
 use crate::formats::error::quoted;
-use crate::formats::plan::map_size;
-use crate::formats::source::Span;
+use crate::formats::source::TextSpan;
+use crate::formats::wall_grid::map_size;
 use crate::limits;
 use crate::world::LevelError;
 
-/// Characters in one legend: enough for every tile, thing and light to have its own.
+/// The most characters in one legend: enough for every tile, thing and light to have its own.
 const MOST_CHARACTERS: usize = limits::TILES + limits::SPRITES + limits::LIGHTS;
 
 /// The rows of a grid. Their offsets are within the string, not the file.
 pub(super) struct Rows<'a> {
     value: Value<'a>,
-    rows: Vec<Span<'a>>,
-    /// Spaces or tabs before each row that are not cells.
+    rows: Vec<TextSpan<'a>>,
+    /// How many spaces or tabs before each row are indentation, and not cells.
     indent: usize,
     pub size: UVec2,
 }
 
 impl<'a> Rows<'a> {
-    /// The main grid, less the blank lines around it and the indentation that its rows share.
+    /// Reads the main grid, without the blank lines around it or the indentation that its rows
+    /// share.
     pub fn main(value: Value<'a>) -> Result<Self, Error> {
         let lines = lines_of(value)?;
         let lines = &lines[lines.iter().take_while(|line| line.text.is_empty()).count()..];
@@ -38,7 +40,8 @@ impl<'a> Rows<'a> {
         Ok(Self { value, rows, indent, size })
     }
 
-    /// A grid that lies over this one. Its spaces are cells, so it takes this one's indentation.
+    /// Reads a grid that lies over this one. Its own leading spaces may be cells, so only this
+    /// grid's indentation is removed from it.
     pub fn overlay(&self, value: Value<'a>) -> Result<Self, Error> {
         let mut rows = unindented(&lines_of(value)?, self.indent);
         let blanks = rows.iter().take_while(|row| row.text.is_empty()).count();
@@ -71,20 +74,22 @@ impl<'a> Rows<'a> {
         })
     }
 
-    /// A warning if a row falls short, in a grid with no spaces that an editor might have trimmed.
+    /// Warns of the first short row. A grid with spaces gets no warning, since an editor may have
+    /// trimmed those at the ends of its rows.
     pub fn check_lengths(&self) -> Option<Error> {
         let lengths = self.rows.iter().map(|row| row.text.chars().count() as i32);
         let (y, length) = (0..).zip(lengths).find(|&(_, length)| length < self.size.x as i32)?;
         let cause = format!("this row has {length} cells, and the longest {}", self.size.x);
         let has_spaces = self.rows.iter().any(|row| row.text.contains(' '));
-        (!has_spaces).then(|| self.error(IVec2::new(length, y), cause))
+        if has_spaces { None } else { Some(self.error(IVec2::new(length, y), cause)) }
     }
 }
 
-/// The lines of a string, without the spaces after each or the blank lines after all.
-fn lines_of(value: Value<'_>) -> Result<Vec<Span<'_>>, Error> {
-    let text = Span { text: value.string()?.trim_end_matches([' ', '\t', '\n']), offset: 0 };
+/// Splits a string into lines, without trailing spaces or trailing blank lines.
+fn lines_of(value: Value<'_>) -> Result<Vec<TextSpan<'_>>, Error> {
+    let text = TextSpan { text: value.string()?.trim_end_matches([' ', '\t', '\n']), offset: 0 };
     let lines = text.lines().map(|line| line.of(line.text.trim_end_matches([' ', '\t'])));
+    // Twice the limit leaves room for blank lines above the grid. The caller checks the exact size.
     let lines: Vec<_> = lines.take(2 * limits::MAP_SIDE as usize + 1).collect();
     if lines.len() > 2 * limits::MAP_SIDE as usize {
         return Err(
@@ -98,7 +103,7 @@ fn indent_of(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
-fn unindented<'a>(lines: &[Span<'a>], indent: usize) -> Vec<Span<'a>> {
+fn unindented<'a>(lines: &[TextSpan<'a>], indent: usize) -> Vec<TextSpan<'a>> {
     lines.iter().map(|line| line.of(&line.text[indent.min(indent_of(line.text))..])).collect()
 }
 
@@ -112,12 +117,12 @@ pub(super) struct Legend<T> {
 impl<T> Legend<T> {
     /// Reads the table `key`, if the level has it.
     pub fn read<'a>(
-        root: Table<'a>,
+        root: TomlTable<'a>,
         key: &'static str,
         mut parse: impl FnMut(Value<'a>) -> Result<T, Error>,
     ) -> Result<Self, Error> {
         let mut legend = Self { key, meanings: Vec::new(), index_of: BTreeMap::new() };
-        for value in root.read(key, Value::any_table)?.into_iter().flat_map(Table::values) {
+        for value in root.read(key, Value::any_table)?.into_iter().flat_map(TomlTable::values) {
             LevelError::at_most(
                 legend.meanings.len() + 1,
                 MOST_CHARACTERS,
@@ -136,7 +141,8 @@ impl<T> Legend<T> {
         index
     }
 
-    /// Looks up every cell. `implied` is asked once for each character that the legend lacks.
+    /// Looks up every cell. `implied` is called once for each character that the legend lacks, and
+    /// returns its default meaning or `None` if it has none.
     pub fn apply(
         mut self,
         rows: &Rows,
@@ -164,7 +170,7 @@ impl<T> Legend<T> {
     }
 }
 
-/// The meaning of every cell.
+/// A grid after look-up: each cell is an index into a list of meanings.
 pub(super) struct Layer<T> {
     size: UVec2,
     meanings: Vec<T>,
@@ -177,12 +183,12 @@ impl<T> Layer<T> {
         self.meanings.len()
     }
 
-    /// Which of them stands in a cell of the map.
+    /// The index of a cell's meaning. The cell must be inside the map.
     pub fn kind(&self, cell: IVec2) -> usize {
         self.indices[(cell.y * self.size.x as i32 + cell.x) as usize].into()
     }
 
-    /// `None` outside the map.
+    /// The meaning of a cell, or `None` outside the map.
     pub fn get(&self, cell: IVec2) -> Option<&T> {
         cell.as_uvec2().cmplt(self.size).all().then(|| &self.meanings[self.kind(cell)])
     }

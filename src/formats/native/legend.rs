@@ -1,4 +1,4 @@
-//! What the characters of the grid stand for.
+//! Reads the entries of `[legend]`, which say what each character of the main grid stands for.
 
 use strum::VariantArray;
 use toml::de::DeValue;
@@ -6,9 +6,9 @@ use toml::de::DeValue;
 use super::objects::{self, Thing};
 use super::textures::Textures;
 use crate::formats::Error;
-use crate::formats::document::{MISPLACED, Table, Value};
+use crate::formats::document::{MISPLACED, TomlTable, Value};
 use crate::formats::error::quoted;
-use crate::formats::plan::Cell;
+use crate::formats::wall_grid::GridCell;
 use crate::world::gameplay::Special;
 use crate::world::rules::Key;
 use crate::world::{Axis, Face, Light, Shape, TextureId, Tile};
@@ -18,7 +18,8 @@ const KEYS: [&str; 19] = [
     "ceiling", "number", "thing", "light", "start", "lock", "exit", "turn",
 ];
 
-/// The keys that put something in a cell. A door's and a pane's axis is settled cell by cell.
+/// The keys that give a cell its shape. The axis of a door or a pane is a placeholder here, and is
+/// settled for each cell.
 const SHAPES: [(&str, Shape); 4] = [
     ("wall", Shape::Wall),
     ("pushwall", Shape::Pushwall),
@@ -29,7 +30,7 @@ const SHAPES: [(&str, Shape); 4] = [
 /// The meaning of one character.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
-    /// Before `axis`, `jamb` and `faces` are applied.
+    /// The tile before `axis`, `jamb` and `faces` are applied; see [`Self::tile_along`].
     pub tile: Tile,
     pub axis: Option<Axis>,
     jamb: Option<TextureId>,
@@ -37,7 +38,7 @@ pub(super) struct Entry {
     pub thing: Option<Thing>,
     pub special: Option<Special>,
     pub light: Option<Light>,
-    /// If the player starts here, the angle in degrees if that is given.
+    /// `Some` if the player starts here. Inside it is the angle in degrees, if that is given.
     pub start: Option<Option<f64>>,
 }
 
@@ -56,21 +57,23 @@ impl Entry {
     }
 
     /// What a character means with no legend: the same as in a text grid.
-    pub fn implied(cell: Cell, ground: Tile, textures: &mut Textures) -> Result<Self, Error> {
+    pub fn implied(cell: GridCell, ground: Tile, textures: &mut Textures) -> Result<Self, Error> {
         Ok(match cell {
-            Cell::Open => Self::of(ground),
-            Cell::Wall(number) => {
+            GridCell::Open => Self::of(ground),
+            GridCell::Wall(number) => {
                 Self::of(ground.with(Shape::Wall, number, textures.wall(number)?))
             }
-            Cell::Start(angle_deg) => Self { start: Some(angle_deg), ..Self::of(ground) },
+            GridCell::Start(angle_deg) => Self { start: Some(angle_deg), ..Self::of(ground) },
         })
     }
 
+    /// Reads an entry: a table, or a texture's name as short for a wall.
     pub fn read<'a>(
         value: Value<'a>,
         ground: Tile,
         textures: &mut Textures<'a>,
     ) -> Result<Self, Error> {
+        // A wall under a digit has that digit for its number.
         let number = value.key.parse().unwrap_or(1);
         if value.raw().is_str() {
             return Ok(Self::of(ground.with(Shape::Wall, number, textures.get(value)?)));
@@ -94,15 +97,17 @@ impl Entry {
         Ok(entry)
     }
 
+    /// Reads `jamb`, `axis` and the textures of single faces.
     fn read_sides<'a>(
         &mut self,
-        table: Table<'a>,
+        table: TomlTable<'a>,
         textures: &mut Textures<'a>,
     ) -> Result<(), Error> {
         let is_door = matches!(self.tile.shape, Shape::Door(_));
         self.jamb = match table.only_if(is_door, "jamb", "a `door`")? {
             Some(value) => Some(textures.get(value)?),
-            None => is_door.then(|| textures.stock("jamb")).transpose()?,
+            None if is_door => Some(textures.builtin("jamb")?),
+            None => None,
         };
         let has_axis = self.is_thin() || table.get("exit").is_some();
         if let Some(value) = table.only_if(has_axis, "axis", "a `door`, a `pane` or an `exit`")? {
@@ -121,7 +126,8 @@ impl Entry {
         Ok(())
     }
 
-    fn read_special(&self, table: Table) -> Result<Option<Special>, Error> {
+    /// Reads `lock`, `exit` or `turn`, of which an entry may have one.
+    fn read_special(&self, table: TomlTable) -> Result<Option<Special>, Error> {
         let is_door = matches!(self.tile.shape, Shape::Door(_));
         let mut specials = Vec::new();
         if let Some(value) = table.only_if(is_door, "lock", "a `door`")? {
@@ -136,10 +142,8 @@ impl Entry {
             }
         }
         if let Some(value) = table.get("turn") {
-            specials.push((
-                value,
-                Special::Turn((value.angle_deg()? / 45.0).round().rem_euclid(8.0) as u8),
-            ));
+            let eighths = (value.angle_deg()? / 45.0).round().rem_euclid(8.0) as u8;
+            specials.push((value, Special::Turn(eighths)));
         }
         match specials.get(1) {
             Some((second, _)) => {
@@ -149,12 +153,14 @@ impl Entry {
         }
     }
 
-    /// Whether it stands across the middle of its cell, and so has an axis.
+    /// Whether the entry is a door or a pane, which stands across the middle of its cell and so has
+    /// an axis.
     pub fn is_thin(&self) -> bool {
         matches!(self.tile.shape, Shape::Door(_) | Shape::Pane(_))
     }
 
-    /// Its tile, where a door or a pane is passed along `axis`.
+    /// The entry's tile, given the axis along which a door or a pane is passed. The faces parallel
+    /// to that axis are a door's jambs.
     pub fn tile_along(&self, axis: Axis) -> Tile {
         let shape = match self.tile.shape {
             Shape::Door(_) => Shape::Door(axis),
@@ -170,7 +176,7 @@ impl Entry {
 }
 
 /// The one key of [`SHAPES`] that an entry may have, with its texture.
-fn read_shape(table: Table<'_>) -> Result<Option<(Shape, Value<'_>)>, Error> {
+fn read_shape(table: TomlTable<'_>) -> Result<Option<(Shape, Value<'_>)>, Error> {
     let mut given = table.values().into_iter().filter_map(|value| {
         SHAPES.iter().find(|(key, _)| *key == value.key).map(|&(_, shape)| (shape, value))
     });
@@ -183,7 +189,7 @@ fn read_shape(table: Table<'_>) -> Result<Option<(Shape, Value<'_>)>, Error> {
     }
 }
 
-/// The character that a legend's value stands under.
+/// Returns the key of a legend's entry, which must be one character.
 pub(super) fn character_of(value: Value) -> Result<char, Error> {
     value.key.parse().map_err(|_| {
         let is_misplaced = super::KEYS.contains(&value.key);

@@ -1,4 +1,5 @@
-//! gridcast's own format: a TOML file with a grid of characters and a legend.
+//! Reads and writes gridcast's own format: a TOML file with a grid of characters and a legend.
+//! `docs/levels.md` describes every key.
 
 mod grid;
 mod layer;
@@ -14,7 +15,7 @@ use std::path::PathBuf;
 
 use toml::de::DeValue;
 
-use super::document::{self, Table, Value};
+use super::document::{self, TomlTable, Value};
 use super::error::quoted;
 use super::source::Source;
 use super::{Error, Files, Loaded, builtin, builtin_names, folder_of};
@@ -26,6 +27,7 @@ pub use write::{Written, write};
 /// The newest version of the format.
 const VERSION: u32 = 1;
 
+/// The keys of a level's top-level table.
 const KEYS: [&str; 17] = [
     "version",
     "name",
@@ -57,7 +59,7 @@ pub(super) fn recognises(source: &Source) -> bool {
 
 pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> {
     let entries = document::parse(source)?;
-    let root = Table::root(source, &entries, &KEYS, ("level", VERSION))?;
+    let root = TomlTable::root(source, &entries, &KEYS, ("level", VERSION))?;
 
     let mut warnings = Vec::new();
     let mut textures = Textures::new(files, source, root.get("textures"))?;
@@ -66,15 +68,17 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     level.atmosphere = read_atmosphere(root, &mut textures, &level)?;
     level.start = read_start(root, marker.camera(&level), &level, &mut warnings)?;
     level.name = root.read("name", Value::string)?.unwrap_or_default().to_owned();
-    level.gameplay.next = root.read("next", |it| address(files, source, it, &mut warnings))?;
-    level.gameplay.secret = root.read("secret", |it| address(files, source, it, &mut warnings))?;
+    level.gameplay.next = root.read("next", |it| level_ref(files, source, it, &mut warnings))?;
+    level.gameplay.secret =
+        root.read("secret", |it| level_ref(files, source, it, &mut warnings))?;
     warnings.extend(textures.misspelt_art());
     (level.atlas, level.gameplay.art) = textures.finish();
     Ok(Loaded::new(level, "gridcast", warnings))
 }
 
-/// Another level: a built-in one, or a file beside this one. It may be yet to be written.
-fn address(
+/// Reads the value of `next` or `secret`: a built-in level, or a path relative to this file. A
+/// missing level is only a warning, since it may be yet to be written.
+fn level_ref(
     files: &dyn Files,
     source: &Source,
     value: Value,
@@ -85,20 +89,22 @@ fn address(
         Some(name) => !builtin_names().contains(&name),
         None => {
             path = folder_of(source.path).join(path);
-            // Listed and not read, since it is no source of this level.
+            // The folder is listed and the file is not read, since a read would record it among
+            // this level's sources.
             match files.list(folder_of(&path)) {
                 Ok(beside) => !beside.iter().any(|it| it.file_name() == path.file_name()),
                 Err(cause) => cause.kind() == ErrorKind::NotFound,
             }
         }
     };
-    let warning = || value.error(format!("there is no level {}", quoted(path.display())));
-    warnings.extend(is_missing.then(warning));
+    if is_missing {
+        warnings.push(value.error(format!("there is no level {}", quoted(path.display()))));
+    }
     Ok(LevelRef { path, map: None })
 }
 
 fn read_atmosphere<'a>(
-    root: Table<'a>,
+    root: TomlTable<'a>,
     textures: &mut Textures<'a>,
     level: &Level,
 ) -> Result<Atmosphere, Error> {
@@ -117,14 +123,15 @@ fn read_atmosphere<'a>(
     atmosphere.sky = match sky {
         Some(value) if matches!(value.raw(), DeValue::Boolean(false)) => None,
         Some(value) => Some(textures.get(value)?),
-        None => is_outdoors.then(|| textures.stock(textures::SKY)).transpose()?,
+        None if is_outdoors => Some(textures.builtin(textures::SKY)?),
+        None => None,
     };
     Ok(atmosphere)
 }
 
-/// `marked` is the start that the grid shows, if any.
+/// Reads the `start` table. `marked` is the start that the grid marks, if any.
 fn read_start(
-    root: Table,
+    root: TomlTable,
     marked: Option<Camera>,
     level: &Level,
     warnings: &mut Vec<Error>,

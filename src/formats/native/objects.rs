@@ -1,17 +1,19 @@
-//! Things and lights, whether a legend places them or a list.
+//! Reads things (sprites, pickups and enemies) and lights, from a legend's entry or from the lists
+//! `things` and `lights`.
 
 use glam::DVec2;
 use strum::VariantArray;
 
 use super::textures::Textures;
 use crate::formats::Error;
-use crate::formats::document::{Table, Value};
+use crate::formats::document::{TomlTable, Value};
 use crate::limits;
 use crate::world::gameplay::{Enemy, EntityKind};
 use crate::world::rules::{ENEMIES, PICKUPS};
 use crate::world::{Difficulty, Level, LevelError, Light, Sprite};
 
-// A list's entries have all these keys; a legend's lack the first two.
+// In both lists of keys, `x` and `y` come first. A legend's entry takes its place from the grid, so
+// it allows only the others.
 const THING_KEYS: [&str; 12] = [
     "x",
     "y",
@@ -28,18 +30,19 @@ const THING_KEYS: [&str; 12] = [
 ];
 const LIGHT_KEYS: [&str; 6] = ["x", "y", "colour", "height", "intensity", "radius"];
 
-/// A sprite, with what it is to the game.
+/// A sprite, and the pickup or enemy that it is, if any.
 pub(super) type Thing = (Sprite, Option<EntityKind>);
 
 /// Adds `things` and `lights` to the level.
 pub(super) fn read_lists<'a>(
-    root: Table<'a>,
+    root: TomlTable<'a>,
     textures: &mut Textures<'a>,
     level: &mut Level,
 ) -> Result<(), Error> {
     for value in root.read("things", Value::list)?.into_iter().flatten() {
         let table = value.table(&THING_KEYS)?;
-        let (position, (sprite, entity)) = (position(table, level)?, thing(table, textures)?);
+        let position = position(table, level)?;
+        let (sprite, entity) = thing(table, textures)?;
         level
             .add_sprite(Sprite { position, ..sprite }, entity)
             .map_err(|cause| value.error(cause))?;
@@ -57,8 +60,8 @@ pub(super) fn add_light(level: &mut Level, light: Light) -> Result<(), LevelErro
     LevelError::at_most(level.lights.len(), limits::LIGHTS, "lights")
 }
 
-/// The `x` and `y` of a table, which lie within the map.
-pub(super) fn position(table: Table, level: &Level) -> Result<DVec2, Error> {
+/// Reads the `x` and `y` of a table, which must lie within the map.
+pub(super) fn position(table: TomlTable, level: &Level) -> Result<DVec2, Error> {
     let coordinate = |key, side: u32| {
         let value = table.require(key)?;
         let inside = value.as_number().filter(|cells| (0.0..f64::from(side)).contains(cells));
@@ -67,7 +70,7 @@ pub(super) fn position(table: Table, level: &Level) -> Result<DVec2, Error> {
     Ok(DVec2::new(coordinate("x", level.size().x)?, coordinate("y", level.size().y)?))
 }
 
-/// A legend's thing, a texture or a table, yet to be placed.
+/// Reads the `thing` of a legend's entry: a texture or a table. The caller sets its position.
 pub(super) fn legend_thing<'a>(
     value: Value<'a>,
     textures: &mut Textures<'a>,
@@ -79,7 +82,7 @@ pub(super) fn legend_thing<'a>(
     }
 }
 
-/// A legend's light, a colour or a table, yet to be placed.
+/// Reads the `light` of a legend's entry: a colour or a table. The caller sets its position.
 pub(super) fn legend_light(value: Value) -> Result<Light, Error> {
     if value.raw().is_table() {
         light(value.table(&LIGHT_KEYS[2..])?)
@@ -88,7 +91,7 @@ pub(super) fn legend_light(value: Value) -> Result<Light, Error> {
     }
 }
 
-fn thing<'a>(table: Table<'a>, textures: &mut Textures<'a>) -> Result<Thing, Error> {
+fn thing<'a>(table: TomlTable<'a>, textures: &mut Textures<'a>) -> Result<Thing, Error> {
     let entity = entity(table)?;
     let mut sprite = match entity.filter(|_| table.get("texture").is_none()) {
         Some(entity) => textures.sprite_of(entity)?,
@@ -101,12 +104,14 @@ fn thing<'a>(table: Table<'a>, textures: &mut Textures<'a>) -> Result<Thing, Err
     Ok((sprite, entity))
 }
 
-fn entity(table: Table) -> Result<Option<EntityKind>, Error> {
+fn entity(table: TomlTable) -> Result<Option<EntityKind>, Error> {
     let kind = table.read("enemy", |value| value.one_of(&ENEMIES, |kind| kind.name.into()))?;
     let [difficulty, patrol, ambush] = ["difficulty", "patrol", "ambush"]
         .map(|key| table.only_if(kind.is_some(), key, "an `enemy`"));
     let flag = |value: Option<Value>| value.map_or(Ok(false), Value::boolean);
-    let (difficulty, patrols, ambush) = (difficulty?, flag(patrol?)?, flag(ambush?)?);
+    let difficulty = difficulty?;
+    let patrols = flag(patrol?)?;
+    let ambush = flag(ambush?)?;
     match (kind, table.get("pickup")) {
         (Some(_), Some(value)) => {
             Err(value.key_error("a thing cannot be both an enemy and a pickup"))
@@ -115,15 +120,17 @@ fn entity(table: Table) -> Result<Option<EntityKind>, Error> {
             Ok(Some(EntityKind::Pickup(value.one_of(&PICKUPS, |it| it.name.into())?)))
         }
         (Some(kind), None) => {
-            let named = difficulty.map(|it| it.one_of(Difficulty::VARIANTS, Difficulty::to_string));
-            let difficulty = *named.unwrap_or(Ok(&Difficulty::Gentle))?;
+            let difficulty = match difficulty {
+                Some(value) => *value.one_of(Difficulty::VARIANTS, Difficulty::to_string)?,
+                None => Difficulty::Gentle,
+            };
             Ok(Some(EntityKind::Enemy(Enemy { kind, difficulty, patrols, ambush })))
         }
         (None, None) => Ok(None),
     }
 }
 
-fn light(table: Table) -> Result<Light, Error> {
+fn light(table: TomlTable) -> Result<Light, Error> {
     let mut light = Light::new(0.0, 0.0, [255; 3]);
     table.update("colour", &mut light.colour, Value::rgb)?;
     table.update("height", &mut light.height, |value| value.number(0.0..=1.0))?;

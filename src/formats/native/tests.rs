@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec2, IVec2};
 
-use crate::formats::testing::{assert_refused, drawing, level, loaded, try_load};
+use crate::formats::testing::{assert_refused, level, loaded, try_load, wall_numbers};
 use crate::formats::{Disk, Loaded, Memory, Options, builtin_texture, load};
 use crate::limits;
 use crate::world::{Atmosphere, Axis, Camera, Level, Light, Shape, Sprite, Texel, Texture, Tile};
@@ -136,7 +136,7 @@ fn a_grid_needs_no_legend_however_it_is_saved() {
         ("a.TOML", indented.replace('\n', "\r")),
     ] {
         let level = level(name, &text);
-        assert_eq!(drawing(&level), "1 2 9 1/1 . . ./1 . 1 .");
+        assert_eq!(wall_numbers(&level), "1 2 9 1/1 . . ./1 . 1 .");
         assert_eq!(level.start, Camera::new(2.5, 1.5, 0.0));
         assert_eq!(level.atmosphere, Atmosphere::default());
     }

@@ -1,22 +1,23 @@
-//! The textures that a level names: its own, the built-in ones, colours and picture files.
+//! Resolves the textures that a gridcast level names, and builds its atlas. A name is an entry of
+//! `[textures]`, a built-in texture, a colour or an image file.
 
 use std::collections::{BTreeMap, HashMap};
 
 use toml::de::DeValue;
 
-use crate::formats::document::{Table, Value, parse_colour, suggestion};
+use crate::formats::document::{TomlTable, Value, parse_colour, suggestion};
 use crate::formats::error::quoted;
 use crate::formats::picture::{Layout, Sheet, scale};
 use crate::formats::source::Source;
-use crate::formats::walls::Walls;
+use crate::formats::walls::WallTextures;
 use crate::formats::{Error, Files, art, folder_of};
 use crate::world::gameplay::{Enemy, EntityKind};
 use crate::world::rules::{POSES, art_names};
 use crate::world::{Atlas, Sprite, TICKS_PER_SECOND, Texel, Texture, TextureId};
 
-/// As a ceiling, no ceiling; as a texture, the panorama that is then seen.
+/// As a ceiling, this name means that there is none. It is also the name of the default panorama.
 pub(super) const SKY: &str = "sky";
-/// The speed of an animation that gives none.
+/// The frames a second of an animation that gives no `fps`.
 const DEFAULT_FPS: u32 = 8;
 
 /// Builds a level's atlas. Each name is loaded once.
@@ -25,25 +26,36 @@ pub(super) struct Textures<'a> {
     source: &'a Source<'a>,
     atlas: Atlas,
     by_name: HashMap<&'a str, TextureId>,
-    walls: Walls,
-    looks: art::BuiltinArt,
-    /// Those of the table that take the place of the game's own pictures.
+    walls: WallTextures,
+    builtin_art: art::BuiltinArt,
+    /// The entries of `[textures]` that replace the game's pictures of enemies, pickups and
+    /// weapons.
     art: BTreeMap<String, TextureId>,
-    /// The rest of the table, less what has been asked for.
+    /// The other entries of `[textures]` that nothing has referred to so far.
     unused: BTreeMap<TextureId, Value<'a>>,
 }
 
 impl<'a> Textures<'a> {
-    /// Starts with the `[textures]` table, in its order.
+    /// Loads every entry of the `[textures]` table, in the order of the file.
     pub fn new(
         files: &'a dyn Files,
         source: &'a Source<'a>,
         table: Option<Value<'a>>,
     ) -> Result<Self, Error> {
-        let (atlas, by_name, walls, looks, art, unused) = Default::default();
-        let mut textures = Self { files, source, atlas, by_name, walls, looks, art, unused };
+        let mut textures = Self {
+            files,
+            source,
+            atlas: Atlas::default(),
+            by_name: HashMap::new(),
+            walls: WallTextures::default(),
+            builtin_art: art::BuiltinArt::default(),
+            art: BTreeMap::new(),
+            unused: BTreeMap::new(),
+        };
         let art_names = art_names();
-        for value in table.map(Value::any_table).transpose()?.into_iter().flat_map(Table::values) {
+        for value in
+            table.map(Value::any_table).transpose()?.into_iter().flat_map(TomlTable::values)
+        {
             let texture = match value.raw() {
                 DeValue::String(_) => textures.load(value)?,
                 _ => textures.define(value)?,
@@ -58,7 +70,8 @@ impl<'a> Textures<'a> {
         Ok(textures)
     }
 
-    /// A warning for the first entry that nothing used, and that nearly replaces a picture.
+    /// Warns of the first unused entry whose name is nearly that of one of the game's pictures,
+    /// since it was probably meant to replace that picture.
     pub fn misspelt_art(&self) -> Option<Error> {
         let art_names = art_names();
         self.unused.values().find_map(|value| {
@@ -72,17 +85,18 @@ impl<'a> Textures<'a> {
         (self.atlas, self.art)
     }
 
-    /// An enemy at rest or a pickup, in the level's own picture if it has one.
+    /// The sprite of a pickup or of an enemy at rest, in the level's own picture if it has one.
     pub fn sprite_of(&mut self, entity: EntityKind) -> Result<Sprite, Error> {
         let own = match entity {
             EntityKind::Pickup(kind) => self.art.get(kind.name),
             EntityKind::Enemy(Enemy { kind, .. }) => {
+                // An enemy at rest is in its standing pose, or else in its walking one.
                 POSES[..2].iter().find_map(|pose| self.art.get(&format!("{}-{pose}", kind.name)))
             }
         };
         match own {
             Some(&texture) => Ok(Sprite::new(0.0, 0.0, texture)),
-            None => (self.looks.sprite(&mut self.atlas, &art::look_of(entity)))
+            None => (self.builtin_art.sprite(&mut self.atlas, &art::sprite_name(entity)))
                 .map_err(|cause| Error::in_file(self.source.path, cause)),
         }
     }
@@ -102,11 +116,14 @@ impl<'a> Textures<'a> {
 
     /// A ceiling's texture, or `None` for the open sky.
     pub fn ceiling(&mut self, value: Value<'a>) -> Result<Option<TextureId>, Error> {
-        (value.raw().as_str() != Some(SKY)).then(|| self.get(value)).transpose()
+        if value.raw().as_str() == Some(SKY) {
+            return Ok(None);
+        }
+        Ok(Some(self.get(value)?))
     }
 
-    /// A default: the built-in texture, unless the level has its own of that name.
-    pub fn stock(&mut self, name: &'static str) -> Result<TextureId, Error> {
+    /// Returns a default texture: the built-in one, unless the level has its own of that name.
+    pub fn builtin(&mut self, name: &'static str) -> Result<TextureId, Error> {
         if !self.by_name.contains_key(name) {
             let id = self.add_default(art::embedded(name))?;
             self.by_name.insert(name, id);
@@ -114,10 +131,10 @@ impl<'a> Textures<'a> {
         Ok(self.by_name[name])
     }
 
-    /// The built-in look of a wall number.
+    /// Returns the default texture of a wall number.
     pub fn wall(&mut self, number: u32) -> Result<TextureId, Error> {
-        match Walls::name(number) {
-            Some(name) => self.stock(name),
+        match WallTextures::name(number) {
+            Some(name) => self.builtin(name),
             None => {
                 let texture = self.walls.texture(number);
                 self.add_default(texture)
@@ -135,11 +152,13 @@ impl<'a> Textures<'a> {
         Ok(id)
     }
 
+    /// Loads a texture that is written as a string.
     fn load(&mut self, value: Value) -> Result<Texture, Error> {
         let (sheet, fps) = self.sheet(value, Layout::SINGLE)?;
         Ok(sheet.cut().map_err(|cause| value.error(cause))?.animated(fps))
     }
 
+    /// Loads a texture that is written as a table, with its frames, tint and glow.
     fn define(&mut self, value: Value) -> Result<Texture, Error> {
         let table = value.table(&["from", "frames", "views", "fps", "tint", "glow"])?;
         let from = table.require("from")?;
@@ -160,12 +179,14 @@ impl<'a> Textures<'a> {
         let texture = sheet.cut().map_err(|cause| from.error(cause))?;
         Ok(texture.animated(fps).map(|texel| {
             let mut rgba = texel.rgba();
-            rgba.iter_mut().zip(tint).for_each(|(channel, by)| *channel = scale(*channel, by));
+            for (channel, factor) in rgba.iter_mut().zip(tint) {
+                *channel = scale(*channel, factor);
+            }
             Texel::new(rgba, even_glow.unwrap_or(texel.glow()))
         }))
     }
 
-    /// The pictures of a colour, a file or a built-in name, and their frames a second.
+    /// Returns the sprite sheet of a colour, a file or a built-in name, and its frames a second.
     fn sheet(&mut self, value: Value, layout: Layout) -> Result<(Sheet, u32), Error> {
         let name = value.string()?;
         if is_file(name) {
@@ -173,11 +194,9 @@ impl<'a> Textures<'a> {
             let fps = if layout.frames > 1 { DEFAULT_FPS } else { 0 };
             Ok((sheet.map_err(|cause| unusable(value, cause))?, fps))
         } else if name.starts_with('#') {
-            let colour = parse_colour(name);
-            Ok((
-                Sheet::plain(colour.ok_or_else(|| value.expected("\"#rrggbb\" or \"#rrggbbaa\""))?),
-                0,
-            ))
+            let colour =
+                parse_colour(name).ok_or_else(|| value.expected("\"#rrggbb\" or \"#rrggbbaa\""))?;
+            Ok((Sheet::plain(colour), 0))
         } else {
             art::sheet(name).ok_or_else(|| value.error(self.why_unknown(name)))
         }
@@ -195,7 +214,7 @@ impl<'a> Textures<'a> {
     }
 
     fn read_file(&self, value: Value) -> Result<Vec<u8>, Error> {
-        // A level written on Windows must load elsewhere too.
+        // Backslashes are accepted, so that a level written on Windows loads elsewhere too.
         let path = folder_of(self.source.path).join(value.string()?.replace('\\', "/"));
         self.files.read(&path).map_err(|cause| unusable(value, cause))
     }
@@ -209,13 +228,14 @@ fn unusable(file: Value, cause: impl std::fmt::Display) -> Error {
     file.error(format!("cannot use {}: {cause}", quoted(file.raw().as_str().unwrap_or_default())))
 }
 
-fn read_layout(table: Table, from: Value) -> Result<Layout, Error> {
+fn read_layout(table: TomlTable, from: Value) -> Result<Layout, Error> {
     let mut layout = Layout::SINGLE;
     if let Some(value) = table.get("frames").or(table.get("views"))
         && !is_file(from.string()?)
     {
         return Err(value.key_error("only a picture file can be cut into frames and views"));
     }
+    // A frame has at least one texel, so no atlas could hold more frames than this.
     let most_frames = crate::limits::ATLAS_TEXELS as u32;
     table.update("frames", &mut layout.frames, |value| value.whole(1..=most_frames))?;
     table.update("views", &mut layout.views, |value| {

@@ -1,4 +1,4 @@
-//! Writing any level in gridcast's own format, so that it draws the same pixels.
+//! Exports any level in gridcast's own format, so that the copy draws the same pixels.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Cursor;
@@ -13,26 +13,30 @@ use crate::world::{
     Axis, Difficulty, Face, Level, Light, Rgb, Shape, Sprite, Texture, TextureId, Tile,
 };
 
-/// A level in gridcast's own format.
+/// The result of [`write()`]: a level exported in gridcast's own format.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(alias = "Export")]
 pub struct Written {
     /// The TOML file.
     pub text: String,
-    /// The PNG files that it names, by their paths relative to it.
+    /// The PNG files that the TOML file names, each with its path relative to that file.
     pub pictures: Vec<(String, Vec<u8>)>,
 }
 
-/// Writes a level so that it reads back and renders the same.
+/// Exports a level so that it reads back and renders the same.
 ///
-/// Pictures go in `folder` under names made of their content, so that none ever replaces another.
-/// Sounds and the way to other levels are left out.
+/// Pictures go in `folder`, and are named by a hash of their content so that none replaces a
+/// different one. Sounds, and the links to the next and the secret level, are left out.
+#[doc(alias = "export", alias = "save")]
 pub fn write(level: &Level, folder: &str) -> Written {
     let mut writer = Writer { level, names: texture_names(level), files: Vec::new() };
+    // The first open cell, or else the first cell, gives the level's default floor and ceiling.
     let ground = level.cells().map(|(_, tile)| *tile).min_by_key(|tile| tile.shape != Shape::Open);
     let ground = ground.expect("a map has a cell");
     let (grid, legend) = writer.grid(&ground);
-    let (start, air) = (level.start, level.atmosphere);
+    let start = level.start;
+    let atmosphere = level.atmosphere;
     let list =
         |items: Vec<Value>| items.iter().map(|it| format!("    {it},\n")).collect::<String>();
 
@@ -50,23 +54,27 @@ pub fn write(level: &Level, folder: &str) -> Written {
     let things = level.sprites.iter().map(|it| writer.thing(it));
     text += &format!("things = [\n{}]\n\n", list(things.collect()));
     text += &format!("lights = [\n{}]\n\n", list(level.lights.iter().map(light).collect()));
-    text += &format!("[atmosphere]\nambient = {}\n", colour(air.ambient));
-    text +=
-        &format!("side_shade = {:?}\nfog_colour = {}\n", air.side_shade, colour(air.fog_colour));
-    text.extend(air.fog_distance.map(|distance| format!("fog_distance = {distance:?}\n")));
-    text += &format!("sky = {}\n", air.sky.map_or(false.into(), |sky| writer.name(sky)));
+    text += &format!("[atmosphere]\nambient = {}\n", colour(atmosphere.ambient));
+    text += &format!(
+        "side_shade = {:?}\nfog_colour = {}\n",
+        atmosphere.side_shade,
+        colour(atmosphere.fog_colour)
+    );
+    if let Some(distance) = atmosphere.fog_distance {
+        text += &format!("fog_distance = {distance:?}\n");
+    }
+    text += &format!("sky = {}\n", atmosphere.sky.map_or(false.into(), |sky| writer.name(sky)));
     text += &format!("\n[legend]\n{legend}\n[textures]\n{}", writer.textures(folder));
     Written { text, pictures: writer.files }
 }
 
-/// The names of the textures in use, in the atlas's order, which settles ties between sprites.
+/// Names each texture in use. The atlas's order is kept, since it decides which of two sprites at
+/// the same depth is in front. A texture has several names if it replaces several pictures.
 fn texture_names(level: &Level) -> BTreeMap<TextureId, Vec<String>> {
     let mut names: BTreeMap<TextureId, Vec<String>> = BTreeMap::new();
-    level
-        .gameplay
-        .art
-        .iter()
-        .for_each(|(name, &id)| names.entry(id).or_default().push(name.clone()));
+    for (name, &id) in &level.gameplay.art {
+        names.entry(id).or_default().push(name.clone());
+    }
     let of_tile = |tile: &Tile| tile.faces.into_iter().chain([tile.floor]).chain(tile.ceiling);
     let on_sprites = level.sprites.iter().map(|sprite| sprite.texture);
     let used = level.tiles().iter().flat_map(of_tile).chain(on_sprites).chain(level.atmosphere.sky);
@@ -91,7 +99,10 @@ impl Writer<'_> {
         tile.ceiling.map_or(super::textures::SKY.into(), |id| self.name(id))
     }
 
+    /// Returns the text of the grid and of its legend.
     fn grid(&self, ground: &Tile) -> (String, String) {
+        // Each different cell needs a character. After the Latin letters come the CJK ideographs,
+        // of which there are more than a level may have tiles.
         let wide = ('\u{4e00}'..).filter(|it| it.is_alphabetic());
         let mut spare = std::iter::once('#')
             .chain('a'..='z')
@@ -100,7 +111,9 @@ impl Writer<'_> {
             .chain('À'..='Ö')
             .chain('Ø'..='ö')
             .chain(wide);
-        let (mut grid, mut legend, mut known) = (String::new(), String::new(), HashMap::new());
+        let mut grid = String::new();
+        let mut legend = String::new();
+        let mut known = HashMap::new();
         for ((cell, tile), id) in self.level.cells().zip(self.level.tile_ids()) {
             let special = self.level.gameplay.special(cell);
             grid.push(*known.entry((id, special)).or_insert_with(|| {
@@ -112,11 +125,14 @@ impl Writer<'_> {
                 legend += &format!("\"{character}\" = {}\n", table(entry));
                 character
             }));
-            grid.extend((cell.x as u32 + 1 == self.level.size().x).then_some('\n'));
+            if cell.x as u32 + 1 == self.level.size().x {
+                grid.push('\n');
+            }
         }
         (grid, legend)
     }
 
+    /// Returns the keys of a cell's legend entry. It has none if the cell is plain ground.
     fn entry(
         &self,
         tile: &Tile,
@@ -124,6 +140,7 @@ impl Writer<'_> {
         ground: &Tile,
     ) -> Vec<(&'static str, Value)> {
         let axis = |axis| ("axis", if axis == Axis::X { "x" } else { "y" }.into());
+        // The shape's key names the west face, or the north one where the west is a door's jamb.
         let main = tile.faces[if matches!(tile.shape, Shape::Door(Axis::Y)) { 2 } else { 0 }];
         let mut entry = match tile.shape {
             Shape::Open => Vec::new(),
@@ -138,16 +155,23 @@ impl Writer<'_> {
             let others = Face::ALL.into_iter().zip(tile.faces).filter(|&(_, id)| id != main);
             entry.extend(others.map(|(face, id)| (face.name(), self.name(id))));
         }
-        let has_number = tile.shape != Shape::Open || tile.number != 0;
-        entry.extend(has_number.then(|| ("number", tile.number.into())));
-        entry.extend((tile.floor != ground.floor).then(|| ("floor", self.name(tile.floor))));
-        entry.extend((tile.ceiling != ground.ceiling).then(|| ("ceiling", self.ceiling(tile))));
+        if tile.shape != Shape::Open || tile.number != 0 {
+            entry.push(("number", tile.number.into()));
+        }
+        if tile.floor != ground.floor {
+            entry.push(("floor", self.name(tile.floor)));
+        }
+        if tile.ceiling != ground.ceiling {
+            entry.push(("ceiling", self.ceiling(tile)));
+        }
         match special {
             Some(Special::Lock(key)) => entry.push(("lock", key.to_string().into())),
             Some(Special::Turn(eighths)) => entry.push(("turn", (45 * u32::from(eighths)).into())),
             Some(Special::Exit { is_secret, axis: way }) => {
                 entry.push(("exit", if is_secret { "secret".into() } else { true.into() }));
-                entry.extend(way.map(axis));
+                if let Some(way) = way {
+                    entry.push(axis(way));
+                }
             }
             None => {}
         }
@@ -162,22 +186,32 @@ impl Writer<'_> {
             ("lift", sprite.lift, 0.0),
             ("angle", sprite.angle_deg, 0.0),
         ];
-        keys.extend(numbers.into_iter().filter(|it| it.1 != it.2).map(|it| (it.0, it.1.into())));
+        for (key, value, default) in numbers {
+            if value != default {
+                keys.push((key, value.into()));
+            }
+        }
         let mut flags = vec![("solid", sprite.solid)];
         match sprite.entity {
             Some(EntityKind::Pickup(kind)) => keys.push(("pickup", kind.name.into())),
             Some(EntityKind::Enemy(enemy)) => {
                 keys.push(("enemy", enemy.kind.name.into()));
-                let is_rare = enemy.difficulty != Difficulty::Gentle;
-                keys.extend(is_rare.then(|| ("difficulty", enemy.difficulty.to_string().into())));
+                if enemy.difficulty != Difficulty::Gentle {
+                    keys.push(("difficulty", enemy.difficulty.to_string().into()));
+                }
                 flags.extend([("patrol", enemy.patrols), ("ambush", enemy.ambush)]);
             }
             None => {}
         }
-        keys.extend(flags.into_iter().filter(|it| it.1).map(|it| (it.0, true.into())));
+        for (key, is_set) in flags {
+            if is_set {
+                keys.push((key, true.into()));
+            }
+        }
         table(keys)
     }
 
+    /// Returns the text of `[textures]`. A texture that equals a built-in one is written by name.
     fn textures(&mut self, folder: &str) -> String {
         let builtins: Vec<_> = art::names().map(|name| (name, art::embedded(name))).collect();
         let mut text = String::new();
@@ -187,23 +221,29 @@ impl Writer<'_> {
                 Some(&(name, _)) => name.into(),
                 None => self.define(texture, folder),
             };
-            names.iter().for_each(|name| text += &format!("{name} = {value}\n"));
+            for name in names {
+                text += &format!("{name} = {value}\n");
+            }
         }
         text
     }
 
+    /// Returns a texture as a colour if it is one texel, and else writes its sprite sheet as a PNG.
     fn define(&mut self, texture: &Texture, folder: &str) -> Value {
         let pictures: Vec<_> = texture.pictures().collect();
         let glows = pictures.iter().copied().flatten().any(|texel| texel.glow() > 0);
-        if let ([[texel]], false) = (&pictures[..], glows) {
+        if !glows && let [[texel]] = &pictures[..] {
             return format!("#{:08x}", u32::from_be_bytes(texel.rgba())).into();
         }
-        let (width, height, frames) = (texture.width(), texture.height(), texture.frames());
+        let width = texture.width();
+        let height = texture.height();
+        let frames = texture.frames();
         let at = |x: u32, y: u32| {
             pictures[(y / height * frames + x / width) as usize]
                 [(y % height * width + x % width) as usize]
         };
-        let (across, down) = (width * frames, height * texture.views());
+        let across = width * frames;
+        let down = height * texture.views();
         let colours = RgbaImage::from_fn(across, down, |x, y| Rgba(at(x, y).rgba()));
         let from = self.file(folder, colours.into());
         if pictures.len() == 1 && !glows {
@@ -218,6 +258,7 @@ impl Writer<'_> {
         table(keys)
     }
 
+    /// Adds a PNG file to the export, and returns its path.
     fn file(&mut self, folder: &str, picture: DynamicImage) -> Value {
         let mut png = Cursor::new(Vec::new());
         picture.write_to(&mut png, ImageFormat::Png).expect("memory takes any write");

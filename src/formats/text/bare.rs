@@ -1,12 +1,13 @@
-//! Finds the grids that are written as plain lines, and the captions of all grids.
+//! Finds the grids that are written as plain lines and not as code, and the captions of all grids.
+//! Each line is classed as a row, a blank or prose, and a block of rows is a grid.
 
 use super::caption::{Caption, sides_in};
 use super::lexer::Stripped;
 use super::{Grid, Style, has_word, is_row_character, push_grid, push_row, separated};
 use crate::formats::Error;
-use crate::formats::source::{Source, Span};
+use crate::formats::source::{Source, TextSpan};
 
-/// Adds the grids in plain lines to those found in code, in the order of the file.
+/// Returns the grids in plain lines together with those of `in_code`, in the order of the file.
 pub(super) fn find<'a>(
     source: &'a Source,
     stripped: &'a Stripped,
@@ -38,9 +39,9 @@ struct Finder<'a> {
     source: &'a Source<'a>,
     stripped: &'a Stripped,
     grids: Vec<Grid<'a>>,
-    /// The rows since the last line that was not one.
-    rows: Vec<Span<'a>>,
-    /// What has been said since the last grid.
+    /// The block of rows that is being collected.
+    rows: Vec<TextSpan<'a>>,
+    /// The title and the size that have been met since the last grid.
     caption: Caption<'a>,
     /// Whether the file is a program, in which a stray line of `#` or digits is no grid.
     is_code: bool,
@@ -48,7 +49,7 @@ struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     /// Scans a stretch of the file, with each long string in it as a stretch of its own.
-    fn scan(&mut self, stretch: Span<'a>) -> Result<(), Error> {
+    fn scan(&mut self, stretch: TextSpan<'a>) -> Result<(), Error> {
         let strings = &self.stripped.long_strings;
         let first = strings.partition_point(|[start, _]| *start < stretch.offset);
         let cuts = strings[first..].iter().flatten().take_while(|&&cut| cut < stretch.end());
@@ -60,13 +61,13 @@ impl<'a> Finder<'a> {
         Ok(())
     }
 
-    fn scan_lines(&mut self, stretch: Span<'a>) -> Result<(), Error> {
+    fn scan_lines(&mut self, stretch: TextSpan<'a>) -> Result<(), Error> {
         let mut lines = stretch.lines().peekable();
         while let Some(line) = lines.next() {
             let row = without_ending(line);
             let neighbours = [self.rows.last(), lines.peek()].map(|line| line.map(|l| l.text));
             if is_blank(row.text) {
-                // A line that held only a comment parts nothing.
+                // A line that held only a comment does not end the block.
                 let original = &self.source.text[line.offset..line.end()];
                 if original == line.text {
                     self.end_block()?;
@@ -83,6 +84,7 @@ impl<'a> Finder<'a> {
         self.end_block()
     }
 
+    /// Ends the current block of rows, and keeps it as a grid or as the rest of the grid above.
     fn end_block(&mut self) -> Result<(), Error> {
         let mut rows = std::mem::take(&mut self.rows);
         drop_rules(&mut rows);
@@ -95,9 +97,10 @@ impl<'a> Finder<'a> {
         if let Some(above) = self.grids.last_mut()
             && is_split(self.stripped.whole(), above, &rows)
         {
-            return rows
-                .into_iter()
-                .try_for_each(|row| push_row(self.source, &mut above.rows, row));
+            for row in rows {
+                push_row(self.source, &mut above.rows, row)?;
+            }
+            return Ok(());
         }
         let caption = std::mem::take(&mut self.caption);
         push_grid(self.source, &mut self.grids, Grid { rows, style: Style::Bare, caption })
@@ -105,23 +108,26 @@ impl<'a> Finder<'a> {
 
     fn finish(mut self) -> Vec<Grid<'a>> {
         if self.grids.is_empty() && !self.is_code {
-            // With no grid below it, what looked like a size was the grid.
+            // No grid followed the lines that looked like a size, so those lines are the grid.
             let rows = self.caption.size_rows;
-            self.grids.extend((!rows.is_empty()).then(|| Grid::new(rows, Style::Bare)));
+            if !rows.is_empty() {
+                self.grids.push(Grid::new(rows, Style::Bare));
+            }
         }
         self.grids
     }
 }
 
-/// Whether text holds no more than an empty row of a spreadsheet does.
+/// Whether text has only white space, separators and quotes, as a spreadsheet's empty row does.
 fn is_blank(text: &str) -> bool {
     text.chars().all(|c| c.is_whitespace() || ",;\"'`".contains(c))
 }
 
-/// Whether blank lines have cut a single row off a grid, as they do throughout double spacing.
-/// Two parts of several rows each may as well be two grids, and are left so.
-fn is_split(whole: Span, above: &Grid, below: &[Span]) -> bool {
-    let (last, next) = (above.rows[above.rows.len() - 1], below[0]);
+/// Whether `below` continues the grid `above` after blank lines, as in a double-spaced file. One of
+/// the two must be a single row: two blocks of several rows are taken for two grids.
+fn is_split(whole: TextSpan, above: &Grid, below: &[TextSpan]) -> bool {
+    let last = above.rows[above.rows.len() - 1];
+    let next = below[0];
     let count = separated::count(last.text);
     let lines_up = last.text.trim_end().len() == next.text.trim_end().len()
         || (count > 1 && count == separated::count(next.text));
@@ -131,8 +137,8 @@ fn is_split(whole: Span, above: &Grid, below: &[Span]) -> bool {
         && is_blank(whole.between(last.end(), next.offset).text)
 }
 
-/// A line without a remark at its end, or the `\n\` that ends it within a string.
-fn without_ending(line: Span) -> Span {
+/// Removes a trailing `# comment` from a line, or the `\n\` that ends it within a string.
+fn without_ending(line: TextSpan) -> TextSpan {
     let text = match line.text.split_once('#') {
         Some((row, remark)) if row.ends_with([' ', '\t']) && has_word(remark) => {
             if separated::count(row) > 1 { row } else { line.text }
@@ -142,7 +148,8 @@ fn without_ending(line: Span) -> Span {
     line.of(text.trim_end_matches('\\').trim_end_matches("\\n"))
 }
 
-/// Whether a line is a row. A row with a mistake in it must not pass for a title, and be lost.
+/// Whether a line is a row, given the row above it and the line below. The test is lenient, so that
+/// a row with a typing mistake is reported, and not dropped as a title.
 fn is_row(line: &str, neighbours: [Option<&str>; 2]) -> bool {
     if line.chars().all(is_row_character) {
         return true;
@@ -170,19 +177,19 @@ fn is_row(line: &str, neighbours: [Option<&str>; 2]) -> bool {
     if line.starts_with(is_wall) {
         return lines_up || known * 2 >= length;
     }
-    // Not a Markdown fence, or the letters above a spreadsheet's columns.
+    // These characters mark a Markdown fence, or the letters above a spreadsheet's columns.
     lines_up && !line.contains(['`', ':', ',', ';', '|', '\t'])
 }
 
-/// The line under the head of a Markdown table.
+/// Whether a line is the rule under the header of a Markdown table.
 fn is_table_rule(line: &str) -> bool {
     line.contains('|') && line.contains("--") && line.chars().all(|c| "|-: ".contains(c))
 }
 
 /// Drops a line of dashes above or below a grid that has no other dashes.
-fn drop_rules(rows: &mut Vec<Span>) {
+fn drop_rules(rows: &mut Vec<TextSpan>) {
     let is_rule =
-        |row: &Span| row.text.contains("---") && row.text.trim().bytes().all(|b| b == b'-');
+        |row: &TextSpan| row.text.contains("---") && row.text.trim().bytes().all(|b| b == b'-');
     let start = rows.iter().take_while(|row| is_rule(row)).count();
     let end = rows.len() - rows[start..].iter().rev().take_while(|row| is_rule(row)).count();
     let is_open_map = start == rows.len() && start > 1;

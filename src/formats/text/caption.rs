@@ -1,15 +1,15 @@
-//! The title and the size that may stand above a grid.
+//! Reads a grid's caption: the optional title and size on the lines above it.
 
 use glam::UVec2;
 
 use super::separated;
 use crate::formats::Error;
-use crate::formats::source::{Source, Span};
+use crate::formats::source::{Source, TextSpan};
 
 /// Words that may go with the numbers of a size.
 const SIZE_WORDS: [&str; 11] =
     ["x", "by", "size", "width", "height", "w", "h", "rows", "cols", "columns", "cells"];
-/// Starts of lines of code that could otherwise pass for a title.
+/// A line that starts with one of these is code, though it could pass for a title.
 const CODE_WORDS: [&str; 7] =
     ["define ", "ifndef ", "pragma ", "import ", "from ", "def ", "class "];
 /// A longer line is neither a title nor a size.
@@ -35,12 +35,12 @@ pub(super) struct Caption<'a> {
     pub title: Option<&'a str>,
     pub size: Option<Size>,
     /// The lines of the size that could also have been rows.
-    pub size_rows: Vec<Span<'a>>,
+    pub size_rows: Vec<TextSpan<'a>>,
 }
 
 impl<'a> Caption<'a> {
-    /// Takes what it can from a line that is not a row.
-    pub fn read_prose(&mut self, line: Span<'a>) {
+    /// Takes a size or a title from a line that is not a row.
+    pub fn read_prose(&mut self, line: TextSpan<'a>) {
         let text = line.text.trim_matches(|c: char| c.is_whitespace() || "#*=-_,;:|\"".contains(c));
         let is_code = line.text.trim_start().starts_with(['`', '~'])
             || text.contains(['=', '{', '}', '[', ']', '<', ';'])
@@ -64,12 +64,12 @@ impl<'a> Caption<'a> {
     pub fn take_size_lines(
         &mut self,
         source: &Source,
-        rows: &mut Vec<Span<'a>>,
+        rows: &mut Vec<TextSpan<'a>>,
     ) -> Result<(), Error> {
         if self.size.as_ref().is_some_and(|size| size.sides.len() == 2) {
             return Ok(());
         }
-        // Both sides on a line each, or else one line.
+        // A size is tried first as two lines of one number each, and then as one line.
         for line_count in [2, 1] {
             let Some((lines, rest)) = rows.split_at_checked(line_count) else { continue };
             let sides: Option<Vec<_>> = lines.iter().map(|line| sides_in(line.text)).collect();
@@ -86,7 +86,7 @@ impl<'a> Caption<'a> {
         Ok(())
     }
 
-    /// A warning, if the grid has another size than it was said to have.
+    /// Warns if the grid's size differs from the one in its caption.
     pub fn check_size(&self, source: &Source, actual: UVec2) -> Option<Error> {
         let size = self.size.as_ref()?;
         let said: Vec<_> = size.sides.iter().map(usize::to_string).collect();
@@ -96,15 +96,24 @@ impl<'a> Caption<'a> {
             actual.x,
             actual.y
         );
-        (!size.fits(actual.x as usize, actual.y as usize)).then(|| source.error(size.offset, cause))
+        if size.fits(actual.x as usize, actual.y as usize) {
+            return None;
+        }
+        Some(source.error(size.offset, cause))
     }
 }
 
-/// Whether `lines` tell the size of the rows below them, and are not rows themselves.
-fn is_size_of(source: &Source, size: &Size, lines: &[Span], rest: &[Span]) -> Result<bool, Error> {
-    let length = |row: &Span| row.text.trim().chars().count();
+/// Whether `lines` give the size of the rows in `rest`, and are not rows themselves.
+fn is_size_of(
+    source: &Source,
+    size: &Size,
+    lines: &[TextSpan],
+    rest: &[TextSpan],
+) -> Result<bool, Error> {
+    let length = |row: &TextSpan| row.text.trim().chars().count();
     let Some(first) = rest.first() else {
-        // Their grid may follow a blank line, or a bracket.
+        // No rows follow in this block, but the grid may come after a blank line or a bracket. A
+        // lone number of three digits or more is likelier to be a row of walls.
         let is_one_side_a_line = lines.len() == size.sides.len();
         return Ok(!is_one_side_a_line || size.sides.iter().all(|side| (2..100).contains(side)));
     };
@@ -138,7 +147,7 @@ pub(super) fn sides_in(line: &str) -> Option<Vec<usize>> {
     let line = line.trim_matches(|c: char| c.is_whitespace() || ",;".contains(c));
     let is_filler = |c: char| c.is_ascii_digit() || c.is_whitespace() || ",;:=×*\"".contains(c);
     let is_size_word = |word: &str| SIZE_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
-    // Rows may hold a `W` for the start, or a mistaken `x`.
+    // A row may hold a `W` for the start, or a mistyped `x`. Neither makes it a size.
     let is_row = line.contains(",x") || line.contains(";x");
     let mut words = line.split(is_filler).filter(|word| !word.is_empty());
     if is_row || line.len() > LONGEST_BYTES || !words.all(|word| is_size_word(word) && word != "W")
@@ -146,6 +155,7 @@ pub(super) fn sides_in(line: &str) -> Option<Vec<usize>> {
         return None;
     }
     let numbers = line.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    // No side of a map has more than four digits, and only a row starts with a zero.
     let side = |digits: &str| {
         digits.parse().ok().filter(|_| digits.len() <= 4 && !digits.starts_with('0'))
     };

@@ -1,21 +1,21 @@
-//! Rows with one character a cell.
+//! Reads a grid in which each character is one cell, such as `#..#`.
 
 use super::{Grid, Style};
 use crate::formats::Error;
 use crate::formats::error::quoted;
-use crate::formats::plan::{Cell, Plan};
-use crate::formats::source::{Source, Span};
+use crate::formats::source::{Source, TextSpan};
+use crate::formats::wall_grid::{GridCell, WallGrid};
 
 pub(super) fn read<'a>(
     source: &'a Source,
     grid: &Grid,
     warnings: &mut Vec<Error>,
-) -> Result<Plan<'a>, Error> {
+) -> Result<WallGrid<'a>, Error> {
     let rows =
         if grid.style == Style::Bare { without_margins(&grid.rows) } else { grid.rows.clone() };
     let lengths: Vec<_> = rows.iter().map(|row| row.text.chars().count()).collect();
     let width = lengths.iter().copied().max().unwrap_or(0);
-    let mut plan = Plan::new(source, grid.offset(), [width, rows.len()])?;
+    let mut wall_grid = WallGrid::new(source, grid.offset(), [width, rows.len()])?;
 
     let has_inner_spaces = rows.iter().any(|row| row.text.trim().contains(is_space));
     let first_zero = rows.iter().find_map(|row| Some(row.offset + row.text.find('0')?));
@@ -23,10 +23,11 @@ pub(super) fn read<'a>(
     for (y, row) in rows.iter().enumerate() {
         for (x, (offset, character)) in row.characters().enumerate() {
             let cell = match character {
-                '0' if zero_is_wall => Cell::Wall(0),
-                _ => Cell::of(character).ok_or_else(|| source.error(offset, why_not(character)))?,
+                '0' if zero_is_wall => GridCell::Wall(0),
+                _ => GridCell::of(character)
+                    .ok_or_else(|| source.error(offset, why_not(character)))?,
             };
-            plan.set(x, y, cell, offset)?;
+            wall_grid.set(x, y, cell, offset)?;
         }
     }
 
@@ -42,16 +43,16 @@ pub(super) fn read<'a>(
             format!("this row has {length} cells, and the longest {width}; the rest is open");
         warnings.push(source.error(row.end(), cause));
     }
-    Ok(plan)
+    Ok(wall_grid)
 }
 
 fn is_space(character: char) -> bool {
     matches!(character, ' ' | '\u{a0}')
 }
 
-/// The rows without the indentation that they share, or what trails them.
-fn without_margins<'a>(rows: &[Span<'a>]) -> Vec<Span<'a>> {
-    let indent = |row: &Span| row.text.chars().take_while(|c| c.is_whitespace()).count();
+/// Removes the indentation that all rows share, and trailing spaces and commas.
+fn without_margins<'a>(rows: &[TextSpan<'a>]) -> Vec<TextSpan<'a>> {
+    let indent = |row: &TextSpan| row.text.chars().take_while(|c| c.is_whitespace()).count();
     let shared = rows.iter().map(indent).min().unwrap_or(0);
     let trimmed = rows.iter().map(|row| {
         let start = row.text.chars().take(shared).map(char::len_utf8).sum();
@@ -60,8 +61,9 @@ fn without_margins<'a>(rows: &[Span<'a>]) -> Vec<Span<'a>> {
     trimmed.collect()
 }
 
-/// Whether a `0` touches a space or the edge. If none does, spaces are the void around rooms.
-fn has_exposed_zero(rows: &[Span]) -> bool {
+/// Whether a `0` touches a space or the edge of the grid. If one does, spaces are the floor and `0`
+/// is a wall. If none does, `0` is the floor and spaces are the void around the rooms.
+fn has_exposed_zero(rows: &[TextSpan]) -> bool {
     let cells = |y: usize| rows.get(y).map_or(Vec::new(), |row| row.text.chars().collect());
     let is_void = |row: &[char], x: usize| row.get(x).is_none_or(|&c| is_space(c));
     (0..rows.len()).any(|y| {

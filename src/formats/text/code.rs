@@ -7,9 +7,9 @@ use super::caption::Size;
 use super::lexer::{Kind, Stripped, Token, Tokens};
 use super::{Grid, Style, has_word, is_row_character, push_grid, push_row, separated};
 use crate::formats::Error;
-use crate::formats::source::{Source, Span};
+use crate::formats::source::{Source, TextSpan};
 
-/// Words that may stand between the rows of one grid.
+/// Words of code that may stand between the rows of one grid, as in `vec![..], vec![..]`.
 const GLUE_WORDS: [&str; 17] = [
     "vec",
     "new",
@@ -33,16 +33,16 @@ const GLUE_WORDS: [&str; 17] = [
 #[derive(Default)]
 pub(super) struct Found<'a> {
     pub grids: Vec<Grid<'a>>,
-    /// The offset of a list that might be a grid, if only it had rows.
+    /// The offset of a list that looks like cells, but is on one line and so has no rows.
     pub flat_list: Option<usize>,
 }
 
-/// Items that follow one another.
+/// Consecutive items, which may be the rows of one grid.
 struct Run<'a> {
-    /// Without their brackets or quotes.
-    items: Vec<Span<'a>>,
+    /// The items, without their brackets or quotes.
+    items: Vec<TextSpan<'a>>,
     style: Style,
-    /// The offset of the bracket around them.
+    /// The offset of the opening bracket that encloses the items, if there is one.
     bracket: Option<usize>,
 }
 
@@ -75,19 +75,24 @@ pub(super) fn find<'a>(source: &Source, stripped: &'a Stripped) -> Result<Found<
             }
             _ => {
                 let next = Run { items: vec![item], style, bracket: open_brackets.last().copied() };
-                run.replace(next)
-                    .map_or(Ok(()), |ended| ended.finish(source, whole, &mut found))?;
+                if let Some(ended) = run {
+                    ended.finish(source, whole, &mut found)?;
+                }
+                run = Some(next);
             }
         }
     }
-    run.map_or(Ok(()), |ended| ended.finish(source, whole, &mut found))?;
+    if let Some(ended) = run {
+        ended.finish(source, whole, &mut found)?;
+    }
     Ok(found)
 }
 
 /// If the bracket just opened holds a list of cells, moves past it and gives its end.
 fn take_list(tokens: &mut Tokens) -> Option<usize> {
     let mut ahead = tokens.clone();
-    let (mut has_strings, mut has_quoted_cell) = (false, false);
+    let mut has_strings = false;
+    let mut has_quoted_cell = false;
     let last = ahead.find(|token| {
         let is_string = token.kind == Kind::String;
         has_strings |= is_string;
@@ -95,14 +100,15 @@ fn take_list(tokens: &mut Tokens) -> Option<usize> {
         !is_string
     })?;
     let is_list = last.kind == Kind::Close && has_strings == has_quoted_cell;
-    is_list.then(|| {
-        *tokens = ahead;
-        last.span.end()
-    })
+    if !is_list {
+        return None;
+    }
+    *tokens = ahead;
+    Some(last.span.end())
 }
 
 /// Whether the bracket at `offset` is one of those in `map[24][24]`.
-fn is_subscript(whole: Span, offset: usize) -> bool {
+fn is_subscript(whole: TextSpan, offset: usize) -> bool {
     let (before, rest) = whole.text.split_at(offset);
     let is_single = || rest.split(']').next().is_some_and(|inside| !inside.contains([',', ' ']));
     rest.starts_with('[')
@@ -110,7 +116,7 @@ fn is_subscript(whole: Span, offset: usize) -> bool {
         && is_single()
 }
 
-/// Whether the text between two items leaves them rows of one grid.
+/// Whether the text between two items is only the syntax that joins the rows of one grid.
 fn is_glue(text: &str, style: Style) -> bool {
     let mut words =
         text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|w| !w.is_empty());
@@ -125,20 +131,26 @@ fn is_glue(text: &str, style: Style) -> bool {
 }
 
 impl<'a> Run<'a> {
-    fn last(&self) -> Span<'a> {
+    fn last(&self) -> TextSpan<'a> {
         self.items[self.items.len() - 1]
     }
 
-    fn continues_with(&self, whole: Span, item: Span, style: Style) -> bool {
+    fn continues_with(&self, whole: TextSpan, item: TextSpan, style: Style) -> bool {
         let between = whole.between(self.last().end() + 1, item.offset - 1).text;
-        // With no bracket around them, only a blank line can part two grids.
+        // Items that no bracket encloses belong to two grids if a blank line is between them.
         let is_parted = self.bracket.is_none() && between.matches('\n').count() > 1;
         style == self.style && !is_parted && is_glue(between, style)
     }
 
-    fn finish(self, source: &Source, whole: Span<'a>, found: &mut Found<'a>) -> Result<(), Error> {
+    /// Adds the run's grids to `found`, if at least half of its items look like rows.
+    fn finish(
+        self,
+        source: &Source,
+        whole: TextSpan<'a>,
+        found: &mut Found<'a>,
+    ) -> Result<(), Error> {
         let style = self.style;
-        let is_row = |item: &&Span| match style {
+        let is_row = |item: &&TextSpan| match style {
             Style::Listed => separated::is_mostly_cells(item.text),
             _ => is_mostly_characters(item.text.trim_end_matches("\\n")),
         };
@@ -161,7 +173,13 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn listed_grids(&self, source: &Source, whole: Span) -> Result<Vec<Vec<Span<'a>>>, Error> {
+    /// Returns the rows of each grid in a run of lists. Either each list is a row, or each list is
+    /// a whole grid with a row on each line.
+    fn listed_grids(
+        &self,
+        source: &Source,
+        whole: TextSpan,
+    ) -> Result<Vec<Vec<TextSpan<'a>>>, Error> {
         let is_alone = self.items.len() == 1;
         let mut laid_out = Vec::new();
         for item in &self.items {
@@ -169,12 +187,13 @@ impl<'a> Run<'a> {
             for line in item.lines().filter(|line| !line.text.trim().is_empty()) {
                 push_row(source, &mut rows, line)?;
             }
-            // Among several lists, lines that differ in length are a long row, wrapped.
+            // || If one of several lists has lines of different lengths, it is a long row that was
+            // wrapped.
             let counts = || rows.iter().map(|row| separated::count(row.text));
             let is_even = rows.len() > 2 && counts().min() == counts().max();
             if rows.len() < 2 || counts().max() < Some(2) || !(is_alone || is_even) {
                 let is_grid = !is_alone || self.is_only_row(whole);
-                return Ok(is_grid.then(|| self.items.clone()).into_iter().collect());
+                return Ok(if is_grid { vec![self.items.clone()] } else { Vec::new() });
             }
             laid_out.push(rows);
         }
@@ -182,18 +201,23 @@ impl<'a> Run<'a> {
     }
 
     /// Whether this is the one list in `[[1, 0, 1]]`.
-    fn is_only_row(&self, whole: Span) -> bool {
+    fn is_only_row(&self, whole: TextSpan) -> bool {
         let (before, after) = self.surroundings(whole);
         before.text.ends_with(['[', '{'])
             && after.text.starts_with([']', '}'])
             && self.last().text.split(';').count() != 2
     }
 
-    fn quoted_grid(&self, source: &Source, whole: Span) -> Result<Option<Vec<Span<'a>>>, Error> {
+    /// Returns the rows of a run of strings, if it has more than one.
+    fn quoted_grid(
+        &self,
+        source: &Source,
+        whole: TextSpan,
+    ) -> Result<Option<Vec<TextSpan<'a>>>, Error> {
         let mut items = self.items.as_slice();
         if self.bracket.is_none() {
-            // A spreadsheet quotes its cells, and those are for the reader of bare lines.
-            let gap = |pair: &[Span]| whole.between(pair[0].end(), pair[1].offset).text;
+            // Several strings on one line are a spreadsheet's quoted cells, which `bare` reads.
+            let gap = |pair: &[TextSpan]| whole.between(pair[0].end(), pair[1].offset).text;
             if items
                 .windows(2)
                 .any(|pair| gap(pair).contains([',', ';', '\t']) && !gap(pair).contains('\n'))
@@ -211,8 +235,8 @@ impl<'a> Run<'a> {
         Ok((rows.len() > 1).then_some(rows))
     }
 
-    /// All text before and after the run, less spaces and the comma after it.
-    fn surroundings<'w>(&self, whole: Span<'w>) -> (Span<'w>, Span<'w>) {
+    /// Returns the text before the run and the text after it, without adjacent spaces or a comma.
+    fn surroundings<'w>(&self, whole: TextSpan<'w>) -> (TextSpan<'w>, TextSpan<'w>) {
         let before = whole.text[..self.items[0].offset - 1].trim_end();
         let after = &whole.text[self.last().end() + 1..];
         (
@@ -222,7 +246,7 @@ impl<'a> Run<'a> {
     }
 
     /// Refuses a list of rows that also holds something else, such as the row `[1] * 8`.
-    fn check_surroundings(&self, source: &Source, whole: Span) -> Result<(), Error> {
+    fn check_surroundings(&self, source: &Source, whole: TextSpan) -> Result<(), Error> {
         let Some(bracket) = self.bracket.filter(|_| self.items.len() > 1) else { return Ok(()) };
         let (before, after) = self.surroundings(whole);
         let lead = whole.between(bracket + 1, before.end()).trim();
@@ -234,11 +258,14 @@ impl<'a> Run<'a> {
             (is_list && !is_glue(&tail.replace('(', ""), Style::Listed)).then_some(after)
         };
         let cause = "this is among the rows of a grid, but is not one; write each row out in full";
-        stray.map_or(Ok(()), |stray| Err(source.error(stray.offset, cause)))
+        match stray {
+            Some(stray) => Err(source.error(stray.offset, cause)),
+            None => Ok(()),
+        }
     }
 
     /// The two numbers in a declaration such as `int map[3][4] =` or `MAP: [[u8; 4]; 3] =`.
-    fn declared_size(&self, whole: Span<'a>) -> Option<Size> {
+    fn declared_size(&self, whole: TextSpan<'a>) -> Option<Size> {
         let before = self.surroundings(whole).0.text;
         let declaration = before.trim_end_matches(['[', '{', '&', ' ', '\n']).strip_suffix('=')?;
         let line = declaration.rsplit('\n').next()?;

@@ -1,9 +1,10 @@
-//! As much of the syntax of C, Python, JavaScript and Rust as it takes to find a grid in them.
+//! A small lexer for the comments, strings and brackets of C, Python, JavaScript and Rust, which is
+//! as much syntax as it takes to find a grid in them.
 
 use crate::formats::Error;
-use crate::formats::source::{Source, Span};
+use crate::formats::source::{Source, TextSpan};
 
-/// Brackets that may be open at once.
+/// How many brackets may be open at once. It bounds the stack, far above what real code needs.
 const MOST_DEPTH: usize = 64;
 
 /// A file with its comments turned to spaces, byte for byte, so that offsets still hold.
@@ -14,8 +15,8 @@ pub(super) struct Stripped {
 }
 
 impl Stripped {
-    pub fn whole(&self) -> Span<'_> {
-        Span { text: &self.text, offset: 0 }
+    pub fn whole(&self) -> TextSpan<'_> {
+        TextSpan { text: &self.text, offset: 0 }
     }
 }
 
@@ -48,9 +49,11 @@ pub(super) fn strip_comments(source: &Source) -> Result<Stripped, Error> {
             b'"' | b'\'' | b'`' => {
                 if let Some((inside, end)) = long_string(text, at) {
                     stripped.long_strings.push(inside);
-                    (next, line) = (end, Line::Code);
+                    next = end;
+                    line = Line::Code;
                 } else if let Some(end) = string_end(text, at) {
-                    (next, line) = (end, Line::Code);
+                    next = end;
+                    line = Line::Code;
                 }
             }
             b'[' | b'{' | b'(' if open_brackets.len() == MOST_DEPTH => {
@@ -80,18 +83,20 @@ pub(super) fn strip_comments(source: &Source) -> Result<Stripped, Error> {
 enum Line {
     Blank,
     Plain,
-    /// A bracket or a string.
+    /// The line has had a bracket or a string.
     Code,
 }
 
+/// The length in bytes of the comment that starts at `at`, or `None` if no comment starts there.
 fn comment_length(text: &str, at: usize, line: Line, in_brackets: bool) -> Option<usize> {
     let (before, rest) = text.split_at(at);
     let rest_of_line = || &rest[..rest.find('\n').unwrap_or(rest.len())];
     let is_comment = match rest.as_bytes() {
         [b'/', b'*', ..] => return Some(rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
+        // After a colon, `//` is part of a URL.
         [b'/', b'/', ..] => !before.ends_with(':'),
         [b'/', ..] => false,
-        // Rust's raw strings, and titles such as `Maze (level #2)`.
+        // In Rust's raw strings, and in titles such as `Maze (level #2)`, `#` starts no comment.
         [b'#', b'"', ..] if before.ends_with('r') => false,
         [b'#', b'0'..=b'9', ..] if before.trim_end_matches(' ').ends_with(char::is_alphabetic) => {
             false
@@ -110,7 +115,7 @@ fn long_string(text: &str, at: usize) -> Option<([usize; 2], usize)> {
     let (before, rest) = text.split_at(at);
     let quotes = match rest.as_bytes() {
         [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => &rest[..3],
-        // A Markdown fence.
+        // Several backticks are a Markdown fence, and no string.
         [b'`', b'`', ..] => return None,
         [b'`', ..] if !before.ends_with('`') => "`",
         [b'"', ..] if opens_value(before) && string_end(text, at).is_none() => "\"",
@@ -121,6 +126,7 @@ fn long_string(text: &str, at: usize) -> Option<([usize; 2], usize)> {
     Some(([start, end], end + quotes.len()))
 }
 
+/// Whether a quote after this text starts a raw string, an assigned value or an argument.
 fn opens_value(before: &str) -> bool {
     before.ends_with("r#") || before.trim_end_matches([' ', 'r', 'b']).ends_with(['=', '('])
 }
@@ -128,7 +134,7 @@ fn opens_value(before: &str) -> bool {
 /// The offset past the end of a string that opens at `at` and closes on the same line.
 fn string_end(text: &str, at: usize) -> Option<usize> {
     let bytes = text.as_bytes();
-    // Apostrophes and lifetimes open nothing, though `b'#'` does.
+    // An apostrophe or a Rust lifetime opens no string, though the quote of `b'#'` does.
     let is_apostrophe =
         |before: u8| before == b'&' || (before.is_ascii_alphabetic() && before != b'b');
     match (at.checked_sub(1).map(|before| bytes[before]), bytes[at]) {
@@ -152,13 +158,13 @@ pub(super) enum Kind {
 #[derive(Clone, Copy)]
 pub(super) struct Token<'a> {
     pub kind: Kind,
-    pub span: Span<'a>,
+    pub span: TextSpan<'a>,
 }
 
 /// The brackets and strings of a file. Strings of several lines are passed over.
 #[derive(Clone)]
 pub(super) struct Tokens<'a> {
-    whole: Span<'a>,
+    whole: TextSpan<'a>,
     at: usize,
 }
 

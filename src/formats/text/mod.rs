@@ -1,7 +1,7 @@
-//! Grids as people type or paste them.
+//! Reads text grids as people type or paste them: CSV, ASCII art, or an array in source code.
 //!
-//! Reading has two halves. [`code`] and [`bare`] find where the grids are and cut them into rows;
-//! then [`separated`] or [`characters`] reads the cells of the one that was chosen.
+//! Reading has two steps. [`code`] and [`bare`] find the grids and cut them into rows, by
+//! heuristics. Then [`separated`] or [`characters`] reads the cells of the chosen grid.
 
 mod bare;
 mod caption;
@@ -12,36 +12,34 @@ mod separated;
 #[cfg(test)]
 mod tests;
 
-use super::source::{Source, Span};
+use super::source::{Source, TextSpan};
 use super::{Error, Loaded, Options};
-use crate::limits;
-use crate::limits::GRIDS;
-use crate::limits::TEXT_LINES;
+use crate::limits::{self, GRIDS, TEXT_LINES};
 
-/// Grids that a message lists.
+/// At most this many grids are listed in a message, so that it stays readable.
 const LISTED_GRIDS: usize = 12;
 
 /// How the rows of a grid are written.
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
-    /// A line each, where spaces at the ends mean little.
+    /// Each row is a line, whose indentation and trailing spaces are not cells.
     Bare,
-    /// A string each, where every space counts.
+    /// Each row is a string, in which every space is a cell.
     Quoted,
-    /// Lists in brackets, which never have a character a cell.
+    /// Each row is a list in brackets, or a line of one. Its cells are always separated.
     Listed,
 }
 
 /// A grid that has been found but not read.
 struct Grid<'a> {
-    /// At least one.
-    rows: Vec<Span<'a>>,
+    /// The rows, of which there is at least one.
+    rows: Vec<TextSpan<'a>>,
     style: Style,
     caption: caption::Caption<'a>,
 }
 
 impl<'a> Grid<'a> {
-    fn new(rows: Vec<Span<'a>>, style: Style) -> Self {
+    fn new(rows: Vec<TextSpan<'a>>, style: Style) -> Self {
         Self { rows, style, caption: caption::Caption::default() }
     }
 
@@ -61,24 +59,27 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Loaded, Error> 
     let stripped = lexer::strip_comments(source)?;
     let in_code = code::find(source, &stripped)?;
     let grids = bare::find(source, &stripped, in_code.grids)?;
-    if let (true, Some(offset)) = (grids.is_empty(), in_code.flat_list) {
+    if grids.is_empty()
+        && let Some(offset) = in_code.flat_list
+    {
         let cause = "this list does not show where its rows end; put each on a line of its own";
         return Err(source.error(offset, cause));
     }
     let grid = choose(source, grids, options.map)?;
 
     let mut warnings = Vec::new();
-    let plan = if separated::recognises(&grid) {
+    let wall_grid = if separated::recognises(&grid) {
         separated::read(source, &grid, &mut warnings)?
     } else {
         characters::read(source, &grid, &mut warnings)?
     };
-    let mut level = plan.furnish()?;
+    let mut level = wall_grid.into_level()?;
     warnings.extend(grid.caption.check_size(source, level.size()));
     level.name = grid.caption.title.unwrap_or_default().to_owned();
     Ok(Loaded::new(level, "text", warnings))
 }
 
+/// Returns the grid numbered `map`, or the only grid if no number is given.
 fn choose<'a>(
     source: &Source,
     mut grids: Vec<Grid<'a>>,
@@ -109,8 +110,13 @@ fn choose<'a>(
     }
 }
 
-/// Adds a row, unless no map could have so many. A caption's lines may still be among them.
-fn push_row<'a>(source: &Source, rows: &mut Vec<Span<'a>>, row: Span<'a>) -> Result<(), Error> {
+/// Adds a row, unless there are far too many. The bound is loose because a caption's lines may
+/// still be among the rows; the exact size is checked when the grid is read.
+fn push_row<'a>(
+    source: &Source,
+    rows: &mut Vec<TextSpan<'a>>,
+    row: TextSpan<'a>,
+) -> Result<(), Error> {
     if rows.len() >= 2 * limits::MAP_SIDE as usize {
         let cause = format!("the grid has too many rows; the limit is {}", limits::MAP_SIDE);
         return Err(source.error(rows[limits::MAP_SIDE as usize].offset, cause));

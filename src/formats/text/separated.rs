@@ -1,20 +1,23 @@
-//! Rows whose cells stand between commas, semicolons, bars, tabs or spaces.
+//! Reads a grid of delimiter-separated values, such as CSV: its cells stand between commas,
+//! semicolons, bars, tabs or spaces.
 
 use super::{Grid, Style};
 use crate::formats::Error;
 use crate::formats::error::quoted;
-use crate::formats::plan::{Cell, Plan};
-use crate::formats::source::{Source, Span};
+use crate::formats::source::{Source, TextSpan};
+use crate::formats::wall_grid::{GridCell, WallGrid};
 use crate::limits;
 
-/// The marks between cells. In a row that has several, the first of these is the one.
+/// The separators between cells. In a row that has several kinds, the earliest in this list counts.
 const SEPARATORS: [char; 3] = [';', ',', '|'];
-/// What may follow a number in a program to give its type.
+/// The type suffixes that a number may have in source code, as in `7u8`.
 const SUFFIXES: [&str; 14] =
     ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "usize", "f32", "u", "U", "L", "f"];
-/// Cells of a row that are enough to tell it from other text.
+/// This many cells of a row are enough to tell it from other text.
 const SAMPLED_CELLS: usize = 32;
 
+/// Whether a character stands between cells. Digits are by far the commonest, so they are ruled out
+/// first.
 fn is_gap(character: char) -> bool {
     !character.is_ascii_digit() && (character.is_whitespace() || SEPARATORS.contains(&character))
 }
@@ -24,12 +27,12 @@ fn words(row: &str) -> impl Iterator<Item = &str> {
     row.split(is_gap).filter(|word| !word.is_empty())
 }
 
-/// How many cells a row has, up to a little more than any map may.
+/// Counts the cells of a row. It stops at twice the limit on a map's side, to bound the work.
 pub(super) fn count(row: &str) -> usize {
     words(row).take(2 * limits::MAP_SIDE as usize).count()
 }
 
-/// Judged by how the row begins.
+/// Whether more than half of the first words of a line are cells or numbers.
 pub(super) fn is_mostly_cells(row: &str) -> bool {
     let sample = || words(row).take(SAMPLED_CELLS);
     let cells = sample().filter(|word| cell_of(word).is_some() || word.parse::<f64>().is_ok());
@@ -46,7 +49,7 @@ pub(super) fn recognises(grid: &Grid) -> bool {
     {
         return true;
     }
-    // Only spaces are left, and those may be the floor.
+    // Only spaces are left as separators, but they may also be the floor of a grid of characters.
     let (fewest, most) = rows().map(count).fold((usize::MAX, 0), |(a, b), n| (a.min(n), b.max(n)));
     if most < 2 {
         return false;
@@ -55,7 +58,8 @@ pub(super) fn recognises(grid: &Grid) -> bool {
     if all_words().any(|word| word.contains('#') || word.bytes().all(|b| b == b'.' || b == b'-')) {
         return all_words().all(is_symbol) && all_words().any(|word| word == "." || word == "-");
     }
-    // Numbers with one missing must be refused, not drawn as digits with spaces for a floor.
+    // Rows of numbers with one missing must be recognised here, and then refused. Otherwise they
+    // would be read as digits with spaces for a floor.
     let is_ragged = rows().map(str::len).min() != rows().map(str::len).max();
     let is_dense = || rows().all(|row| !row.contains("   "));
     (fewest == most && all_words().all(|word| cell_of(word).is_some()))
@@ -63,11 +67,12 @@ pub(super) fn recognises(grid: &Grid) -> bool {
         || (all_words().all(|word| word.len() <= 2) && (is_ragged || is_dense()))
 }
 
-/// What parts the fields of a row; `None` is any run of white space.
+/// The separator of a row. `None` means that any run of white space separates its fields.
 fn mark_of(row: &str) -> Option<char> {
     let inside = row.trim_matches(is_gap);
     let mark = SEPARATORS.into_iter().find(|&mark| inside.contains(mark));
-    mark.or(inside.contains("\t\t").then_some('\t'))
+    // Two tabs in a row are a spreadsheet's blank cell, so then each tab counts.
+    if mark.is_none() && inside.contains("\t\t") { Some('\t') } else { mark }
 }
 
 /// How many fields a row has, up to the last that is not blank.
@@ -79,7 +84,7 @@ fn filled_length(row: &str) -> usize {
 }
 
 /// The fields of a row, blank ones too.
-fn fields(row: Span<'_>) -> impl Iterator<Item = Span<'_>> {
+fn fields(row: TextSpan<'_>) -> impl Iterator<Item = TextSpan<'_>> {
     let mark = mark_of(row.text);
     let parts = row.text.split(move |c: char| mark.map_or(is_gap(c), |mark| c == mark));
     let parts = parts.map(move |part| row.of(part.trim_matches(is_gap)));
@@ -90,17 +95,20 @@ pub(super) fn read<'a>(
     source: &'a Source,
     grid: &Grid,
     warnings: &mut Vec<Error>,
-) -> Result<Plan<'a>, Error> {
+) -> Result<WallGrid<'a>, Error> {
     // A spreadsheet may have empty columns to the left, and may leave its open cells blank.
-    let blanks_before = |row: &Span| fields(*row).take_while(|field| field.text.is_empty()).count();
+    let blanks_before =
+        |row: &TextSpan| fields(*row).take_while(|field| field.text.is_empty()).count();
     let margin = grid.rows.iter().map(blanks_before).min().unwrap_or(0);
-    let length_of = |row: &Span| filled_length(row.text).saturating_sub(margin);
+    let length_of = |row: &TextSpan| filled_length(row.text).saturating_sub(margin);
     let lengths: Vec<_> = grid.rows.iter().map(length_of).collect();
     let width = lengths.iter().copied().max().unwrap_or(0);
-    let mut plan = Plan::new(source, grid.offset(), [width, lengths.len()])?;
+    let mut wall_grid = WallGrid::new(source, grid.offset(), [width, lengths.len()])?;
 
-    let (mut first_blank, mut has_open_cell) = (None, false);
+    let mut first_blank = None;
+    let mut has_open_cell = false;
     for (y, (row, &length)) in grid.rows.iter().zip(&lengths).enumerate() {
+        // Rust's `[1; 8]` is eight cells and not two.
         if grid.style == Style::Listed && length == 2 && row.text.trim_matches(is_gap).contains(';')
         {
             return Err(
@@ -114,8 +122,8 @@ pub(super) fn read<'a>(
             }
             let cell = cell_of(field.text)
                 .ok_or_else(|| source.error(field.offset, why_not(field.text)))?;
-            has_open_cell |= cell == Cell::Open;
-            plan.set(x, y, cell, field.offset)?;
+            has_open_cell |= cell == GridCell::Open;
+            wall_grid.set(x, y, cell, field.offset)?;
         }
     }
     match first_blank {
@@ -126,10 +134,10 @@ pub(super) fn read<'a>(
         None => check_lengths(source, grid, &lengths)?,
     }
     warnings.extend(check_ruler(source, grid.rows[0]));
-    Ok(plan)
+    Ok(wall_grid)
 }
 
-/// Blames the first row whose length is not the usual one.
+/// Refuses the first row whose length differs from the median length.
 fn check_lengths(source: &Source, grid: &Grid, lengths: &[usize]) -> Result<(), Error> {
     let mut sorted = lengths.to_vec();
     sorted.sort_unstable();
@@ -143,25 +151,25 @@ fn check_lengths(source: &Source, grid: &Grid, lengths: &[usize]) -> Result<(), 
     }
 }
 
-/// A warning for a first row of `0,1,2,3`, which pandas writes above a table.
-fn check_ruler(source: &Source, row: Span) -> Option<Error> {
+/// Warns of a first row of `0,1,2,3`, which pandas writes above a table to number its columns.
+fn check_ruler(source: &Source, row: TextSpan) -> Option<Error> {
     let counts_up = words(row.text).zip(0..).all(|(word, x)| word.parse() == Ok(x));
     let cause = "this row is read as cells; remove it if it numbers the columns";
     (counts_up && count(row.text) > 3).then(|| source.error(row.trim().offset, cause))
 }
 
-fn cell_of(field: &str) -> Option<Cell> {
+fn cell_of(field: &str) -> Option<GridCell> {
     if let [byte] = field.as_bytes() {
-        return Cell::of(char::from(*byte));
+        return GridCell::of(char::from(*byte));
     }
     let unquoted = |quote| field.trim_start_matches('b').strip_prefix(quote)?.strip_suffix(quote);
     let number = match unquoted('"').or_else(|| unquoted('\'')) {
-        Some(" ") => return Some(Cell::Open),
+        Some(" ") => return Some(GridCell::Open),
         Some(inside) if inside.trim().len() == 1 => return cell_of(inside.trim()),
         Some(inside) => number_of(inside.trim())?,
         None => number_of(field)?,
     };
-    Some(if number == 0 { Cell::Open } else { Cell::Wall(number) })
+    Some(if number == 0 { GridCell::Open } else { GridCell::Wall(number) })
 }
 
 /// A whole number as programs write it: `7`, `0x07`, `7u8`, `7.` or `7.0e+00`.

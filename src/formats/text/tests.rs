@@ -1,4 +1,4 @@
-use crate::formats::testing::{assert_refused, drawing, level, loaded, try_load};
+use crate::formats::testing::{assert_refused, level, loaded, try_load, wall_numbers};
 use crate::formats::{Memory, Options, load};
 
 /// Asserts that each text gives that drawing and no warning, and names all that do not.
@@ -6,7 +6,7 @@ use crate::formats::{Memory, Options, load};
 fn assert_all_read_as(expected: &str, texts: &[&str]) {
     let faults = texts.iter().filter_map(|text| {
         let fault = match try_load("a.txt", *text) {
-            Ok(loaded) if drawing(&loaded.level) != expected => drawing(&loaded.level),
+            Ok(loaded) if wall_numbers(&loaded.level) != expected => wall_numbers(&loaded.level),
             Ok(loaded) => loaded.warnings.first()?.to_string(),
             Err(error) => error.to_string(),
         };
@@ -164,7 +164,7 @@ fn a_caption_gives_a_name_and_a_size() {
             ("size: 5 x 9", "a", 1),
         ] {
             let loaded = loaded("a.txt", &format!("{caption}\n{grid}"));
-            let found = (drawing(&loaded.level), loaded.level.name, loaded.warnings.len());
+            let found = (wall_numbers(&loaded.level), loaded.level.name, loaded.warnings.len());
             assert_eq!(found, (ROOM.into(), name.into(), warnings), "{caption}\n{grid}");
         }
     }
@@ -201,8 +201,8 @@ fn one_of_several_grids_is_chosen() {
         let files = Memory::default().with("a", text);
         let map =
             |map| load(&files, "a".as_ref(), &Options { map: Some(map), ..Options::default() });
-        assert_eq!(drawing(&map(0).unwrap().level), "1 1/1 .");
-        assert_eq!(drawing(&map(1).unwrap().level), "2 2/. 2");
+        assert_eq!(wall_numbers(&map(0).unwrap().level), "1 1/1 .");
+        assert_eq!(wall_numbers(&map(1).unwrap().level), "2 2/. 2");
         assert!(map(2).unwrap_err().message().contains("no map 2"));
     }
 }

@@ -1,4 +1,5 @@
-//! The cells of tile layers, in each of their encodings.
+//! Decodes the cells of a Tiled map's tile layers, from XML elements, CSV, or Base64 with optional
+//! zlib, gzip or zstd compression. Each cell is a global tile ID (GID).
 
 use std::io::Read;
 use std::num::NonZeroU32;
@@ -7,48 +8,57 @@ use ::tiled::Map;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{IVec2, UVec2};
 
-use super::tiles::Cutting;
+use super::tiles::TileRef;
 use crate::formats::Error;
 use crate::formats::error::quoted;
 use crate::formats::source::Source;
 
-/// The bits of a tile's number that flip it: horizontally, vertically and diagonally.
+/// The top three bits of a GID, which flip the tile horizontally, vertically and diagonally.
 const FLIPS: [u32; 3] = [1 << 31, 1 << 30, 1 << 29];
+/// The other bits of a GID, which number the tile among all tilesets. Zero is an empty cell.
 const NUMBER: u32 = (1 << 29) - 1;
 
-/// A tile as it was put on the map: its number among all tilesets, and its flips.
+/// The global tile ID of a cell that is not empty, with its flip bits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Stamp(NonZeroU32);
+pub struct Gid(NonZeroU32);
 
-/// What a map's file holds for its tile layers. Nothing is unpacked until all sizes are checked.
+/// The tile layers of a file, still encoded. Nothing is decoded until all sizes have been checked.
 #[derive(Default)]
 pub struct Contents {
-    /// The number of each tileset's first tile.
+    /// The GID of each tileset's first tile.
     pub first_gids: Vec<u32>,
     pub layers: usize,
     pub packed: Vec<Packed>,
 }
 
-/// A finite layer, or a chunk of an infinite one.
+/// The encoded cells of a finite layer, or of one chunk of an infinite layer.
 pub struct Packed {
     pub layer: usize,
-    /// In the file.
+    /// The byte offset of the element in the file, for errors.
     pub offset: usize,
     pub corner: IVec2,
     pub size: UVec2,
-    /// Its encoding and its compression.
-    pub packing: [Option<String>; 2],
+    pub encoding: Option<String>,
+    pub compression: Option<String>,
     pub text: String,
-    /// Its cells, where each has an element of its own.
+    /// The GIDs, if the layer has no encoding and each cell is a `<tile>` element.
     pub listed: Vec<u32>,
 }
 
-/// The tiles of every layer.
+/// The decoded GIDs of every tile layer.
 pub struct Cells {
-    /// Each tileset's first number and its index, in order.
+    /// The first GID and the index of each tileset, sorted by GID.
     tilesets: Vec<(u32, usize)>,
-    /// By layer: the corner, the width and the numbers of each of its parts.
-    layers: Vec<Vec<(IVec2, usize, Vec<u32>)>>,
+    /// The chunks of each layer. A finite layer is one chunk.
+    layers: Vec<Vec<Chunk>>,
+}
+
+/// A rectangle of decoded cells, row by row.
+#[derive(Clone)]
+struct Chunk {
+    corner: IVec2,
+    width: usize,
+    gids: Vec<u32>,
 }
 
 impl Cells {
@@ -62,37 +72,37 @@ impl Cells {
         for packed in contents.packed {
             let Packed { layer, offset, corner, size, .. } = packed;
             let gids = decode(packed, tilesets.first().map_or(u32::MAX, |it| it.0));
-            layers[layer].push((
-                corner,
-                size.x as usize,
-                gids.map_err(|cause| source.error(offset, cause))?,
-            ));
+            let gids = gids.map_err(|cause| source.error(offset, cause))?;
+            layers[layer].push(Chunk { corner, width: size.x as usize, gids });
         }
         Ok(Self { tilesets, layers })
     }
 
-    pub fn for_each(&self, layer: u32, mut visit: impl FnMut(IVec2, Stamp)) {
-        for (corner, width, gids) in self.layers.get(layer as usize).into_iter().flatten() {
+    /// Calls `visit` for each cell of a layer that is not empty.
+    pub fn for_each(&self, layer: u32, mut visit: impl FnMut(IVec2, Gid)) {
+        for Chunk { corner, width, gids } in self.layers.get(layer as usize).into_iter().flatten() {
             for (y, row) in (corner.y..).zip(gids.chunks(*width)) {
-                for (x, &gid) in (corner.x..).zip(row).filter(|(_, gid)| *gid & NUMBER != 0) {
-                    NonZeroU32::new(gid)
-                        .into_iter()
-                        .for_each(|gid| visit(IVec2::new(x, y), Stamp(gid)));
+                for (x, &gid) in (corner.x..).zip(row) {
+                    if gid & NUMBER != 0
+                        && let Some(gid) = NonZeroU32::new(gid)
+                    {
+                        visit(IVec2::new(x, y), Gid(gid));
+                    }
                 }
             }
         }
     }
 
-    /// The index of a tile's tileset, and its own number there.
-    pub fn locate(&self, tile: Stamp) -> (usize, u32) {
+    /// Returns the index of a tile's tileset, and the tile's local ID within it.
+    pub fn locate(&self, tile: Gid) -> (usize, u32) {
         let number = tile.0.get() & NUMBER;
         let (first, index) = self.tilesets[self.tilesets.partition_point(|it| it.0 <= number) - 1];
         (index, number - first)
     }
 
-    pub fn cutting<'map>(&self, tile: Stamp, map: &'map Map) -> Cutting<'map> {
+    pub fn tile_ref<'map>(&self, tile: Gid, map: &'map Map) -> TileRef<'map> {
         let (tileset, id) = self.locate(tile);
-        Cutting {
+        TileRef {
             tileset: &map.tilesets()[tileset],
             id,
             flips: FLIPS.map(|bit| tile.0.get() & bit != 0),
@@ -100,15 +110,18 @@ impl Cells {
     }
 }
 
+/// Decodes a chunk, and checks its cell count and that no GID is below `first_gid`. One cell more
+/// than expected is decoded, which is enough to tell that there are too many.
 fn decode(packed: Packed, first_gid: u32) -> Result<Vec<u32>, String> {
-    let (cells, text) = (packed.size.element_product() as usize, &packed.text);
-    let gids = match packed.packing[0].as_deref() {
+    let cells = packed.size.element_product() as usize;
+    let text = &packed.text;
+    let gids = match packed.encoding.as_deref() {
         None => packed.listed,
         Some("csv") => (text.trim_end().trim_end_matches(',').split([',']).map(str::trim_ascii))
             .take(cells + 1)
             .map(|gid| gid.parse().map_err(|_| format!("{} is not a tile", quoted(gid))))
             .collect::<Result<_, _>>()?,
-        Some("base64") => inflate(text, packed.packing[1].as_deref(), cells + 1)
+        Some("base64") => inflate(text, packed.compression.as_deref(), cells + 1)
             .map_err(|cause| format!("this layer cannot be unpacked: {cause}"))?,
         Some(other) => return Err(format!("{} is not an encoding", quoted(other))),
     };
@@ -120,6 +133,7 @@ fn decode(packed: Packed, first_gid: u32) -> Result<Vec<u32>, String> {
     }
 }
 
+/// Decodes Base64 and decompresses it, to at most `most_cells` GIDs of four little-endian bytes.
 fn inflate(
     text: &str,
     compression: Option<&str>,

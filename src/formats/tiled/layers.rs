@@ -1,13 +1,15 @@
-//! What the tile layers mean, by their names and those of their tilesets.
+//! Merges the layers of a Tiled map into one grid. Tiled has no notion of a wall or a floor, so the
+//! meaning of a tile is inferred from the name of its layer, group or tileset.
 
 use ::tiled::{Layer, LayerType, Map, ObjectLayer};
 use glam::{DVec2, IVec2, UVec2};
 
-use super::cells::{Cells, Stamp};
+use super::cells::{Cells, Gid};
 use crate::formats::error::quoted;
-use crate::formats::plan::map_size;
+use crate::formats::wall_grid::map_size;
 use crate::world::LevelError;
 
+/// What a name says that its tiles or objects are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
     Walls,
@@ -19,13 +21,15 @@ pub enum Meaning {
 }
 
 impl Meaning {
-    /// By the last word that has one: "Outdoors" means nothing, and "wallDoors" doors.
+    /// The meaning of the last word of a name that has one. "wallDoors" means doors, and "Outdoors"
+    /// means nothing, since only whole words count.
     pub fn of(name: &str) -> Option<Self> {
         Self::of_word(name).or_else(|| words(name).iter().rev().find_map(|it| Self::of_word(it)))
     }
 
-    /// A tileset is named for its theme or for all that it holds, so more is asked of its name:
-    /// "walls and doors", "Quick Start" and "dungeon light" mean nothing.
+    /// The meaning of a tileset's name. A tileset is often named for its theme or for all that it
+    /// holds, so the test is stricter: "walls and doors", "Quick Start" and "dungeon light" mean
+    /// nothing.
     pub fn of_tileset(name: &str) -> Option<Self> {
         let words = words(name);
         let is_telling = |word: &&String| !["start", "light"].contains(&&*word.to_lowercase());
@@ -46,33 +50,36 @@ impl Meaning {
     }
 }
 
-/// Parted by anything but a letter, and before a capital.
+/// Splits a name into words, at anything but a letter and at the humps of camel case.
 fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (before, letter) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
-        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        if before.is_lowercase() && letter.is_uppercase() {
+            spaced.push(' ');
+        }
         spaced.push(letter);
     }
     spaced.split(|it: char| !it.is_alphabetic()).map(String::from).collect()
 }
 
+/// The tiles that all layers together put in one cell.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Cell {
-    /// A wall or a door.
-    pub filling: Option<Stamp>,
+pub struct LayerCell {
+    /// The tile of the wall or the door, if the cell has one.
+    pub wall_or_door: Option<Gid>,
     pub is_door: bool,
-    pub floor: Option<Stamp>,
-    pub ceiling: Option<Stamp>,
+    pub floor: Option<Gid>,
+    pub ceiling: Option<Gid>,
 }
 
-impl Cell {
+impl LayerCell {
     pub fn is_wall(self) -> bool {
-        self.filling.is_some() && !self.is_door
+        self.wall_or_door.is_some() && !self.is_door
     }
 }
 
-/// A layer, with what it has from its groups.
-pub struct Flat<T> {
+/// A layer taken out of its groups, with the meaning, visibility and offset that it inherits.
+pub struct FlatLayer<T> {
     pub layer: T,
     pub name: String,
     pub meaning: Option<Meaning>,
@@ -80,23 +87,26 @@ pub struct Flat<T> {
     pub offset_px: DVec2,
 }
 
-pub struct Plan<'map> {
+/// The map with its tile layers merged, and its object layers listed.
+pub struct MergedLayers<'map> {
     pub size: UVec2,
-    /// Tiled's number for the first cell, which is not 0,0 in an infinite map.
+    /// Tiled's coordinates of the first cell, which need not be 0,0 in an infinite map.
     pub origin: IVec2,
-    cells: Vec<Cell>,
+    cells: Vec<LayerCell>,
     pub starts: Vec<IVec2>,
-    pub objects: Vec<Flat<ObjectLayer<'map>>>,
+    pub objects: Vec<FlatLayer<ObjectLayer<'map>>>,
 }
 
-impl<'map> Plan<'map> {
+impl<'map> MergedLayers<'map> {
+    /// Merges the layers. `notes` gets a warning for each layer whose meaning had to be guessed.
     pub fn new(
         map: &'map Map,
         tiles_of: &Cells,
         notes: &mut Vec<String>,
     ) -> Result<Self, LevelError> {
-        let (mut layers, mut objects) = (Vec::new(), Vec::new());
-        let root = Flat {
+        let mut layers = Vec::new();
+        let mut objects = Vec::new();
+        let root = FlatLayer {
             layer: (),
             name: String::new(),
             meaning: None,
@@ -104,7 +114,9 @@ impl<'map> Plan<'map> {
             offset_px: DVec2::ZERO,
         };
         flatten(&mut map.layers(), &root, &mut layers, &mut objects);
-        // A ceiling is often hidden only to see what is under it; but beside a visible one, it is a draft.
+        // A hidden layer with a meaning is kept: a ceiling is often hidden only to see what is
+        // under it. But if a visible layer has the same meaning, the hidden one is taken for a
+        // draft.
         let mut visible =
             Vec::from_iter(layers.iter().filter(|it| it.is_visible).map(|it| it.meaning));
         visible.push(None);
@@ -112,28 +124,38 @@ impl<'map> Plan<'map> {
         objects.retain(|it| it.is_visible || it.meaning.is_some());
 
         let (origin, size) = bounds(map, tiles_of, &layers)?;
-        let cells = vec![Cell::default(); size.element_product() as usize];
-        let mut plan = Self { size, origin, cells, starts: Vec::new(), objects };
+        let cells = vec![LayerCell::default(); size.element_product() as usize];
+        let mut grid = Self { size, origin, cells, starts: Vec::new(), objects };
         let of_tileset: Vec<_> =
             map.tilesets().iter().map(|it| Meaning::of_tileset(&it.name)).collect();
-        let (mut has_walls, mut unnamed) = (false, Vec::new());
+        let mut has_walls = false;
+        let mut unnamed = Vec::new();
         let meaning_of =
-            |layer: Option<Meaning>, tile: Stamp| match of_tileset[tiles_of.locate(tile).0] {
+            |layer: Option<Meaning>, tile: Gid| match of_tileset[tiles_of.locate(tile).0] {
                 specific @ Some(Meaning::Doors | Meaning::Player) => specific,
                 general => layer.or(general).filter(|it| *it != Meaning::Light),
             };
         for layer in &layers {
-            let (mut tiles, mut unexplained) = (0, 0);
+            let mut tiles = 0;
+            let mut has_unexplained_tiles = false;
             tiles_of.for_each(layer.layer, |at, tile| {
                 let meaning = meaning_of(layer.meaning, tile);
                 has_walls |= meaning == Some(Meaning::Walls);
-                (tiles, unexplained) = (tiles + 1, unexplained + usize::from(meaning.is_none()));
-                meaning.into_iter().for_each(|meaning| plan.put(at, tile, meaning));
+                tiles += 1;
+                match meaning {
+                    Some(meaning) => grid.put(at, tile, meaning),
+                    None => has_unexplained_tiles = true,
+                }
             });
             has_walls |= layer.meaning == Some(Meaning::Walls);
-            unnamed.extend((unexplained > 0).then_some((layer, tiles < plan.cells.len())));
+            if has_unexplained_tiles {
+                let has_gaps = tiles < grid.cells.len();
+                unnamed.push((layer, has_gaps));
+            }
         }
 
+        // If no layer is named for walls, the lowest unnamed one with empty cells is taken for
+        // them, and those below it for the floor.
         let walls = unnamed.iter().position(|&(_, has_gaps)| has_gaps).unwrap_or(0);
         for (index, (layer, _)) in unnamed.into_iter().enumerate() {
             let (meaning, fate) = match index {
@@ -148,15 +170,15 @@ impl<'map> Plan<'map> {
             let Some(meaning) = meaning else { continue };
             tiles_of.for_each(layer.layer, |at, tile| {
                 if meaning_of(layer.meaning, tile).is_none() {
-                    plan.put(at, tile, meaning);
+                    grid.put(at, tile, meaning);
                 }
             });
         }
-        Ok(plan)
+        Ok(grid)
     }
 
-    /// Empty outside the map.
-    pub fn at(&self, cell: IVec2) -> Cell {
+    /// The tiles of a cell. A cell outside the map has none.
+    pub fn at(&self, cell: IVec2) -> LayerCell {
         self.index(cell).map(|index| self.cells[index]).unwrap_or_default()
     }
 
@@ -165,13 +187,16 @@ impl<'map> Plan<'map> {
         cell.cmplt(self.size).all().then(|| (cell.y * self.size.x + cell.x) as usize)
     }
 
-    fn put(&mut self, at: IVec2, tile: Stamp, meaning: Meaning) {
+    fn put(&mut self, at: IVec2, tile: Gid, meaning: Meaning) {
         let Some(index) = self.index(at - self.origin) else { return };
         let cell = &mut self.cells[index];
         match meaning {
             Meaning::Walls if cell.is_door => {}
-            Meaning::Walls => cell.filling = Some(tile),
-            Meaning::Doors => (cell.filling, cell.is_door) = (Some(tile), true),
+            Meaning::Walls => cell.wall_or_door = Some(tile),
+            Meaning::Doors => {
+                cell.wall_or_door = Some(tile);
+                cell.is_door = true;
+            }
             Meaning::Floor => cell.floor = Some(tile),
             Meaning::Ceiling => cell.ceiling = Some(tile),
             Meaning::Player | Meaning::Light => self.starts.push(at - self.origin),
@@ -179,27 +204,30 @@ impl<'map> Plan<'map> {
     }
 }
 
+/// Walks the tree of groups, and lists its tile layers and its object layers from the bottom up.
 fn flatten<'map>(
     layers: &mut dyn Iterator<Item = Layer<'map>>,
-    group: &Flat<()>,
-    tiles: &mut Vec<Flat<u32>>,
-    objects: &mut Vec<Flat<ObjectLayer<'map>>>,
+    group: &FlatLayer<()>,
+    tiles: &mut Vec<FlatLayer<u32>>,
+    objects: &mut Vec<FlatLayer<ObjectLayer<'map>>>,
 ) {
     for layer in layers {
-        let (name, meaning) = (layer.name.clone(), Meaning::of(&layer.name).or(group.meaning));
+        let name = layer.name.clone();
+        let meaning = Meaning::of(&name).or(group.meaning);
         let is_visible = group.is_visible && layer.visible;
         let offset_px = group.offset_px + DVec2::new(layer.offset_x.into(), layer.offset_y.into());
         match layer.layer_type() {
             LayerType::Tiles(_) => {
-                tiles.push(Flat { layer: layer.id(), name, meaning, is_visible, offset_px })
+                tiles.push(FlatLayer { layer: layer.id(), name, meaning, is_visible, offset_px })
             }
             LayerType::Objects(layer) => {
-                objects.push(Flat { layer, name, meaning, is_visible, offset_px })
+                objects.push(FlatLayer { layer, name, meaning, is_visible, offset_px })
             }
             LayerType::Group(inner) => {
-                // "Floor 1" is a storey.
+                // A group with a number in its name, such as "Floor 1", is a storey and not a
+                // floor.
                 let meaning = meaning.filter(|_| !name.contains(|it: char| it.is_ascii_digit()));
-                let group = Flat { layer: (), name, meaning, is_visible, offset_px };
+                let group = FlatLayer { layer: (), name, meaning, is_visible, offset_px };
                 flatten(&mut inner.layers(), &group, tiles, objects);
             }
             LayerType::Image(_) => {}
@@ -207,15 +235,26 @@ fn flatten<'map>(
     }
 }
 
-/// The first cell and the size. An infinite map ends where its tiles do.
-fn bounds(map: &Map, tiles_of: &Cells, layers: &[Flat<u32>]) -> Result<(IVec2, UVec2), LevelError> {
-    let (mut min, mut max) = (IVec2::MAX, IVec2::MIN);
-    for layer in layers.iter().filter(|_| map.infinite()) {
-        tiles_of.for_each(layer.layer, |at, _| (min, max) = (min.min(at), max.max(at)));
+/// Returns the map's first cell and its size. An infinite map is the bounding box of its tiles.
+fn bounds(
+    map: &Map,
+    tiles_of: &Cells,
+    layers: &[FlatLayer<u32>],
+) -> Result<(IVec2, UVec2), LevelError> {
+    let mut min = IVec2::MAX;
+    let mut max = IVec2::MIN;
+    if map.infinite() {
+        for layer in layers {
+            tiles_of.for_each(layer.layer, |at, _| {
+                min = min.min(at);
+                max = max.max(at);
+            });
+        }
     }
-    let (origin, size) = match min.x <= max.x {
-        true => (min, (max - min + 1).as_uvec2()),
-        false => (IVec2::ZERO, UVec2::new(map.width, map.height)),
+    let (origin, size) = if min.x <= max.x {
+        (min, (max - min + 1).as_uvec2())
+    } else {
+        (IVec2::ZERO, UVec2::new(map.width, map.height))
     };
     Ok((origin, map_size(size.to_array().map(|side| side as usize))?))
 }

@@ -1,45 +1,53 @@
-//! Objects: the start, sprites, lights, enemies and pickups.
+//! Reads the object layers of a Tiled map: the start, sprites, lights, enemies and pickups.
 
 use ::tiled::{Map, Object, ObjectAlignment, ObjectShape, Properties, PropertyValue};
 use glam::DVec2;
 
-use super::layers::{Flat, Meaning, Plan};
-use super::tiles::{Cutting, Tiles};
-use crate::formats::art::{BuiltinArt, look_of};
+use super::layers::{FlatLayer, Meaning, MergedLayers};
+use super::tiles::{TileRef, TileTextures};
+use crate::formats::art::{BuiltinArt, sprite_name};
 use crate::formats::error::quoted;
 use crate::formats::{Error, start};
 use crate::world::gameplay::{Enemy, EntityKind};
 use crate::world::rules::{enemy_named, pickup_named};
 use crate::world::{Camera, Level, Light, Rgb, Sprite};
 
-/// The light of a map that has lamps and names no other, dim enough for them to show.
-const DUSK: Rgb = [88, 88, 104];
+/// The ambient light of a map that has lights and no `ambient` property. It is dim, so that the
+/// lights show.
+const DIM_AMBIENT: Rgb = [88, 88, 104];
 
 type Fault = Box<dyn std::error::Error>;
 
 /// Adds the objects to the level, and returns the start if one is marked.
 pub fn place(
     map: &Map,
-    plan: &Plan,
+    grid: &MergedLayers,
     level: &mut Level,
-    (tiles, stock): (&mut Tiles, &mut BuiltinArt),
+    tiles: &mut TileTextures,
+    builtin_art: &mut BuiltinArt,
     notes: &mut Vec<String>,
 ) -> Result<Option<Camera>, Error> {
-    let refuse = |cause: String| Error::in_file(tiles.map_path, cause);
-    let marked = plan.starts.iter().map(|&cell| (cell.as_dvec2() + 0.5, None));
-    let mut placer =
-        Placer { map, plan, level, stock, starts: marked.collect(), ignored: Vec::new() };
-    let ambient = colour(&map.properties, &["ambient"]).map_err(refuse)?;
+    let to_error = |cause: String| Error::in_file(tiles.map_path, cause);
+    let marked = grid.starts.iter().map(|&cell| (cell.as_dvec2() + 0.5, None));
+    let mut loader = ObjectLoader {
+        map,
+        grid,
+        level,
+        builtin_art,
+        starts: marked.collect(),
+        ignored: Vec::new(),
+    };
+    let ambient = colour(&map.properties, &["ambient"]).map_err(to_error)?;
     let path = tiles.map_path;
-    for layer in &plan.objects {
+    for layer in &grid.objects {
         for object in layer.layer.objects().filter(|object| object.visible) {
-            placer.place(layer, &object, tiles).map_err(|cause| {
+            loader.place(layer, &object, tiles).map_err(|cause| {
                 let name = quoted(&layer.name);
                 Error::in_file(path, format!("object {} of layer {name}: {cause}", object.id()))
             })?;
         }
     }
-    let Placer { starts, ignored, .. } = placer;
+    let ObjectLoader { starts, ignored, .. } = loader;
     if let [first, rest @ ..] = &ignored[..] {
         let others =
             if rest.is_empty() { String::new() } else { format!(", as are {} more", rest.len()) };
@@ -48,7 +56,7 @@ pub fn place(
         ));
     }
     level.atmosphere.ambient =
-        ambient.unwrap_or(if level.lights.is_empty() { [255; 3] } else { DUSK });
+        ambient.unwrap_or(if level.lights.is_empty() { [255; 3] } else { DIM_AMBIENT });
     match starts[..] {
         [] => Ok(None),
         [(at, angle_deg)] => {
@@ -62,27 +70,28 @@ pub fn place(
     }
 }
 
-struct Placer<'a> {
+/// Adds objects to a level one at a time, and collects what is settled after the last.
+struct ObjectLoader<'a> {
     map: &'a Map,
-    plan: &'a Plan<'a>,
+    grid: &'a MergedLayers<'a>,
     level: &'a mut Level,
-    stock: &'a mut BuiltinArt,
-    /// Each with its angle in degrees, if that is given.
+    builtin_art: &'a mut BuiltinArt,
+    /// The position of each start that was found, and its angle in degrees if that is given.
     starts: Vec<(DVec2, Option<f64>)>,
     /// The ids of objects that mean nothing here.
     ignored: Vec<u32>,
 }
 
-impl Placer<'_> {
+impl ObjectLoader<'_> {
     fn place<T>(
         &mut self,
-        layer: &Flat<T>,
+        layer: &FlatLayer<T>,
         object: &Object,
-        tiles: &mut Tiles,
+        tiles: &mut TileTextures,
     ) -> Result<(), Fault> {
         let cell_px = DVec2::new(self.map.tile_width.into(), self.map.tile_height.into());
         let (centre_px, size_px) = extent_px(object);
-        let position = (centre_px + layer.offset_px) / cell_px - self.plan.origin.as_dvec2();
+        let position = (centre_px + layer.offset_px) / cell_px - self.grid.origin.as_dvec2();
         // An object has its tile's class and properties, unless it sets its own.
         let inherited = object.get_tile().and_then(|it| it.get_tile()).map(|it| (*it).clone());
         let (class, mut properties) =
@@ -117,16 +126,20 @@ impl Placer<'_> {
             self.level.lights.push(light);
         }
         let sprite = match (entity, tile) {
-            (Some(entity), _) => self.stock.sprite(&mut self.level.atlas, &look_of(entity))?,
+            (Some(entity), _) => {
+                self.builtin_art.sprite(&mut self.level.atlas, &sprite_name(entity))?
+            }
             (None, Some(tile)) => {
                 let flips = [tile.flip_h, tile.flip_v, tile.flip_d];
-                let cutting = Cutting { tileset: tile.get_tileset(), id: tile.id(), flips };
-                let texture = tiles.texture(&mut self.level.atlas, cutting, false)?;
+                let tile_ref = TileRef { tileset: tile.get_tileset(), id: tile.id(), flips };
+                let texture = tiles.texture(&mut self.level.atlas, tile_ref, false)?;
                 let scale = if size_px.y > 0.0 { size_px.y / cell_px.y } else { 1.0 };
                 Sprite { scale, ..Sprite::new(0.0, 0.0, texture) }
             }
             (None, None) => {
-                self.ignored.extend((meaning != Some(Meaning::Light)).then(|| object.id()));
+                if meaning != Some(Meaning::Light) {
+                    self.ignored.push(object.id());
+                }
                 return Ok(());
             }
         };
@@ -149,7 +162,7 @@ impl Placer<'_> {
     }
 }
 
-/// An object's middle and its size.
+/// Returns an object's centre and its size, in the map's pixels.
 fn extent_px(object: &Object) -> (DVec2, DVec2) {
     use ObjectAlignment::*;
     let size = match object.shape {
@@ -158,7 +171,8 @@ fn extent_px(object: &Object) -> (DVec2, DVec2) {
         }
         _ => DVec2::ZERO,
     };
-    // In halves of its size, from the point that it is placed and turned by.
+    // Tiled places and rotates an object by its anchor. This is the offset from the anchor to the
+    // centre, in halves of the object's size.
     let middle = match object.get_tile().map_or(TopLeft, |it| it.get_tileset().object_alignment) {
         TopLeft => [1.0, 1.0],
         Top => [0.0, 1.0],
@@ -175,6 +189,8 @@ fn extent_px(object: &Object) -> (DVec2, DVec2) {
     (DVec2::new(object.x.into(), object.y.into()) + offset, size)
 }
 
+/// Finds a custom property in any letter case. Of several spellings the greatest is taken, so that
+/// the choice does not depend on the order of a hash map.
 fn property<'a>(properties: &'a Properties, name: &str) -> Option<&'a PropertyValue> {
     let named = properties.iter().filter(|(key, _)| key.eq_ignore_ascii_case(name));
     named.max_by_key(|(key, _)| *key).map(|(_, value)| value)

@@ -1,6 +1,6 @@
 use glam::IVec2;
 
-use crate::formats::testing::{TILES, drawing, tiled_map};
+use crate::formats::testing::{TILES, tiled_map, wall_numbers};
 use crate::formats::{Disk, Error, Loaded, Memory, Options, load};
 use crate::world::{Axis, Level, Shape};
 
@@ -33,7 +33,7 @@ fn every_encoding_gives_the_same_map() {
     ] {
         let layer = format!(r#"<layer name="WALLS" width="3" height="2">{data}</layer>"#);
         let Loaded { level, warnings, .. } = open(&tiled_map(&layer)).unwrap();
-        assert_eq!((drawing(&level).as_str(), warnings), ("1 . 2/. . 1", vec![]), "{data}");
+        assert_eq!((wall_numbers(&level).as_str(), warnings), ("1 . 2/. . 1", vec![]), "{data}");
     }
 }
 
@@ -58,7 +58,7 @@ fn names_of_layers_groups_and_tilesets_give_the_meaning() {
         &layer("sketch", "0,0,0,0,0,1"),
     ];
     let Loaded { level, warnings, .. } = open(&tiled_map(&body.concat())).unwrap();
-    assert_eq!(drawing(&level), "1 1 1/. . .");
+    assert_eq!(wall_numbers(&level), "1 1 1/. . .");
     let door = level.tile(IVec2::X).unwrap();
     assert_eq!(door.shape, Shape::Door(Axis::Y));
     assert_eq!([door.floor, door.ceiling.unwrap()].map(|id| greys(&level, id)[0]), [10, 20]);
@@ -76,7 +76,7 @@ fn objects_lie_where_an_infinite_map_puts_them() {
             <properties><property name="color" type="color" value="#ff102030"/></properties></object>
         </objectgroup>"##;
     let level = open(&tiled_map(body).replace("<map ", "<map infinite=\"1\" ")).unwrap().level;
-    assert_eq!(drawing(&level), "1 . . ./. . . 2");
+    assert_eq!(wall_numbers(&level), "1 . . ./. . . 2");
     assert_eq!((level.start.position.to_array(), level.start.angle_deg), ([1.5, 0.5], 90.0));
     assert_eq!((level.sprites[0].position.to_array(), level.sprites[0].scale), ([2.75, 0.75], 0.5));
     assert_eq!(
@@ -136,7 +136,7 @@ fn what_the_editor_leaves_in_a_map_changes_nothing() {
         r#"<tileset firstgid="9" source=":/automap-tiles.tsx"/>"#.to_owned() + &walls("walls"),
         walls("walls") + r#"<properties><property name="a" type="color" value=""/></properties>"#,
     ] {
-        assert_eq!(drawing(&open(&tiled_map(&body)).unwrap().level), "1 . 1/. . .", "{body}");
+        assert_eq!(wall_numbers(&open(&tiled_map(&body)).unwrap().level), "1 . 1/. . .", "{body}");
     }
     let bare = open(&tiled_map(&layer("floor", "1,1,1,1,1,1"))).unwrap();
     assert!(bare.warnings[0].message().contains("no cell is a wall"));

@@ -1,4 +1,4 @@
-//! Cutting textures out of tilesets.
+//! Cuts textures out of Tiled's tilesets, with their flips, animations and transparent colour.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -12,61 +12,68 @@ use crate::formats::{Error, Files, picture};
 use crate::limits;
 use crate::world::{Atlas, LevelError, Texel, Texture, TextureId};
 
-/// Pixels of tileset pictures that are kept decoded at once.
+/// The cache of decoded tileset images is emptied once it has this many pixels, which is 128 MiB.
 const KEPT_PIXELS: usize = 1 << 25;
 
+/// One tile of a tileset, and how it is flipped.
 #[derive(Clone, Copy)]
-pub struct Cutting<'map> {
+pub struct TileRef<'map> {
     pub tileset: &'map Tileset,
     pub id: u32,
-    /// Horizontally, vertically and diagonally.
+    /// Whether the tile is flipped horizontally, vertically and diagonally.
     pub flips: [bool; 3],
 }
 
-pub struct Tiles<'a> {
+/// A cache of tileset images, and of the textures that have been cut from them.
+pub struct TileTextures<'a> {
     files: &'a dyn Files,
     pub map_path: &'a Path,
     pictures: HashMap<PathBuf, RgbaImage>,
+    /// The key is the tileset, the tile's ID, its flips, and whether it is a surface.
     textures: HashMap<(*const Tileset, u32, [bool; 3], bool), TextureId>,
 }
 
-impl<'a> Tiles<'a> {
+impl<'a> TileTextures<'a> {
     pub fn new(files: &'a dyn Files, map_path: &'a Path) -> Self {
         Self { files, map_path, pictures: HashMap::new(), textures: HashMap::new() }
     }
 
-    /// Nothing shows through a surface.
+    /// Returns the texture of a tile, and adds it to the atlas if it is new. A surface (a wall, a
+    /// floor or a ceiling) is made opaque.
     pub fn texture(
         &mut self,
         atlas: &mut Atlas,
-        tile: Cutting,
+        tile: TileRef,
         is_surface: bool,
     ) -> Result<TextureId, Error> {
         let key = (std::ptr::from_ref(tile.tileset), tile.id, tile.flips, is_surface);
         if let Some(&id) = self.textures.get(&key) {
             return Ok(id);
         }
-        let refuse = |cause: &dyn std::fmt::Display| Error::in_file(&tile.tileset.source, cause);
+        let to_error = |cause: &dyn std::fmt::Display| Error::in_file(&tile.tileset.source, cause);
         let animation = tile.tileset.get_tile(tile.id).and_then(|it| it.animation.clone());
         let still = ::tiled::Frame { tile_id: tile.id, duration: 1 };
         let frames = animation.filter(|it| !it.is_empty()).unwrap_or(vec![still]);
-        let (mut pictures, mut texels) = (Vec::new(), 0);
+        let mut pictures = Vec::new();
+        let mut texels = 0;
         for frame in &frames {
-            pictures.push(self.cut(Cutting { id: frame.tile_id, ..tile })?);
+            pictures.push(self.cut(TileRef { id: frame.tile_id, ..tile })?);
             texels += pictures[pictures.len() - 1].texel_count();
             LevelError::at_most(texels, limits::ATLAS_TEXELS, "texels")
-                .map_err(|it| refuse(&it))?;
+                .map_err(|it| to_error(&it))?;
         }
         let loop_ms: f64 = frames.iter().map(|frame| f64::from(frame.duration)).sum();
         let fps = (1000.0 * frames.len() as f64 / loop_ms).round().max(1.0) as u32;
         let texture = Texture::join(&pictures, fps)
-            .ok_or_else(|| refuse(&format!("the frames of tile {} differ in size", tile.id)))?;
+            .ok_or_else(|| to_error(&format!("the frames of tile {} differ in size", tile.id)))?;
         let texture = if is_surface { texture.flattened() } else { texture };
         let id = atlas.add(texture).map_err(|cause| Error::in_file(self.map_path, cause))?;
         Ok(*self.textures.entry(key).or_insert(id))
     }
 
-    fn cut(&mut self, Cutting { tileset, id, flips }: Cutting) -> Result<Texture, Error> {
+    /// Cuts out one still tile: from its own image in a collection, or else from the tileset's
+    /// grid.
+    fn cut(&mut self, TileRef { tileset, id, flips }: TileRef) -> Result<Texture, Error> {
         let missing = format!("tile {id} is not in the tileset {}", quoted(&tileset.name));
         let missing = Error::in_file(self.map_path, missing);
         let own = tileset.get_tile(id).and_then(|tile| tile.image.clone().zip(tile.image_rect));
@@ -81,8 +88,8 @@ impl<'a> Tiles<'a> {
                 .into(),
             None => {
                 let size = U64Vec2::new(tileset.tile_width.into(), tileset.tile_height.into());
-                let (margin, pitch) =
-                    (u64::from(tileset.margin), size + u64::from(tileset.spacing));
+                let margin = u64::from(tileset.margin);
+                let pitch = size + u64::from(tileset.spacing);
                 let columns =
                     ((whole.x + pitch.x - size.x).saturating_sub(margin) / pitch.x).max(1);
                 let place = U64Vec2::new(u64::from(id) % columns, u64::from(id) / columns);
@@ -92,10 +99,12 @@ impl<'a> Tiles<'a> {
         if (corner + size).cmpgt(whole).any() {
             return Err(missing);
         }
-        let (corner, size) = (corner.as_uvec2(), size.as_uvec2());
+        let corner = corner.as_uvec2();
+        let size = size.as_uvec2();
         let [across, down, diagonal] = flips;
         let turned = |point: UVec2| if diagonal { UVec2::new(point.y, point.x) } else { point };
-        let (shown, clear) = (turned(size), image.transparent_colour);
+        let shown = turned(size);
+        let clear = image.transparent_colour;
         let texel_at = |x: u32, y: u32| {
             let x = if across { shown.x - 1 - x } else { x };
             let at = corner + turned(UVec2::new(x, if down { shown.y - 1 - y } else { y }));

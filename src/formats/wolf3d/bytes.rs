@@ -1,4 +1,4 @@
-//! A binary file, none of whose offsets or lengths is trusted.
+//! Bounds-checked reading of a little-endian binary file. No offset or length in it is trusted.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -23,7 +23,8 @@ impl Bytes {
         Error::in_file(&self.path, format!("at byte {offset}: {cause}"))
     }
 
-    /// `what` names the bytes, for when the file ends before they do.
+    /// Returns `length` bytes from `offset`. If the file ends too soon, the error calls them
+    /// `what`.
     pub fn slice(&self, offset: usize, length: usize, what: impl Display) -> Result<&[u8], Error> {
         self.bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
             let end = self.len();

@@ -1,4 +1,5 @@
-//! What the numbers in a map and in VSWAP stand for.
+//! Tables of the numbers that Wolfenstein 3D fixes in its program: the codes of a map's two planes,
+//! and the numbers of sprites and sounds in VSWAP.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -10,13 +11,23 @@ use crate::world::gameplay::{Enemy, EntityKind};
 use crate::world::rules::{enemy_named, pickup_named};
 use crate::world::sound::{Cue, Sound};
 
+/// The wall code of the lift's switch, which ends the level.
 pub const LIFT_WALL: u16 = 21;
+/// The object code that makes the wall in its cell a pushwall.
 pub const PUSHWALL: u16 = 98;
+/// The wall code of a floor on which an enemy waits in ambush. All higher codes are floors too.
 pub const AMBUSH_FLOOR: u16 = 106;
+/// The wall code of the floor in a lift that leads to the secret level.
 pub const SECRET_LIFT_FLOOR: u16 = 107;
 
-/// Indices into the palette.
+/// A static object's code is this much greater than the number of its sprite.
+pub const OBJECT_CODE_OFFSET: u16 = 21;
+/// Spear of Destiny has this many more static objects, which shift all later sprites.
+pub const SPEAR_EXTRA_SPRITES: u16 = 4;
+
+/// The palette index of every map's floor.
 pub const FLOOR_COLOUR: usize = 0x19;
+/// The palette index of each map's ceiling, by episode and floor.
 const CEILING_COLOURS: [[u8; 10]; 6] = [
     [0x1d, 0x1d, 0x1d, 0x1d, 0x1d, 0x1d, 0x1d, 0x1d, 0x1d, 0xbf],
     [0x4e, 0x4e, 0x4e, 0x1d, 0x8d, 0x4e, 0x1d, 0x2d, 0x1d, 0x8d],
@@ -26,19 +37,22 @@ const CEILING_COLOURS: [[u8; 10]; 6] = [
     [0x1d, 0x1d, 0x1d, 0x1d, 0xdd, 0xdd, 0x7d, 0xdd, 0xdd, 0xdd],
 ];
 
+/// The palette index of a map's ceiling. A map beyond the sixth episode gets the usual grey.
 pub fn ceiling_colour(map: usize) -> usize {
     CEILING_COLOURS.as_flattened().get(map).map_or(0x1d, |&index| index.into())
 }
 
-/// A thing that stands still.
+/// A static object: scenery or a pickup.
 pub struct Object {
     pub sprite: usize,
     pub is_solid: bool,
     pub entity: Option<EntityKind>,
-    /// Built-in art for scenery.
+    /// The built-in texture for scenery, when the game's own pictures are missing.
     pub stand_in: &'static str,
 }
 
+/// The object code of each pickup, and its name in gridcast. The clip that enemies drop comes last:
+/// it has no code of its own, and is listed for its sprite.
 #[rustfmt::skip]
 pub const PICKUPS: [(u16, &str); 16] = [
     (29, "bread"), (43, "gold-key"), (44, "silver-key"), (47, "tonic"), (48, "elixir"),
@@ -47,18 +61,21 @@ pub const PICKUPS: [(u16, &str); 16] = [
     (49, "spare-charges"),
 ];
 
+/// The static object that a code stands for, if any. `is_spear` selects Spear of Destiny's codes.
 pub fn object(code: u16, is_spear: bool) -> Option<Object> {
     let listed = PICKUPS.iter().find(|(known, _)| *known == code).map(|(_, name)| *name);
     let (sprite, pickup) = match (code, is_spear) {
-        (23..=70, _) | (71 | 73 | 74, true) => (code - 21, listed),
+        (23..=70, _) | (71 | 73 | 74, true) => (code - OBJECT_CODE_OFFSET, listed),
         (71, false) => (28, Some("spare-charges")),
-        (72, true) => (code - 21, Some("crate")),
-        (124, _) => (95 + 4 * u16::from(is_spear), None),
+        (72, true) => (code - OBJECT_CODE_OFFSET, Some("crate")),
+        // A dead guard is scenery, in the last sprite of a guard's death.
+        (124, _) => (95 + SPEAR_EXTRA_SPRITES * u16::from(is_spear), None),
         _ => return None,
     };
     let is_solid = match code {
         38 | 67 | 71 | 73 => is_spear,
         63 => !is_spear,
+        // The dog has no standing pose.
         _ => {
             matches!(code, 24..=26 | 28 | 30 | 31 | 33..=36 | 39..=41 | 45 | 58..=60 | 62 | 68 | 69)
         }
@@ -78,15 +95,17 @@ pub fn object(code: u16, is_spear: bool) -> Option<Object> {
     Some(Object { sprite: sprite.into(), is_solid, entity, stand_in })
 }
 
-/// The sprites of an enemy. The first two have eight views if it turns.
-pub struct Figure {
+/// The sprite numbers of an enemy's animations.
+pub struct EnemySprites {
+    /// Whether its standing and walking frames have eight views each.
     pub turns: bool,
-    /// In the order of the game's poses.
+    /// The frames of each pose: stand, walk, attack, pain and die.
     pub poses: [Vec<usize>; 5],
 }
 
-/// Each kind's first code at each of three difficulties. Four stand, and the next four patrol.
-const RANKS: [(&str, [u16; 3]); 5] = [
+/// The first object code of each kind of enemy, at each of three difficulties. Eight codes start
+/// there: four stand facing east, north, west and south, and four patrol in those directions.
+const ENEMY_CODES: [(&str, [u16; 3]); 5] = [
     ("guard", [108, 144, 180]),
     ("officer", [116, 152, 188]),
     ("trooper", [126, 162, 198]),
@@ -94,9 +113,9 @@ const RANKS: [(&str, [u16; 3]); 5] = [
     ("mutant", [216, 234, 252]),
 ];
 
-/// An enemy, its angle in degrees and its sprites.
-pub fn enemy(code: u16) -> Option<(Enemy, f64, Figure)> {
-    for (name, firsts) in RANKS {
+/// The enemy that an object code stands for, with its angle in degrees and its sprites.
+pub fn enemy(code: u16) -> Option<(Enemy, f64, EnemySprites)> {
+    for (name, firsts) in ENEMY_CODES {
         let difficulties = [Difficulty::Gentle, Difficulty::Normal, Difficulty::Hard];
         for (first, difficulty) in firsts.into_iter().zip(difficulties) {
             if let Some(place @ ..8) = code.checked_sub(first) {
@@ -105,16 +124,19 @@ pub fn enemy(code: u16) -> Option<(Enemy, f64, Figure)> {
                 return Some((
                     enemy,
                     [0.0, 270.0, 180.0, 90.0][usize::from(place % 4)],
-                    rank(name),
+                    enemy_sprites(name),
                 ));
             }
         }
     }
-    let (name, figure) = boss(code)?;
-    Some((Enemy { ambush: true, ..Enemy::of(enemy_named(name)?) }, 90.0, figure))
+    let (name, sprites) = boss(code)?;
+    Some((Enemy { ambush: true, ..Enemy::of(enemy_named(name)?) }, 90.0, sprites))
 }
 
-fn rank(name: &str) -> Figure {
+/// The sprites of a kind of enemy in [`ENEMY_CODES`].
+fn enemy_sprites(name: &str) -> EnemySprites {
+    // A soldier's sprites start with eight views of it standing, then eight of each of four walking
+    // frames, and then its pain.
     let soldier = |stand: usize, die: &[usize], attack: Range<usize>| {
         let walk = (1..5).map(|frame| stand + 8 * frame).collect();
         [vec![stand], walk, attack.collect(), vec![stand + 40], die.to_vec()]
@@ -128,10 +150,11 @@ fn rank(name: &str) -> Figure {
             [vec![], vec![99, 107, 115, 123], (135..138).collect(), vec![131], (131..135).collect()]
         }
     };
-    Figure { turns: true, poses }
+    EnemySprites { turns: true, poses }
 }
 
-fn boss(code: u16) -> Option<(&'static str, Figure)> {
+/// The name and the sprites of a boss or a ghost. These always face the player.
+fn boss(code: u16) -> Option<(&'static str, EnemySprites)> {
     let (name, walk, attack, die): (_, Range<usize>, Range<usize>, &[usize]) = match code {
         214 => ("champion", 296..300, 300..303, &[304, 305, 306, 303]),
         197 => ("champion", 385..389, 389..392, &[393, 394, 395, 392]),
@@ -144,9 +167,10 @@ fn boss(code: u16) -> Option<(&'static str, Figure)> {
         _ => return None,
     };
     let poses = [vec![], walk.collect(), attack.collect(), vec![die[0]], die.to_vec()];
-    Some((name, Figure { turns: false, poses }))
+    Some((name, EnemySprites { turns: false, poses }))
 }
 
+/// The number in VSWAP of the digitised sound for each cue.
 #[rustfmt::skip]
 const SOUNDS: [(usize, Cue); 20] = [
     (0, Cue::Alert("guard")), (1, Cue::Alert("dog")), (1, Cue::Attack("dog")),
@@ -161,7 +185,9 @@ const SOUNDS: [(usize, Cue); 20] = [
 pub fn sounds(vswap: &Vswap) -> Result<BTreeMap<Cue, Sound>, Error> {
     let mut sounds = BTreeMap::new();
     for (number, cue) in SOUNDS {
-        sounds.extend(vswap.sound(number)?.map(|sound| (cue, sound)));
+        if let Some(sound) = vswap.sound(number)? {
+            sounds.insert(cue, sound);
+        }
     }
     Ok(sounds)
 }

@@ -1,28 +1,35 @@
-//! The data files of Wolfenstein 3D: maps in MAPHEAD and GAMEMAPS, pictures and sounds in VSWAP.
+//! Reads the data files of Wolfenstein 3D and Spear of Destiny: maps from MAPHEAD and GAMEMAPS, and
+//! pictures and sounds from VSWAP.
 
 mod bytes;
 mod codes;
-mod furnish;
-mod look;
 mod maps;
 mod palette;
+mod populate;
 #[cfg(test)]
 mod tests;
+mod textures;
 mod vswap;
 
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
-use look::Look;
 use maps::Maps;
+use textures::MapTextures;
 use vswap::Vswap;
 
 use super::{Error, Files, Loaded, Options, folder_of};
 use crate::world::gameplay::LevelRef;
 
+/// The names of the file of maps: as the game ships it, and as an editor saves it.
 const MAP_FILES: [&str; 2] = ["GAMEMAPS", "MAPTEMP"];
+/// The maps in each episode.
 const FLOORS: usize = 10;
-/// The floor that each episode's secret one leads back to, from 0.
+/// The floor of each episode that has the boss and ends it, counted from 0.
+const BOSS_FLOOR: usize = 8;
+/// The floor of each episode that only the secret lift leads to, counted from 0.
+const SECRET_FLOOR: usize = 9;
+/// For each episode, the floor that its secret floor leads back to, counted from 0.
 const AFTER_SECRET: [usize; 6] = [1, 1, 7, 3, 5, 3];
 
 /// Whether the path is a folder, or is named as one of the game's files.
@@ -36,13 +43,14 @@ fn has_stem(path: &Path, stem: &str) -> bool {
 }
 
 /// The files of one game, which share a folder and an extension.
-struct Game {
+struct GameFiles {
     folder: PathBuf,
     listing: Vec<PathBuf>,
     maps: PathBuf,
 }
 
-impl Game {
+impl GameFiles {
+    /// Finds the game that `path` names: a folder with one game in it, or one of a game's files.
     fn find(files: &dyn Files, path: &Path) -> Result<Self, Error> {
         let is_folder = files.list(path).is_ok();
         let folder = if is_folder { path } else { folder_of(path) };
@@ -52,7 +60,7 @@ impl Game {
             MAP_FILES.iter().any(|stem| has_stem(file, stem))
                 && (is_folder || extension_of(file) == extension_of(path))
         };
-        // A backup is no second game, since it has no MAPHEAD of its own.
+        // A backup of GAMEMAPS is not a second game, since it has no MAPHEAD of its own.
         let mut found: Vec<&PathBuf> = listing.iter().filter(is_maps).collect();
         if found.len() > 1 {
             found.retain(|maps| sibling(&listing, maps, "MAPHEAD").is_some());
@@ -77,7 +85,7 @@ impl Game {
         sibling(&self.listing, &self.maps, stem)
     }
 
-    /// Spear of Destiny numbers some things differently.
+    /// Whether the game is Spear of Destiny, which numbers some objects and sprites differently.
     fn is_spear(&self) -> bool {
         matches!(&*extension_of(&self.maps), "sod" | "sdm" | "sd1" | "sd2" | "sd3")
     }
@@ -87,12 +95,13 @@ fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Finds the file that has the name `stem` and the same extension as `of`.
 fn sibling<'a>(listing: &'a [PathBuf], of: &Path, stem: &str) -> Option<&'a PathBuf> {
     listing.iter().find(|file| has_stem(file, stem) && extension_of(file) == extension_of(of))
 }
 
 pub(super) fn read(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded, Error> {
-    let game = Game::find(files, path)?;
+    let game = GameFiles::find(files, path)?;
     let no_head = || Error::in_file(&game.maps, "there is no MAPHEAD beside it");
     let head = Bytes::read(files, game.file("MAPHEAD").ok_or_else(no_head)?)?;
     let maps = Maps::new(&head, Bytes::read(files, &game.maps)?, has_stem(&game.maps, "GAMEMAPS"))?;
@@ -113,32 +122,37 @@ pub(super) fn read(files: &dyn Files, path: &Path, options: &Options) -> Result<
         (None, Some(_)) => Some("put the game's VSWAP file in this folder"),
         (None, None) => Some("put the game's VSWAP file and its palette in this folder"),
     };
-    warnings.extend(advice.map(|advice| {
-        Error::in_file(path, format!("drawn in built-in art; for the real look, {advice}"))
-    }));
+    if let Some(advice) = advice {
+        let cause = format!("drawn in built-in art; for the real look, {advice}");
+        warnings.push(Error::in_file(path, cause));
+    }
 
-    let mut look = Look::new(&game.maps, vswap.as_ref().zip(palette.as_ref()), game.is_spear());
-    let mut level = furnish::level(&maps.planes(number)?, number, &mut look, &mut warnings)?;
+    let mut textures =
+        MapTextures::new(&game.maps, vswap.as_ref().zip(palette.as_ref()), game.is_spear());
+    let mut level = populate::level(&maps.planes(number)?, number, &mut textures, &mut warnings)?;
     level.name.clone_from(name);
     if let Some(vswap) = &vswap {
         level.gameplay.sounds = codes::sounds(vswap)?;
     }
-    let address = |map: Option<usize>| {
+    let level_ref = |map: Option<usize>| {
         let exists = map.filter(|map| names.iter().any(|(known, _)| known == map));
         exists.map(|map| LevelRef { path: path.to_owned(), map: Some(map) })
     };
-    [level.gameplay.next, level.gameplay.secret] = onward(number, game.is_spear()).map(address);
+    let [next, secret] = next_maps(number, game.is_spear());
+    level.gameplay.next = level_ref(next);
+    level.gameplay.secret = level_ref(secret);
     Ok(Loaded { maps: names, ..Loaded::new(level, "wolf3d", warnings) })
 }
 
 /// The maps that the lift and the secret lift lead to.
-fn onward(map: usize, is_spear: bool) -> [Option<usize>; 2] {
-    let (episode, floor) = (map / FLOORS, map % FLOORS);
+fn next_maps(map: usize, is_spear: bool) -> [Option<usize>; 2] {
+    let episode = map / FLOORS;
+    let floor = map % FLOORS;
     let first = episode * FLOORS;
     match floor {
         _ if is_spear => [Some(map + 1), None],
-        8 => [None, None],
-        9 => [AFTER_SECRET.get(episode).map(|floor| first + floor), None],
-        _ => [Some(map + 1), Some(first + 9)],
+        BOSS_FLOOR => [None, None],
+        SECRET_FLOOR => [AFTER_SECRET.get(episode).map(|floor| first + floor), None],
+        _ => [Some(map + 1), Some(first + SECRET_FLOOR)],
     }
 }

@@ -1,6 +1,8 @@
-//! The game's 256 colours, which are in its program and not in its data.
+//! Finds and reads the game's VGA palette of 256 colours. The game keeps it in its program and not
+//! in its data files, so the user supplies it as JASC text, raw bytes or an indexed PNG.
 
 use std::io::Cursor;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::codes::FLOOR_COLOUR;
@@ -11,9 +13,17 @@ use crate::world::Rgb;
 
 pub type Palette = [Rgb; 256];
 
+/// Three bytes for each of 256 colours.
+const RAW_BYTES: usize = 768;
+/// Photoshop's `.act` files add four bytes to the raw colours.
+const ACT_BYTES: usize = RAW_BYTES + 4;
+/// Each channel of the floor's grey is 28 of 63, which tools round to 8 bits in different ways.
+const FLOOR_GREY: RangeInclusive<u8> = 108..=116;
+
+/// The message for a file that is no palette.
 const KINDS: &str = "a palette is JASC text, 768 raw bytes, or an indexed PNG of 256 colours";
 
-/// The palette that was named, or else the likeliest in a folder or its parent.
+/// Reads the palette that was named, or else the likeliest one in `folder` or in its parent.
 pub fn find(
     files: &dyn Files,
     folder: &Path,
@@ -37,23 +47,31 @@ pub fn find(
             }
             match read(files, &path) {
                 Ok(palette) => {
-                    // Other files may be anything, so they must show the grey of the game's floor.
+                    // A file that is not named `.pal` may be anything, so it counts only if it has
+                    // the grey of the game's floor.
                     let has_grey =
-                        palette[FLOOR_COLOUR].iter().all(|grey| (108..=116).contains(grey));
-                    let is_others = (name.contains("spear") || name.contains("sod")) != is_spear;
-                    found.extend(
-                        (is_pal || has_grey)
-                            .then_some((!has_grey, is_others, !is_pal, name, palette)),
-                    );
+                        palette[FLOOR_COLOUR].iter().all(|grey| FLOOR_GREY.contains(grey));
+                    let is_for_other_game =
+                        (name.contains("spear") || name.contains("sod")) != is_spear;
+                    if is_pal || has_grey {
+                        // The least rank wins, and its parts are in order of importance.
+                        let rank = (!has_grey, is_for_other_game, !is_pal, name);
+                        found.push((rank, palette));
+                    }
                 }
-                Err(error) => fault = fault.or(is_pal.then_some(error)),
+                Err(error) if is_pal && fault.is_none() => fault = Some(error),
+                Err(_) => {}
             }
         }
-        if let Some((.., palette)) = found.into_iter().min() {
+        if let Some((_, palette)) = found.into_iter().min() {
             return Ok(Some(palette));
         }
     }
-    fault.map_or(Ok(None), Err)
+    // A broken `.pal` file is reported only if no other palette would do.
+    match fault {
+        Some(error) => Err(error),
+        None => Ok(None),
+    }
 }
 
 fn read(files: &dyn Files, path: &Path) -> Result<Palette, Error> {
@@ -62,20 +80,20 @@ fn read(files: &dyn Files, path: &Path) -> Result<Palette, Error> {
         let reader = png::Decoder::new(Cursor::new(&bytes)).read_info();
         let reader = reader.map_err(|cause| Error::in_file(path, cause))?;
         reader.info().palette.as_deref().unwrap_or_default().to_vec()
-    } else if matches!(bytes.len(), 768 | 772) && !bytes.starts_with(b"JASC") {
-        // Photoshop adds four bytes.
-        bytes[..768].to_vec()
+    } else if matches!(bytes.len(), RAW_BYTES | ACT_BYTES) && !bytes.starts_with(b"JASC") {
+        bytes[..RAW_BYTES].to_vec()
     } else {
         jasc(&Source::decode(path, bytes).map_err(|_| Error::in_file(path, KINDS))?)?
     };
     let palette: Palette =
         channels.as_chunks().0.try_into().map_err(|_| Error::in_file(path, KINDS))?;
-    // The VGA has six bits to a channel.
+    // The VGA has six bits to a channel, so a palette with no value above 63 is scaled up.
     let full = if channels.iter().all(|&channel| channel < 64) { 63 } else { 255 };
     Ok(palette.map(|colour| colour.map(|channel| (u32::from(channel) * 255 / full) as u8)))
 }
 
-/// Three lines of header, then red, green and blue on each line, and in some editors alpha.
+/// Reads a JASC-PAL file: three lines of header, and then a line of red, green and blue for each
+/// colour. Some editors add alpha, which is ignored.
 fn jasc(source: &Source) -> Result<Vec<u8>, Error> {
     if source.head().next() != Some("JASC-PAL") {
         return Err(Error::in_file(source.path, KINDS));

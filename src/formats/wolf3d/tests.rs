@@ -1,9 +1,9 @@
 use glam::IVec2;
 use sha2::{Digest, Sha256};
 
-use super::maps::{expand_copies, expand_runs};
+use super::maps::{carmack_expand, rlew_expand};
 use super::*;
-use crate::formats::testing::{drawing, samples, wolf_game};
+use crate::formats::testing::{samples, wall_numbers, wolf_game};
 use crate::formats::{Disk, Memory, load};
 use crate::world::gameplay::{EntityKind, Special};
 use crate::world::rules::Key;
@@ -13,12 +13,12 @@ use crate::world::{Axis, Difficulty, Shape};
 #[test]
 fn copies_may_overlap_and_their_tags_may_be_escaped() {
     let packed = [16, 0, 1, 0, 0, 0xa7, 9, 4, 0xa7, 2, 2, 0xa8, 1, 0];
-    assert_eq!(expand_copies(&packed).unwrap(), [1, 0xa709, 1, 0xa709, 1, 0xa709, 0xa709, 1]);
+    assert_eq!(carmack_expand(&packed).unwrap(), [1, 0xa709, 1, 0xa709, 1, 0xa709, 0xa709, 1]);
     for bad in [&packed[..13], &[4, 0, 1, 0xa7, 1], &[4, 0, 1, 0, 9, 0xa7, 1]] {
-        assert!(expand_copies(bad).is_err(), "{bad:?}");
+        assert!(carmack_expand(bad).is_err(), "{bad:?}");
     }
-    assert_eq!(expand_runs(&[8, 5, 77, 3, 6], 77).unwrap(), [5, 6, 6, 6]);
-    assert!(expand_runs(&[8, 77, 60_000, 6], 77).is_err() && expand_runs(&[8, 5], 77).is_err());
+    assert_eq!(rlew_expand(&[8, 5, 77, 3, 6], 77).unwrap(), [5, 6, 6, 6]);
+    assert!(rlew_expand(&[8, 77, 60_000, 6], 77).is_err() && rlew_expand(&[8, 5], 77).is_err());
 }
 
 fn open(files: &Memory, path: &str) -> Result<Loaded, Error> {
@@ -30,7 +30,7 @@ fn a_game_opens_by_its_folder_or_any_of_its_files() {
     for path in ["game", "game/GameMaps.wl1", "game/MAPHEAD.WL1"] {
         let Loaded { level, maps, warnings, .. } = open(&wolf_game(), path).unwrap();
         assert_eq!((maps, warnings), (vec![(0, "Cellar".to_owned())], vec![]));
-        assert_eq!(drawing(&level), "1 1 1 1 1 1/1 . 92 . . 21/1 1 1 1 1 1");
+        assert_eq!(wall_numbers(&level), "1 1 1 1 1 1/1 . 92 . . 21/1 1 1 1 1 1");
         assert_eq!(level.tile(IVec2::new(2, 1)).unwrap().shape, Shape::Door(Axis::X));
         assert_eq!(level.tile(IVec2::new(1, 0)).unwrap().shape, Shape::Pushwall);
         assert_eq!(level.gameplay.special(IVec2::new(2, 1)), Some(Special::Lock(Key::Gold)));

@@ -1,26 +1,27 @@
-//! A floor plan of wall numbers, which is all that the simplest formats hold, and its furnishing.
+//! A grid of wall numbers, which is all that text grids and Moving AI maps hold, and its conversion
+//! to a level with default textures, fog and start.
 
 use std::collections::BTreeMap;
 
 use glam::{IVec2, UVec2};
 
 use super::source::Source;
-use super::start::Marker;
-use super::walls::{self, Walls};
+use super::start::StartMarker;
+use super::walls::{self, WallTextures};
 use super::{Error, art, start};
 use crate::limits;
 use crate::world::{Atlas, Atmosphere, Level, LevelError, Shape, Tile};
 
-/// What one cell of a file says.
+/// What a file says of one cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Cell {
+pub(super) enum GridCell {
     Open,
     Wall(u32),
-    /// The player's start, with the way they face if the file tells.
+    /// The player's start, with the angle that they face in degrees if the file gives one.
     Start(Option<f64>),
 }
 
-impl Cell {
+impl GridCell {
     /// What a character means in a grid with no legend.
     pub fn of(character: char) -> Option<Self> {
         match character {
@@ -32,49 +33,53 @@ impl Cell {
     }
 }
 
-/// A grid being filled in. It is open until told otherwise.
-pub(super) struct Plan<'a> {
+/// A grid of wall numbers that a reader fills in. Every cell is open at first.
+pub(super) struct WallGrid<'a> {
     source: &'a Source<'a>,
     size: UVec2,
-    /// For each cell, 0 if it is open, or else the kind of its wall.
+    /// For each cell, 0 if it is open, or else its wall's kind: an index that takes half the memory
+    /// of the wall number.
     kinds: Vec<u16>,
+    /// The kind of each wall number. Kinds count from 1, in the order in which they are met.
     kind_of_number: BTreeMap<u32, u16>,
-    start: Marker,
+    start: StartMarker,
 }
 
-impl<'a> Plan<'a> {
-    /// `offset` is where a bad size is reported.
+impl<'a> WallGrid<'a> {
+    /// Makes a grid of that width and height. A bad size is reported at the byte `offset`.
     pub fn new(source: &'a Source, offset: usize, size: [usize; 2]) -> Result<Self, Error> {
         let size = map_size(size).map_err(|cause| source.error(offset, cause))?;
         let kinds = vec![0; size.element_product() as usize];
-        Ok(Self { source, size, kinds, kind_of_number: BTreeMap::new(), start: Marker::default() })
+        Ok(Self {
+            source,
+            size,
+            kinds,
+            kind_of_number: BTreeMap::new(),
+            start: StartMarker::default(),
+        })
     }
 
-    /// Records the cell that is written at `offset`.
-    pub fn set(&mut self, x: usize, y: usize, cell: Cell, offset: usize) -> Result<(), Error> {
+    /// Records a cell. An error is reported at the byte `offset`, where the cell is written.
+    pub fn set(&mut self, x: usize, y: usize, cell: GridCell, offset: usize) -> Result<(), Error> {
         match cell {
-            Cell::Open => Ok(()),
-            Cell::Start(angle_deg) => {
+            GridCell::Open => Ok(()),
+            GridCell::Start(angle_deg) => {
                 self.start.set(self.source, offset, IVec2::new(x as i32, y as i32), angle_deg)
             }
-            Cell::Wall(number) => {
+            GridCell::Wall(number) => {
                 let next = self.kind_of_number.len() as u16 + 1;
                 let kind = *self.kind_of_number.entry(number).or_insert(next);
                 self.kinds[y * self.size.x as usize + x] = kind;
-                LevelError::at_most(
-                    kind.into(),
-                    crate::limits::WALL_NUMBERS,
-                    "different wall numbers",
-                )
-                .map_err(|cause| self.source.error(offset, cause))
+                LevelError::at_most(kind.into(), limits::WALL_NUMBERS, "different wall numbers")
+                    .map_err(|cause| self.source.error(offset, cause))
             }
         }
     }
 
-    /// Gives the plan built-in textures, fog and a start.
-    pub fn furnish(self) -> Result<Level, Error> {
+    /// Makes a level of the grid, with built-in textures, default fog and a start.
+    pub fn into_level(self) -> Result<Level, Error> {
         let mut level = self.build().map_err(|cause| Error::in_file(self.source.path, cause))?;
-        level.atmosphere = gloom(self.size);
+        level.atmosphere = default_fog(self.size);
         level.start = self.start.camera(&level).unwrap_or_else(|| start::choose(&level));
         Ok(level)
     }
@@ -85,24 +90,27 @@ impl<'a> Plan<'a> {
         let ground = Tile::open(floor, Some(atlas.add(art::embedded(walls::CEILING))?));
         let mut level = Level::new(self.size.x, self.size.y, atlas, ground)?;
 
-        let mut walls = Walls::default();
+        let mut walls = WallTextures::default();
         let mut tiles = vec![level.add_tile(ground)?; self.kind_of_number.len() + 1];
         for (&number, &kind) in &self.kind_of_number {
             let texture = level.atlas.add(walls.texture(number))?;
             tiles[usize::from(kind)] = level.add_tile(ground.with(Shape::Wall, number, texture))?;
         }
         for (y, row) in (0..).zip(self.kinds.chunks(self.size.x as usize)) {
-            (0..).zip(row).for_each(|(x, &kind)| level.set(x, y, tiles[usize::from(kind)]));
+            for (x, &kind) in (0..).zip(row) {
+                level.set(x, y, tiles[usize::from(kind)]);
+            }
         }
         Ok(level)
     }
 }
 
-/// The air of a map whose file tells of none.
-pub(super) fn gloom(size: UVec2) -> Atmosphere {
+/// The atmosphere of a map whose format has none: a nearly black fog, as a depth cue.
+pub(super) fn default_fog(size: UVec2) -> Atmosphere {
     Atmosphere {
         fog_colour: [10, 11, 16],
-        // Far enough that the other side of the map still shows, dimly.
+        // The fog ends beyond the far side of the map, so that side still shows dimly. The bounds
+        // keep a small room from being murky, and a huge map from having no visible fog.
         fog_distance: Some((1.5 * f64::from(size.max_element())).clamp(24.0, 800.0)),
         ..Atmosphere::default()
     }

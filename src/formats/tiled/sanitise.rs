@@ -1,7 +1,9 @@
-//! Checking a file's XML, and writing it again in a form that the `tiled` crate is safe to read.
+//! Sanitises the XML of a Tiled file: checks it against the limits, and writes it again in a form
+//! that the `tiled` crate can safely read.
 //!
 //! That crate trusts its input: it inflates without bound, allocates whatever a count promises,
-//! recurses, and panics on a short layer. So the cells of layers are taken out for [`super::cells`].
+//! recurses, and panics on a short layer. So the cells of layers are taken out of the XML, and
+//! [`super::cells`] decodes them.
 
 use glam::{IVec2, UVec2};
 use quick_xml::events::{BytesStart, Event};
@@ -10,54 +12,59 @@ use quick_xml::{Reader, Writer};
 use super::cells::{Contents, Packed};
 use crate::formats::Error;
 use crate::formats::error::quoted;
-use crate::formats::plan::map_size;
 use crate::formats::source::Source;
+use crate::formats::wall_grid::map_size;
 use crate::limits;
 use crate::world::LevelError;
 
-const DEEPEST: usize = 64;
-/// A chunk lies within so many cells of the origin.
+/// How deeply elements may nest, which bounds the recursion of the `tiled` crate.
+const MOST_DEPTH: usize = 64;
+/// A chunk must lie within this many cells of the origin, so that no coordinate overflows.
 const FARTHEST_CHUNK: u32 = 1 << 20;
-/// However small a chunk is, it counts as so many cells.
+/// A chunk counts as at least this many cells, so that the limit on cells bounds the chunks too.
 const LEAST_CHUNK_CELLS: usize = 16;
 
-/// Returns the XML that is left. Each layer's `id` in it is its index in the contents.
+/// Returns the sanitised XML, and the cells that were taken out of it. Each layer's `id` in the XML
+/// is replaced by the layer's index in the contents.
 pub fn rewrite(source: &Source, is_map: bool) -> Result<(Vec<u8>, Contents), Error> {
-    let (offset, is_infinite, layer_size, all_cells, packing, contents) = Default::default();
-    let (reader, writer) = (Reader::from_str(&source.text), Writer::new(Vec::new()));
-    Screen {
+    let sanitiser = Sanitiser {
         source,
         is_map,
-        reader,
-        writer,
-        offset,
-        is_infinite,
-        layer_size,
-        all_cells,
-        packing,
-        contents,
-    }
-    .run()
+        reader: Reader::from_str(&source.text),
+        writer: Writer::new(Vec::new()),
+        offset: 0,
+        is_infinite: false,
+        layer_size: UVec2::ZERO,
+        all_cells: 0,
+        encoding: None,
+        compression: None,
+        contents: Contents::default(),
+    };
+    sanitiser.run()
 }
 
-struct Screen<'a> {
+struct Sanitiser<'a> {
     source: &'a Source<'a>,
+    /// Whether the file is the map itself, and not a tileset or a template.
     is_map: bool,
     reader: Reader<&'a [u8]>,
     writer: Writer<Vec<u8>>,
-    /// Where the latest event starts.
+    /// The byte offset at which the latest XML event starts.
     offset: usize,
     is_infinite: bool,
     layer_size: UVec2,
     all_cells: usize,
-    /// The present layer's encoding and compression.
-    packing: [Option<String>; 2],
+    /// The encoding of the current layer.
+    encoding: Option<String>,
+    /// The compression of the current layer.
+    compression: Option<String>,
     contents: Contents,
 }
 
-impl<'a> Screen<'a> {
+impl<'a> Sanitiser<'a> {
     fn run(mut self) -> Result<(Vec<u8>, Contents), Error> {
-        let (mut depth, mut elements) = (0, 0);
+        let mut depth = 0;
+        let mut elements = 0;
         loop {
             let event = self.next()?;
             elements += usize::from(matches!(event, Event::Start(_) | Event::Empty(_)));
@@ -67,7 +74,7 @@ impl<'a> Screen<'a> {
                     return Err(self
                         .error(format!("the file has over {limit} elements, which is the limit")));
                 }
-                Event::Start(_) if depth == DEEPEST => {
+                Event::Start(_) if depth == MOST_DEPTH => {
                     return Err(self.error("this is nested too deeply"));
                 }
                 Event::Start(tag) => {
@@ -83,9 +90,9 @@ impl<'a> Screen<'a> {
                     Some(event)
                 }
             };
-            kept.map(|event| self.writer.write_event(event))
-                .transpose()
-                .expect("memory takes any write");
+            if let Some(event) = kept {
+                self.writer.write_event(event).expect("memory takes any write");
+            }
         }
     }
 
@@ -112,7 +119,8 @@ impl<'a> Screen<'a> {
         text.parse().map_err(|_| self.error(format!("`{name}` cannot be {}", quoted(text))))
     }
 
-    /// Returns what to write for a tag; or `None`, with its whole element read.
+    /// Handles an opening tag, and returns the tag to write in its place. `None` means that the
+    /// whole element has been read, and is left out of the XML.
     fn open(
         &mut self,
         tag: BytesStart<'a>,
@@ -133,10 +141,11 @@ impl<'a> Screen<'a> {
                 if depth > 0 {
                     self.contents.first_gids.push(self.number(&tag, "firstgid")?);
                 }
-                // The picture tells these better.
+                // The crate would allocate for these counts, and the image's size gives them
+                // anyway.
                 return Ok(Some(replaced(&tag, &[("tilecount", "0"), ("columns", "0")])));
             }
-            // Tiled writes a colour that was never set so.
+            // Tiled writes a colour that was never set as an empty value, which the crate refuses.
             b"property"
                 if !has_body && self.text(&tag, "value")?.is_none_or(|it| it.is_empty()) =>
             {
@@ -151,11 +160,12 @@ impl<'a> Screen<'a> {
                 )));
             }
             b"data" => {
-                self.packing = [self.text(&tag, "encoding")?, self.text(&tag, "compression")?];
-                match self.is_infinite {
-                    true if has_body => self.take_chunks()?,
-                    true => {}
-                    false => self.take_cells(IVec2::ZERO, self.layer_size, has_body)?,
+                self.encoding = self.text(&tag, "encoding")?;
+                self.compression = self.text(&tag, "compression")?;
+                if !self.is_infinite {
+                    self.take_cells(IVec2::ZERO, self.layer_size, has_body)?;
+                } else if has_body {
+                    self.take_chunks()?;
                 }
                 return Ok(None);
             }
@@ -164,11 +174,13 @@ impl<'a> Screen<'a> {
         Ok(Some(tag))
     }
 
+    /// Reads and checks the `width` and `height` of a layer or a chunk.
     fn measure(&self, tag: &BytesStart) -> Result<UVec2, Error> {
         map_size([self.number(tag, "width")?, self.number(tag, "height")?])
             .map_err(|cause| self.error(cause))
     }
 
+    /// Moves the chunks of an infinite map's `<data>` element into the contents.
     fn take_chunks(&mut self) -> Result<(), Error> {
         loop {
             match self.next()? {
@@ -187,19 +199,37 @@ impl<'a> Screen<'a> {
         }
     }
 
+    /// Moves the encoded cells of the current `<data>` or `<chunk>` element into the contents.
     fn take_cells(&mut self, corner: IVec2, size: UVec2, has_body: bool) -> Result<(), Error> {
         let layer = self.contents.layers.checked_sub(1).filter(|_| self.is_map);
         let layer = layer.ok_or_else(|| self.error("these data belong to no layer"))?;
         self.all_cells += (size.element_product() as usize).max(LEAST_CHUNK_CELLS);
         LevelError::at_most(self.all_cells, limits::LAYER_CELLS, "cells in its layers")
             .map_err(|cause| self.error(cause))?;
-        let (offset, packing, (text, listed)) =
-            (self.offset, self.packing.clone(), Default::default());
-        let mut packed = Packed { layer, offset, corner, size, packing, text, listed };
+        let mut packed = Packed {
+            layer,
+            offset: self.offset,
+            corner,
+            size,
+            encoding: self.encoding.clone(),
+            compression: self.compression.clone(),
+            text: String::new(),
+            listed: Vec::new(),
+        };
+        if has_body {
+            self.read_cells(&mut packed)?;
+        }
+        self.contents.packed.push(packed);
+        Ok(())
+    }
+
+    /// Reads encoded text or `<tile>` elements, up to the end of the current element.
+    fn read_cells(&mut self, packed: &mut Packed) -> Result<(), Error> {
         let mut is_in_tile = false;
-        while let Some(event) = has_body.then(|| self.next()).transpose()? {
+        loop {
+            let event = self.next()?;
             match &event {
-                Event::Text(part) if packed.packing[0].is_some() => {
+                Event::Text(part) if packed.encoding.is_some() => {
                     packed.text += str::from_utf8(part).map_err(|cause| self.error(cause))?
                 }
                 Event::Start(tag) | Event::Empty(tag)
@@ -211,15 +241,13 @@ impl<'a> Screen<'a> {
                     is_in_tile = matches!(event, Event::Start(_));
                 }
                 Event::End(_) if is_in_tile => is_in_tile = false,
-                Event::End(_) => break,
+                Event::End(_) => return Ok(()),
                 Event::Start(_) | Event::Empty(_) | Event::Eof => {
                     return Err(self.error("the layer's cells end too soon"));
                 }
                 _ => {}
             }
         }
-        self.contents.packed.push(packed);
-        Ok(())
     }
 }
 
@@ -229,7 +257,7 @@ fn replaced<'a>(tag: &BytesStart<'a>, changes: &[(&str, &str)]) -> BytesStart<'a
     let is_kept = |key: &[u8]| changes.iter().all(|(name, _)| name.as_bytes() != key);
     new.clear_attributes();
     for attribute in tag.attributes().with_checks(false).flatten().filter(|it| is_kept(it.key.0)) {
-        // It is written between double quotes, which it may have held between single ones.
+        // A value that was in single quotes may hold double ones, and is now written between those.
         let value = String::from_utf8_lossy(&attribute.value).replace('"', "&quot;");
         new.push_attribute((attribute.key.0, value.as_bytes()));
     }

@@ -1,4 +1,4 @@
-//! A picture as a map: each dark or coloured pixel is a wall.
+//! Reads an image as a map: one pixel is one cell, and each dark or coloured pixel is a wall.
 
 use std::path::Path;
 
@@ -6,12 +6,15 @@ use glam::{IVec2, UVec2};
 use image::ImageFormat;
 
 use super::art::BuiltinArt;
-use super::{Error, Loaded, masonry, picture, plan, start, walls};
+use super::{Error, Loaded, picture, start, tilemap, wall_grid, walls};
 use crate::world::{Atlas, LevelError, Rgb, Shape, Texel, Texture, Tile};
 
 /// The least gap between a pixel's channels that makes it a colour, and not tinted paper or ink.
 const LEAST_CHROMA: u8 = 48;
+/// The middle of a channel's range, which parts clear from opaque and dark from light.
+const HALF: u8 = 128;
 
+/// What a pixel means: an open cell, a stone wall, or a wall of the pixel's own colour.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Pixel {
     Light,
@@ -21,17 +24,24 @@ enum Pixel {
 
 impl Pixel {
     fn of([red, green, blue, alpha]: [u8; 4]) -> Self {
-        let (least, most) = (red.min(green).min(blue), red.max(green).max(blue));
-        match (alpha, most - least, least.midpoint(most)) {
-            (..128, _, _) => Self::Light,
-            (_, LEAST_CHROMA.., _) => Self::Coloured([red, green, blue]),
-            (_, _, ..128) => Self::Dark,
-            _ => Self::Light,
+        let least = red.min(green).min(blue);
+        let most = red.max(green).max(blue);
+        let chroma = most - least;
+        let lightness = least.midpoint(most);
+        if alpha < HALF {
+            Self::Light
+        } else if chroma >= LEAST_CHROMA {
+            Self::Coloured([red, green, blue])
+        } else if lightness < HALF {
+            Self::Dark
+        } else {
+            Self::Light
         }
     }
 }
 
-/// The signs of BMP and PNM are letters that a title may start with, so those go by their names.
+/// Whether the file is an image. The signatures of BMP and PNM are letters that the title of a text
+/// grid may start with, so those two are recognised only by their extensions.
 pub(super) fn recognises(path: &Path, bytes: &[u8]) -> bool {
     ImageFormat::from_path(path).is_ok() || bytes.starts_with(b"\x89PNG")
 }
@@ -39,13 +49,15 @@ pub(super) fn recognises(path: &Path, bytes: &[u8]) -> bool {
 pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
     let pixels = picture::decode_large(bytes).map_err(|cause| Error::in_file(path, cause))?;
     let size = UVec2::from(pixels.dimensions());
-    let mut stock = BuiltinArt::default();
+    let mut builtin_art = BuiltinArt::default();
     let tile_of = |pixel, atlas: &mut Atlas| -> Result<Tile, LevelError> {
-        let ground =
-            Tile::open(stock.get(atlas, walls::FLOOR)?, Some(stock.get(atlas, walls::CEILING)?));
+        let ground = Tile::open(
+            builtin_art.get(atlas, walls::FLOOR)?,
+            Some(builtin_art.get(atlas, walls::CEILING)?),
+        );
         Ok(match pixel {
             Pixel::Light => ground,
-            Pixel::Dark => ground.with(Shape::Wall, 1, stock.get(atlas, "stone")?),
+            Pixel::Dark => ground.with(Shape::Wall, 1, builtin_art.get(atlas, "stone")?),
             Pixel::Coloured(colour @ [red, green, blue]) => {
                 let number = u32::from_be_bytes([0, red, green, blue]);
                 ground.with(Shape::Wall, number, atlas.add(Texture::plain(Texel::opaque(colour)))?)
@@ -53,11 +65,11 @@ pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
         })
     };
     let pixel_at = |cell: IVec2| Pixel::of(pixels.get_pixel(cell.x as u32, cell.y as u32).0);
-    let mut level = masonry::lay(size, Atlas::default(), pixel_at, tile_of, |cause| cause)
+    let mut level = tilemap::build_level(size, Atlas::default(), pixel_at, tile_of, |cause| cause)
         .map_err(|cause| {
             Error::in_file(path, format!("each colour is a texture, so use fewer: {cause}"))
         })?;
-    level.atmosphere = plan::gloom(size);
+    level.atmosphere = wall_grid::default_fog(size);
     level.start = start::choose(&level);
     Ok(Loaded::new(level, "picture", Vec::new()))
 }
@@ -67,7 +79,7 @@ mod tests {
     use std::io::Cursor;
 
     use super::*;
-    use crate::formats::testing::{drawing, try_load};
+    use crate::formats::testing::{try_load, wall_numbers};
 
     #[test]
     fn dark_pixels_are_walls_and_coloured_ones_keep_their_colour() {
@@ -77,12 +89,12 @@ mod tests {
             let mut file = Cursor::new(Vec::new());
             picture.write_to(&mut file, format).unwrap();
             let level = try_load(name, file.into_inner()).unwrap().level;
-            assert_eq!(drawing(&level), "1 ./200 .", "{name}");
+            assert_eq!(wall_numbers(&level), "1 ./200 .", "{name}");
             let blue = level.tile(IVec2::Y).unwrap().faces[0];
             assert_eq!(level.atlas[blue], Texture::plain(Texel::opaque([0, 0, 200])));
         }
         let grey = try_load("a.pgm", "P2\n# a map\n3 1\n1000\n100 490 900\n").unwrap();
-        assert_eq!((grey.format, drawing(&grey.level).as_str()), ("picture", "1 1 ."));
+        assert_eq!((grey.format, wall_numbers(&grey.level).as_str()), ("picture", "1 1 ."));
     }
 
     #[test]
