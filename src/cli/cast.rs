@@ -1,4 +1,5 @@
-//! `gridcast cast`.
+//! `gridcast cast`: casts one ray for each column of a frame, and prints what each hit as a table
+//! or as JSON.
 
 use pollster::block_on;
 use serde_json::{Value, json};
@@ -30,7 +31,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let level = args.level.load()?.level;
-    let (mut camera, mut settings) = (level.start, Settings::new(args.size));
+    let mut camera = level.start;
+    let mut settings = Settings::new(args.size);
     args.camera.apply(&level, &mut camera, &mut settings)?;
     let mut scene = Scene::new(level)?;
     set_moment(&mut scene, args.moment);

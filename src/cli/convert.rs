@@ -1,4 +1,5 @@
-//! `gridcast convert`.
+//! `gridcast convert`: writes a level of any format as a gridcast level, with its textures as PNG
+//! files in a folder beside it.
 
 use std::path::PathBuf;
 
@@ -28,10 +29,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let folder = format!("{}-textures", stem.replace('\\', "-"));
     let formats::Written { text, pictures } = formats::write(&loaded.level, &folder);
     if !pictures.is_empty() {
-        // Should this fail, so will the writes, which say why.
+        // The folder may exist already. After any other failure the writes fail too, and say why.
         _ = std::fs::create_dir(args.output.with_file_name(&folder));
     }
-    // The level comes last, so that it never names a picture that is not there.
+    // The pictures are written first, so that the level never names one that is not there.
     for (path, png) in pictures {
         save(&args.output.with_file_name(path), &png)?;
     }

@@ -1,4 +1,5 @@
-//! `gridcast info`.
+//! `gridcast info`: checks a level, and prints its format, size, start and contents as text or
+//! JSON.
 
 use serde_json::json;
 
@@ -18,7 +19,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let Loaded { level, format, maps, is_mandatory, .. } = args.level.load()?;
-    let (size, start) = (level.size(), level.start);
+    let size = level.size();
+    let start = level.start;
     let enemies = level.enemies().count();
     let counts = [
         ("walls", level.count(Shape::is_solid)),
@@ -30,11 +32,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         ("lights", level.lights.len()),
         ("textures", level.atlas.iter().len()),
     ];
-    let (x, y, angle) = (start.position.x, start.position.y, start.angle_deg);
+    let [x, y] = start.position.to_array();
+    let angle = start.angle_deg;
     if args.json {
         let mut report =
             json!({ "name": level.name, "format": format, "width": size.x, "height": size.y });
-        counts.into_iter().for_each(|(what, count)| report[what] = count.into());
+        for (what, count) in counts {
+            report[what] = count.into();
+        }
         report["start"] = json!({ "x": x, "y": y, "angle": angle });
         if let Some(is_mandatory) = is_mandatory {
             report["mandatory"] = is_mandatory.into();
@@ -50,8 +55,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         level.name, size.x, size.y
     ))?;
     print(format!("start      {x},{y} facing {angle} degrees"))?;
-    let mut present = counts.into_iter().filter(|&(_, count)| count > 0);
-    present.try_for_each(|(what, count)| print(format!("{what:<11}{count}")))?;
+    for (what, count) in counts {
+        if count > 0 {
+            print(format!("{what:<11}{count}"))?;
+        }
+    }
     match is_mandatory {
         Some(true) => print("verdict    valid under the mandatory rules")?,
         Some(false) => {
@@ -59,5 +67,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
         None => {}
     }
-    maps.iter().try_for_each(|(map, name)| print(format!("--map {map:<5}{name}")))
+    for (map, name) in maps {
+        print(format!("--map {map:<5}{name}"))?;
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! `gridcast render`.
+//! `gridcast render`: draws one frame of a level, and saves it as a PNG or prints it as text.
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -42,15 +42,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     expect_extension(&args.output, "png")?;
     let Loaded { level, sources, .. } = args.level.load()?;
     expect_no_source(&args.output, &sources)?;
-    let (mut camera, mut settings) =
-        (level.start, Settings::new(args.size.unwrap_or(size(1920, 1080))));
+    let mut camera = level.start;
+    let mut settings = Settings::new(args.size.unwrap_or(size(1920, 1080)));
     args.camera.apply(&level, &mut camera, &mut settings)?;
     args.picture.apply(&mut settings);
-    let lettering = (args.output == *"-").then(|| lettering(args.style));
-    if let Some((style, _)) = lettering {
+    let as_text = (args.output == *"-").then(|| text_style(args.style));
+    if let Some((style, _)) = as_text {
         let cells = args.size.unwrap_or(size(80, 24));
         settings.size = picture::frame_size(cells.0);
         settings.shading = style.shading(settings.shading);
+        // A character is two pixels, so a smaller frame means that the rows passed the limit.
         if settings.size.pixels() < 2 * cells.pixels() {
             return Err(Failure::Input(format!(
                 "text has at most {} rows",
@@ -61,17 +62,21 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut scene = Scene::new(level)?;
     set_moment(&mut scene, args.moment);
 
-    let (mut setup, mut frame) = (Setup::default(), Frame::default());
+    let mut setup = Setup::default();
+    let mut frame = Frame::default();
     let plan = setup.plan(&scene, &camera, &settings, &[]);
     block_on(args.backend.open()?.render(&plan, &mut frame))?;
-    match lettering {
-        Some((style, colours)) => print(picture::letter(&plan, &frame, style, colours).to_text()),
+    match as_text {
+        Some((style, colours)) => {
+            print(picture::to_screen(&plan, &frame, style, colours).to_text())
+        }
         None => save(&args.output, &frame.to_png()),
     }
 }
 
-/// A pipe or a file gets colour only if blocks were asked for.
-fn lettering(asked: Option<Style>) -> (Style, Colours) {
+/// Chooses the style and the colours of text output. A pipe or a file gets colour only if the
+/// `blocks` style was asked for.
+fn text_style(asked: Option<Style>) -> (Style, Colours) {
     let takes_colour = std::io::stdout().is_terminal() || asked == Some(Style::Blocks);
     let colours = if takes_colour { Colours::from_environment() } else { Colours::None };
     (asked.unwrap_or(Style::Blocks).within(colours), colours)

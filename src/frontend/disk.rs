@@ -1,4 +1,5 @@
-//! Reading shaders and writing results.
+//! The front ends' own use of the disk: reading a folder of shaders, and writing files atomically
+//! by renaming a temporary file over the old one.
 
 use std::fs;
 use std::io::{self, Write};
@@ -23,30 +24,36 @@ pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace(path, bytes, |_| Ok(()))
 }
 
-/// As [`save`], and a cut in power leaves one of the two whole as well.
+/// Writes a file as [`save`] does, and syncs it to the disk before the rename. Even a power cut
+/// then leaves either the old file or the new one whole.
 pub fn save_durably(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace(path, bytes, fs::File::sync_all)
 }
 
-fn replace(path: &Path, bytes: &[u8], settle: fn(&fs::File) -> io::Result<()>) -> io::Result<()> {
+/// Writes a temporary file beside `path`, calls `sync` on it, and renames it to `path`.
+fn replace(path: &Path, bytes: &[u8], sync: fn(&fs::File) -> io::Result<()>) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|it| !it.is_file()) {
         // A device or a pipe must be written to, not replaced.
         return fs::write(path, bytes);
     }
+    // A symbolic link is followed, so that its target is replaced and the link stays.
     let target = if existing.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
     let folder = target.parent().unwrap_or(&target);
-    // Made as any file is: a temporary one would be private to its owner.
+    // The file is created with the usual permissions. By default, a temporary file would be private
+    // to its owner.
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     file.as_file_mut().write_all(bytes)?;
-    settle(file.as_file())?;
+    sync(file.as_file())?;
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
     }
-    file.persist(target).map(drop).map_err(|failure| failure.error)
+    file.persist(target).map_err(|failure| failure.error)?;
+    Ok(())
 }
 
-/// Writes the first `gridcast-N.png` that the working folder lacks, and says how that went.
+/// Saves a screenshot in the working folder, as the first `gridcast-NNNN.png` that is not there
+/// yet. Returns a message for the player that says whether it worked.
 pub fn save_screenshot(png: &[u8]) -> String {
     let mut names = (1u32..).map(|number| format!("gridcast-{number:04}.png"));
     let name =

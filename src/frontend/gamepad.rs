@@ -1,4 +1,4 @@
-//! Gamepads. All that are plugged in act as one.
+//! Reads gamepads through `gilrs`. All that are plugged in act as one: their sticks are summed.
 
 use gilrs::{Axis, Button, EventType, Gilrs};
 use glam::{DVec2, Vec2};
@@ -8,10 +8,12 @@ use crate::app::App;
 pub struct Gamepads(Gilrs);
 
 impl Gamepads {
+    /// Returns `None` if the system cannot report gamepads, which is no error.
     pub fn open() -> Option<Self> {
         Gilrs::new().inspect_err(|error| log::debug!("no gamepads: {error}")).ok().map(Self)
     }
 
+    /// Passes the buttons' events and the sticks' positions on to the app.
     pub fn poll(&mut self, app: &mut App) {
         while let Some(event) = self.0.next_event() {
             match event.event {
@@ -33,6 +35,7 @@ impl Gamepads {
     }
 }
 
+/// The name that the settings file has for a button. It is empty if the button cannot be bound.
 fn name(button: Button) -> &'static str {
     match button {
         Button::North => "PadNorth",

@@ -1,4 +1,5 @@
-//! The user's folders for settings and saves.
+//! Stores settings and saves in the user's configuration and data folders, wherever the platform
+//! has them.
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -13,10 +14,10 @@ struct Home {
     saves: PathBuf,
 }
 
-/// For a user with no home folder.
-struct Homeless;
+/// The store of a user with no home folder. It holds nothing, and refuses to write.
+struct NoHome;
 
-/// The folder that `GRIDCAST_HOME` names, or else the platform's own.
+/// Returns a store in the folder that `GRIDCAST_HOME` names, or else in the platform's folders.
 pub fn store() -> Box<dyn Store> {
     let named = env::var_os("GRIDCAST_HOME").filter(|folder| !folder.is_empty());
     match (named, directories::ProjectDirs::from("", "", "gridcast")) {
@@ -26,13 +27,14 @@ pub fn store() -> Box<dyn Store> {
         (None, Some(own)) => {
             Box::new(Home { settings: own.config_dir().into(), saves: own.data_dir().into() })
         }
-        (None, None) => Box::new(Homeless),
+        (None, None) => Box::new(NoHome),
     }
 }
 
 impl Store for Home {
     fn path(&self, name: &str) -> PathBuf {
-        if name == preferences::FILE { &self.settings } else { &self.saves }.join(name)
+        let folder = if name == preferences::FILE { &self.settings } else { &self.saves };
+        folder.join(name)
     }
 
     fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
@@ -49,7 +51,7 @@ impl Store for Home {
     }
 }
 
-impl Store for Homeless {
+impl Store for NoHome {
     fn path(&self, name: &str) -> PathBuf {
         name.into()
     }

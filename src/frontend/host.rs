@@ -1,4 +1,5 @@
-//! What surrounds an app in a window and in a terminal alike: time, edits, signals and devices.
+//! The platform services that the window and the terminal share: the clock, hot reloading, signals,
+//! sound and gamepads.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,8 +15,9 @@ use crate::render::gpu::{GpuError, Shaders};
 
 pub struct Host {
     reloader: Reloader,
+    /// Set when a signal asks the program to end.
     is_told_to_end: Arc<AtomicBool>,
-    /// The time that the app has come to.
+    /// The time up to which the app has been advanced.
     reached: Instant,
     #[cfg(sound)]
     speaker: Option<super::speaker::Speaker>,
@@ -25,7 +27,8 @@ pub struct Host {
 
 impl Host {
     pub fn new(shader_folder: Option<PathBuf>) -> std::io::Result<Self> {
-        // The first signal ends play in good order, with a recording written. A second cannot wait.
+        // The first signal ends play in good order, so that a recording is written. A second signal
+        // ends the process at once.
         let is_told_to_end = Arc::default();
         #[cfg(unix)]
         flag::register(signal_hook::consts::SIGHUP, Arc::clone(&is_told_to_end))?;
@@ -44,12 +47,14 @@ impl Host {
         })
     }
 
+    /// Advances the app to `time`, unless it is already past that.
     pub fn advance_to(&mut self, app: &mut App, time: Instant) {
         app.advance(time.saturating_duration_since(self.reached));
         self.reached = self.reached.max(time);
     }
 
-    /// Brings the app up to now, and returns what it asks for.
+    /// Reloads edited files, reads gamepads, advances the app to now and plays its sounds. Returns
+    /// the app's requests to the front end.
     pub fn poll(
         &mut self,
         app: &mut App,
@@ -57,12 +62,18 @@ impl Host {
     ) -> Vec<Request> {
         self.reloader.poll(app, set_shaders);
         #[cfg(gamepad)]
-        self.gamepads.iter_mut().for_each(|gamepads| gamepads.poll(app));
+        if let Some(gamepads) = &mut self.gamepads {
+            gamepads.poll(app);
+        }
         self.advance_to(app, Instant::now());
         #[cfg(sound)]
-        self.speaker.iter().for_each(|speaker| speaker.play(app.take_voices()));
+        if let Some(speaker) = &self.speaker {
+            speaker.play(app.take_voices());
+        }
         let mut requests = app.take_requests();
-        requests.extend(self.is_told_to_end.load(Ordering::Relaxed).then_some(Request::Quit));
+        if self.is_told_to_end.load(Ordering::Relaxed) {
+            requests.push(Request::Quit);
+        }
         requests
     }
 }

@@ -1,4 +1,4 @@
-//! Following the level and the shaders as they are edited.
+//! Hot reloading of the level and the shaders, whenever one of their files is saved.
 
 use std::path::PathBuf;
 
@@ -18,16 +18,23 @@ pub struct Reloader {
 impl Reloader {
     pub fn new(shader_folder: Option<PathBuf>) -> Self {
         let shaders = shader_folder.and_then(|folder| Some((folder.clone(), watch(&[folder])?)));
-        let (level_files, level_watcher, level_error, shader_error) = Default::default();
-        Self { level_files, level_watcher, level_error, shaders, shader_error }
+        Self {
+            level_files: Vec::new(),
+            level_watcher: None,
+            level_error: None,
+            shaders,
+            shader_error: None,
+        }
     }
 
-    /// Takes up what was saved. What is broken leaves the last good version in play.
+    /// Reloads whatever has been saved since the last call. If it is broken, the last good version
+    /// stays in play, and the error stays on screen until it is mended.
     pub fn poll(
         &mut self,
         app: &mut App,
         set_shaders: impl FnOnce(Shaders) -> Result<(), GpuError>,
     ) {
+        // The first source is the level's own file. If that changed, the error is another level's.
         if self.level_files.first() != app.campaign.sources.first() {
             self.level_error = None;
         }
@@ -50,10 +57,13 @@ impl Reloader {
 }
 
 fn watch(paths: &[PathBuf]) -> Option<Watcher> {
-    let show_error = |error: &notify::Error| log::warn!("edits will not reload: {error}");
-    (!paths.is_empty()).then(|| Watcher::new(paths).inspect_err(show_error).ok())?
+    if paths.is_empty() {
+        return None;
+    }
+    Watcher::new(paths).inspect_err(|error| log::warn!("edits will not reload: {error}")).ok()
 }
 
+/// Announces a reload or logs its error, and returns the error to be shown.
 fn report(app: &mut App, what: &str, result: Result<(), String>) -> Option<String> {
     match &result {
         Ok(()) => app.hud.say(format!("{what} reloaded")),

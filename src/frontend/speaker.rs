@@ -1,4 +1,4 @@
-//! Playing sounds.
+//! Plays the game's sounds on the default audio device, through the mixer of `rodio`.
 
 use std::num::NonZero;
 
@@ -10,7 +10,7 @@ use crate::app::Voice;
 pub struct Speaker(MixerDeviceSink);
 
 impl Speaker {
-    /// `None` without a sound device, which is no error.
+    /// Returns `None` if there is no sound device, which is no error.
     pub fn open() -> Option<Self> {
         let opened = DeviceSinkBuilder::open_default_sink();
         let mut sink = opened.inspect_err(|error| log::debug!("no sound: {error}")).ok()?;
@@ -18,6 +18,7 @@ impl Speaker {
         Some(Self(sink))
     }
 
+    /// Starts each voice: a mono sound, panned to stereo by its left and right gains.
     pub fn play(&self, voices: Vec<Voice>) {
         for Voice { sound, gains } in voices {
             let both = sound.samples.iter().flat_map(|sample| gains.map(|gain| gain * sample));

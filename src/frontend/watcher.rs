@@ -1,4 +1,4 @@
-//! Noticing that files were saved.
+//! Watches files for changes through `notify`, and debounces the events of one save into one.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -7,14 +7,15 @@ use std::time::{Duration, Instant};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
-/// An editor may save in several steps, so wait until it has been quiet for this long.
-const SETTLE: Duration = Duration::from_millis(120);
+/// An editor may save in several steps, so a change is reported after this long without another.
+const DEBOUNCE: Duration = Duration::from_millis(120);
 
 pub struct Watcher {
     _watcher: RecommendedWatcher,
     events: Receiver<notify::Result<notify::Event>>,
-    /// Files, and folders whose every file counts.
+    /// The watched files and folders. A change to any file in such a folder counts.
     paths: Vec<PathBuf>,
+    /// The time of the latest change that has not been reported yet.
     changed_at: Option<Instant>,
 }
 
@@ -33,18 +34,18 @@ impl Watcher {
         Ok(Self { _watcher: watcher, events, paths, changed_at: None })
     }
 
-    /// True once for each burst of changes.
+    /// Returns true once for each burst of changes, when the burst is over.
     pub fn poll(&mut self) -> bool {
         for event in self.events.try_iter().flatten().filter(|event| !event.kind.is_access()) {
             if event.paths.iter().any(|path| self.paths.iter().any(|it| path.starts_with(it))) {
                 self.changed_at = Some(Instant::now());
             }
         }
-        self.changed_at.take_if(|at| at.elapsed() >= SETTLE).is_some()
+        self.changed_at.take_if(|at| at.elapsed() >= DEBOUNCE).is_some()
     }
 }
 
-/// The path as events will name it, whether or not the file exists yet.
+/// Returns the canonical path, by which events will name a file, even if it does not exist yet.
 fn resolve(path: &Path) -> Option<PathBuf> {
     path.canonicalize().ok().or_else(|| {
         Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?))

@@ -1,4 +1,7 @@
-//! Held keys, from a terminal that may tell only of presses and their repeats.
+//! Tracks which keys are held in a terminal.
+//!
+//! A terminal with kitty's keyboard protocol reports releases. Others report only presses and their
+//! auto-repeats, so there a key counts as held until a timeout after its last press.
 
 use std::time::{Duration, Instant};
 
@@ -7,21 +10,25 @@ use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers, ModifierKe
 use crate::app::{Action, App};
 use crate::frontend::host::Host;
 
-/// Outlasts the half second that keyboards wait before they repeat, so a walk does not stumble.
+/// How long the first press of a walking key holds it. This outlasts the half second that keyboards
+/// wait before they repeat, so that a walk has no pause in it.
 const FIRST_STRIDE: Duration = Duration::from_millis(520);
-/// A tap must be fine enough to aim with, at the price of a pause before a long turn.
+/// How long the first press of any other key holds it. This is short enough to aim with, at the
+/// price of a pause before a long turn.
 const FIRST_TAP: Duration = Duration::from_millis(70);
-/// Outlasts the gap between two repeats.
+/// How long a repeat holds a key. This outlasts the gap between two repeats.
 const REPEAT: Duration = Duration::from_millis(110);
 
 #[derive(Default)]
 pub struct Keyboard {
-    /// Once one release has been seen, all will be.
-    hears_releases: bool,
-    held: Vec<Held>,
+    /// Whether the terminal reports releases, which is known once it has sent one, or a repeat that
+    /// is marked as such. The timeouts are then not used.
+    reports_releases: bool,
+    held: Vec<HeldKey>,
 }
 
-struct Held {
+/// A key that counts as held until a timeout.
+struct HeldKey {
     code: String,
     action: Option<Action>,
     until: Instant,
@@ -29,18 +36,19 @@ struct Held {
 }
 
 impl Keyboard {
+    /// Passes a key event on to the app.
     pub fn take(&mut self, event: KeyEvent, app: &mut App, now: Instant) {
         let Some(code) = code_of(event.code) else { return };
         let is_shifted = event.modifiers.contains(KeyModifiers::SHIFT);
         match event.kind {
             KeyEventKind::Release => {
-                self.hears_releases = true;
+                self.reports_releases = true;
                 self.held.retain(|held| held.code != code);
                 app.key(&code, false);
             }
-            KeyEventKind::Repeat => self.hears_releases = true,
-            KeyEventKind::Press if self.hears_releases => {
-                // Windows tells of Shift only along with other keys.
+            KeyEventKind::Repeat => self.reports_releases = true,
+            KeyEventKind::Press if self.reports_releases => {
+                // Windows reports Shift only as a modifier of other keys.
                 app.key("Shift", is_shifted);
                 app.key(&code, true);
             }
@@ -48,7 +56,7 @@ impl Keyboard {
                 let until = self.press(&code, app, now);
                 self.held.retain(|held| held.code != "Shift" || code == "Shift");
                 if is_shifted && code != "Shift" {
-                    self.held.push(Held {
+                    self.held.push(HeldKey {
                         code: "Shift".into(),
                         action: None,
                         until,
@@ -62,10 +70,11 @@ impl Keyboard {
         }
     }
 
-    /// Releases each tapped key at its very time, so that a slow frame does not spoil the aim.
+    /// Releases each tapped key at the exact time that it ran out, with the game advanced to that
+    /// time. Otherwise a slow frame would lengthen the tap, and turn the player too far.
     pub fn end_taps(&mut self, app: &mut App, host: &mut Host, now: Instant) {
         let is_over =
-            |held: &mut Held| held.until <= now && !held.is_repeating && !self.hears_releases;
+            |held: &mut HeldKey| held.until <= now && !held.is_repeating && !self.reports_releases;
         for held in self.held.extract_if(.., is_over) {
             host.advance_to(app, held.until);
             app.key(&held.code, false);
@@ -74,44 +83,46 @@ impl Keyboard {
 
     /// Releases the keys that have stopped repeating.
     pub fn expire(&mut self, app: &mut App, now: Instant) {
-        let is_over = |held: &mut Held| held.until <= now && !self.hears_releases;
-        self.held.extract_if(.., is_over).for_each(|held| app.key(&held.code, false));
+        let is_over = |held: &mut HeldKey| held.until <= now && !self.reports_releases;
+        for held in self.held.extract_if(.., is_over) {
+            app.key(&held.code, false);
+        }
     }
 
-    /// Returns when the key will be taken to be released.
+    /// Holds a key, and returns the time at which it will count as released.
     fn press(&mut self, code: &str, app: &mut App, now: Instant) -> Instant {
         let is_stride = |action| matches!(action, Some(Action::Forward | Action::Back));
         let action = app.action_of(code);
-        let before = self.held.extract_if(.., |held| held.code == code).count();
-        let hold = match before {
-            0 if is_stride(action) => FIRST_STRIDE,
-            0 => FIRST_TAP,
-            _ => REPEAT,
+        let is_repeating = self.held.iter().any(|held| held.code == code);
+        self.held.retain(|held| held.code != code);
+        let hold = if is_repeating {
+            REPEAT
+        } else if is_stride(action) {
+            FIRST_STRIDE
+        } else {
+            FIRST_TAP
         };
         for held in self.held.iter_mut().filter(|held| is_stride(held.action)) {
             if is_stride(action) {
+                // A walking key ends the stride of the opposite one.
                 held.until = now;
             } else if held.is_repeating {
                 // Only the newest key repeats, so a walk goes on while another key is down.
-                held.until = now + if before == 0 { FIRST_STRIDE } else { REPEAT };
+                held.until = now + if is_repeating { REPEAT } else { FIRST_STRIDE };
             }
         }
-        self.held.push(Held {
-            code: code.into(),
-            action,
-            until: now + hold,
-            is_repeating: before > 0,
-        });
+        self.held.push(HeldKey { code: code.into(), action, until: now + hold, is_repeating });
         app.key(code, true);
         now + hold
     }
 }
 
-/// The name that the settings have for a key. A terminal tells of letters, and not of places.
+/// The name that the settings file has for a key. A terminal reports the letter that was typed, and
+/// not the key's place on the keyboard.
 fn code_of(key: KeyCode) -> Option<String> {
     Some(match key {
         KeyCode::Char(' ') => "Space".into(),
-        KeyCode::Char(letter) => letter.to_ascii_uppercase().into(),
+        KeyCode::Char(character) => character.to_ascii_uppercase().into(),
         KeyCode::F(number) => format!("F{number}"),
         KeyCode::Modifier(ModifierKeyCode::LeftShift | ModifierKeyCode::RightShift) => {
             "Shift".into()

@@ -1,4 +1,7 @@
-//! Playing in a terminal.
+//! The terminal front end: the loop that reads input, draws a frame and sends it as text.
+//!
+//! [`tty`] takes the terminal over and [`keyboard`] tracks held keys. [`picture`] turns a frame
+//! into characters, and [`screen`] sends those that changed as ANSI escape sequences.
 
 mod keyboard;
 pub mod picture;
@@ -27,22 +30,25 @@ use crate::render::compare::difference_picture;
 use crate::render::gpu::GpuError;
 use crate::render::{Backend, Frame, Shading, reference};
 
-/// Once the picture has stood this long, it is looked at only every [`IDLE`] or at a key.
-const STILLNESS: Duration = Duration::from_millis(600);
-const IDLE: Duration = Duration::from_millis(200);
-/// With no time at all, crossterm would not look for events.
-const GLANCE: Duration = Duration::from_micros(500);
-/// Counts of the mouse for a sweep across the terminal: a full turn, since it cannot go farther.
+/// After this long with no input and no change on screen, the loop idles to save power.
+const IDLE_AFTER: Duration = Duration::from_millis(600);
+/// While the loop idles, it draws this often, or as soon as there is input.
+const IDLE_PERIOD: Duration = Duration::from_millis(200);
+/// How long to wait for input in each frame. With a timeout of zero, crossterm would not look.
+const POLL_TIMEOUT: Duration = Duration::from_micros(500);
+/// The mouse counts for a sweep across the whole terminal, and down it. A sweep across is a full
+/// turn, since the pointer cannot go past the edge.
 const SWEEP_COUNTS: DVec2 = DVec2::new(4700.0, 1000.0);
 
+/// Opens a backend of the given kind, or says why it cannot.
 pub type Opener<'a> = &'a dyn Fn(BackendKind) -> Result<Backend, String>;
 
-/// Draws an app as characters.
+/// Renders an app's frames as screens of characters.
 pub struct Printer {
     pub backend: Backend,
     pub style: Style,
     pub colours: Colours,
-    /// What the user asked for, which a style may overrule.
+    /// The shading that the user asked for, which the `depth` style overrules.
     shading: Shading,
     shows_difference: bool,
     frame: Frame,
@@ -50,10 +56,12 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(backend: Backend, style: Style, colours: Colours, shading: Shading) -> Self {
-        let (style, frame) = (style.within(colours), Frame::default());
+        let style = style.within(colours);
+        let frame = Frame::default();
         Self { backend, style, colours, shading, shows_difference: false, frame }
     }
 
+    /// Renders a frame for a terminal of `cells` columns and rows, with the app's panels over it.
     pub fn print(&mut self, app: &mut App, cells: UVec2) -> Result<Screen, GpuError> {
         app.settings.size = picture::frame_size(cells);
         app.settings.shading = self.style.shading(self.shading);
@@ -64,7 +72,8 @@ impl Printer {
             reference::render(&plan, &mut expected);
             self.frame = difference_picture(&expected, &self.frame);
         }
-        let mut screen = picture::letter(&plan, &self.frame, self.style, self.colours);
+        let mut screen = picture::to_screen(&plan, &self.frame, self.style, self.colours);
+        // A panel has one column of padding on each side.
         for panel in app.panels((screen.size.x as usize).saturating_sub(2)) {
             picture::write_panel(&mut screen, &panel);
         }
@@ -72,15 +81,18 @@ impl Printer {
     }
 }
 
+/// The state of a game in a terminal.
 struct Terminal<'a> {
     app: &'a mut App,
     printer: Printer,
     open: Opener<'a>,
     tty: Tty,
     keyboard: Keyboard,
+    /// The terminal's columns and rows.
     cells: UVec2,
+    /// What the terminal shows now, or `None` if it must be redrawn in full.
     shown: Option<Screen>,
-    /// From 0 to 1 across and down.
+    /// The mouse's last position, from 0 to 1 across and down the terminal.
     pointer: Option<DVec2>,
     has_ended: bool,
 }
@@ -93,56 +105,78 @@ pub fn play(
     open: Opener,
     max_fps: u32,
 ) -> Result<(), Box<dyn Error>> {
-    let (tty, cells) = (Tty::take()?, size());
-    let (keyboard, shown, pointer, has_ended) = Default::default();
-    let mut it = Terminal { app, printer, open, tty, keyboard, cells, shown, pointer, has_ended };
-    let (mut choice, mut stirred, mut bytes) =
-        (it.app.preferences.backend, Instant::now(), Vec::new());
-    while !it.has_ended {
+    let mut backend_kind = app.preferences.backend;
+    let mut terminal = Terminal {
+        app,
+        printer,
+        open,
+        tty: Tty::take()?,
+        keyboard: Keyboard::default(),
+        cells: size(),
+        shown: None,
+        pointer: None,
+        has_ended: false,
+    };
+    let mut last_activity = Instant::now();
+    let mut bytes = Vec::new();
+    while !terminal.has_ended {
         let start = Instant::now();
-        let set_shaders = |shaders| match &mut it.printer.backend {
+        let set_shaders = |shaders| match &mut terminal.printer.backend {
             Backend::Gpu(backend) => block_on(backend.renderer.set_shaders(&shaders)),
             _ => Ok(()),
         };
-        // Time passes first, so that a key does not count as held for the wait before it.
-        it.keyboard.end_taps(it.app, &mut host, start);
-        host.poll(it.app, set_shaders).into_iter().for_each(|request| it.grant(request));
-        if it.has_ended {
+        // The game advances before input is read. Otherwise a new key would count as held
+        // throughout the wait that came before it.
+        terminal.keyboard.end_taps(terminal.app, &mut host, start);
+        for request in host.poll(terminal.app, set_shaders) {
+            terminal.handle_request(request);
+        }
+        if terminal.has_ended {
             break;
         }
-        it.tty.resume()?;
-        while event::poll(GLANCE)? {
-            it.handle(event::read()?);
-            stirred = start;
+        terminal.tty.resume()?;
+        while event::poll(POLL_TIMEOUT)? {
+            terminal.handle_event(event::read()?);
+            last_activity = start;
         }
-        it.keyboard.expire(it.app, Instant::now());
-        if it.tty.is_told_to_stop.swap(false, Ordering::Relaxed) {
-            it.app.pause();
-            it.tty.suspend()?;
-            (it.cells, it.shown) = (size(), None);
+        terminal.keyboard.expire(terminal.app, Instant::now());
+        if terminal.tty.is_told_to_stop.swap(false, Ordering::Relaxed) {
+            terminal.app.pause();
+            terminal.tty.suspend()?;
+            terminal.invalidate();
             continue;
         }
-        if std::mem::replace(&mut choice, it.app.preferences.backend) != choice {
-            it.switch_to(choice);
+        if backend_kind != terminal.app.preferences.backend {
+            backend_kind = terminal.app.preferences.backend;
+            terminal.switch_to(backend_kind);
         }
-        it.draw(&mut bytes)?;
-        stirred = if bytes.is_empty() { stirred } else { start };
+        terminal.draw(&mut bytes)?;
+        if !bytes.is_empty() {
+            last_activity = start;
+        }
         std::thread::sleep((Duration::from_secs(1) / max_fps).saturating_sub(start.elapsed()));
-        if stirred.elapsed() > STILLNESS {
-            event::poll(IDLE)?;
+        if last_activity.elapsed() > IDLE_AFTER {
+            event::poll(IDLE_PERIOD)?;
         }
     }
     Ok(())
 }
 
-/// Columns and rows. A terminal that does not know them is taken for the classic one.
+/// The terminal's columns and rows, or the classic 80x24 if it does not report them.
 pub fn size() -> UVec2 {
     let known = crossterm::terminal::size().ok().filter(|&(columns, rows)| columns.min(rows) > 0);
     known.map_or(UVec2::new(80, 24), |(columns, rows)| UVec2::new(columns.into(), rows.into()))
 }
 
 impl Terminal<'_> {
-    /// Leaves in `bytes` what it sent.
+    /// Measures the terminal again, and has the next frame drawn in full.
+    fn invalidate(&mut self) {
+        self.cells = size();
+        self.shown = None;
+    }
+
+    /// Draws a frame and sends what changed, which is left in `bytes`. If the GPU fails, play
+    /// goes on with the CPU backend.
     fn draw(&mut self, bytes: &mut Vec<u8>) -> Result<(), Box<dyn Error>> {
         let start = Instant::now();
         let screen = self.printer.print(self.app, self.cells).or_else(|error| {
@@ -158,12 +192,14 @@ impl Terminal<'_> {
             format!("sent {:>7} kB", bytes.len() / 1000),
         ];
         self.shown = Some(screen);
-        self.pointer = self.pointer.filter(|_| self.app.wants_mouse());
+        if !self.app.wants_mouse() {
+            self.pointer = None;
+        }
         self.tty.set_mouse(self.app.wants_mouse())?;
         Ok(self.tty.send(bytes)?)
     }
 
-    fn handle(&mut self, event: Event) {
+    fn handle_event(&mut self, event: Event) {
         match event {
             Event::Key(key) => {
                 let is_command =
@@ -178,7 +214,8 @@ impl Terminal<'_> {
             }
             Event::Mouse(MouseEvent { kind, column, row, .. }) => {
                 let place = DVec2::new(column.into(), row.into()) / self.cells.as_dvec2();
-                let moved = (place - self.pointer.replace(place).unwrap_or(place)) * SWEEP_COUNTS;
+                let moved = (place - self.pointer.unwrap_or(place)) * SWEEP_COUNTS;
+                self.pointer = Some(place);
                 self.app.mouse(moved.x, moved.y);
                 let name = |button| match button {
                     MouseButton::Left => "Click",
@@ -193,14 +230,14 @@ impl Terminal<'_> {
                     _ => {}
                 }
             }
-            // A terminal may have moved its text about, even if it ends at the same size.
-            Event::Resize(..) => (self.cells, self.shown) = (size(), None),
+            // A resize may have reflowed the text, even if it ends at the same size.
+            Event::Resize(..) => self.invalidate(),
             Event::FocusLost => self.app.pause(),
             _ => {}
         }
     }
 
-    fn grant(&mut self, request: Request) {
+    fn handle_request(&mut self, request: Request) {
         let printer = &mut self.printer;
         match request {
             Request::Quit => self.has_ended = true,
@@ -210,20 +247,29 @@ impl Terminal<'_> {
             }
             Request::NextBackend => {
                 let next = printer.backend.name().parse().unwrap_or(BackendKind::Gpu).next();
-                _ = self.switch_to(next) || self.switch_to(next.next());
+                // A backend that cannot be opened is skipped.
+                if !self.switch_to(next) {
+                    self.switch_to(next.next());
+                }
             }
-            Request::ToggleDifference => printer.shows_difference ^= true,
+            Request::ToggleDifference => printer.shows_difference = !printer.shows_difference,
             Request::ToggleFullscreen => {}
             Request::Screenshot => self.app.hud.say(disk::save_screenshot(&printer.frame.to_png())),
         }
     }
 
-    fn switch_to(&mut self, choice: BackendKind) -> bool {
-        let opened = (self.open)(choice).map(|backend| self.printer.backend = backend);
-        match &opened {
-            Ok(()) => self.app.hud.say(format!("Backend: {}", self.printer.backend.name())),
-            Err(error) => self.app.hud.show_error(error),
+    /// Opens another backend and says so on screen. Returns whether it could be opened.
+    fn switch_to(&mut self, kind: BackendKind) -> bool {
+        match (self.open)(kind) {
+            Ok(backend) => {
+                self.printer.backend = backend;
+                self.app.hud.say(format!("Backend: {}", self.printer.backend.name()));
+                true
+            }
+            Err(error) => {
+                self.app.hud.show_error(error);
+                false
+            }
         }
-        opened.is_ok()
     }
 }

@@ -1,4 +1,5 @@
-//! A grid of characters, and the fewest bytes that bring a terminal from one to the next.
+//! A grid of coloured characters, and the ANSI escape sequences that draw it. As in curses, a
+//! screen is compared with the one before it, and only the cells that differ are sent.
 
 use std::io::Write;
 
@@ -6,9 +7,10 @@ use glam::UVec2;
 
 use crate::world::Rgb;
 
-/// The levels of each channel in the cube of the 256 colours.
+/// The levels of each channel in the 6x6x6 colour cube of xterm's 256 colours.
 const CUBE: [u8; 6] = [0, 95, 135, 175, 215, 255];
 
+/// The colours that a terminal supports: none, xterm's 256, or 24-bit true colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colours {
     None,
@@ -25,9 +27,10 @@ impl Colours {
         }
     }
 
-    /// What the terminal is told: the three channels, an index in the first, or nothing.
+    /// Encodes a colour as the terminal will be sent it: as three channels, as a palette index in
+    /// the first byte, or as zeros. Colours that would look the same then compare equal.
     #[inline]
-    pub fn ink(self, colour: Rgb) -> Rgb {
+    pub fn encode(self, colour: Rgb) -> Rgb {
         match self {
             Self::None => [0; 3],
             Self::Indexed => [nearest_index(colour), 0, 0],
@@ -36,99 +39,117 @@ impl Colours {
     }
 }
 
+/// Finds the nearest of xterm's colours: 16 to 231 are the cube, and 232 to 255 are 24 greys from 8
+/// to 238 in steps of 10. The first 16 depend on the user's theme, and are not used.
 fn nearest_index(colour: Rgb) -> u8 {
+    // The midpoints between the cube's levels are 48, 115, 155, 195 and 235.
     let cube = colour.map(|part| if part < 48 { 0 } else { (part.max(75) - 35) / 40 });
     let mean = (colour.map(u16::from).iter().sum::<u16>() / 3) as u8;
     let grey = (mean.saturating_sub(3) / 10).min(23);
     let error =
         |shown: Rgb| (0..3).map(|i| u32::from(shown[i].abs_diff(colour[i])).pow(2)).sum::<u32>();
-    match error(cube.map(|level| CUBE[usize::from(level)])) <= error([8 + 10 * grey; 3]) {
-        true => 16 + 36 * cube[0] + 6 * cube[1] + cube[2],
-        false => 232 + grey,
-    }
+    let cube_error = error(cube.map(|level| CUBE[usize::from(level)]));
+    let grey_error = error([8 + 10 * grey; 3]);
+    if cube_error <= grey_error { 16 + 36 * cube[0] + 6 * cube[1] + cube[2] } else { 232 + grey }
 }
 
-/// Its colours are [inks](Colours::ink).
+/// One character on the screen. Its colours have been through [`Colours::encode`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
-    pub letter: char,
-    pub ink: Rgb,
-    pub paper: Rgb,
+pub struct CharCell {
+    pub character: char,
+    pub foreground: Rgb,
+    pub background: Rgb,
 }
 
+/// The contents of a whole terminal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Screen {
-    /// Columns and rows.
+    /// The number of columns and of rows.
     pub size: UVec2,
     pub colours: Colours,
-    /// Row by row.
-    pub cells: Vec<Cell>,
+    /// The cells, row by row.
+    pub cells: Vec<CharCell>,
 }
 
 impl Screen {
-    /// Appends one synchronised update, or nothing if `shown` is the same.
+    /// Appends the bytes that turn `shown` into this screen, or nothing if the two are the same.
+    /// They form one synchronised update (mode 2026), so that the terminal shows no half frame.
     pub fn write_changes(&self, shown: Option<&Self>, out: &mut Vec<u8>) {
         let shown = shown.filter(|it| (it.size, it.colours) == (self.size, self.colours));
         if shown == Some(self) {
             return;
         }
         out.extend(b"\x1b[?2026h");
-        let (mut pen, width) = (Pen::new(self.colours), self.size.x as usize);
+        let mut pen = Pen::new(self.colours);
+        let width = self.size.x as usize;
         for (y, row) in self.cells.chunks(width).enumerate() {
             let mut cursor = None;
             for (x, cell) in row.iter().enumerate() {
                 if shown.is_some_and(|shown| shown.cells[y * width + x] == *cell) {
                     continue;
                 }
-                _ = match cursor.replace(x + 1) {
+                // The cursor moves forward within a row, and to an absolute place in a new one.
+                // Writing to a `Vec` cannot fail.
+                _ = match cursor {
                     Some(cursor) if cursor == x => Ok(()),
                     Some(cursor) => write!(out, "\x1b[{}C", x - cursor),
                     None => write!(out, "\x1b[{};{}H", y + 1, x + 1),
                 };
                 pen.write(cell, out);
+                cursor = Some(x + 1);
             }
         }
         out.extend(b"\x1b[?2026l");
     }
 
-    /// As lines to print, with no movement of the cursor.
+    /// Returns the screen as lines to print, with colours but no movements of the cursor.
     pub fn to_text(&self) -> String {
-        let line = |row: &[Cell]| {
-            let (mut pen, mut out) = (Pen::new(self.colours), Vec::new());
-            row.iter().for_each(|cell| pen.write(cell, &mut out));
-            out.extend(if self.colours == Colours::None { &b""[..] } else { b"\x1b[0m" });
+        let line = |row: &[CharCell]| {
+            let mut pen = Pen::new(self.colours);
+            let mut out = Vec::new();
+            for cell in row {
+                pen.write(cell, &mut out);
+            }
+            if self.colours != Colours::None {
+                out.extend(b"\x1b[0m");
+            }
             String::from_utf8(out).expect("letters are written as UTF-8")
         };
         self.cells.chunks(self.size.x as usize).map(line).collect::<Vec<_>>().join("\n")
     }
 }
 
-/// Remembers the colours that the terminal is writing in.
+/// Tracks the terminal's current colours, so that a colour is sent only when it changes.
 struct Pen {
     colours: Colours,
-    ink: Option<Rgb>,
-    paper: Option<Rgb>,
+    foreground: Option<Rgb>,
+    background: Option<Rgb>,
 }
 
 impl Pen {
     fn new(colours: Colours) -> Self {
-        Self { colours, ink: None, paper: None }
+        Self { colours, foreground: None, background: None }
     }
 
     #[inline]
-    fn write(&mut self, cell: &Cell, out: &mut Vec<u8>) {
-        if cell.letter != ' ' && self.ink.replace(cell.ink) != Some(cell.ink) {
-            self.dip(b'3', cell.ink, out);
+    fn write(&mut self, cell: &CharCell, out: &mut Vec<u8>) {
+        // A space shows no foreground.
+        if cell.character != ' ' && self.foreground != Some(cell.foreground) {
+            self.foreground = Some(cell.foreground);
+            self.write_colour(b'3', cell.foreground, out);
         }
-        if self.paper.replace(cell.paper) != Some(cell.paper) {
-            self.dip(b'4', cell.paper, out);
+        if self.background != Some(cell.background) {
+            self.background = Some(cell.background);
+            self.write_colour(b'4', cell.background, out);
         }
-        out.extend_from_slice(cell.letter.encode_utf8(&mut [0; 4]).as_bytes());
+        out.extend_from_slice(cell.character.encode_utf8(&mut [0; 4]).as_bytes());
     }
 
-    /// By hand, since `write!` would take most of a frame's time.
+    /// Writes the SGR sequence that sets a colour: `ESC[38;..m` for the foreground if `layer` is
+    /// `3`, or `ESC[48;..m` for the background if it is `4`. The digits are formatted by hand,
+    /// since `write!` would take most of a frame's time.
     #[inline]
-    fn dip(&self, layer: u8, colour: Rgb, out: &mut Vec<u8>) {
+    fn write_colour(&self, layer: u8, colour: Rgb, out: &mut Vec<u8>) {
         let (model, parts) = match self.colours {
             Colours::None => return,
             Colours::Indexed => (b'5', &colour[..1]),
@@ -165,26 +186,28 @@ mod tests {
     #[test]
     fn an_emulator_follows_any_changes_and_a_still_screen_sends_nothing() {
         let mut rng = fastrand::Rng::with_seed(4);
-        let blank = Cell { letter: ' ', ink: [0; 3], paper: [0; 3] };
+        let blank = CharCell { character: ' ', foreground: [0; 3], background: [0; 3] };
         let mut screen =
             Screen { size: UVec2::new(7, 3), colours: Colours::True, cells: vec![blank; 21] };
-        let (mut emulator, mut shown) =
-            (vt100::Parser::new(3.try_into().unwrap(), 7.try_into().unwrap(), 0), None);
+        let mut emulator = vt100::Parser::new(3.try_into().unwrap(), 7.try_into().unwrap(), 0);
+        let mut shown = None;
         for _ in 0..200 {
             for _ in 0..rng.usize(1..9) {
-                let [ink, paper] = [(); 2].map(|()| [rng.u8(..), 9, 40 * rng.u8(..2)]);
+                let [foreground, background] = [(); 2].map(|()| [rng.u8(..), 9, 40 * rng.u8(..2)]);
                 screen.cells[rng.usize(..21)] =
-                    Cell { letter: ['▀', 'a'][rng.usize(..2)], ink, paper };
+                    CharCell { character: ['▀', 'a'][rng.usize(..2)], foreground, background };
             }
             let mut bytes = Vec::new();
-            screen.write_changes(shown.replace(screen.clone()).as_ref(), &mut bytes);
+            screen.write_changes(shown.as_ref(), &mut bytes);
+            shown = Some(screen.clone());
             emulator.process(&bytes);
             for (index, cell) in (0..).zip(&screen.cells).filter(|(_, cell)| **cell != blank) {
                 let seen = emulator.screen().cell(index / 7, index % 7).unwrap();
-                let colours = [cell.ink, cell.paper].map(|[r, g, b]| vt100::Color::Rgb(r, g, b));
+                let colours =
+                    [cell.foreground, cell.background].map(|[r, g, b]| vt100::Color::Rgb(r, g, b));
                 assert_eq!(
                     (seen.contents(), [seen.fgcolor(), seen.bgcolor()]),
-                    (&*cell.letter.to_string(), colours)
+                    (&*cell.character.to_string(), colours)
                 );
             }
             bytes.clear();

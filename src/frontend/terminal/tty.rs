@@ -1,4 +1,5 @@
-//! Taking the terminal over, and giving it back as it was whatever happens.
+//! Puts the terminal in raw mode on its alternate screen, and restores it whatever happens: on
+//! exit, on a panic, and when the program is suspended.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,25 +8,33 @@ use std::sync::{Arc, Once};
 use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
 use crossterm::{execute, terminal};
 
-/// The other screen, no cursor, no wrapping, reports of focus; and, where the terminal has the
-/// keyboard protocol of kitty, reports of every key's release.
+/// Switches to the alternate screen, hides the cursor, stops line wrapping and asks for reports of
+/// focus. Where the terminal has kitty's keyboard protocol, it also asks for key releases.
 const ENTER: &[u8] = b"\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1004h\x1b[>11u";
+/// Ends any synchronised update, undoes [`ENTER`] and resets the colours.
 const LEAVE: &[u8] = b"\x1b[?2026l\x1b[<u\x1b[?1004l\x1b[?7h\x1b[0m\x1b[?25h\x1b[?1049l";
-/// Over SSH, no more than this is sent before the terminal has shown it.
+/// Over SSH, sending pauses after this many bytes until the terminal has caught up.
 const UNCONFIRMED_BYTES: usize = 32 << 10;
 
+/// Whether the terminal is in our modes. It is a global so that the panic hook can read it.
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
+/// Whether both input and output are a terminal that takes escape sequences.
 pub fn is_present() -> bool {
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
 }
 
+/// Holds the terminal, and restores it when dropped.
 pub struct Tty {
     has_mouse: bool,
-    /// `None` where a write waits for the terminal by itself, or the terminal does not answer.
+    /// The bytes sent since the terminal last answered. It is `None` without SSH, where a write
+    /// blocks by itself, and for a terminal that does not answer.
     unconfirmed_bytes: Option<usize>,
+    /// Set by Ctrl-Z or SIGTSTP, to ask the loop to suspend the program.
     pub is_told_to_stop: Arc<AtomicBool>,
+    /// The level to restore. Logging to the terminal is off meanwhile, since it would spoil the
+    /// picture.
     log_level: log::LevelFilter,
 }
 
@@ -60,8 +69,10 @@ impl Tty {
         Ok(tty)
     }
 
-    /// Waits while the link is full, so that frames are dropped and do not queue up. SSH would
-    /// buffer megabytes, so there the answer to a question shows that the link has drained.
+    /// Sends bytes, and waits while the link is full, so that frames are dropped and do not queue.
+    ///
+    /// SSH would buffer megabytes before a write blocked. So there the terminal is asked for its
+    /// cursor's position, and the answer shows that all before it has arrived.
     pub fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
         write(bytes)?;
         if let Some(count) = &mut self.unconfirmed_bytes {
@@ -74,14 +85,18 @@ impl Tty {
     }
 
     pub fn set_mouse(&mut self, on: bool) -> io::Result<()> {
-        match (std::mem::replace(&mut self.has_mouse, on), on) {
-            (false, true) => execute!(io::stdout(), EnableMouseCapture),
-            (true, false) => execute!(io::stdout(), DisableMouseCapture),
-            _ => Ok(()),
+        if self.has_mouse == on {
+            return Ok(());
+        }
+        self.has_mouse = on;
+        if on {
+            execute!(io::stdout(), EnableMouseCapture)
+        } else {
+            execute!(io::stdout(), DisableMouseCapture)
         }
     }
 
-    /// Hands over to the shell, until that resumes the program.
+    /// Restores the terminal and stops the process. It returns when the shell resumes the process.
     pub fn suspend(&mut self) -> io::Result<()> {
         self.has_mouse = false;
         leave();
@@ -90,7 +105,8 @@ impl Tty {
         Ok(())
     }
 
-    /// Takes the terminal again, if it was given up. A program that was woken to end must not.
+    /// Takes the terminal again after [`Self::suspend`]. It is a step of its own because a stopped
+    /// process that is woken only to be killed must leave the terminal to the shell.
     pub fn resume(&mut self) -> io::Result<()> {
         if IS_TAKEN.load(Ordering::Relaxed) { Ok(()) } else { enter() }
     }
@@ -104,7 +120,7 @@ impl Drop for Tty {
 }
 
 fn enter() -> io::Result<()> {
-    // On Windows, asking switches escape codes on.
+    // On Windows, asking whether escape sequences are supported also switches them on.
     #[cfg(windows)]
     crossterm::ansi_support::supports_ansi();
     terminal::enable_raw_mode()?;
@@ -112,7 +128,7 @@ fn enter() -> io::Result<()> {
     write(ENTER)
 }
 
-/// Each step is tried, even if the terminal has gone.
+/// Restores the terminal. Errors are ignored, so that every step is tried even if one fails.
 fn leave() {
     if IS_TAKEN.swap(false, Ordering::Relaxed) {
         _ = execute!(io::stdout(), DisableMouseCapture);
@@ -138,8 +154,8 @@ fn a_panic_is_reported_after_the_terminal_is_given_back() {
     let (mut pty, pts) = pty_process::blocking::open().unwrap();
     let command = pty_process::blocking::Command::new(std::env::current_exe().unwrap());
     let command = command.args(["a_panic_is_reported", "--nocapture"]).env("GRIDCAST_PANIC", "1");
-    let (mut child, mut bytes) =
-        (command.env_remove("SSH_CONNECTION").spawn(pts).unwrap(), Vec::new());
+    let mut child = command.env_remove("SSH_CONNECTION").spawn(pts).unwrap();
+    let mut bytes = Vec::new();
     // The reading ends in an error once the child has gone.
     _ = pty.read_to_end(&mut bytes);
     child.wait().unwrap();
