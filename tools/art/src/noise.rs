@@ -64,7 +64,8 @@ impl Noise {
     /// Gradient noise, roughly in `-1..1`.
     pub fn smooth(self, p: Vec2) -> f32 {
         let p = p / self.spacing();
-        let (node, within) = (p.floor().as_ivec2(), p - p.floor());
+        let node = p.floor().as_ivec2();
+        let within = p - p.floor();
         let corner = |x, y| {
             let id = self.id(node + ivec2(x, y));
             // The constant term hides the lattice, on which pure gradient noise is zero.

@@ -59,7 +59,8 @@ fn the_index_matches_the_files() {
         .map(|file| file.unwrap().file_name().into_string().unwrap())
         .collect();
     for entry in CATALOG {
-        let (picture, glow) = (format!("{}.png", entry.name), format!("{}.glow.png", entry.name));
+        let picture = format!("{}.png", entry.name);
+        let glow = format!("{}.glow.png", entry.name);
         assert!(unclaimed.remove(&picture), "{picture} is missing or listed twice");
         let (width, height) = decode(&read(&picture)).0;
         assert_eq!(
@@ -89,7 +90,8 @@ fn posed_figures_are_not_cut_off_at_the_top_or_sides() {
     for entry in CATALOG.iter().filter(posed) {
         let ((width, height), samples) = decode(&read(&format!("{}.png", entry.name)));
         let (width, height) = (width as usize, height as usize);
-        let (cell_width, cell_height) = (width / entry.frames, height / entry.views);
+        let cell_width = width / entry.frames;
+        let cell_height = height / entry.views;
         for (index, alpha) in samples.iter().skip(3).step_by(4).enumerate() {
             let (x, y) = (index % width, index / width);
             let on_edge = y % cell_height == 0 || [0, cell_width - 1].contains(&(x % cell_width));

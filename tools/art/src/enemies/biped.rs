@@ -100,7 +100,8 @@ impl Stance {
 
 impl Build {
     pub fn posed(&self, stance: &Stance) -> Skeleton {
-        let (leg_length, arm_length) = (self.leg_bone * 2.0, self.arm_bone * 2.0);
+        let leg_length = self.leg_bone * 2.0;
+        let arm_length = self.arm_bone * 2.0;
         let ankles = Vec3::Y * self.ankle_height;
         let [pitch, yaw, roll] = stance.chest_turns;
         let chest =

@@ -21,7 +21,8 @@ impl Limb {
         let span = (target - root).clamp_length_max(bone_texels * 1.995);
         let outward = bend.reject_from(span).normalize();
         let offset = (bone_texels * bone_texels - span.length_squared() / 4.0).sqrt();
-        let (joint, end) = (root + span / 2.0 + outward * offset, root + span);
+        let joint = root + span / 2.0 + outward * offset;
+        let end = root + span;
         Self {
             upper: Place::aimed(root, joint, outward),
             lower: Place::aimed(joint, end, outward),

@@ -15,7 +15,8 @@ use crate::walls::ASHLAR;
 pub fn beams() -> Surface {
     let boards = Bond::courses(&[(16, &[64][..]); 8]);
     Surface::from_fn(|p| {
-        let (girder, joist) = ((p.x - 64.0).abs(), repeat(p.y - 32.0, 64.0).abs());
+        let girder = (p.x - 64.0).abs();
+        let joist = repeat(p.y - 32.0, 64.0).abs();
         if girder < 15.0 && joist < 4.0 {
             let bolt = vec2(girder - 8.0, joist).length();
             metal::round(IRON, bolt, 2.2, 9.0).unwrap_or(metal::sheet(IRON, p, 9.0))

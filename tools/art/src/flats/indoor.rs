@@ -18,12 +18,13 @@ pub fn tiles() -> Surface {
             let cloud = terrace(noise(6, 6, seed).fractal(p, 4), 3.0);
             Texel::matte(ramp.at(veining(p, seed) + cloud * 0.11 - 0.05), 0.0)
         };
-        let (local, corner) = (p - CENTRE, wrap(p));
+        let local = p - CENTRE;
+        let corner = wrap(p);
         let lozenge = local.abs().element_sum();
         let cabochon = outline::rect(corner, Vec2::splat(13.0));
         let diagonal = heading(0.125).rotate(local);
-        let (cardinal, ordinal) =
-            (outline::star(local, 4, 42.0, 10.0), outline::star(diagonal, 4, 26.0, 10.0));
+        let cardinal = outline::star(local, 4, 42.0, 10.0);
+        let ordinal = outline::star(diagonal, 4, 26.0, 10.0);
         // Each ray is cut from a light and a dark stone.
         let ray = |texel: Texel, p: Vec2| Texel {
             color: shade(texel.color, if fold(p, 4).y > 0.0 { 1.25 } else { 0.85 }),

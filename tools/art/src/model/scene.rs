@@ -89,7 +89,8 @@ impl Model {
 
     /// The first part along a ray, and where it is hit.
     pub(super) fn trace(&self, origin: Vec3, direction: Vec3) -> Option<(&Part, Vec3)> {
-        let (mut first, mut nearest) = (None, f32::MAX);
+        let mut first = None;
+        let mut nearest = f32::MAX;
         for (bounds, parts) in &self.clusters {
             if bounds.span(origin, direction).is_none() {
                 continue;

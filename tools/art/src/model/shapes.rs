@@ -28,7 +28,8 @@ pub fn block(half_size: impl Into<Vec3>, radius: f32) -> Solid {
 
 /// A round-ended rod that tapers from one radius to the other.
 pub fn rod(from: impl Into<Vec3>, to: impl Into<Vec3>, radii: [f32; 2]) -> Solid {
-    let (from, to) = (from.into(), to.into());
+    let from = from.into();
+    let to = to.into();
     let reach = from.distance(to) / 2.0 + radii[0].max(radii[1]);
     Solid::new(from.midpoint(to), reach, move |p| {
         let along = ((p - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
@@ -66,7 +67,8 @@ pub fn ring(radius: f32, wire_radius: f32) -> Solid {
 
 /// Spins a profile of `(radius, y)` points, from the bottom up, around the y axis.
 pub fn lathe(profile: &[(f32, f32)]) -> Solid {
-    let (bottom, top) = (vec2(0.0, profile[0].1), vec2(0.0, profile[profile.len() - 1].1));
+    let bottom = vec2(0.0, profile[0].1);
+    let top = vec2(0.0, profile[profile.len() - 1].1);
     let points = profile.iter().copied().map(Vec2::from);
     let mut section: Vec<Vec2> = [bottom].into_iter().chain(points).chain([top]).collect();
     section.dedup();

@@ -77,7 +77,8 @@ impl Solid {
     /// Stretches away from the origin; a negative factor mirrors.
     pub fn scaled(self, factors: impl Into<Vec3>) -> Self {
         let factors = factors.into();
-        let (least, most) = (factors.abs().min_element(), factors.abs().max_element());
+        let least = factors.abs().min_element();
+        let most = factors.abs().max_element();
         Self::new(self.bounds.centre * factors, self.bounds.radius * most, move |p| {
             self.distance(p / factors) * least
         })
@@ -85,7 +86,8 @@ impl Solid {
 
     /// Carries the solid from its own space to `place`.
     pub fn placed(self, place: Place) -> Self {
-        let (inverse, size) = (place.inverse(), place.size());
+        let inverse = place.inverse();
+        let size = place.size();
         Self::new(place.point(self.bounds.centre), self.bounds.radius * size, move |p| {
             self.distance(inverse.point(p)) * size
         })
@@ -114,7 +116,8 @@ impl Solid {
     pub fn blended(self, other: Self, softness: f32) -> Self {
         let bounds = self.bounds.union(other.bounds);
         Self::new(bounds.centre, bounds.radius + softness / 4.0, move |p| {
-            let (a, b) = (self.distance(p), other.distance(p));
+            let a = self.distance(p);
+            let b = other.distance(p);
             let overlap = (1.0 - (a - b).abs() / softness).max(0.0);
             a.min(b) - overlap * overlap * softness / 4.0
         })

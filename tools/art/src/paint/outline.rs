@@ -24,7 +24,8 @@ pub fn star(p: Vec2, points: u32, outer: f32, inner: f32) -> f32 {
 
 /// A wheel with tapering teeth whose tips are at `radius`.
 pub fn cog(p: Vec2, teeth: u32, radius: f32) -> f32 {
-    let (p, depth) = (fold(p, teeth).abs(), radius * 2.6 / teeth as f32);
+    let p = fold(p, teeth).abs();
+    let depth = radius * 2.6 / teeth as f32;
     let tooth = (p.x - radius).max(p.y - depth * 0.36 - (radius - p.x) * 0.3);
     tooth.min(p.length() - radius + depth)
 }
@@ -47,9 +48,11 @@ pub fn arch(p: Vec2, half_width: f32, radius: f32) -> f32 {
 
 /// The figure between the y axis and a line of `points` that starts and ends on it.
 pub fn profile(p: Vec2, points: &[Vec2]) -> f32 {
-    let (mut distance, mut inside) = (f32::MAX, false);
+    let mut distance = f32::MAX;
+    let mut inside = false;
     for pair in points.windows(2) {
-        let (from, to) = (pair[0], pair[1]);
+        let from = pair[0];
+        let to = pair[1];
         distance = distance.min(segment(p, from, to));
         let level = (from.y > p.y) != (to.y > p.y);
         inside ^= level && p.x < from.x + (to.x - from.x) * (p.y - from.y) / (to.y - from.y);

@@ -20,7 +20,8 @@ pub fn silver_key() -> Picture {
 }
 
 fn key(ramp: Ramp, jewel: Material, bow: fn(Vec2) -> f32) -> Picture {
-    let (mut model, metal) = (Model::default(), precious(ramp));
+    let mut model = Model::default();
+    let metal = precious(ramp);
     model.add(metal, blade(11.0, 2.0, bow).at([0.0, 25.5, 0.0]));
     model.add(jewel, ball(3.2).at([0.0, 26.0, 1.0]));
     model.add(metal, rod([0.0, 2.0, 0.0], [0.0, 17.0, 0.0], [2.0, 2.0]));

@@ -25,12 +25,14 @@ const PRISMS: [[f32; 5]; 8] = [
 pub fn crystal() -> Picture {
     let mut model = Model::default();
     for (id, [x, z, lean, length, radius]) in (0..).zip(PRISMS) {
-        let (foot, axis) = (vec2(x, 1.0), heading(0.25 + lean));
+        let foot = vec2(x, 1.0);
+        let axis = heading(0.25 + lean);
         let solid = prism(length, radius)
             .turned(Vec3::Y, 0.02 + random(id, 0) * 0.04)
             .turned(Vec3::Z, lean);
         model.add_painted(solid.at(foot.extend(z)).clipped(|p| -p.y), move |p| {
-            let (along, across) = ((p.xy() - foot).dot(axis), (p.xy() - foot).perp_dot(axis));
+            let along = (p.xy() - foot).dot(axis);
+            let across = (p.xy() - foot).perp_dot(axis);
             let flaw = smoothstep(0.75, 0.9, wave((along + across * 1.3) / 17.0 + random(id, 1)));
             let tone = 0.06 + along / length * 0.56 + flaw * 0.1 - across / radius * 0.1;
             Material { glow: 0.8, ..Material::polished(ARCANE, terrace(tone, 12.0)) }

@@ -35,7 +35,8 @@ fn legs(model: &mut Model) {
 
 fn torso(model: &mut Model) {
     for lame in 0..3 {
-        let (y, radius) = (51.0 - lame as f32 * 5.0, 10.5 + lame as f32 * 1.5);
+        let y = 51.0 - lame as f32 * 5.0;
+        let radius = 10.5 + lame as f32 * 1.5;
         let fauld =
             lathe(&[(radius + 2.6, y - 5.0), (radius - 0.6, y + 1.0)]).scaled([1.0, 1.0, 0.72]);
         model.add_painted(fauld, move |p| {

@@ -52,7 +52,8 @@ fn sun(p: Vec2) -> Option<Texel> {
 }
 
 fn basin(p: Vec2) -> Option<Texel> {
-    let (x, depth) = (p.x - SPOUT.x, p.y - BRIM_Y);
+    let x = p.x - SPOUT.x;
+    let depth = p.y - BRIM_Y;
     let (half_width, height) = match depth {
         ..0.0 => return None,
         ..5.0 => (39.0 + dome(depth - 2.5, 2.5), 10.0 + dome(depth - 2.5, 2.6)),

@@ -44,7 +44,8 @@ fn lock(p: Vec2, fittings: Ramp) -> Option<Texel> {
 
 /// The studded frame, and the two bolts that the lock shoots into it.
 fn ironwork(p: Vec2, fittings: Ramp) -> Option<Texel> {
-    let (quarter, inset) = (p.abs(), -outline::rect(p, CENTRE));
+    let quarter = p.abs();
+    let inset = -outline::rect(p, CENTRE);
     let stud = vec2(inset - 4.5, repeat(quarter.min_element(), 14.9)).length();
     let staple = outline::rect(quarter - vec2(52.0, 0.0), vec2(4.0, 14.0));
     let corner = quarter.x + quarter.y - 92.0;
