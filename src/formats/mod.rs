@@ -50,6 +50,7 @@ pub(crate) use source::Source;
 use crate::world::{Difficulty, Level};
 
 /// The first level of the built-in campaign.
+#[cfg(any(feature = "cli", feature = "web", fuzzing))]
 pub(crate) const FIRST_LEVEL: &str = "builtin:gatehouse";
 
 /// The options of [`load`]: choices that a file leaves to its reader.
@@ -116,6 +117,10 @@ pub struct Loaded {
     /// The number and the name of each of the game's maps, if the level is from Wolfenstein 3D.
     pub maps: Vec<(usize, String)>,
     /// For a cub3D scene, whether it keeps to the mandatory rules and uses no bonus feature.
+    #[cfg_attr(
+        not(any(test, feature = "cli")),
+        expect(dead_code, reason = "only `info` reads it")
+    )]
     pub(crate) is_mandatory: Option<bool>,
 }
 
@@ -166,6 +171,7 @@ pub(crate) fn likeliest_levels(mut paths: Vec<String>) -> Vec<String> {
 }
 
 /// Whether a path has the form `builtin:NAME`.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only saves and demos need it"))]
 pub(crate) fn is_builtin(path: &Path) -> bool {
     builtin::name_in(path).is_some()
 }

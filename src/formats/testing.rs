@@ -66,7 +66,8 @@ pub fn wolf_game() -> Memory {
         [&b"TED5v1.0"[..], &header, b"Cellar\0\0\0\0\0\0\0\0\0\0", &planes.concat()].concat();
 
     // 50 walls, and 120 sprites that are all one chunk with one texel.
-    let (first_wall, sprite) = (6 + 6 * 170, bytes(&[9, 9, 8, 7, 2, 6, 0, 0]));
+    let first_wall = 6 + 6 * 170;
+    let sprite = bytes(&[9, 9, 8, 7, 2, 6, 0, 0]);
     let offsets = (0..170u32).flat_map(|chunk| (first_wall + 4096 * chunk.min(50)).to_le_bytes());
     let walls = (0..50 * 4096).map(|index| (index / 4096 + index % 4096 / 64) as u8);
     let lengths = bytes(&[&[4096; 50][..], &[16; 120]].concat());

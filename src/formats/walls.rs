@@ -59,8 +59,9 @@ mod tests {
 
     #[test]
     fn the_most_numbers_fit_the_atlas_and_differ_in_average_colour() {
-        let (mut walls, mut atlas, mut seen) =
-            (WallTextures::default(), Atlas::default(), HashSet::new());
+        let mut walls = WallTextures::default();
+        let mut atlas = Atlas::default();
+        let mut seen = HashSet::new();
         for number in 0..crate::limits::WALL_NUMBERS as u32 {
             let texture = walls.texture(number);
             let average = [0, 1, 2].map(|channel| {

@@ -8,6 +8,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use glam::IVec2;
@@ -145,14 +146,21 @@ fn picture(files: &dyn Files, source: &Source, written: TextSpan) -> Result<Text
         source.error(written.offset, format!("cannot use {}: {cause}", quoted(written.text)))
     };
     let above = ["", "..", "../..", "../../.."].map(|up| folder_of(source.path).join(up));
-    let places = above.into_iter().chain([PathBuf::new()]);
-    let mut attempts = places.map(|it| it.join(written.text)).map(|it| (files.read(&it), it));
-    let is_absent = |error: &std::io::Error| error.kind() == std::io::ErrorKind::NotFound;
-    let (bytes, path) = (attempts.find(|(bytes, _)| !bytes.as_ref().is_err_and(is_absent)))
-        .ok_or_else(|| {
-            unusable(&"it is not beside the scene, above it, or in the working folder")
-        })?;
-    let bytes = bytes.map_err(|cause| unusable(&cause))?;
+    let mut found = None;
+    for folder in above.into_iter().chain([PathBuf::new()]) {
+        let path = folder.join(written.text);
+        match files.read(&path) {
+            Ok(bytes) => {
+                found = Some((path, bytes));
+                break;
+            }
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {}
+            Err(cause) => return Err(unusable(&cause)),
+        }
+    }
+    let Some((path, bytes)) = found else {
+        return Err(unusable(&"it is not beside the scene, above it, or in the working folder"));
+    };
 
     if image::guess_format(&bytes).is_ok() {
         let sheet = Sheet::decode(&bytes, Layout::SINGLE).map_err(|cause| unusable(&cause))?;

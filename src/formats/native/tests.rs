@@ -37,7 +37,8 @@ fn a_version_1_file_keeps_its_meaning() {
         Texel::new([100 * x as u8, 10 * y as u8, 0, 255], if x == 1 { 30 * y as u8 } else { 0 })
     });
     let sheet = id_of(&level, &sheet.unwrap().animated(5));
-    let (ember, lamp) = (plain([128, 64, 0, 255], 128), plain([255; 4], 255));
+    let ember = plain([128, 64, 0, 255], 128);
+    let lamp = plain([255; 4], 255);
 
     let ground = Tile::open(art("cobble"), Some(art("vault")));
     let wall = |number, name| ground.with(Shape::Wall, number, art(name));

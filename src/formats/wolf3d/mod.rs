@@ -73,7 +73,8 @@ impl GameFiles {
             }
             [] => return Err(Error::in_file(path, "there is no GAMEMAPS with this extension")),
             [first, second, ..] => {
-                let (first, second) = (first.display(), second.display());
+                let first = first.display();
+                let second = second.display();
                 let cause = format!("this folder has several games; name one: {first}, {second}");
                 return Err(Error::in_file(path, cause));
             }
@@ -108,7 +109,8 @@ pub(super) fn read(files: &dyn Files, path: &Path, options: &Options) -> Result<
     let names = maps.names()?;
     let number = options.map.unwrap_or(names[0].0);
     let Some((_, name)) = names.iter().find(|(known, _)| *known == number) else {
-        let (first, last) = (names[0].0, names[names.len() - 1].0);
+        let first = names[0].0;
+        let last = names[names.len() - 1].0;
         let cause = format!("there is no map {number}; they run from {first} to {last}");
         return Err(Error::in_file(&game.maps, cause));
     };

@@ -170,8 +170,8 @@ fn the_shareware_maps_have_the_known_counts() {
         let named = |name| level.enemies().filter(|it| it.kind.name == name).count();
         let is_treasure =
             |entity: &&EntityKind| matches!(entity, EntityKind::Pickup(kind) if kind.points > 0);
-        let (start, maps) =
-            (level.start, Bytes::read(&Disk, &samples().join("wolf3d/GAMEMAPS.WL1")));
+        let start = level.start;
+        let maps = Bytes::read(&Disk, &samples().join("wolf3d/GAMEMAPS.WL1"));
         let head = Bytes::read(&Disk, &samples().join("wolf3d/MAPHEAD.WL1")).unwrap();
         let objects = Maps::new(&head, maps.unwrap(), true).unwrap().planes(map).unwrap().objects;
         let corpses = objects.iter().filter(|&&code| code == 124).count();

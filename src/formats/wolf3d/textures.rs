@@ -106,7 +106,8 @@ impl<'a> MapTextures<'a> {
             _ => (6, "door-silver"),
         };
         let Some((vswap, _)) = self.original else {
-            let (door, jamb) = (self.builtin(atlas, stand_in)?, self.builtin(atlas, "jamb")?);
+            let door = self.builtin(atlas, stand_in)?;
+            let jamb = self.builtin(atlas, "jamb")?;
             return Ok(tilemap::door_faces(axis, [door; 2], jamb));
         };
         // The handle is at the same end from either side, so one side is a mirror image.

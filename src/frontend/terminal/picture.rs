@@ -65,7 +65,8 @@ pub fn to_screen(plan: &Plan, frame: &Frame, style: Style, colours: Colours) -> 
             let mean: Rgb = std::array::from_fn(|channel| upper[channel].midpoint(lower[channel]));
             let character = match style {
                 Style::Blocks => {
-                    let (foreground, background) = (colours.encode(upper), colours.encode(lower));
+                    let foreground = colours.encode(upper);
+                    let background = colours.encode(lower);
                     return CharCell {
                         character: if foreground == background { ' ' } else { '▀' },
                         foreground,
