@@ -26,7 +26,8 @@ pub struct Sprite {
     pub angle_deg: f64,
     /// Whether the player collides with it.
     pub solid: bool,
-    /// The animation frame that it shows. With `None`, its texture's animation plays.
+    /// The animation frame that it shows. A number past the end shows the last frame. With `None`,
+    /// its texture's animation plays.
     pub frame: Option<u32>,
     /// Whether it is drawn.
     pub visible: bool,

@@ -5,13 +5,19 @@ use gridcast::world::{
     Atlas, Axis, Camera, Level, Rgb, Scene, Shape, Texel, Texture, TextureId, Tile,
 };
 
-/// The least that anything moves, in cells.
+/// One step of the renderer's fixed point, in cells: the least that anything can move.
 pub const HAIR: f64 = 1.0 / 65536.0;
 /// An empty room whose middle is at 4.5, 3.5.
 pub const ROOM: &[&str] =
     &["#########", "#.......#", "#.......#", "#.......#", "#.......#", "#.......#", "#########"];
 
-/// An atlas with a texture for each part of a level.
+/// The numbers by which [`LevelBuilder::of`] asks for the textures of these parts of a level.
+pub const FLOOR_PART: usize = 0;
+pub const CEILING_PART: usize = 1;
+pub const WALL_PART: usize = 2;
+pub const DOOR_PART: usize = 3;
+
+/// Builds levels from rows of characters. It holds a texture for each part of a level.
 pub struct LevelBuilder {
     pub atlas: Atlas,
     pub floor: TextureId,
@@ -24,10 +30,11 @@ pub struct LevelBuilder {
 
 impl LevelBuilder {
     pub fn new() -> Self {
-        Self::of(|part, colour| if part < 2 { checks(2, colour) } else { letter(colour) })
+        Self::of(|part, colour| if part < WALL_PART { checks(2, colour) } else { letter(colour) })
     }
 
-    /// Makes each part's texture from its place among the fields, and a colour of its own.
+    /// Asks `texture` for each part's texture. It is given the number of the part, which counts the
+    /// fields from `floor`, and a colour that no other part has.
     pub fn of(mut texture: impl FnMut(usize, Rgb) -> Texture) -> Self {
         let colours = [
             [90, 140, 80],
@@ -51,9 +58,12 @@ impl LevelBuilder {
         Tile::open(self.floor, Some(self.ceiling))
     }
 
-    /// The tile of `.`, a wall `#`, a pushwall `P`, or a door `X` or `Y` passed along that axis.
+    /// Returns open ground for `.`, a wall for `#`, a pushwall for `P`, and for `X` or `Y` a door
+    /// that is walked through along that axis.
     pub fn tile(&self, key: char) -> Tile {
-        let (ground, door, jamb) = (self.ground(), self.door, self.jamb);
+        let ground = self.ground();
+        let door = self.door;
+        let jamb = self.jamb;
         match key {
             '.' => ground,
             '#' => ground.with(Shape::Wall, 1, self.wall),
@@ -64,12 +74,15 @@ impl LevelBuilder {
         }
     }
 
-    /// A level in which every surface shows its texels' own colours. `legend` goes before
-    /// [`Self::tile`].
+    /// Builds a level with no side shade, so that every surface shows its texels' own colours.
+    /// Each character is looked up in `legend` first, and then in [`Self::tile`].
     pub fn level(&self, rows: &[impl AsRef<str>], legend: &[(char, Tile)]) -> Level {
-        let tile =
-            |key| legend.iter().find(|it| it.0 == key).map_or_else(|| self.tile(key), |it| it.1);
-        let (width, height) = (rows[0].as_ref().len() as u32, rows.len() as u32);
+        let tile = |key| match legend.iter().find(|(legend_key, _)| *legend_key == key) {
+            Some(&(_, tile)) => tile,
+            None => self.tile(key),
+        };
+        let width = rows[0].as_ref().len() as u32;
+        let height = rows.len() as u32;
         let mut level = Level::new(width, height, self.atlas.clone(), tile('.')).unwrap();
         for (y, row) in (0..).zip(rows) {
             for (x, key) in (0..).zip(row.as_ref().chars()) {
@@ -85,17 +98,19 @@ impl LevelBuilder {
         Scene::new(self.level(rows, legend)).unwrap()
     }
 
-    /// An open map of any size, with walls in the given cells.
+    /// Builds an open map of any size, with walls in the given cells.
     pub fn field(&self, [width, height]: [u32; 2], walls: &[[i32; 2]]) -> Scene {
         let mut level = Level::new(width, height, self.atlas.clone(), self.ground()).unwrap();
         let wall = level.add_tile(self.tile('#')).unwrap();
-        walls.iter().for_each(|&[x, y]| level.set(x as u32, y as u32, wall));
+        for &[x, y] in walls {
+            level.set(x as u32, y as u32, wall);
+        }
         level.atmosphere.side_shade = 1.0;
         Scene::new(level).unwrap()
     }
 }
 
-/// The rows of an empty square room, its walls included.
+/// Returns the rows of an empty square room, its walls included.
 pub fn hall(side: usize) -> Vec<String> {
     let is_end = |y| y == 0 || y == side - 1;
     (0..side).map(|y| format!("#{}#", if is_end(y) { "#" } else { "." }.repeat(side - 2))).collect()
@@ -114,20 +129,20 @@ pub fn checks(side: u32, colour: Rgb) -> Texture {
     Texture::from_fn(side, side, texel).unwrap()
 }
 
-/// An F, which no turn or mirror leaves as it was.
+/// The letter F, which has no symmetry, so that a turned or mirrored texture shows.
 pub const LETTER: [&str; 7] = [".....", ".###.", ".#...", ".##..", ".#...", ".#...", "....."];
 
 pub fn is_ink(x: u32, y: u32) -> bool {
     LETTER[y as usize].as_bytes()[x as usize] == b'#'
 }
 
-/// The letter in a darker ink.
+/// Returns an opaque texture of the letter, in a darker shade of its background.
 pub fn letter(paper: Rgb) -> Texture {
     let texel = |x, y| Texel::opaque(if is_ink(x, y) { darker(paper) } else { paper });
     Texture::from_fn(5, 7, texel).unwrap()
 }
 
-/// The letter on nothing.
+/// Returns a texture of the letter on a transparent background.
 pub fn cut_out(ink: Rgb) -> Texture {
     Texture::from_fn(5, 7, |x, y| with_alpha(ink, if is_ink(x, y) { 255 } else { 0 })).unwrap()
 }
@@ -136,12 +151,12 @@ pub fn with_alpha([red, green, blue]: Rgb, alpha: u8) -> Texel {
     Texel::new([red, green, blue, alpha], 0)
 }
 
-/// Settings that show each texel as it is.
+/// Returns settings with point sampling, which show each texel's own colour.
 pub fn nearest(width: u32, height: u32) -> Settings {
     Settings::new(Size::new(width, height).unwrap()).with_filter(Filter::Nearest)
 }
 
-/// What the reference draws.
+/// Draws a frame with the reference backend.
 pub fn render(scene: &Scene, camera: &Camera, settings: &Settings) -> Frame {
     let mut frame = Frame::default();
     reference::render(&Setup::default().plan(scene, camera, settings, &[]), &mut frame);
@@ -152,7 +167,7 @@ pub fn cast(scene: &Scene, camera: &Camera, settings: &Settings) -> Hits {
     reference::cast(&Setup::default().plan(scene, camera, settings, &[]))
 }
 
-/// Every pixel of a frame, row by row.
+/// Returns every pixel of a frame, row by row.
 pub fn pixels_of(size: Size) -> impl Iterator<Item = (u32, u32)> {
     (0..size.height()).flat_map(move |y| (0..size.width()).map(move |x| (x, y)))
 }

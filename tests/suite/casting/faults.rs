@@ -1,4 +1,4 @@
-//! The faults that raycasters are known for, each with its answer worked out by hand.
+//! The faults that raycasters are known for, each against an answer from plain geometry.
 
 use gridcast::glam::DVec3;
 use gridcast::render::ColumnHit;
@@ -9,7 +9,7 @@ use crate::harness::assert_checked;
 use crate::oracle::lens::Lens;
 use crate::oracle::picture::assert_matches_oracle;
 use crate::support::{
-    LevelBuilder, ROOM, cast, darker, hall, is_ink, letter, nearest, pixels_of, plain, render,
+    HAIR, LevelBuilder, ROOM, cast, darker, hall, is_ink, letter, nearest, pixels_of, plain, render,
 };
 
 const FLOOR: Rgb = [0, 255, 0];
@@ -48,7 +48,8 @@ fn end_of(hit: ColumnHit) -> ([i32; 2], Face, f64) {
 
 fn no_ray_slips_between_diagonal_walls() {
     let scene = LevelBuilder::new().scene(&[".#.", "#.#", ".#."], &[]);
-    let (south, north) = (([1, 2], Face::North), ([1, 0], Face::South));
+    let south = ([1, 2], Face::North);
+    let north = ([1, 0], Face::South);
     for (angle_deg, end) in [(45.0, south), (135.0, south), (225.0, north), (315.0, north)] {
         let (cell, face, depth) = end_of(middle_ray(&scene, 1.5, 1.5, angle_deg));
         assert_eq!((cell, face), end, "at {angle_deg} degrees");
@@ -60,7 +61,8 @@ fn rays_run_along_each_axis() {
     let scene = LevelBuilder::new().scene(ROOM, &[]);
     let ends =
         [0.0, 90.0, 180.0, 270.0, -90.0, 360.0].map(|it| end_of(middle_ray(&scene, 2.25, 3.5, it)));
-    let (east, north) = (([8, 3], Face::West, 5.75), ([2, 0], Face::South, 2.5));
+    let east = ([8, 3], Face::West, 5.75);
+    let north = ([2, 0], Face::South, 2.5);
     assert_eq!(
         ends,
         [east, ([2, 6], Face::North, 2.5), ([0, 3], Face::East, 1.25), north, north, east]
@@ -82,9 +84,8 @@ fn a_camera_on_a_grid_line_belongs_to_the_cell_after_it() {
 fn a_camera_that_touches_a_wall_sees_only_that_wall() {
     let scene = three_colours().scene(ROOM, &[]);
     assert_eq!(end_of(middle_ray(&scene, 1.0, 2.5, 180.0)), ([0, 2], Face::East, 0.0));
-    let hair = 1.0 / 65536.0;
     for (x, y, angle_deg) in
-        [(1.0, 2.5, 180.0), (2.5, 1.0, 270.0), (1.0, 1.0, 225.0), (8.0 - hair, 2.5, 0.0)]
+        [(1.0, 2.5, 180.0), (2.5, 1.0, 270.0), (1.0, 1.0, 225.0), (8.0 - HAIR, 2.5, 0.0)]
     {
         for settings in [nearest(64, 36), nearest(3, 4320)] {
             let frame = render(&scene, &Camera::new(x, y, angle_deg), &settings);
@@ -100,13 +101,15 @@ fn a_camera_inside_a_wall_sees_out_of_it() {
     let scene = LevelBuilder::new().scene(ROOM, &[]);
     assert_eq!(end_of(middle_ray(&scene, 0.5, 2.5, 0.0)), ([8, 2], Face::West, 7.5));
     assert_eq!(end_of(middle_ray(&scene, 0.5, 2.5, 90.0)), ([0, 3], Face::North, 0.5));
-    let (camera, settings) = (Camera::new(0.4, 2.6, 20.0), nearest(160, 90));
+    let camera = Camera::new(0.4, 2.6, 20.0);
+    let settings = nearest(160, 90);
     assert_matches_oracle(&render(&scene, &camera, &settings), &scene, &camera, &settings);
 }
 
 fn a_wall_seen_head_on_is_a_square_at_one_depth() {
     let scene = three_colours().field([5, 5], &[[4, 2]]);
-    let (camera, settings) = (Camera::new(2.0, 2.5, 0.0), nearest(320, 180));
+    let camera = Camera::new(2.0, 2.5, 0.0);
+    let settings = nearest(320, 180);
     // At 90 degrees a cell at depth 2 is a quarter of the frame's width.
     let frame = render(&scene, &camera, &settings);
     for (x, y) in pixels_of(settings.size) {
@@ -124,7 +127,8 @@ fn a_top_edge_is_straight_at_110_degrees() {
     let settings = nearest(1920, 1080).with_fov_deg(Some(110.0));
     for angle_deg in [0.0, 20.0] {
         let camera = Camera::new(61.0, 32.0, angle_deg);
-        let (frame, lens) = (render(&scene, &camera, &settings), Lens::new(&camera, &settings));
+        let frame = render(&scene, &camera, &settings);
+        let lens = Lens::new(&camera, &settings);
         let [left, right] = [31.0, 35.0].map(|y| lens.project(DVec3::new(63.0, y, 1.0)));
         for x in 0..1920 {
             let top = (0..1080).find(|&y| frame.colour(x, y) == WALL).unwrap();
@@ -141,7 +145,8 @@ fn floor_tiles_meet_wall_corners() {
         0 => Texture::from_fn(1, 2, |_, y| half(y, 255)).unwrap(),
         _ => Texture::from_fn(2, 1, |x, _| half(x, 0)).unwrap(),
     });
-    let (scene, camera) = (builder.scene(&hall(16), &[]), Camera::new(12.3, 6.2, 15.0));
+    let scene = builder.scene(&hall(16), &[]);
+    let camera = Camera::new(12.3, 6.2, 15.0);
     let frame = render(&scene, &camera, &nearest(1280, 720));
     let feet: Vec<[u8; 2]> = (0..1280)
         .map(|x| (x, (360..720).find(|&y| frame.colour(x, y)[1] == 255).unwrap()))
@@ -150,7 +155,8 @@ fn floor_tiles_meet_wall_corners() {
     let seams = |side: usize| -> Vec<usize> {
         (1..feet.len()).filter(|&x| feet[x - 1][side] != feet[x][side]).collect()
     };
-    let (wall_seams, floor_seams) = (seams(0), seams(1));
+    let wall_seams = seams(0);
+    let floor_seams = seams(1);
     assert_checked(wall_seams.len(), 10, "seams");
     assert_eq!(wall_seams.len(), floor_seams.len());
     // The floor's first row lies up to a pixel below the foot, so its seams lean a little aside.
@@ -210,7 +216,8 @@ fn maps_need_not_be_square() {
     assert_eq!(end_of(middle_ray(&tall, 1.5, 1.5, 90.0)), ([1, 6], Face::North, 4.5));
     assert_eq!(end_of(middle_ray(&tall, 1.5, 5.5, 0.0)), ([2, 5], Face::West, 0.5));
     for (scene, angle_deg) in [(wide, 8.0), (tall, 81.0)] {
-        let (camera, settings) = (Camera::new(1.4, 1.6, angle_deg), nearest(160, 90));
+        let camera = Camera::new(1.4, 1.6, angle_deg);
+        let settings = nearest(160, 90);
         assert_matches_oracle(&render(&scene, &camera, &settings), &scene, &camera, &settings)
             .assert_each_shows(&[builder.wall, builder.floor, builder.ceiling], 500);
     }

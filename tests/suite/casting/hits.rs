@@ -27,8 +27,14 @@ struct Tally {
 }
 
 impl Tally {
-    fn check(&mut self, scene: &Scene, walls: &[[i32; 2]], camera: &Camera, lens: (f64, u32)) {
-        let (fov_deg, columns) = lens;
+    fn check(
+        &mut self,
+        scene: &Scene,
+        walls: &[[i32; 2]],
+        camera: &Camera,
+        fov_deg: f64,
+        columns: u32,
+    ) {
         let settings = nearest(columns, 1).with_fov_deg(Some(fov_deg));
         for (column, actual) in (0..).zip(cast(scene, camera, &settings).iter(scene)) {
             let ray =
@@ -57,20 +63,24 @@ impl Tally {
     }
 }
 
-fn fov_deg(rng: &mut Rng) -> f64 {
+/// Returns a limit or the default half of the time, and any field of view otherwise.
+fn random_fov_deg(rng: &mut Rng) -> f64 {
     [10.0, 90.0, 150.0].get(rng.usize(..6)).copied().unwrap_or(between(rng, 10.0, 150.0))
 }
 
 fn on_small_maps() {
-    let (builder, mut rng, mut tally) = (LevelBuilder::new(), Rng::with_seed(1), Tally::default());
+    let builder = LevelBuilder::new();
+    let mut rng = Rng::with_seed(1);
+    let mut tally = Tally::default();
     for _ in 0..400 {
         let size = [rng.u32(1..20), rng.u32(1..20)];
-        let (area, one_in) = (size.map(|side| 0..side as i32), rng.u32(2..12));
+        let area = size.map(|side| 0..side as i32);
+        let one_in = rng.u32(2..12);
         let walls = scatter(&mut rng, area.clone(), one_in);
         let scene = builder.field(size, &walls);
         for _ in 0..25 {
             let camera = awkward_camera(&mut rng, area.clone());
-            tally.check(&scene, &walls, &camera, (fov_deg(&mut rng), rng.u32(1..48)));
+            tally.check(&scene, &walls, &camera, random_fov_deg(&mut rng), rng.u32(1..48));
         }
     }
     assert_checked(tally.hits, 80_000, "hits");
@@ -80,27 +90,29 @@ fn on_small_maps() {
 }
 
 fn at_8k_width() {
-    let (mut rng, mut tally) = (Rng::with_seed(2), Tally::default());
+    let mut rng = Rng::with_seed(2);
+    let mut tally = Tally::default();
     let walls = scatter(&mut rng, [0..24, 0..24], 8);
     let scene = LevelBuilder::new().field([24, 24], &walls);
     for _ in 0..30 {
         let camera = awkward_camera(&mut rng, [0..24, 0..24]);
-        tally.check(&scene, &walls, &camera, (fov_deg(&mut rng), 7680 - rng.u32(..2)));
+        tally.check(&scene, &walls, &camera, random_fov_deg(&mut rng), 7680 - rng.u32(..2));
     }
     assert_checked(tally.hits, 100_000, "hits");
 }
 
 fn in_the_far_corner_and_across_the_largest_map() {
-    let (mut rng, mut tally) = (Rng::with_seed(3), Tally::default());
+    let mut rng = Rng::with_seed(3);
+    let mut tally = Tally::default();
     let walls = walls_of_the_largest_map(&mut rng);
     let scene = LevelBuilder::new().field([4096, 4096], &walls);
     for _ in 0..600 {
         let camera = awkward_camera(&mut rng, FAR_CORNER);
-        tally.check(&scene, &walls, &camera, (fov_deg(&mut rng), rng.u32(1..100)));
+        tally.check(&scene, &walls, &camera, random_fov_deg(&mut rng), rng.u32(1..100));
     }
     for (area, angle_deg) in [([4070..4080, 4070..4080], 225.0), ([40..50, 40..50], 45.0)] {
         let camera = awkward_camera(&mut rng, area).with_angle_deg(angle_deg);
-        tally.check(&scene, &walls, &camera, (10.0, 7679));
+        tally.check(&scene, &walls, &camera, 10.0, 7679);
     }
     assert_checked(tally.hits, 8000, "hits");
     assert_checked(tally.beyond_5000_cells, 300, "hits across the map");

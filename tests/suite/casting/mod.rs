@@ -19,22 +19,25 @@ pub fn trials() -> Vec<Trial> {
 /// A rectangle of cells.
 type Area = [Range<i32>; 2];
 
-/// The last cells of the largest map, where fixed point has least room.
+/// The south-east corner of the largest map, where fixed-point coordinates are nearest to overflow.
 const FAR_CORNER: Area = [4080..4096, 4080..4096];
 
+/// Returns random cells of an area, about one in every `one_in`.
 fn scatter(rng: &mut Rng, [across, down]: Area, one_in: u32) -> Vec<[i32; 2]> {
     let cells = down.flat_map(|y| across.clone().map(move |x| [x, y]));
     cells.filter(|_| rng.u32(..one_in) == 0).collect()
 }
 
-/// The walls of the largest map: many in its far corner, and a few at the end of its diagonal.
+/// Returns walls for the largest map: many in its far corner, and a few at the end of its diagonal.
 fn walls_of_the_largest_map(rng: &mut Rng) -> Vec<[i32; 2]> {
     [scatter(rng, FAR_CORNER, 12), scatter(rng, [0..40, 0..40], 24)].concat()
 }
 
-/// Often on a grid line or a hair from one, and often along an axis or a diagonal.
+/// Returns a random camera that favours edge cases: it often stands on a grid line or one step of
+/// fixed point from one, and often looks along an axis or a diagonal.
 fn awkward_camera(rng: &mut Rng, area: Area) -> Camera {
     let [x, y] = area.map(|cells| {
+        // Half of the time the index is past the end, and the fraction is then a random one.
         let fractions_q16 = [0, 0, 1, 0x8000, 0xffff];
         let fraction_q16 = fractions_q16.get(rng.usize(..10)).copied().unwrap_or(rng.u16(..));
         f64::from(rng.i32(cells)) + f64::from(fraction_q16) / 65536.0

@@ -1,6 +1,6 @@
 //! Edges and texel borders lie within a pixel, or 2/65536 of a cell, of where geometry puts them.
 //!
-//! Each texel's colour spells its place, so a pixel says exactly what it shows.
+//! Each texel's colour encodes its coordinates, so a pixel says exactly which texel it shows.
 
 use fastrand::Rng;
 use gridcast::glam::DVec2;
@@ -11,10 +11,11 @@ use libtest_mimic::Trial;
 use super::{Area, FAR_CORNER, awkward_camera, scatter, walls_of_the_largest_map};
 use crate::harness::assert_checked;
 use crate::oracle::lens::centre_of;
-use crate::oracle::picture::{Backdrop, Side, Tracer, sides_of};
-use crate::support::{LevelBuilder, between, nearest, plain};
+use crate::oracle::picture::{Hit, Side, Solid, Surface, Tracer, Z, solids_of};
+use crate::support::{CEILING_PART, FLOOR_PART, LevelBuilder, WALL_PART, between, nearest, plain};
 
 const TOLERANCE_CELLS: f64 = 2.0 / 65536.0;
+/// Columns with a nearer wall are skipped: there, the tolerance is many pixels wide.
 const NEAREST_WALL_CELLS: f64 = 1.0 / 16.0;
 /// The floor, the ceiling and the walls, in the order of a [`LevelBuilder`].
 const PARTS: usize = 3;
@@ -32,47 +33,61 @@ pub fn trials() -> Vec<Trial> {
     ]
 }
 
-/// Ten bits each of x and y, and the part from 1, which leaves black for the void.
-fn spell(part: usize, x: u32, y: u32) -> Texel {
+/// The texel that a pixel shows.
+#[derive(Clone, Copy, Debug)]
+struct Shown {
+    part: usize,
+    texel: DVec2,
+}
+
+/// Packs ten bits each of x and y, and then the part plus one, which leaves black for the fog.
+fn encode(part: usize, x: u32, y: u32) -> Texel {
     let [red, green, blue, _] = (x | y << 10 | (part as u32 + 1) << 20).to_le_bytes();
     Texel::opaque([red, green, blue])
 }
 
-fn read([red, green, blue]: Rgb) -> (Option<usize>, DVec2) {
+fn decode([red, green, blue]: Rgb) -> Option<Shown> {
     let word = u32::from_le_bytes([red, green, blue, 0]);
-    let texel = DVec2::new((word & 1023).into(), (word >> 10 & 1023).into());
-    ((word as usize >> 20).checked_sub(1), texel)
+    let part = (word as usize >> 20).checked_sub(1)?;
+    Some(Shown { part, texel: DVec2::new((word & 1023).into(), (word >> 10 & 1023).into()) })
 }
 
-fn part_of(backdrop: Backdrop) -> Option<usize> {
-    match backdrop {
-        Backdrop::Floor => Some(0),
-        Backdrop::Ceiling => Some(1),
-        Backdrop::Wall(_) => Some(2),
-        Backdrop::Void => None,
+/// Returns the box and the side that a ray hit. These scenes have no sprites.
+fn solid_and_side<'a>(hit: &Hit<'a>) -> (&'a Solid, Side) {
+    match hit.surface {
+        Surface::Solid(solid, side) => (solid, side),
+        Surface::Sprite(quad) => panic!("a ray hit {quad:?}"),
     }
 }
 
-/// A map, and the pixels of each part that were found right in it.
-struct Survey {
+fn part_of(hit: &Hit) -> usize {
+    match solid_and_side(hit).1 {
+        Side::Top => FLOOR_PART,
+        Side::Bottom => CEILING_PART,
+        Side::West | Side::East | Side::North | Side::South => WALL_PART,
+    }
+}
+
+/// A map with encoded textures, and a count of the pixels of each part that were found right.
+struct TexelChecker {
     scene: Scene,
-    sides: Vec<Side>,
+    solids: Vec<Solid>,
     texture_sizes: [[u32; 2]; PARTS],
     setup: Setup,
     right_px: [usize; PARTS],
 }
 
-impl Survey {
+impl TexelChecker {
     fn new(map_side: u32, walls: &[[i32; 2]], texture_sizes: [[u32; 2]; PARTS]) -> Self {
         let builder = LevelBuilder::of(|part, colour| match texture_sizes.get(part) {
             Some(&[width, height]) => {
-                Texture::from_fn(width, height, |x, y| spell(part, x, y)).unwrap()
+                Texture::from_fn(width, height, |x, y| encode(part, x, y)).unwrap()
             }
             None => plain(colour),
         });
         let scene = builder.field([map_side; 2], walls);
-        let sides = sides_of(&scene);
-        Self { scene, sides, texture_sizes, setup: Setup::default(), right_px: [0; PARTS] }
+        let solids = solids_of(&scene);
+        Self { scene, solids, texture_sizes, setup: Setup::default(), right_px: [0; PARTS] }
     }
 
     fn small(rng: &mut Rng, texture_sizes: [[u32; 2]; PARTS]) -> Self {
@@ -89,46 +104,46 @@ impl Survey {
     fn find_fault(
         &mut self,
         frame: &Frame,
-        (camera, settings): (&Camera, &Settings),
+        camera: &Camera,
+        settings: &Settings,
         stride: usize,
     ) -> Option<(u32, u32)> {
-        let tracer = Tracer::new(&self.scene, &self.sides, camera, settings);
+        let tracer = Tracer::new(&self.scene, &self.solids, camera, settings);
+        let horizon_px = tracer.lens.centre_px.y;
         for x in (0..settings.size.width()).rev().step_by(stride) {
-            let centre = tracer.crossings(centre_of(x, 0).x);
-            let wall_depth = centre.first().map_or(f64::INFINITY, |it| it.0);
+            let wall = tracer.nearest_opaque_hit(centre_of(x, 0).with_y(horizon_px));
+            let wall_depth = wall.map_or(f64::INFINITY, |hit| hit.depth);
             if wall_depth < NEAREST_WALL_CELLS {
                 continue;
             }
-            let reach_px = (TOLERANCE_CELLS * tracer.lens.focal_px / wall_depth).max(1.0);
-            let beside = |side: f64| (side, tracer.crossings(centre_of(x, 0).x + side * reach_px));
-            let rays = [(0.0, centre), beside(-1.0), beside(1.0)];
+            let tolerance_px = (TOLERANCE_CELLS * tracer.lens.focal_px / wall_depth).max(1.0);
             for y in 0..settings.size.height() {
-                let (part, texel) = read(frame.colour(x, y));
-                // A far wall may be thinner than a pixel, but it always lies on the horizon.
-                let horizon =
-                    ((tracer.lens.centre_px - centre_of(x, y)).y / reach_px).clamp(-1.0, 1.0);
-                let mut nearby = rays.iter().flat_map(|(side, crossings)| {
-                    let at_px = move |down| centre_of(x, y) + DVec2::new(*side, down) * reach_px;
-                    [0.0, -1.0, 1.0, horizon]
-                        .map(at_px)
-                        .into_iter()
-                        .map(|it| tracer.backdrop(it, crossings).1)
-                });
-                let has_texel = |backdrop, part: usize| {
-                    let size = DVec2::from(self.texture_sizes[part].map(f64::from));
-                    may_show(
-                        &tracer,
-                        centre_of(x, y),
-                        backdrop,
-                        [texel / size, (texel + 1.0) / size],
-                    )
+                let centre_px = centre_of(x, y);
+                let shown = decode(frame.colour(x, y));
+                let explains_pixel = |offset_px: DVec2| match (
+                    tracer.nearest_opaque_hit(centre_px + offset_px),
+                    shown,
+                ) {
+                    (Some(hit), Some(Shown { part, texel })) if part == part_of(&hit) => {
+                        let size = DVec2::from(self.texture_sizes[part].map(f64::from));
+                        may_show(&tracer, centre_px, &hit, texel / size, (texel + 1.0) / size)
+                    }
+                    (None, None) => true,
+                    _ => false,
                 };
-                if !nearby
-                    .any(|it| part_of(it) == part && part.is_none_or(|part| has_texel(it, part)))
-                {
+                // A far wall may be thinner than a pixel, but it always lies on the horizon.
+                let to_horizon_px = (horizon_px - centre_px.y).clamp(-tolerance_px, tolerance_px);
+                let is_right = [0.0, -tolerance_px, tolerance_px].into_iter().any(|across_px| {
+                    [0.0, -tolerance_px, tolerance_px, to_horizon_px]
+                        .into_iter()
+                        .any(|down_px| explains_pixel(DVec2::new(across_px, down_px)))
+                });
+                if !is_right {
                     return Some((x, y));
                 }
-                part.into_iter().for_each(|part| self.right_px[part] += 1);
+                if let Some(Shown { part, .. }) = shown {
+                    self.right_px[part] += 1;
+                }
             }
         }
         None
@@ -136,8 +151,11 @@ impl Survey {
 
     fn check(&mut self, camera: &Camera, settings: &Settings, stride: usize) {
         let frame = self.render(camera, settings);
-        if let Some((x, y)) = self.find_fault(&frame, (camera, settings), stride) {
-            panic!("pixel {x},{y} shows {:?}: {camera:?}, {settings:?}", read(frame.colour(x, y)));
+        if let Some((x, y)) = self.find_fault(&frame, camera, settings, stride) {
+            panic!(
+                "pixel {x},{y} shows {:?}: {camera:?}, {settings:?}",
+                decode(frame.colour(x, y))
+            );
         }
     }
 
@@ -162,76 +180,67 @@ impl Survey {
     }
 }
 
-/// Whether the texture coordinates from `first` to `last` are within tolerance of a pixel.
-fn may_show(
-    tracer: &Tracer,
-    centre_px: DVec2,
-    backdrop: Backdrop,
-    [first, last]: [DVec2; 2],
-) -> bool {
-    let uv_at = |at_px: DVec2| {
-        let on = |axis, value| {
-            Some(tracer.lens.point(at_px, tracer.lens.depth_of_plane(at_px, axis, value)?))
-        };
-        match backdrop {
-            Backdrop::Wall(side) => {
-                on(side.axis, side.plane).map(|it| DVec2::new(side.u(it), 1.0 - it.z))
-            }
-            Backdrop::Ceiling => on(2, 1.0).map(|it| it.truncate()),
-            _ => on(2, 0.0).map(|it| it.truncate()),
-        }
-    };
-    let (mut min, mut max) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+/// Returns whether some texture coordinates between `first` and `last`, on the side that was hit,
+/// are within the tolerance of a pixel.
+fn may_show(tracer: &Tracer, centre_px: DVec2, hit: &Hit, first: DVec2, last: DVec2) -> bool {
+    let (solid, side) = solid_and_side(hit);
+    let mut min = DVec2::INFINITY;
+    let mut max = DVec2::NEG_INFINITY;
     for corner_px in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]] {
-        // Within a pixel of where a plane vanishes lies all the rest of it.
-        let Some(uv) = uv_at(centre_px + DVec2::from(corner_px)) else { return true };
-        (min, max) = (min.min(uv - TOLERANCE_CELLS), max.max(uv + TOLERANCE_CELLS));
+        let ray = tracer.lens.ray(centre_px + DVec2::from(corner_px));
+        // A pixel on the vanishing line of a plane covers all the rest of that plane.
+        let Some(point) = ray.intersect_plane(side.axis(), solid.bounds.plane_of(side)) else {
+            return true;
+        };
+        let uv = solid.uv(side, point);
+        min = min.min(uv - TOLERANCE_CELLS);
+        max = max.max(uv + TOLERANCE_CELLS);
     }
-    // Floors repeat, but a wall's texture must not wrap round at its edges.
-    let repeat = if let Backdrop::Wall(_) = backdrop { DVec2::ZERO } else { (min - last).ceil() };
+    // Floors and ceilings repeat, but a wall's texture must not wrap round at its edges.
+    let repeat = if side.axis() == Z { (min - last).ceil() } else { DVec2::ZERO };
     (first + repeat).cmple(max).all() && (last + repeat).cmpge(min).all()
 }
 
 fn in_small_frames() {
     let mut rng = Rng::with_seed(4);
-    let mut survey = Survey::small(&mut rng, SQUARE);
+    let mut checker = TexelChecker::small(&mut rng, SQUARE);
     for _ in 0..200 {
         let size = [rng.u32(1..160), rng.u32(1..90)];
-        survey.check_poses(&mut rng, &[0..16, 0..16], size, 1);
+        checker.check_poses(&mut rng, &[0..16, 0..16], size, 1);
     }
-    survey.assert_each_part_checked(50_000);
+    checker.assert_each_part_checked(50_000);
 }
 
 fn at_8k_width() {
     let mut rng = Rng::with_seed(5);
-    let mut survey = Survey::small(&mut rng, SQUARE);
-    survey.check_poses(&mut rng, &[0..16, 0..16], [7680, 3], 60);
-    survey.assert_each_part_checked(30_000);
+    let mut checker = TexelChecker::small(&mut rng, SQUARE);
+    checker.check_poses(&mut rng, &[0..16, 0..16], [7680, 3], 60);
+    checker.assert_each_part_checked(30_000);
 }
 
 fn at_8k_height() {
     let mut rng = Rng::with_seed(6);
-    let mut survey = Survey::small(&mut rng, SQUARE);
-    survey.check_poses(&mut rng, &[0..16, 0..16], [2, 4320], 200);
-    survey.assert_each_part_checked(100_000);
+    let mut checker = TexelChecker::small(&mut rng, SQUARE);
+    checker.check_poses(&mut rng, &[0..16, 0..16], [2, 4320], 200);
+    checker.assert_each_part_checked(100_000);
 }
 
 fn in_whole_8k_frames() {
-    let mut survey = Survey::new(16, &[[9, 7], [12, 9], [14, 3], [6, 12]], SQUARE);
-    survey.check(&Camera::new(4.25, 5.125, 31.7), &nearest(7680, 4320), 61);
-    // As near as a wall may be, with its top edge in view.
+    let mut checker = TexelChecker::new(16, &[[9, 7], [12, 9], [14, 3], [6, 12]], SQUARE);
+    checker.check(&Camera::new(4.25, 5.125, 31.7), &nearest(7680, 4320), 61);
+    // This wall is as near as any that is checked, and its top edge is in view.
     let close = Camera::new(8.9375, 7.5, 0.0).with_eye_height(0.9375).with_pitch_deg(40.0);
-    survey.check(&close, &nearest(7680, 4320).with_fov_deg(Some(100.0)), 61);
-    survey.assert_each_part_checked(100_000);
+    checker.check(&close, &nearest(7680, 4320).with_fov_deg(Some(100.0)), 61);
+    checker.assert_each_part_checked(100_000);
 }
 
 fn in_the_far_corner_of_the_largest_map() {
     let mut rng = Rng::with_seed(7);
-    let mut survey = Survey::new(4096, &walls_of_the_largest_map(&mut rng), SQUARE);
+    let mut checker = TexelChecker::new(4096, &walls_of_the_largest_map(&mut rng), SQUARE);
     for (size, poses) in [([128, 72], 40), ([7680, 2], 12), ([2, 4320], 60)] {
-        survey.check_poses(&mut rng, &FAR_CORNER, size, poses);
+        checker.check_poses(&mut rng, &FAR_CORNER, size, poses);
     }
-    survey.assert_each_part_checked(50_000);
+    checker.assert_each_part_checked(50_000);
 }
 
 fn with_odd_and_1024_texel_textures() {
@@ -241,22 +250,23 @@ fn with_odd_and_1024_texel_textures() {
         [[37, 101], [1023, 1], [1, 1000]],
         [[1, 1], [5, 1024], [997, 13]],
     ] {
-        let mut survey = Survey::small(&mut rng, sizes);
+        let mut checker = TexelChecker::small(&mut rng, sizes);
         for (size, poses) in [([160, 90], 10), ([7680, 2], 6), ([2, 4320], 30)] {
-            survey.check_poses(&mut rng, &[0..16, 0..16], size, poses);
+            checker.check_poses(&mut rng, &[0..16, 0..16], size, poses);
         }
-        survey.assert_each_part_checked(20_000);
+        checker.assert_each_part_checked(20_000);
     }
 }
 
 fn a_frame_that_is_two_pixels_off_is_refused() {
-    let mut survey = Survey::new(16, &[[9, 7], [12, 9]], SQUARE);
-    let (camera, settings) = (Camera::new(6.25, 6.125, 31.7), nearest(320, 180));
-    let frame = survey.render(&camera, &settings);
-    assert_eq!(survey.find_fault(&frame, (&camera, &settings), 1), None);
+    let mut checker = TexelChecker::new(16, &[[9, 7], [12, 9]], SQUARE);
+    let camera = Camera::new(6.25, 6.125, 31.7);
+    let settings = nearest(320, 180);
+    let frame = checker.render(&camera, &settings);
+    assert_eq!(checker.find_fault(&frame, &camera, &settings, 1), None);
     for step in [2, 2 * 320] {
         let mut shifted = frame.clone();
         shifted.pixels_mut().copy_within(step.., 0);
-        assert_ne!(survey.find_fault(&shifted, (&camera, &settings), 1), None);
+        assert_ne!(checker.find_fault(&shifted, &camera, &settings, 1), None);
     }
 }

@@ -27,36 +27,38 @@ fn room_with(builder: &mut LevelBuilder, atmosphere: Atmosphere) -> Scene {
 }
 
 fn fog_thickens_with_depth_on_every_surface() {
-    let (mut builder, camera) = (LevelBuilder::new(), Camera::new(1.5, 2.0, 5.0));
+    let mut builder = LevelBuilder::new();
+    let camera = Camera::new(1.5, 2.0, 5.0);
     let mut foggy =
         |distance| room_with(&mut builder, Atmosphere::default().with_fog_distance(Some(distance)));
     for scene in [foggy(4.0), foggy(12.0), foggy(500.0)] {
-        let judged = check(&scene, &camera);
-        judged.assert_each_shows(&[scene.level().sprites[0].texture], 200);
+        let coverage = check(&scene, &camera);
+        coverage.assert_each_shows(&[scene.level().sprites[0].texture], 200);
     }
     assert_eq!(render(&foggy(6.0), &Camera::new(1.5, 5.5, 0.0), &nearest(1, 1)).colour(0, 0), FOG);
     golden("fog", &foggy(12.0), &camera);
 }
 
 fn rays_end_in_fog_at_the_view_distance() {
-    let (scene, camera) =
-        (room_with(&mut LevelBuilder::new(), Default::default()), Camera::new(1.5, 2.0, 5.0));
+    let scene = room_with(&mut LevelBuilder::new(), Default::default());
+    let camera = Camera::new(1.5, 2.0, 5.0);
     let settings = nearest(240, 135).with_view_distance(Some(4.5));
-    let judged = check_with(&scene, &camera, &settings);
-    let [near, far] = [0, 1].map(|index| judged.showing(&[scene.level().sprites[index].texture]));
+    let coverage = check_with(&scene, &camera, &settings);
+    let [near, far] = [0, 1].map(|index| coverage.showing(&[scene.level().sprites[index].texture]));
     assert!(near > 200 && far == 0, "{near} and {far} pixels");
 
     let [limited, unlimited] = [settings, nearest(240, 135)].map(|it| cast(&scene, &camera, &it));
-    let mut counts = [0; 2];
+    let mut columns_in_range = 0;
     for (hit, whole) in limited.iter(&scene).zip(unlimited.iter(&scene)) {
         let is_in_range = whole.depth < 4.5;
         assert_eq!(
             (hit.wall, hit.depth),
             if is_in_range { (whole.wall, whole.depth) } else { (None, 4.5) }
         );
-        counts[usize::from(is_in_range)] += 1;
+        columns_in_range += usize::from(is_in_range);
     }
-    counts.into_iter().for_each(|count| assert_checked(count, 50, "columns"));
+    assert_checked(columns_in_range, 50, "columns in range");
+    assert_checked(240 - columns_in_range, 50, "columns out of range");
     assert_golden(
         "view-distance",
         &render(&scene, &camera, &thumbnail().with_view_distance(Some(4.5))),

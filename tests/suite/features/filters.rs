@@ -1,14 +1,14 @@
 //! How near each filter comes to a supersampled picture.
 
 use gridcast::glam::DVec3;
-use gridcast::render::{Filter, Frame, Settings};
+use gridcast::render::{Filter, Frame};
 use gridcast::world::{Camera, Scene, Texel, Texture};
 use libtest_mimic::Trial;
 
 use crate::harness::assert_checked;
 use crate::oracle::lens::Lens;
 use crate::pictures::assert_golden;
-use crate::support::{LevelBuilder, ROOM, hall, nearest, pixels_of, plain, render};
+use crate::support::{LevelBuilder, ROOM, WALL_PART, hall, nearest, pixels_of, plain, render};
 
 pub fn trials() -> Vec<Trial> {
     trials![
@@ -18,11 +18,7 @@ pub fn trials() -> Vec<Trial> {
     ]
 }
 
-fn filtered(settings: Settings, filter: Filter) -> Settings {
-    settings.with_filter(filter)
-}
-
-/// 64x64 cells, and textures of 64 texels with checks of 4.
+/// Returns a hall of 64x64 cells. Its textures are 64 texels wide, with checks of 4 texels.
 fn checked_hall() -> Scene {
     let check = |x: u32, y: u32| {
         Texel::opaque([if (x / 4 + y / 4).is_multiple_of(2) { 255 } else { 0 }; 3])
@@ -47,36 +43,44 @@ fn mip_and_smooth_cut_the_error_of_nearest() {
         (1.5, 1.5, 3.0),
         (58.2, 30.4, 340.0),
     ];
-    let ratios = cameras.map(|(x, y, angle_deg)| {
+    for (x, y, angle_deg) in cameras {
         let camera = Camera::new(x, y, angle_deg);
-        let truth = render(&scene, &camera, &nearest(2560, 1440));
-        let [plain, mip, smooth] = [Filter::Nearest, Filter::Mip, Filter::Smooth]
-            .map(|filter| rms_error(&render(&scene, &camera, &filtered(nearest(640, 360), filter)), &truth));
-        let (mip, smooth) = (mip / plain, smooth / plain);
-        println!("from {x},{y} at {angle_deg}: nearest {plain:.1} RMS, mip {mip:.3} and smooth {smooth:.3} of it");
-        (mip, smooth)
-    });
-    assert!(ratios.iter().all(|&(mip, smooth)| mip <= 0.75 && smooth <= 0.5), "{ratios:?}");
+        let supersampled = render(&scene, &camera, &nearest(2560, 1440));
+        let error_of = |filter| {
+            let frame = render(&scene, &camera, &nearest(640, 360).with_filter(filter));
+            rms_error(&frame, &supersampled)
+        };
+        let nearest_error = error_of(Filter::Nearest);
+        let mip_ratio = error_of(Filter::Mip) / nearest_error;
+        let smooth_ratio = error_of(Filter::Smooth) / nearest_error;
+        println!(
+            "from {x},{y} at {angle_deg}: nearest {nearest_error:.1} RMS, \
+             mip {mip_ratio:.3} and smooth {smooth_ratio:.3} of it"
+        );
+        assert!(mip_ratio <= 0.75 && smooth_ratio <= 0.5, "{mip_ratio} and {smooth_ratio}");
+    }
     for filter in [Filter::Mip, Filter::Smooth] {
         let frame =
-            render(&scene, &Camera::new(61.8, 30.4, 60.0), &filtered(nearest(64, 36), filter));
+            render(&scene, &Camera::new(61.8, 30.4, 60.0), &nearest(64, 36).with_filter(filter));
         assert_golden(&format!("filter-{filter}"), &frame);
     }
 }
 
 fn mip_keeps_near_texels_crisp() {
-    let (scene, camera) = (checked_hall(), Camera::new(62.2, 30.4, 10.0));
+    let scene = checked_hall();
+    let camera = Camera::new(62.2, 30.4, 10.0);
     let [plain, mip] = [Filter::Nearest, Filter::Mip]
-        .map(|it| render(&scene, &camera, &filtered(nearest(640, 360), it)));
+        .map(|it| render(&scene, &camera, &nearest(640, 360).with_filter(it)));
     assert!(plain == mip);
 }
 
 fn smooth_shades_an_edge_by_how_much_of_a_pixel_it_covers() {
-    let scene =
-        LevelBuilder::of(|part, _| plain([if part == 2 { 240 } else { 0 }; 3])).scene(ROOM, &[]);
-    let (camera, settings) =
-        (Camera::new(6.0, 2.5, 20.0), filtered(nearest(320, 180), Filter::Smooth));
-    let (frame, lens) = (render(&scene, &camera, &settings), Lens::new(&camera, &settings));
+    let scene = LevelBuilder::of(|part, _| plain([if part == WALL_PART { 240 } else { 0 }; 3]))
+        .scene(ROOM, &[]);
+    let camera = Camera::new(6.0, 2.5, 20.0);
+    let settings = nearest(320, 180).with_filter(Filter::Smooth);
+    let frame = render(&scene, &camera, &settings);
+    let lens = Lens::new(&camera, &settings);
     let [left, right] = [2.0, 5.0].map(|y| lens.project(DVec3::new(8.0, y, 1.0)));
     let mut partial = 0;
     for x in left.x as u32..right.x as u32 {
@@ -92,6 +96,6 @@ fn smooth_shades_an_edge_by_how_much_of_a_pixel_it_covers() {
     assert_checked(partial, 100, "partly covered pixels");
     assert_golden(
         "smooth-edges",
-        &render(&scene, &camera, &filtered(super::thumbnail(), Filter::Smooth)),
+        &render(&scene, &camera, &super::thumbnail().with_filter(Filter::Smooth)),
     );
 }

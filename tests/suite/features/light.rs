@@ -11,8 +11,11 @@ use libtest_mimic::Trial;
 use super::golden;
 use crate::harness::assert_checked;
 use crate::oracle::lens::{Lens, centre_of};
-use crate::oracle::picture::{Backdrop, Tracer, sides_of};
-use crate::support::{LevelBuilder, ROOM, between, cut_out, nearest, pixels_of, plain, render};
+use crate::oracle::picture::{Side, Surface, Tracer, solids_of};
+use crate::support::{
+    CEILING_PART, FLOOR_PART, LevelBuilder, ROOM, WALL_PART, between, cut_out, nearest, pixels_of,
+    plain, render,
+};
 
 const GREY: Rgb = [128; 3];
 const WHITE: Rgb = [255; 3];
@@ -38,11 +41,12 @@ fn grey_builder() -> LevelBuilder {
 }
 
 fn lit(mut level: Level, lights: &[Light]) -> Scene {
-    (level.atmosphere.ambient, level.lights) = (DARK, lights.to_vec());
+    level.atmosphere.ambient = DARK;
+    level.lights = lights.to_vec();
     Scene::new(level).unwrap()
 }
 
-/// The colour of the floor at a point, seen from just west of it.
+/// Returns the colour of the floor at a point, seen from just west of it.
 fn floor_at(scene: &Scene, x: f64, y: f64) -> Rgb {
     let camera = Camera::new(x - 0.1, y, 0.0).with_eye_height(0.1).with_pitch_deg(-45.0);
     render(scene, &camera, &nearest(1, 1).with_fov_deg(Some(10.0))).colour(0, 0)
@@ -51,26 +55,33 @@ fn floor_at(scene: &Scene, x: f64, y: f64) -> Rgb {
 fn falls_off_smoothly_with_distance_on_every_surface() {
     let light = Light::new(6.4, 4.3, WHITE).with_radius(4.0).with_height(0.6);
     let scene = lit(grey_builder().level(ROOM, &[]), &[light]);
-    let (camera, settings) = (Camera::new(3.5, 2.5, 25.0), nearest(320, 180));
-    let (frame, sides) = (render(&scene, &camera, &settings), sides_of(&scene));
-    let tracer = Tracer::new(&scene, &sides, &camera, &settings);
+    let camera = Camera::new(3.5, 2.5, 25.0);
+    let settings = nearest(320, 180);
+    let frame = render(&scene, &camera, &settings);
+    let solids = solids_of(&scene);
+    let tracer = Tracer::new(&scene, &solids, &camera, &settings);
 
     // Brightness must be one falling function of distance, whatever the surface.
     let mut by_distance: Vec<Vec<u8>> = vec![Vec::new(); 200];
     let mut lit_px = [0; 3];
     for (x, y) in pixels_of(settings.size) {
         let at_px = centre_of(x, y);
-        let (depth, backdrop) = tracer.backdrop(at_px, &tracer.crossings(at_px.x));
-        let distance =
-            tracer.lens.point(at_px, depth).distance(light.position.extend(light.height));
+        let hit = tracer.nearest_opaque_hit(at_px).unwrap();
+        let point = tracer.lens.ray(at_px).point_at(hit.depth);
+        let distance = point.distance(light.position.extend(light.height));
         let [brightness, ..] = frame.colour(x, y);
         assert!(distance < light.radius + 0.4 || brightness == 0, "lit at {distance} cells");
         by_distance[(distance * 20.0) as usize].push(brightness);
-        let part =
-            [matches!(backdrop, Backdrop::Floor), matches!(backdrop, Backdrop::Ceiling), true];
-        lit_px[part.iter().position(|&it| it).unwrap()] += usize::from(brightness > 10);
+        let part = match hit.surface {
+            Surface::Solid(_, Side::Top) => FLOOR_PART,
+            Surface::Solid(_, Side::Bottom) => CEILING_PART,
+            _ => WALL_PART,
+        };
+        lit_px[part] += usize::from(brightness > 10);
     }
-    lit_px.into_iter().for_each(|count| assert_checked(count, 500, "lit pixels"));
+    for count in lit_px {
+        assert_checked(count, 500, "lit pixels");
+    }
     let ranges: Vec<(u8, u8)> =
         by_distance.iter().filter_map(|it| Some((*it.iter().min()?, *it.iter().max()?))).collect();
     assert!(ranges[0].0 > 100, "{ranges:?}");
@@ -159,7 +170,8 @@ fn falls_on_a_sprite_as_on_the_floor_beneath_it() {
     let mut level = builder.level(ROOM, &[]);
     level.sprites.push(Sprite::new(1.5, 1.5, builder.wall));
     let mut scene = lit(level, &[Light::new(3.0, 3.5, [255, 128, 0]).with_height(0.0)]);
-    let (camera, settings) = (Camera::new(1.2, 3.5, 0.0), nearest(320, 180));
+    let camera = Camera::new(1.2, 3.5, 0.0);
+    let settings = nearest(320, 180);
     for x in [3.1, 3.6, 4.05, 4.9, 6.0] {
         scene.set_sprite(0, Sprite::new(x, 3.5, builder.wall)).unwrap();
         let frame = render(&scene, &camera, &settings);
@@ -183,7 +195,8 @@ fn a_local_bake_equals_a_fresh_one_after_any_history() {
         "..P.X......",
         "....#......",
     ];
-    let (builder, mut rng) = (grey_builder(), Rng::with_seed(11));
+    let builder = grey_builder();
+    let mut rng = Rng::with_seed(11);
     let any_light = |rng: &mut Rng| {
         Light::new(between(rng, 0.0, 11.0), between(rng, 0.0, 7.0), [rng.u8(..), 200, rng.u8(..)])
             .with_radius(between(rng, 0.5, 7.0))
@@ -195,16 +208,20 @@ fn a_local_bake_equals_a_fresh_one_after_any_history() {
         cameras.map(|camera| render(scene, &camera, &nearest(64, 36))).collect()
     };
     let mut scene = lit(builder.level(&rows, &[]), &[(); 4].map(|()| any_light(&mut rng)));
-    let (mut before, mut changes) = (panorama(&scene), 0);
+    let mut before = panorama(&scene);
+    let mut changes = 0;
     for step in 0..150 {
         let part = rng.f64();
         match rng.u8(..4) {
             0 => scene.set_light(rng.usize(..4), any_light(&mut rng)).unwrap(),
             1 => scene.set_door(rng.usize(..3), part),
-            2 => _ = scene.set_pushwall(rng.usize(..2), Face::ALL[rng.usize(..4)], 2.0 * part),
-            // Small moves, as in play, across and onto the edges of cells.
+            2 => {
+                scene.set_pushwall(rng.usize(..2), Face::ALL[rng.usize(..4)], 2.0 * part);
+            }
+            // A pushwall in play makes small moves, across and onto the edges of cells.
             _ => {
-                let (index, nudge_cells) = (rng.usize(..2), between(&mut rng, -0.05, 0.05));
+                let index = rng.usize(..2);
+                let nudge_cells = between(&mut rng, -0.05, 0.05);
                 let wall = scene.pushwalls()[index];
                 let travel_cells =
                     wall.travel_cells().round() + nudge_cells * f64::from(rng.bool());
@@ -212,22 +229,24 @@ fn a_local_bake_equals_a_fresh_one_after_any_history() {
             }
         }
 
-        // Light is switched on only once everything stands where it does, which bakes it whole.
+        // The fresh scene gets its lights only after its doors and pushwalls are in place, so all of
+        // its light is baked from scratch.
         let lights = &scene.level().lights;
         let unlit: Vec<Light> = lights.iter().map(|&it| it.with_intensity(0.0)).collect();
         let mut fresh = lit(builder.level(&rows, &[]), &unlit);
-        scene
-            .doors()
-            .iter()
-            .enumerate()
-            .for_each(|(index, it)| fresh.set_door(index, it.openness()));
+        for (index, door) in scene.doors().iter().enumerate() {
+            fresh.set_door(index, door.openness());
+        }
         for (index, wall) in scene.pushwalls().iter().enumerate() {
             assert!(fresh.set_pushwall(index, wall.pushed, wall.travel_cells()));
         }
-        lights.iter().enumerate().for_each(|(index, &it)| fresh.set_light(index, it).unwrap());
+        for (index, &light) in lights.iter().enumerate() {
+            fresh.set_light(index, light).unwrap();
+        }
         let after = panorama(&scene);
         assert!(after == panorama(&fresh), "at step {step}: {:?}", scene.pushwalls());
-        changes += usize::from(std::mem::replace(&mut before, after) != before);
+        changes += usize::from(after != before);
+        before = after;
     }
     assert_checked(changes, 80, "changes");
 }

@@ -40,11 +40,12 @@ fn doors_carry_their_texture_between_jambs() {
     let cameras = [(1.9, 1.7, 30.0), (4.9, 2.9, 200.0), (5.2, 1.9, 80.0), (5.1, 4.9, 290.0)]
         .map(|(x, y, angle_deg)| Camera::new(x, y, angle_deg));
     for openness in [0.0, HAIR, 0.1884, 0.5, 1.0] {
-        (0..2).for_each(|door| scene.set_door(door, openness));
+        scene.set_door(0, openness);
+        scene.set_door(1, openness);
         for camera in &cameras {
-            let judged = check(&scene, camera);
-            judged.assert_each_shows(&[builder.jamb, builder.wall], 200);
-            assert_eq!(judged.showing(&[builder.door]) > 0, openness < 1.0, "{camera:?}");
+            let coverage = check(&scene, camera);
+            coverage.assert_each_shows(&[builder.jamb, builder.wall], 200);
+            assert_eq!(coverage.showing(&[builder.door]) > 0, openness < 1.0, "{camera:?}");
         }
     }
     scene.set_door(0, 1.0 / 3.0);

@@ -16,7 +16,7 @@ pub fn trials() -> Vec<Trial> {
     ]
 }
 
-/// A corridor with a pane of each texture in every second cell from x = 2 on.
+/// Builds a corridor with a pane of each texture in every second cell from x = 2 on.
 fn corridor(builder: &LevelBuilder, panes: &[TextureId], sprites: Vec<Sprite>) -> Scene {
     let tiles = panes.iter().map(|&it| builder.ground().with(Shape::Pane(Axis::X), 3, it));
     let legend: Vec<(char, Tile)> = ('a'..).zip(tiles).collect();
@@ -48,8 +48,8 @@ fn tinted_panes_blend_in_order_with_sprites_before_between_and_behind() {
         let east_end = f64::from(scene.level().size().x) - 1.1;
         for camera in [Camera::new(1.1, 1.45, 0.0), Camera::new(east_end, 1.55, 180.0)] {
             let all = [&panes[..], &ghosts, &[builder.wall]].concat();
-            let judged = check_with(&scene, &camera, &nearest(480, 270));
-            assert_checked(judged.showing(&all), 16, "pixels through every layer");
+            let coverage = check_with(&scene, &camera, &nearest(480, 270));
+            assert_checked(coverage.showing(&all), 16, "pixels through every layer");
         }
     }
 }
@@ -67,10 +67,10 @@ fn grates_show_what_lies_behind_their_holes() {
     let sprites = [(2.1, 1.2, 0.5), (3.6, 1.75, 0.7), (9.2, 1.5, 1.0)].into_iter().zip(things);
     let sprites =
         sprites.map(|((x, y, scale), texture)| Sprite::new(x, y, texture).with_scale(scale));
-    let (scene, camera) =
-        (corridor(&builder, &grates, sprites.collect()), Camera::new(1.3, 1.5, 0.0));
-    let judged = check_with(&scene, &camera, &nearest(480, 270));
-    judged.assert_each_shows(&[&grates[..], &things].concat(), 20);
+    let scene = corridor(&builder, &grates, sprites.collect());
+    let camera = Camera::new(1.3, 1.5, 0.0);
+    let coverage = check_with(&scene, &camera, &nearest(480, 270));
+    coverage.assert_each_shows(&[&grates[..], &things].concat(), 20);
     golden("panes", &scene, &camera);
 
     // A door may be a grate too, and is passed along either axis.
@@ -82,11 +82,13 @@ fn grates_show_what_lies_behind_their_holes() {
 
 fn panes_past_the_limit_do_not_hide_the_wall() {
     let mut builder = LevelBuilder::new();
-    let (near, far) = (glass(&mut builder, 0, 20), glass(&mut builder, 1, 250));
+    let near = glass(&mut builder, 0, 20);
+    let far = glass(&mut builder, 1, 250);
     let clear = glass(&mut builder, 1, 0);
     let [with_extra, without] = [far, clear]
         .map(|last| corridor(&builder, &[&[near; PANES][..], &[last; 3]].concat(), vec![]));
-    let (camera, settings) = (Camera::new(1.1, 1.5, 0.0), nearest(161, 90));
+    let camera = Camera::new(1.1, 1.5, 0.0);
+    let settings = nearest(161, 90);
     let [frame, expected] = [&with_extra, &without].map(|it| render(it, &camera, &settings));
     assert!(frame == expected);
     let end =

@@ -1,10 +1,10 @@
 //! Sprites.
 
 use fastrand::Rng;
-use gridcast::world::{Camera, Level, Rgb, Scene, Sprite, Texel, Texture};
+use gridcast::world::{Camera, Level, Rgb, Scene, Sprite, Texel, Texture, Tile};
 use libtest_mimic::Trial;
 
-use super::{check, check_with, golden};
+use super::{check, check_with_known_fault, golden};
 use crate::harness::assert_checked;
 use crate::support::{
     LevelBuilder, ROOM, between, cut_out, hall, nearest, plain, render, with_alpha,
@@ -16,13 +16,18 @@ pub fn trials() -> Vec<Trial> {
         a_unit_sprite_is_as_large_as_a_wall,
         show_eight_views_of_each_frame,
         hide_behind_walls_and_doors_column_by_column,
+        an_invisible_sprite_is_not_drawn,
+        a_fixed_frame_overrides_the_animation,
+        known_fault_a_sprite_shows_through_the_floor_and_the_ceiling,
+        known_fault_a_sprite_is_cut_off_above_a_nearer_wall,
+        known_fault_a_sprite_is_cut_off_beyond_the_edge_of_the_map,
         look_the_same_in_any_list_order,
         are_safe_at_depth_zero,
         ten_thousand_in_a_level_with_a_thousand_in_view,
     ]
 }
 
-fn peopled(mut level: Level, sprites: &[Sprite]) -> Scene {
+fn with_sprites(mut level: Level, sprites: &[Sprite]) -> Scene {
     level.sprites = sprites.to_vec();
     Scene::new(level).unwrap()
 }
@@ -38,9 +43,11 @@ fn are_cut_out_scaled_and_lifted() {
             Sprite::new(x, y, texture).with_scale(scale).with_lift(lift)
         })
         .collect();
-    let (scene, camera) = (peopled(builder.level(ROOM, &[]), &sprites), Camera::new(1.5, 3.4, 0.0));
+    let scene = with_sprites(builder.level(ROOM, &[]), &sprites);
+    let camera = Camera::new(1.5, 3.4, 0.0);
     for camera in [camera, Camera::new(6.9, 2.6, 160.0).with_pitch_deg(11.0).with_eye_height(0.2)] {
-        check(&scene, &camera).assert_each_shows(&inks, 8);
+        // The largest sprite reaches through the floor and the ceiling.
+        check_with_known_fault(&scene, &camera, &nearest(240, 135)).assert_each_shows(&inks, 8);
     }
     golden("sprites", &scene, &camera);
 }
@@ -48,7 +55,7 @@ fn are_cut_out_scaled_and_lifted() {
 fn a_unit_sprite_is_as_large_as_a_wall() {
     let mut builder = LevelBuilder::new();
     let square = builder.add(plain([255; 3]));
-    let scene = peopled(builder.level(ROOM, &[]), &[Sprite::new(4.0, 3.5, square)]);
+    let scene = with_sprites(builder.level(ROOM, &[]), &[Sprite::new(4.0, 3.5, square)]);
     let frame = render(&scene, &Camera::new(2.0, 3.5, 0.0), &nearest(320, 180));
     assert!((0..320).filter(|&x| frame.colour(x, 90) == [255; 3]).eq(120..200));
     assert!((0..180).filter(|&y| frame.colour(160, y) == [255; 3]).eq(50..130));
@@ -59,7 +66,7 @@ fn show_eight_views_of_each_frame() {
     let mut builder = LevelBuilder::new();
     let sheet = Texture::from_sheet(2, 8, 2, 8, |x, y| Texel::opaque(colour(x, y))).unwrap();
     let texture = builder.add(sheet.animated(7));
-    let mut scene = peopled(builder.level(ROOM, &[]), &[Sprite::new(4.5, 3.5, texture)]);
+    let mut scene = with_sprites(builder.level(ROOM, &[]), &[Sprite::new(4.5, 3.5, texture)]);
     // The camera looks east, so north is to its left.
     let camera = Camera::new(2.5, 3.5, 0.0);
     for (angle_deg, view) in
@@ -75,7 +82,7 @@ fn show_eight_views_of_each_frame() {
     let row = (0..8).map(f64::from).map(|index| {
         Sprite::new(5.0, 1.75 + 0.5 * index, texture).with_angle_deg(45.0 * index).with_scale(0.4)
     });
-    let scene = peopled(builder.level(ROOM, &[]), &row.collect::<Vec<_>>());
+    let scene = with_sprites(builder.level(ROOM, &[]), &row.collect::<Vec<_>>());
     for camera in [camera, Camera::new(7.5, 1.5, 140.0)] {
         check(&scene, &camera).assert_each_shows(&[texture], 1000);
     }
@@ -87,7 +94,7 @@ fn hide_behind_walls_and_doors_column_by_column() {
     let banner = builder
         .add(Texture::from_fn(3, 1, |x, _| Texel::opaque([255, 100 * x as u8, 255])).unwrap());
     let level = builder.level(&["...#...", "...X...", "...#..."], &[]);
-    let mut scene = peopled(level, &[Sprite::new(5.0, 1.5, banner).with_scale(0.7)]);
+    let mut scene = with_sprites(level, &[Sprite::new(5.0, 1.5, banner).with_scale(0.7)]);
     let camera = Camera::new(1.5, 1.6, 0.0);
     let shown_px = [0.0, 1.0, 0.5].map(|openness| {
         scene.set_door(0, openness);
@@ -97,19 +104,80 @@ fn hide_behind_walls_and_doors_column_by_column() {
     golden("sprite-occlusion", &scene, &camera);
 }
 
+fn an_invisible_sprite_is_not_drawn() {
+    let mut builder = LevelBuilder::new();
+    let near = builder.add(plain([255, 0, 0]));
+    let far = builder.add(plain([0, 0, 255]));
+    let screen = Sprite::new(3.5, 3.5, near);
+    let mut scene = with_sprites(builder.level(ROOM, &[]), &[screen, Sprite::new(5.0, 3.5, far)]);
+    let camera = Camera::new(1.5, 3.5, 0.0);
+    for visible in [true, false, true] {
+        scene.set_sprite(0, screen.with_visible(visible)).unwrap();
+        let coverage = check(&scene, &camera);
+        assert_eq!(coverage.showing(&[near]) > 0, visible);
+        assert_eq!(coverage.showing(&[far]) > 0, !visible);
+    }
+}
+
+fn a_fixed_frame_overrides_the_animation() {
+    const FRAMES: [Rgb; 3] = [[250, 0, 0], [0, 250, 0], [0, 0, 250]];
+    let mut builder = LevelBuilder::new();
+    let sheet = Texture::from_sheet(3, 1, 3, 1, |x, _| Texel::opaque(FRAMES[x as usize])).unwrap();
+    let sprite = Sprite::new(3.5, 3.5, builder.add(sheet.animated(10)));
+    let mut scene = with_sprites(builder.level(ROOM, &[]), &[sprite]);
+    // At 10 frames and 70 ticks a second, the animation is now in its second frame.
+    scene.tick = 7;
+    let camera = Camera::new(1.5, 3.5, 0.0);
+    // A frame past the end stands for the last one.
+    for (frame, shown) in [(None, 1), (Some(0), 0), (Some(2), 2), (Some(3), 2)] {
+        scene.set_sprite(0, sprite.with_frame(frame)).unwrap();
+        assert_eq!(render(&scene, &camera, &nearest(1, 1)).colour(0, 0), FRAMES[shown]);
+        check(&scene, &camera).assert_each_shows(&[sprite.texture], 1000);
+    }
+}
+
+fn known_fault_a_sprite_shows_through_the_floor_and_the_ceiling() {
+    let mut builder = LevelBuilder::new();
+    let square = builder.add(plain([255; 3]));
+    for lift in [-0.4, 0.4] {
+        let sprite = Sprite::new(4.5, 3.5, square).with_lift(lift);
+        let scene = with_sprites(builder.level(ROOM, &[]), &[sprite]);
+        check_with_known_fault(&scene, &Camera::new(1.5, 3.4, 0.0), &nearest(160, 90));
+    }
+}
+
+fn known_fault_a_sprite_is_cut_off_above_a_nearer_wall() {
+    let mut builder = LevelBuilder::new();
+    let tree = builder.add(plain([255; 3]));
+    let open_air = [('.', Tile::open(builder.floor, None))];
+    let level = builder.level(&[".......", ".......", "...#...", ".......", "......."], &open_air);
+    let scene = with_sprites(level, &[Sprite::new(5.5, 2.5, tree).with_scale(3.0)]);
+    check_with_known_fault(&scene, &Camera::new(0.5, 2.4, 0.0), &nearest(160, 90));
+}
+
+fn known_fault_a_sprite_is_cut_off_beyond_the_edge_of_the_map() {
+    let mut builder = LevelBuilder::new();
+    let square = builder.add(plain([255; 3]));
+    let scene =
+        with_sprites(builder.level(&["....", "...."], &[]), &[Sprite::new(3.0, 0.1, square)]);
+    check_with_known_fault(&scene, &Camera::new(0.5, 1.0, 0.0), &nearest(160, 90));
+}
+
 fn look_the_same_in_any_list_order() {
-    let (mut builder, mut rng) = (LevelBuilder::new(), Rng::with_seed(9));
-    // They overlap at just three depths, and some in the very same place.
+    let mut builder = LevelBuilder::new();
+    let mut rng = Rng::with_seed(9);
+    // The sprites overlap at just three depths, and some in the very same place.
     let mut sprites: Vec<Sprite> = (0..40)
         .map(|_| {
             let tint = with_alpha([rng.u8(..), rng.u8(..), rng.u8(..)], rng.u8(100..) | 1);
-            let (x, y) = (f64::from(rng.u8(4..7)), f64::from(rng.u8(5..10)) / 2.0);
+            let x = f64::from(rng.u8(4..7));
+            let y = f64::from(rng.u8(5..10)) / 2.0;
             Sprite::new(x, y, builder.add(Texture::plain(tint)))
         })
         .collect();
     let draw = |sprites: &[Sprite]| {
         render(
-            &peopled(builder.level(ROOM, &[]), sprites),
+            &with_sprites(builder.level(ROOM, &[]), sprites),
             &Camera::new(2.0, 3.5, 0.0),
             &nearest(96, 54),
         )
@@ -128,7 +196,7 @@ fn are_safe_at_depth_zero() {
     let camera = Camera::new(4.0, 3.0, 0.0);
     for settings in [nearest(64, 36), nearest(2, 4320)] {
         let draw = |sprites: &[Sprite]| {
-            render(&peopled(builder.level(ROOM, &[]), sprites), &camera, &settings)
+            render(&with_sprites(builder.level(ROOM, &[]), sprites), &camera, &settings)
         };
         let giant = |x, y| Sprite::new(x, y, square).with_scale(8.0).with_lift(-4.0);
         for (x, y) in [(4.0, 3.0), (4.0, 3.2), (4.0 + 1e-9, 3.0), (4.0 - 1e-9, 3.0), (3.0, 3.0)] {
@@ -139,10 +207,12 @@ fn are_safe_at_depth_zero() {
 }
 
 fn ten_thousand_in_a_level_with_a_thousand_in_view() {
-    let (mut builder, mut rng) = (LevelBuilder::new(), Rng::with_seed(10));
+    let mut builder = LevelBuilder::new();
+    let mut rng = Rng::with_seed(10);
     let behind = builder.add(plain([255; 3]));
     let camera = Camera::new(32.0, 32.0, 0.0);
-    // A lattice of 40 by 25 on the frame, at any depths, each with a texture to be known by.
+    // The sprites in view form a lattice of 40 by 25 on the frame, at random depths. Each has a
+    // texture of its own, by which its pixels are counted.
     let mut sprites: Vec<Sprite> = (0..1000u32)
         .map(|index| {
             let texture = builder.add(plain([index as u8, (index >> 8) as u8, 255]));
@@ -162,7 +232,7 @@ fn ten_thousand_in_a_level_with_a_thousand_in_view() {
     );
     rng.shuffle(&mut sprites);
     assert_checked(sprites.len(), 10_000, "sprites");
-    let judged =
-        check_with(&peopled(builder.level(&hall(64), &[]), &sprites), &camera, &nearest(320, 180));
-    judged.assert_each_shows(&in_view, 9);
+    let scene = with_sprites(builder.level(&hall(64), &[]), &sprites);
+    // The top and bottom rows of the lattice lie above the ceiling and below the floor.
+    check_with_known_fault(&scene, &camera, &nearest(320, 180)).assert_each_shows(&in_view, 9);
 }

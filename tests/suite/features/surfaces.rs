@@ -9,7 +9,9 @@ use libtest_mimic::Trial;
 use super::{check, golden};
 use crate::harness::assert_checked;
 use crate::oracle::lens::{Lens, centre_of};
-use crate::support::{LevelBuilder, ROOM, checks, letter, nearest, pixels_of, plain, render};
+use crate::support::{
+    LevelBuilder, ROOM, WALL_PART, checks, letter, nearest, pixels_of, plain, render,
+};
 
 pub fn trials() -> Vec<Trial> {
     trials![
@@ -49,9 +51,9 @@ fn each_face_has_its_own_texture() {
     for face in Face::ALL {
         let inward = face.inward().as_dvec2();
         let position = 2.5 - 2.0 * inward;
-        let judged =
+        let coverage =
             check(&scene, &Camera::new(position.x, position.y, inward.to_angle().to_degrees()));
-        assert_eq!(faces.map(|it| judged.showing(&[it]) > 0), Face::ALL.map(|it| it == face));
+        assert_eq!(faces.map(|it| coverage.showing(&[it]) > 0), Face::ALL.map(|it| it == face));
     }
     golden("faces", &scene, &Camera::new(1.1, 1.2, 43.0));
 }
@@ -81,7 +83,8 @@ fn a_star_keeps_its_bearing_and_elevation() {
     let scene = Scene::new(level).unwrap();
 
     // A texel is a degree wide, and as tall as it is wide on the cylinder.
-    let (bearing_deg, elevation_deg) = (100.5, (19.5 * TAU / 360.0).atan().to_degrees());
+    let bearing_deg = 100.5;
+    let elevation_deg = (19.5 * TAU / 360.0).atan().to_degrees();
     for (x, angle_deg, pitch_deg, fov_deg) in [
         (2.5, 100.0, 0.0, 90.0),
         (0.2, 65.0, 0.0, 90.0),
@@ -91,7 +94,8 @@ fn a_star_keeps_its_bearing_and_elevation() {
     ] {
         let camera = Camera::new(x, 2.0, angle_deg).with_pitch_deg(pitch_deg);
         let settings = nearest(960, 540).with_fov_deg(Some(fov_deg));
-        let (frame, lens) = (render(&scene, &camera, &settings), Lens::new(&camera, &settings));
+        let frame = render(&scene, &camera, &settings);
+        let lens = Lens::new(&camera, &settings);
         let star = pixels_of(settings.size).filter(|&(x, y)| frame.colour(x, y) == STAR);
         let star: Vec<DVec2> = star.map(|(x, y)| centre_of(x, y)).collect();
         assert_checked(star.len(), 16, "pixels of the star");
@@ -114,7 +118,8 @@ fn animations_keep_time_on_every_surface() {
     let mut level = builder.level(&["######", "#....#", "#.ff.a", "#....#", "######"], &legend);
     level.sprites.push(Sprite::new(3.0, 1.5, sprite).with_scale(0.4));
     level.atmosphere.sky = Some(sky);
-    let (mut scene, camera) = (Scene::new(level).unwrap(), Camera::new(1.2, 2.5, 0.0));
+    let mut scene = Scene::new(level).unwrap();
+    let camera = Camera::new(1.2, 2.5, 0.0);
     // At 70 ticks a second, each frame of the wall lasts 7.
     for (tick, frame) in [(0, 0), (6, 0), (7, 1), (20, 2), (21, 0), (70, 1), (2_100_014, 2)] {
         scene.tick = tick;
@@ -144,8 +149,9 @@ fn pitch_moves_the_horizon() {
 
 fn eye_height_divides_a_wall() {
     let raised = |eye_height| Camera::new(6.0, 3.5, 0.0).with_eye_height(eye_height);
-    let red_walls = LevelBuilder::of(|part, _| plain(if part == 2 { [255, 0, 0] } else { [0; 3] }))
-        .scene(ROOM, &[]);
+    let red_walls =
+        LevelBuilder::of(|part, _| plain(if part == WALL_PART { [255, 0, 0] } else { [0; 3] }))
+            .scene(ROOM, &[]);
     // At depth 2 a wall is 80 rows tall, and the horizon is at row 90.
     for (eye_height, rows) in [(0.25, 30..110), (0.5, 50..130), (0.9, 82..162)] {
         let frame = render(&red_walls, &raised(eye_height), &nearest(320, 180));
@@ -160,7 +166,7 @@ fn eye_height_divides_a_wall() {
 
 fn textures_of_all_sizes_share_a_level() {
     let mut builder = LevelBuilder::new();
-    // Three by three patches whatever the size, so that few pixels lie on an edge.
+    // Each texture has three by three patches whatever its size, so that few pixels lie on an edge.
     let walls = [(1024, 1024), (3, 1000), (1, 1), (1023, 5)].map(|(width, height)| {
         let texel = |x, y| {
             Texel::opaque([60 + 90 * (3 * x / width) as u8, 60 + 90 * (3 * y / height) as u8, 90])
@@ -169,8 +175,8 @@ fn textures_of_all_sizes_share_a_level() {
     });
     let legend: Vec<_> =
         ('a'..).zip(walls.map(|it| builder.tile('#').with_faces([it; 4]))).collect();
-    let (scene, camera) =
-        (builder.scene(&["...a", "...b", "...c", "...d"], &legend), Camera::new(0.9, 2.0, 0.0));
+    let scene = builder.scene(&["...a", "...b", "...c", "...d"], &legend);
+    let camera = Camera::new(0.9, 2.0, 0.0);
     check(&scene, &camera).assert_each_shows(&walls, 1500);
     golden("texture-sizes", &scene, &camera);
 }

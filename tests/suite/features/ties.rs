@@ -5,7 +5,7 @@ use gridcast::render::{Settings, Shading};
 use gridcast::world::{Axis, Camera, Rgb, Scene, Shape, Sprite, Texture};
 use libtest_mimic::Trial;
 
-use crate::support::{HAIR, LevelBuilder, nearest, plain, render, with_alpha};
+use crate::support::{DOOR_PART, HAIR, LevelBuilder, nearest, plain, render, with_alpha};
 
 const WALL: Rgb = [200, 0, 0];
 const DOOR: Rgb = [0, 200, 0];
@@ -16,7 +16,7 @@ pub fn trials() -> Vec<Trial> {
     trials![each_tie_goes_the_way_it_should]
 }
 
-/// A view one pixel large, with its colour.
+/// A view that is one pixel large, with the colour that the pixel should have.
 pub struct Tie {
     pub camera: Camera,
     pub settings: Settings,
@@ -25,9 +25,10 @@ pub struct Tie {
 }
 
 pub fn scene_and_ties() -> (Scene, Vec<Tie>) {
-    let mut builder = LevelBuilder::of(|part, _| plain(if part == 3 { DOOR } else { WALL }));
+    let mut builder =
+        LevelBuilder::of(|part, _| plain(if part == DOOR_PART { DOOR } else { WALL }));
     let poster = builder.add(plain(POSTER));
-    // With a hole at the top, or it would be a wall.
+    // The grate has a hole at the top, since a pane with no hole stops rays as a wall does.
     let grate = Texture::from_fn(1, 4, |_, y| with_alpha(DOOR, if y == 0 { 0 } else { 255 }));
     let legend = [('p', grate.unwrap()), ('c', Texture::plain(with_alpha(DOOR, 0)))].map(
         |(key, texture)| {

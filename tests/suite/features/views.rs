@@ -1,16 +1,16 @@
-//! Flat shading, the debug views, the map and the 2D layer.
+//! Flat shading, the debug views, the map and the overlay.
 
 use std::collections::BTreeMap;
 
 use gridcast::glam::{DVec2, IVec2, UVec2};
-use gridcast::render::{Frame, Layout, Picture, Settings, Setup, Shading, reference};
+use gridcast::render::{Frame, Layout, Picture, Setup, Shading, reference};
 use gridcast::world::{Camera, Rgb, Scene, Sprite, Texel, Texture};
 use libtest_mimic::Trial;
 
 use super::thumbnail;
 use crate::harness::assert_checked;
 use crate::oracle::lens::{Lens, centre_of};
-use crate::oracle::picture::{Tracer, assert_matches_oracle, sides_of};
+use crate::oracle::picture::{Tracer, assert_matches_oracle, solids_of};
 use crate::oracle::ray::Ray;
 use crate::pictures::assert_golden;
 use crate::support::{
@@ -27,13 +27,15 @@ pub fn trials() -> Vec<Trial> {
         the_steps_view_counts_grid_lines,
         the_map_shows_walls_the_camera_and_what_it_sees,
         the_split_view_is_the_scene_beside_the_map,
-        the_2d_layer_lies_over_everything_in_order,
+        the_overlay_lies_over_everything_in_order,
     ]
 }
 
-/// Checks whose mean is three quarters of their colour, or that mean alone.
+/// Returns a scene and a camera in it. Its textures are checks, or else the mean colour of those
+/// checks, which is three quarters of their lighter colour.
 fn yard(is_checked: bool) -> (Scene, Camera) {
     let texture = |colour: Rgb| {
+        // Multiples of four make the mean exact.
         let colour = colour.map(|it| it & !3);
         if is_checked { checks(2, colour) } else { plain(colour.map(|it| it / 4 * 3)) }
     };
@@ -44,37 +46,37 @@ fn yard(is_checked: bool) -> (Scene, Camera) {
     (Scene::new(level).unwrap(), Camera::new(1.4, 2.3, 17.0))
 }
 
-fn shaded(settings: Settings, shading: Shading) -> Settings {
-    settings.with_shading(shading)
-}
-
 fn flat_shading_has_one_colour_for_each_texture_and_side() {
-    let ((scene, camera), (means, _)) = (yard(true), yard(false));
-    let settings = shaded(nearest(240, 135), Shading::Flat);
+    let (scene, camera) = yard(true);
+    let (means, _) = yard(false);
+    let settings = nearest(240, 135).with_shading(Shading::Flat);
     let frame = render(&scene, &camera, &settings);
     assert_matches_oracle(&frame, &means, &camera, &settings);
     let mut colours = frame.pixels().to_vec();
     colours.sort_unstable();
     colours.dedup();
     assert_eq!(colours.len(), 2 + 2 * 2, "a floor, a ceiling, and two sides of two walls");
-    assert_golden("flat", &render(&scene, &camera, &shaded(thumbnail(), Shading::Flat)));
+    assert_golden("flat", &render(&scene, &camera, &thumbnail().with_shading(Shading::Flat)));
 }
 
 fn the_depth_view_is_half_as_bright_at_four_cells() {
-    let ((scene, camera), settings) = (yard(true), shaded(nearest(240, 135), Shading::Depth));
-    let (frame, sides) = (render(&scene, &camera, &settings), sides_of(&scene));
-    let tracer = Tracer::new(&scene, &sides, &camera, &settings);
+    let (scene, camera) = yard(true);
+    let settings = nearest(240, 135).with_shading(Shading::Depth);
+    let frame = render(&scene, &camera, &settings);
+    let solids = solids_of(&scene);
+    let tracer = Tracer::new(&scene, &solids, &camera, &settings);
     for (x, y) in pixels_of(settings.size) {
-        let (depth, _) = tracer.backdrop(centre_of(x, y), &tracer.crossings(centre_of(x, y).x));
+        let depth = tracer.nearest_opaque_hit(centre_of(x, y)).unwrap().depth;
         let grey = 255.0 * 4.0 / (4.0 + depth);
         let is_near = |channel: u8| (f64::from(channel) - grey).abs() <= 1.01;
         assert!(frame.colour(x, y).into_iter().all(is_near), "at {x},{y}, depth {depth}");
     }
-    assert_golden("depth", &render(&scene, &camera, &shaded(thumbnail(), Shading::Depth)));
+    assert_golden("depth", &render(&scene, &camera, &thumbnail().with_shading(Shading::Depth)));
 }
 
 fn the_steps_view_counts_grid_lines() {
-    let ((scene, camera), settings) = (yard(true), shaded(nearest(240, 135), Shading::Steps));
+    let (scene, camera) = yard(true);
+    let settings = nearest(240, 135).with_shading(Shading::Steps);
     let frame = render(&scene, &camera, &settings);
     let mut colours = BTreeMap::new();
     for (x, hit) in (0..).zip(cast(&scene, &camera, &settings).iter(&scene)) {
@@ -84,14 +86,15 @@ fn the_steps_view_counts_grid_lines() {
     }
     assert_checked(colours.len(), 6, "counts of steps");
     assert!(colours.values().is_sorted_by(|few, more| few[0] < more[0] && few[2] > more[2]));
-    assert_golden("steps", &render(&scene, &camera, &shaded(thumbnail(), Shading::Steps)));
+    assert_golden("steps", &render(&scene, &camera, &thumbnail().with_shading(Shading::Steps)));
 }
 
 fn the_map_shows_walls_the_camera_and_what_it_sees() {
     let (scene, camera) = yard(false);
     // The map and a border of half a cell fill the frame, at 32 pixels to a cell.
     let settings = nearest(320, 224).with_layout(Layout::Map).with_fov_deg(Some(70.0));
-    let (frame, lens) = (render(&scene, &camera, &settings), Lens::new(&camera, &settings));
+    let frame = render(&scene, &camera, &settings);
+    let lens = Lens::new(&camera, &settings);
     let level = scene.level();
     let walls: Vec<[i32; 2]> =
         level.cells().filter(|it| it.1.shape.is_solid()).map(|it| it.0.into()).collect();
@@ -103,39 +106,44 @@ fn the_map_shows_walls_the_camera_and_what_it_sees() {
             && ray.first_hit(&walls).unwrap().depth_cells > offset.length()
     };
     let unseen_floor = frame.colour(16 + 40, 16 + 4 * 32 + 24);
-    let mut counts = [0; 4];
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for (x, y) in pixels_of(settings.size) {
-        let (point, colour) = (centre_of(x, y) / 32.0 - 0.5, frame.colour(x, y));
+        let point = centre_of(x, y) / 32.0 - 0.5;
+        let colour = frame.colour(x, y);
         let Some(tile) = level.tile(point.floor().as_ivec2()) else { continue };
         let around = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|it| point + it * 0.06);
-        let is_inland = around.iter().all(|it| level.tile(it.floor().as_ivec2()) == Some(tile));
+        let is_clear_of_edges =
+            around.iter().all(|it| level.tile(it.floor().as_ivec2()) == Some(tile));
         let from_camera = point.distance(camera.position);
-        let (kind, is_right) = if tile.shape.is_solid() && is_inland {
+        let (kind, is_right) = if tile.shape.is_solid() && is_clear_of_edges {
             let own = level.atlas[tile.faces[0]].pictures().next().unwrap()[0];
-            (0, Texel::opaque(colour) == own)
+            ("wall", Texel::opaque(colour) == own)
         } else if from_camera < 0.2 {
-            (1, colour == [255; 3])
-        } else if from_camera < 0.3 || !is_inland {
+            ("camera", colour == [255; 3])
+        } else if from_camera < 0.3 || !is_clear_of_edges {
             continue;
         } else if around.into_iter().all(is_seen) {
-            (2, colour[0] > unseen_floor[0] + 30)
+            ("seen floor", colour[0] > unseen_floor[0] + 30)
         } else if !around.into_iter().any(is_seen) {
-            (3, colour == unseen_floor)
+            ("unseen floor", colour == unseen_floor)
         } else {
             continue;
         };
-        assert!(is_right, "{colour:?} at {point} is not of kind {kind}");
-        counts[kind] += 1;
+        assert!(is_right, "{colour:?} at {point} is not the colour of the {kind}");
+        *counts.entry(kind).or_default() += 1;
     }
-    counts.into_iter().for_each(|count| assert_checked(count, 100, "pixels"));
+    for kind in ["wall", "camera", "seen floor", "unseen floor"] {
+        assert_checked(counts[kind], 100, &format!("pixels of the {kind}"));
+    }
     assert_golden("map", &render(&scene, &camera, &thumbnail().with_layout(Layout::Map)));
 }
 
 fn the_split_view_is_the_scene_beside_the_map() {
     let (scene, camera) = yard(true);
     let draw = |width, layout| render(&scene, &camera, &nearest(width, 45).with_layout(layout));
-    let (split, left, right) =
-        (draw(120, Layout::Split), draw(60, Layout::Scene), draw(60, Layout::Map));
+    let split = draw(120, Layout::Split);
+    let left = draw(60, Layout::Scene);
+    let right = draw(60, Layout::Map);
     for (x, y) in pixels_of(left.size()) {
         assert_eq!(
             [split.colour(x, y), split.colour(60 + x, y)],
@@ -145,19 +153,21 @@ fn the_split_view_is_the_scene_beside_the_map() {
     assert_golden("split", &split);
 }
 
-fn the_2d_layer_lies_over_everything_in_order() {
+fn the_overlay_lies_over_everything_in_order() {
     let mut builder = LevelBuilder::new();
-    let (letter, near) = (builder.add(cut_out([255, 255, 0])), builder.add(cut_out([255, 0, 255])));
+    let letter = builder.add(cut_out([255, 255, 0]));
+    let near = builder.add(cut_out([255, 0, 255]));
     let panel = builder
         .add(Texture::from_sheet(2, 1, 2, 1, |x, _| Texel::opaque([0, 0, 200 * x as u8])).unwrap());
     let mut level = builder.level(YARD, &[('b', builder.ground())]);
     level.sprites.push(Sprite::new(2.2, 2.3, near));
     level.atmosphere.fog_distance = Some(9.0);
-    let (scene, camera) = (Scene::new(level).unwrap(), Camera::new(1.4, 2.3, 0.0));
+    let scene = Scene::new(level).unwrap();
+    let camera = Camera::new(1.4, 2.3, 0.0);
     let picture = |texture, corner: [i32; 2], size: [u32; 2]| {
         Picture::new(corner.into(), size.into(), texture)
     };
-    // Each with the colour of its ink.
+    // Each picture is listed with the colour that its opaque texels should show.
     let overlay = [
         (picture(panel, [25, 20], [30, 40]).with_frame(1), [0, 0, 200]),
         (picture(letter, [30, 10], [15, 28]), [255, 255, 0]),
@@ -174,7 +184,8 @@ fn the_2d_layer_lies_over_everything_in_order() {
         }
     };
     for layout in [Layout::Map, Layout::Split, Layout::Scene] {
-        let (settings, mut frame) = (thumbnail().with_layout(layout), Frame::default());
+        let settings = thumbnail().with_layout(layout);
+        let mut frame = Frame::default();
         reference::render(
             &Setup::default().plan(&scene, &camera, &settings, &overlay.map(|it| it.0)),
             &mut frame,

@@ -4,6 +4,8 @@ use gridcast::glam::{DVec2, DVec3};
 use gridcast::render::Settings;
 use gridcast::world::Camera;
 
+use super::picture::Ray3;
+
 /// Pixel coordinates run from the frame's top left corner, so a pixel's centre is at a half.
 #[derive(Clone, Copy, Debug)]
 pub struct Lens {
@@ -20,6 +22,7 @@ impl Lens {
     pub fn new(camera: &Camera, settings: &Settings) -> Self {
         let half_px = DVec2::new(settings.size.width().into(), settings.size.height().into()) / 2.0;
         let focal_for = |fov_deg: f64| half_px.x / (fov_deg / 2.0).to_radians().tan();
+        // The default is 90 degrees at 16:9, widened with the frame up to the limit of 150 degrees.
         let focal_px =
             settings.fov_deg.map_or((half_px.y * 16.0 / 9.0).max(focal_for(150.0)), focal_for);
         let (sin, cos) = camera.angle_deg.to_radians().sin_cos();
@@ -33,30 +36,26 @@ impl Lens {
         }
     }
 
-    /// Cells covered on the map for each cell of depth.
+    /// Returns how far a column's rays go on the map for each cell of depth.
     pub fn direction(&self, x_px: f64) -> DVec2 {
         self.forward + self.right * (x_px - self.centre_px.x) / self.focal_px
     }
 
-    /// Cells climbed for each cell of depth.
+    /// Returns how far a row's rays climb for each cell of depth.
     pub fn slope(&self, y_px: f64) -> f64 {
         (self.centre_px.y - y_px) / self.focal_px
     }
 
-    /// The point of the world that is seen at a depth. `z` is its height.
-    pub fn point(&self, at_px: DVec2, depth: f64) -> DVec3 {
-        (self.position + self.direction(at_px.x) * depth)
-            .extend(self.eye_height + self.slope(at_px.y) * depth)
+    pub fn eye(&self) -> DVec3 {
+        self.position.extend(self.eye_height)
     }
 
-    /// The depth at which a pixel's ray has `value` on an axis; `None` if it never has.
-    pub fn depth_of_plane(&self, at_px: DVec2, axis: usize, value: f64) -> Option<f64> {
-        let speed = self.direction(at_px.x).extend(self.slope(at_px.y));
-        let depth = (value - self.position.extend(self.eye_height)[axis]) / speed[axis];
-        (depth.is_finite() && depth >= 0.0).then_some(depth)
+    /// Returns the 3D ray through a point on the frame.
+    pub fn ray(&self, at_px: DVec2) -> Ray3 {
+        Ray3 { origin: self.eye(), direction: self.direction(at_px.x).extend(self.slope(at_px.y)) }
     }
 
-    /// Where a point of the world appears, in pixels.
+    /// Returns where a point of the world appears, in pixels.
     pub fn project(&self, point: DVec3) -> DVec2 {
         let offset = point.truncate() - self.position;
         let aside = DVec2::new(offset.dot(self.right), self.eye_height - point.z);

@@ -1,6 +1,7 @@
-//! What the casters should find, worked out in other ways than theirs and with none of their code.
+//! Test oracles: independent answers to what the renderer should find and draw.
 //!
-//! Backends that agree may all be wrong alike. These are what they are wrong or right against.
+//! Backends that agree with each other may all be wrong alike. So these use other algorithms than
+//! the renderer does, and none of its code.
 
 pub mod lens;
 pub mod picture;

@@ -64,9 +64,10 @@ impl Ray {
 
     /// Whether the ray enters `cell` through the face that lies across `axis`.
     fn enters(&self, cell: [i32; 2], axis: usize) -> Option<Crossing> {
-        let (origin_q16, direction_q28) =
-            (self.origin_q16.map(i128::from), self.direction_q28.map(i128::from));
-        let (speed_q28, is_backwards) = (direction_q28[axis].abs(), direction_q28[axis] < 0);
+        let origin_q16 = self.origin_q16.map(i128::from);
+        let direction_q28 = self.direction_q28.map(i128::from);
+        let speed_q28 = direction_q28[axis].abs();
+        let is_backwards = direction_q28[axis] < 0;
         let plane_q16 = (i128::from(cell[axis]) + i128::from(is_backwards)) * CELL_Q16;
         let gap_q16 = (plane_q16 - origin_q16[axis]) * direction_q28[axis].signum();
         // A point on a grid line belongs to the cell east or south of it.

@@ -1,0 +1,194 @@
+//! Seeded random scenes against the picture oracle, and checks that the oracle can fail.
+
+use fastrand::Rng;
+use gridcast::glam::DVec2;
+use gridcast::render::Settings;
+use gridcast::world::{
+    Atmosphere, Axis, Camera, Face, Rgb, Scene, Shape, Sprite, Texture, TextureId, Tile,
+};
+use libtest_mimic::Trial;
+
+use super::check_with;
+use crate::harness::assert_checked;
+use crate::oracle::picture::{Comparison, Tracer, solids_of};
+use crate::support::{LevelBuilder, ROOM, between, nearest, render, with_alpha};
+
+const SCENES: u64 = 40;
+const CAMERAS_PER_SCENE: u32 = 4;
+
+pub fn trials() -> Vec<Trial> {
+    trials![seeded_scenes_match_the_oracle, the_oracle_refuses_a_slightly_different_frame]
+}
+
+fn seeded_scenes_match_the_oracle() {
+    let mut compared_px = [0; Palette::KINDS.len()];
+    for seed in 0..SCENES {
+        println!("seed {seed}");
+        let mut rng = Rng::with_seed(seed);
+        let palette = Palette::new(&mut rng);
+        let scene = random_scene(&mut rng, &palette);
+        for _ in 0..CAMERAS_PER_SCENE {
+            let camera = random_camera(&mut rng, &scene);
+            let coverage = check_with(&scene, &camera, &random_settings(&mut rng, &scene));
+            for (count, texture) in compared_px.iter_mut().zip(palette.one_of_each_kind()) {
+                *count += coverage.showing(&[texture]);
+            }
+        }
+    }
+    for (count, kind) in compared_px.into_iter().zip(Palette::KINDS) {
+        assert_checked(count, 5000, &format!("pixels of {kind}"));
+    }
+}
+
+fn the_oracle_refuses_a_slightly_different_frame() {
+    let scene = LevelBuilder::new().scene(ROOM, &[]);
+    let solids = solids_of(&scene);
+    let camera = Camera::new(5.3, 3.4, 25.0);
+    let settings = nearest(160, 90);
+    let tracer = Tracer::new(&scene, &solids, &camera, &settings);
+    let matches = |drawn_from: Camera| {
+        Comparison::new(&render(&scene, &drawn_from, &settings), &tracer).mismatches.is_empty()
+    };
+    assert!(matches(camera));
+    // Each of these moves some edge by about half a pixel.
+    assert!(!matches(camera.with_angle_deg(25.3)));
+    assert!(!matches(camera.with_pitch_deg(0.3)));
+    assert!(!matches(camera.with_eye_height(0.51)));
+    assert!(!matches(camera.with_position(DVec2::new(5.3, 3.41))));
+}
+
+/// The textures of one random scene.
+struct Palette {
+    builder: LevelBuilder,
+    other_flat: TextureId,
+    sky: TextureId,
+    pane: TextureId,
+    sprite: TextureId,
+}
+
+impl Palette {
+    const KINDS: [&str; 10] = [
+        "floors",
+        "ceilings",
+        "other floors and ceilings",
+        "walls",
+        "doors",
+        "jambs",
+        "pushwalls",
+        "the sky",
+        "panes",
+        "sprites",
+    ];
+
+    fn new(rng: &mut Rng) -> Self {
+        const OPAQUE: &[u8] = &[255];
+        const MASKED: &[u8] = &[0, 0, 90, 255];
+        let mut builder = LevelBuilder::of(|_, _| random_texture(rng, OPAQUE, 1));
+        Self {
+            other_flat: builder.add(random_texture(rng, OPAQUE, 1)),
+            sky: builder.add(random_texture(rng, OPAQUE, 1)),
+            pane: builder.add(random_texture(rng, MASKED, 1)),
+            sprite: builder.add(random_texture(rng, MASKED, 8)),
+            builder,
+        }
+    }
+
+    /// Returns the textures in the order of [`Self::KINDS`].
+    fn one_of_each_kind(&self) -> [TextureId; 10] {
+        let LevelBuilder { floor, ceiling, wall, door, jamb, pushwall, .. } = self.builder;
+        let Self { other_flat, sky, pane, sprite, .. } = *self;
+        [floor, ceiling, other_flat, wall, door, jamb, pushwall, sky, pane, sprite]
+    }
+}
+
+fn random_colour(rng: &mut Rng) -> Rgb {
+    [rng.u8(..), rng.u8(..), rng.u8(..)]
+}
+
+/// Returns noise with two frames. It has few texels, so that most pixels lie on no edge, and it is
+/// no wider than it is tall, so that a sprite of it is at most one cell wide.
+fn random_texture(rng: &mut Rng, alphas: &[u8], views: u32) -> Texture {
+    const FRAMES: u32 = 2;
+    let height = rng.u32(2..=4);
+    let sheet_width = FRAMES * rng.u32(2..=height);
+    let sheet_height = views * height;
+    let texels: Vec<_> = (0..sheet_width * sheet_height)
+        .map(|_| with_alpha(random_colour(rng), *rng.choice(alphas).unwrap()))
+        .collect();
+    let texel_at = |x, y| texels[(y * sheet_width + x) as usize];
+    Texture::from_sheet(sheet_width, sheet_height, FRAMES, views, texel_at).unwrap().animated(9)
+}
+
+/// Returns a small map that may be open at its edges, with its doors and pushwalls part way along.
+fn random_scene(rng: &mut Rng, palette: &Palette) -> Scene {
+    let builder = &palette.builder;
+    let legend = [
+        ('o', Tile::open(builder.floor, None)),
+        ('f', Tile::open(palette.other_flat, Some(palette.other_flat))),
+        ('x', builder.ground().with(Shape::Pane(Axis::X), 3, palette.pane)),
+        ('y', Tile::open(builder.floor, None).with(Shape::Pane(Axis::Y), 3, palette.pane)),
+    ];
+    // A key is repeated to make its tile more common.
+    let keys = b"........ooooooofff####PXYxy";
+    let width = rng.usize(4..10);
+    let rows: Vec<String> = (0..rng.usize(4..10))
+        .map(|_| (0..width).map(|_| char::from(*rng.choice(keys).unwrap())).collect())
+        .collect();
+    let mut level = builder.level(&rows, &legend);
+
+    // The sprites stay within the map and the height of a wall, where they are clipped correctly.
+    for _ in 0..rng.u32(4..16) {
+        let position = random_point(rng, level.size().as_dvec2(), 0.5);
+        let scale = between(rng, 0.2, 1.0);
+        let sprite = Sprite::new(position.x, position.y, palette.sprite)
+            .with_scale(scale)
+            .with_lift(between(rng, 0.0, 1.0 - scale))
+            .with_angle_deg(between(rng, 0.0, 360.0))
+            .with_frame(rng.bool().then(|| rng.u32(..2)))
+            .with_visible(rng.u32(..5) > 0);
+        level.sprites.push(sprite);
+    }
+    // The oracle's tolerance covers the rounding of fog or of side shade. Both together can lose
+    // slightly more, so a scene has only one of them.
+    let atmosphere = match rng.u32(..3) {
+        0 => Atmosphere::default().with_side_shade(between(rng, 0.4, 1.0)),
+        1 => level.atmosphere.with_fog_distance(Some(between(rng, 6.0, 40.0))),
+        _ => level.atmosphere,
+    };
+    level.atmosphere = atmosphere
+        .with_fog_colour(random_colour(rng))
+        .with_sky((rng.u32(..4) > 0).then_some(palette.sky));
+
+    let mut scene = Scene::new(level).unwrap();
+    scene.tick = rng.u32(..1000);
+    for door in 0..scene.doors().len() {
+        scene.set_door(door, between(rng, -0.3, 1.1));
+    }
+    for pushwall in 0..scene.pushwalls().len() {
+        // A pushwall whose way is blocked stays at home, which is worth drawing too.
+        scene.set_pushwall(pushwall, rng.choice(Face::ALL).unwrap(), between(rng, 0.0, 1.5));
+    }
+    scene
+}
+
+fn random_point(rng: &mut Rng, map_size: DVec2, margin: f64) -> DVec2 {
+    DVec2::new(between(rng, margin, map_size.x - margin), between(rng, margin, map_size.y - margin))
+}
+
+/// Returns a camera anywhere on the map, which may be inside a wall. The renderer rounds a camera's
+/// place to fixed point, so this one's is a multiple of 1/256, which needs no rounding.
+fn random_camera(rng: &mut Rng, scene: &Scene) -> Camera {
+    let position = random_point(rng, scene.level().size().as_dvec2(), 0.01);
+    let position = (position * 256.0).round() / 256.0;
+    Camera::new(position.x, position.y, between(rng, 0.0, 360.0))
+        .with_pitch_deg(between(rng, -20.0, 20.0))
+        .with_eye_height(f64::from(rng.u32(32..=224)) / 256.0)
+}
+
+fn random_settings(rng: &mut Rng, scene: &Scene) -> Settings {
+    // A view distance brings fog with it.
+    let may_have_fog = scene.level().atmosphere.side_shade == 1.0;
+    nearest(rng.u32(96..=128), rng.u32(54..=72))
+        .with_fov_deg(rng.bool().then(|| between(rng, 40.0, 110.0)))
+        .with_view_distance((may_have_fog && rng.u32(..3) == 0).then(|| between(rng, 3.0, 8.0)))
+}

@@ -1,0 +1,118 @@
+//! Finding the surfaces along the 3D ray of a point on the frame, from near to far.
+
+use gridcast::glam::DVec2;
+use gridcast::render::Settings;
+use gridcast::world::{Camera, Scene};
+
+use super::culling::TileCuller;
+use super::geometry::{Ray3, Side};
+use super::quads::{Quad, quads_of};
+use super::solids::Solid;
+use crate::oracle::lens::Lens;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Surface<'a> {
+    Solid(&'a Solid, Side),
+    Sprite(&'a Quad),
+}
+
+/// A point at which a ray meets a surface.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit<'a> {
+    pub depth: f64,
+    pub surface: Surface<'a>,
+    /// The texture coordinates, before they wrap.
+    pub uv: DVec2,
+}
+
+impl Hit<'_> {
+    pub fn is_sprite(&self) -> bool {
+        matches!(self.surface, Surface::Sprite(_))
+    }
+}
+
+pub struct Tracer<'a> {
+    pub scene: &'a Scene,
+    pub lens: Lens,
+    /// The depth at which rays end.
+    pub view_distance: f64,
+    solids: TileCuller<&'a Solid>,
+    quads: TileCuller<Quad>,
+}
+
+impl<'a> Tracer<'a> {
+    /// Takes the scene's solids from the caller, who can keep them from camera to camera.
+    pub fn new(
+        scene: &'a Scene,
+        solids: &'a [Solid],
+        camera: &Camera,
+        settings: &Settings,
+    ) -> Self {
+        let lens = Lens::new(camera, settings);
+        let solids = solids.iter().map(|solid| (solid, solid.bounds));
+        let quads = quads_of(scene, &lens).into_iter().map(|quad| (quad, quad.bounds()));
+        Self {
+            scene,
+            lens,
+            view_distance: settings.view_distance.unwrap_or(f64::INFINITY),
+            solids: TileCuller::new(lens, settings.size, solids),
+            quads: TileCuller::new(lens, settings.size, quads),
+        }
+    }
+
+    /// Returns every hit from near to far, up to and including the first opaque one.
+    pub fn trace(&self, at_px: DVec2) -> Vec<Hit<'_>> {
+        let opaque = self.nearest_opaque_hit(at_px);
+        let max_depth = opaque.map_or(self.view_distance, |hit| hit.depth);
+        let mut hits = self.masked_hits(at_px, max_depth);
+        hits.extend(opaque);
+        hits
+    }
+
+    /// Returns the nearest hit that no light passes through.
+    pub fn nearest_opaque_hit(&self, at_px: DVec2) -> Option<Hit<'a>> {
+        let ray = self.lens.ray(at_px);
+        let mut nearest = None;
+        let mut nearest_depth = self.view_distance;
+        for candidate in self.solids.candidates(at_px) {
+            if candidate.min_depth > nearest_depth {
+                break;
+            }
+            if !candidate.object.is_masked
+                && let Some(hit) = intersect_solid(&ray, candidate.object)
+                && hit.depth < nearest_depth
+            {
+                nearest = Some(hit);
+                nearest_depth = hit.depth;
+            }
+        }
+        nearest
+    }
+
+    /// Returns the hits on sprites and masked solids up to a depth, from near to far.
+    pub fn masked_hits(&self, at_px: DVec2, max_depth: f64) -> Vec<Hit<'_>> {
+        let ray = self.lens.ray(at_px);
+        let mut hits = Vec::new();
+        for candidate in self.quads.candidates(at_px) {
+            let quad = &candidate.object;
+            if let Some(uv) = quad.intersect(&ray) {
+                hits.push(Hit { depth: quad.depth, surface: Surface::Sprite(quad), uv });
+            }
+        }
+        for candidate in self.solids.candidates(at_px) {
+            if candidate.object.is_masked {
+                hits.extend(intersect_solid(&ray, candidate.object));
+            }
+        }
+        hits.retain(|hit| hit.depth <= max_depth && hit.depth < self.view_distance);
+        // The sort is stable, so a sprite at the very depth of a pane hangs in front of it.
+        hits.sort_by(|a, b| a.depth.total_cmp(&b.depth));
+        hits
+    }
+}
+
+fn intersect_solid<'a>(ray: &Ray3, solid: &'a Solid) -> Option<Hit<'a>> {
+    let (depth, side) = solid.bounds.intersect(ray)?;
+    let uv = solid.uv(side, ray.point_at(depth));
+    Some(Hit { depth, surface: Surface::Solid(solid, side), uv })
+}
