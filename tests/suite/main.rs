@@ -18,6 +18,7 @@ mod features;
 mod oracle;
 mod parity;
 mod pictures;
+mod released;
 mod support;
 #[cfg(target_os = "linux")]
 mod terminal;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
         features::trials,
         parity::trials,
         cli::trials,
+        released::trials,
         window::trials,
         #[cfg(target_os = "linux")]
         terminal::trials,

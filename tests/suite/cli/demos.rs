@@ -44,7 +44,8 @@ fn a_demo_is_checked_and_a_bad_one_named() {
 }
 
 fn frames_are_exported_as_pictures_or_video() {
-    let (dir, frames) = (dir(), TICKS / 35);
+    let dir = dir();
+    let frames = TICKS / 35;
     let command = "replay a.demo --backend cpu --size 33x19 --fps 2 --frames-to";
     dir.run(&format!("{command} out"), 0);
     assert_eq!(fs::read_dir(dir.path("out")).unwrap().count(), frames);

@@ -11,14 +11,17 @@ use crate::harness::{Missing, assert_checked};
 pub fn trials() -> Vec<Trial> {
     let mut trials = trials![
         a_bad_flag_is_named,
-        no_flag_takes_a_number_that_is_none,
+        no_flag_takes_nan_infinity_or_a_huge_number,
         a_bad_level_is_shown_at_its_line,
         an_unwritable_output_is_named,
         a_failed_render_leaves_an_earlier_picture_alone,
         no_output_replaces_a_level,
         without_an_adapter_only_the_gpu_is_refused,
     ];
-    trials.extend(trials![needs needs_linux; with_no_display_or_terminal_one_frame_is_printed, a_closed_pipe_is_no_failure_and_a_full_disk_is]);
+    trials.extend(trials![needs needs_linux;
+        with_no_display_or_terminal_one_frame_is_printed,
+        a_closed_pipe_is_no_failure_and_a_full_disk_is,
+    ]);
     trials
 }
 
@@ -80,7 +83,7 @@ fn a_bad_level_is_shown_at_its_line() {
 
 fn an_unwritable_output_is_named() {
     let dir = TestDir::new();
-    // Permissions would not stop root.
+    // These outputs cannot be written even by root, whom permissions would not stop.
     fs::create_dir(dir.path("folder.png")).unwrap();
     for output in ["absent/out.png", "cellar.txt/out.png", "folder.png"] {
         dir.assert_fails(
@@ -155,8 +158,9 @@ fn a_closed_pipe_is_no_failure_and_a_full_disk_is() {
 }
 
 /// The flags are read from `--help`, so a new one is covered too.
-fn no_flag_takes_a_number_that_is_none() {
-    let (dir, mut tried) = (TestDir::without_drivers(), 0);
+fn no_flag_takes_nan_infinity_or_a_huge_number() {
+    let dir = TestDir::without_drivers();
+    let mut tried = 0;
     for command in
         ["play", "render -o a.png", "cast", "compare", "bench", "replay a.demo --frames-to a"]
     {

@@ -15,7 +15,9 @@ use libtest_mimic::Trial;
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// Walls 1 to 3 around a start at 1.5, 2.5 that faces east.
+pub use self::samples::{needs_samples, samples_folder};
+
+/// A small level: walls 1 to 3 around a start at 1.5, 2.5 that faces east.
 pub const CELLAR: &str = "11111\n1...1\n1E..2\n1...1\n11311\n";
 
 pub fn trials() -> Vec<Trial> {
@@ -30,7 +32,7 @@ pub fn trials() -> Vec<Trial> {
     groups.into_iter().flat_map(|group| group()).collect()
 }
 
-/// A folder for the program to work in, which holds `cellar.txt`.
+/// A temporary folder for the program to work in, which holds `cellar.txt`.
 pub struct TestDir {
     folder: TempDir,
     has_drivers: bool,
@@ -49,7 +51,7 @@ impl TestDir {
         dir
     }
 
-    /// As on a machine with no GPU driver at all.
+    /// Creates a folder in which the program runs as on a machine with no GPU driver at all.
     pub fn without_drivers() -> Self {
         Self { has_drivers: false, ..Self::new() }
     }
@@ -78,7 +80,7 @@ impl TestDir {
         self.write(name, &text.replace(old, new));
     }
 
-    /// The program with its arguments, which are split as a shell would, and with no display.
+    /// Returns a command that runs the program with no display. `arguments` are split as by a shell.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gridcast"));
         command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path());
@@ -103,7 +105,7 @@ impl TestDir {
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
         assert_eq!(output.status.code(), Some(status), "gridcast {arguments}\n{stdout}{stderr}");
-        // Mesa's own complaint begins as ours do.
+        // Mesa's complaint about XDG_RUNTIME_DIR starts with `error:` too, and is not the program's.
         let is_error = |line: &str| line.starts_with("error:") && !line.contains("XDG_RUNTIME_DIR");
         assert!(status != 0 || !stderr.lines().any(is_error), "gridcast {arguments}\n{stderr}");
         Output { stdout, stderr }
@@ -127,7 +129,7 @@ impl TestDir {
 
 /// Asserts the fields that `expected` has. A report may have more.
 #[track_caller]
-fn assert_has(report: &Value, expected: Value) {
+pub fn assert_has(report: &Value, expected: Value) {
     for (key, value) in expected.as_object().unwrap() {
         assert_eq!(report.get(key), Some(value), "`{key}` of {report}");
     }

@@ -82,7 +82,8 @@ fn cast_lists_each_column() {
 fn render_honours_each_flag() {
     let dir = TestDir::new();
     let level = formats::load(&Disk, &dir.path("cellar.txt"), &Default::default()).unwrap().level;
-    let (start, scene) = (level.start, Scene::new(level).unwrap());
+    let start = level.start;
+    let scene = Scene::new(level).unwrap();
     let moved = Camera::new(2.2, 1.4, -300.0).with_pitch_deg(-10.0).with_eye_height(0.3);
     let usual = nearest(97, 55).with_filter(Filter::Mip);
     for (flags, camera, settings) in [
@@ -151,7 +152,7 @@ fn compare_counts_what_it_checked() {
     );
 }
 
-/// The row of a backend, whose times must be in order.
+/// Returns the row of a backend, and asserts that its minimum, median and p99 are in order.
 #[track_caller]
 fn row<'a>(report: &'a Value, backend: &str) -> &'a Value {
     let row = report["rows"].as_array().unwrap().iter().find(|row| row["backend"] == backend);

@@ -10,7 +10,7 @@ use super::{TestDir, assert_has};
 use crate::harness::{Missing, trial};
 use crate::parity::needs_adapter;
 
-/// Each with its width, height and walls.
+/// Each sample's path, with its width, height and walls.
 const SAMPLES: [(&str, [u32; 3]); 14] = [
     ("movingai/Berlin_0_1024.map", [1024, 1024, 253_828]),
     ("movingai/Paris_1_256.map", [256, 256, 18_296]),
@@ -51,12 +51,12 @@ pub fn trials() -> Vec<Trial> {
     trials
 }
 
-fn folder() -> Option<PathBuf> {
+pub fn samples_folder() -> Option<PathBuf> {
     env::var_os("GRIDCAST_SAMPLES").filter(|it| !it.is_empty()).map(PathBuf::from)
 }
 
-fn needs_samples() -> Result<(), Missing> {
-    match folder() {
+pub fn needs_samples() -> Result<(), Missing> {
+    match samples_folder() {
         None => Err(Missing::Option("GRIDCAST_SAMPLES names no folder of sample levels")),
         Some(folder) if folder.is_dir() => Ok(()),
         Some(_) => Err(Missing::Package("the folder in GRIDCAST_SAMPLES does not exist")),
@@ -64,12 +64,13 @@ fn needs_samples() -> Result<(), Missing> {
 }
 
 fn quoted_path(name: &str) -> String {
-    let path = fs::canonicalize(folder().unwrap().join(name)).unwrap();
+    let path = fs::canonicalize(samples_folder().unwrap().join(name)).unwrap();
     shlex::try_quote(path.to_str().unwrap()).unwrap().into_owned()
 }
 
 fn reads_and_converts(name: &str, [width, height, walls]: [u32; 3]) {
-    let (dir, level) = (TestDir::new(), quoted_path(name));
+    let dir = TestDir::new();
+    let level = quoted_path(name);
     let report = dir.json(&format!("info {level}"));
     assert_has(&report, json!({ "width": width, "height": height, "walls": walls }));
 
@@ -82,11 +83,12 @@ fn reads_and_converts(name: &str, [width, height, walls]: [u32; 3]) {
 }
 
 fn every_cub3d_scene_gets_its_authors_verdict() {
-    let (dir, mut scenes) = (TestDir::new(), 0);
+    let dir = TestDir::new();
+    let mut scenes = 0;
     for (maps, status) in
         [("jotavare/maps/valid", 0), ("jotavare/maps/invalid", 2), ("osman-selim-yalcin/maps", 0)]
     {
-        for file in fs::read_dir(folder().unwrap().join("cub3d").join(maps)).unwrap() {
+        for file in fs::read_dir(samples_folder().unwrap().join("cub3d").join(maps)).unwrap() {
             let name = file.unwrap().file_name().into_string().unwrap();
             let output =
                 dir.run(&format!("info {}", quoted_path(&format!("cub3d/{maps}/{name}"))), status);
@@ -113,7 +115,8 @@ fn every_cub3d_scene_gets_its_authors_verdict() {
 }
 
 fn a_game_lists_its_maps_and_counts_enemies_by_difficulty() {
-    let (dir, game) = (TestDir::new(), quoted_path("wolf3d/GAMEMAPS.WL1"));
+    let dir = TestDir::new();
+    let game = quoted_path("wolf3d/GAMEMAPS.WL1");
     let report = dir.json(&format!("info {game} --map 1"));
     assert_has(&report, json!({ "format": "wolf3d", "doors": 47, "pushwalls": 4, "enemies": 82 }));
     assert_eq!(report["maps"][9], json!({ "map": 9, "name": "Wolf1 Secret" }));
@@ -122,13 +125,14 @@ fn a_game_lists_its_maps_and_counts_enemies_by_difficulty() {
 }
 
 fn a_map_with_no_open_cell_renders_but_refuses_to_play() {
-    let (dir, level) = (TestDir::new(), quoted_path("tiled/tiled_flipped.tmx"));
+    let dir = TestDir::new();
+    let level = quoted_path("tiled/tiled_flipped.tmx");
     dir.run(&format!("render {level} --size 8x8 --backend cpu -o a.png"), 0);
     dir.assert_fails(&format!("play {level}"), 2, "no open cell");
 }
 
 fn backends_agree(name: &str) {
-    // One filter and one view, since each takes a software driver seconds to compile.
+    // The flags fix the filter and the view, since a software driver takes seconds to compile each.
     let flags = "--size 160x90 --frames 25 --filter mip --shading textured --view 3d";
     let report = TestDir::new().json(&format!("compare {} {flags}", quoted_path(name)));
     assert_has(&report, json!({ "frames": 25, "differing_pixels": 0, "differing_columns": 0 }));

@@ -15,16 +15,13 @@ fn a_square_wall_is_twice_as_many_characters_across_as_down() {
     let printed =
         TestDir::new().run("render cellar.txt --fov 90 --size 100x30 --backend cpu -o -", 0).stdout;
     let rows: Vec<&str> = printed.lines().collect();
-    let wall = rows.iter().enumerate().filter(|(_, row)| row.contains('2'));
-    assert!(
-        wall.map(|(y, row)| (y, row.find('2'), row.matches('2').count())).eq((10..20).map(|y| (
-            y,
-            Some(40),
-            20
-        ))),
-        "{printed}"
-    );
-    assert_eq!((&rows[0][45..55], &rows[29][45..55]), ("          ", ".........."));
+    for (y, row) in rows.iter().enumerate() {
+        let wall_columns = row.match_indices('2').map(|(x, _)| x);
+        let expected = if (10..20).contains(&y) { 40..60 } else { 0..0 };
+        assert!(wall_columns.eq(expected), "row {y} of\n{printed}");
+    }
+    assert_eq!(&rows[0][45..55], "          ");
+    assert_eq!(&rows[29][45..55], "..........");
 }
 
 fn a_levels_name_stays_text() {
