@@ -1,28 +1,74 @@
-//! Draws into a device and a texture of the caller's, and then a pass of the caller's own over
-//! that: a beam across the room, which walls hide by their depth. Saves `own_device.png`.
+//! Uses gridcast inside a program that has its own wgpu device, and saves `own_device.png`.
+//!
+//! gridcast draws a frame into the program's texture. A compute pass of the program's own then
+//! draws a beam across the room, and uses each column's depth to hide the beam behind walls.
 
-use gridcast::formats::{Disk, load};
+use std::error::Error;
+use std::path::Path;
+
+use gridcast::formats::{Disk, Options, load};
 use gridcast::render::gpu::{Kernel, Presenter, Renderer, Shaders};
 use gridcast::render::{Settings, Setup, Size};
 use gridcast::wgpu;
 use gridcast::world::Scene;
 use pollster::block_on;
 
+/// A multiple of 64, so that workgroups fill the width and rows can be copied with no padding.
 const WIDTH: u32 = 640;
 const HEIGHT: u32 = 360;
-const BEAM: &str = "
+const BYTES_PER_PIXEL: u32 = 4;
+
+/// Paints two rows magenta in each column whose wall is more than six cells away.
+/// `GridcastColumn` and `gridcast_depth` come from [`Renderer::COLUMN_WGSL`].
+const BEAM_WGSL: &str = "
+    const BEAM_DEPTH_CELLS = 6.0;
+    const BEAM_TOP_ROW = 190u;
+
     @group(0) @binding(0) var<storage> columns: array<GridcastColumn>;
     @group(0) @binding(1) var picture: texture_storage_2d<rgba8unorm, write>;
-    @compute @workgroup_size(64, 2) fn main(@builtin(global_invocation_id) id: vec3u) {
-        if gridcast_depth(columns[id.x]) > 6 {
-            textureStore(picture, id.xy + vec2(0, 190), vec4(1, 0, 1, 1));
+
+    @compute @workgroup_size(64, 2)
+    fn main(@builtin(global_invocation_id) id: vec3u) {
+        if gridcast_depth(columns[id.x]) > BEAM_DEPTH_CELLS {
+            textureStore(picture, vec2(id.x, BEAM_TOP_ROW + id.y), vec4(1, 0, 1, 1));
         }
     }";
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> Result<(), Box<dyn Error>> {
+    // The program owns the device, the target texture and the command encoder.
     let adapter = block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
     let (device, queue) = block_on(adapter.request_device(&Default::default()))?;
-    let target = device.create_texture(&wgpu::TextureDescriptor {
+    let target = create_target(&device);
+    let mut encoder = device.create_command_encoder(&Default::default());
+
+    let level = load(&Disk, Path::new("builtin:showcase"), &Options::default())?.level;
+    let camera = level.start;
+    let scene = Scene::new(level)?;
+    let settings = Settings::new(Size::new(WIDTH, HEIGHT)?);
+
+    // The renderer draws into a texture of its own, and the presenter copies that to the target.
+    // Both only record into the encoder, so the program decides when to submit.
+    let mut setup = Setup::default();
+    let mut renderer = Renderer::new(&device);
+    let mut presenter = block_on(Presenter::new(&device, target.format(), &Shaders::default()))?;
+    let plan = setup.plan(&scene, &camera, &settings, &[]);
+    renderer.record(&mut encoder, &plan, Kernel::default())?;
+    presenter.record(&mut encoder, renderer.texture(), &target);
+
+    draw_beam(&device, &mut encoder, renderer.columns(), &target);
+
+    let bytes = submit_and_read_back(&device, &queue, encoder, &target)?;
+    let pixels = bytes.chunks(BYTES_PER_PIXEL as usize);
+    let beam_columns = pixels.filter(|pixel| *pixel == [255, 0, 255, 255]).count() / 2;
+    println!("the beam shows in {beam_columns} of {WIDTH} columns");
+    assert!(beam_columns > 0 && beam_columns < WIDTH as usize, "walls should hide a part of it");
+    image::save_buffer("own_device.png", &bytes, WIDTH, HEIGHT, image::ColorType::Rgba8)?;
+    Ok(())
+}
+
+/// Creates a texture that the presenter can draw to, the beam can write to, and a copy can read.
+fn create_target(device: &wgpu::Device) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: WIDTH, height: HEIGHT, depth_or_array_layers: 1 },
         mip_level_count: 1,
@@ -34,33 +80,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[],
         texture_binding_view_dimension: None,
-    });
-    let mut encoder = device.create_command_encoder(&Default::default());
-
-    // gridcast's part: it borrows the device, and records into the encoder.
-    let scene = Scene::new(load(&Disk, "builtin:showcase".as_ref(), &Default::default())?.level)?;
-    let (mut setup, mut renderer) = (Setup::default(), Renderer::new(&device));
-    let mut presenter = block_on(Presenter::new(&device, target.format(), &Shaders::default()))?;
-    let plan =
-        setup.plan(&scene, &scene.level().start, &Settings::new(Size::new(WIDTH, HEIGHT)?), &[]);
-    renderer.record(&mut encoder, &plan, Kernel::default())?;
-    presenter.record(&mut encoder, renderer.texture(), &target);
-
-    draw_beam(&device, &mut encoder, renderer.columns(), &target);
-    let pixels = read_back(&device, &queue, encoder, &target)?;
-    let beam = pixels.chunks(4).filter(|pixel| *pixel == [255, 0, 255, 255]).count() / 2;
-    println!("the beam shows in {beam} of {WIDTH} columns");
-    assert!(beam > 0 && beam < WIDTH as usize);
-    Ok(image::save_buffer("own_device.png", &pixels, WIDTH, HEIGHT, image::ColorType::Rgba8)?)
+    })
 }
 
+/// Records the program's own pass, which reads gridcast's buffer of columns.
 fn draw_beam(
     device: &wgpu::Device,
     encoder: &mut wgpu::CommandEncoder,
     columns: &wgpu::Buffer,
     target: &wgpu::Texture,
 ) {
-    let source = wgpu::ShaderSource::Wgsl([Renderer::COLUMN_WGSL, BEAM].concat().into());
+    let source = wgpu::ShaderSource::Wgsl([Renderer::COLUMN_WGSL, BEAM_WGSL].concat().into());
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: None,
@@ -86,20 +116,23 @@ fn draw_beam(
     pass.dispatch_workgroups(WIDTH / 64, 1, 1);
 }
 
-fn read_back(
+/// Submits all that was recorded, waits for it, and returns the target's RGBA bytes.
+fn submit_and_read_back(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
     mut encoder: wgpu::CommandEncoder,
     target: &wgpu::Texture,
-) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+) -> Result<Vec<u8>, Box<dyn Error>> {
     let buffer = device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
-        size: (4 * WIDTH * HEIGHT).into(),
+        size: (BYTES_PER_PIXEL * WIDTH * HEIGHT).into(),
         usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
         mapped_at_creation: false,
     });
-    let layout =
-        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * WIDTH), ..Default::default() };
+    let layout = wgpu::TexelCopyBufferLayout {
+        bytes_per_row: Some(BYTES_PER_PIXEL * WIDTH),
+        ..Default::default()
+    };
     let copy = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
     encoder.copy_texture_to_buffer(target.as_image_copy(), copy, target.size());
     encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);

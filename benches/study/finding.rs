@@ -1,4 +1,7 @@
-//! Four ways to find a wall, each timed and checked against the oracle.
+//! Four ways to find the wall that a ray hits, each timed and checked against the exact oracle.
+//!
+//! Three are the usual ones in `f32`: ray marching, a pass for each set of grid lines, and the DDA.
+//! The fourth is this crate's DDA in integers.
 
 use std::hint::black_box;
 
@@ -6,7 +9,7 @@ use criterion::Criterion;
 use gridcast::bench::Case;
 use gridcast::glam::{I64Vec2, IVec2, Vec2};
 use gridcast::render::{Depths, Filter, Scan, Setup, reference};
-use gridcast::world::Camera;
+use gridcast::world::{Camera, Level, Scene};
 
 use crate::oracle::Ray;
 use crate::timing::{FRAMES, settings, time};
@@ -14,80 +17,91 @@ use crate::timing::{FRAMES, settings, time};
 /// An odd number, so that the middle ray goes exactly where the camera looks.
 const COLUMNS: u32 = 1921;
 const FOV_DEG: f64 = 90.0;
+/// The side of the plain level's map, in cells.
 const SIDE: i32 = 64;
+/// No component of a direction counts as less than this, so that its reciprocal is finite.
+const MIN_DIRECTION: f32 = 1e-9;
 
-/// A cell, the axis that was crossed to enter it, and the depth there.
-type Found = (IVec2, usize, f32);
-type Method = fn(&Walls, Vec2, Vec2) -> Found;
+#[derive(Clone, Copy)]
+struct FloatRay {
+    origin: Vec2,
+    direction: Vec2,
+}
 
+impl FloatRay {
+    fn new(ray: &Ray) -> Self {
+        Self {
+            origin: I64Vec2::from(ray.origin_q16).as_vec2() / (1 << 16) as f32,
+            direction: I64Vec2::from(ray.direction_q28).as_vec2() / (1 << 28) as f32,
+        }
+    }
+}
+
+struct Hit {
+    cell: IVec2,
+    /// The axis that the ray stepped along to enter the cell.
+    axis: usize,
+    depth: f32,
+}
+
+type Method = fn(&Walls, FloatRay) -> Hit;
+
+/// For each cell, row by row, whether it is solid.
 struct Walls(Vec<bool>);
 
 impl Walls {
-    /// All that lies outside is wall.
-    fn has(&self, cell: IVec2) -> bool {
-        (cell.x | cell.y) as u32 >= SIDE as u32 || self.0[(cell.y * SIDE + cell.x) as usize]
+    /// Every cell outside the map counts as solid, so that each ray ends.
+    fn is_solid(&self, cell: IVec2) -> bool {
+        // `SIDE` is a power of two, so one unsigned comparison tests both ends of both axes.
+        let is_outside = (cell.x | cell.y) as u32 >= SIDE as u32;
+        is_outside || self.0[(cell.y * SIDE + cell.x) as usize]
     }
 }
 
 pub fn run(criterion: &mut Criterion) {
     let case = Case::plain();
-    let cells = || case.scene.level().cells();
-    let walls = Walls(cells().map(|(_, tile)| tile.shape.is_solid()).collect());
-    let list: Vec<[i32; 2]> = cells().filter(|it| walls.has(it.0)).map(|it| it.0.into()).collect();
-
-    let walked: Vec<Camera> = (0..FRAMES).map(|index| case.path.camera(index, FRAMES)).collect();
-    // A player starts in the middle of a cell and square to the grid, where rays graze corners.
-    let squared = walked.iter().zip(0..).map(|(camera, eighths)| {
-        let middle = camera.position.floor() + 0.5;
-        Camera::new(middle.x, middle.y, f64::from(45 * eighths))
-    });
-    let cameras: Vec<Camera> = walked.iter().copied().chain(squared).collect();
+    let level = case.scene.level();
+    let walls = Walls(level.cells().map(|(_, tile)| tile.shape.is_solid()).collect());
+    let cameras = cameras_of(&case);
     let rays: Vec<Vec<Ray>> = cameras.iter().map(rays_of).collect();
-    let report = |name: &str, found: &mut dyn Iterator<Item = (IVec2, usize)>| {
-        let truths = rays.iter().flatten().map(|ray| ray.first_hit(&list).unwrap());
-        let wrong = truths
-            .zip(found)
-            .filter(|(truth, found)| (truth.cell.into(), truth.face / 2) != *found);
-        println!(
-            "wrong hits of {name}: {} in {}\n",
-            wrong.count(),
-            cameras.len() * COLUMNS as usize
-        );
-    };
+    let float_rays: Vec<Vec<FloatRay>> =
+        rays.iter().map(|frame| frame.iter().map(FloatRay::new).collect()).collect();
 
-    let floats: Vec<Vec<[Vec2; 2]>> =
-        rays.iter().map(|rays| rays.iter().map(to_floats).collect()).collect();
     let methods: [(&str, Method); 3] =
         [("marching", march), ("two passes", two_passes), ("float DDA", float_dda)];
     for (name, method) in methods {
-        let find = |&[origin, direction]: &[Vec2; 2]| method(&walls, origin, direction);
-        let mut job =
-            |index| floats[index as usize].iter().for_each(|ray| _ = black_box(find(ray)));
+        let mut job = |index: u32| {
+            for &ray in &float_rays[index as usize] {
+                black_box(method(&walls, ray));
+            }
+        };
         if time(criterion, "finding", name, &mut job) {
-            report(
-                name,
-                &mut floats.iter().flatten().map(find).map(|(cell, axis, _)| (cell, axis)),
-            );
+            let hits = float_rays.iter().flatten().map(|&ray| method(&walls, ray));
+            report_wrong_hits(name, level, &rays, hits);
         }
     }
 
     let mut depths = Depths::default();
-    let mut job = |index| {
-        let scan = Scan::new(&case.scene, &cameras[index as usize..][..1], COLUMNS, FOV_DEG);
-        reference::scan(&scan.unwrap(), &mut depths);
+    let mut job = |index: u32| {
+        let camera = cameras[index as usize];
+        let scan = Scan::new(&case.scene, &[camera], COLUMNS, FOV_DEG).unwrap();
+        reference::scan(&scan, &mut depths);
     };
     if time(criterion, "finding", "integer DDA", &mut job) {
-        let mut settings = settings(COLUMNS, 1, Filter::Nearest);
-        settings.fov_deg = Some(FOV_DEG);
-        let hits_of = |camera| {
-            let hits = reference::cast(&Setup::default().plan(&case.scene, camera, &settings, &[]));
-            Vec::from_iter(hits.iter(&case.scene).map(|hit| hit.wall.unwrap()))
-        };
-        report(
-            "integer DDA",
-            &mut cameras.iter().flat_map(hits_of).map(|hit| (hit.cell, hit.face as usize / 2)),
-        );
+        let hits = cameras.iter().flat_map(|camera| integer_hits(&case.scene, camera));
+        report_wrong_hits("integer DDA", level, &rays, hits);
     }
+}
+
+/// Returns the cameras of the walk, which are timed, and then as many that stand as a player
+/// starts: in the middle of a cell and square to the grid, where rays graze corners.
+fn cameras_of(case: &Case) -> Vec<Camera> {
+    let walked = (0..FRAMES).map(|index| case.path.camera(index, FRAMES));
+    let squared = (0..FRAMES).map(|index| {
+        let middle = case.path.camera(index, FRAMES).position.floor() + 0.5;
+        Camera::new(middle.x, middle.y, f64::from(45 * index))
+    });
+    walked.chain(squared).collect()
 }
 
 fn rays_of(camera: &Camera) -> Vec<Ray> {
@@ -96,61 +110,94 @@ fn rays_of(camera: &Camera) -> Vec<Ray> {
     (0..COLUMNS).map(ray).collect()
 }
 
-fn to_floats(ray: &Ray) -> [Vec2; 2] {
-    [(ray.origin_q16, 16), (ray.direction_q28, 28)]
-        .map(|(fixed, bits)| I64Vec2::from(fixed).as_vec2() / (1 << bits) as f32)
+/// Prints how many hits are on another cell or axis than the oracle finds for the same ray.
+fn report_wrong_hits(
+    name: &str,
+    level: &Level,
+    rays: &[Vec<Ray>],
+    hits: impl Iterator<Item = Hit>,
+) {
+    let solid_cells: Vec<[i32; 2]> = level
+        .cells()
+        .filter(|(_, tile)| tile.shape.is_solid())
+        .map(|(cell, _)| cell.into())
+        .collect();
+    let mut wrong = 0;
+    for (ray, hit) in rays.iter().flatten().zip(hits) {
+        let expected = ray.first_hit(&solid_cells).unwrap();
+        if hit.cell != expected.cell.into() || hit.axis != expected.face / 2 {
+            wrong += 1;
+        }
+    }
+    println!("wrong hits of {name}: {wrong} in {}\n", rays.len() * COLUMNS as usize);
 }
 
-/// Looks every hundredth of a cell, and so steps over the tips of corners.
-fn march(walls: &Walls, origin: Vec2, direction: Vec2) -> Found {
-    let (mut before, mut depth) = (origin.as_ivec2(), 0.0);
+fn integer_hits(scene: &Scene, camera: &Camera) -> Vec<Hit> {
+    let settings = settings(COLUMNS, 1, Filter::Nearest).with_fov_deg(Some(FOV_DEG));
+    let columns = reference::cast(&Setup::default().plan(scene, camera, &settings, &[]));
+    let hits = columns.iter(scene).map(|column| {
+        let wall = column.wall.unwrap();
+        Hit { cell: wall.cell, axis: wall.face as usize / 2, depth: column.depth as f32 }
+    });
+    hits.collect()
+}
+
+/// Looks at the map every hundredth of a cell, and so steps over the tips of corners.
+fn march(walls: &Walls, FloatRay { origin, direction }: FloatRay) -> Hit {
+    let mut previous_cell = origin.as_ivec2();
+    let mut depth = 0.0;
     loop {
         depth += 0.01;
         let cell = (origin + direction * depth).as_ivec2();
-        if walls.has(cell) {
-            return (cell, usize::from(cell.x == before.x), depth);
+        if walls.is_solid(cell) {
+            return Hit { cell, axis: usize::from(cell.x == previous_cell.x), depth };
         }
-        before = cell;
+        previous_cell = cell;
     }
 }
 
-/// Follows the vertical grid lines to a wall, then the horizontal ones, and takes the nearer.
-fn two_passes(walls: &Walls, origin: Vec2, direction: Vec2) -> Found {
+/// Follows the vertical grid lines to a wall, then the horizontal ones, and takes the nearer hit.
+fn two_passes(walls: &Walls, FloatRay { origin, direction }: FloatRay) -> Hit {
     let pass = |axis: usize| {
-        let (sign, depth_step) =
-            (direction[axis].signum(), direction[axis].abs().max(1e-9).recip());
+        let sign = direction[axis].signum();
+        let depth_step = direction[axis].abs().max(MIN_DIRECTION).recip();
         let gap = if sign < 0.0 { origin[axis].fract() } else { 1.0 - origin[axis].fract() };
-        let (mut cell, mut depth) = (origin.as_ivec2(), gap * depth_step);
+        let mut cell = origin.as_ivec2();
+        let mut depth = gap * depth_step;
         loop {
             cell[axis] += sign as i32;
             cell[1 - axis] = (origin[1 - axis] + direction[1 - axis] * depth) as i32;
-            if walls.has(cell) {
-                return (cell, axis, depth);
+            if walls.is_solid(cell) {
+                return Hit { cell, axis, depth };
             }
             depth += depth_step;
         }
     };
-    let (vertical, horizontal) = (pass(0), pass(1));
-    if vertical.2 < horizontal.2 { vertical } else { horizontal }
+    let vertical = pass(0);
+    let horizontal = pass(1);
+    if vertical.depth < horizontal.depth { vertical } else { horizontal }
 }
 
-/// Steps to whichever grid line is nearer, adding up rounded depths.
-fn float_dda(walls: &Walls, origin: Vec2, direction: Vec2) -> Found {
-    let (sign, depth_step) =
-        (direction.signum().as_ivec2(), direction.abs().max(Vec2::splat(1e-9)).recip());
+/// Steps to whichever grid line is nearer. Each step adds a rounded depth, so errors build up.
+fn float_dda(walls: &Walls, FloatRay { origin, direction }: FloatRay) -> Hit {
+    let sign = direction.signum().as_ivec2();
+    let depth_step = direction.abs().max(Vec2::splat(MIN_DIRECTION)).recip();
     let gap = Vec2::select(direction.cmplt(Vec2::ZERO), origin.fract(), 1.0 - origin.fract());
-    let (mut cell, mut next) = (origin.as_ivec2(), gap * depth_step);
+    let mut cell = origin.as_ivec2();
+    let mut next_depth = gap * depth_step;
     loop {
-        let (axis, depth);
-        if next.x < next.y {
-            (axis, depth) = (0, next.x);
-            (cell.x, next.x) = (cell.x + sign.x, next.x + depth_step.x);
+        let hit;
+        if next_depth.x < next_depth.y {
+            cell.x += sign.x;
+            hit = Hit { cell, axis: 0, depth: next_depth.x };
+            next_depth.x += depth_step.x;
         } else {
-            (axis, depth) = (1, next.y);
-            (cell.y, next.y) = (cell.y + sign.y, next.y + depth_step.y);
+            cell.y += sign.y;
+            hit = Hit { cell, axis: 1, depth: next_depth.y };
+            next_depth.y += depth_step.y;
         }
-        if walls.has(cell) {
-            return (cell, axis, depth);
+        if walls.is_solid(cell) {
+            return hit;
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use libtest_mimic::{Completion, Trial};
 
-/// A trial for each function, named after its path. With `needs`, they run only if that is `Ok`.
+/// Makes a trial of each function, named after its path. With `needs CHECK;` in front, the trials
+/// run only if `CHECK` returns `Ok`.
 macro_rules! trials {
     (needs $need:expr; $($test:ident),+ $(,)?) => {
         vec![$({
@@ -18,7 +19,7 @@ macro_rules! trials {
 pub enum Missing {
     /// `.ci/run` installs it, so there its absence is a failure.
     Package(&'static str),
-    /// No machine has to have it.
+    /// It is optional, so its absence is never a failure.
     Option(&'static str),
 }
 

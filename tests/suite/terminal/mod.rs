@@ -27,7 +27,7 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn shows_what_render_prints_at_any_size_and_then_sends_nothing() {
-    // With no display, no flag is needed.
+    // With no display, the program plays in the terminal without being asked to.
     let mut session = Session::start(TestDir::new(), "cellar.txt", TRUE_COLOUR);
     session.wait_for_picture("cellar.txt --style blocks", TRUE_COLOUR);
     assert!(matches!(session.screen().cell(0, 0).unwrap().bgcolor(), Color::Rgb(..)));
@@ -57,13 +57,14 @@ fn falls_back_to_256_colours_and_to_none() {
 fn keys_and_the_mouse_move_the_view_and_a_key_is_held_until_its_release() {
     let mut session = Session::start(TestDir::new(), "cellar.txt", NO_COLOUR);
     session.wait_for_picture("cellar.txt", NO_COLOUR);
-    // A quarter of the width is a quarter of a turn, less a little.
+    // Moving the mouse by a quarter of the screen's width turns the view by about 90 degrees.
     session.send("m\x1b[<35;10;5M\x1b[<35;30;5M");
     session.wait_for_picture("cellar.txt --angle 90.36", NO_COLOUR);
     assert_eq!(session.screen().mouse_protocol_mode(), MouseProtocolMode::AnyMotion);
     session.send("\x1b[<35;10;5Ms");
     session.wait_for_picture("cellar.txt --pos 1.25,2.5", NO_COLOUR);
-    // In kitty's protocol, S is released and W pressed. No hold time would reach the far wall.
+    // These codes of kitty's keyboard protocol release S and press W. The player reaches the far
+    // wall only if W stays down until its release, and not just for the usual hold time.
     session.send("\x1b[115;1:3u\x1b[119u");
     session.wait_for_picture("cellar.txt --pos 3.75,2.5", NO_COLOUR);
 }
@@ -87,7 +88,8 @@ fn the_hud_and_the_menu_are_text_and_a_recording_replays() {
     session.send("\x1b[A\r");
     session.wait_for_text("as it was, 0");
     let report = session.dir.json("replay a.demo --headless");
-    assert_eq!((&report["outcome"], &report["level"]), (&"finished".into(), &"<壁>".into()));
+    assert_eq!(report["outcome"], "finished");
+    assert_eq!(report["level"], "<壁>");
 }
 
 fn every_way_out_gives_the_terminal_back() {
@@ -101,6 +103,7 @@ fn every_way_out_gives_the_terminal_back() {
         );
         assert_eq!(screen.mouse_protocol_mode(), MouseProtocolMode::None);
     };
+    // The one-character ways are the keys Ctrl-C and Ctrl-Z, and the others are signals.
     for way in ["\x03", "TERM", "INT", "HUP", "\x1a", "TSTP"] {
         let mut session = Session::start(TestDir::new(), "cellar.txt", NO_COLOUR);
         session.wait_for_picture("cellar.txt", NO_COLOUR);
@@ -126,7 +129,8 @@ fn over_ssh_frames_wait_for_the_terminal() {
     let mut session = Session::start(TestDir::new(), "cellar.txt", &variables);
     let count =
         |bytes: &[u8], code: &[u8]| bytes.windows(code.len()).filter(|it| *it == code).count();
-    // The player turns without end, and each frame is more than may go unconfirmed.
+    // The player turns without end. At this size, one frame has more bytes than the program sends
+    // before it waits for the terminal to answer a cursor position query.
     session.send("\x1b[1;1R\x1b[100;1:3u\x1b[107u");
     session.resize(200, 50);
     while count(&session.bytes, b"\x1b[6n") < 4 {
@@ -137,12 +141,13 @@ fn over_ssh_frames_wait_for_the_terminal() {
 }
 
 fn a_closed_terminal_ends_play_with_its_recording_written() {
-    let (dir, (mut pty, pts)) = (TestDir::new(), pty_process::blocking::open().unwrap());
+    let dir = TestDir::new();
+    let (mut pty, pts) = pty_process::blocking::open().unwrap();
     let command = pty_process::blocking::Command::new(env!("CARGO_BIN_EXE_gridcast"));
     let command =
         command.args(["cellar.txt", "--terminal", "--record", "a.demo"]).current_dir(dir.path(""));
     let mut game = command.env_clear().env("GRIDCAST_HOME", "home").spawn(pts).unwrap();
-    // With the first frame sent, it comes to rest and waits for a key.
+    // Once it has sent its first frame, the game comes to rest and waits for a key.
     let mut bytes = Vec::new();
     while !bytes.ends_with(b"\x1b[?2026l") {
         (&mut pty).take(1).read_to_end(&mut bytes).unwrap();

@@ -46,7 +46,8 @@ impl Session {
             .envs(variables.iter().copied())
             .spawn(pts)
             .unwrap();
-        let (pty, (sender, output)) = (Arc::new(pty), channel());
+        let pty = Arc::new(pty);
+        let (sender, output) = channel();
         let reader = Arc::clone(&pty);
         std::thread::spawn(move || {
             let mut buffer = [0; 1 << 16];
@@ -76,7 +77,7 @@ impl Session {
         self.emulator.screen()
     }
 
-    /// Takes what arrives until nothing has for so long. False if nothing came at all.
+    /// Reads output until there has been none for `silence`. Returns whether any came at all.
     pub fn listen(&mut self, silence: Duration) -> bool {
         let before = self.bytes.len();
         while self.take(silence) {}
