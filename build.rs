@@ -18,6 +18,13 @@ fn main() {
 
     println!("cargo::rustc-check-cfg=cfg(fuzzing)");
 
+    // Whole games, with their saves and demos, are played only by a front end or by the fuzzer.
+    println!("cargo::rustc-check-cfg=cfg(front_end)");
+    let front_ends = ["CARGO_FEATURE_CLI", "CARGO_FEATURE_WEB", "CARGO_CFG_FUZZING"];
+    if front_ends.iter().any(|name| std::env::var_os(name).is_some()) {
+        println!("cargo::rustc-cfg=front_end");
+    }
+
     // A unit test can be ignored only as it is compiled.
     println!("cargo::rerun-if-env-changed=GRIDCAST_SAMPLES");
     println!("cargo::rustc-check-cfg=cfg(samples)");

@@ -69,10 +69,11 @@ pub mod render;
 
 pub mod game;
 
+#[cfg(any(front_end, test))]
 #[doc(hidden)]
 pub mod bench;
 
-#[cfg(any(feature = "cli", feature = "web", fuzzing))]
+#[cfg(front_end)]
 mod app;
 
 #[cfg(feature = "cli")]

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use super::store::{Saves, Store};
 use crate::formats::{Error, FIRST_LEVEL, Files, RecordingFiles};
 use crate::game::demo::{Demo, Replay, ReplayError};
-use crate::game::save::{Save, StartParameters};
-use crate::game::{Game, Input, Outcome};
+use crate::game::save::Save;
+use crate::game::start::StartParameters;
+use crate::game::{Game, Input, Outcome, RulesVersion};
 use crate::world::Difficulty;
 
 pub struct Campaign {
@@ -91,15 +92,15 @@ impl Campaign {
     pub fn restart(&mut self) -> Result<(), Error> {
         let parameters = self.start.parameters.clone();
         self.enter(
-            self.reseeded(StartParameters {
-                inventory: parameters.inventory.restored(),
+            self.renewed(StartParameters {
+                inventory: parameters.inventory.for_retry(),
                 ..parameters
             }),
         )
     }
 
     pub fn new_game(&mut self, difficulty: Difficulty) -> Result<(), Error> {
-        self.enter(self.reseeded(StartParameters { difficulty, ..self.first.clone() }))
+        self.enter(self.renewed(StartParameters { difficulty, ..self.first.clone() }))
     }
 
     /// The level that the exit which was taken leads to.
@@ -110,7 +111,7 @@ impl Campaign {
         let level =
             gameplay.secret.as_ref().filter(|_| is_secret).or(gameplay.next.as_ref())?.clone();
         let levels_done = self.start.parameters.levels_done.saturating_add(1);
-        Some(self.reseeded(StartParameters {
+        Some(self.renewed(StartParameters {
             level,
             inventory,
             levels_done,
@@ -145,8 +146,11 @@ impl Campaign {
         Ok(())
     }
 
-    fn reseeded(&self, parameters: StartParameters) -> StartParameters {
-        StartParameters { seed: self.start.parameters.seed.wrapping_add(1), ..parameters }
+    /// Readies parameters for a level that is newly started. It gets another seed, and the latest
+    /// rules even if the campaign came from an old save.
+    fn renewed(&self, parameters: StartParameters) -> StartParameters {
+        let seed = self.start.parameters.seed.wrapping_add(1);
+        StartParameters { rules: RulesVersion::LATEST, seed, ..parameters }
     }
 
     fn begin_segment(&mut self) {

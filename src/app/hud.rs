@@ -139,10 +139,11 @@ pub fn ending(game: &Game, leads_on: bool, keys: &Bindings) -> Option<Panel> {
     ];
     let counts =
         [("Enemies", tally.enemies), ("Treasure", tally.treasure), ("Secrets", tally.secrets)];
-    for (name, [got, all]) in counts.into_iter().filter(|(_, [_, all])| *all > 0) {
-        let gauge = Style::Gauge(got as f64 / all as f64);
-        let colour = if got == all { GREEN } else { GOLD };
-        lines.extend([row(name, format!("{got} of {all}")), Line::new("", colour, gauge)]);
+    for (name, progress) in counts.into_iter().filter(|(_, progress)| progress.total > 0) {
+        let gauge = Style::Gauge(progress.done as f64 / progress.total as f64);
+        let colour = if progress.done == progress.total { GREEN } else { GOLD };
+        lines.push(row(name, format!("{} of {}", progress.done, progress.total)));
+        lines.push(Line::new("", colour, gauge));
     }
     lines.extend([
         row("Time", format!("{}:{:02}", seconds / 60, seconds % 60)),

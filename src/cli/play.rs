@@ -9,7 +9,7 @@ use super::stage::{Stage, StageArgs};
 use super::{Failure, expect_extension, save, unwritable};
 use crate::app::Campaign;
 use crate::formats::Disk;
-use crate::game::save::StartParameters;
+use crate::game::start::StartParameters;
 
 #[derive(clap::Args)]
 pub struct Args {

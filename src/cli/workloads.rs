@@ -10,7 +10,7 @@ use crate::frontend::terminal::Printer;
 use crate::frontend::terminal::picture::Style;
 use crate::frontend::terminal::screen::Colours;
 use crate::game::Input;
-use crate::game::save::StartParameters;
+use crate::game::start::StartParameters;
 use crate::render::{Backend, Settings, Shading, Size, cpu};
 
 /// A tick of a hall in which 1,000 enemies chase and attack a player who runs and fires.

@@ -15,9 +15,10 @@ use crate::app::store::NullStore;
 use crate::app::{App, Campaign};
 use crate::formats::testing::{CUB_SCENE, TILES, cub_project, wolf_game};
 use crate::formats::{Error, Memory};
-use crate::game::container::wrap;
 use crate::game::demo::Demo;
-use crate::game::save::{Save, StartParameters};
+use crate::game::format::container::{self, FileKind, FormatVersion, Payload};
+use crate::game::save::Save;
+use crate::game::start::StartParameters;
 use crate::render::{Frame, Settings, Size, reference};
 
 /// `wolf3d` takes its first byte for the choice of a file.
@@ -31,6 +32,11 @@ pub fn read(reader: &str, bytes: &[u8]) -> bool {
     let message = result.as_ref().err().map(Error::to_string).unwrap_or_default();
     assert!(!message.contains(|it: char| it.is_control() && it != '\n'), "{message:?}");
     result.is_ok()
+}
+
+/// Puts a payload in a valid container, since a fuzzer would never get past its checksum.
+fn pack(kind: FileKind, data: &[u8]) -> Vec<u8> {
+    container::pack(kind, &Payload { version: FormatVersion::LATEST, data: data.to_vec() })
 }
 
 fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
@@ -50,16 +56,16 @@ fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
             let (choice, bytes) = bytes.split_first().unwrap_or((&0, &[]));
             begin(WOLF.clone().with(WOLF_FILES[usize::from(choice % 4)], bytes), "game")?
         }
-        // These two are wrapped here, since a fuzzer would never get past the checksum.
         "save" => {
             let path = "a.save".as_ref();
             let save = Save::from_bytes(path, bytes)
-                .or_else(|_| Save::from_bytes(path, &wrap("save", bytes)))?;
+                .or_else(|_| Save::from_bytes(path, &pack(FileKind::Save, bytes)))?;
             let mut campaign = begin(project, "a.toml")?;
             campaign.load(&save, path).map(|()| campaign)?
         }
         "demo" => {
-            let (files, path) = (project.with("a.demo", wrap("demo", bytes)), "a.demo".as_ref());
+            let (files, path) =
+                (project.with("a.demo", pack(FileKind::Demo, bytes)), "a.demo".as_ref());
             Campaign::replay(Rc::new(files.clone()), Demo::read(&files, path)?, path)?
         }
         "settings" => {

@@ -6,8 +6,8 @@ use super::WOLF_FILES;
 use crate::app::Campaign;
 use crate::formats::testing::{CUB_SCENE, wolf_game};
 use crate::formats::{Files, Memory};
-use crate::game::Input;
-use crate::game::save::StartParameters;
+use crate::game::start::StartParameters;
+use crate::game::{Input, format};
 
 pub const LEVEL: &str = r##"version = 1
 grid = """
@@ -60,8 +60,8 @@ pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
             let file = |(choice, name): (u8, &str)| [vec![choice], wolf_game().read(name.as_ref()).unwrap()].concat();
             (0..).zip(WOLF_FILES).map(file).collect()
         }
-        "save" => vec![postcard::to_allocvec(&played().save()).unwrap()],
-        "demo" => vec![postcard::to_allocvec(&played().recording.unwrap()).unwrap()],
+        "save" => vec![format::encode_save(&played().save()).unwrap().data],
+        "demo" => vec![format::encode_demo(&played().recording.unwrap()).unwrap().data],
         _ => vec![include_bytes!("../../tests/fixtures/settings-1.toml").into()],
     }
 }

@@ -1,13 +1,14 @@
-//! What enemies do: stand or patrol, notice the player, give chase and attack.
+//! Enemy AI: a finite state machine that stands or patrols, notices the player, chases and attacks.
 //!
-//! They go from the middle of one cell to the middle of the next, and claim it first, so they
-//! neither jam in doorways nor need to be tested against each other.
+//! An enemy walks from the middle of one cell to the middle of the next, and claims that cell before
+//! it sets off. So enemies never jam in a doorway, and need no collision tests against each other.
+//! A chasing enemy picks its next cell by descending the flow field that they all share.
 
 use glam::{IVec2, UVec2};
-use serde::{Deserialize, Serialize};
 
-use super::collision::{Bounds, RADIUS_Q16};
+use super::collision::{Bounds, PLAYER_RADIUS_Q16};
 use super::navigation::DIRECTIONS;
+use super::rng::Rng;
 use super::sight::has_line_of_sight;
 use super::{Event, Game};
 use crate::math::{ONE_Q16, point_in_map_q16};
@@ -16,23 +17,36 @@ use crate::world::rules::{Aim, EnemyKind};
 use crate::world::sound::Cue;
 use crate::world::{Difficulty, Sprite};
 
-pub const BODY_Q16: i32 = ONE_Q16 / 3;
-/// An enemy comes no nearer to the player, on both axes.
-const STANDOFF_Q16: i32 = BODY_Q16 + RADIUS_Q16 + ONE_Q16 / 4;
-/// So near, the player is noticed even from behind, and can be bitten.
-pub const CLOSE_Q16: i32 = 3 * ONE_Q16 / 2;
-/// Enemies take turns to look about and to try a blocked way again.
-const THINKING_TICKS: usize = 4;
+/// Half the side of the square in which an enemy blocks the player and can be hit.
+pub const ACTOR_RADIUS_Q16: i32 = ONE_Q16 / 3;
+/// An enemy walks no nearer to the player than this, which leaves a gap of a quarter of a cell.
+const STANDOFF_Q16: i32 = ACTOR_RADIUS_Q16 + PLAYER_RADIUS_Q16 + ONE_Q16 / 4;
+/// Within this distance blades and bites hit, and the player is noticed even from behind.
+pub const MELEE_RANGE_Q16: i32 = 3 * ONE_Q16 / 2;
+/// An enemy looks for the player, or retries a blocked step, once in this many ticks. The enemies
+/// take turns, which spreads the cost evenly.
+const THINK_PERIOD_TICKS: usize = 4;
+/// A dead enemy's timer stops here, after any death animation, so that its state stops changing.
+const MAX_DEAD_TICKS: u16 = 255;
+/// The chance in each tick that an enemy within a cell of the player starts to shoot.
+const POINT_BLANK_ATTACK_CHANCE: i32 = 64;
+/// Farther away, the chance in each tick is this divided by the distance in cells.
+const RANGED_ATTACK_CHANCE: i32 = 16;
+/// When an enemy picks its next cell, each step still to go weighs this much against a roll. It is
+/// less than a roll's range, so a slightly longer route sometimes wins, and the enemy weaves.
+const STEP_WEIGHT: i32 = 96;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The state of an enemy's state machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Stand,
     Patrol,
-    /// It has noticed the player.
+    /// It has noticed the player, and will give chase after its reaction time.
     Startled {
         ticks_left: u16,
     },
     Chase,
+    /// `step` is an index into the attack frames of its kind.
     Attack {
         step: usize,
         ticks_left: u16,
@@ -40,21 +54,23 @@ pub enum Mode {
     Pain {
         ticks_left: u16,
     },
+    /// It died so many ticks ago.
     Dead {
         ticks: u16,
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The changing state of one enemy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Actor {
     pub position_q16: IVec2,
-    /// The cell that it has claimed.
+    /// The cell that it has claimed, and is in or is walking to.
     pub goal: IVec2,
     /// An index into [`DIRECTIONS`].
     pub facing: usize,
     pub health: u16,
     pub mode: Mode,
-    /// How far it has walked, modulo a cell.
+    /// How far it has walked, modulo a cell. This is the phase of its walk cycle.
     pub stride_q16: u16,
 }
 
@@ -71,25 +87,35 @@ impl Actor {
         }
     }
 
+    pub fn cell(&self) -> IVec2 {
+        self.position_q16 >> 16
+    }
+
     pub fn is_alive(&self) -> bool {
         !matches!(self.mode, Mode::Dead { .. })
     }
 
+    /// Whether it has yet to notice the player.
     pub fn is_calm(&self) -> bool {
         matches!(self.mode, Mode::Stand | Mode::Patrol)
     }
 
+    /// Returns the box that blocks the player. A corpse has none.
     pub fn body(&self) -> Option<Bounds> {
-        self.is_alive().then(|| Bounds::around(self.position_q16, BODY_Q16))
+        self.is_alive().then(|| Bounds::around(self.position_q16, ACTOR_RADIUS_Q16))
     }
 
-    /// Whether a door there must stay open, or a pushwall stop short of it.
+    /// Whether it keeps a door in this cell open and a pushwall out of it, as even a corpse does.
     pub fn occupies(&self, cell: IVec2) -> bool {
-        self.position_q16 >> 16 == cell || (self.is_alive() && self.goal == cell)
+        self.cell() == cell || (self.is_alive() && self.goal == cell)
     }
 
     fn goal_q16(&self) -> IVec2 {
         (self.goal << 16) + ONE_Q16 / 2
+    }
+
+    fn is_at_goal(&self) -> bool {
+        self.position_q16 == self.goal_q16()
     }
 }
 
@@ -102,28 +128,35 @@ impl Game {
                 self.state.player.cell(),
             );
         }
+        let turn = self.scene.tick as usize % THINK_PERIOD_TICKS;
         for index in 0..self.state.actors.len() {
             let mut actor = self.state.actors[index];
-            let thinks = (self.scene.tick as usize % THINKING_TICKS) == index % THINKING_TICKS;
+            let thinks = index % THINK_PERIOD_TICKS == turn;
             actor.mode = self.act(&mut actor, self.spawns.enemies[index].enemy.kind, thinks);
-            if std::mem::replace(&mut self.state.actors[index], actor) != actor {
+            if actor != self.state.actors[index] {
+                self.state.actors[index] = actor;
                 self.update_actor_sprite(index);
             }
         }
     }
 
-    /// Returns the mode that follows.
+    /// Runs one tick of an enemy's state machine, and returns its next mode.
     fn act(&mut self, actor: &mut Actor, kind: &'static EnemyKind, thinks: bool) -> Mode {
         match actor.mode {
-            Mode::Stand | Mode::Patrol if thinks && self.notices(actor) => self.startle(kind),
+            Mode::Stand | Mode::Patrol if thinks && self.notices_player(actor) => {
+                self.startle(kind)
+            }
             Mode::Stand => Mode::Stand,
             Mode::Patrol => {
-                if self.walk(actor, kind.patrol_q16) && thinks {
-                    self.patrol(actor);
+                self.walk(actor, kind.patrol_speed_q16);
+                if actor.is_at_goal() && thinks {
+                    self.choose_patrol_step(actor);
                 }
                 Mode::Patrol
             }
-            Mode::Startled { ticks_left: left @ 1.. } => Mode::Startled { ticks_left: left - 1 },
+            Mode::Startled { ticks_left } if ticks_left > 0 => {
+                Mode::Startled { ticks_left: ticks_left - 1 }
+            }
             Mode::Startled { .. } => {
                 self.events.push(Event::Sound(Cue::Alert(kind.name), Some(actor.position_q16)));
                 Mode::Chase
@@ -132,113 +165,143 @@ impl Game {
                 self.begin_attack_step(actor, kind, 0)
             }
             Mode::Chase => {
-                let was_on_its_way = actor.position_q16 != actor.goal_q16();
-                if self.walk(actor, kind.chase_q16) && (was_on_its_way || thinks) {
-                    self.pursue(actor);
+                let was_walking = !actor.is_at_goal();
+                self.walk(actor, kind.chase_speed_q16);
+                if actor.is_at_goal() && (was_walking || thinks) {
+                    self.choose_chase_step(actor);
                 }
                 Mode::Chase
             }
-            Mode::Attack { step, ticks_left: left @ 2.. } => {
-                Mode::Attack { step, ticks_left: left - 1 }
+            Mode::Attack { step, ticks_left } if ticks_left > 1 => {
+                Mode::Attack { step, ticks_left: ticks_left - 1 }
             }
             Mode::Attack { step, .. } => self.begin_attack_step(actor, kind, step + 1),
-            Mode::Pain { ticks_left: left @ 2.. } => Mode::Pain { ticks_left: left - 1 },
+            Mode::Pain { ticks_left } if ticks_left > 1 => {
+                Mode::Pain { ticks_left: ticks_left - 1 }
+            }
             Mode::Pain { .. } => Mode::Chase,
-            Mode::Dead { ticks } => Mode::Dead { ticks: ticks.min(254) + 1 },
+            Mode::Dead { ticks } => {
+                Mode::Dead { ticks: ticks.saturating_add(1).min(MAX_DEAD_TICKS) }
+            }
         }
     }
 
+    /// Rolls the reaction time of an enemy that has just noticed the player.
     pub(super) fn startle(&mut self, kind: &EnemyKind) -> Mode {
-        let ticks_left = (self.state.rng.roll() * i32::from(kind.reaction_ticks)) >> 8;
+        let ticks_left = self.state.rng.roll() * i32::from(kind.reaction_ticks) / Rng::ROLLS;
         Mode::Startled { ticks_left: ticks_left as u16 }
     }
 
-    fn notices(&self, actor: &Actor) -> bool {
+    fn notices_player(&self, actor: &Actor) -> bool {
         let offset_q16 = self.state.player.position_q16 - actor.position_q16;
         let is_ahead = offset_q16.dot(DIRECTIONS[actor.facing]) >= 0;
-        (is_ahead || offset_q16.abs().max_element() < CLOSE_Q16) && self.sees_player(actor)
+        (is_ahead || self.distance_q16(actor) < MELEE_RANGE_Q16) && self.sees_player(actor)
     }
 
+    /// Whether the player is in an enemy's line of sight. Nobody is, once the level has ended.
     pub(super) fn sees_player(&self, actor: &Actor) -> bool {
         self.state.outcome.is_none()
             && has_line_of_sight(&self.scene, actor.position_q16, self.state.player.position_q16)
     }
 
-    /// The nearer the likelier. The dice come first, since they are cheaper than sight.
+    /// Rolls whether an enemy starts an attack now, which is the more likely the nearer it is.
     fn wants_to_attack(&mut self, actor: &Actor, kind: &EnemyKind) -> bool {
         let distance_q16 = self.distance_q16(actor);
+        let is_point_blank = distance_q16 < ONE_Q16;
         let chance = match kind.aim {
-            Aim::Bite if distance_q16 < ONE_Q16 => 256,
+            Aim::Bite if is_point_blank => Rng::ROLLS,
             Aim::Bite => return false,
-            _ if distance_q16 < ONE_Q16 => 64,
-            _ => (16 * ONE_Q16 / distance_q16).max(1),
+            Aim::Gun | Aim::Marksman if is_point_blank => POINT_BLANK_ATTACK_CHANCE,
+            Aim::Gun | Aim::Marksman => (RANGED_ATTACK_CHANCE * ONE_Q16 / distance_q16).max(1),
         };
+        // The roll comes first, because it is far cheaper than a line of sight.
         self.state.rng.roll() < chance && self.sees_player(actor)
     }
 
+    /// Enters one step of an attack. After the last step, the enemy chases again.
     fn begin_attack_step(&mut self, actor: &Actor, kind: &'static EnemyKind, step: usize) -> Mode {
-        let Some(shown) = kind.attack.get(step) else { return Mode::Chase };
-        if shown.strikes {
+        let Some(frame) = kind.attack.get(step) else { return Mode::Chase };
+        if frame.strikes {
             self.attack_player(actor, kind);
         }
-        Mode::Attack { step, ticks_left: shown.ticks }
+        Mode::Attack { step, ticks_left: frame.ticks }
     }
 
-    /// To the player, along the axis on which that is farther.
+    /// Returns the Chebyshev distance from an enemy to the player: the larger of the two axes.
     pub(super) fn distance_q16(&self, actor: &Actor) -> i32 {
         (self.state.player.position_q16 - actor.position_q16).abs().max_element()
     }
 
-    /// Goes towards the goal, and says whether it is there.
-    fn walk(&self, actor: &mut Actor, speed_q16: i32) -> bool {
-        let rest_q16 = actor.goal_q16() - actor.position_q16;
-        let is_diagonal = rest_q16.abs().min_element() > 0;
-        let most_q16 = IVec2::splat(if is_diagonal { speed_q16 * 3 / 4 } else { speed_q16 });
-        let position_q16 = actor.position_q16 + rest_q16.clamp(-most_q16, most_q16);
-        let moved = Actor { position_q16, ..*actor };
-        let least_q16 = self.distance_q16(actor).min(STANDOFF_Q16);
-        if rest_q16 != IVec2::ZERO && self.distance_q16(&moved) >= least_q16 {
-            *actor = Actor { stride_q16: actor.stride_q16.wrapping_add(speed_q16 as u16), ..moved };
+    /// Moves an enemy towards its goal, unless that would bring it too near the player.
+    fn walk(&self, actor: &mut Actor, speed_q16: i32) {
+        if actor.is_at_goal() {
+            return;
         }
-        actor.position_q16 == actor.goal_q16()
+        let remaining_q16 = actor.goal_q16() - actor.position_q16;
+        // Three quarters is near enough to 1 / sqrt(2), which keeps the speed on a diagonal.
+        let is_diagonal = remaining_q16.x != 0 && remaining_q16.y != 0;
+        let max_step_q16 = IVec2::splat(if is_diagonal { speed_q16 * 3 / 4 } else { speed_q16 });
+        let moved = Actor {
+            position_q16: actor.position_q16 + remaining_q16.clamp(-max_step_q16, max_step_q16),
+            stride_q16: actor.stride_q16.wrapping_add(speed_q16 as u16),
+            ..*actor
+        };
+        // An enemy that is already too near may still move, as long as it comes no nearer.
+        let min_distance_q16 = self.distance_q16(actor).min(STANDOFF_Q16);
+        if self.distance_q16(&moved) >= min_distance_q16 {
+            *actor = moved;
+        }
     }
 
-    fn patrol(&mut self, actor: &mut Actor) {
-        let turn = match self.scene.level().gameplay.special(actor.goal) {
+    /// Sends a patrol straight on, or the way that its cell points. If that is blocked, it turns back.
+    fn choose_patrol_step(&mut self, actor: &mut Actor) {
+        let ahead = match self.scene.level().gameplay.special(actor.goal) {
             Some(Special::Turn(eighths)) => eighths.into(),
             _ => actor.facing,
         };
-        if let Some(facing) = [turn, (turn + 4) % 8].into_iter().find(|&it| self.is_free(actor, it))
+        let back = (ahead + DIRECTIONS.len() / 2) % DIRECTIONS.len();
+        if let Some(facing) = [ahead, back].into_iter().find(|&facing| self.can_step(actor, facing))
         {
             self.step_towards(actor, facing);
         }
     }
 
-    /// Takes a step that leads no farther from the player. Chance among those makes it weave.
-    fn pursue(&mut self, actor: &mut Actor) {
-        let player = self.state.player.cell();
-        let has_flow_field = self.nav.steps_to_player(actor.goal).is_some();
-        let distance = |cell: IVec2| match has_flow_field {
-            true => self.nav.steps_to_player(cell).map_or(i32::MAX, i32::from),
-            false => (player - cell).abs().element_sum(),
+    /// Picks one of the free steps that lead no farther from the player, partly by chance.
+    fn choose_chase_step(&mut self, actor: &mut Actor) {
+        let player_cell = self.state.player.cell();
+        // Off the flow field, the Manhattan distance stands in for the length of the path.
+        let is_on_flow_field = self.nav.steps_to_player(actor.goal).is_some();
+        let steps_from = |cell: IVec2| {
+            if is_on_flow_field {
+                self.nav.steps_to_player(cell).map_or(i32::MAX, i32::from)
+            } else {
+                (player_cell - cell).abs().element_sum()
+            }
         };
-        let mut rng = self.state.rng;
-        let best = (0..8)
-            .map(|facing| (facing, distance(actor.goal + DIRECTIONS[facing])))
-            .filter(|&(facing, left)| left <= distance(actor.goal) && self.is_free(actor, facing))
-            .min_by_key(|&(_, left)| 96 * left + rng.roll());
-        self.state.rng = rng;
-        if let Some((facing, _)) = best {
+        let steps_now = steps_from(actor.goal);
+        let mut best_facing = None;
+        let mut best_cost = i32::MAX;
+        for (facing, &direction) in DIRECTIONS.iter().enumerate() {
+            let steps = steps_from(actor.goal + direction);
+            if steps <= steps_now && self.can_step(actor, facing) {
+                let cost = STEP_WEIGHT * steps + self.state.rng.roll();
+                if cost < best_cost {
+                    best_cost = cost;
+                    best_facing = Some(facing);
+                }
+            }
+        }
+        if let Some(facing) = best_facing {
             self.step_towards(actor, facing);
         }
     }
 
-    fn is_free(&self, actor: &Actor, facing: usize) -> bool {
+    fn can_step(&self, actor: &Actor, facing: usize) -> bool {
         self.nav.allows(&self.scene, &self.state.inventory, actor.goal, DIRECTIONS[facing])
             && !self.nav.is_claimed(actor.goal + DIRECTIONS[facing])
     }
 
-    /// Claims the next cell; or, if a door is in the way, opens it and waits.
+    /// Claims the next cell as the goal. If a door is there, the enemy opens it and waits for it.
     fn step_towards(&mut self, actor: &mut Actor, facing: usize) {
         actor.facing = facing;
         let next = actor.goal + DIRECTIONS[facing];
@@ -248,7 +311,8 @@ impl Game {
                 return;
             }
         }
-        self.nav.release(std::mem::replace(&mut actor.goal, next));
+        self.nav.release(actor.goal);
         self.nav.claim(next);
+        actor.goal = next;
     }
 }

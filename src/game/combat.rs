@@ -1,10 +1,12 @@
-//! Blows and shots, which land at once or miss by chance.
+//! Combat by hitscan: an attack lands in the tick in which it is made, with no projectile. Whether
+//! it hits, and how hard, is rolled from the distance, after the manner of Wolfenstein 3D.
 
 use glam::IVec2;
 
-use super::actor::{Actor, BODY_Q16, CLOSE_Q16, Mode};
+use super::actor::{ACTOR_RADIUS_Q16, Actor, MELEE_RANGE_Q16, Mode};
 use super::navigation::propagate_sound;
 use super::player::direction_q16;
+use super::rng::Rng;
 use super::sight::has_line_of_sight;
 use super::{Event, Game, Input, Outcome};
 use crate::math::ONE_Q16;
@@ -12,9 +14,28 @@ use crate::world::Difficulty;
 use crate::world::rules::{Aim, EnemyKind, WEAPONS};
 use crate::world::sound::Cue;
 
+/// How long an enemy flinches when it is hit.
 const PAIN_TICKS: u16 = 10;
-/// A player who covers this much in a tick is harder to hit.
-const DODGING_Q16: i32 = 6000;
+/// A player who moves this far in a tick is harder to hit. It takes running, at 6,552 a tick.
+const DODGING_STEP_Q16: i32 = 6000;
+/// Auto-aim accepts an enemy that is off the line of fire by up to its depth divided by this, which
+/// is about 6 degrees.
+const AUTO_AIM_DIVISOR: i64 = 10;
+
+// Damage is a roll divided by one of these, so it is at most 15, 63 and 42.
+const MELEE_DIVISOR: i32 = 16;
+const POINT_BLANK_DIVISOR: i32 = 4;
+const RANGED_DIVISOR: i32 = 6;
+
+// These are chances out of `Rng::ROLLS`.
+/// A bite that is in range hits with this chance.
+const BITE_CHANCE: i32 = 180;
+/// A shot at a dodging player starts from this chance. Any other starts from a certainty.
+const DODGED_SHOT_CHANCE: i32 = 160;
+/// Each cell of distance takes this from the chance of the player's shot, from four cells on.
+const PLAYER_FALLOFF: i32 = 12;
+/// Each cell takes this from the chance of an enemy's shot, or twice this if the player faces it.
+const ENEMY_FALLOFF: i32 = 8;
 
 impl Game {
     pub(super) fn tick_weapon(&mut self, input: &Input) {
@@ -28,81 +49,77 @@ impl Game {
         let is_gun = WEAPONS[weapon].uses_ammo;
         if let Some(index) = self.target() {
             let distance_q16 = self.distance_q16(&self.state.actors[index]);
-            let rng = &mut self.state.rng;
-            let damage = match distance_q16 >> 16 {
-                _ if !is_gun => (distance_q16 < CLOSE_Q16).then(|| rng.roll() / 16),
-                ..2 => Some(rng.roll() / 4),
-                2..4 => Some(rng.roll() / 6),
-                cells => (rng.roll() / 12 >= cells).then(|| rng.roll() / 6),
-            };
-            damage.into_iter().for_each(|damage| self.damage_actor(index, damage.max(1) as u16));
+            if let Some(damage) = roll_player_damage(&mut self.state.rng, is_gun, distance_q16) {
+                self.damage_actor(index, damage.max(1) as u16);
+            }
         }
         if is_gun {
             self.alert_listeners();
         }
     }
 
-    /// The nearest enemy in sight whose body is under the aim, or nearly so.
+    /// Returns the index of the nearest enemy in sight that is in the line of fire, with auto-aim.
     pub(super) fn target(&self) -> Option<usize> {
         let player = &self.state.player;
         let forward_q16 = direction_q16(player.angle_q32).as_i64vec2();
-        let aimed_at = self.state.actors.iter().enumerate().filter_map(|(index, actor)| {
+        let candidates = self.state.actors.iter().enumerate().filter_map(|(index, actor)| {
             let offset_q16 = (actor.position_q16 - player.position_q16).as_i64vec2();
             let depth_q16 = offset_q16.dot(forward_q16) >> 16;
-            let aside_q16 = offset_q16.perp_dot(forward_q16).abs() >> 16;
-            let is_aimed_at = depth_q16 > 0 && aside_q16 < (depth_q16 / 10).max(BODY_Q16.into());
-            (actor.is_alive()
-                && is_aimed_at
-                && has_line_of_sight(&self.scene, player.position_q16, actor.position_q16))
-            .then_some((depth_q16, index))
+            let sideways_q16 = offset_q16.perp_dot(forward_q16).abs() >> 16;
+            let tolerance_q16 = (depth_q16 / AUTO_AIM_DIVISOR).max(ACTOR_RADIUS_Q16.into());
+            let can_be_hit = actor.is_alive()
+                && depth_q16 > 0
+                && sideways_q16 < tolerance_q16
+                && has_line_of_sight(&self.scene, player.position_q16, actor.position_q16);
+            can_be_hit.then_some((index, depth_q16))
         });
-        aimed_at.min().map(|(_, index)| index)
+        candidates.min_by_key(|&(_, depth_q16)| depth_q16).map(|(index, _)| index)
     }
 
     fn damage_actor(&mut self, index: usize, damage: u16) {
-        let (kind, drop) = (self.spawns.enemies[index].enemy.kind, self.spawns.enemies[index].drop);
+        let kind = self.spawns.enemies[index].enemy.kind;
         let actor = &mut self.state.actors[index];
-        let place_q16 = Some(actor.position_q16);
+        // An enemy that is caught unawares takes double damage.
         let was_calm = actor.is_calm();
-        actor.health = actor.health.saturating_sub(damage << u16::from(was_calm));
+        actor.health = actor.health.saturating_sub(if was_calm { 2 * damage } else { damage });
         self.events.push(Event::Hit);
         if actor.health == 0 {
-            actor.mode = Mode::Dead { ticks: 0 };
-            self.nav.release(actor.goal);
-            self.state.inventory.score = self.state.inventory.score.saturating_add(kind.points);
-            self.events.push(Event::Sound(Cue::Death(kind.name), place_q16));
-            if let Some(item) = drop {
-                self.state.item_present[item] = true;
-                self.update_item_sprite(item);
-            }
-            if kind.is_final {
-                self.leave(false);
-            }
+            self.kill_actor(index);
         } else {
-            self.events.extend(was_calm.then_some(Event::Sound(Cue::Alert(kind.name), place_q16)));
-            match kind.flinches {
-                true => actor.mode = Mode::Pain { ticks_left: PAIN_TICKS },
-                false if was_calm => actor.mode = Mode::Chase,
-                false => {}
+            if was_calm {
+                self.events.push(Event::Sound(Cue::Alert(kind.name), Some(actor.position_q16)));
+                actor.mode = Mode::Chase;
+            }
+            if kind.flinches {
+                actor.mode = Mode::Pain { ticks_left: PAIN_TICKS };
             }
         }
         self.update_actor_sprite(index);
     }
 
-    /// For the benchmark: nobody dies or sleeps, and the gun never empties.
-    pub(crate) fn keep_fighting(&mut self) {
-        (self.state.inventory, self.state.outcome) = Default::default();
-        for actor in &mut self.state.actors {
-            actor.health = u16::MAX;
-            actor.mode = if actor.is_calm() { Mode::Chase } else { actor.mode };
+    fn kill_actor(&mut self, index: usize) {
+        let kind = self.spawns.enemies[index].enemy.kind;
+        let actor = &mut self.state.actors[index];
+        actor.mode = Mode::Dead { ticks: 0 };
+        self.nav.release(actor.goal);
+        self.state.inventory.score = self.state.inventory.score.saturating_add(kind.points);
+        self.events.push(Event::Sound(Cue::Death(kind.name), Some(actor.position_q16)));
+        if let Some(item) = self.spawns.enemies[index].drop {
+            self.state.item_present[item] = true;
+            self.update_item_sprite(item);
+        }
+        if kind.is_final {
+            self.exit_level(false);
         }
     }
 
+    /// Wakes the enemies that hear the player's shot.
     fn alert_listeners(&mut self) {
-        let heard = propagate_sound(&self.scene, self.state.player.cell());
+        let sound = propagate_sound(&self.scene, self.state.player.cell());
         for index in 0..self.state.actors.len() {
-            let (actor, enemy) = (self.state.actors[index], self.spawns.enemies[index].enemy);
-            if actor.is_calm() && !enemy.ambush && heard.steps(actor.position_q16 >> 16).is_some() {
+            let actor = self.state.actors[index];
+            let enemy = self.spawns.enemies[index].enemy;
+            if actor.is_calm() && !enemy.ambush && sound.steps(actor.cell()).is_some() {
                 self.state.actors[index].mode = self.startle(enemy.kind);
                 self.update_actor_sprite(index);
             }
@@ -114,32 +131,67 @@ impl Game {
         if !self.sees_player(actor) {
             return;
         }
-        let (distance_q16, player) = (self.distance_q16(actor), &self.state.player);
-        let (chance, divisor) = match kind.aim {
-            Aim::Bite => (if distance_q16 < CLOSE_Q16 { 180 } else { 0 }, 16),
-            Aim::Gun | Aim::Marksman => {
-                let cells = (distance_q16 + ONE_Q16 / 2) >> 16;
-                let cells = if kind.aim == Aim::Marksman { cells * 2 / 3 } else { cells };
-                let moved_q16 = player.position_q16 - self.previous.position_q16;
-                let is_dodging = moved_q16.length_squared() >= DODGING_Q16.pow(2);
-                // A shot that the player sees coming misses more often.
-                let falloff = if player.faces(actor.position_q16) { 16 } else { 8 };
-                let chance = if is_dodging { 160 } else { 256 } - falloff * cells;
-                (chance, 4 << (cells / 2).min(2))
-            }
+        let distance_q16 = self.distance_q16(actor);
+        let rounded_cells = (distance_q16 + ONE_Q16 / 2) >> 16;
+        let odds = match kind.aim {
+            Aim::Bite => Odds {
+                hit_chance: if distance_q16 < MELEE_RANGE_Q16 { BITE_CHANCE } else { 0 },
+                damage_divisor: MELEE_DIVISOR,
+            },
+            Aim::Gun => self.shot_odds(actor, rounded_cells),
+            Aim::Marksman => self.shot_odds(actor, rounded_cells * 2 / 3),
         };
-        if self.state.rng.roll() < chance {
-            let damage = self.state.rng.roll() / divisor;
+        if self.state.rng.roll() < odds.hit_chance {
+            let damage = self.state.rng.roll() / odds.damage_divisor;
             self.damage_player(damage as u8, actor.position_q16);
+        }
+    }
+
+    /// Returns the odds of an enemy's shot from a distance of so many cells.
+    fn shot_odds(&self, actor: &Actor, cells: i32) -> Odds {
+        let player = &self.state.player;
+        let step_q16 = player.position_q16 - self.previous.position_q16;
+        let is_dodging = step_q16.length_squared() >= DODGING_STEP_Q16.pow(2);
+        let best_chance = if is_dodging { DODGED_SHOT_CHANCE } else { Rng::ROLLS };
+        let falloff =
+            if player.faces(actor.position_q16) { 2 * ENEMY_FALLOFF } else { ENEMY_FALLOFF };
+        // The damage halves at two cells, and again at four.
+        let halvings = (cells / 2).min(2);
+        Odds {
+            hit_chance: best_chance - falloff * cells,
+            damage_divisor: POINT_BLANK_DIVISOR << halvings,
         }
     }
 
     fn damage_player(&mut self, damage: u8, from_q16: IVec2) {
         let damage = if self.spawns.difficulty == Difficulty::Gentle { damage / 4 } else { damage };
-        if damage > 0 {
-            self.events.extend([Event::Hurt { damage, from_q16 }, Event::Sound(Cue::Hurt, None)]);
-            self.state.inventory.health = self.state.inventory.health.saturating_sub(damage);
-            self.state.outcome = (self.state.inventory.health == 0).then_some(Outcome::Died);
+        if damage == 0 {
+            return;
         }
+        self.events.extend([Event::Hurt { damage, from_q16 }, Event::Sound(Cue::Hurt, None)]);
+        self.state.inventory.health = self.state.inventory.health.saturating_sub(damage);
+        if self.state.inventory.health == 0 {
+            self.state.outcome = Some(Outcome::Died);
+        }
+    }
+}
+
+/// How an enemy's attack is rolled.
+struct Odds {
+    /// The attack hits if a roll is below this.
+    hit_chance: i32,
+    /// Its damage is a second roll divided by this.
+    damage_divisor: i32,
+}
+
+/// Rolls the damage of the player's attack, or returns `None` if it misses.
+fn roll_player_damage(rng: &mut Rng, is_gun: bool, distance_q16: i32) -> Option<i32> {
+    if !is_gun {
+        return (distance_q16 < MELEE_RANGE_Q16).then(|| rng.roll() / MELEE_DIVISOR);
+    }
+    match distance_q16 >> 16 {
+        ..2 => Some(rng.roll() / POINT_BLANK_DIVISOR),
+        2..4 => Some(rng.roll() / RANGED_DIVISOR),
+        cells => (rng.roll() >= PLAYER_FALLOFF * cells).then(|| rng.roll() / RANGED_DIVISOR),
     }
 }

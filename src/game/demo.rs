@@ -1,86 +1,72 @@
-//! Recordings: the input of each tick, and a checksum of what came of it.
+//! Demos, in DOOM's sense: a recording of the input of each tick, which the deterministic
+//! simulation turns back into the game. Each tick also has a checksum of the state that it led to,
+//! so a replay that goes out of sync is caught at once.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-
+use super::format::container::{self, FileKind};
+use super::format::{self, MAX_TICK_BYTES, NonUnicodePath};
 use super::save::Save;
-use super::{Game, Input, Look, container};
+use super::{Game, Input};
 use crate::formats::{Error, Files, is_builtin};
 use crate::limits::{DEMO_SEGMENTS, RECORD_BYTES};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+const MAX_BYTES: usize = RECORD_BYTES as usize;
+
+#[derive(Clone, Debug, Default)]
 pub struct Demo {
-    segments: Vec<Segment>,
-    /// At most so many have been recorded.
-    #[serde(skip)]
-    bytes: usize,
+    pub(super) segments: Vec<Segment>,
+    /// An upper bound on the size of the demo's payload. Recording ends when it reaches the limit.
+    pub(super) encoded_bytes: usize,
 }
 
-/// An [`Input`] as it is stored, which stays as it is when that gains a field.
-type Stored = ([i8; 4], [i16; 2], [bool; 4], u8);
-/// The most that `postcard` takes for that and a checksum.
-const TICK_BYTES: usize = 18;
-
-fn stored(input: Input) -> Stored {
-    let Input { forward, strafe, turn, tilt, look, run, crouch, activate, fire, weapon } = input;
-    ([forward, strafe, turn, tilt], [look.right, look.up], [run, crouch, activate, fire], weapon)
+/// A stretch of unbroken play. A new level, a restart or a load begins another.
+#[derive(Clone, Debug)]
+pub struct Segment {
+    pub start: Save,
+    pub ticks: Vec<RecordedTick>,
 }
 
-fn restored(stored: Stored) -> Input {
-    let ([forward, strafe, turn, tilt], [right, up], [run, crouch, activate, fire], weapon) =
-        stored;
-    Input {
-        forward,
-        strafe,
-        turn,
-        tilt,
-        look: Look { right, up },
-        run,
-        crouch,
-        activate,
-        fire,
-        weapon,
-    }
-}
-
-/// Unbroken play. A new level, a restart or a load begins another.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Segment {
-    start: Save,
-    inputs: Vec<Stored>,
-    checksums: Vec<u16>,
+#[derive(Clone, Copy, Debug)]
+pub struct RecordedTick {
+    pub input: Input,
+    /// The checksum of the state after the tick.
+    pub checksum: u16,
 }
 
 impl Demo {
+    /// Begins a segment, which replaces the last one if that has no ticks.
     pub fn begin_segment(&mut self, start: Save) {
-        self.segments.pop_if(|segment| segment.inputs.is_empty());
-        let bytes = postcard::to_allocvec(&start).map_or(0, |it| it.len()) + TICK_BYTES;
-        if self.has_room_for(if self.segments.len() < DEMO_SEGMENTS {
-            bytes
-        } else {
-            RECORD_BYTES as usize
-        }) {
-            self.segments.push(Segment { start, inputs: Vec::new(), checksums: Vec::new() });
+        self.segments.pop_if(|segment| segment.ticks.is_empty());
+        if self.segments.len() >= DEMO_SEGMENTS {
+            self.encoded_bytes = MAX_BYTES;
+        }
+        // A start that cannot be encoded is reported when the demo is written.
+        let start_bytes = format::encode_save(&start).map_or(0, |payload| payload.data.len());
+        // The room of one tick is more than the lengths of the segment's lists take.
+        if self.reserve(start_bytes + MAX_TICK_BYTES) {
+            self.segments.push(Segment { start, ticks: Vec::new() });
         }
     }
 
-    /// Adds the tick that `game` has just made.
+    /// Adds the tick that `game` has just made with `input`.
     pub fn record(&mut self, input: Input, game: &Game) {
-        if let (true, Some(segment)) = (self.has_room_for(TICK_BYTES), self.segments.last_mut()) {
-            segment.inputs.push(stored(input));
-            segment.checksums.push(game.checksum());
+        if self.reserve(MAX_TICK_BYTES)
+            && let Some(segment) = self.segments.last_mut()
+        {
+            segment.ticks.push(RecordedTick { input, checksum: format::tick_checksum(game) });
         }
     }
 
-    /// Whether it has ended, since a longer one could not be read.
+    /// Whether recording has ended, because a longer demo would be too large to be read back.
     pub fn is_full(&self) -> bool {
-        self.bytes >= RECORD_BYTES as usize
+        self.encoded_bytes >= MAX_BYTES
     }
 
-    fn has_room_for(&mut self, bytes: usize) -> bool {
-        self.bytes = self.bytes.saturating_add(bytes);
+    /// Counts `bytes` towards the limit, and returns whether there was room for them.
+    fn reserve(&mut self, bytes: usize) -> bool {
+        self.encoded_bytes = self.encoded_bytes.saturating_add(bytes);
         !self.is_full()
     }
 
@@ -89,53 +75,56 @@ impl Demo {
     }
 
     pub fn ticks(&self) -> usize {
-        self.segments.iter().map(|segment| segment.inputs.len()).sum()
+        self.segments.iter().map(|segment| segment.ticks.len()).sum()
     }
+}
 
-    /// Has its first level read from `level`, and those that lay beside that from beside this.
-    pub fn move_level(&mut self, level: &Path) {
-        let recorded = self.start().parameters.level.path.clone();
-        let paths =
-            self.segments.iter_mut().map(|segment| &mut segment.start.parameters.level.path);
-        for path in paths.filter(|path| **path == recorded || !is_builtin(path)) {
-            *path = match path.strip_prefix(recorded.with_file_name("")) {
-                _ if *path == recorded => level.into(),
-                Ok(within) => level.with_file_name(within),
-                Err(_) => continue,
-            };
+#[cfg_attr(
+    not(any(feature = "cli", test)),
+    allow(dead_code, reason = "only the command line has demo files")
+)]
+impl Demo {
+    /// Tells the demo that its first level is now at `new_first`. Any other level that was in the
+    /// folder of the first, or below it, is taken to have moved with it.
+    pub fn move_level(&mut self, new_first: &Path) {
+        let old_first = self.start().parameters.level.path.clone();
+        let old_folder = old_first.with_file_name("");
+        for segment in &mut self.segments {
+            let path = &mut segment.start.parameters.level.path;
+            if *path == old_first {
+                *path = new_first.into();
+            } else if !is_builtin(path)
+                && let Ok(relative) = path.strip_prefix(&old_folder)
+            {
+                *path = new_first.with_file_name(relative);
+            }
         }
     }
 
-    /// Levels within `folder`, where it will be kept, are named from there, so they can move with it.
-    pub fn to_bytes(&self, folder: &Path) -> Result<Vec<u8>, postcard::Error> {
-        let mut kept = self.clone();
-        for segment in &mut kept.segments {
+    /// Returns the bytes of a file that will be kept in `folder`. Levels within that folder get
+    /// relative paths, so that they can be moved together with the demo.
+    pub fn to_bytes(&self, folder: &Path) -> Result<Vec<u8>, NonUnicodePath> {
+        let mut demo = self.clone();
+        for segment in &mut demo.segments {
             segment.start.parameters.relocate(|path| {
                 match path.strip_prefix(folder).ok().and_then(Path::to_str) {
-                    // Every system reads this separator.
-                    Some(within) => within.replace(std::path::MAIN_SEPARATOR, "/").into(),
+                    // Every system accepts a slash as a separator.
+                    Some(relative) => relative.replace(std::path::MAIN_SEPARATOR, "/").into(),
                     None => path.to_owned(),
                 }
             });
         }
-        container::seal("demo", &kept)
+        Ok(container::pack(FileKind::Demo, &format::encode_demo(&demo)?))
     }
 
+    /// Reads a demo. The relative paths in it start from its own folder.
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Error> {
         let bytes = files.read(path).map_err(|cause| Error::in_file(path, cause))?;
-        let data = container::unwrap("demo", path, &bytes)?;
-        // The count of legs comes first, and each takes far more memory than bytes.
-        if !postcard::take_from_bytes(&data)
-            .is_ok_and(|(segments, _)| (1..=DEMO_SEGMENTS).contains(&segments))
-        {
-            return Err(container::nonsense("demo", path));
-        }
-        let mut demo: Self = container::decode("demo", path, &data)?;
-        if demo.segments.iter().any(|it| it.inputs.len() != it.checksums.len()) {
-            return Err(container::nonsense("demo", path));
-        }
+        let mut demo =
+            format::decode_demo(path, &container::unpack(FileKind::Demo, path, &bytes)?)?;
+        let folder = path.with_file_name("");
         for segment in &mut demo.segments {
-            segment.start.parameters.relocate(|level| path.with_file_name("").join(level));
+            segment.start.parameters.relocate(|level| folder.join(level));
         }
         Ok(demo)
     }
@@ -150,7 +139,7 @@ pub enum ReplayError {
     Differs { path: PathBuf, tick: usize },
 }
 
-/// A demo as it plays.
+/// A demo that is being played back.
 pub struct Replay {
     demo: Demo,
     path: PathBuf,
@@ -161,39 +150,42 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Returns the game to play it in too. `path` is what messages call the demo.
+    /// Returns the replay and the game to play it in. `path` is what an error calls the demo.
     pub fn start(demo: Demo, path: &Path, files: Rc<dyn Files>) -> Result<(Self, Game), Error> {
         let game = demo.start().resume(&*files, path)?;
-        Ok((
-            Self { demo, path: path.into(), files, segment: 0, tick_in_segment: 0, ticks_done: 0 },
-            game,
-        ))
+        let replay =
+            Self { demo, path: path.into(), files, segment: 0, tick_in_segment: 0, ticks_done: 0 };
+        Ok((replay, game))
     }
 
     pub fn demo(&self) -> &Demo {
         &self.demo
     }
 
-    /// Returns the game at its start.
+    /// Goes back to the first tick, and returns the game as it was then.
     pub fn rewind(&mut self) -> Result<Game, Error> {
-        (self.segment, self.tick_in_segment, self.ticks_done) = (0, 0, 0);
+        self.segment = 0;
+        self.tick_in_segment = 0;
+        self.ticks_done = 0;
         self.demo.start().resume(&*self.files, &self.path)
     }
 
-    /// Plays one tick, in a new game if a leg has ended. False once none is left.
+    /// Plays one tick, or returns false if none is left. Where a segment begins, `game` is replaced.
     pub fn advance(&mut self, game: &mut Game) -> Result<bool, ReplayError> {
-        while self.tick_in_segment == self.demo.segments[self.segment].inputs.len() {
+        while self.tick_in_segment == self.demo.segments[self.segment].ticks.len() {
             let Some(next) = self.demo.segments.get(self.segment + 1) else { return Ok(false) };
             *game = next.start.resume(&*self.files, &self.path)?;
-            (self.segment, self.tick_in_segment) = (self.segment + 1, 0);
+            self.segment += 1;
+            self.tick_in_segment = 0;
         }
-        let (segment, tick) = (&self.demo.segments[self.segment], self.tick_in_segment);
-        game.tick(&restored(segment.inputs[tick]));
-        (self.tick_in_segment, self.ticks_done) = (tick + 1, self.ticks_done + 1);
-        match game.checksum() == segment.checksums[tick] {
-            true => Ok(true),
-            false => Err(ReplayError::Differs { path: self.path.clone(), tick: self.ticks_done }),
+        let recorded = self.demo.segments[self.segment].ticks[self.tick_in_segment];
+        game.tick(&recorded.input);
+        self.tick_in_segment += 1;
+        self.ticks_done += 1;
+        if format::tick_checksum(game) != recorded.checksum {
+            return Err(ReplayError::Differs { path: self.path.clone(), tick: self.ticks_done });
         }
+        Ok(true)
     }
 }
 

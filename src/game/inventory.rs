@@ -1,66 +1,61 @@
-//! What the player carries.
-
-use serde::{Deserialize, Serialize};
+//! The player's inventory: health, ammunition, score, weapons and keys.
 
 use crate::world::rules::{FULL_AMMO, FULL_HEALTH, Key, PickupKind, WEAPONS};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The index in [`WEAPONS`] of the blade, which needs no ammunition.
+const BLADE: u8 = 0;
+/// The index in [`WEAPONS`] of the gun that a new game starts with.
+const FIRST_GUN: u8 = 1;
+const STARTING_AMMO: u8 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Inventory {
     pub health: u8,
     pub ammo: u8,
     pub score: u32,
     /// A bit for each of [`WEAPONS`].
-    weapons: u8,
-    chosen: u8,
+    pub(super) weapons: u8,
+    /// An index into [`WEAPONS`].
+    pub(super) chosen_weapon: u8,
     /// A bit for each [`Key`].
     pub(super) keys: u8,
 }
 
 impl Default for Inventory {
     fn default() -> Self {
-        Self { health: FULL_HEALTH, ammo: 8, score: 0, weapons: 0b11, chosen: 1, keys: 0 }
+        Self {
+            health: FULL_HEALTH,
+            ammo: STARTING_AMMO,
+            score: 0,
+            weapons: (1 << BLADE) | (1 << FIRST_GUN),
+            chosen_weapon: FIRST_GUN,
+            keys: 0,
+        }
     }
 }
 
 impl Inventory {
-    /// Keys open only the doors of their own level.
-    pub fn for_next_level(self) -> Self {
-        Self { keys: 0, ..self }
-    }
-
-    /// For another try, which must never be hopeless.
-    pub fn restored(self) -> Self {
-        let fresh = Self::default();
-        Self { health: fresh.health, ammo: self.ammo.max(fresh.ammo), ..self }
-    }
-
     pub fn has_key(&self, key: Key) -> bool {
-        self.keys >> key as u8 & 1 != 0
+        self.keys & (1 << key as u8) != 0
     }
 
     pub fn has_weapon(&self, weapon: usize) -> bool {
-        weapon < WEAPONS.len() && self.weapons >> weapon & 1 != 0
+        weapon < WEAPONS.len() && self.weapons & (1 << weapon) != 0
     }
 
-    /// The chosen weapon; but the first, which needs none, while there is no ammunition.
+    /// Returns the weapon in hand: the chosen one, or the blade while there is no ammunition.
     pub fn weapon(&self) -> usize {
-        if self.ammo == 0 { 0 } else { self.chosen.into() }
+        usize::from(if self.ammo == 0 { BLADE } else { self.chosen_weapon })
     }
 
+    /// Changes to a weapon, if the player has it.
     pub fn choose(&mut self, weapon: usize) {
         if self.has_weapon(weapon) {
-            self.chosen = weapon as u8;
+            self.chosen_weapon = weapon as u8;
         }
     }
 
-    /// The weapon that is carried after, or before, the chosen one.
-    pub fn adjacent_weapon(&self, is_after: bool) -> usize {
-        let step = if is_after { 1 } else { WEAPONS.len() - 1 };
-        let mut round = (1..=WEAPONS.len()).map(|n| (self.weapon() + n * step) % WEAPONS.len());
-        round.find(|&weapon| self.has_weapon(weapon)).unwrap_or(0)
-    }
-
-    /// False, and the pickup stays where it is, if it is of no use.
+    /// Takes a pickup. Returns false if it is of no use now, and so should stay where it is.
     pub fn take(&mut self, pickup: &PickupKind) -> bool {
         let before = *self;
         if self.health < pickup.heals_below {
@@ -68,15 +63,39 @@ impl Inventory {
         }
         self.ammo = (self.ammo + pickup.ammo).min(FULL_AMMO);
         self.score = self.score.saturating_add(pickup.points);
-        self.keys |= pickup.key.map_or(0, |key| 1 << key as u8);
-        if let Some(weapon) = pickup.weapon.filter(|&weapon| !self.has_weapon(weapon.into())) {
-            self.weapons |= 1 << weapon;
-            self.chosen = self.chosen.max(weapon);
+        if let Some(key) = pickup.key {
+            self.keys |= 1 << key as u8;
         }
+        if let Some(weapon) = pickup.weapon
+            && !self.has_weapon(weapon.into())
+        {
+            self.weapons |= 1 << weapon;
+            // The weapons are in order of strength, and the player changes only to a stronger one.
+            self.chosen_weapon = self.chosen_weapon.max(weapon);
+        }
+        // Keys and treasure are taken even if they change nothing.
         *self != before || pickup.key.is_some() || pickup.points > 0
     }
+}
 
-    pub(super) fn is_valid(&self) -> bool {
-        self.health <= FULL_HEALTH && self.ammo <= FULL_AMMO && self.has_weapon(self.chosen.into())
+#[cfg(front_end)]
+impl Inventory {
+    /// Returns the inventory without its keys, which open only the doors of their own level.
+    pub fn for_next_level(self) -> Self {
+        Self { keys: 0, ..self }
+    }
+
+    /// Returns the inventory with full health and at least the starting ammunition, so that another
+    /// try at a level is never hopeless.
+    pub fn for_retry(self) -> Self {
+        Self { health: FULL_HEALTH, ammo: self.ammo.max(STARTING_AMMO), ..self }
+    }
+
+    /// Returns the carried weapon after the one in hand, or before it, wrapping around.
+    pub fn adjacent_weapon(&self, is_after: bool) -> usize {
+        let count = WEAPONS.len();
+        let step = if is_after { 1 } else { count - 1 };
+        let mut candidates = (1..=count).map(|steps| (self.weapon() + steps * step) % count);
+        candidates.find(|&weapon| self.has_weapon(weapon)).unwrap_or(BLADE.into())
     }
 }

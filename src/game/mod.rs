@@ -1,133 +1,155 @@
-//! The simulation: an integer tick that takes its input as data, so it runs the same anywhere.
+//! The simulation: a deterministic game loop with a fixed time step.
+//!
+//! A [`Game`] advances one tick at a time. Each tick takes its [`Input`] as data and works in
+//! fixed-point integers, so the same inputs give the same game on every machine. A frame is drawn
+//! from a camera that is interpolated between the last two ticks.
 
+// The tick.
 mod actions;
 mod actor;
 mod collision;
 mod combat;
-pub(crate) mod container;
-pub(crate) mod demo;
+mod input;
 pub(crate) mod inventory;
 mod movers;
 mod navigation;
 mod player;
 mod rng;
-pub(crate) mod save;
 pub(crate) mod seen;
 mod sight;
-mod snapshot;
 mod spawns;
+mod weapon;
+
+// Starting, saving, replaying and showing a whole game, which only the front ends do.
+#[cfg(any(front_end, test))]
+pub(crate) mod demo;
+#[cfg(any(front_end, test))]
+pub(crate) mod format;
+#[cfg(any(front_end, test))]
+mod populate;
+#[cfg(any(front_end, test))]
+pub(crate) mod save;
+#[cfg(any(front_end, test))]
+mod snapshot;
+#[cfg(any(front_end, test))]
+pub(crate) mod start;
+#[cfg(any(front_end, test))]
+mod status;
+
+#[cfg(any(feature = "cli", test))]
+mod cheats;
 #[cfg(test)]
 pub(crate) mod tests;
-mod weapon;
 
 use actor::Actor;
 use collision::Obstacles;
 use glam::IVec2;
+pub use input::{Input, Look};
 use inventory::Inventory;
 use movers::Movers;
 use navigation::NavGrid;
 use player::Player;
-pub use player::{Input, Look};
 use rng::Rng;
 use seen::Seen;
-use serde::{Deserialize, Serialize};
 use spawns::SpawnTable;
+#[cfg(front_end)]
+pub(crate) use status::WeaponView;
 use weapon::WeaponState;
 
-use crate::math::from_q16;
 use crate::world::rules::{Key, PickupKind};
 use crate::world::sound::Cue;
-use crate::world::{Camera, Difficulty, Level, LevelError, Scene};
+use crate::world::{Camera, Scene};
 
 /// A scene with a player in it, who walks, opens doors and pushes walls.
 #[derive(Debug)]
 pub struct Game {
+    #[cfg_attr(
+        not(any(front_end, test)),
+        expect(dead_code, reason = "while there is one version, only saves and demos ask for it")
+    )]
+    rules: RulesVersion,
     scene: Scene,
     state: State,
-    /// The player a tick ago, turned by the mouse as of now.
+    /// The player before the last tick, from whom the camera is interpolated. The mouse movement
+    /// of that tick is already applied, because it was on screen before the tick ran.
     previous: Player,
     obstacles: Obstacles,
     spawns: SpawnTable,
     nav: NavGrid,
     pub(crate) seen: Seen,
+    /// What happened in the last tick.
     events: Vec<Event>,
 }
 
-/// With the scene's doors and pushwalls, all that a tick depends on beside the level.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The version of the rules that a game plays by.
+///
+/// A demo replays only if every tick turns out exactly as it did, so released behaviour is never
+/// changed. A change to the tick, or to a table in [`crate::world::rules`], adds a version and
+/// applies only to games of that version. The `format` module lists the steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum RulesVersion {
+    V1,
+}
+
+impl RulesVersion {
+    /// The rules of every level that is newly started.
+    pub const LATEST: Self = Self::V1;
+}
+
+/// Everything that a tick changes and later ticks depend on, apart from the scene's tick count,
+/// doors and pushwalls.
+#[derive(Clone, Debug, PartialEq)]
 struct State {
     player: Player,
     inventory: Inventory,
     weapon: WeaponState,
     movers: Movers,
-    /// In the order of the roster's enemies.
+    /// One actor for each enemy in the spawn table, in the same order.
     actors: Vec<Actor>,
-    /// Whether each of the roster's items is there to be taken.
+    /// Whether each item in the spawn table is there to be picked up.
     item_present: Vec<bool>,
     rng: Rng,
     outcome: Option<Outcome>,
+    /// Whether the use key was down in the last tick.
     was_activating: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// How a level has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Died,
-    Left { is_secret: bool },
-}
-
-/// Something that happened in a tick, to be shown or heard.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Event {
-    /// From a place, or else from the player.
-    Sound(Cue, Option<IVec2>),
-    Took(&'static PickupKind),
-    Locked(Key),
-    Secret,
-    /// The player struck an enemy.
-    Hit,
-    Hurt {
-        damage: u8,
-        from_q16: IVec2,
+    /// The player has left by an exit, or has killed the final enemy.
+    Left {
+        is_secret: bool,
     },
 }
 
-/// How to draw the weapon in the player's hand.
+/// Something that happened in a tick, for a front end to show or to play.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct WeaponView {
-    /// An index into the table of weapons.
-    pub weapon: usize,
-    /// The frame of its sprite sheet.
-    pub frame: u32,
-    /// How far it has swung to the right with the player's stride, from -1 to 1.
-    pub sway: f64,
-}
-
-/// Each is how many the player has got, and how many there are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tally {
-    pub enemies: [usize; 2],
-    pub treasure: [usize; 2],
-    pub secrets: [usize; 2],
+pub(crate) enum Event {
+    /// A sound comes from a position in Q16, or from the player if it has none.
+    Sound(Cue, Option<IVec2>),
+    /// The player picked something up.
+    Took(&'static PickupKind),
+    /// The player tried a door without its key.
+    Locked(Key),
+    /// A pushwall began to move.
+    Secret,
+    /// The player hit an enemy.
+    Hit,
+    /// An enemy hit the player.
+    Hurt { damage: u8, from_q16: IVec2 },
 }
 
 impl Game {
     /// Puts the player at `start`, to explore: nothing fights, and no door is locked.
     pub fn new(scene: Scene, start: &Camera) -> Self {
-        Self::assemble(scene, start, SpawnTable::default(), Inventory::default(), 0)
-    }
-
-    /// Starts a level with its enemies, pickups, locks and exits.
-    pub(crate) fn with_combat(
-        mut level: Level,
-        difficulty: Difficulty,
-        inventory: Inventory,
-        seed: u64,
-    ) -> Result<Self, LevelError> {
-        let (spawns, start) = (SpawnTable::from_level(&mut level, difficulty)?, level.start);
-        Ok(Self::assemble(Scene::new(level)?, &start, spawns, inventory, seed))
+        let spawns = SpawnTable::default();
+        Self::assemble(RulesVersion::LATEST, scene, start, spawns, Inventory::default(), 0)
     }
 
     fn assemble(
+        rules: RulesVersion,
         scene: Scene,
         start: &Camera,
         spawns: SpawnTable,
@@ -152,28 +174,37 @@ impl Game {
         };
         let obstacles = Obstacles::new(&scene);
         let nav = NavGrid::new(&scene, &obstacles, &state.actors);
-        let (seen, events) = Default::default();
-        let mut game =
-            Self { scene, state, previous: player, obstacles, spawns, nav, seen, events };
+        let mut game = Self {
+            rules,
+            scene,
+            state,
+            previous: player,
+            obstacles,
+            spawns,
+            nav,
+            seen: Seen::default(),
+            events: Vec::new(),
+        };
         game.update_all_sprites();
         game
     }
 
-    /// The world as it stands.
+    /// Returns the world as it stands.
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
 
-    /// The world, to move its sprites and change its lights between ticks.
+    /// Returns the world, so that its sprites and lights can be changed between ticks.
     pub fn scene_mut(&mut self) -> &mut Scene {
         &mut self.scene
     }
 
-    /// Advances by a 70th of a second.
+    /// Advances the game by one time step, which is a 70th of a second.
+    #[doc(alias = "step", alias = "update")]
     pub fn tick(&mut self, input: &Input) {
         self.events.clear();
         match self.state.outcome {
-            None => self.play(input),
+            None => self.tick_player(input),
             Some(Outcome::Died) => {
                 self.previous = self.state.player;
                 self.state.player.fall();
@@ -184,73 +215,29 @@ impl Game {
             }
         }
         let State { movers, player, actors, .. } = &mut self.state;
-        let is_taken = |cell| actors.iter().any(|actor| actor.occupies(cell));
-        movers.tick(&mut self.scene, player.position_q16, is_taken, &mut self.events);
+        let is_occupied = |cell| actors.iter().any(|actor| actor.occupies(cell));
+        movers.tick(&mut self.scene, player.position_q16, is_occupied, &mut self.events);
         self.tick_actors();
         self.scene.tick = self.scene.tick.wrapping_add(1);
     }
 
-    /// The view at a `fraction` of the way from the tick before to the last one.
+    /// Returns the player's view, interpolated between the last two ticks: a `fraction` of 0 gives
+    /// the earlier one, and 1 the later.
     ///
-    /// `pending` is mouse movement that no tick has taken yet. It shows at once, and in full.
+    /// `pending` is mouse movement that no tick has taken yet. It is applied in full, so that
+    /// looking around never lags behind the mouse.
     pub fn camera(&self, fraction: f64, pending: Look) -> Camera {
         self.view(fraction, pending, true)
     }
 
-    pub(crate) fn view(&self, fraction: f64, pending: Look, bobs: bool) -> Camera {
+    /// Returns [`Self::camera`], with or without head bob.
+    pub(crate) fn view(&self, fraction: f64, pending: Look, has_bob: bool) -> Camera {
         let [from, to] = [self.previous, self.state.player].map(|mut player| {
-            player.look(if self.state.outcome.is_none() { pending } else { Look::default() });
-            if bobs { player } else { player.without_bob() }
+            if self.state.outcome.is_none() {
+                player.look(pending);
+            }
+            if has_bob { player } else { player.without_bob() }
         });
         from.camera_towards(&to, fraction)
-    }
-
-    /// Moves the player, who need not have a way there.
-    pub(crate) fn place(&mut self, camera: &Camera) {
-        self.state.player = Player::new(camera, self.scene.level().size());
-        self.previous = self.state.player;
-    }
-
-    pub(crate) fn is_at_start(&self) -> bool {
-        let level = self.scene.level();
-        self.scene.tick == 0 && self.state.player == Player::new(&level.start, level.size())
-    }
-
-    /// Where the player is, neither crouching nor bobbing.
-    pub(crate) fn pose(&self) -> Camera {
-        let eye_height = from_q16(self.state.player.standing_eye_q16);
-        Camera { eye_height, ..self.camera(1.0, Look::default()) }
-    }
-
-    /// `None` while exploring.
-    pub(crate) fn inventory(&self) -> Option<&Inventory> {
-        self.spawns.has_combat.then_some(&self.state.inventory)
-    }
-
-    pub(crate) fn weapon(&self, fraction: f64) -> WeaponView {
-        let (weapon, frame) = self.state.weapon.picture(&self.state.inventory);
-        let [from, to] = [self.previous, self.state.player].map(|player| player.sway());
-        WeaponView { weapon, frame, sway: from + (to - from) * fraction }
-    }
-
-    pub(crate) fn outcome(&self) -> Option<Outcome> {
-        self.state.outcome
-    }
-
-    /// What happened in the last tick.
-    pub(crate) fn events(&self) -> &[Event] {
-        &self.events
-    }
-
-    pub(crate) fn tally(&self) -> Tally {
-        fn count(flags: impl Iterator<Item = bool>) -> [usize; 2] {
-            flags.fold([0; 2], |[got, all], flag| [got + usize::from(flag), all + 1])
-        }
-        let items = self.spawns.items.iter().zip(&self.state.item_present);
-        Tally {
-            enemies: count(self.state.actors.iter().map(|actor| !actor.is_alive())),
-            treasure: count(items.filter(|(item, _)| item.kind.points > 0).map(|(_, lies)| !lies)),
-            secrets: count(self.scene.pushwalls().iter().map(|wall| wall.travel_q16 > 0)),
-        }
     }
 }

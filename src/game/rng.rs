@@ -1,19 +1,28 @@
-//! Chance. Saves and demos depend on every roll, so the generator is ours and never changes.
+//! The random number generator: a 64-bit linear congruential generator (LCG).
+//!
+//! Saves and demos depend on every number that it gives, so it is written here, where no update of
+//! a dependency can change it.
 
-use serde::{Deserialize, Serialize};
+/// The multiplier and the increment are those of Knuth's MMIX.
+const MULTIPLIER: u64 = 6364136223846793005;
+const INCREMENT: u64 = 1442695040888963407;
 
-/// A linear congruential generator, with the constants of Knuth's MMIX.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rng(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rng {
+    pub state: u64,
+}
 
 impl Rng {
+    /// The number of different rolls. A *chance* is a count of these, so this one is a certainty.
+    pub const ROLLS: i32 = 256;
+
     pub fn new(seed: u64) -> Self {
-        Self(seed)
+        Self { state: seed }
     }
 
-    /// From 0 to 255.
+    /// Returns a number from 0 to 255. It is the top byte, because an LCG's low bits repeat soonest.
     pub fn roll(&mut self) -> i32 {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 56) as i32
+        self.state = self.state.wrapping_mul(MULTIPLIER).wrapping_add(INCREMENT);
+        (self.state >> 56) as i32
     }
 }

@@ -1,4 +1,4 @@
-//! Sight and shots, along the renderer's own grid walk.
+//! Line of sight, tested with the same DDA that the renderer casts its rays with.
 
 use glam::IVec2;
 
@@ -6,18 +6,20 @@ use crate::math::ONE_Q16;
 use crate::world::Scene;
 use crate::world::dda::{Ray, first_opaque_hit};
 
-/// Cells along either axis past which nobody is seen.
+/// Nobody is seen from this many cells away along either axis. It is a power of two, so that the
+/// ray's direction is exact.
 const RANGE_CELLS: i32 = 64;
+const RANGE_Q16: i32 = RANGE_CELLS * ONE_Q16;
 
-/// Whether each point can be seen from the other. Shots go wherever sight does.
+/// Whether nothing opaque lies between two points. Shots go wherever sight does.
 pub fn has_line_of_sight(scene: &Scene, from_q16: IVec2, to_q16: IVec2) -> bool {
-    line(from_q16, to_q16).is_some_and(|ray| first_opaque_hit(&scene.grid, &ray).is_err())
-}
-
-/// A ray that arrives at a depth of [`RANGE_CELLS`], so that its speed needs no division.
-fn line(from_q16: IVec2, to_q16: IVec2) -> Option<Ray> {
     let offset_q16 = to_q16 - from_q16;
-    let range_q16 = RANGE_CELLS * ONE_Q16;
-    (offset_q16.abs().max_element() < range_q16)
-        .then(|| Ray::new(from_q16, offset_q16 * (4096 / RANGE_CELLS), range_q16 as u32))
+    if offset_q16.abs().max_element() >= RANGE_Q16 {
+        return false;
+    }
+    // A ray's direction need not have unit length. This one is the offset divided by the range, so
+    // the ray reaches its target at a depth of exactly the range, and no square root is needed.
+    let direction_q28 = offset_q16 * ((1 << (28 - 16)) / RANGE_CELLS);
+    let ray = Ray::new(from_q16, direction_q28, RANGE_Q16 as u32);
+    first_opaque_hit(&scene.grid, &ray).is_err()
 }

@@ -1,125 +1,150 @@
-//! A game in mid-play as data, and the checksums that tell states and levels apart.
+//! Snapshots: copies of all that changes while a level is played.
+//!
+//! A snapshot may come from a damaged file, so it is validated before it is restored. Every index
+//! and position that a tick relies on must be in range.
 
-use serde::{Deserialize, Serialize};
-
-use super::actor::Mode;
-use super::collision::solid_bounds;
-use super::navigation::NavGrid;
+use super::actor::{Actor, Mode};
+use super::inventory::Inventory;
+use super::movers::Movers;
+use super::navigation::{DIRECTIONS, NavGrid};
+use super::player::{EASE_TICKS, Player};
 use super::seen::Seen;
+use super::weapon::WeaponState;
 use super::{Game, State};
-use crate::world::gameplay::Special;
-use crate::world::{Face, Shape};
+use crate::math::ONE_Q16;
+use crate::world::rules::{EnemyKind, FULL_AMMO, FULL_HEALTH, WEAPONS};
+use crate::world::{Face, Scene};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Snapshot {
-    state: State,
-    scene: Motion,
-    seen: Seen,
+    pub(super) state: State,
+    pub(super) scene: SceneState,
+    pub(super) seen: Seen,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Motion {
-    tick: u32,
-    doors_q16: Vec<i32>,
-    /// The face that was pushed, and the travel.
-    pushwalls_q16: Vec<(Face, i32)>,
+/// The part of a game's state that its [`Scene`] holds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SceneState {
+    pub tick: u32,
+    pub doors_open_q16: Vec<i32>,
+    pub pushwalls: Vec<PushwallState>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PushwallState {
+    pub pushed: Face,
+    pub travel_q16: i32,
 }
 
 impl Game {
     pub(crate) fn snapshot(&self) -> Snapshot {
-        Snapshot { state: self.state.clone(), scene: self.motion(), seen: self.seen.clone() }
+        Snapshot { state: self.state.clone(), scene: self.scene_state(), seen: self.seen.clone() }
     }
 
-    /// Takes a game from its start to a snapshot. `None` if that cannot be one of this game.
-    pub(super) fn restore(mut self, snapshot: &Snapshot) -> Option<Self> {
-        let Snapshot { state, scene: motion, seen } = snapshot;
-        let scene = &mut self.scene;
-        let fits = state.actors.len() == self.state.actors.len()
-            && state.item_present.len() == self.state.item_present.len()
-            && motion.doors_q16.len() == scene.doors().len()
-            && motion.pushwalls_q16.len() == scene.pushwalls().len()
-            && state.player.is_valid(scene)
-            && state.movers.is_valid(scene)
-            && state.inventory.is_valid()
-            && state.weapon.is_valid()
-            && state.actors.iter().zip(&self.spawns.enemies).all(|(actor, spawn)| {
-                let beats = spawn.enemy.kind.attack.len();
-                [actor.position_q16 >> 16, actor.goal].iter().all(|&it| scene.grid.contains(it))
-                    && actor.facing < 8
-                    && !matches!(actor.mode, Mode::Attack { step, .. } if step >= beats)
-            });
-        fits.then_some(())?;
-
-        scene.tick = motion.tick;
-        (0..)
-            .zip(&motion.doors_q16)
-            .for_each(|(door, &open_q16)| scene.set_door_q16(door, open_q16));
-        // One wall may have gone to where another has left.
-        let mut waiting: Vec<_> = motion.pushwalls_q16.iter().enumerate().collect();
-        while !waiting.is_empty() {
-            let before = waiting.len();
-            waiting.retain(|&(wall, &(face, travel))| !scene.set_pushwall_q16(wall, face, travel));
-            (waiting.len() < before).then_some(())?;
+    pub(super) fn scene_state(&self) -> SceneState {
+        let pushwalls = self
+            .scene
+            .pushwalls()
+            .iter()
+            .map(|wall| PushwallState { pushed: wall.pushed, travel_q16: wall.travel_q16 });
+        SceneState {
+            tick: self.scene.tick,
+            doors_open_q16: self.scene.doors().iter().map(|door| door.open_q16).collect(),
+            pushwalls: pushwalls.collect(),
         }
-        self.nav = NavGrid::new(scene, &self.obstacles, &state.actors);
-        (self.state, self.previous, self.seen) = (state.clone(), state.player, seen.clone());
+    }
+
+    /// Takes a game from its start to a snapshot. Returns `None` if that does not fit the level.
+    pub(super) fn restore(mut self, snapshot: &Snapshot) -> Option<Self> {
+        if !self.fits(snapshot) {
+            return None;
+        }
+        let Snapshot { state, scene, seen } = snapshot;
+        self.scene.tick = scene.tick;
+        for (door, &open_q16) in scene.doors_open_q16.iter().enumerate() {
+            self.scene.set_door_q16(door, open_q16);
+        }
+        if !place_pushwalls(&mut self.scene, &scene.pushwalls) {
+            return None;
+        }
+        self.nav = NavGrid::new(&self.scene, &self.obstacles, &state.actors);
+        self.state = state.clone();
+        self.previous = state.player;
+        self.seen = seen.clone();
         self.update_all_sprites();
         Some(self)
     }
 
-    /// Of all that later ticks depend on.
-    pub(crate) fn checksum(&self) -> u16 {
-        hash(&(&self.state, self.motion())) as u16
-    }
-
-    /// Of all in a level that the rules depend on, taken at its start. Its looks may change.
-    pub(super) fn level_hash(&self) -> u32 {
-        let level = self.scene.level();
-        let tiles = level.tiles().iter().zip(self.scene.grid.blocks.iter()).map(|(tile, block)| {
-            let shape = match tile.shape {
-                Shape::Open => 0,
-                Shape::Wall => 1,
-                Shape::Pushwall => 2,
-                Shape::Door(axis) => 3 + axis as u8,
-                Shape::Pane(axis) => 5 + axis as u8,
-            };
-            hash(&(shape, block.flags, self.obstacles.side_width_q16(tile))).to_le_bytes()
-        });
-        let tiles: Vec<[u8; 4]> = tiles.collect();
-        let mut cells = crc32fast::Hasher::new();
-        for ids in level.tile_ids().chunks(level.size().x as usize) {
-            let row: Vec<[u8; 4]> = ids.iter().map(|id| tiles[usize::from(id.0)]).collect();
-            cells.update(row.as_flattened());
-        }
-        let solid = level.sprites.iter().filter(|it| it.solid).map(|it| solid_bounds(level, it));
-        let enemies = self.spawns.enemies.iter().map(|it| (it.enemy.kind.name, it.enemy.ambush));
-        let items = self.spawns.items.iter();
-        let specials = level.gameplay.specials.iter().map(|(cell, special)| match *special {
-            Special::Lock(key) => (cell, 0, key as u8),
-            Special::Turn(eighths) => (cell, 1, eighths),
-            Special::Exit { is_secret, axis } => {
-                (cell, 2 + u8::from(is_secret), axis.map_or(2, |axis| axis as u8))
-            }
-        });
-        hash(&(
-            (level.size(), cells.finalize(), self.state.player, &self.state.actors),
-            Vec::from_iter(solid.map(|bounds| (bounds.min_q16, bounds.max_q16))),
-            Vec::from_iter(enemies),
-            Vec::from_iter(items.map(|it| (it.kind.name, level.sprites[it.sprite].position))),
-            Vec::from_iter(specials),
-        ))
-    }
-
-    fn motion(&self) -> Motion {
-        let (doors, walls) = (self.scene.doors().iter(), self.scene.pushwalls().iter());
-        Motion {
-            tick: self.scene.tick,
-            doors_q16: doors.map(|door| door.open_q16).collect(),
-            pushwalls_q16: walls.map(|wall| (wall.pushed, wall.travel_q16)).collect(),
-        }
+    fn fits(&self, snapshot: &Snapshot) -> bool {
+        let state = &snapshot.state;
+        let mut actors = state.actors.iter().zip(&self.spawns.enemies);
+        state.actors.len() == self.spawns.enemies.len()
+            && state.item_present.len() == self.spawns.items.len()
+            && snapshot.scene.doors_open_q16.len() == self.scene.doors().len()
+            && snapshot.scene.pushwalls.len() == self.scene.pushwalls().len()
+            && state.player.is_valid(&self.scene)
+            && state.movers.is_valid(&self.scene)
+            && state.inventory.is_valid()
+            && state.weapon.is_valid()
+            && actors.all(|(actor, spawn)| actor.is_valid(&self.scene, spawn.enemy.kind))
     }
 }
 
-fn hash(value: &impl Serialize) -> u32 {
-    crc32fast::hash(&postcard::to_allocvec(value).expect("plain data can be written"))
+/// Moves each pushwall to its place, and returns whether all could be moved.
+///
+/// One wall may have gone to a cell that another has left, so those that are blocked are tried
+/// again for as long as any wall moves.
+fn place_pushwalls(scene: &mut Scene, walls: &[PushwallState]) -> bool {
+    let mut waiting: Vec<usize> = (0..walls.len()).collect();
+    while !waiting.is_empty() {
+        let count_before = waiting.len();
+        waiting.retain(|&index| {
+            let PushwallState { pushed, travel_q16 } = walls[index];
+            !scene.set_pushwall_q16(index, pushed, travel_q16)
+        });
+        if waiting.len() == count_before {
+            return false;
+        }
+    }
+    true
+}
+
+impl Player {
+    fn is_valid(&self, scene: &Scene) -> bool {
+        scene.grid.contains(self.cell())
+            && (0..=ONE_Q16).contains(&self.standing_eye_q16)
+            && (0..=EASE_TICKS).contains(&self.crouch_ticks)
+            && (0..=EASE_TICKS).contains(&self.bob_ticks)
+    }
+}
+
+impl Movers {
+    fn is_valid(&self, scene: &Scene) -> bool {
+        self.door_timers.keys().all(|&door| door < scene.doors().len())
+            && self.pushes.keys().all(|&wall| wall < scene.pushwalls().len())
+    }
+}
+
+impl Inventory {
+    pub(super) fn is_valid(&self) -> bool {
+        self.health <= FULL_HEALTH
+            && self.ammo <= FULL_AMMO
+            && self.has_weapon(self.chosen_weapon.into())
+    }
+}
+
+impl WeaponState {
+    fn is_valid(&self) -> bool {
+        let Some(attack) = self.attack else { return true };
+        WEAPONS.get(attack.weapon).is_some_and(|weapon| attack.step < weapon.attack.len())
+    }
+}
+
+impl Actor {
+    fn is_valid(&self, scene: &Scene, kind: &EnemyKind) -> bool {
+        scene.grid.contains(self.cell())
+            && scene.grid.contains(self.goal)
+            && self.facing < DIRECTIONS.len()
+            && !matches!(self.mode, Mode::Attack { step, .. } if step >= kind.attack.len())
+    }
 }

@@ -1,54 +1,68 @@
-//! The weapon in hand, beat by beat.
-
-use serde::{Deserialize, Serialize};
+//! The state machine of the player's weapon, which steps through the frames of an attack.
 
 use super::inventory::Inventory;
 use crate::world::rules::WEAPONS;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct WeaponState(Option<Attack>);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct WeaponState {
+    /// The attack in progress, or `None` while the weapon is at rest.
+    pub attack: Option<Attack>,
+}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Attack {
-    weapon: usize,
-    step: usize,
-    ticks_left: u16,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attack {
+    /// An index into [`WEAPONS`]. An attack keeps its weapon, even if another is chosen meanwhile.
+    pub weapon: usize,
+    /// An index into the weapon's attack frames.
+    pub step: usize,
+    /// The ticks that this step still lasts, the present one included.
+    pub ticks_left: u16,
 }
 
 impl WeaponState {
-    /// Returns the weapon if it strikes in this tick, having spent its ammunition.
+    /// Advances by a tick. If a weapon strikes in it, spends the ammunition and returns the weapon.
     pub fn tick(&mut self, inventory: &mut Inventory, is_firing: bool) -> Option<usize> {
-        let (weapon, step) = match &mut self.0 {
-            Some(Attack { ticks_left: left @ 2.., .. }) => {
-                *left -= 1;
-                return None;
-            }
-            Some(Attack { weapon, step, .. }) if *step + 1 < WEAPONS[*weapon].attack.len() => {
-                let is_last = *step + 2 == WEAPONS[*weapon].attack.len();
-                let repeats = is_last && is_firing && inventory.weapon() == *weapon;
-                (*weapon, WEAPONS[*weapon].repeats_from.filter(|_| repeats).unwrap_or(*step + 1))
-            }
-            _ if is_firing => (inventory.weapon(), 0),
-            _ => {
-                self.0 = None;
-                return None;
-            }
+        if let Some(attack) = &mut self.attack
+            && attack.ticks_left > 1
+        {
+            attack.ticks_left -= 1;
+            return None;
+        }
+        self.attack = self.attack.and_then(|attack| attack.next_step(inventory, is_firing));
+        if self.attack.is_none() && is_firing {
+            self.attack = Some(Attack::at_step(inventory.weapon(), 0));
+        }
+
+        let attack = self.attack?;
+        let weapon = &WEAPONS[attack.weapon];
+        if !weapon.attack[attack.step].strikes {
+            return None;
+        }
+        if weapon.uses_ammo {
+            inventory.ammo = inventory.ammo.checked_sub(1)?;
+        }
+        Some(attack.weapon)
+    }
+}
+
+impl Attack {
+    fn at_step(weapon: usize, step: usize) -> Self {
+        Self { weapon, step, ticks_left: WEAPONS[weapon].attack[step].ticks }
+    }
+
+    /// Returns the step that follows this one, or `None` if the attack is over.
+    fn next_step(self, inventory: &Inventory, is_firing: bool) -> Option<Self> {
+        let weapon = &WEAPONS[self.weapon];
+        let last = weapon.attack.len() - 1;
+        if self.step == last {
+            return None;
+        }
+        let next = self.step + 1;
+        let keeps_firing = is_firing && inventory.weapon() == self.weapon;
+        let step = match weapon.repeats_from {
+            Some(first_repeated) if next == last && keeps_firing => first_repeated,
+            _ => next,
         };
-        let shown = WEAPONS[weapon].attack[step];
-        self.0 = Some(Attack { weapon, step, ticks_left: shown.ticks });
-        let cost = u8::from(WEAPONS[weapon].uses_ammo);
-        inventory.ammo = inventory.ammo.checked_sub(cost).filter(|_| shown.strikes)?;
-        Some(weapon)
-    }
-
-    /// A weapon and its frame.
-    pub fn picture(&self, inventory: &Inventory) -> (usize, u32) {
-        self.0.map_or((inventory.weapon(), 0), |it| {
-            (it.weapon, WEAPONS[it.weapon].attack[it.step].frame)
-        })
-    }
-
-    pub fn is_valid(&self) -> bool {
-        self.0.is_none_or(|it| WEAPONS.get(it.weapon).is_some_and(|own| it.step < own.attack.len()))
+        Some(Self::at_step(self.weapon, step))
     }
 }

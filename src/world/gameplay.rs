@@ -1,10 +1,9 @@
-//! What makes a level a game: its enemies, pickups, locks and exits. The renderer ignores it all.
+//! The gameplay data of a level: its enemies, pickups, locks and exits. The renderer ignores it.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use glam::IVec2;
-use serde::{Deserialize, Serialize};
 
 use super::rules::{Difficulty, EnemyKind, Key, PickupKind};
 use super::sound::{Cue, Sound};
@@ -17,52 +16,55 @@ pub enum EntityKind {
     Enemy(Enemy),
 }
 
+/// An enemy as a level places it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Enemy {
     pub kind: &'static EnemyKind,
-    /// The easiest game that it appears in.
+    /// The lowest difficulty at which it appears.
     pub difficulty: Difficulty,
     pub patrols: bool,
-    /// It is deaf until it sees the player.
+    /// An enemy in ambush ignores gunfire, and wakes only when it sees the player.
     pub ambush: bool,
 }
 
 impl Enemy {
-    /// One that stands and listens, in any game.
+    /// Returns an enemy that appears at every difficulty, stands still, and wakes at gunfire.
     pub fn of(kind: &'static EnemyKind) -> Self {
         Self { kind, difficulty: Difficulty::Gentle, patrols: false, ambush: false }
     }
 }
 
-/// What a cell means to the game.
+/// A trigger or a rule that is attached to a cell, like a special in DOOM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Special {
-    /// On a door.
+    /// The door in this cell opens only with a key.
     Lock(Key),
-    /// A wall to use, along the axis if there is one, or a floor to step on.
+    /// The level ends when the player uses this wall or steps on this floor. If there is an axis,
+    /// the wall can be used only along it.
     Exit { is_secret: bool, axis: Option<Axis> },
-    /// Patrols that come here go on at so many eighths of a turn from east.
+    /// A patrol that comes here turns to this direction, in eighths of a turn from east.
     Turn(u8),
 }
 
-/// Where a level is to be found.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A reference to a level.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LevelRef {
     pub path: PathBuf,
+    /// Which of the file's maps it is, if the file has several.
     pub map: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Gameplay {
-    /// By the cell's `x` and `y`.
+    /// The specials, by the `x` and `y` of their cells.
     pub specials: BTreeMap<[i32; 2], Special>,
-    /// Pictures in place of the game's own, by [name](super::rules::art_names).
+    /// Textures that replace the game's built-in ones, by [name](super::rules::art_names).
     pub art: BTreeMap<String, TextureId>,
-    /// Sounds in place of the game's own.
+    /// Sounds that replace the game's built-in ones.
     pub sounds: BTreeMap<Cue, Sound>,
-    /// Where an exit leads. With none, it ends the game.
+    /// The level that an exit leads to. Without one, an exit ends the game.
     pub next: Option<LevelRef>,
-    /// Where a secret exit leads, if elsewhere.
+    /// The level that a secret exit leads to. Without one, it leads to `next` too.
     pub secret: Option<LevelRef>,
 }
 

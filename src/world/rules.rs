@@ -1,6 +1,7 @@
 //! The tables that the game plays by: enemies, weapons and pickups.
 //!
-//! Times are in ticks, and speeds in 65,536ths of a cell a tick. A *roll* is 0 to 255.
+//! Times are in ticks, and speeds are in Q16 cells for each tick. Released demos depend on every
+//! figure here, so changing one takes a new version of the game's rules.
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
@@ -38,53 +39,61 @@ pub enum Difficulty {
 pub enum Key {
     Gold,
     Silver,
-    /// Nothing gives it.
+    /// No pickup gives this key, so its doors never open.
     Lost,
 }
 
-/// One picture of an attack. A blow or a shot comes as its picture appears.
+/// One step of an attack's animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AttackFrame {
+    /// The frame of the sprite sheet that is shown.
     pub frame: u32,
+    /// How long it is shown.
     pub ticks: u16,
+    /// Whether a blow or a shot comes as the step begins.
     pub strikes: bool,
 }
 
+/// Returns a step that only shows a frame.
 const fn show(frame: u32, ticks: u16) -> AttackFrame {
     AttackFrame { frame, ticks, strikes: false }
 }
 
+/// Returns a step that begins with a blow or a shot.
 const fn strike(frame: u32, ticks: u16) -> AttackFrame {
     AttackFrame { frame, ticks, strikes: true }
 }
 
+/// How an enemy attacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
-    /// From next to the player.
+    /// A melee attack, from next to the player.
     Bite,
+    /// A hitscan shot.
     Gun,
-    /// A gun, as if from two thirds of the distance.
+    /// A hitscan shot that hits as if it came from two thirds of the distance.
     Marksman,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct EnemyKind {
     pub name: &'static str,
-    /// The built-in pictures and voice, for a level that brings none.
+    /// The name of the built-in sprite sheets and voice, for a level that brings none.
     pub sprite_set: &'static str,
-    /// By [`Difficulty`].
+    /// Its health at each [`Difficulty`].
     pub health: [u16; 4],
-    pub patrol_q16: i32,
-    pub chase_q16: i32,
-    /// It takes up to so long to act on what it has noticed.
+    pub patrol_speed_q16: i32,
+    pub chase_speed_q16: i32,
+    /// Once it has noticed the player, it waits for a random time shorter than this.
     pub reaction_ticks: u16,
     pub aim: Aim,
     pub attack: &'static [AttackFrame],
+    /// Whether a hit interrupts what it is doing.
     pub flinches: bool,
     pub points: u32,
-    /// The name of a pickup.
+    /// The name of the pickup that it drops when it dies.
     pub drops: Option<&'static str>,
-    /// Its death ends the level.
+    /// Whether its death ends the level.
     pub is_final: bool,
 }
 
@@ -92,8 +101,8 @@ const GUARD: EnemyKind = EnemyKind {
     name: "guard",
     sprite_set: "warden",
     health: [25; 4],
-    patrol_q16: 512,
-    chase_q16: 1536,
+    patrol_speed_q16: 512,
+    chase_speed_q16: 1536,
     reaction_ticks: 64,
     aim: Aim::Gun,
     attack: &[show(0, 20), show(1, 20), strike(2, 20)],
@@ -107,8 +116,8 @@ const DOG: EnemyKind = EnemyKind {
     name: "dog",
     sprite_set: "hound",
     health: [1; 4],
-    patrol_q16: 1500,
-    chase_q16: 3000,
+    patrol_speed_q16: 1500,
+    chase_speed_q16: 3000,
     reaction_ticks: 32,
     aim: Aim::Bite,
     attack: &[show(0, 10), show(1, 10), strike(2, 10), show(0, 20)],
@@ -122,7 +131,7 @@ const TROOPER: EnemyKind = EnemyKind {
     name: "trooper",
     sprite_set: "magus",
     health: [100; 4],
-    chase_q16: 2048,
+    chase_speed_q16: 2048,
     reaction_ticks: 43,
     aim: Aim::Marksman,
     attack: &[
@@ -185,7 +194,7 @@ pub static ENEMIES: [EnemyKind; 13] = [
     EnemyKind {
         name: "officer",
         health: [50; 4],
-        chase_q16: 2560,
+        chase_speed_q16: 2560,
         reaction_ticks: 2,
         attack: &[show(0, 6), show(1, 20), strike(2, 10)],
         points: 400,
@@ -201,19 +210,26 @@ pub static ENEMIES: [EnemyKind; 13] = [
     },
     EnemyKind { name: "warlord", drops: None, is_final: true, ..CHAMPION },
     EnemyKind { name: "phantom", health: [300; 4], flinches: false, drops: None, ..TROOPER },
-    EnemyKind { name: "ghost", health: [u16::MAX; 4], chase_q16: 1500, flinches: false, ..DOG },
+    EnemyKind {
+        name: "ghost",
+        health: [u16::MAX; 4],
+        chase_speed_q16: 1500,
+        flinches: false,
+        ..DOG
+    },
 ];
 
-/// The sheets of an enemy, each called `KIND-POSE`. It stands in its walk if it has no `stand`.
+/// The poses of an enemy. Each has a sprite sheet called `KIND-POSE`. An enemy with no `stand` sheet
+/// stands in the first frame of its `walk` sheet.
 pub const POSES: [&str; 5] = ["stand", "walk", "attack", "pain", "die"];
 
 #[derive(Debug)]
 pub struct Weapon {
-    /// Of its sheet, whose frame 0 shows it at rest.
+    /// The name of its sprite sheet, whose frame 0 shows it at rest.
     pub name: &'static str,
     pub uses_ammo: bool,
     pub attack: &'static [AttackFrame],
-    /// While the trigger is held, the last beat is skipped for this one.
+    /// While the trigger is held, an automatic weapon goes back to this step instead of the last.
     pub repeats_from: Option<usize>,
 }
 
@@ -234,34 +250,33 @@ pub static WEAPONS: [Weapon; 4] = [
 #[derive(Debug, PartialEq, Eq)]
 pub struct PickupKind {
     pub name: &'static str,
-    /// The built-in picture.
+    /// The name of the built-in sprite.
     pub sprite_set: &'static str,
     pub health: u8,
-    /// Its health is of use only to a player who has less than this.
+    /// It heals only a player whose health is below this.
     pub heals_below: u8,
     pub ammo: u8,
-    /// An index into [`WEAPONS`].
+    /// The weapon that it gives, as an index into [`WEAPONS`].
     pub weapon: Option<u8>,
     pub key: Option<Key>,
-    /// What has points is treasure.
+    /// A pickup that has points counts as treasure.
     pub points: u32,
 }
 
 pub const FULL_HEALTH: u8 = 100;
 pub const FULL_AMMO: u8 = 99;
 
+/// Returns a pickup that gives nothing, for the table to fill in.
 const fn pickup(name: &'static str) -> PickupKind {
-    let (health, ammo, points) = (0, 0, 0);
-    let heals_below = FULL_HEALTH;
     PickupKind {
         name,
         sprite_set: name,
-        health,
-        heals_below,
-        ammo,
+        health: 0,
+        heals_below: FULL_HEALTH,
+        ammo: 0,
         weapon: None,
         key: None,
-        points,
+        points: 0,
     }
 }
 
@@ -292,9 +307,9 @@ pub fn pickup_named(name: &str) -> Option<&'static PickupKind> {
     PICKUPS.iter().find(|kind| kind.name == name)
 }
 
-/// The names under which a texture takes the place of one of the game's own pictures.
+/// Returns the names under which a level's texture replaces one of the game's built-in ones.
 pub fn art_names() -> Vec<String> {
     let poses = ENEMIES.iter().flat_map(|kind| POSES.map(|pose| format!("{}-{pose}", kind.name)));
-    let others = PICKUPS.iter().map(|it| it.name).chain(WEAPONS.iter().map(|it| it.name));
+    let others = PICKUPS.iter().map(|kind| kind.name).chain(WEAPONS.iter().map(|kind| kind.name));
     poses.chain(others.map(String::from)).collect()
 }

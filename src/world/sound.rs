@@ -1,28 +1,30 @@
-//! Sounds, as data.
+//! Sounds as data: the cues that the game raises, and the PCM samples that are played for them.
 
 use std::sync::Arc;
 
-/// An occasion for a sound.
+/// An event in the game that has a sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cue {
     DoorOpens,
     DoorCloses,
     Locked,
     WallMoves,
-    /// With an index into the table of weapons.
+    /// The player attacks with the weapon that has this index in the table of weapons.
     Weapon(u8),
     Hurt,
     Supplies,
     Treasure,
     Key,
     Exit,
-    /// This and the next two carry the name of a kind of enemy.
+    /// An enemy of the kind with this name has noticed the player.
     Alert(&'static str),
+    /// An enemy of the kind with this name attacks.
     Attack(&'static str),
+    /// An enemy of the kind with this name dies.
     Death(&'static str),
 }
 
-/// One channel of samples from -1 to 1.
+/// A mono sound, with samples from -1 to 1.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sound {
     pub rate_hz: u32,

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use super::*;
 use crate::formats::Files;
-use crate::game::save::StartParameters;
+use crate::game::start::StartParameters;
 use crate::render::Size;
 
 /// Levels, settings and saves, which a test can see and change while the app holds them.

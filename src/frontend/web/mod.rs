@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 use crate::app::preferences::{BackendKind, Preferences};
 use crate::app::{App, Campaign, Request, Voice};
 use crate::formats::{self, Memory};
-use crate::game::save::StartParameters;
+use crate::game::start::StartParameters;
 use crate::render::{Frame, Settings, Size, cpu, reference};
 
 /// One thread cannot keep up with more, so a larger canvas is drawn coarser.

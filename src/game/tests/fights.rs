@@ -2,6 +2,7 @@ use glam::IVec2;
 
 use super::*;
 use crate::game::actor::Mode;
+use crate::game::status::Progress;
 use crate::game::{Event, Outcome};
 use crate::world::Difficulty;
 use crate::world::rules::Key;
@@ -57,8 +58,11 @@ fn a_shot_is_heard_round_corners_but_not_through_a_shut_door_or_in_ambush() {
 #[test]
 fn a_patrol_follows_turns_and_comes_back_from_a_wall() {
     let mut game = fight("p.v#E/##.##/##.##");
-    let mut cells: Vec<_> =
-        (0..1000).map(|_| (hold(&mut game, STILL, 1), game.state.actors[0].goal).1).collect();
+    let mut cells = Vec::new();
+    for _ in 0..1000 {
+        game.tick(&STILL);
+        cells.push(game.state.actors[0].goal);
+    }
     cells.dedup();
     assert_eq!(cells[..6], [[1, 0], [2, 0], [2, 1], [2, 2], [2, 1], [2, 0]].map(IVec2::from));
 }
@@ -89,7 +93,8 @@ fn a_crowd_keeps_out_of_walls_each_other_and_the_player() {
 
 #[test]
 fn a_guard_flinches_dies_and_drops_ammunition() {
-    let (mut game, mut flinched) = (fight("E....<"), false);
+    let mut game = fight("E....<");
+    let mut flinched = false;
     game.state.actors[0].health = 70;
     game.state.inventory.ammo = 50;
     while game.state.actors[0].is_alive() {
@@ -102,7 +107,7 @@ fn a_guard_flinches_dies_and_drops_ammunition() {
     hold(&mut game, FORWARD, 200);
     assert_eq!(
         (game.state.inventory.ammo, game.state.inventory.score, game.tally().enemies),
-        (ammo + 4, 100, [1, 1])
+        (ammo + 4, 100, Progress { done: 1, total: 1 })
     );
     assert_eq!(game.state.player.cell().x, 5, "a body is not in the way");
     assert!(!game.scene.level().sprites[1].visible);
@@ -138,19 +143,24 @@ fn each_weapon_keeps_its_pace_and_an_empty_gun_gives_way_to_the_blade() {
 fn difficulty_adds_enemies_and_gentle_quarters_the_harm() {
     let at = |difficulty| StartParameters { difficulty, ..StartParameters::new("a.toml") };
     assert_eq!(
-        [Difficulty::Normal, Difficulty::Hard].map(|it| begin("E#>H", &at(it)).tally().enemies[1]),
+        [Difficulty::Normal, Difficulty::Hard]
+            .map(|it| begin("E#>H", &at(it)).tally().enemies.total),
         [1, 2]
     );
     let [gentle, normal] = [Difficulty::Gentle, Difficulty::Normal].map(|difficulty| {
         let mut game = begin("#####/E.G.</#####", &at(difficulty));
-        let events = (0..5000).flat_map(|_| (game.keep_fighting(), hold(&mut game, STILL, 1)).1);
-        harm(&Vec::from_iter(events))
+        let mut total = 0;
+        for _ in 0..5000 {
+            game.keep_fighting();
+            total += harm(&hold(&mut game, STILL, 1));
+        }
+        total
     });
     assert!(gentle > 100 && (4 * gentle..5 * gentle).contains(&normal), "{gentle}, {normal}");
 }
 
 #[test]
-fn the_dead_player_sinks_and_does_nothing() {
+fn the_dead_player_falls_and_does_nothing() {
     let mut game = fight("E.B.X");
     hold(&mut game, STILL, 5000);
     assert_eq!((game.outcome(), game.state.inventory.health), (Some(Outcome::Died), 0));
@@ -184,7 +194,7 @@ fn health_waits_until_it_is_needed_and_the_tally_counts_treasure_and_secrets() {
     hold(&mut game, Input { forward: -127, ..STILL }, 25);
     assert_eq!(
         (game.state.inventory.health, game.tally().treasure, game.tally().secrets),
-        (100, [1, 2], [1, 1])
+        (100, Progress { done: 1, total: 2 }, Progress { done: 1, total: 1 })
     );
     hold(&mut game, Input { strafe: 127, ..STILL }, 25);
     assert_eq!(game.outcome(), Some(Outcome::Left { is_secret: true }));

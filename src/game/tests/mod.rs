@@ -4,7 +4,7 @@ mod pilot;
 mod records;
 mod wolfenstein;
 
-use super::save::StartParameters;
+use super::start::StartParameters;
 use super::{Game, Input, Look};
 use crate::formats::Memory;
 

@@ -1,12 +1,13 @@
-//! A player made of rules, who records the demos. It has only the input that a person has.
+//! A bot that plays a level to record a demo. It acts only through the input that a person has.
 
 use std::collections::{HashSet, VecDeque};
 
 use glam::IVec2;
 
 use crate::game::demo::Demo;
-use crate::game::navigation::DIRECTIONS;
-use crate::game::save::{Save, StartParameters};
+use crate::game::navigation::ORTHOGONAL_DIRECTIONS;
+use crate::game::save::Save;
+use crate::game::start::StartParameters;
 use crate::game::{Game, Input, Look, Outcome};
 use crate::math::ONE_Q16;
 use crate::world::gameplay::Special;
@@ -34,13 +35,13 @@ pub fn record(parameters: &StartParameters) -> Demo {
     (0..12).find_map(attempt).expect("the pilot cannot finish this level")
 }
 
-/// Each cell that can be walked to with the one before it, nearest first.
+/// Returns each cell that can be walked to, nearest first, with the cell before it on the way.
 pub fn reachable(game: &Game, from: IVec2) -> Vec<(IVec2, IVec2)> {
     let (mut found, mut known) = (Vec::new(), HashSet::from([from]));
     let mut queue = VecDeque::from([(from, from)]);
     while let Some((cell, before)) = queue.pop_front() {
         found.push((cell, before));
-        for step in DIRECTIONS.into_iter().step_by(2) {
+        for step in ORTHOGONAL_DIRECTIONS {
             if game.nav.allows(&game.scene, &game.state.inventory, cell, step)
                 && known.insert(cell + step)
             {
@@ -86,7 +87,7 @@ fn decide(game: &Game) -> Input {
         };
     }
 
-    let nav = reachable(game, player.cell());
+    let cells = reachable(game, player.cell());
     let mut wanted: Vec<IVec2> = Vec::new();
     for (index, item) in game.spawns.items.iter().enumerate() {
         let (kind, sprite) = (item.kind, game.scene.level().sprites[item.sprite]);
@@ -100,12 +101,12 @@ fn decide(game: &Game) -> Input {
         );
         wanted.extend(holder.filter(|_| kind.key.is_some()).map(|it| it.goal));
     }
-    let exit = || nav.iter().find(|(cell, _)| exit_from(game, *cell).is_some());
-    let Some(&(mut next, _)) = nav.iter().find(|(cell, _)| wanted.contains(cell)).or_else(exit)
+    let exit = || cells.iter().find(|(cell, _)| exit_from(game, *cell).is_some());
+    let Some(&(mut next, _)) = cells.iter().find(|(cell, _)| wanted.contains(cell)).or_else(exit)
     else {
         return Input::default();
     };
-    for &(cell, before) in nav.iter().rev() {
+    for &(cell, before) in cells.iter().rev() {
         next = if cell == next && before != player.cell() { before } else { next };
     }
     let switch = exit_from(game, next).filter(|_| next == player.cell());

@@ -3,9 +3,10 @@ use std::rc::Rc;
 
 use super::*;
 use crate::formats::Disk;
-use crate::game::Outcome;
 use crate::game::demo::{Demo, Replay, ReplayError};
+use crate::game::format::container::{self, FileKind, FormatVersion, Payload};
 use crate::game::save::Save;
+use crate::game::{Outcome, RulesVersion, format};
 
 const LEVELS: [&str; 3] = ["gatehouse", "archive", "engine"];
 
@@ -41,7 +42,7 @@ pub fn assert_finishes(demo: Demo, ticks_between_saves: usize) {
         }
     }
     assert!(matches!(game.outcome(), Some(Outcome::Left { .. })));
-    assert!(game.tally().enemies[0] >= 5);
+    assert!(game.tally().enemies.done >= 5);
 }
 
 #[test]
@@ -61,7 +62,9 @@ fn a_demo_finishes_each_built_in_level_through_saves_and_loads() {
 fn skirmish() -> (Memory, Demo, Game) {
     let files = Memory::default()
         .with("a.toml", level_text("#########/#..PE.D.h/#.##cr#p./#.#ek<L.>/#########"));
+    // `version-1.save` was made from this game, so it keeps to rules 1.
     let parameters = StartParameters {
+        rules: RulesVersion::V1,
         difficulty: crate::world::Difficulty::Gentle,
         ..StartParameters::new("a.toml")
     };
@@ -83,24 +86,24 @@ fn skirmish() -> (Memory, Demo, Game) {
 #[test]
 fn saving_and_loading_at_every_tick_ends_in_the_same_state() {
     let (files, demo, end) = skirmish();
-    assert!(end.tally().enemies[0] > 0 && end.tally().secrets[0] > 0, "{:?}", end.tally());
+    assert!(end.tally().enemies.done > 0 && end.tally().secrets.done > 0, "{:?}", end.tally());
     let path = "a".as_ref();
     let (mut replay, mut game) = Replay::start(demo, path, Rc::new(files.clone())).unwrap();
-    // Reading a level takes long in a test build, so two games take turns and are wound back.
+    // Reading a level takes long in a test build, so each new game is built from the last but one.
     let mut spare = replay.demo().start().resume(&files, path).unwrap();
     while replay.advance(&mut game).unwrap() {
-        let bytes = postcard::to_allocvec(&game.snapshot()).unwrap();
+        let payload = format::encode_save(&replay.demo().start().advanced_to(&game)).unwrap();
+        let snapshot = format::decode_save(path, &payload).unwrap().snapshot.unwrap();
         let fresh = Game::assemble(
+            spare.rules,
             crate::world::Scene::new(spare.scene.level().clone()).unwrap(),
             &spare.scene.level().start,
             std::mem::take(&mut spare.spawns),
             Default::default(),
             0,
         );
-        spare = std::mem::replace(
-            &mut game,
-            fresh.restore(&postcard::from_bytes(&bytes).unwrap()).unwrap(),
-        );
+        spare = game;
+        game = fresh.restore(&snapshot).unwrap();
     }
     assert_eq!(game.snapshot(), end.snapshot());
 }
@@ -127,7 +130,9 @@ fn any_damage_to_a_save_is_noticed_and_a_newer_one_is_named() {
         assert!(Save::from_bytes(path, &changed).ok().is_none_or(|it| it == save), "at {index}");
     }
     let refusal = |bytes: &[u8]| Save::from_bytes(path, bytes).unwrap_err().to_string();
-    assert!(refusal(b"gridcast save 2\n").starts_with("quick.save: this save needs a newer"));
+    let newer = format!("gridcast save {}\n", FormatVersion::LATEST as u32 + 1);
+    assert!(refusal(newer.as_bytes()).starts_with("quick.save: this save needs a newer"));
+    assert!(refusal(b"gridcast save 0\n").ends_with("it has no version"));
     assert!(refusal(&demo.to_bytes("".as_ref()).unwrap()).contains("not a gridcast save"));
 }
 
@@ -169,9 +174,82 @@ fn a_recording_ends_where_it_could_no_longer_be_read() {
         Demo::read(&files, "a.demo".as_ref()).unwrap().ticks(),
         999 + crate::limits::DEMO_SEGMENTS
     );
-    let too_many = crate::game::container::seal(
-        "demo",
-        &vec![(start, 0, 0); 1 + crate::limits::DEMO_SEGMENTS],
-    );
-    assert!(Demo::read(&files.with("a.demo", too_many.unwrap()), "a.demo".as_ref()).is_err());
+    let mut too_long = demo.clone();
+    too_long.segments.push(demo.segments[0].clone());
+    let files = files.with("a.demo", too_long.to_bytes("".as_ref()).unwrap());
+    assert!(Demo::read(&files, "a.demo".as_ref()).is_err());
 }
+
+#[test]
+fn each_version_1_fixture_has_rules_1_and_encodes_to_the_payload_that_it_came_from() {
+    let unpack = |kind, name: &str| {
+        let path = fixture(name);
+        let payload = container::unpack(kind, &path, &std::fs::read(&path).unwrap()).unwrap();
+        assert_eq!(payload.version, FormatVersion::V1, "{name}");
+        payload
+    };
+    let payload = unpack(FileKind::Save, "version-1.save");
+    let save = format::decode_save("a.save".as_ref(), &payload).unwrap();
+    assert_eq!(save.parameters.rules, RulesVersion::V1);
+    assert_eq!(format::encode_save(&save).unwrap(), payload);
+
+    for name in ["gatehouse.demo", "archive.demo", "engine.demo", "first-floor.demo"] {
+        let payload = unpack(FileKind::Demo, name);
+        let demo = format::decode_demo(name.as_ref(), &payload).unwrap();
+        assert_eq!(demo.start().parameters.rules, RulesVersion::V1, "{name}");
+        assert!(format::encode_demo(&demo).unwrap() == payload, "{name}");
+    }
+}
+
+#[test]
+fn a_demo_with_bytes_left_over_or_a_checksum_missing_is_refused() {
+    let (_, mut demo, _) = skirmish();
+    demo.segments[0].ticks.truncate(1);
+    demo.segments[0].ticks[0].checksum = 7;
+    let Payload { version, data } = format::encode_demo(&demo).unwrap();
+    let is_read =
+        |data: Vec<u8>| format::decode_demo("a".as_ref(), &Payload { version, data }).is_ok();
+    // The payload ends with the list of checksums: its length of 1, and the 7.
+    let without_checksums = data.strip_suffix(&[1, 7]).unwrap();
+    assert!(is_read(data.clone()));
+    assert!(!is_read([&data[..], &[0]].concat()));
+    assert!(!is_read([without_checksums, &[0]].concat()));
+}
+
+/// The level has every shape, flag and special that the hash of rules 1 tells apart. The number is
+/// the one that the first release computes for it.
+#[test]
+fn the_level_hash_of_rules_1_is_that_of_the_release() {
+    let files = Memory::default().with("a.toml", EVERY_KIND_OF_CELL);
+    let parameters = StartParameters { rules: RulesVersion::V1, ..StartParameters::new("a.toml") };
+    let (game, _) = parameters.begin(&files).unwrap();
+    assert_eq!(format::level_hash(&game), 3_844_527_686);
+}
+
+const EVERY_KIND_OF_CELL: &str = r##"version = 1
+grid = """
+#################
+#E.D.L.S.N.G.A.o#
+#.P#d#g#a#..v.kw#
+#x..............#
+##X#Y#Z##########"""
+[legend]
+D = { door = "door", axis = "x" }
+d = { door = "grate", axis = "y" }
+L = { door = "door", lock = "gold", axis = "x" }
+S = { door = "door", lock = "silver", axis = "x" }
+N = { door = "door", lock = "lost", axis = "x" }
+P.pushwall = "stone"
+G = { pane = "grate", axis = "x" }
+g = { pane = "stone", axis = "y" }
+A = { pane = "#00000000", axis = "x" }
+a = { pane = "#00000000", axis = "y" }
+X = { wall = "stone", exit = true, axis = "x" }
+Y = { wall = "stone", exit = "secret", axis = "y" }
+Z = { wall = "stone", exit = true }
+x.exit = "secret"
+v.turn = 90
+o.thing = { texture = "stone", solid = true }
+k.thing.pickup = "gold-key"
+w.thing = { enemy = "guard", ambush = true }
+"##;

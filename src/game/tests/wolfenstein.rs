@@ -35,8 +35,8 @@ fn every_floors_keys_and_exits_can_be_reached() {
             .unwrap()
             .0;
         let start = game.state.player.cell();
-        let is_key = |item: &&crate::game::spawns::Item| item.kind.key.is_some();
-        let place = |item: &crate::game::spawns::Item| match item.dropped_by {
+        let is_key = |item: &&crate::game::spawns::ItemSpawn| item.kind.key.is_some();
+        let place = |item: &crate::game::spawns::ItemSpawn| match item.dropped_by {
             Some(enemy) => game.state.actors[enemy].goal,
             None => game.scene.level().sprites[item.sprite].position.as_ivec2(),
         };

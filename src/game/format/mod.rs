@@ -1,0 +1,104 @@
+//! The versioned file formats of saves and demos, and the hashes that those files hold.
+//!
+//! Files are written with `postcard`, which stores fields by position and names none, so any
+//! change to a serialised type changes its bytes. For that reason no live type is serialised.
+//! Each format version has a module of *frozen* types that never change, and conversions between
+//! those and the live state. The conversions name every field and variant, so a change to the live
+//! state stops them from compiling until it has been said what the change means for old files.
+//!
+//! Two versions are involved. A [`RulesVersion`] says how a game plays, and a [`FormatVersion`] how
+//! a file is laid out. A game is stored in the oldest format that can hold its rules, and its tick
+//! checksums and level hash are computed from that format's types.
+//!
+//! # Adding a version
+//!
+//! 1. Add a variant to [`RulesVersion`] and make it the `LATEST`. Change the live types and the
+//!    tick, and keep the old behaviour wherever the game's `rules` are the old ones.
+//! 2. Mend `v1/convert.rs` where the compiler points. From version 1, a new field gets the value
+//!    that it always has under rules 1 (a height of 0, no jump). To version 1, it is left out.
+//!    Never edit the types in `v1/mod.rs` or `v1/hash.rs`.
+//! 3. Add a module `v2`, which may reuse the frozen types that still fit, and a variant to
+//!    [`FormatVersion`]. Its start parameters must store the rules version, since one demo can hold
+//!    games of both. The matches in this file then ask for their new arms. Check that
+//!    [`MAX_TICK_BYTES`] still holds.
+//! 4. Add a save and a demo of the new version to `tests/fixtures`. The files that are there
+//!    already must keep passing unchanged.
+
+pub mod container;
+mod v1;
+
+use std::path::Path;
+
+use container::{FileKind, FormatVersion, Payload};
+
+use super::demo::Demo;
+use super::save::Save;
+use super::{Game, RulesVersion};
+use crate::formats::Error;
+
+/// The most bytes that one tick of a demo takes, in any format.
+pub const MAX_TICK_BYTES: usize = v1::MAX_TICK_BYTES;
+
+/// Paths are stored as UTF-8, which is the only way in which encoding can fail.
+#[derive(Debug, thiserror::Error)]
+#[error("the level's path is not Unicode")]
+pub struct NonUnicodePath;
+
+/// Returns the oldest format that can hold a game of these rules.
+fn format_for(rules: RulesVersion) -> FormatVersion {
+    match rules {
+        RulesVersion::V1 => FormatVersion::V1,
+    }
+}
+
+/// Returns a checksum of all the state that later ticks depend on. A demo holds one for each tick.
+pub fn tick_checksum(game: &Game) -> u16 {
+    match game.rules {
+        RulesVersion::V1 => v1::tick_checksum(game),
+    }
+}
+
+/// Returns a hash of everything in a level that the rules depend on, which leaves out its looks.
+/// The game must be at its start.
+pub fn level_hash(game: &Game) -> u32 {
+    match game.rules {
+        RulesVersion::V1 => v1::level_hash(game),
+    }
+}
+
+pub fn encode_save(save: &Save) -> Result<Payload, NonUnicodePath> {
+    let version = format_for(save.parameters.rules);
+    let data = match version {
+        FormatVersion::V1 => postcard::to_allocvec(&v1::Save::from(save)),
+    };
+    Ok(Payload { version, data: data.map_err(|_| NonUnicodePath)? })
+}
+
+pub fn encode_demo(demo: &Demo) -> Result<Payload, NonUnicodePath> {
+    let newest_rules = demo.segments.iter().map(|segment| segment.start.parameters.rules).max();
+    let version = format_for(newest_rules.unwrap_or(RulesVersion::LATEST));
+    let data = match version {
+        FormatVersion::V1 => postcard::to_allocvec(&v1::Demo::from(demo)),
+    };
+    Ok(Payload { version, data: data.map_err(|_| NonUnicodePath)? })
+}
+
+/// Decodes a save. `path` is what an error calls its file.
+pub fn decode_save(path: &Path, payload: &Payload) -> Result<Save, Error> {
+    let save = match payload.version {
+        FormatVersion::V1 => v1::decode_save(&payload.data),
+    };
+    save.ok_or_else(|| malformed(FileKind::Save, path))
+}
+
+/// Decodes a demo, which has at least one segment. `path` is what an error calls its file.
+pub fn decode_demo(path: &Path, payload: &Payload) -> Result<Demo, Error> {
+    let demo = match payload.version {
+        FormatVersion::V1 => v1::decode_demo(&payload.data),
+    };
+    demo.ok_or_else(|| malformed(FileKind::Demo, path))
+}
+
+fn malformed(kind: FileKind, path: &Path) -> Error {
+    Error::in_file(path, format!("this {kind} is damaged: its data makes no sense"))
+}

@@ -1,0 +1,85 @@
+//! Starting a level: the parameters that decide its first tick, and the game that they give.
+
+use std::path::{Path, PathBuf};
+
+use super::inventory::Inventory;
+use super::populate::populate;
+use super::spawns::SpawnTable;
+use super::{Game, RulesVersion};
+use crate::formats::{self, Error, Files, Options};
+use crate::world::gameplay::LevelRef;
+use crate::world::{Difficulty, Level, LevelError, Scene};
+
+/// Everything that decides the state of a game at its first tick.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StartParameters {
+    pub rules: RulesVersion,
+    pub level: LevelRef,
+    /// The palette file for a Wolfenstein level, if one was named.
+    pub palette: Option<PathBuf>,
+    pub difficulty: Difficulty,
+    /// Whether to leave out the enemies, pickups, locks and exits.
+    pub explore: bool,
+    /// The first state of the random number generator.
+    pub seed: u64,
+    pub inventory: Inventory,
+    /// How many levels of this campaign were finished before this one.
+    pub levels_done: u32,
+}
+
+impl StartParameters {
+    /// Returns the parameters of a new game, which plays by the latest rules.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self {
+            rules: RulesVersion::LATEST,
+            level: LevelRef { path: path.into(), map: None },
+            palette: None,
+            difficulty: Difficulty::default(),
+            explore: false,
+            seed: 0,
+            inventory: Inventory::default(),
+            levels_done: 0,
+        }
+    }
+
+    /// Reads the level and starts a game in it. Also returns the warnings about the level's file.
+    pub fn begin(&self, files: &dyn Files) -> Result<(Game, Vec<Error>), Error> {
+        let LevelRef { path, map } = &self.level;
+        let options = Options { map: *map, palette: self.palette.clone(), difficulty: None };
+        let formats::Loaded { level, warnings, .. } = formats::load(files, path, &options)?;
+        if level.count(|shape| !shape.is_solid()) == 0 {
+            return Err(Error::in_file(path, "the map has no open cell to play in"));
+        }
+        let game = self.begin_in(level).map_err(|cause| Error::in_file(path, cause))?;
+        Ok((game, warnings))
+    }
+
+    fn begin_in(&self, mut level: Level) -> Result<Game, LevelError> {
+        let start = level.start;
+        if self.explore || !level.is_a_game() {
+            level.keep_enemies(None);
+            let scene = Scene::new(level)?;
+            return Ok(Game::assemble(
+                self.rules,
+                scene,
+                &start,
+                SpawnTable::default(),
+                Inventory::default(),
+                0,
+            ));
+        }
+        level.keep_enemies(Some(self.difficulty));
+        let spawns = populate(&mut level, self.difficulty)?;
+        let scene = Scene::new(level)?;
+        Ok(Game::assemble(self.rules, scene, &start, spawns, self.inventory, self.seed))
+    }
+
+    /// Applies `change` to the paths of the level and the palette, unless they are built in.
+    pub fn relocate(&mut self, change: impl Fn(&Path) -> PathBuf) {
+        for path in std::iter::once(&mut self.level.path).chain(&mut self.palette) {
+            if !formats::is_builtin(path) {
+                *path = change(path);
+            }
+        }
+    }
+}

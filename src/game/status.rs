@@ -1,0 +1,103 @@
+//! What a front end asks of a game between ticks: the figures for the HUD, and the player's pose.
+
+use super::inventory::Inventory;
+use super::player::{EASE_TICKS, Player, direction_q16};
+use super::{Event, Game, Look, Outcome};
+use crate::math::from_q16;
+use crate::world::Camera;
+use crate::world::rules::WEAPONS;
+
+/// How to draw the weapon in the player's hand.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WeaponView {
+    /// An index into [`WEAPONS`].
+    pub weapon: usize,
+    /// The frame of its sprite sheet.
+    pub frame: u32,
+    /// How far it has swung to the right with the player's stride, from -1 to 1.
+    pub sway: f64,
+}
+
+/// The statistics that are shown at the end of a level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tally {
+    pub enemies: Progress,
+    pub treasure: Progress,
+    pub secrets: Progress,
+}
+
+/// How many enemies have been killed, treasures taken or secrets found, and how many there are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+}
+
+impl Progress {
+    fn count(is_done: impl Iterator<Item = bool> + Clone) -> Self {
+        Self { done: is_done.clone().filter(|&is_done| is_done).count(), total: is_done.count() }
+    }
+}
+
+impl Game {
+    /// Teleports the player to a camera's pose.
+    pub(crate) fn place(&mut self, camera: &Camera) {
+        self.state.player = Player::new(camera, self.scene.level().size());
+        self.previous = self.state.player;
+    }
+
+    /// Whether no tick has run, and the player has not been placed away from the level's start.
+    pub(crate) fn is_at_start(&self) -> bool {
+        let level = self.scene.level();
+        self.scene.tick == 0 && self.state.player == Player::new(&level.start, level.size())
+    }
+
+    /// Returns the player's camera as it would be without crouching and head bob.
+    pub(crate) fn pose(&self) -> Camera {
+        let eye_height = from_q16(self.state.player.standing_eye_q16);
+        Camera { eye_height, ..self.camera(1.0, Look::default()) }
+    }
+
+    /// Returns what the player carries, or `None` if the level is only being explored.
+    pub(crate) fn inventory(&self) -> Option<&Inventory> {
+        self.spawns.has_combat.then_some(&self.state.inventory)
+    }
+
+    /// Returns how the weapon looks at a `fraction` of the way between the last two ticks.
+    pub(crate) fn weapon(&self, fraction: f64) -> WeaponView {
+        let from = sway(&self.previous);
+        let sway = from + (sway(&self.state.player) - from) * fraction;
+        match self.state.weapon.attack {
+            Some(attack) => {
+                let frame = WEAPONS[attack.weapon].attack[attack.step].frame;
+                WeaponView { weapon: attack.weapon, frame, sway }
+            }
+            None => WeaponView { weapon: self.state.inventory.weapon(), frame: 0, sway },
+        }
+    }
+
+    /// Returns how the level has ended, or `None` while it is being played.
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
+        self.state.outcome
+    }
+
+    /// Returns what happened in the last tick.
+    pub(crate) fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    pub(crate) fn tally(&self) -> Tally {
+        let items = self.spawns.items.iter().zip(&self.state.item_present);
+        let treasure = items.filter(|(item, _)| item.kind.points > 0);
+        Tally {
+            enemies: Progress::count(self.state.actors.iter().map(|actor| !actor.is_alive())),
+            treasure: Progress::count(treasure.map(|(_, is_present)| !is_present)),
+            secrets: Progress::count(self.scene.pushwalls().iter().map(|wall| wall.travel_q16 > 0)),
+        }
+    }
+}
+
+/// The weapon sways by the cosine of the stride, while the head bobs by its sine.
+fn sway(player: &Player) -> f64 {
+    from_q16(direction_q16(player.stride_q32).x * player.bob_ticks / EASE_TICKS)
+}
