@@ -47,8 +47,10 @@ pub(crate) const TEXT_LINES: usize = 1 << 20;
 /// Elements in an XML file, the cells of layers aside.
 pub(crate) const XML_ELEMENTS: usize = 1 << 17;
 /// Bytes in a save or a demo, once it is unpacked: over four hours of play.
+#[cfg(any(front_end, test))]
 pub(crate) const RECORD_BYTES: u64 = 16 << 20;
 /// Starts of a level, and loads, in a demo.
+#[cfg(any(front_end, test))]
 pub(crate) const DEMO_SEGMENTS: usize = 1 << 14;
 /// Grids in a text file.
 pub(crate) const GRIDS: usize = 1024;

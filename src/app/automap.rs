@@ -1,4 +1,4 @@
-//! The map of what has been seen.
+//! The automap: the cells that the player has seen, drawn from above as rectangles in the overlay.
 
 use glam::{DVec2, IVec2};
 
@@ -11,46 +11,66 @@ use crate::world::gameplay::Special;
 use crate::world::rules::Key;
 use crate::world::{Camera, Rgb, Shape};
 
-/// The cells to each side of the player that it shows, where the frame has room.
-const REACH: IVec2 = IVec2::new(36, 22);
+/// The map shows this many cells to each side of the player, which about fills a 16:9 frame.
+const RADIUS_CELLS: IVec2 = IVec2::new(36, 22);
+/// A cell is never drawn smaller than this, even if the map then overflows the frame.
+const MIN_CELL_PX: i32 = 2;
+/// The player is marked by a row of this many shrinking squares, this many cells apart.
+const MARKER_SQUARES: i32 = 4;
+const MARKER_SPACING_CELLS: f64 = 0.3;
+
+const EXIT: Rgb = [90, 230, 110];
+const OTHER_LOCK: Rgb = [225, 235, 255];
+const DOOR: Rgb = [200, 110, 60];
+const PANE: Rgb = [80, 140, 170];
+const WALL: Rgb = [140, 136, 128];
+const FLOOR: Rgb = [44, 50, 70];
+const MARKER: Rgb = [255; 3];
 
 pub fn draw(game: &Game, camera: &Camera, size: Size, font: &Font, pictures: &mut Vec<Picture>) {
     let frame = size.0.as_ivec2();
-    let cell_px = (frame / (2 * REACH + 1)).min_element().max(2);
-    let to_px = |place: DVec2| {
-        ((place - camera.position) * f64::from(cell_px)).floor().as_ivec2() + frame / 2
+    let cell_px = (frame / (2 * RADIUS_CELLS + 1)).min_element().max(MIN_CELL_PX);
+    let to_px = |position: DVec2| {
+        ((position - camera.position) * f64::from(cell_px)).floor().as_ivec2() + frame / 2
     };
     pictures.push(font.backdrop(IVec2::ZERO, frame));
 
-    let (first, last) = (camera.position.as_ivec2() - REACH, camera.position.as_ivec2() + REACH);
+    let first = camera.position.as_ivec2() - RADIUS_CELLS;
+    let last = camera.position.as_ivec2() + RADIUS_CELLS;
     for y in first.y..=last.y {
-        let row: Vec<_> = (first.x..=last.x).map(|x| (x, colour(game, IVec2::new(x, y)))).collect();
-        for run in row.chunk_by(|left, right| left.1 == right.1) {
-            if let (x, Some(colour)) = run[0] {
-                let size = IVec2::new(run.len() as i32, 1) * cell_px;
+        let row: Vec<_> = (first.x..=last.x).map(|x| colour(game, IVec2::new(x, y))).collect();
+        // A run of cells of one colour is one rectangle, which keeps the overlay short.
+        let mut x = first.x;
+        for run in row.chunk_by(|left, right| left == right) {
+            let length = run.len() as i32;
+            if let Some(colour) = run[0] {
+                let size = IVec2::new(length, 1) * cell_px;
                 pictures.push(font.block(to_px(IVec2::new(x, y).as_dvec2()), size, colour));
             }
+            x += length;
         }
     }
-    // A dart that points the way of the view.
-    for step in 0..4 {
-        let side = (cell_px * (5 - step) / 6).max(1);
-        let place = camera.position + heading(camera.angle_deg) * f64::from(step) * 0.3;
-        pictures.push(font.block(to_px(place) - side / 2, IVec2::splat(side), [255; 3]));
+    for index in 0..MARKER_SQUARES {
+        // The squares shrink from five sixths of a cell to two, so they point the way of the view.
+        let side = (cell_px * (5 - index) / 6).max(1);
+        let centre =
+            camera.position + heading(camera.angle_deg) * f64::from(index) * MARKER_SPACING_CELLS;
+        pictures.push(font.block(to_px(centre) - side / 2, IVec2::splat(side), MARKER));
     }
 }
 
-/// A pushwall looks like any wall until it has moved.
+/// Returns a cell's colour, or `None` if it has not been seen. A pushwall looks like any other wall,
+/// so the map gives no secret away.
 fn colour(game: &Game, cell: IVec2) -> Option<Rgb> {
     let scene = game.scene();
     let shape = scene.level().tile(cell).filter(|_| game.seen.contains(cell))?.shape;
     Some(match (scene.level().gameplay.special(cell), shape) {
-        (Some(Special::Exit { .. }), _) => [90, 230, 110],
+        (Some(Special::Exit { .. }), _) => EXIT,
         (Some(Special::Lock(Key::Gold)), _) => GOLD,
-        (Some(Special::Lock(_)), _) => [225, 235, 255],
-        (_, Shape::Door(_)) => [200, 110, 60],
-        (_, Shape::Pane(_)) => [80, 140, 170],
-        _ if scene.is_blocked(cell) => [140, 136, 128],
-        _ => [44, 50, 70],
+        (Some(Special::Lock(_)), _) => OTHER_LOCK,
+        (_, Shape::Door(_)) => DOOR,
+        (_, Shape::Pane(_)) => PANE,
+        _ if scene.is_blocked(cell) => WALL,
+        _ => FLOOR,
     })
 }

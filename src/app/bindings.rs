@@ -1,11 +1,11 @@
-//! Which key does what.
+//! Key bindings: the actions, the names of keys, and the table that maps one to the other.
 
 use strum::{Display, VariantArray};
 
 use crate::formats::Error;
 use crate::formats::document::{TomlTable, suggestion};
 
-/// Its name is its key in the settings file.
+/// Something that a key can be bound to. The settings file calls it by its name in snake case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Action {
@@ -48,7 +48,7 @@ pub enum Action {
 }
 
 impl Action {
-    /// Each function key has another key beside it, for laptops.
+    /// An action on a function key has a second key too, since laptops make those awkward.
     fn default_keys(self) -> &'static [&'static str] {
         match self {
             Self::Forward => &["W", "Up", "PadUp"],
@@ -87,7 +87,7 @@ impl Action {
     }
 }
 
-/// The web's codes for the keys that are named by their sign on an American keyboard.
+/// The keys that are named by their sign on an American keyboard, each after its code on the web.
 const SIGNS: [(&str, &str); 11] = [
     ("Backquote", "`"),
     ("Minus", "-"),
@@ -102,21 +102,26 @@ const SIGNS: [(&str, &str); 11] = [
     ("Slash", "/"),
 ];
 
+/// The names of the keys and buttons that are not a letter, a digit, a sign or numbered.
 const OTHER_NAMES: &str = "Up Down Left Right Space Enter Tab Esc Backspace Shift Ctrl Alt CapsLock \
     Insert Delete Home End PageUp PageDown NumpadEnter NumpadAdd NumpadSubtract \
     Click RightClick MiddleClick WheelUp WheelDown PadUp PadDown PadLeft PadRight PadNorth PadEast \
     PadSouth PadWest PadLeftBumper PadRightBumper PadLeftTrigger PadRightTrigger PadSelect PadStart";
 
-/// What the settings call a key that the web calls `code`. A name is its own name.
+/// Returns the settings' name for the key whose `KeyboardEvent.code` is `code`. Anything that is
+/// already such a name is returned as it is.
 pub fn name_of(code: &str) -> &str {
     match code {
         "ShiftLeft" | "ShiftRight" => "Shift",
         "ControlLeft" | "ControlRight" | "Control" => "Ctrl",
         "AltLeft" | "AltRight" => "Alt",
         "Escape" => "Esc",
-        _ => (["Key", "Digit", "Arrow"].iter().find_map(|prefix| code.strip_prefix(prefix)))
-            .or_else(|| SIGNS.iter().find(|(known, _)| *known == code).map(|(_, sign)| *sign))
-            .unwrap_or(code),
+        _ => {
+            let unprefixed =
+                ["Key", "Digit", "Arrow"].iter().find_map(|prefix| code.strip_prefix(prefix));
+            let sign = SIGNS.iter().find(|(known, _)| *known == code).map(|(_, sign)| *sign);
+            unprefixed.or(sign).unwrap_or(code)
+        }
     }
 }
 
@@ -126,70 +131,85 @@ fn all_names() -> Vec<String> {
     ('A'..='Z').chain('0'..='9').map(String::from).chain(numbered).chain(words).collect()
 }
 
-/// Each key's name with its action.
+/// The action of each bound key. A key has one action, and an action may have several keys.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Bindings(Vec<(String, Action)>);
+pub struct Bindings(Vec<Binding>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Binding {
+    key: String,
+    action: Action,
+}
 
 impl Default for Bindings {
     fn default() -> Self {
-        let bound =
-            |&action: &Action| action.default_keys().iter().map(move |&it| (it.into(), action));
-        Self(Action::VARIANTS.iter().flat_map(bound).collect())
+        let mut bindings = Vec::new();
+        for &action in Action::VARIANTS {
+            for &key in action.default_keys() {
+                bindings.push(Binding { key: key.into(), action });
+            }
+        }
+        Self(bindings)
     }
 }
 
 impl Bindings {
-    /// The defaults, but for the actions that the table lists and the keys that it takes.
+    /// Reads the `[keys]` table of the settings. An action that it lists loses its default keys, and
+    /// a key that it names loses its default action. The other defaults stay.
     pub fn read(table: TomlTable) -> Result<Self, Error> {
-        let actions: Vec<String> = Action::VARIANTS.iter().map(Action::to_string).collect();
-        table.allow(&Vec::from_iter(actions.iter().map(String::as_str)))?;
-        let (names, mut own) = (all_names(), Self(Vec::new()));
-        for (&action, key) in Action::VARIANTS.iter().zip(&actions) {
-            let Some(value) = table.get(key) else { continue };
-            for value in if value.raw().is_array() { value.list()?.collect() } else { vec![value] }
-            {
+        let action_names: Vec<String> = Action::VARIANTS.iter().map(Action::to_string).collect();
+        table.allow(&Vec::from_iter(action_names.iter().map(String::as_str)))?;
+        let key_names = all_names();
+        let mut bindings = Self(Vec::new());
+        for (&action, action_name) in Action::VARIANTS.iter().zip(&action_names) {
+            let Some(entry) = table.get(action_name) else { continue };
+            let values = if entry.raw().is_array() { entry.list()?.collect() } else { vec![entry] };
+            for value in values {
                 let written = name_of(value.string()?);
-                let name = names.iter().find(|it| it.eq_ignore_ascii_case(written));
-                let name = name.ok_or_else(|| {
-                    let near = suggestion(written, names.iter().map(String::as_str));
-                    let advice =
-                        near.unwrap_or("keys are named as in W, 7, F5, Up or Shift".into());
-                    value.error(format!("no key has this name; {advice}"))
-                })?;
-                if let Some(other) = own.action(name).filter(|&other| other != action) {
+                let Some(key) = key_names.iter().find(|name| name.eq_ignore_ascii_case(written))
+                else {
+                    let advice = suggestion(written, key_names.iter().map(String::as_str))
+                        .unwrap_or("keys are named as in W, 7, F5, Up or Shift".into());
+                    return Err(value.error(format!("no key has this name; {advice}")));
+                };
+                if let Some(other) = bindings.action(key).filter(|&other| other != action) {
                     return Err(value.error(format!("this key is bound to `{other}` too")));
                 }
-                own.0.push((name.clone(), action));
+                bindings.0.push(Binding { key: key.clone(), action });
             }
         }
-        let mut kept = Self::default().0;
-        kept.retain(|(name, action)| {
-            own.action(name).is_none() && table.get(&action.to_string()).is_none()
-        });
-        Ok(Self([own.0, kept].concat()))
+        for default in Self::default().0 {
+            let is_listed = table.get(&default.action.to_string()).is_some();
+            if !is_listed && bindings.action(&default.key).is_none() {
+                bindings.0.push(default);
+            }
+        }
+        Ok(bindings)
     }
 
-    pub fn action(&self, name: &str) -> Option<Action> {
-        self.0.iter().find(|(bound, _)| bound == name).map(|&(_, action)| action)
+    pub fn action(&self, key: &str) -> Option<Action> {
+        self.0.iter().find(|binding| binding.key == key).map(|binding| binding.action)
     }
 
     pub fn keys(&self, action: Action) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(move |(_, bound)| *bound == action).map(|(name, _)| &**name)
+        let bound = self.0.iter().filter(move |binding| binding.action == action);
+        bound.map(|binding| binding.key.as_str())
     }
 
-    /// For a hint.
+    /// Returns the key by which a hint on the screen names an action.
     pub fn first_key(&self, action: Action) -> &str {
         self.keys(action).next().unwrap_or("(no key)")
     }
 
-    /// The keyboard's part, in two columns.
+    /// Returns the lines of the help screen, which lists the keyboard's keys in two columns.
     pub fn help(&self) -> Vec<String> {
         use Action::*;
         let entries = Action::VARIANTS.iter().filter_map(|&action| {
             let on_keyboard = self.keys(action).filter(|name| !name.starts_with("Pad"));
             let (keys, what) = match action {
                 Weapon1 => {
-                    let keys = [Weapon1, Weapon2, Weapon3, Weapon4].map(|it| self.first_key(it));
+                    let keys =
+                        [Weapon1, Weapon2, Weapon3, Weapon4].map(|weapon| self.first_key(weapon));
                     (keys.join(" "), "weapons".into())
                 }
                 Weapon2 | Weapon3 | Weapon4 | PreviousWeapon => return None,

@@ -1,4 +1,4 @@
-//! Going from level to level, and recording the way or replaying it.
+//! A campaign: the game in play, the way from level to level, and its recording or replay.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -14,11 +14,12 @@ use crate::world::Difficulty;
 pub struct Campaign {
     pub game: Game,
     files: Rc<dyn Files>,
-    /// The files that the level was last read from, with those that it named and lacked.
+    /// The files that the level was last read from, and any that it named but were missing.
+    /// A change to one of them reloads the level.
     pub sources: Vec<PathBuf>,
-    /// What a new game starts from.
+    /// The parameters of the first level, from which a new game starts.
     first: StartParameters,
-    /// The start of this level.
+    /// A save of the present level at its start.
     start: Save,
     pub recording: Option<Demo>,
     replay: Option<Replay>,
@@ -35,8 +36,16 @@ impl Campaign {
     pub fn replay(files: Rc<dyn Files>, demo: Demo, path: &Path) -> Result<Self, Error> {
         let start = demo.start().rewound();
         let (replay, game) = Replay::start(demo, path, Rc::clone(&files))?;
-        let (first, replay) = (start.parameters.clone(), Some(replay));
-        Ok(Self { game, files, sources: Vec::new(), first, start, recording: None, replay })
+        let first = start.parameters.clone();
+        Ok(Self {
+            game,
+            files,
+            sources: Vec::new(),
+            first,
+            start,
+            recording: None,
+            replay: Some(replay),
+        })
     }
 
     pub fn is_replay(&self) -> bool {
@@ -48,32 +57,39 @@ impl Campaign {
         self.begin_segment();
     }
 
-    /// False, and nothing moves, once the level has been left or the replay has ended.
+    /// Runs a tick, and returns whether there was one to run. There is none once the level has been
+    /// left or the replay has ended. A replay ignores `input`.
     pub fn tick(&mut self, input: Input) -> Result<bool, ReplayError> {
         if let Some(replay) = &mut self.replay {
             return replay.advance(&mut self.game);
         }
-        let goes_on = !matches!(self.game.outcome(), Some(Outcome::Left { .. }));
-        if goes_on {
-            self.game.tick(&input);
-            self.recording.iter_mut().for_each(|demo| demo.record(input, &self.game));
+        if matches!(self.game.outcome(), Some(Outcome::Left { .. })) {
+            return Ok(false);
         }
-        Ok(goes_on)
+        self.game.tick(&input);
+        if let Some(demo) = &mut self.recording {
+            demo.record(input, &self.game);
+        }
+        Ok(true)
     }
 
     pub fn save(&self) -> Save {
         self.start.advanced_to(&self.game)
     }
 
-    /// Each first level has saves of its own, so that one game never replaces another's progress.
+    /// Returns the campaign's save slots. Their names hold a hash of the first level's path, so that
+    /// one game never overwrites another's progress. Those of the built-in campaign have none.
     pub fn saves<'a>(&self, store: &'a dyn Store) -> Saves<'a> {
-        let StartParameters { level, explore, .. } = &self.first;
-        let path = String::from_iter(level.path.iter().map(|part| part.to_string_lossy() + "/"));
-        let prefix = match level.path == Path::new(FIRST_LEVEL) {
-            true => String::new(),
-            false => format!("{:08x}-", crc32fast::hash(path.as_bytes())),
-        };
-        Saves { store, prefix: prefix + if *explore { "explore-" } else { "" } }
+        let path = &self.first.level.path;
+        let mut prefix = String::new();
+        if path != Path::new(FIRST_LEVEL) {
+            let parts: String = path.iter().map(|part| part.to_string_lossy() + "/").collect();
+            prefix = format!("{:08x}-", crc32fast::hash(parts.as_bytes()));
+        }
+        if self.first.explore {
+            prefix += "explore-";
+        }
+        Saves { store, prefix }
     }
 
     pub fn level_start(&self) -> &Save {
@@ -83,33 +99,33 @@ impl Campaign {
     pub fn load(&mut self, save: &Save, path: &Path) -> Result<(), Error> {
         let recording_files = RecordingFiles::new(&*self.files);
         self.game = save.resume(&recording_files, path)?;
-        (self.start, self.sources) = (save.rewound(), recording_files.paths(true));
+        self.start = save.rewound();
+        self.sources = recording_files.paths(true);
         self.begin_segment();
         Ok(())
     }
 
-    /// With what the player had on entering the level, in full health and with other luck.
+    /// Starts the level again with a new seed. The player has what they entered it with, and full
+    /// health.
     pub fn restart(&mut self) -> Result<(), Error> {
-        let parameters = self.start.parameters.clone();
-        self.enter(
-            self.renewed(StartParameters {
-                inventory: parameters.inventory.for_retry(),
-                ..parameters
-            }),
-        )
+        let mut parameters = self.start.parameters.clone();
+        parameters.inventory = parameters.inventory.for_retry();
+        self.enter(self.renewed(parameters))
     }
 
     pub fn new_game(&mut self, difficulty: Difficulty) -> Result<(), Error> {
         self.enter(self.renewed(StartParameters { difficulty, ..self.first.clone() }))
     }
 
-    /// The level that the exit which was taken leads to.
+    /// Returns the parameters of the next level, if the player has taken an exit that leads to one.
     pub fn next_level(&self) -> Option<StartParameters> {
-        let (gameplay, inventory) =
-            (&self.game.scene().level().gameplay, self.game.inventory()?.for_next_level());
         let Some(Outcome::Left { is_secret }) = self.game.outcome() else { return None };
-        let level =
-            gameplay.secret.as_ref().filter(|_| is_secret).or(gameplay.next.as_ref())?.clone();
+        let gameplay = &self.game.scene().level().gameplay;
+        let level = match &gameplay.secret {
+            Some(secret) if is_secret => secret.clone(),
+            _ => gameplay.next.clone()?,
+        };
+        let inventory = self.game.inventory()?.for_next_level();
         let levels_done = self.start.parameters.levels_done.saturating_add(1);
         Some(self.renewed(StartParameters {
             level,
@@ -127,18 +143,24 @@ impl Campaign {
         Ok(())
     }
 
-    /// Starts the level anew from its files. The player stays, unless the map no longer reaches.
+    /// Starts the level again from its files, which have been edited. A living player keeps their
+    /// pose, unless that is now outside the map.
     pub fn reload(&mut self) -> Result<(), Error> {
-        let (recording_files, pose) = (RecordingFiles::new(&*self.files), self.game.pose());
+        let pose = self.game.pose();
+        let recording_files = RecordingFiles::new(&*self.files);
         let begun = begin(&recording_files, self.start.parameters.clone());
+        // The files are noted even if they are broken, so that mending one reloads the level.
         self.sources = recording_files.paths(true);
         let was_alive = self.game.outcome().is_none();
         let (game, start) = begun?;
-        if let Some(demo) = self.recording.as_mut().filter(|_| !start.has_level_of(&self.start)) {
+        if let Some(demo) = &mut self.recording
+            && !start.has_level_of(&self.start)
+        {
             log::warn!("the recording starts again, since what it held needs the level as it was");
             *demo = Demo::default();
         }
-        (self.game, self.start) = (game, start);
+        self.game = game;
+        self.start = start;
         if was_alive && self.game.scene().level().check_position(pose.position, "").is_ok() {
             self.game.place(&pose);
         }
@@ -155,20 +177,22 @@ impl Campaign {
 
     fn begin_segment(&mut self) {
         if let Some(demo) = &mut self.recording {
-            // At a level's very start, its opening says it all.
-            let is_fresh = self.game.is_at_start();
-            demo.begin_segment(if is_fresh {
+            // At the very start of a level, the parameters are enough and no snapshot is stored.
+            let start = if self.game.is_at_start() {
                 self.start.clone()
             } else {
                 self.start.advanced_to(&self.game)
-            });
+            };
+            demo.begin_segment(start);
         }
     }
 }
 
 fn begin(files: &dyn Files, parameters: StartParameters) -> Result<(Game, Save), Error> {
     let (game, warnings) = parameters.begin(files)?;
-    warnings.iter().for_each(|warning| log::warn!("{warning}"));
+    for warning in warnings {
+        log::warn!("{warning}");
+    }
     let start = Save::at_start(parameters, &game);
     Ok((game, start))
 }

@@ -1,8 +1,9 @@
-//! What keys and the menu do.
+//! Input handling: sends each key, turn of the wheel and click to the menu or to the game.
 
 use glam::DVec2;
 
 use super::bindings::{Action, name_of};
+use super::controls::Controls;
 use super::menu::{Item, Menu, Page, Pointed};
 use super::preferences::{Setting, cycle};
 use super::store::{Saves, Slot};
@@ -27,21 +28,25 @@ impl App {
             _ if self.menu.is_some() => self.key_in_menu(name, action, confirms),
             _ if confirms && self.awaits_key() => self.continue_after_ending(),
             Some(action) => {
-                self.has_mouse_look |= name == "Click";
+                if name == "Click" {
+                    self.has_mouse_look = true;
+                }
                 self.controls.press(code, action);
                 self.perform(action)
             }
             None => Ok(()),
         };
-        result.unwrap_or_else(|error| self.hud.show_error(error));
+        if let Err(error) = result {
+            self.hud.show_error(error);
+        }
     }
 
-    /// Takes notches of the wheel, upwards, or parts of one.
+    /// Takes a turn of the wheel, in notches upwards. Parts of a notch add up to a press.
     pub fn wheel(&mut self, notches: f64) {
         self.wheel_notches += notches;
         if self.wheel_notches.abs() >= 1.0 {
-            let code =
-                if std::mem::take(&mut self.wheel_notches) > 0.0 { "WheelUp" } else { "WheelDown" };
+            let code = if self.wheel_notches > 0.0 { "WheelUp" } else { "WheelDown" };
+            self.wheel_notches = 0.0;
             self.key(code, true);
             self.key(code, false);
         }
@@ -51,26 +56,27 @@ impl App {
         self.preferences.keys.action(name_of(code))
     }
 
-    /// Takes the place of a free pointer, from 0 to 1 across and down the frame.
-    pub fn point_at(&mut self, place: DVec2) {
+    /// Takes the position of the mouse pointer, from 0 to 1 across and down the frame.
+    pub fn point_at(&mut self, position: DVec2) {
         let Some(menu) = &mut self.menu else { return };
         let size = self.settings.size;
-        let pixel = (place * size.0.as_dvec2()).as_ivec2();
+        let pixel = (position * size.0.as_dvec2()).as_ivec2();
         let panel = menu.panel(&self.preferences);
-        let place = font::letter_at(&panel, size, pixel).filter(|&(line, _)| menu.point_at(line));
-        self.pointed = place.map(|(line, column)| {
+        self.pointed = None;
+        if let Some((line, column)) = font::letter_at(&panel, size, pixel)
+            && menu.point_at(line)
+        {
+            // The arrow is a small target, so the column on each side of it counts too.
             let arrow = panel.lines[line].text.find('<');
-            if arrow.is_some_and(|arrow| arrow.abs_diff(column) <= 1) {
-                Pointed::Less
-            } else {
-                Pointed::Item
-            }
-        });
+            let is_on_arrow = arrow.is_some_and(|arrow| arrow.abs_diff(column) <= 1);
+            self.pointed = Some(if is_on_arrow { Pointed::Less } else { Pointed::Item });
+        }
     }
 
-    /// Opens the menu if there is a fight to be kept waiting.
+    /// Releases the keys and the mouse, as when the focus is lost. In a fight, opens the menu too.
     pub fn pause(&mut self) {
-        (self.controls, self.has_mouse_look) = Default::default();
+        self.controls = Controls::default();
+        self.has_mouse_look = false;
         let game = &self.campaign.game;
         let is_fighting = game.inventory().is_some() && game.outcome().is_none();
         if is_fighting && self.menu.is_none() && !self.campaign.is_replay() {
@@ -78,6 +84,7 @@ impl App {
         }
     }
 
+    /// Does what a press of an action does at once. Held actions reach the game through `controls`.
     fn perform(&mut self, action: Action) -> Result<(), Error> {
         let inventory = self.campaign.game.inventory();
         match action {
@@ -85,15 +92,15 @@ impl App {
                 self.controls.weapon = Some(action as usize - Action::Weapon1 as usize);
             }
             Action::NextWeapon | Action::PreviousWeapon => {
-                self.controls.weapon =
-                    inventory.map(|it| it.adjacent_weapon(action == Action::NextWeapon));
+                self.controls.weapon = inventory
+                    .map(|inventory| inventory.adjacent_weapon(action == Action::NextWeapon));
             }
-            Action::Map => self.shows_map ^= true,
+            Action::Map => self.shows_map = !self.shows_map,
             Action::Menu if self.hud.shows_keys => self.hud.shows_keys = false,
             Action::Menu => self.open(Page::Main),
             Action::QuickSave => self.choose(Item::Save)?,
             Action::QuickLoad => self.choose(Item::Load(Slot::Quick))?,
-            Action::MouseLook => self.has_mouse_look ^= true,
+            Action::MouseLook => self.has_mouse_look = !self.has_mouse_look,
             Action::View => self.settings.layout = cycle(self.settings.layout, true),
             Action::Shading if self.is_textual => self.requests.push(Request::NextStyle),
             Action::Shading => {
@@ -104,8 +111,8 @@ impl App {
                 self.preferences.step(Setting::Filter, true);
                 self.hud.say(format!("Filter: {}", self.preferences.filter));
             }
-            Action::Help => self.hud.shows_keys ^= true,
-            Action::Times => self.hud.shows_times ^= true,
+            Action::Help => self.hud.shows_keys = !self.hud.shows_keys,
+            Action::Times => self.hud.shows_times = !self.hud.shows_times,
             Action::Backend => self.requests.push(Request::NextBackend),
             Action::Difference => self.requests.push(Request::ToggleDifference),
             Action::Fullscreen => self.requests.push(Request::ToggleFullscreen),
@@ -125,7 +132,7 @@ impl App {
         let Some(menu) = &mut self.menu else { return Ok(()) };
         let item = menu.selected();
         match (name, action) {
-            (_, Some(Screenshot | Fullscreen)) => action.map_or(Ok(()), |it| self.perform(it))?,
+            (_, Some(action @ (Screenshot | Fullscreen))) => self.perform(action)?,
             _ if self.hud.shows_keys => self.hud.shows_keys = false,
             ("PadEast", _) | (_, Some(Menu)) if menu.page == Page::Main => self.menu = None,
             ("PadEast", _) | (_, Some(Menu)) => self.open(Page::Main),
@@ -137,6 +144,8 @@ impl App {
             ("Right", _) | (_, Some(TurnRight | StepRight)) => self.change(item, true)?,
             ("Click", _) if self.pointed == Some(Pointed::Less) => self.change(item, false)?,
             ("Click", _) if self.pointed.is_some() => self.choose(item)?,
+            // These two fire, which would confirm. But a click beside the menu chooses nothing, and
+            // Ctrl may be the start of a shortcut.
             ("Click" | "Ctrl", _) => {}
             _ if confirms => self.choose(item)?,
             (_, Some(action @ (QuickSave | QuickLoad | Help | Times))) => self.perform(action)?,
@@ -150,7 +159,7 @@ impl App {
     }
 
     pub(super) fn open(&mut self, page: Page) {
-        self.controls = Default::default();
+        self.controls = Controls::default();
         self.menu = Some(Menu::new(page, self.campaign.is_replay(), &self.preferences));
     }
 
@@ -186,7 +195,8 @@ impl App {
             }
             Item::Start(difficulty) => {
                 self.campaign.new_game(difficulty)?;
-                (self.preferences.difficulty, self.menu) = (difficulty, None);
+                self.preferences.difficulty = difficulty;
+                self.menu = None;
                 self.announce_level()?;
                 self.preferences.persist(Setting::Difficulty, &*self.store)?;
             }

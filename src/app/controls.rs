@@ -1,41 +1,46 @@
-//! From keys, the mouse and sticks to the game's input.
+//! Gathers keys, mouse movement and gamepad sticks between ticks, and turns them into an [`Input`].
 
 use glam::DVec2;
 
 use super::bindings::Action;
 use crate::game::{Input, Look};
 
-/// 65,536ths of a circle for one count of the mouse: about 4,700 counts to a full turn.
+/// One count of the mouse turns by this many 65,536ths of a circle, so a full turn takes about 4,700.
 const MOUSE_SPEED: f64 = 14.0;
-/// The part of a stick's throw that is taken for rest.
+/// A stick within this radial dead zone counts as centred, because worn sticks drift.
 const DEAD_ZONE: f64 = 0.15;
+
+#[derive(Debug)]
+struct HeldKey {
+    code: String,
+    action: Action,
+}
 
 #[derive(Debug, Default)]
 pub struct Controls {
-    /// Each with the code of its key.
-    held: Vec<(String, Action)>,
-    /// Pressed since the last tick, so that the briefest tap still counts.
+    held: Vec<HeldKey>,
+    /// The actions pressed since the last tick, so that even the briefest tap counts.
     tapped: Vec<Action>,
-    /// Right and up, in the units of [`Look`].
+    /// Mouse movement that no tick has taken yet: right and up, in the units of [`Look`].
     pending_look: DVec2,
-    /// For walking and for looking: right and up, from -1 to 1.
+    /// The stick for walking and the stick for looking. Each is right and up, from -1 to 1.
     pub sticks: [DVec2; 2],
-    /// Chosen since the last tick.
+    /// The index of a weapon that was chosen since the last tick.
     pub weapon: Option<usize>,
 }
 
 impl Controls {
     pub fn press(&mut self, code: &str, action: Action) {
         self.release(code);
-        self.held.push((code.into(), action));
+        self.held.push(HeldKey { code: code.into(), action });
         self.tapped.push(action);
     }
 
     pub fn release(&mut self, code: &str) {
-        self.held.retain(|(held, _)| held != code);
+        self.held.retain(|held| held.code != code);
     }
 
-    /// Takes counts of the mouse, right and up.
+    /// Adds mouse movement in counts, right and up.
     pub fn look(&mut self, counts: DVec2) {
         self.pending_look += counts * MOUSE_SPEED;
     }
@@ -44,21 +49,22 @@ impl Controls {
         Look { right: self.pending_look.x as i16, up: self.pending_look.y as i16 }
     }
 
+    /// Returns the input for the next tick. Fractions of mouse movement are kept for a later one.
     pub fn take_input(&mut self) -> Input {
         let look = self.pending_look();
         self.pending_look -= DVec2::new(look.right.into(), look.up.into());
         let tapped = std::mem::take(&mut self.tapped);
         let is_on =
-            |action| tapped.contains(&action) || self.held.iter().any(|held| held.1 == action);
+            |action| tapped.contains(&action) || self.held.iter().any(|held| held.action == action);
         let axis = |positive, negative, stick: f64| {
             let keys = f64::from(is_on(positive)) - f64::from(is_on(negative));
-            (127.0 * (keys + stick).clamp(-1.0, 1.0)) as i8
+            (f64::from(i8::MAX) * (keys + stick).clamp(-1.0, 1.0)) as i8
         };
         let [walk, aim] = self.sticks.map(|stick| {
             let throw = ((stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
             stick.normalize_or_zero() * throw
         });
-        // A gentle start makes fine aim possible.
+        // A quadratic response curve makes fine aim possible near the centre.
         let aim = aim * aim.length();
         Input {
             forward: axis(Action::Forward, Action::Back, walk.y),

@@ -1,11 +1,14 @@
-//! What is written over the picture.
+//! The head-up display (HUD): the status bar, messages, the help screen and the end of a level.
 
 use std::time::Duration;
 
 use strum::VariantArray;
 
 use super::bindings::{Action, Bindings};
-use super::panel::{FAINT, GOLD, Line, Panel, RED, Style, TEXT, wrapped};
+use super::panel::{
+    BOTTOM_LEFT, BOTTOM_RIGHT, CENTRE, FAINT, GOLD, Line, Panel, RED, Style, TEXT, TOP_CENTRE,
+    TOP_LEFT, wrapped,
+};
 use crate::game::inventory::Inventory;
 use crate::game::{Event, Game, Outcome};
 use crate::world::rules::{FULL_AMMO, FULL_HEALTH, Key, WEAPONS};
@@ -13,7 +16,11 @@ use crate::world::{Rgb, TICKS_PER_SECOND};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(2);
 const LONG_MESSAGE_TIME: Duration = Duration::from_secs(7);
+/// A message or an error is cut to this many lines, so that it cannot cover the view.
 const ERROR_LINES: usize = 8;
+/// The width of the tally in characters. A longer name of a level is cut to it.
+const TALLY_COLUMNS: usize = 30;
+/// At this health or less, the gauge turns red.
 const LOW_HEALTH: u8 = 25;
 const GREEN: Rgb = [130, 220, 120];
 const SILVER: Rgb = [200, 214, 235];
@@ -22,37 +29,53 @@ const SILVER: Rgb = [200, 214, 235];
 pub struct Hud {
     pub shows_keys: bool,
     pub shows_times: bool,
-    /// The front end's measurements, a line each.
+    /// The front end's timings, one to a line.
     pub times: Vec<String>,
-    /// Shown for as long as they are here.
+    /// Errors that stay on the screen until the front end removes them.
     pub errors: Vec<String>,
-    /// With its colour and the time that it has left.
-    message: Option<(String, Rgb, Duration)>,
+    message: Option<Message>,
+}
+
+/// A message that goes away by itself.
+#[derive(Debug)]
+struct Message {
+    text: String,
+    colour: Rgb,
+    time_left: Duration,
 }
 
 impl Hud {
     /// Shows a message for a moment.
     pub fn say(&mut self, message: impl Into<String>) {
-        self.message = Some((message.into(), TEXT, MESSAGE_TIME));
+        self.message =
+            Some(Message { text: message.into(), colour: TEXT, time_left: MESSAGE_TIME });
     }
 
     /// Shows a message for long enough to read a few lines.
     pub fn explain(&mut self, message: String) {
-        self.message = Some((message, TEXT, LONG_MESSAGE_TIME));
+        self.message = Some(Message { text: message, colour: TEXT, time_left: LONG_MESSAGE_TIME });
     }
 
     pub fn show_error(&mut self, error: impl ToString) {
-        log::error!("{}", error.to_string());
-        self.message = Some((error.to_string(), RED, LONG_MESSAGE_TIME));
+        let text = error.to_string();
+        log::error!("{text}");
+        self.message = Some(Message { text, colour: RED, time_left: LONG_MESSAGE_TIME });
+    }
+
+    pub fn clear_message(&mut self) {
+        self.message = None;
     }
 
     pub fn advance(&mut self, elapsed: Duration) {
-        self.message.take_if(|(_, _, left)| {
-            *left = left.saturating_sub(elapsed);
-            left.is_zero()
-        });
+        if let Some(message) = &mut self.message {
+            message.time_left = message.time_left.saturating_sub(elapsed);
+            if message.time_left.is_zero() {
+                self.clear_message();
+            }
+        }
     }
 
+    /// Shows the message for an event in the game, if it has one.
     pub fn notice(&mut self, event: Event) {
         match event {
             Event::Locked(Key::Lost) => self.say("This door will not open"),
@@ -73,26 +96,27 @@ impl Hud {
         }
     }
 
-    /// Those that lie over any other.
+    /// Returns the panels that are drawn on top of the status bar and the menu.
     pub fn panels(&self, keys: &Bindings, columns: usize) -> Vec<Panel> {
         let mut panels = Vec::new();
         if self.shows_times {
-            panels.push(Panel::new([0, 0], self.times.iter().map(Line::plain)));
+            panels.push(Panel::new(TOP_LEFT, self.times.iter().map(Line::plain)));
         }
         if self.shows_keys {
-            panels.push(Panel::new([1, 1], keys.help().into_iter().map(Line::plain)));
+            panels.push(Panel::new(CENTRE, keys.help().into_iter().map(Line::plain)));
         }
-        if let Some((text, colour, _)) = &self.message {
-            panels.push(Panel::new([1, 0], wrapped(text, *colour, columns).take(ERROR_LINES)));
+        if let Some(Message { text, colour, .. }) = &self.message {
+            panels.push(Panel::new(TOP_CENTRE, wrapped(text, *colour, columns).take(ERROR_LINES)));
         }
-        let errors = self.errors.iter().flat_map(|it| wrapped(it, RED, columns).take(ERROR_LINES));
-        panels.push(Panel::new([0, 2], errors));
+        let errors =
+            self.errors.iter().flat_map(|error| wrapped(error, RED, columns).take(ERROR_LINES));
+        panels.push(Panel::new(BOTTOM_LEFT, errors));
         panels.retain(|panel| !panel.lines.is_empty());
         panels
     }
 }
 
-/// The status bar, in the bottom corners.
+/// Returns the status bar, which is a panel in each bottom corner.
 pub fn status(inventory: &Inventory) -> [Panel; 2] {
     let gauge = |name: &str, amount: u8, full: u8, colour| {
         let fraction = f64::from(amount) / f64::from(full);
@@ -107,34 +131,42 @@ pub fn status(inventory: &Inventory) -> [Panel; 2] {
     let health = gauge("HEALTH", inventory.health, FULL_HEALTH, health_colour);
     let score = Line::new(format!("SCORE {:>7}", inventory.score), FAINT, Style::Plain);
 
-    let slot = |weapon: usize| match inventory.has_weapon(weapon) {
-        true if weapon == inventory.weapon() => format!("[{}]", weapon + 1),
-        true => format!(" {} ", weapon + 1),
-        false => " - ".into(),
+    let slot = |weapon: usize| {
+        if !inventory.has_weapon(weapon) {
+            " - ".into()
+        } else if weapon == inventory.weapon() {
+            format!("[{}]", weapon + 1)
+        } else {
+            format!(" {} ", weapon + 1)
+        }
     };
     let weapons = Line::new(String::from_iter((0..WEAPONS.len()).map(slot)), FAINT, Style::Centred);
     let ammo =
         gauge("AMMO", inventory.ammo, FULL_AMMO, if inventory.ammo > 0 { GOLD } else { RED });
     [
-        Panel::new([0, 2], keys.chain(health).chain([score])),
-        Panel::new([2, 2], ammo.into_iter().chain([weapons])),
+        Panel::new(BOTTOM_LEFT, keys.chain(health).chain([score])),
+        Panel::new(BOTTOM_RIGHT, ammo.into_iter().chain([weapons])),
     ]
 }
 
-/// The word of death, or the tally of a level. `leads_on` says whether another follows.
-pub fn ending(game: &Game, leads_on: bool, keys: &Bindings) -> Option<Panel> {
+/// Returns the panel that ends a level: the notice of death, or the tally of a finished level.
+pub fn ending(game: &Game, has_next_level: bool, keys: &Bindings) -> Option<Panel> {
     let prompt = |what| Line::hint(format!("Press {} to {what}", keys.first_key(Action::Use)));
     if game.outcome()? == Outcome::Died {
         return Some(Panel::new(
-            [1, 1],
+            CENTRE,
             [Line::new("You died", RED, Style::Title), prompt("try again")],
         ));
     }
-    let (tally, seconds) = (game.tally(), game.scene().tick / TICKS_PER_SECOND);
-    let row = |name: &str, value: String| Line::plain(format!("{name:<12}{value:>18}"));
+    let tally = game.tally();
+    let seconds = game.scene().tick / TICKS_PER_SECOND;
+    let row = |name: &str, value: String| {
+        let width = TALLY_COLUMNS - name.len();
+        Line::plain(format!("{name}{value:>width$}"))
+    };
     let mut lines = vec![
-        Line::title(if leads_on { "Level complete" } else { "Victory" }),
-        Line::hint(String::from_iter(game.scene().level().name.chars().take(30))),
+        Line::title(if has_next_level { "Level complete" } else { "Victory" }),
+        Line::hint(String::from_iter(game.scene().level().name.chars().take(TALLY_COLUMNS))),
         Line::plain(""),
     ];
     let counts =
@@ -151,5 +183,5 @@ pub fn ending(game: &Game, leads_on: bool, keys: &Bindings) -> Option<Panel> {
         Line::plain(""),
         prompt("go on"),
     ]);
-    Some(Panel::new([1, 1], lines))
+    Some(Panel::new(CENTRE, lines))
 }

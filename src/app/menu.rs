@@ -1,14 +1,15 @@
-//! The pause menu.
+//! The pause menu: its pages and items, and the panel that shows them.
 
 use strum::VariantArray;
 
-use super::panel::{GOLD, Line, Panel, Style};
+use super::panel::{CENTRE, GOLD, Line, Panel, Style};
 use super::preferences::{Preferences, Setting};
 use super::store::Slot;
 use crate::world::Difficulty;
 
+/// The width of the menu in characters, which fits its longest item.
 const COLUMNS: usize = 30;
-/// The title, and the gap under it.
+/// The title and the gap under it take this many lines, before the first item.
 const HEAD_LINES: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,25 +48,35 @@ pub struct Menu {
 }
 
 impl Menu {
-    /// In a replay it offers nothing that would change the game.
+    /// Opens a page. In a replay, the menu offers nothing that would change the game.
     pub fn new(page: Page, is_replay: bool, preferences: &Preferences) -> Self {
-        let back = [Item::Open(Page::Main)];
-        let items: Vec<Item> = match page {
+        let mut items = Vec::new();
+        match page {
             Page::Main => {
-                let loads = [Slot::Quick, Slot::Level].map(Item::Load);
-                let play = [&[Item::Save][..], &loads, &[Item::Restart, Item::Open(Page::NewGame)]];
-                let play = play.concat().into_iter().filter(|_| !is_replay);
-                let rest = [Item::Open(Page::Settings), Item::Keys, Item::Quit];
-                [Item::Resume].into_iter().chain(play).chain(rest).collect()
+                items.push(Item::Resume);
+                if !is_replay {
+                    items.extend([
+                        Item::Save,
+                        Item::Load(Slot::Quick),
+                        Item::Load(Slot::Level),
+                        Item::Restart,
+                        Item::Open(Page::NewGame),
+                    ]);
+                }
+                items.extend([Item::Open(Page::Settings), Item::Keys, Item::Quit]);
             }
             Page::Settings => {
-                let settings = Setting::VARIANTS.iter().filter(|&&it| it != Setting::Difficulty);
-                settings.copied().map(Item::Change).chain(back).collect()
+                // The difficulty is chosen when a new game is started.
+                let settings =
+                    Setting::VARIANTS.iter().filter(|&&setting| setting != Setting::Difficulty);
+                items.extend(settings.copied().map(Item::Change));
+                items.push(Item::Open(Page::Main));
             }
             Page::NewGame => {
-                Difficulty::VARIANTS.iter().copied().map(Item::Start).chain(back).collect()
+                items.extend(Difficulty::VARIANTS.iter().copied().map(Item::Start));
+                items.push(Item::Open(Page::Main));
             }
-        };
+        }
         let selected = items.iter().position(|&item| item == Item::Start(preferences.difficulty));
         Self { page, items, selected: selected.unwrap_or(0) }
     }
@@ -79,11 +90,13 @@ impl Menu {
         self.selected = (self.selected + if is_down { 1 } else { count - 1 }) % count;
     }
 
-    /// Selects the item on a line of the panel. False if there is none.
+    /// Selects the item on a line of the panel, and returns whether there is one.
     pub fn point_at(&mut self, line: usize) -> bool {
-        let index = line.checked_sub(HEAD_LINES).filter(|&index| index < self.items.len());
-        self.selected = index.unwrap_or(self.selected);
-        index.is_some()
+        let is_item = (HEAD_LINES..HEAD_LINES + self.items.len()).contains(&line);
+        if is_item {
+            self.selected = line - HEAD_LINES;
+        }
+        is_item
     }
 
     pub fn panel(&self, preferences: &Preferences) -> Panel {
@@ -93,20 +106,25 @@ impl Menu {
             Page::NewGame => "New game",
         };
         let lines = self.items.iter().enumerate().map(|(index, &item)| {
-            let (name, value) = label(item, preferences);
+            let name = item_name(item);
+            let value = match item {
+                Item::Change(setting) => format!("< {} >", setting_text(setting, preferences)),
+                _ => String::new(),
+            };
+            // The cursor takes two columns on the left, and a space one on the right.
             let width = COLUMNS - 3 - name.len();
-            match index == self.selected {
-                true => Line::new(format!("> {name}{value:>width$} "), GOLD, Style::Selected),
-                false => Line::plain(format!("  {name}{value:>width$} ")),
+            if index == self.selected {
+                Line::new(format!("> {name}{value:>width$} "), GOLD, Style::Selected)
+            } else {
+                Line::plain(format!("  {name}{value:>width$} "))
             }
         });
-        Panel::new([1, 1], [Line::title(title), Line::plain("")].into_iter().chain(lines))
+        Panel::new(CENTRE, [Line::title(title), Line::plain("")].into_iter().chain(lines))
     }
 }
 
-/// An item's name, and the value beside it.
-fn label(item: Item, preferences: &Preferences) -> (String, String) {
-    let name = match item {
+fn item_name(item: Item) -> String {
+    match item {
         Item::Resume => "Resume".into(),
         Item::Save => "Quick save".into(),
         Item::Load(Slot::Quick) => "Quick load".into(),
@@ -119,17 +137,18 @@ fn label(item: Item, preferences: &Preferences) -> (String, String) {
         Item::Change(setting) => capitalised(&<&str>::from(setting).replace('_', " ")),
         Item::Keys => "Keys".into(),
         Item::Quit => "Quit".into(),
-    };
-    let Item::Change(setting) = item else { return (name, String::new()) };
-    let value = match preferences.value(setting) {
+    }
+}
+
+fn setting_text(setting: Setting, preferences: &Preferences) -> String {
+    match preferences.value(setting) {
         toml_edit::Value::Boolean(is_on) => if *is_on.value() { "on" } else { "off" }.into(),
-        toml_edit::Value::Float(it) if setting == Setting::FieldOfView => {
-            format!("{:.0}", it.value())
+        toml_edit::Value::Float(degrees) if setting == Setting::FieldOfView => {
+            format!("{:.0}", degrees.value())
         }
         toml_edit::Value::Float(fraction) => format!("{:.0}%", 100.0 * fraction.value()),
         other => other.as_str().unwrap_or_default().to_owned(),
-    };
-    (name, format!("< {value} >"))
+    }
 }
 
 fn capitalised(name: &str) -> String {

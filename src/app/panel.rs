@@ -1,4 +1,5 @@
-//! Text over the picture, as data: a window draws it in pixels and a terminal in characters.
+//! Panels of text for the HUD and the menu, as plain data. A window draws them with a bitmap font,
+//! and a terminal writes them as characters.
 
 use glam::IVec2;
 
@@ -10,10 +11,17 @@ pub const FAINT: Rgb = [150, 146, 140];
 pub const GOLD: Rgb = [255, 200, 80];
 pub const RED: Rgb = [255, 120, 100];
 
+// The anchors that panels use.
+pub const TOP_LEFT: IVec2 = IVec2::new(0, 0);
+pub const TOP_CENTRE: IVec2 = IVec2::new(1, 0);
+pub const CENTRE: IVec2 = IVec2::new(1, 1);
+pub const BOTTOM_LEFT: IVec2 = IVec2::new(0, 2);
+pub const BOTTOM_RIGHT: IVec2 = IVec2::new(2, 2);
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Panel {
     pub lines: Vec<Line>,
-    /// In halves of the frame: (0, 0) is its top left and (2, 2) its bottom right.
+    /// Where it sits, in halves of the frame: (0, 0) is the top left and (2, 2) the bottom right.
     pub anchor: IVec2,
 }
 
@@ -28,11 +36,11 @@ pub struct Line {
 pub enum Style {
     Plain,
     Centred,
-    /// Centred, and large where that can be.
+    /// The text is centred, and is larger if the front end can scale it.
     Title,
-    /// Dark on a bar of its colour.
+    /// The text is dark, on a bar of the line's colour.
     Selected,
-    /// A bar in place of text, full to this fraction.
+    /// A bar that is filled to this fraction takes the place of the text.
     Gauge(f64),
 }
 
@@ -55,27 +63,30 @@ impl Line {
 }
 
 impl Panel {
-    pub fn new(anchor: [i32; 2], lines: impl IntoIterator<Item = Line>) -> Self {
+    pub fn new(anchor: impl Into<IVec2>, lines: impl IntoIterator<Item = Line>) -> Self {
         Self { lines: lines.into_iter().collect(), anchor: anchor.into() }
     }
 
-    /// Its top left corner, in whichever units the sizes have.
+    /// Returns the top left corner of a panel of this `size`. The units may be pixels or characters.
     pub fn corner(&self, size: IVec2, frame: IVec2, margin: i32) -> IVec2 {
         (margin + (frame - 2 * margin - size) * self.anchor / 2).max(IVec2::ZERO)
     }
 }
 
-/// Text in lines of at most so many characters, broken at a space where there is one.
+/// Wraps text into lines of at most `columns` characters, breaking at a space where there is one.
 pub fn wrapped(text: &str, colour: Rgb, columns: usize) -> impl Iterator<Item = Line> {
     text.lines().flat_map(move |mut rest| {
         std::iter::from_fn(move || {
+            if rest.is_empty() {
+                return None;
+            }
             let end = match rest.char_indices().nth(columns.max(1)) {
-                Some((end, _)) => rest[..end].rfind(' ').map_or(end, |space| space + 1),
+                Some((limit, _)) => rest[..limit].rfind(' ').map_or(limit, |space| space + 1),
                 None => rest.len(),
             };
-            let piece;
-            (piece, rest) = rest.split_at(end);
-            (!piece.is_empty()).then(|| Line::new(piece, colour, Style::Plain))
+            let line = Line::new(&rest[..end], colour, Style::Plain);
+            rest = &rest[end..];
+            Some(line)
         })
     })
 }

@@ -1,4 +1,4 @@
-//! The settings that last from run to run, and their file.
+//! The settings that last from run to run, and the TOML file that holds them.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -13,14 +13,23 @@ use crate::render::{Filter, Settings};
 use crate::world::Difficulty;
 
 pub const FILE: &str = "settings.toml";
+/// The version of the settings file's format.
 const VERSION: u32 = 1;
 const MOUSE_SPEED: RangeInclusive<f64> = 0.1..=10.0;
 
-/// What draws the frames.
+// The values that the menu steps through. The file may hold any value in a setting's range.
+const RENDER_SCALE_STEPS: [f64; 7] = [0.25, 0.33, 0.5, 0.75, 1.0, 1.5, 2.0];
+const FOV_STEPS_DEG: [f64; 8] = [AUTO_FOV, 60.0, 70.0, 80.0, 90.0, 100.0, 110.0, 120.0];
+const MOUSE_SPEED_STEPS: [f64; 10] = [0.25, 0.4, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 4.0];
+const VOLUME_STEPS: [f64; 11] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0];
+/// Among the steps, this stands for the automatic field of view, which comes before any angle.
+const AUTO_FOV: f64 = 0.0;
+
+/// The backend that is asked to draw the frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum BackendKind {
-    /// A hardware GPU if there is one, and else the CPU.
+    /// A hardware GPU if there is one, and otherwise the CPU.
     Auto,
     Gpu,
     Cpu,
@@ -28,7 +37,7 @@ pub enum BackendKind {
 }
 
 impl BackendKind {
-    /// Never `Auto`.
+    /// Returns the backend to use, which is never `Auto`.
     pub fn resolved(self, has_hardware: bool) -> Self {
         match self {
             Self::Auto if has_hardware => Self::Gpu,
@@ -37,13 +46,13 @@ impl BackendKind {
         }
     }
 
-    /// Goes round all but `Auto`.
+    /// Returns the next backend, wrapping around and skipping `Auto`.
     pub fn next(self) -> Self {
         cycle(self, true).resolved(true)
     }
 }
 
-/// Its name is its key in the file.
+/// One of the [`Preferences`]. The file calls it by its name in snake case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Setting {
@@ -95,13 +104,13 @@ impl Default for Preferences {
 impl Preferences {
     pub const RENDER_SCALE: RangeInclusive<f64> = 0.05..=4.0;
 
-    /// Where there is no file yet, leaves one with the defaults for people to edit.
+    /// Reads the file. If there is none yet, writes one with the defaults for people to edit.
     pub fn load(store: &dyn Store) -> Result<Self, Error> {
         let path = store.path(FILE);
         match store.read(FILE).map_err(|cause| Error::in_file(&path, cause))? {
             Some(bytes) => Self::parse(&path, bytes),
             None => {
-                // If this fails, so will the first change, which says why.
+                // A failure is ignored here. The first change of a setting will report it.
                 _ = store.write(FILE, Self::default().to_text().as_bytes());
                 Ok(Self::default())
             }
@@ -114,12 +123,12 @@ impl Preferences {
         let mut keys = vec!["version", "keys"];
         keys.extend(Setting::VARIANTS.iter().map(<&str>::from));
         let root = TomlTable::root(&source, &entries, &keys, ("settings file", VERSION))?;
-        let mut own = Self::default();
+        let mut preferences = Self::default();
         for &setting in Setting::VARIANTS {
-            root.read(setting.into(), |value| own.read(setting, value))?;
+            root.read(setting.into(), |value| preferences.read(setting, value))?;
         }
-        root.update("keys", &mut own.keys, |value| Bindings::read(value.any_table()?))?;
-        Ok(own)
+        root.update("keys", &mut preferences.keys, |value| Bindings::read(value.any_table()?))?;
+        Ok(preferences)
     }
 
     /// Writes one setting, and keeps the rest of the file as it is, comments included. So a flag
@@ -129,49 +138,44 @@ impl Preferences {
         let fail = |cause: &dyn std::fmt::Display| Error::in_file(&path, cause);
         let bytes = store.read(FILE).map_err(|cause| fail(&cause))?;
         let bytes = bytes.unwrap_or_else(|| Self::default().to_text().into());
+        // A file with a mistake in it is left as it is.
         Self::parse(&path, bytes.clone())?;
         let text = Source::decode(&path, bytes)?.text;
         let mut file: toml_edit::DocumentMut = text.parse().map_err(|cause| fail(&cause))?;
-        let (entry, mut value) = (&mut file[<&str>::from(setting)], self.value(setting));
+        let entry = &mut file[<&str>::from(setting)];
+        let mut value = self.value(setting);
         if let Some(old) = entry.as_value() {
+            // The decor is the spaces and the comment around a value.
             *value.decor_mut() = old.decor().clone();
         }
         *entry = value.into();
         store.write(FILE, file.to_string().as_bytes()).map_err(|cause| fail(&cause))
     }
 
-    /// Goes to the next value, or to the one before.
+    /// Changes a setting to its next value, or to the one before.
     pub fn step(&mut self, setting: Setting, is_up: bool) {
-        let notch = |value: f64, notches: &[f64]| match is_up {
-            true => notches.iter().copied().find(|&it| it > value).unwrap_or(value),
-            false => notches.iter().copied().rfind(|&it| it < value).unwrap_or(value),
-        };
         match setting {
             Setting::RenderScale => {
-                self.render_scale = notch(self.render_scale, &[0.25, 0.33, 0.5, 0.75, 1., 1.5, 2.]);
+                self.render_scale = next_step(self.render_scale, &RENDER_SCALE_STEPS, is_up)
             }
             Setting::FieldOfView => {
-                let notches = [0., 60., 70., 80., 90., 100., 110., 120.];
-                self.fov_deg =
-                    Some(notch(self.fov_deg.unwrap_or(0.), &notches)).filter(|&it| it > 0.);
+                let fov_deg = next_step(self.fov_deg.unwrap_or(AUTO_FOV), &FOV_STEPS_DEG, is_up);
+                self.fov_deg = (fov_deg > AUTO_FOV).then_some(fov_deg);
             }
             Setting::Filter => self.filter = cycle(self.filter, is_up),
             Setting::Backend => self.backend = cycle(self.backend, is_up),
-            Setting::Vsync => self.vsync ^= true,
+            Setting::Vsync => self.vsync = !self.vsync,
             Setting::MouseSpeed => {
-                let notches = [0.25, 0.4, 0.6, 0.8, 1., 1.25, 1.5, 2., 3., 4.];
-                self.mouse_speed = notch(self.mouse_speed, &notches);
+                self.mouse_speed = next_step(self.mouse_speed, &MOUSE_SPEED_STEPS, is_up)
             }
-            Setting::InvertMouse => self.invert_mouse ^= true,
-            Setting::Volume => {
-                let tenths: [f64; 11] = std::array::from_fn(|tenths| tenths as f64 / 10.0);
-                self.volume = notch(self.volume, &tenths);
-            }
-            Setting::HeadBob => self.head_bob ^= true,
+            Setting::InvertMouse => self.invert_mouse = !self.invert_mouse,
+            Setting::Volume => self.volume = next_step(self.volume, &VOLUME_STEPS, is_up),
+            Setting::HeadBob => self.head_bob = !self.head_bob,
             Setting::Difficulty => self.difficulty = cycle(self.difficulty, is_up),
         }
     }
 
+    /// Returns a setting's value as the file holds it.
     pub fn value(&self, setting: Setting) -> toml_edit::Value {
         match setting {
             Setting::RenderScale => self.render_scale.into(),
@@ -221,7 +225,15 @@ impl Preferences {
     }
 }
 
-/// The variant after or before another, going round.
+/// Returns the nearest of the ascending `steps` above or below a value, or the value if there is none.
+fn next_step(value: f64, steps: &[f64], is_up: bool) -> f64 {
+    let mut steps = steps.iter().copied();
+    let next =
+        if is_up { steps.find(|&step| step > value) } else { steps.rfind(|&step| step < value) };
+    next.unwrap_or(value)
+}
+
+/// Returns the variant after or before another, wrapping around.
 pub fn cycle<T: VariantArray + Copy + PartialEq>(current: T, is_after: bool) -> T {
     let count = T::VARIANTS.len();
     let index = T::VARIANTS.iter().position(|&variant| variant == current).unwrap_or(0);

@@ -1,4 +1,4 @@
-//! Where settings and saves are kept between runs.
+//! Persistent storage for settings and saves, and the save slots that are kept in it.
 
 use std::io;
 use std::path::PathBuf;
@@ -6,16 +6,17 @@ use std::path::PathBuf;
 use crate::formats::Error;
 use crate::game::save::Save;
 
+/// A set of named files that outlive the run: a folder, or a browser's storage.
 pub trait Store {
-    /// What messages call a file.
+    /// Returns the path by which a message names a file.
     fn path(&self, name: &str) -> PathBuf;
-    /// `None` if there is no such file.
+    /// Returns a file's contents, or `None` if there is no such file.
     fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>>;
-    /// Writes the whole file, or else leaves the earlier one.
+    /// Writes a file atomically: if the write fails, the earlier file is left as it was.
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()>;
 }
 
-/// Keeps nothing, for an app that nobody plays.
+/// A store that keeps nothing, for benchmarks and exports.
 pub struct NullStore;
 
 impl Store for NullStore {
@@ -36,49 +37,76 @@ impl Store for NullStore {
 #[strum(serialize_all = "lowercase")]
 pub enum Slot {
     Quick,
-    /// Written as each level starts.
+    /// The autosave, which is written as each level starts.
     Level,
 }
 
-/// The saves of one campaign. A file that cannot be read is left alone, and the next of a few
-/// names takes its place.
+/// The save slots of one campaign.
+///
+/// A file that cannot be read may be from a newer version, so it is never overwritten. For that
+/// reason each slot has several names to fall back on: `quick.save`, `quick-2.save` and so on.
 pub struct Saves<'a> {
     pub store: &'a dyn Store,
-    /// What the names of its files begin with.
+    /// The names of the campaign's files begin with this.
     pub prefix: String,
 }
 
-/// A file's name, and what it holds if it is there.
-type Found = (String, Option<Result<Save, Error>>);
-
 impl Saves<'_> {
-    const NAMES: u32 = 9;
+    /// The names are limited, because all of them may be tried for one read or write.
+    const NAMES_PER_SLOT: u32 = 9;
 
-    /// Returns the save with its file.
+    /// Returns the slot's first readable save, with its path. If the slot has files but none can be
+    /// read, the error is that of the first.
     pub fn read(&self, slot: Slot) -> Result<Option<(Save, PathBuf)>, Error> {
-        let present = self.find(slot).filter_map(|(name, save)| Some((name, save?)));
-        let best = present.min_by_key(|(_, save)| save.is_err());
-        best.map(|(name, save)| Ok((save?, self.store.path(&name)))).transpose()
+        let mut first_error = None;
+        for name in self.names(slot) {
+            match self.read_file(&name) {
+                Ok(Some(save)) => return Ok(Some((save, self.store.path(&name)))),
+                Ok(None) => {}
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        match first_error {
+            Some(error) => Err(error),
+            None => Ok(None),
+        }
     }
 
     pub fn write(&self, slot: Slot, save: &Save) -> Result<(), Error> {
-        let rank = |(_, old): &Found| old.as_ref().map_or(1, |it| 2 * u8::from(it.is_err()));
-        let (name, old) = self.find(slot).min_by_key(rank).expect("there are names");
-        old.transpose()?;
-        let bytes =
-            save.to_bytes().map_err(|_| io::Error::other("the level's path is not Unicode"));
-        let unwritten = |cause| format!("it could not be written: {cause}");
-        (bytes.and_then(|bytes| self.store.write(&name, &bytes)))
-            .map_err(|cause| Error::in_file(&self.store.path(&name), unwritten(cause)))
+        let name = self.name_to_write(slot)?;
+        let written = save
+            .to_bytes()
+            .map_err(io::Error::other)
+            .and_then(|bytes| self.store.write(&name, &bytes));
+        written.map_err(|cause| {
+            Error::in_file(&self.store.path(&name), format!("it could not be written: {cause}"))
+        })
     }
 
-    fn find(&self, slot: Slot) -> impl Iterator<Item = Found> {
-        (1..=Self::NAMES).map(move |number| {
+    /// Returns the name of the slot's first readable save, or failing that its first unused name.
+    fn name_to_write(&self, slot: Slot) -> Result<String, Error> {
+        let mut first_unused = None;
+        let mut first_error = None;
+        for name in self.names(slot) {
+            match self.read_file(&name) {
+                Ok(Some(_)) => return Ok(name),
+                Ok(None) => first_unused = first_unused.or(Some(name)),
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        first_unused.ok_or_else(|| first_error.expect("each name holds an unreadable file"))
+    }
+
+    fn names(&self, slot: Slot) -> impl Iterator<Item = String> {
+        (1..=Self::NAMES_PER_SLOT).map(move |number| {
             let suffix = if number > 1 { format!("-{number}") } else { String::new() };
-            let name = format!("{}{slot}{suffix}.save", self.prefix);
-            let path = self.store.path(&name);
-            let bytes = self.store.read(&name).map_err(|cause| Error::in_file(&path, cause));
-            (name, bytes.transpose().map(|bytes| Save::from_bytes(&path, &bytes?)))
+            format!("{}{slot}{suffix}.save", self.prefix)
         })
+    }
+
+    fn read_file(&self, name: &str) -> Result<Option<Save>, Error> {
+        let path = self.store.path(name);
+        let bytes = self.store.read(name).map_err(|cause| Error::in_file(&path, cause))?;
+        bytes.map(|bytes| Save::from_bytes(&path, &bytes)).transpose()
     }
 }

@@ -1,114 +1,179 @@
-//! The built-in sounds, each a few gliding tones and bursts of noise.
+//! The built-in sounds, made by additive synthesis: each is the sum of a few swept tones and bursts
+//! of filtered noise. The figures in the recipes only shape the sounds, and no rule depends on them.
 
 use std::f32::consts::TAU;
 
 use crate::world::rules::enemy_named;
 use crate::world::sound::{Cue, Sound};
 
+/// This rate is ample, since no recipe asks for a pitch above 5 kHz.
 const RATE_HZ: u32 = 22_050;
-/// Long enough that no partial starts with a click.
+/// Each partial fades in over this time, so that it does not start with a click.
 const ATTACK_S: f32 = 0.004;
+/// Any fixed seed will do. It makes a sound the same in every run.
+const NOISE_SEED: u64 = 7;
 
 #[derive(Clone, Copy)]
 enum Wave {
     Sine,
     Saw,
-    /// Its pitch is the cut-off of a low-pass filter.
+    /// White noise through a two-pole low-pass filter, whose cut-off is the pitch.
     Noise,
 }
 
-/// A wave, its first and last pitch in hertz, its start and its length in seconds, and its gain.
-type Partial = (Wave, [f32; 2], f32, f32, f32);
+/// One component of a sound. Its pitch sweeps exponentially, and its amplitude decays to nothing.
+#[derive(Clone, Copy)]
+struct Partial {
+    wave: Wave,
+    from_hz: f32,
+    to_hz: f32,
+    start_s: f32,
+    length_s: f32,
+    gain: f32,
+}
 
-pub fn synthesise(cue: Cue) -> Sound {
-    let (mut samples, mut rng) = (Vec::new(), fastrand::Rng::with_seed(7));
-    for (wave, [from_hz, to_hz], start_s, length_s, gain) in recipe(cue) {
-        let [first, count] = [start_s, length_s].map(|seconds| (seconds * RATE_HZ as f32) as usize);
+impl Wave {
+    /// Returns a partial that starts at once, lasts a second and has a gain of 1.
+    fn sweep(self, from_hz: f32, to_hz: f32) -> Partial {
+        Partial { wave: self, from_hz, to_hz, start_s: 0.0, length_s: 1.0, gain: 1.0 }
+    }
+}
+
+impl Partial {
+    fn at(self, start_s: f32) -> Self {
+        Self { start_s, ..self }
+    }
+
+    fn lasting(self, length_s: f32) -> Self {
+        Self { length_s, ..self }
+    }
+
+    fn gain(self, gain: f32) -> Self {
+        Self { gain, ..self }
+    }
+
+    /// Adds the partial to `samples`, which grow if they are too short for it.
+    fn mix_into(self, samples: &mut Vec<f32>, rng: &mut fastrand::Rng) {
+        let first = (self.start_s * RATE_HZ as f32) as usize;
+        let count = (self.length_s * RATE_HZ as f32) as usize;
         samples.resize(samples.len().max(first + count), 0.0);
-        let (mut phase, mut smoothed) = (0.0, [0.0; 2]);
+        let mut phase = 0.0;
+        let mut poles = [0.0; 2];
         for (index, sample) in samples[first..first + count].iter_mut().enumerate() {
-            let part = index as f32 / count as f32;
-            let turns = from_hz * (to_hz / from_hz).powf(part) / RATE_HZ as f32;
-            phase = f32::fract(phase + turns);
-            let value = match wave {
+            let progress = index as f32 / count as f32;
+            let pitch_hz = self.from_hz * (self.to_hz / self.from_hz).powf(progress);
+            let turns_per_sample = pitch_hz / RATE_HZ as f32;
+            phase = f32::fract(phase + turns_per_sample);
+            let value = match self.wave {
                 Wave::Sine => f32::sin(TAU * phase),
                 Wave::Saw => 2.0 * phase - 1.0,
                 Wave::Noise => {
-                    let weight = 1.0 - f32::exp(-TAU * turns);
-                    smoothed[0] += weight * (2.0 * rng.f32() - 1.0 - smoothed[0]);
-                    smoothed[1] += weight * (smoothed[0] - smoothed[1]);
-                    // Makes up for the power that the filter takes.
-                    smoothed[1] * 2.0 / weight.sqrt()
+                    let weight = 1.0 - f32::exp(-TAU * turns_per_sample);
+                    poles[0] += weight * (2.0 * rng.f32() - 1.0 - poles[0]);
+                    poles[1] += weight * (poles[0] - poles[1]);
+                    // This factor makes up for the power that the filter removes.
+                    poles[1] * 2.0 / weight.sqrt()
                 }
             };
-            *sample += gain * value * (part * length_s / ATTACK_S).min(1.0) * (1.0 - part).powi(2);
+            let attack = (progress * self.length_s / ATTACK_S).min(1.0);
+            let decay = (1.0 - progress).powi(2);
+            *sample += self.gain * value * attack * decay;
         }
     }
+}
+
+pub fn synthesise(cue: Cue) -> Sound {
+    let mut samples = Vec::new();
+    let mut rng = fastrand::Rng::with_seed(NOISE_SEED);
+    for partial in recipe(cue) {
+        partial.mix_into(&mut samples, &mut rng);
+    }
+    // Soft clipping keeps the sum between -1 and 1.
     Sound { rate_hz: RATE_HZ, samples: samples.into_iter().map(f32::tanh).collect() }
 }
 
 fn recipe(cue: Cue) -> Vec<Partial> {
-    use Wave::*;
-    let chime = |notes_hz: &[f32], gap_s: f32| {
-        let note = |(index, &hz): (usize, &f32)| {
-            let start_s = index as f32 * gap_s;
-            [(Sine, [hz; 2], start_s, 0.4, 0.25), (Sine, [3.0 * hz; 2], start_s, 0.15, 0.06)]
-        };
-        notes_hz.iter().enumerate().flat_map(note).collect()
-    };
-    let shot = |body_hz: f32, length_s: f32| {
-        let crack = (Noise, [5000.0, 300.0], 0.0, length_s, 0.6);
-        vec![crack, (Sine, [body_hz, 40.0], 0.0, length_s / 2.0, 0.8)]
-    };
-    let thud = |start_s| (Sine, [110.0, 45.0], start_s, 0.2, 0.6);
+    use Wave::{Noise, Saw};
     match cue {
-        Cue::DoorOpens => {
-            vec![(Saw, [300.0, 200.0], 0.0, 0.04, 0.3), (Noise, [200.0, 700.0], 0.03, 1.0, 0.25)]
+        Cue::DoorOpens => vec![
+            Saw.sweep(300.0, 200.0).lasting(0.04).gain(0.3),
+            Noise.sweep(200.0, 700.0).at(0.03).lasting(1.0).gain(0.25),
+        ],
+        Cue::DoorCloses => vec![Noise.sweep(600.0, 200.0).lasting(1.1).gain(0.2), thud().at(0.9)],
+        Cue::Locked => {
+            let rattle = Saw.sweep(170.0, 120.0).lasting(0.08).gain(0.4);
+            vec![rattle, rattle.at(0.11)]
         }
-        Cue::DoorCloses => vec![(Noise, [600.0, 200.0], 0.0, 1.1, 0.2), thud(0.9)],
-        Cue::Locked => [0.0, 0.11].map(|start_s| (Saw, [170.0, 120.0], start_s, 0.08, 0.4)).into(),
-        Cue::WallMoves => {
-            vec![(Noise, [140.0, 90.0], 0.0, 3.6, 0.5), (Saw, [34.0, 30.0], 0.0, 3.6, 0.2)]
-        }
-        Cue::Weapon(0) => vec![(Noise, [900.0, 4000.0], 0.0, 0.14, 0.25)],
+        Cue::WallMoves => vec![
+            Noise.sweep(140.0, 90.0).lasting(3.6).gain(0.5),
+            Saw.sweep(34.0, 30.0).lasting(3.6).gain(0.2),
+        ],
+        Cue::Weapon(0) => vec![Noise.sweep(900.0, 4000.0).lasting(0.14).gain(0.25)],
         Cue::Weapon(1) => shot(220.0, 0.32),
         Cue::Weapon(2) => shot(280.0, 0.2),
         Cue::Weapon(_) => shot(150.0, 0.26),
-        Cue::Hurt => vec![thud(0.0), (Saw, [150.0, 80.0], 0.02, 0.18, 0.3)],
+        Cue::Hurt => vec![thud(), Saw.sweep(150.0, 80.0).at(0.02).lasting(0.18).gain(0.3)],
         Cue::Supplies => chime(&[392.0, 587.0], 0.06),
         Cue::Treasure => chime(&[1047.0, 1319.0, 1568.0], 0.05),
         Cue::Key => chime(&[587.0, 880.0, 740.0, 1175.0], 0.09),
         Cue::Exit => chime(&[294.0, 370.0, 440.0, 587.0, 740.0, 880.0], 0.11),
         Cue::Alert(name) => {
-            let hz = voice_hz(name);
-            [(0.0, 1.0), (0.16, 1.26)]
-                .map(|(start_s, rise)| (Saw, [hz * rise, 1.4 * hz * rise], start_s, 0.22, 0.35))
-                .into()
+            // The enemy calls twice, the second time a major third higher.
+            let call = |hz: f32| Saw.sweep(hz, 1.4 * hz).lasting(0.22).gain(0.35);
+            vec![call(voice_hz(name)), call(1.26 * voice_hz(name)).at(0.16)]
         }
-        Cue::Attack(name) if look_of(name) == "hound" => {
-            vec![(Saw, [420.0, 160.0], 0.0, 0.12, 0.4), (Noise, [3000.0, 900.0], 0.05, 0.07, 0.4)]
-        }
+        Cue::Attack(name) if sprite_set_of(name) == "hound" => vec![
+            Saw.sweep(420.0, 160.0).lasting(0.12).gain(0.4),
+            Noise.sweep(3000.0, 900.0).at(0.05).lasting(0.07).gain(0.4),
+        ],
         Cue::Attack(name) => {
-            [shot(voice_hz(name), 0.24), vec![(Saw, [8.0 * voice_hz(name), 90.0], 0.0, 0.2, 0.2)]]
-                .concat()
+            let mut partials = shot(voice_hz(name), 0.24);
+            partials.push(Saw.sweep(8.0 * voice_hz(name), 90.0).lasting(0.2).gain(0.2));
+            partials
         }
         Cue::Death(name) => {
-            let (hz, length_s) = (voice_hz(name), 8.0 / voice_hz(name).sqrt());
+            let hz = voice_hz(name);
+            // A deeper voice takes longer to die away.
+            let length_s = 8.0 / hz.sqrt();
             vec![
-                (Saw, [1.5 * hz, hz / 4.0], 0.0, length_s, 0.4),
-                (Noise, [2500.0, 200.0], 0.3, length_s, 0.25),
-                thud(0.35),
+                Saw.sweep(1.5 * hz, hz / 4.0).lasting(length_s).gain(0.4),
+                Noise.sweep(2500.0, 200.0).at(0.3).lasting(length_s).gain(0.25),
+                thud().at(0.35),
             ]
         }
     }
 }
 
-fn look_of(name: &str) -> &str {
-    enemy_named(name).map_or(name, |kind| kind.sprite_set)
+/// Returns an arpeggio of bell-like notes, each with a brief third harmonic.
+fn chime(notes_hz: &[f32], gap_s: f32) -> Vec<Partial> {
+    let mut partials = Vec::new();
+    for (index, &hz) in notes_hz.iter().enumerate() {
+        let start_s = index as f32 * gap_s;
+        partials.push(Wave::Sine.sweep(hz, hz).at(start_s).lasting(0.4).gain(0.25));
+        partials.push(Wave::Sine.sweep(3.0 * hz, 3.0 * hz).at(start_s).lasting(0.15).gain(0.06));
+    }
+    partials
 }
 
-fn voice_hz(name: &str) -> f32 {
-    match look_of(name) {
+/// Returns a gunshot: a crack of noise over a low tone that falls.
+fn shot(body_hz: f32, length_s: f32) -> Vec<Partial> {
+    vec![
+        Wave::Noise.sweep(5000.0, 300.0).lasting(length_s).gain(0.6),
+        Wave::Sine.sweep(body_hz, 40.0).lasting(length_s / 2.0).gain(0.8),
+    ]
+}
+
+fn thud() -> Partial {
+    Wave::Sine.sweep(110.0, 45.0).lasting(0.2).gain(0.6)
+}
+
+/// Kinds of enemy that look alike also sound alike.
+fn sprite_set_of(enemy_name: &str) -> &str {
+    enemy_named(enemy_name).map_or(enemy_name, |kind| kind.sprite_set)
+}
+
+fn voice_hz(enemy_name: &str) -> f32 {
+    match sprite_set_of(enemy_name) {
         "hound" => 330.0,
         "magus" => 220.0,
         "colossus" => 55.0,

@@ -1,4 +1,4 @@
-//! The ends and the starts of levels.
+//! Level transitions: what follows the end of a level, and what is shown and saved as one starts.
 
 use super::App;
 use super::bindings::Action;
@@ -8,21 +8,21 @@ use crate::formats::Error;
 use crate::game::Outcome;
 
 impl App {
-    /// Leaves the tally, or the word of death.
+    /// Goes on from the end of a level: to its start after a death, and otherwise to the next level.
+    /// After the last level, the menu offers a new game.
     pub(super) fn continue_after_ending(&mut self) -> Result<(), Error> {
-        match (self.campaign.game.outcome(), self.campaign.next_level()) {
-            (Some(Outcome::Died), _) => self.campaign.restart(),
-            (_, Some(parameters)) => {
-                self.campaign.enter(parameters).and_then(|()| self.announce_level())
-            }
-            (_, None) => {
-                self.open(Page::NewGame);
-                Ok(())
-            }
+        if self.campaign.game.outcome() == Some(Outcome::Died) {
+            self.campaign.restart()
+        } else if let Some(parameters) = self.campaign.next_level() {
+            self.campaign.enter(parameters)?;
+            self.announce_level()
+        } else {
+            self.open(Page::NewGame);
+            Ok(())
         }
     }
 
-    /// Names a level that has just begun, and saves its start.
+    /// Shows the name of a level that has just begun, and writes the autosave.
     pub(super) fn announce_level(&mut self) -> Result<(), Error> {
         if self.campaign.game.inventory().is_none() {
             return Ok(());
@@ -31,11 +31,13 @@ impl App {
         self.saves().write(Slot::Level, self.campaign.level_start())
     }
 
-    /// Greets a campaign that has just been put in place. The save of one that is in progress is
-    /// offered, and not replaced.
+    /// Resets the menu, the map and the message for a campaign that has just been put in place.
+    ///
+    /// If the autosave is of a later level than the first, it is offered instead of overwritten.
     pub fn reset_ui(&mut self) -> Result<(), Error> {
-        (self.menu, self.shows_map) = (None, false);
-        self.hud.advance(std::time::Duration::MAX);
+        self.menu = None;
+        self.shows_map = false;
+        self.hud.clear_message();
         if self.campaign.game.inventory().is_none() || self.campaign.is_replay() {
             return Ok(());
         }
@@ -44,30 +46,26 @@ impl App {
         if !is_in_progress {
             self.announce_level()?;
         }
-        let key = |action| self.preferences.keys.first_key(action);
-        let [forward, left, back, right, open, menu, help] = [
-            Action::Forward,
-            Action::StepLeft,
-            Action::Back,
-            Action::StepRight,
-            Action::Use,
-            Action::Menu,
-            Action::Help,
-        ]
-        .map(key);
-        // A terminal cannot tell of Ctrl alone.
-        let mut triggers = self.preferences.keys.keys(Action::Fire);
-        let fire = triggers
-            .find(|&key| key == if self.is_textual { "L" } else { "Click" })
-            .unwrap_or(key(Action::Fire));
-        let mut advice = format!(
-            "{}\n{forward}{left}{back}{right} walk, arrows turn, {fire} fires, {open} opens, {help} lists the keys",
-            self.level_name()
-        );
+        let mut advice = format!("{}\n{}", self.level_name(), self.controls_hint());
         if is_in_progress {
+            let menu = self.preferences.keys.first_key(Action::Menu);
             advice += &format!("\n{menu} has the last level that you reached");
         }
         self.hud.explain(advice);
         Ok(())
+    }
+
+    /// Returns one line that names the most important keys, as they are bound.
+    fn controls_hint(&self) -> String {
+        let keys = &self.preferences.keys;
+        let walk_actions = [Action::Forward, Action::StepLeft, Action::Back, Action::StepRight];
+        let walk = walk_actions.map(|action| keys.first_key(action)).concat();
+        // The first key for firing is Ctrl, which a terminal does not report by itself.
+        let best_fire = if self.is_textual { "L" } else { "Click" };
+        let is_bound = keys.action(best_fire) == Some(Action::Fire);
+        let fire = if is_bound { best_fire } else { keys.first_key(Action::Fire) };
+        let open = keys.first_key(Action::Use);
+        let help = keys.first_key(Action::Help);
+        format!("{walk} walk, arrows turn, {fire} fires, {open} opens, {help} lists the keys")
     }
 }

@@ -1,56 +1,79 @@
-//! Sounds, placed between the ears.
+//! Positional sound: each voice is attenuated by its distance and placed by constant-power panning.
 
 use std::collections::BTreeMap;
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 use super::synth::synthesise;
-use crate::math::heading;
+use crate::math::{ONE_Q16, heading};
 use crate::world::sound::{Cue, Sound};
 use crate::world::{Camera, Level};
 
-/// Cells to where a sound is half as loud.
-const HALF_LOUD: f64 = 6.0;
-/// A crowd makes no more sounds than this in one frame.
-const MOST_AT_ONCE: usize = 8;
+/// A sound that is this many cells away has half its amplitude.
+const HALF_GAIN_CELLS: f64 = 6.0;
+/// Panning stops short of 1, so that no sound is wholly in one ear.
+const MAX_PAN: f64 = 0.85;
+/// No more sounds than this start in one frame, so that a crowd is not deafening. The loudest win.
+const MAX_NEW_VOICES: usize = 8;
 
 /// A sound to be started now.
 #[derive(Clone, Debug)]
 #[cfg_attr(not(sound), allow(dead_code))]
 pub struct Voice {
     pub sound: Sound,
-    /// Left and right, from 0 to 1.
+    /// The gains of the left and right channels, from 0 to 1.
     pub gains: [f32; 2],
 }
 
+#[derive(Debug)]
+struct QueuedCue {
+    cue: Cue,
+    gains: [f32; 2],
+}
+
+/// The sounds that wait for the front end to start them.
 #[derive(Debug, Default)]
 pub struct Voices {
+    /// The built-in sounds, each synthesised when it is first needed.
     built_in: BTreeMap<Cue, Sound>,
-    waiting: Vec<(Cue, [f32; 2])>,
+    queue: Vec<QueuedCue>,
 }
 
 impl Voices {
-    pub fn add(&mut self, cue: Cue, place_q16: Option<IVec2>, listener: &Camera) {
-        let offset =
-            place_q16.map(|it| it.as_dvec2() / 65536.0 - listener.position).unwrap_or_default();
-        // Never wholly in one ear, and in the middle when very near.
-        let right =
-            0.85 * offset.dot(heading(listener.angle_deg).perp()) / offset.length().max(1.0);
-        let loudness = HALF_LOUD / (HALF_LOUD + offset.length());
-        let gains = [1.0 - right, 1.0 + right].map(|side| (loudness * (side / 2.0).sqrt()) as f32);
-        self.waiting.push((cue, gains));
-        self.waiting.sort_by(|(_, a), (_, b)| (b[0] + b[1]).total_cmp(&(a[0] + a[1])));
-        self.waiting.truncate(MOST_AT_ONCE);
+    /// Queues a sound that comes from a position, or from the listener if it has none.
+    pub fn add(&mut self, cue: Cue, position_q16: Option<IVec2>, listener: &Camera) {
+        let offset = match position_q16 {
+            Some(position_q16) => position_q16.as_dvec2() / f64::from(ONE_Q16) - listener.position,
+            None => DVec2::ZERO,
+        };
+        // The pan is the sine of the sound's bearing. Within a cell, it fades to the centre.
+        let rightward = heading(listener.angle_deg).perp();
+        let pan = MAX_PAN * offset.dot(rightward) / offset.length().max(1.0);
+        let attenuation = HALF_GAIN_CELLS / (HALF_GAIN_CELLS + offset.length());
+        let powers = [(1.0 - pan) / 2.0, (1.0 + pan) / 2.0];
+        let gains = powers.map(|power| (attenuation * power.sqrt()) as f32);
+        self.queue.push(QueuedCue { cue, gains });
+
+        let loudness = |queued: &QueuedCue| queued.gains[0] + queued.gains[1];
+        self.queue.sort_by(|a, b| loudness(b).total_cmp(&loudness(a)));
+        self.queue.truncate(MAX_NEW_VOICES);
     }
 
+    /// Empties the queue, and returns its sounds at a `volume` from 0 to 1.
     pub fn take(&mut self, level: &Level, volume: f64) -> Vec<Voice> {
-        let voice = |(cue, gains): (Cue, [f32; 2])| {
-            let own = level.gameplay.sounds.get(&cue);
-            let sound =
-                own.unwrap_or_else(|| self.built_in.entry(cue).or_insert_with(|| synthesise(cue)));
-            // Loudness is heard as about the root of the amplitude.
-            Voice { sound: sound.clone(), gains: gains.map(|gain| gain * volume.powi(2) as f32) }
-        };
-        self.waiting.drain(..).filter(|_| volume > 0.0).map(voice).collect()
+        if volume <= 0.0 {
+            self.queue.clear();
+            return Vec::new();
+        }
+        // Perceived loudness grows about as the square root of the amplitude.
+        let master_gain = volume.powi(2) as f32;
+        let voices = self.queue.drain(..).map(|QueuedCue { cue, gains }| {
+            let sound = match level.gameplay.sounds.get(&cue) {
+                Some(own) => own,
+                None => self.built_in.entry(cue).or_insert_with(|| synthesise(cue)),
+            };
+            Voice { sound: sound.clone(), gains: gains.map(|gain| gain * master_gain) }
+        });
+        voices.collect()
     }
 }

@@ -1,4 +1,4 @@
-//! `gridcast play`.
+//! `gridcast play`: starts a campaign in a window or a terminal, and writes its demo if asked to.
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -9,6 +9,7 @@ use super::stage::{Stage, StageArgs};
 use super::{Failure, expect_extension, save, unwritable};
 use crate::app::Campaign;
 use crate::formats::Disk;
+use crate::game::demo::Demo;
 use crate::game::start::StartParameters;
 
 #[derive(clap::Args)]
@@ -31,15 +32,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    if args.level.path().extension().is_some_and(|it| it == "demo") {
+    if args.level.path().extension().is_some_and(|extension| extension == "demo") {
         let path = args.level.path().display();
         return Err(Failure::Input(format!("{path} is a recording; `gridcast replay` plays it")));
     }
-    let recording = args
-        .record
-        .as_deref()
-        .map(|path| Ok::<_, Failure>((path, folder_for(path)?)))
-        .transpose()?;
+    let demo_file = match &args.record {
+        Some(path) => Some(DemoFile::prepare(path)?),
+        None => None,
+    };
     let mut stage = Stage::find(&args.stage);
     let mut parameters = StartParameters {
         palette: args.level.palette.clone(),
@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         ..StartParameters::new(args.level.path())
     };
     parameters.level.map = args.level.map;
-    // A save must find its level from any folder.
+    // The paths are made absolute, so that a save finds its level from any working folder.
     parameters.relocate(|path| std::path::absolute(path).unwrap_or(path.into()));
     let mut campaign = Campaign::begin(Rc::new(Disk), parameters)?;
 
@@ -57,32 +57,53 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     args.camera.apply(campaign.game.scene().level(), &mut start, &mut stage.settings)?;
     campaign.game.place(&start);
     stage.preferences.fov_deg = args.camera.fov.or(stage.preferences.fov_deg);
-    if recording.is_some() && !stage.is_interactive() {
-        log::warn!("nothing is played, and so nothing is recorded");
+    if demo_file.is_some() {
+        if !stage.is_interactive() {
+            log::warn!("nothing is played, and so nothing is recorded");
+        }
+        campaign.record();
     }
-    recording.iter().for_each(|_| campaign.record());
 
     let mut app = stage.app(campaign);
+    // The demo is written even if the front end has failed, so that no play is lost.
     let result = stage.show(&mut app);
-    if let Some(((path, folder), demo)) =
-        recording.zip(app.campaign.recording).filter(|(_, demo)| demo.ticks() > 0)
+    if let Some(file) = demo_file
+        && let Some(demo) = app.campaign.recording
+        && demo.ticks() > 0
     {
-        let not_unicode =
-            |_| Failure::Input("a demo cannot name a level whose path is not Unicode".into());
-        save(path, &demo.to_bytes(&folder).map_err(not_unicode)?)?;
-        let rest = if demo.is_full() { ", which holds no more" } else { "" };
-        log::info!("recorded {} ticks in {}{rest}", demo.ticks(), path.display());
+        file.write(&demo)?;
     }
     result
 }
 
-/// The folder of a demo that is yet to be written, tried now so that no play is lost later.
-fn folder_for(demo: &Path) -> Result<PathBuf, Failure> {
-    expect_extension(demo, "demo")?;
-    let folder = std::path::absolute(demo).and_then(|path| {
-        let folder = path.with_file_name("");
-        tempfile::tempfile_in(&folder)?;
-        if path.is_dir() { Err(std::io::ErrorKind::IsADirectory.into()) } else { Ok(folder) }
-    });
-    folder.map_err(|error| unwritable(demo, &error))
+/// The file that a recording will be written to.
+struct DemoFile<'a> {
+    path: &'a Path,
+    /// The absolute path of its folder.
+    folder: PathBuf,
+}
+
+impl<'a> DemoFile<'a> {
+    /// Checks that the file can be written, so that a mistake shows before anything is played.
+    fn prepare(path: &'a Path) -> Result<Self, Failure> {
+        expect_extension(path, "demo")?;
+        let fail = |error: std::io::Error| unwritable(path, &error);
+        let absolute = std::path::absolute(path).map_err(fail)?;
+        let folder = absolute.with_file_name("");
+        tempfile::tempfile_in(&folder).map_err(fail)?;
+        if absolute.is_dir() {
+            return Err(fail(std::io::ErrorKind::IsADirectory.into()));
+        }
+        Ok(Self { path, folder })
+    }
+
+    fn write(&self, demo: &Demo) -> Result<(), Failure> {
+        let bytes = demo.to_bytes(&self.folder).map_err(|_| {
+            Failure::Input("a demo cannot name a level whose path is not Unicode".into())
+        })?;
+        save(self.path, &bytes)?;
+        let remark = if demo.is_full() { ", which holds no more" } else { "" };
+        log::info!("recorded {} ticks in {}{remark}", demo.ticks(), self.path.display());
+        Ok(())
+    }
 }

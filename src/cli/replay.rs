@@ -1,4 +1,4 @@
-//! `gridcast replay`.
+//! `gridcast replay`: shows a demo, checks it without drawing, or exports its frames.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -50,24 +50,32 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if let Some(target) = &args.frames_to {
         return export(args, campaign, ticks, target);
     }
-    let stage = (!args.headless).then(|| Stage::find(&args.stage));
-    let Some(mut stage) = stage.filter(Stage::is_interactive) else {
+    if args.headless {
         return check(campaign, ticks, args.json);
-    };
+    }
+    let mut stage = Stage::find(&args.stage);
+    if !stage.is_interactive() {
+        return check(campaign, ticks, args.json);
+    }
     let mut app = stage.app(campaign);
     stage.show(&mut app)?;
-    app.failure.map_or(Ok(()), |error| Err(error.into()))
+    match app.failure {
+        Some(error) => Err(error.into()),
+        None => Ok(()),
+    }
 }
 
-/// Returns the demo's length in ticks too.
+/// Returns a campaign that replays a demo, and the demo's length in ticks.
 pub fn open(path: &Path, level: Option<&Path>) -> Result<(Campaign, usize), Failure> {
     let mut demo = Demo::read(&Disk, path)?;
-    level.into_iter().for_each(|level| demo.move_level(level));
+    if let Some(level) = level {
+        demo.move_level(level);
+    }
     let ticks = demo.ticks();
     Ok((Campaign::replay(Rc::new(Disk), demo, path)?, ticks))
 }
 
-/// An app whose frames owe nothing to the user's settings.
+/// Returns an app that ignores the user's settings file, so its frames are the same for everyone.
 pub fn detached(campaign: Campaign, settings: Settings) -> App {
     let Settings { filter, fov_deg, .. } = settings;
     let preferences = Preferences { filter, fov_deg, ..Preferences::default() };
@@ -82,26 +90,28 @@ fn check(mut campaign: Campaign, ticks: usize, as_json: bool) -> Result<(), Fail
         Some(Outcome::Left { .. }) => "finished",
     };
     let level = &campaign.game.scene().level().name;
-    match as_json {
-        true => print(json!({ "ticks": ticks, "level": level, "outcome": outcome })),
-        false => {
-            print(format!("all {ticks} ticks match the recording; it ends in {level}: {outcome}"))
-        }
+    if as_json {
+        print(json!({ "ticks": ticks, "level": level, "outcome": outcome }))
+    } else {
+        print(format!("all {ticks} ticks match the recording; it ends in {level}: {outcome}"))
     }
 }
 
 fn export(args: &Args, campaign: Campaign, ticks: usize, target: &Path) -> Result<(), Failure> {
     let mut settings = Settings::new(args.stage.size.unwrap_or(size(1920, 1080)));
     args.stage.picture.apply(&mut settings);
-    let (mut app, mut backend) = (detached(campaign, settings), args.stage.backend.open()?);
+    let mut app = detached(campaign, settings);
+    let mut backend = args.stage.backend.open()?;
     let is_stream = target == "-";
     if !is_stream {
         std::fs::create_dir_all(target).map_err(|error| unwritable(target, &error))?;
     }
     let bar = ProgressBar::new(ticks as u64 * u64::from(args.fps) / u64::from(TICKS_PER_SECOND));
-    // Rounded up, so that at the game's own rate every frame has a tick.
+    // The period is rounded up, so that at the game's own rate every frame has a tick.
     let period = Duration::from_nanos(1_000_000_000u64.div_ceil(args.fps.into()));
-    let (mut frame, mut bytes) = (Frame::default(), y4m::header(settings.size, args.fps));
+    let mut frame = Frame::default();
+    // The stream's header goes out with its first frame.
+    let mut bytes = y4m::header(settings.size, args.fps);
     let file = |number: u64| target.join(format!("frame-{number:06}.png"));
     for number in 0.. {
         app.advance(period);
@@ -117,7 +127,9 @@ fn export(args: &Args, campaign: Campaign, ticks: usize, target: &Path) -> Resul
         block_on(backend.render(&app.plan(), &mut frame))?;
         if is_stream {
             y4m::append(&frame, &mut bytes);
-            if !to_stdout(io::stdout().write_all(&std::mem::take(&mut bytes)))? {
+            let is_pipe_open = to_stdout(io::stdout().write_all(&bytes))?;
+            bytes.clear();
+            if !is_pipe_open {
                 break;
             }
         } else {
@@ -126,5 +138,8 @@ fn export(args: &Args, campaign: Campaign, ticks: usize, target: &Path) -> Resul
         bar.inc(1);
     }
     bar.finish_and_clear();
-    app.failure.map_or(Ok(()), |error| Err(error.into()))
+    match app.failure {
+        Some(error) => Err(error.into()),
+        None => Ok(()),
+    }
 }

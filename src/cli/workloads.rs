@@ -1,4 +1,5 @@
-//! The program's own work, in pieces that `cargo bench` can reach. Each call does one piece.
+//! Workloads for `cargo bench`, which cannot reach the crate's private parts by itself. Each function
+//! sets one up, and returns a closure that runs one iteration of it.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -13,18 +14,32 @@ use crate::game::Input;
 use crate::game::start::StartParameters;
 use crate::render::{Backend, Settings, Shading, Size, cpu};
 
-/// A tick of a hall in which 1,000 enemies chase and attack a player who runs and fires.
+/// Runs a tick in a hall where 1,000 enemies chase and attack a player who runs and fires.
 pub fn crowded_tick() -> impl FnMut() {
-    let cell = |x: usize, y: usize| match (x % 2, y % 2) {
-        _ if (x, y) == (32, 32) => '@',
-        _ if x % 8 == 4 && y % 8 == 4 => '#',
-        (1, 1) if y / 2 * 32 + x / 2 < 1000 => ['w', 'h', 'm'][(x + y) % 3],
-        _ => '.',
-    };
-    let rows = (0..65).map(|y| String::from_iter((0..65).map(|x| cell(x, y)).chain(['\n'])));
-    let legend = ["warden", "hound", "magus"]
-        .map(|kind| format!("legend.{}.thing.enemy = '{kind}'\n", &kind[..1]));
-    let text = format!("version = 1\ngrid = {:?}\n{}", String::from_iter(rows), legend.concat());
+    const ENEMIES: usize = 1000;
+    /// Enemies stand where both coordinates are odd, so this side has room for 32x32 of them.
+    const SIDE: usize = 65;
+    let mut grid = String::new();
+    for y in 0..SIDE {
+        for x in 0..SIDE {
+            let is_pillar = x % 8 == 4 && y % 8 == 4;
+            let is_enemy = x % 2 == 1 && y % 2 == 1 && y / 2 * (SIDE / 2) + x / 2 < ENEMIES;
+            grid.push(if x == SIDE / 2 && y == SIDE / 2 {
+                '@'
+            } else if is_pillar {
+                '#'
+            } else if is_enemy {
+                ['w', 'h', 'm'][(x + y) % 3]
+            } else {
+                '.'
+            });
+        }
+        grid.push('\n');
+    }
+    let legend = "legend.w.thing.enemy = 'warden'\n\
+                  legend.h.thing.enemy = 'hound'\n\
+                  legend.m.thing.enemy = 'magus'\n";
+    let text = format!("version = 1\ngrid = {grid:?}\n{legend}");
     let files = Memory::default().with("hall.toml", text);
     let (mut game, _) = StartParameters::new("hall.toml").begin(&files).expect("the hall is valid");
     move || {
@@ -33,17 +48,19 @@ pub fn crowded_tick() -> impl FnMut() {
     }
 }
 
-/// A frame of the first level on a terminal of 200x50, drawn on one thread and encoded, as the
-/// player turns. `style` is as on the command line.
+/// Draws a frame of the first level on one thread and encodes it for a terminal of 200x50, while the
+/// player turns. `style` is named as on the command line.
 pub fn terminal_frame(style: &str) -> impl FnMut() + use<> {
-    let campaign = Campaign::begin(Rc::new(Memory::default()), StartParameters::new(FIRST_LEVEL));
-    let (campaign, settings) =
-        (campaign.expect("it is built in"), Settings::new(Size::fitting(1.0, 1.0)));
+    let campaign = Campaign::begin(Rc::new(Memory::default()), StartParameters::new(FIRST_LEVEL))
+        .expect("the first level is built in");
+    // The printer sets the size of each frame.
+    let settings = Settings::new(Size::fitting(1.0, 1.0));
     let mut app = App::new(campaign, Box::new(NullStore), Default::default(), settings, true);
     let backend = Backend::Cpu(cpu::Renderer::new(1.try_into().ok()).expect("a thread can be had"));
     let style: Style = style.parse().expect("the style is known");
-    let (mut printer, mut shown, mut bytes) =
-        (Printer::new(backend, style, Colours::True, Shading::Textured), None, Vec::new());
+    let mut printer = Printer::new(backend, style, Colours::True, Shading::Textured);
+    let mut shown = None;
+    let mut bytes = Vec::new();
     app.key("ArrowRight", true);
     move || {
         app.advance(Duration::from_millis(16));

@@ -1,5 +1,5 @@
-//! Each reader as a function of any bytes, for the fuzzer in `fuzz/` and for seeded tests. What
-//! is read is also played and drawn. A fault of any kind is a panic.
+//! Fuzz targets: each file reader as a function of arbitrary bytes, for the fuzzer in `fuzz/` and for
+//! seeded tests. Whatever a reader accepts is also played and drawn. Any fault shows as a panic.
 
 mod seeds;
 #[cfg(test)]
@@ -21,16 +21,18 @@ use crate::game::save::Save;
 use crate::game::start::StartParameters;
 use crate::render::{Frame, Settings, Size, reference};
 
-/// `wolf3d` takes its first byte for the choice of a file.
+/// The names of the targets.
 pub const READERS: [&str; 9] =
     ["text", "level", "cub3d", "xpm", "tiled", "wolf3d", "save", "demo", "settings"];
+/// The first byte of a `wolf3d` input chooses which of these files the rest replaces.
 const WOLF_FILES: [&str; 4] = ["game/GameMaps.wl1", "game/MAPHEAD.WL1", "game/vswap.wl1", "a.pal"];
 
-/// Hands bytes to one of [`READERS`], and says whether it took them.
+/// Hands bytes to one of [`READERS`], and returns whether it accepted them.
 pub fn read(reader: &str, bytes: &[u8]) -> bool {
     let result = attempt(reader, bytes);
     let message = result.as_ref().err().map(Error::to_string).unwrap_or_default();
-    assert!(!message.contains(|it: char| it.is_control() && it != '\n'), "{message:?}");
+    // A file must not be able to send escape codes to the terminal through an error.
+    assert!(!message.contains(|letter: char| letter.is_control() && letter != '\n'), "{message:?}");
     result.is_ok()
 }
 
@@ -54,18 +56,22 @@ fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
         "tiled" => begin(project.with("a.tmx", bytes), "a.tmx")?,
         "wolf3d" => {
             let (choice, bytes) = bytes.split_first().unwrap_or((&0, &[]));
-            begin(WOLF.clone().with(WOLF_FILES[usize::from(choice % 4)], bytes), "game")?
+            begin(
+                WOLF.clone().with(WOLF_FILES[usize::from(*choice) % WOLF_FILES.len()], bytes),
+                "game",
+            )?
         }
         "save" => {
             let path = "a.save".as_ref();
             let save = Save::from_bytes(path, bytes)
                 .or_else(|_| Save::from_bytes(path, &pack(FileKind::Save, bytes)))?;
             let mut campaign = begin(project, "a.toml")?;
-            campaign.load(&save, path).map(|()| campaign)?
+            campaign.load(&save, path)?;
+            campaign
         }
         "demo" => {
-            let (files, path) =
-                (project.with("a.demo", pack(FileKind::Demo, bytes)), "a.demo".as_ref());
+            let files = project.with("a.demo", pack(FileKind::Demo, bytes));
+            let path = "a.demo".as_ref();
             Campaign::replay(Rc::new(files.clone()), Demo::read(&files, path)?, path)?
         }
         "settings" => {
@@ -77,9 +83,11 @@ fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
     };
     let settings = Settings::new(Size::fitting(8.0, 6.0));
     let mut app = App::new(campaign, Box::new(NullStore), preferences, settings, true);
+    // The player walks, uses, fires and turns, and then opens the help and the map.
     for key in ["KeyW", "KeyE", "KeyL", "KeyK", "F1", "Tab"] {
         app.key(key, true);
-        (0..2).for_each(|_| _ = app.tick());
+        app.tick();
+        app.tick();
     }
     app.panels(40);
     reference::render(&app.plan(), &mut Frame::default());

@@ -1,4 +1,4 @@
-//! Small files that each reader takes, from which damaged ones are made.
+//! The seed corpus: small valid files for each reader, which the fuzzer and the tests mutate.
 
 use std::rc::Rc;
 
@@ -48,7 +48,7 @@ const TILED: &str = r#"<map version="1" orientation="orthogonal" width="2" heigh
 <group name="walls"><layer width="3" height="1"><data encoding="csv"><chunk x="0" y="0" width="3" height="1">1,0,2</chunk></data></layer></group>
 <objectgroup><object gid="2" x="1" y="1" height="1"><properties><property name="lift" type="float" value="0.5"/></properties></object></objectgroup></map>"#;
 
-/// For one of [`READERS`](super::READERS).
+/// Returns the seeds for one of [`READERS`](super::READERS).
 pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
     match reader {
         "text" => TEXTS.map(Vec::from).into(),
@@ -66,10 +66,13 @@ pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
     }
 }
 
+/// Returns a campaign in which a few ticks have been played and recorded.
 fn played() -> Campaign {
     let files = Rc::new(Memory::default().with("a.toml", LEVEL));
     let mut campaign = Campaign::begin(files, StartParameters::new("a.toml")).unwrap();
     campaign.record();
-    (0..9).for_each(|_| _ = campaign.tick(Input { turn: 9, fire: true, ..Input::default() }));
+    for _ in 0..9 {
+        campaign.tick(Input { turn: 9, fire: true, ..Input::default() }).unwrap();
+    }
     campaign
 }

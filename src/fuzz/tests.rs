@@ -1,12 +1,14 @@
 use super::{READERS, read, seeds};
 
-const SPLINTERS: &str =
+/// Pieces of syntax to splice into a text file, with `~` between them.
+const TOKENS: &str =
     "\n~\r~ ~\t~,~;~|~#~.~-~0~7~N~é~\u{a0}~\u{1b}~壁~\"~'~\"\"\"~`~\\~[~]~{~}~(~)~//~/*~=~<~>";
 const NUMBERS: [&str; 6] = ["nan", "inf", "-inf", "-1", "1e308", "99999999999"];
 
 #[test]
 fn no_damage_to_a_file_causes_a_panic() {
-    let (mut rng, splinters) = (fastrand::Rng::with_seed(1), Vec::from_iter(SPLINTERS.split('~')));
+    let mut rng = fastrand::Rng::with_seed(1);
+    let tokens: Vec<&str> = TOKENS.split('~').collect();
     for reader in READERS {
         for seed in seeds(reader) {
             assert!(read(reader, &seed), "{reader} refuses its seed");
@@ -20,7 +22,7 @@ fn no_damage_to_a_file_causes_a_panic() {
                         Ok(_) => {
                             _ = bytes.splice(
                                 at..bytes.len().min(at + rng.usize(..3)),
-                                splinters[rng.usize(..splinters.len())].bytes(),
+                                tokens[rng.usize(..tokens.len())].bytes(),
                             )
                         }
                         Err(_) => bytes[at] = rng.u8(..),
@@ -33,7 +35,7 @@ fn no_damage_to_a_file_causes_a_panic() {
 }
 
 #[test]
-fn no_field_takes_a_number_that_is_none() {
+fn no_field_accepts_a_number_that_is_out_of_range_or_not_finite() {
     for reader in ["level", "settings", "cub3d", "tiled"] {
         let text = String::from_utf8(seeds(reader).remove(0)).unwrap();
         let is_digit = |it: char| it.is_ascii_digit() || it == '.';

@@ -2,7 +2,9 @@
 
 use glam::{DVec2, IVec2, UVec2};
 
-use super::gameplay::{Enemy, EntityKind, Gameplay, Special};
+#[cfg(any(front_end, test))]
+use super::gameplay::{Enemy, Special};
+use super::gameplay::{EntityKind, Gameplay};
 use super::{
     Atlas, Atmosphere, Camera, Difficulty, LevelError, Light, Shape, Sprite, Tile, TileId,
 };
@@ -130,6 +132,7 @@ impl Level {
         self.sprites.retain(|it| !matches!(it.entity, Some(EntityKind::Enemy(enemy)) if Some(enemy.difficulty) > difficulty));
     }
 
+    #[cfg(any(front_end, test))]
     pub(crate) fn enemies(&self) -> impl Iterator<Item = Enemy> {
         self.sprites.iter().filter_map(|sprite| match sprite.entity {
             Some(EntityKind::Enemy(enemy)) => Some(enemy),
@@ -138,6 +141,7 @@ impl Level {
     }
 
     /// Whether there is anything to do but look around.
+    #[cfg(any(front_end, test))]
     pub(crate) fn is_a_game(&self) -> bool {
         self.enemies().next().is_some()
             || self

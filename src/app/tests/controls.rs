@@ -82,7 +82,10 @@ fn the_mouse_keeps_to_its_speed_and_inversion() {
 #[test]
 fn keys_cycle_the_settings() {
     let mut app = app();
-    let layouts = [(); 3].map(|()| (tap(&mut app, "KeyP"), app.settings.layout).1);
+    let layouts = std::array::from_fn(|_| {
+        tap(&mut app, "KeyP");
+        app.settings.layout
+    });
     assert_eq!(layouts, [Layout::Map, Layout::Split, Layout::Scene]);
     tap(&mut app, "KeyT KeyG F12 KeyO");
     assert_eq!((app.settings.shading, app.preferences.filter), (Shading::Flat, Filter::Smooth));

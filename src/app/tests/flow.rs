@@ -2,7 +2,7 @@ use super::*;
 use crate::game::demo::Demo;
 use crate::game::tests::level_text;
 
-/// One leads to two, and by its secret exit to three, where a ghost waits.
+/// Level one leads to level two, and by its secret exit to level three, where a ghost waits.
 fn campaign() -> Shelf {
     let shelf = Shelf::default();
     let links = "next = 'two.toml'\nsecret = 'three.toml'\n";
@@ -22,7 +22,7 @@ fn finish(app: &mut App) {
 }
 
 #[test]
-fn the_tally_leads_to_the_next_level_with_the_kit_but_no_keys() {
+fn the_tally_leads_to_the_next_level_with_the_inventory_but_no_keys() {
     let mut app = campaign().play("one.toml");
     finish(&mut app);
     for text in ["Level complete", "Treasure 1 of 1", "Score 500", "gold key"] {

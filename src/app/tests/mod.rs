@@ -71,7 +71,9 @@ fn hold(app: &mut App, key: &str, tenths_of_a_second: u32) {
 }
 
 fn wait(app: &mut App, tenths_of_a_second: u32) {
-    (0..tenths_of_a_second).for_each(|_| app.advance(Duration::from_millis(100)));
+    for _ in 0..tenths_of_a_second {
+        app.advance(Duration::from_millis(100));
+    }
 }
 
 #[track_caller]
