@@ -16,6 +16,7 @@
 //!    tick, and keep the old behaviour wherever the game's `rules` are the old ones.
 //! 2. Mend `v1/convert.rs` where the compiler points. From version 1, a new field gets the value
 //!    that it always has under rules 1 (a height of 0, no jump). To version 1, it is left out.
+//!    A game of the new rules is unreachable there, since [`format_for`] gives it the new format.
 //!    Never edit the types in `v1/mod.rs` or `v1/hash.rs`.
 //! 3. Add a module `v2`, which may reuse the frozen types that still fit, and a variant to
 //!    [`FormatVersion`]. Its start parameters must store the rules version, since one demo can hold
