@@ -59,8 +59,8 @@ pub fn draw(game: &Game, camera: &Camera, size: Size, font: &Font, pictures: &mu
     }
 }
 
-/// Returns a cell's colour, or `None` if it has not been seen. A pushwall looks like any other wall,
-/// so the map gives no secret away.
+/// Returns a cell's colour, or `None` if it has not been seen. A pushwall looks like any other
+/// wall, so the map gives no secret away.
 fn colour(game: &Game, cell: IVec2) -> Option<Rgb> {
     let scene = game.scene();
     let shape = scene.level().tile(cell).filter(|_| game.seen.contains(cell))?.shape;

@@ -154,8 +154,8 @@ impl Default for Bindings {
 }
 
 impl Bindings {
-    /// Reads the `[keys]` table of the settings. An action that it lists loses its default keys, and
-    /// a key that it names loses its default action. The other defaults stay.
+    /// Reads the `[keys]` table of the settings. An action that it lists loses its default keys,
+    /// and a key that it names loses its default action. The other defaults stay.
     pub fn read(table: TomlTable) -> Result<Self, Error> {
         let action_names: Vec<String> = Action::VARIANTS.iter().map(Action::to_string).collect();
         table.allow(&Vec::from_iter(action_names.iter().map(String::as_str)))?;

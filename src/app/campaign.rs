@@ -77,8 +77,8 @@ impl Campaign {
         self.start.advanced_to(&self.game)
     }
 
-    /// Returns the campaign's save slots. Their names hold a hash of the first level's path, so that
-    /// one game never overwrites another's progress. Those of the built-in campaign have none.
+    /// Returns the campaign's save slots. Their names hold a hash of the first level's path, so
+    /// that one game never overwrites another's progress. Those of the built-in campaign have none.
     pub fn saves<'a>(&self, store: &'a dyn Store) -> Saves<'a> {
         let path = &self.first.level.path;
         let mut prefix = String::new();

@@ -5,7 +5,8 @@ use glam::DVec2;
 use super::bindings::Action;
 use crate::game::{Input, Look};
 
-/// One count of the mouse turns by this many 65,536ths of a circle, so a full turn takes about 4,700.
+/// One count of the mouse turns by this many 65,536ths of a circle, so a full turn takes about
+/// 4,700.
 const MOUSE_SPEED: f64 = 14.0;
 /// A stick within this radial dead zone counts as centred, because worn sticks drift.
 const DEAD_ZONE: f64 = 0.15;

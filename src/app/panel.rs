@@ -67,7 +67,8 @@ impl Panel {
         Self { lines: lines.into_iter().collect(), anchor: anchor.into() }
     }
 
-    /// Returns the top left corner of a panel of this `size`. The units may be pixels or characters.
+    /// Returns the top left corner of a panel of this `size`. The units may be pixels or
+    /// characters.
     pub fn corner(&self, size: IVec2, frame: IVec2, margin: i32) -> IVec2 {
         (margin + (frame - 2 * margin - size) * self.anchor / 2).max(IVec2::ZERO)
     }

@@ -225,7 +225,8 @@ impl Preferences {
     }
 }
 
-/// Returns the nearest of the ascending `steps` above or below a value, or the value if there is none.
+/// Returns the nearest of the ascending `steps` above or below a value, or the value if there is
+/// none.
 fn next_step(value: f64, steps: &[f64], is_up: bool) -> f64 {
     let mut steps = steps.iter().copied();
     let next =

@@ -1,5 +1,6 @@
 //! The built-in sounds, made by additive synthesis: each is the sum of a few swept tones and bursts
-//! of filtered noise. The figures in the recipes only shape the sounds, and no rule depends on them.
+//! of filtered noise. The figures in the recipes only shape the sounds, and no rule depends on
+//! them.
 
 use std::f32::consts::TAU;
 

@@ -8,8 +8,8 @@ use crate::formats::Error;
 use crate::game::Outcome;
 
 impl App {
-    /// Goes on from the end of a level: to its start after a death, and otherwise to the next level.
-    /// After the last level, the menu offers a new game.
+    /// Goes on from the end of a level: to its start after a death, and otherwise to the next
+    /// level. After the last level, the menu offers a new game.
     pub(super) fn continue_after_ending(&mut self) -> Result<(), Error> {
         if self.campaign.game.outcome() == Some(Outcome::Died) {
             self.campaign.restart()

@@ -1,5 +1,5 @@
-//! Workloads for `cargo bench`, which cannot reach the crate's private parts by itself. Each function
-//! sets one up, and returns a closure that runs one iteration of it.
+//! Workloads for `cargo bench`, which cannot reach the crate's private parts by itself. Each
+//! function sets one up, and returns a closure that runs one iteration of it.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -48,8 +48,8 @@ pub fn crowded_tick() -> impl FnMut() {
     }
 }
 
-/// Draws a frame of the first level on one thread and encodes it for a terminal of 200x50, while the
-/// player turns. `style` is named as on the command line.
+/// Draws a frame of the first level on one thread and encodes it for a terminal of 200x50, while
+/// the player turns. `style` is named as on the command line.
 pub fn terminal_frame(style: &str) -> impl FnMut() + use<> {
     let campaign = Campaign::begin(Rc::new(Memory::default()), StartParameters::new(FIRST_LEVEL))
         .expect("the first level is built in");

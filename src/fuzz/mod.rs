@@ -1,5 +1,6 @@
-//! Fuzz targets: each file reader as a function of arbitrary bytes, for the fuzzer in `fuzz/` and for
-//! seeded tests. Whatever a reader accepts is also played and drawn. Any fault shows as a panic.
+//! Fuzz targets: each file reader as a function of arbitrary bytes, for the fuzzer in `fuzz/` and
+//! for seeded tests. Whatever a reader accepts is also played and drawn. Any fault shows as a
+//! panic.
 
 mod seeds;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::WOLF_FILES;
 use crate::app::Campaign;
-use crate::formats::testing::{CUB_SCENE, wolf_game};
+use crate::formats::testing::{CUB_SCENE, tiled_map, wolf_game};
 use crate::formats::{Files, Memory};
 use crate::game::start::StartParameters;
 use crate::game::{Input, format};
@@ -48,6 +48,8 @@ const TILED: &str = r#"<map version="1" orientation="orthogonal" width="2" heigh
 <group name="walls"><layer width="3" height="1"><data encoding="csv"><chunk x="0" y="0" width="3" height="1">1,0,2</chunk></data></layer></group>
 <objectgroup><object gid="2" x="1" y="1" height="1"><properties><property name="lift" type="float" value="0.5"/></properties></object></objectgroup></map>"#;
 
+const ZLIB_LAYER: &str = r#"<layer width="3" height="2"><data encoding="base64" compression="zlib">eJxjZIAAJgYEYARiAABUAAU=</data></layer>"#;
+
 /// Returns the seeds for one of [`READERS`](super::READERS).
 pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
     match reader {
@@ -55,10 +57,13 @@ pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
         "level" => vec![LEVEL.into()],
         "cub3d" => vec![CUB_SCENE.into()],
         "xpm" => vec![XPM.into()],
-        "tiled" => vec![TILED.into(), crate::formats::testing::tiled_map(r#"<layer width="3" height="2"><data encoding="base64" compression="zlib">eJxjZIAAJgYEYARiAABUAAU=</data></layer>"#).into()],
+        "tiled" => vec![TILED.into(), tiled_map(ZLIB_LAYER).into()],
         "wolf3d" => {
-            let file = |(choice, name): (u8, &str)| [vec![choice], wolf_game().read(name.as_ref()).unwrap()].concat();
-            (0..).zip(WOLF_FILES).map(file).collect()
+            let game = wolf_game();
+            let seed = |(choice, name): (u8, &str)| {
+                [vec![choice], game.read(name.as_ref()).unwrap()].concat()
+            };
+            (0..).zip(WOLF_FILES).map(seed).collect()
         }
         "save" => vec![format::encode_save(&played().save()).unwrap().data],
         "demo" => vec![format::encode_demo(&played().recording.unwrap()).unwrap().data],

@@ -1,8 +1,8 @@
 //! Enemy AI: a finite state machine that stands or patrols, notices the player, chases and attacks.
 //!
-//! An enemy walks from the middle of one cell to the middle of the next, and claims that cell before
-//! it sets off. So enemies never jam in a doorway, and need no collision tests against each other.
-//! A chasing enemy picks its next cell by descending the flow field that they all share.
+//! An enemy walks from the middle of one cell to the middle of the next, and claims that cell
+//! before it sets off. So enemies never jam in a doorway, and need no collision tests against each
+//! other. A chasing enemy picks its next cell by descending the flow field that they all share.
 
 use glam::{IVec2, UVec2};
 
@@ -253,7 +253,8 @@ impl Game {
         }
     }
 
-    /// Sends a patrol straight on, or the way that its cell points. If that is blocked, it turns back.
+    /// Sends a patrol straight on, or the way that its cell points. If that is blocked, it turns
+    /// back.
     fn choose_patrol_step(&mut self, actor: &mut Actor) {
         let ahead = match self.scene.level().gameplay.special(actor.goal) {
             Some(Special::Turn(eighths)) => eighths.into(),

@@ -47,7 +47,8 @@ impl Bounds {
     }
 }
 
-/// What collisions need to know beyond the scene: which panes are archways that can be walked through.
+/// What collisions need to know beyond the scene: which panes are archways that can be walked
+/// through.
 #[derive(Debug)]
 pub struct Obstacles {
     /// For each texture that shows an archway, the width of each of its solid sides.

@@ -170,7 +170,8 @@ impl Replay {
         self.demo.start().resume(&*self.files, &self.path)
     }
 
-    /// Plays one tick, or returns false if none is left. Where a segment begins, `game` is replaced.
+    /// Plays one tick, or returns false if none is left. Where a segment begins, `game` is
+    /// replaced.
     pub fn advance(&mut self, game: &mut Game) -> Result<bool, ReplayError> {
         while self.tick_in_segment == self.demo.segments[self.segment].ticks.len() {
             let Some(next) = self.demo.segments.get(self.segment + 1) else { return Ok(false) };

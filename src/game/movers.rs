@@ -14,7 +14,8 @@ use crate::world::{Face, Pushwall, Scene};
 /// A door takes this many ticks to slide open or shut.
 const DOOR_SLIDE_TICKS: u32 = 64;
 const DOOR_STEP_Q16: i32 = ONE_Q16 / DOOR_SLIDE_TICKS as i32;
-/// The ticks from using a door until it starts to close: it opens, and then waits over four seconds.
+/// The ticks from using a door until it starts to close: it opens, and then waits over four
+/// seconds.
 pub const DOOR_TICKS: u32 = DOOR_SLIDE_TICKS + 300;
 /// A pushwall takes 128 ticks to cross a cell.
 const PUSH_STEP_Q16: i32 = ONE_Q16 / 128;

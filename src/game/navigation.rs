@@ -83,7 +83,8 @@ impl NavGrid {
         self.claims.entry(cell).and_modify(|count| *count -= 1);
     }
 
-    /// Whether an enemy can take a step in one of the [`DIRECTIONS`], if it waits for doors to open.
+    /// Whether an enemy can take a step in one of the [`DIRECTIONS`], if it waits for doors to
+    /// open.
     ///
     /// A diagonal step must not cut a corner. Enemies open a locked door only if the player has its
     /// key, so they never let the player past a lock.

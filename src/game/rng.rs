@@ -20,7 +20,8 @@ impl Rng {
         Self { state: seed }
     }
 
-    /// Returns a number from 0 to 255. It is the top byte, because an LCG's low bits repeat soonest.
+    /// Returns a number from 0 to 255. It is the top byte, because an LCG's low bits repeat
+    /// soonest.
     pub fn roll(&mut self) -> i32 {
         self.state = self.state.wrapping_mul(MULTIPLIER).wrapping_add(INCREMENT);
         (self.state >> 56) as i32

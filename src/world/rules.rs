@@ -219,8 +219,8 @@ pub static ENEMIES: [EnemyKind; 13] = [
     },
 ];
 
-/// The poses of an enemy. Each has a sprite sheet called `KIND-POSE`. An enemy with no `stand` sheet
-/// stands in the first frame of its `walk` sheet.
+/// The poses of an enemy. Each has a sprite sheet called `KIND-POSE`. An enemy with no `stand`
+/// sheet stands in the first frame of its `walk` sheet.
 pub const POSES: [&str; 5] = ["stand", "walk", "attack", "pain", "die"];
 
 #[derive(Debug)]

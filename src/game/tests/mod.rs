@@ -24,7 +24,7 @@ const STILL: Input = Input {
     weapon: 0,
 };
 
-/// The text of a level, from rows between slashes.
+/// Returns the text of a level whose rows are separated by slashes.
 pub(crate) fn level_text(rows: &str) -> String {
     let legend = r#"
         D = { door = "door", axis = "x" }
@@ -57,7 +57,7 @@ fn fight(rows: &str) -> Game {
     begin(rows, &StartParameters::new("a.toml"))
 }
 
-/// Returns all that happened.
+/// Repeats an input for some ticks, and returns their events.
 fn hold(game: &mut Game, input: Input, ticks: u32) -> Vec<super::Event> {
     let tick = |_| {
         game.tick(&input);

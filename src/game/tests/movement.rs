@@ -40,7 +40,9 @@ fn game(rows: &[&str], x: f64, y: f64, angle_deg: f64) -> Game {
 
 /// Returns where the player ends up.
 fn hold(game: &mut Game, input: Input, ticks: u32) -> DVec2 {
-    (0..ticks).for_each(|_| game.tick(&input));
+    for _ in 0..ticks {
+        game.tick(&input);
+    }
     game.camera(1.0, Look::default()).position
 }
 

@@ -16,15 +16,16 @@ use crate::world::gameplay::Special;
 pub fn record(parameters: &StartParameters) -> Demo {
     let attempt = |seed| {
         let parameters = StartParameters { seed, ..parameters.clone() };
-        let (mut game, mut demo) =
-            (parameters.begin(&crate::formats::Disk).unwrap().0, Demo::default());
+        let (mut game, _) = parameters.begin(&crate::formats::Disk).unwrap();
+        let mut demo = Demo::default();
         demo.begin_segment(Save::at_start(parameters, &game));
         while game.outcome().is_none() && demo.ticks() < 30_000 {
             let input = decide(&game);
             game.tick(&input);
             demo.record(input, &game);
         }
-        let (outcome, cell) = (game.outcome(), game.state.player.cell());
+        let outcome = game.outcome();
+        let cell = game.state.player.cell();
         println!(
             "seed {seed}: {outcome:?} at {cell} after {} ticks, {:?}",
             demo.ticks(),
@@ -37,7 +38,8 @@ pub fn record(parameters: &StartParameters) -> Demo {
 
 /// Returns each cell that can be walked to, nearest first, with the cell before it on the way.
 pub fn reachable(game: &Game, from: IVec2) -> Vec<(IVec2, IVec2)> {
-    let (mut found, mut known) = (Vec::new(), HashSet::from([from]));
+    let mut found = Vec::new();
+    let mut known = HashSet::from([from]);
     let mut queue = VecDeque::from([(from, from)]);
     while let Some((cell, before)) = queue.pop_front() {
         found.push((cell, before));
@@ -52,7 +54,7 @@ pub fn reachable(game: &Game, from: IVec2) -> Vec<(IVec2, IVec2)> {
     found
 }
 
-/// The exit that can be used from a cell, and whether it is the secret one.
+/// Returns the exit that can be used from a cell, and whether it is the secret one.
 pub fn exit_from(game: &Game, cell: IVec2) -> Option<(IVec2, bool)> {
     [IVec2::ZERO, IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].into_iter().find_map(|step| {
         let Special::Exit { is_secret, axis } = game.scene.level().gameplay.special(cell + step)?
@@ -64,8 +66,12 @@ pub fn exit_from(game: &Game, cell: IVec2) -> Option<(IVec2, bool)> {
     })
 }
 
+/// Shoots the nearest enemy in sight. If there is none, walks to the nearest item that is needed,
+/// or else to an exit.
 fn decide(game: &Game) -> Input {
-    let (player, inventory) = (&game.state.player, &game.state.inventory);
+    let player = &game.state.player;
+    let inventory = &game.state.inventory;
+    // Returns this tick's turn towards a point, and the whole angle to it in Q16 turns.
     let towards = |point_q16: IVec2| {
         let offset = (point_q16 - player.position_q16).as_dvec2();
         let angle_q16 = (libm::atan2(offset.y, offset.x) / std::f64::consts::TAU * 65536.0) as i32;
@@ -90,24 +96,32 @@ fn decide(game: &Game) -> Input {
     let cells = reachable(game, player.cell());
     let mut wanted: Vec<IVec2> = Vec::new();
     for (index, item) in game.spawns.items.iter().enumerate() {
-        let (kind, sprite) = (item.kind, game.scene.level().sprites[item.sprite]);
+        let kind = item.kind;
+        let sprite = game.scene.level().sprites[item.sprite];
         let is_needed = kind.key.is_some()
             || kind.weapon.is_some_and(|it| !inventory.has_weapon(it.into()))
             || (kind.health > 0 && inventory.health < kind.heals_below.min(70))
             || (kind.ammo > 0 && inventory.ammo < 40);
         let holder = item.dropped_by.map(|it| game.state.actors[it]).filter(|it| it.is_alive());
-        wanted.extend(
-            (game.state.item_present[index] && is_needed).then(|| sprite.position.as_ivec2()),
-        );
-        wanted.extend(holder.filter(|_| kind.key.is_some()).map(|it| it.goal));
+        if game.state.item_present[index] && is_needed {
+            wanted.push(sprite.position.as_ivec2());
+        }
+        if let Some(holder) = holder
+            && kind.key.is_some()
+        {
+            wanted.push(holder.goal);
+        }
     }
     let exit = || cells.iter().find(|(cell, _)| exit_from(game, *cell).is_some());
     let Some(&(mut next, _)) = cells.iter().find(|(cell, _)| wanted.contains(cell)).or_else(exit)
     else {
         return Input::default();
     };
+    // The path is followed back from its end to its first step.
     for &(cell, before) in cells.iter().rev() {
-        next = if cell == next && before != player.cell() { before } else { next };
+        if cell == next && before != player.cell() {
+            next = before;
+        }
     }
     let switch = exit_from(game, next).filter(|_| next == player.cell());
     let next = switch.map_or(next, |(cell, _)| cell);

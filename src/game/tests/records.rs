@@ -14,7 +14,7 @@ pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
-/// With `GRIDCAST_BLESS`, the pilot records one that is missing. Those that exist were released.
+/// Reads a released demo. If it is missing and `GRIDCAST_BLESS` is set, the pilot records it first.
 pub fn kept_demo(name: &str, parameters: &StartParameters) -> Demo {
     let path = fixture(&format!("{name}.demo"));
     if std::env::var_os("GRIDCAST_BLESS").is_some() && !path.exists() {
@@ -58,7 +58,7 @@ fn a_demo_finishes_each_built_in_level_through_saves_and_loads() {
     }
 }
 
-/// A short fight with a bit of everything, by random input. Returns its last state too.
+/// Plays a short fight with random input, and returns its files, its demo and its last state.
 fn skirmish() -> (Memory, Demo, Game) {
     let files = Memory::default()
         .with("a.toml", level_text("#########/#..PE.D.h/#.##cr#p./#.#ek<L.>/#########"));
@@ -68,7 +68,8 @@ fn skirmish() -> (Memory, Demo, Game) {
         difficulty: crate::world::Difficulty::Gentle,
         ..StartParameters::new("a.toml")
     };
-    let (mut game, mut demo) = (parameters.begin(&files).unwrap().0, Demo::default());
+    let (mut game, _) = parameters.begin(&files).unwrap();
+    let mut demo = Demo::default();
     demo.begin_segment(Save::at_start(parameters, &game));
     let mut rng = fastrand::Rng::with_seed(5);
     for _ in 0..40 {
@@ -112,7 +113,9 @@ fn saving_and_loading_at_every_tick_ends_in_the_same_state() {
 fn a_replay_names_the_first_tick_that_differs() {
     let (files, demo, _) = skirmish();
     let (mut replay, mut game) = Replay::start(demo, "a.demo".as_ref(), Rc::new(files)).unwrap();
-    (0..122).for_each(|_| assert!(replay.advance(&mut game).unwrap()));
+    for _ in 0..122 {
+        assert!(replay.advance(&mut game).unwrap());
+    }
     game.state.inventory.score += 1;
     assert!(matches!(replay.advance(&mut game), Err(ReplayError::Differs { tick: 123, .. })));
 }
@@ -121,7 +124,8 @@ fn a_replay_names_the_first_tick_that_differs() {
 fn any_damage_to_a_save_is_noticed_and_a_newer_one_is_named() {
     let (_, demo, game) = skirmish();
     let save = demo.start().advanced_to(&game);
-    let (bytes, path) = (save.to_bytes().unwrap(), Path::new("quick.save"));
+    let bytes = save.to_bytes().unwrap();
+    let path = Path::new("quick.save");
     for index in 0..bytes.len() {
         let mut changed = bytes.clone();
         changed[index] ^= 0x10;
@@ -138,7 +142,8 @@ fn any_damage_to_a_save_is_noticed_and_a_newer_one_is_named() {
 
 #[test]
 fn a_save_outlives_a_change_of_looks_but_not_one_of_the_map() {
-    let (parameters, text) = (StartParameters::new("a.toml"), level_text("E.D.</##1$X"));
+    let parameters = StartParameters::new("a.toml");
+    let text = level_text("E.D.</##1$X");
     let resume = |old: &str, new: &str| {
         assert!(text.contains(old));
         let game = parameters.begin(&Memory::default().with("a.toml", text.clone())).unwrap().0;

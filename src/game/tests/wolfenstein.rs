@@ -45,7 +45,8 @@ fn every_floors_keys_and_exits_can_be_reached() {
         assert_eq!(keys.is_empty(), map == 0);
         game.state.actors.clear();
 
-        let (mut exits, mut tried) = (Vec::new(), Vec::new());
+        let mut exits = Vec::new();
+        let mut tried = Vec::new();
         loop {
             let cells: Vec<IVec2> =
                 reachable(&game, start).into_iter().map(|(cell, _)| cell).collect();
@@ -63,8 +64,8 @@ fn every_floors_keys_and_exits_can_be_reached() {
                 break;
             };
             tried.push((wall, step));
-            let (place, angle_deg) =
-                ((wall - step).as_dvec2() + 0.5, step.as_dvec2().to_angle().to_degrees());
+            let place = (wall - step).as_dvec2() + 0.5;
+            let angle_deg = step.as_dvec2().to_angle().to_degrees();
             game.place(&Camera::new(place.x, place.y, angle_deg));
             hold(&mut game, USE, 1);
             hold(&mut game, STILL, 260);
