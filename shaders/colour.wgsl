@@ -1,63 +1,81 @@
-// Arithmetic on colours packed in a word. Twin of `src/render/reference/colour.rs`.
+// Arithmetic on 8-bit colours: lighting, and Porter-Duff compositing with premultiplied colour. The
+// twin of this file is `src/render/common/colour.rs`.
+//
+// In memory a colour is packed in a word, with red in the low byte. The top byte depends on its use:
+//
+// - In a texel, it runs from transparent (0) through opaque (128) to fully emissive (255).
+// - In a light, it is zero. A channel of 128 shows a texel in its own colour.
+// - In a premultiplied colour, it is the transmittance in 256ths, less one. Such a word stands for
+//   fog or for any number of blended layers: it adds its own colour to what it lets through.
+//
+// A pixel on its way to the frame is a `vec3u` of channels. Every product then fits 24 bits, which
+// AMD's GPUs multiply four times as fast as 32.
 
 const RGB: u32 = 0xffffff;
 const RED_BLUE: u32 = 0xff00ff;
-const GREEN: u32 = 0xff00;
 const OPAQUE: u32 = 128;
 const NEUTRAL_LIGHT: u32 = 0x808080;
-// The veil that changes nothing.
-const CLEAR: u32 = 0xff000000;
-
-// Red and blue lie far enough apart to share a multiplication.
-fn scale(colour: u32, weight_q8: u32) -> u32 {
-    let red_blue = (colour & RED_BLUE) * weight_q8;
-    let green = (colour & GREEN) * weight_q8;
-    return ((red_blue >> 8) & RED_BLUE) | ((green >> 8) & GREEN);
-}
-
-fn lerp(a: u32, b: u32, weight_q8: u32) -> u32 {
-    let red_blue = (a & RED_BLUE) * (256 - weight_q8) + (b & RED_BLUE) * weight_q8;
-    let green = (a & GREEN) * (256 - weight_q8) + (b & GREEN) * weight_q8;
-    return ((red_blue >> 8) & RED_BLUE) | ((green >> 8) & GREEN);
-}
-
-// A veil is what fog or see-through layers do to the colour behind them: they let a part of it
-// through (the top byte, plus one, in 256ths) and add a colour of their own.
-fn new_veil(colour: u32, through_q8: u32) -> u32 {
-    return colour | ((max(through_q8, 1) - 1) << 24);
-}
-
-fn behind(veil: u32, colour: u32) -> u32 {
-    return (veil & RGB) + scale(colour, (veil >> 24) + 1);
-}
-
-// Adds a layer behind those that a veil already holds.
-fn thicken(veil: u32, colour: u32, opacity_q7: u32) -> u32 {
-    let through_q8 = (veil >> 24) + 1;
-    let weight_q8 = (through_q8 * opacity_q7) >> 7;
-    return new_veil((veil & RGB) + scale(colour, weight_q8), through_q8 - weight_q8);
-}
-
-fn opacity(texel: u32) -> u32 {
-    return min(texel >> 24, OPAQUE);
-}
-
-// A texel in a light. The more it glows, the less the light can darken or bleach it.
-fn lit(texel: u32, light: u32) -> u32 {
-    let glow = max(texel >> 24, OPAQUE) - OPAQUE;
-    let gain_q7 = clamp(channels(light), vec3(glow), vec3(255 - glow));
-    let product = min((channels(texel) * gain_q7) >> vec3(7), vec3(255));
-    return product.r | (product.g << 8) | (product.b << 16);
-}
+// The premultiplied colour that changes nothing behind it.
+const TRANSPARENT: u32 = 0xff000000;
 
 fn channels(colour: u32) -> vec3u {
     return vec3(colour, colour >> 8, colour >> 16) & vec3(255);
 }
 
-// Of all four bytes, rounded.
-fn average(a: u32, b: u32, c: u32, d: u32) -> u32 {
-    let words = vec4(a, b, c, d);
-    let even = dot(words & vec4(RED_BLUE), vec4(1)) + 0x20002;
-    let odd = dot((words >> vec4(8)) & vec4(RED_BLUE), vec4(1)) + 0x20002;
-    return ((even >> 2) & RED_BLUE) | (((odd >> 2) & RED_BLUE) << 8);
+fn packed(colour: vec3u) -> u32 {
+    return colour.r | (colour.g << 8) | (colour.b << 16);
+}
+
+fn scale(colour: vec3u, weight_q8: u32) -> vec3u {
+    return (colour * weight_q8) >> vec3(8);
+}
+
+fn lerp(a: vec3u, b: vec3u, weight_q8: u32) -> vec3u {
+    return (a * (256 - weight_q8) + b * weight_q8) >> vec3(8);
+}
+
+// A transmittance of zero is stored as one 256th, which rounds any colour behind it to black.
+fn premultiplied(colour: vec3u, transmittance_q8: u32) -> u32 {
+    return packed(colour) | ((max(transmittance_q8, 1) - 1) << 24);
+}
+
+fn transmittance_q8(front: u32) -> u32 {
+    return (front >> 24) + 1;
+}
+
+// Whether nothing can be seen through a premultiplied colour.
+fn is_opaque(front: u32) -> bool {
+    return front <= RGB;
+}
+
+// The "over" operator: the premultiplied `front` over an opaque colour.
+fn over(front: u32, colour: vec3u) -> vec3u {
+    return channels(front) + scale(colour, transmittance_q8(front));
+}
+
+// The "under" operator, for blending from front to back: adds a layer behind those in `front`.
+fn under(front: u32, colour: vec3u, opacity_q7: u32) -> u32 {
+    let weight_q8 = (transmittance_q8(front) * opacity_q7) >> 7;
+    return premultiplied(channels(front) + scale(colour, weight_q8), transmittance_q8(front) - weight_q8);
+}
+
+fn opacity_q7(texel: u32) -> u32 {
+    return min(texel >> 24, OPAQUE);
+}
+
+// A texel in a light. The more emissive the texel, the nearer to neutral the light is held.
+fn lit(texel: u32, light: vec3u) -> vec3u {
+    let glow = max(texel >> 24, OPAQUE) - OPAQUE;
+    let gain_q7 = min(max(light, vec3(glow)), vec3(255 - glow));
+    return min((channels(texel) * gain_q7) >> vec3(7), vec3(255));
+}
+
+// The mean of four words, byte by byte and rounded to the nearest. Alternate bytes are summed
+// together, since each then has room to carry.
+fn mean_of_four(words: vec4u) -> u32 {
+    let even = words & vec4(RED_BLUE);
+    let odd = (words >> vec4(8)) & vec4(RED_BLUE);
+    let sums = vec2(even.x + even.y + even.z + even.w, odd.x + odd.y + odd.z + odd.w);
+    let means = ((sums + 0x20002) >> vec2(2)) & vec2(RED_BLUE);
+    return means.x | (means.y << 8);
 }

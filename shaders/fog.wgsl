@@ -1,22 +1,37 @@
-// Fog, and the debug views that take its place. Twin of `src/render/reference/fog.rs`.
+// Distance fog, and the debug views that take its place. Each is a premultiplied colour to lay
+// over a surface, so the pixel loops need no case for any of them. The twin of this file is
+// `src/render/common/fog.rs`.
 
-// The veil over a surface at a depth, which is also darkened to `shade_q8`.
+// The depth view is half as bright at four cells, which suits rooms and halls alike.
+const HALF_BRIGHT_Q16: u32 = 4 << 16;
+// The heat map is half way along its colours at this many steps of the DDA.
+const HALF_HEAT_STEPS: u32 = 16;
+
+// The fog in front of a surface at a depth. It also darkens that surface to `shade_q8`.
 fn fog_at(depth_q16: u32, shade_q8: u32) -> u32 {
     if view.shading == SHADING_DEPTH {
-        // Half as bright at four cells.
-        return new_veil(0x010101 * ((255u << 18) / (depth_q16 + (1u << 18))), 0);
+        return premultiplied(vec3((255 * HALF_BRIGHT_Q16) / (depth_q16 + HALF_BRIGHT_Q16)), 0);
     }
-    // Fog thickens fast at first and ends without an edge.
+    // Transmittance is `(1 - depth / fog distance)` squared. Like exponential fog it falls fast at
+    // first, but it reaches zero, and does so without an edge.
     let left_q12 = 4096 - min(mul_div(depth_q16, 4096, view.fog_distance_q16), 4096);
     let clear_q8 = select((left_q12 * left_q12) >> 16, 256, view.fog_distance_q16 == U32_MAX);
-    return new_veil(scale(view.fog_colour, 256 - clear_q8), (clear_q8 * shade_q8) >> 8);
+    return premultiplied(scale(channels(view.fog_colour), 256 - clear_q8), (clear_q8 * shade_q8) >> 8);
 }
 
-// A veil that runs from blue through red to yellow, which is half way at 16 steps.
+// Fog that hides whatever is behind it.
+fn opaque_fog() -> u32 {
+    return premultiplied(channels(view.fog_colour), 0);
+}
+
+// An opaque colour that runs from blue through red to yellow as the steps of the DDA grow.
 fn heat(steps: u32) -> u32 {
-    let heat_q9 = (512 * steps) / (steps + 16);
+    let blue = vec3u(0, 16, 128);
+    let red = vec3u(224, 48, 48);
+    let yellow = vec3u(255, 255, 128);
+    let heat_q9 = (512 * steps) / (steps + HALF_HEAT_STEPS);
     if heat_q9 < 256 {
-        return new_veil(lerp(0x801000, 0x3030e0, heat_q9), 0);
+        return premultiplied(lerp(blue, red, heat_q9), 0);
     }
-    return new_veil(lerp(0x3030e0, 0x80ffff, heat_q9 - 256), 0);
+    return premultiplied(lerp(red, yellow, heat_q9 - 256), 0);
 }

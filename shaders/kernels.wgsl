@@ -1,7 +1,34 @@
-// The entry points. Neighbouring invocations are neighbouring columns, so a workgroup reads
-// neighbouring texels and writes neighbouring pixels.
+// The entry points of a frame, and the place to start reading. A frame has two stages:
+//
+// 1. The cast works out what is the same along a row (`rows.wgsl`) or down a column (`cast.wgsl`,
+//    with the DDA of `dda.wgsl`). A column's result is a few spans.
+// 2. Painting turns rows and spans into pixels, a strip at a time: first the see-through layers
+//    (`layers.wgsl`), and then the opaque surfaces behind them (`paint.wgsl`).
+//
+// Neighbouring invocations take neighbouring columns, so a workgroup reads neighbouring texels and
+// writes neighbouring pixels. `plan.wgsl` declares the data and explains the units.
 
-// The `strips` kernel, first dispatch: one invocation walks one column's ray.
+// How one dispatch shares out its rows. The twin is in `src/render/gpu/schedule.rs`.
+struct Schedule {
+    // The rows of a strip. It is a power of two, so that no strip lies in two bins.
+    strip_rows: u32,
+    // The rows that one invocation of the `column` kernel paints: a whole number of strips.
+    band_rows: u32,
+    // The first row to paint. A very heavy frame takes several dispatches.
+    first_row: u32,
+    // The number of rows to paint, by which the host counts the workgroups.
+    rows: u32,
+}
+
+// Both kernels begin with this dispatch, in which one invocation works out one row.
+@compute @workgroup_size(LANES)
+fn cast_rows(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < view.viewport_px.y << sample_shift() {
+        cast_row(id.x);
+    }
+}
+
+// In the `strips` kernel, one invocation first casts one column's ray.
 @compute @workgroup_size(LANES)
 fn cast_rays(@builtin(global_invocation_id) id: vec3u) {
     if id.x < cast_columns() {
@@ -9,50 +36,53 @@ fn cast_rays(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// The `strips` kernel, second dispatch: one invocation paints a few rows of one column.
+// Then one invocation paints one strip.
 @compute @workgroup_size(LANES)
 fn paint_strips(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
-    paint_strip(id.x, group.y * schedule.strip_rows);
+    paint_strip(id.x, schedule.first_row + group.y * schedule.strip_rows);
 }
 
-// The `column` kernel: one invocation walks one column's ray and paints all of its rows. There is
-// one band, unless a driver's cap on loops demands more.
+// In the `column` kernel, one invocation casts one column's ray and paints all of its rows. They
+// are one band, unless a driver's cap on loops or its watchdog demands several.
 @compute @workgroup_size(LANES)
 fn cast_and_paint(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
     if id.x < cast_columns() {
         cast_column(id.x);
     }
-    let band_end = min((group.y + 1) * schedule.band_rows, view.frame_size.y);
-    for (var top = group.y * schedule.band_rows; top < band_end; top += schedule.strip_rows) {
+    let band_top = schedule.first_row + group.y * schedule.band_rows;
+    let band_end = min(band_top + schedule.band_rows, view.viewport_px.y);
+    for (var top = band_top; top < band_end; top += schedule.strip_rows) {
         paint_strip(id.x, top);
     }
 }
 
-// One invocation paints a few rows of one column of the map, which lies right of the scene.
+// One invocation paints one strip of the top-down map.
 @compute @workgroup_size(LANES)
 fn paint_map_strips(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
-    let strip = strip_at((view.scene_width << sample_shift()) + id.x, group.y * schedule.strip_rows);
-    let is_painted = strip.column < view.frame_size.x << sample_shift();
+    let column = (map.left_px << sample_shift()) + id.x;
+    let strip = strip_at(column, schedule.first_row + group.y * schedule.strip_rows);
+    let is_painted = column < map.right_px << sample_shift();
     if is_painted {
         paint_map(strip);
     }
     resolve(strip, is_painted);
 }
 
-// The benchmark's limit: the stores of `paint_strips` and nothing else.
+// The benchmark's limit, which makes the stores of `paint_strips` and does nothing else.
 @compute @workgroup_size(LANES)
 fn store_strips(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
-    let strip = strip_at(id.x, group.y * schedule.strip_rows);
-    if id.x < view.frame_size.x {
+    let strip = strip_at(id.x, schedule.first_row + group.y * schedule.strip_rows);
+    let colour = channels(view.fog_colour);
+    if id.x < view.viewport_px.x {
         for (var y = strip.rows.x; y < strip.rows.y; y++) {
-            store(id.x, y, view.fog_colour);
+            store(id.x, y, colour);
         }
     }
 }
 
 fn paint_strip(column: u32, top: u32) {
     let strip = strip_at(column, top);
-    let is_painted = column < view.scene_width << sample_shift();
+    let is_painted = column < cast_columns();
     if is_painted {
         paint(strip);
     }
@@ -60,5 +90,5 @@ fn paint_strip(column: u32, top: u32) {
 }
 
 fn strip_at(column: u32, top: u32) -> Strip {
-    return Strip(column, vec2(top, min(top + schedule.strip_rows, view.frame_size.y)));
+    return Strip(column, vec2(top, min(top + schedule.strip_rows, view.viewport_px.y)));
 }

@@ -1,7 +1,11 @@
-// Sprites, see-through walls and the 2D layer, blended from front to back into a veil for each
-// pixel of a strip. Twin of `src/render/reference/layers.rs`.
+// The transparency pass of a strip. Its layers are the overlay, sprites and panes (see-through
+// walls). They are blended from front to back into one premultiplied colour for each sample, which
+// `emit` later lays over the opaque surface. The twin of this file is `src/render/common/layers.rs`.
+//
+// The host has sorted the billboards by depth and listed them in square bins of the frame, and the
+// cast has listed each column's panes by depth. This pass merges the two lists.
 
-// Returns whether any layer touched the strip; if none did, its veils were not written.
+// Returns whether any layer touched the strip. If none did, its `pixels` were not written.
 fn blend_layers(strip: Strip, wall_depth_q16: u32, has_panes: bool) -> bool {
     let bin = (strip.rows.x >> view.bin_shift) * view.bins_across
         + (strip.column >> (view.bin_shift + sample_shift()));
@@ -14,6 +18,7 @@ fn blend_layers(strip: Strip, wall_depth_q16: u32, has_panes: bool) -> bool {
     }
 
     var touched = false;
+    // Once no row can be seen through, the layers behind are passed over.
     var open_rows = strip.rows.y - strip.rows.x;
     while open_rows > 0 && (entry < entries_end || pane_depth_q16 != U32_MAX) {
         var span: Span;
@@ -32,42 +37,44 @@ fn blend_layers(strip: Strip, wall_depth_q16: u32, has_panes: bool) -> bool {
             break;
         }
 
-        let rows = clamp(unpack(span.rows), strip.rows.xx, strip.rows.yy);
+        let rows = clip_rows(strip, span.rows);
         if rows.x < rows.y && !touched {
             touched = true;
             for (var y = strip.rows.x; y < strip.rows.y; y++) {
-                pixels[pixel_index(strip, y)] = CLEAR;
+                pixels[pixel_index(strip, y)] = TRANSPARENT;
             }
         }
+        var v_q32 = span_v(span, rows.x);
         for (var y = rows.x; y < rows.y; y++) {
-            let veil = pixels[pixel_index(strip, y)];
-            if veil > RGB {
-                let v_q32 = span_v(span, y);
+            let front = pixels[pixel_index(strip, y)];
+            if !is_opaque(front) {
                 let texel = span_texel(span, v_q32);
-                let thicker = thicken(veil, span_colour(span, v_q32, texel), opacity(texel));
-                pixels[pixel_index(strip, y)] = thicker;
-                open_rows -= u32(thicker <= RGB);
+                let blended = under(front, span_colour(span, v_q32, texel), opacity_q7(texel));
+                pixels[pixel_index(strip, y)] = blended;
+                open_rows -= u32(is_opaque(blended));
             }
+            v_q32 += span.v_step_q32;
         }
     }
     return touched;
 }
 
-// It has no rows in a column that the billboard does not cover.
+// The slice of a billboard in one column. It has no rows if the billboard does not cover the column.
 fn billboard_span(billboard: Billboard, column: u32) -> Span {
     let at_q3 = sample_q3(column);
     let columns_q3 = unpack(billboard.columns_q3);
     let rows_q3 = unpack(billboard.rows_q3);
+    // These are the first rows whose samples are at or below each edge.
     let rows = (rows_q3 + 7 - at_q3.y) >> vec2(3);
-    return Span(
-        billboard.mip,
-        select(0, pack(rows), at_q3.x >= columns_q3.x && at_q3.x < columns_q3.y),
-        billboard.depth_q16,
-        (billboard.u_q32 + (at_q3.x - columns_q3.x) * billboard.u_step_q32) >> 16,
-        billboard.v_q32 + (8 * rows.x + at_q3.y - rows_q3.x) * billboard.v_step_q32,
-        8 * billboard.v_step_q32,
-        billboard.fog,
-        billboard.light,
-        0,
-    );
+
+    var span: Span;
+    span.mip = billboard.mip;
+    span.rows = select(0, pack(rows), at_q3.x >= columns_q3.x && at_q3.x < columns_q3.y);
+    span.depth_q16 = billboard.depth_q16;
+    span.u_and_tap_step_q16 = (billboard.u_q32 + (at_q3.x - columns_q3.x) * billboard.u_step_q32) >> 16;
+    span.v_q32 = billboard.v_q32 + (8 * rows.x + at_q3.y - rows_q3.x) * billboard.v_step_q32;
+    span.v_step_q32 = 8 * billboard.v_step_q32;
+    span.fog = billboard.fog;
+    span.light = billboard.light;
+    return span;
 }

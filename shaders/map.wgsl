@@ -1,46 +1,73 @@
-// The map from above, with the fan of rays. Twin of `src/render/reference/map.rs`.
+// A debug view: the map from above, with the camera and its fan of rays. It reads the depths that
+// the cast stored, and the rest of the renderer knows nothing of it. The twin of this file is
+// `src/render/common/map.rs`.
 
 const OUTSIDE_COLOUR: u32 = 0x18120f;
 const RAY_COLOUR: u32 = 0x70d8ff;
 const CAMERA_COLOUR: u32 = 0xffffff;
-// Rays drawn on each side of the middle one.
+// The rays that are drawn on each side of the middle one.
 const FAN_RAYS: u32 = 12;
+// The floor is dimmed to this, so that walls and rays stand out.
+const FLOOR_SHADE_Q8: u32 = 72;
+// The part of the rays' colour in all that the camera sees, and the part that a drawn ray adds.
+const FAN_TINT_Q8: u32 = 48;
+const RAY_TINT_Q8: u32 = 160;
+// A door or pane has no thickness, so it is drawn this far to each side, or a pixel if that is more.
+const THIN_WALL_Q16: i32 = ONE_Q16 / 12;
+
+// The map's viewport, which is as tall as the frame.
+struct MapView {
+    // The point of the world at its top left corner, in cells.
+    corner_q16: vec2i,
+    // The camera, in pixels from that corner.
+    camera_q2: vec2i,
+    // The cells that one pixel covers.
+    scale_q16: u32,
+    // The tangent of half the camera's horizontal field of view.
+    half_fov_q14: u32,
+    // Its first column of pixels, and the one after its last.
+    left_px: u32,
+    right_px: u32,
+}
 
 fn paint_map(strip: Strip) {
-    let veiled = LAYERS && blend_layers(strip, 0, false);
-    let first_q3 = sample_q3(strip.column) - vec2(8 * view.scene_width, 0);
+    // Only the overlay is at a depth of zero.
+    let has_layers = LAYERS && blend_layers(strip, 0, false);
+    let first_q3 = sample_q3(strip.column) - vec2(8 * map.left_px, 0);
     for (var y = strip.rows.x; y < strip.rows.y; y++) {
         let at_q2 = vec2i((first_q3 + vec2(0, 8 * y)) >> vec2(1));
-        emit(strip, y, veiled, with_fan(ground_colour(at_q2), at_q2 - view.map_camera_q2));
+        emit(strip, y, has_layers, with_fan(ground_colour(at_q2), at_q2 - map.camera_q2));
     }
 }
 
-fn ground_colour(at_q2: vec2i) -> u32 {
-    let point_q16 = view.map_corner_q16 + ((at_q2 * i32(view.map_scale_q16)) >> vec2(2));
+// A box shows in its texture's mean colour, and the floor in its own texture.
+fn ground_colour(at_q2: vec2i) -> vec3u {
+    let point_q16 = map.corner_q16 + ((at_q2 * i32(map.scale_q16)) >> vec2(2));
     let cell = point_q16 >> vec2(16);
     if !contains(cell) {
-        return OUTSIDE_COLOUR;
+        return channels(OUTSIDE_COLOUR);
     }
     let block = block_at(cell);
-    let min_q16 = grid.blocks[block].min_q16;
-    let max_q16 = grid.blocks[block].max_q16;
-    // A flat box needs some thickness to be seen.
-    let flat = min_q16 == max_q16;
-    let margin_q16 = select(vec2(0), vec2(max(ONE_Q16 / 12, i32(view.map_scale_q16))), flat);
+    let is_thin = block.min_q16 == block.max_q16;
+    let margin_q16 = select(vec2(0), vec2(max(THIN_WALL_Q16, i32(map.scale_q16))), is_thin);
     let within_q16 = point_q16 & vec2(0xffff);
-    if !all(flat) && all(within_q16 >= min_q16 - margin_q16) && all(within_q16 < max_q16 + margin_q16) {
-        return fetch(mip_of(grid.blocks[block].faces[select(0, 2, flat.y)], FLAT_CLASS), vec2(0)) & RGB;
+    if !all(is_thin) && all(within_q16 >= block.min_q16 - margin_q16) && all(within_q16 < block.max_q16 + margin_q16) {
+        let west_or_north = select(block.faces[0], block.faces[2], is_thin.y);
+        return channels(fetch(mip_of(west_or_north, MEAN_LOD), vec2(0)));
     }
-    let floor = mip_of(grid.blocks[block].flats[FLOOR], class_of(view.map_scale_q16));
-    return scale(fetch(floor, point_q16), 72);
+    let floor = mip_of(block.flats[FLOOR], lod_of(map.scale_q16));
+    return scale(channels(fetch(floor, point_q16)), FLOOR_SHADE_Q8);
 }
 
-// Brightens what the rays have crossed, and draws some of them.
-fn with_fan(colour: u32, from_camera_q2: vec2i) -> u32 {
-    let radius_q2 = clamp((1 << 16) / i32(view.map_scale_q16), 8, 64);
+// Draws the camera, tints what its rays have crossed, and draws some of those rays as lines.
+fn with_fan(colour: vec3u, from_camera_q2: vec2i) -> vec3u {
+    // The camera is a disc of a quarter of a cell's radius, kept within 2 and 16 pixels.
+    let radius_q2 = clamp(ONE_Q16 / i32(map.scale_q16), 8, 64);
     if dot(from_camera_q2, from_camera_q2) < radius_q2 * radius_q2 {
-        return CAMERA_COLOUR;
+        return channels(CAMERA_COLOUR);
     }
+
+    // The point's place in the camera's space, still in pixels, gives the column that sees it.
     let forward_q14 = view.forward_q28 >> vec2(14);
     let depth_q4 = dot(from_camera_q2, forward_q14) >> 12;
     let right_q4 = dot(from_camera_q2, vec2(-forward_q14.y, forward_q14.x)) >> 12;
@@ -48,17 +75,18 @@ fn with_fan(colour: u32, from_camera_q2: vec2i) -> u32 {
         return colour;
     }
     let slope_q14 = (u32(abs(right_q4)) << 14) / u32(depth_q4);
-    if slope_q14 >= view.half_fov_q14 {
+    if slope_q14 >= map.half_fov_q14 {
         return colour;
     }
-    let aside = (slope_q14 * cast_columns()) / view.half_fov_q14;
+    let aside = (slope_q14 * cast_columns()) / map.half_fov_q14;
     let column = select(cast_columns() + aside, cast_columns() - aside, right_q4 < 0) / 2;
-    if (u32(depth_q4) * view.map_scale_q16) >> 4 >= casts.hits[column].depth_q16 {
+    if (u32(depth_q4) * map.scale_q16) >> 4 >= hit_depth_q16(column) {
         return colour;
     }
 
-    let ray = (2 * slope_q14 * FAN_RAYS + view.half_fov_q14) / (2 * view.half_fov_q14);
-    let off_ray_q14 = abs(i32(slope_q14) - i32((ray * view.half_fov_q14) / FAN_RAYS));
-    let off_ray_q8 = min(u32(off_ray_q14 * depth_q4) >> 10, 256);
-    return lerp(colour, RAY_COLOUR, 48 + ((256 - off_ray_q8) * 5) / 8);
+    // A drawn ray fades out over the pixel to each side of it, which anti-aliases it.
+    let nearest_ray = (2 * slope_q14 * FAN_RAYS + map.half_fov_q14) / (2 * map.half_fov_q14);
+    let off_slope_q14 = abs(i32(slope_q14) - i32((nearest_ray * map.half_fov_q14) / FAN_RAYS));
+    let off_ray_px_q8 = min(u32(off_slope_q14 * depth_q4) >> 10, 256);
+    return lerp(colour, channels(RAY_COLOUR), FAN_TINT_Q8 + (((256 - off_ray_px_q8) * RAY_TINT_Q8) >> 8));
 }

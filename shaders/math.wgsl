@@ -1,14 +1,18 @@
-// Fixed-point arithmetic. Twin of `src/math.rs`.
+// Fixed-point arithmetic in 32 bits. The twin of this file is `src/math.rs`.
 //
-// A suffix `_qN` names the number of fraction bits. No shader divides by zero or shifts by 32 or
-// more, since drivers disagree on both.
+// No shader divides by zero or shifts by 32 or more, since drivers disagree on both.
 
+// One cell.
 const ONE_Q16: i32 = 1 << 16;
+// The length of the ray through the middle of the viewport.
 const ONE_Q28: u32 = 1 << 28;
+// A depth beyond the diagonal of the largest map, yet near enough that `mul_q28` cannot overflow.
 const FAR_Q16: u32 = 6000 << 16;
+// The shift between eighths of a pixel and 65,536ths.
+const Q16_FROM_Q3: u32 = 13;
 const U32_MAX: u32 = 0xffffffff;
 
-// `a * b / divisor`, rounded down. Saturates, as does a division by zero.
+// Returns `a * b / divisor`, rounded down. It saturates, also on a division by zero.
 fn mul_div(a: u32, b: u32, divisor: u32) -> u32 {
     // WGSL has no 64-bit integers, so the product is made from 16-bit halves.
     let lower = (a >> 16) * (b & 0xffff) + (((a & 0xffff) * (b & 0xffff)) >> 16);
@@ -19,7 +23,7 @@ fn mul_div(a: u32, b: u32, divisor: u32) -> u32 {
         return U32_MAX;
     }
 
-    // Long division in base 65,536, with the divisor's top bit set.
+    // This is Knuth's algorithm D: long division in base 65,536, with the divisor's top bit set.
     let shift = countLeadingZeros(divisor);
     let scaled = divisor << shift;
     let head = (high << shift) | ((low >> 1) >> (31 - shift));
@@ -29,7 +33,7 @@ fn mul_div(a: u32, b: u32, divisor: u32) -> u32 {
     return (first << 16) | divide_digit(rest, tail & 0xffff, scaled);
 }
 
-// `(head * 65536 + digit) / divisor`, for a `head` below a divisor whose top bit is set.
+// Returns `(head * 65536 + digit) / divisor`, for a `head` below a divisor whose top bit is set.
 fn divide_digit(head: u32, digit: u32, divisor: u32) -> u32 {
     // A guess from the divisor's upper half is at most two too large.
     let guess = head / (divisor >> 16);
@@ -38,11 +42,13 @@ fn divide_digit(head: u32, digit: u32, divisor: u32) -> u32 {
     return guess - u32(owed > left) - u32(owed > left && owed - left > divisor);
 }
 
-// How far a ray has gone along each axis at a depth: never too far, and at most two units short.
-fn reach(speed_q28: vec2u, depth_q16: u32) -> vec2u {
-    let speed_high = speed_q28 >> vec2(14);
-    let speed_low = speed_q28 & vec2(0x3fff);
-    let depth_high = depth_q16 >> 14;
-    let depth_low = depth_q16 & 0x3fff;
-    return speed_high * depth_high + ((speed_high * depth_low + speed_low * depth_high) >> vec2(14));
+// Returns `(factor_q28 * value) >> 28` from parts of 14 bits. It leaves out the product of the two
+// low parts, so the result is never too large and less than two units too small.
+fn mul_q28(factor_q28: vec2u, value: u32) -> vec2u {
+    let factor_high = factor_q28 >> vec2(14);
+    let factor_low = factor_q28 & vec2(0x3fff);
+    let value_high = value >> 14;
+    let value_low = value & 0x3fff;
+    let middle = factor_high * value_low + factor_low * value_high;
+    return factor_high * value_high + (middle >> vec2(14));
 }

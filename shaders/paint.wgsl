@@ -1,110 +1,89 @@
-// From spans to pixels. Twin of `src/render/reference/paint.rs`.
-
-const LANES: u32 = 64;
-// The tallest strip that the schedule may ask for, if the pipeline uses `pixels`.
-override HELD_ROWS: u32;
-
-// A few rows of one column.
-struct Strip {
-    column: u32,
-    // The first, and the one after the last.
-    rows: vec2u,
-}
-
-// A word for each pixel of the workgroup's strips: the veil of its layers and then, when smooth,
-// its colour. Unlike a local array it can be indexed freely on any GPU.
-var<workgroup> pixels: array<u32, LANES * HELD_ROWS>;
-
-fn pixel_index(strip: Strip, y: u32) -> u32 {
-    return (y - strip.rows.x) * LANES + strip.column % LANES;
-}
+// Painting the opaque surfaces of a strip: its wall, and the ceiling or sky above and the floor
+// below. Each sample is written once. The twin of this file is `src/render/reference/paint.rs`,
+// which looks everything up for every sample.
 
 fn paint(strip: Strip) {
     let wall = casts.spans[span_index(strip.column, WALL_SLOT)];
-    let veiled = LAYERS && blend_layers(strip, wall.depth_q16, true);
-    let wall_rows = clamp(unpack(wall.rows), strip.rows.xx, strip.rows.yy);
+    let has_layers = LAYERS && blend_layers(strip, wall.depth_q16, true);
+    let wall_rows = clip_rows(strip, wall.rows);
 
+    var v_q32 = span_v(wall, wall_rows.x);
     for (var y = wall_rows.x; y < wall_rows.y; y++) {
-        let v_q32 = span_v(wall, y);
-        emit(strip, y, veiled, span_colour(wall, v_q32, span_texel(wall, v_q32)));
+        emit(strip, y, has_layers, span_colour(wall, v_q32, span_texel(wall, v_q32)));
+        v_q32 += wall.v_step_q32;
     }
+    paint_flat(strip, has_layers, CEILING, vec2(strip.rows.x, wall_rows.x), wall.depth_q16);
+    paint_flat(strip, has_layers, FLOOR, vec2(wall_rows.y, strip.rows.y), wall.depth_q16);
+}
 
-    // One loop serves the ceiling and the floor, by leaping over the wall.
+// What a floor or ceiling shows within one square of luxels, at one level of detail. Finding it
+// takes a chain of loads (cell, block, mip and luxels), but most samples lie in the same square as
+// the one above them, so a strip keeps the last.
+struct FlatSquare {
+    mip: Mip,
+    luxels: Luxels,
+    is_sky: bool,
+}
+
+fn flat_square(side: u32, point_q16: vec2i, lod: u32) -> FlatSquare {
+    var square: FlatSquare;
+    let word = cell_word(point_q16 >> vec2(16));
+    let texture = select(view.common_flats, block_of(word).flats, FLATS)[side];
+    square.is_sky = FLATS && texture == SKY;
+    square.mip = mip_of(select(texture, 0, square.is_sky), lod);
+    if LIGHTS {
+        square.luxels = luxels_around(word, point_q16, side);
+    }
+    return square;
+}
+
+// Floor casting: each row's depth, along the column's ray, gives a point on the map. `side` is
+// `FLOOR` or `CEILING`.
+fn paint_flat(strip: Strip, has_layers: bool, side: u32, rows: vec2u, wall_depth_q16: u32) {
     let ray = column_ray(strip.column);
-    let wall_height = wall_rows.y - wall_rows.x;
+    let may_see_sky = FLATS && side == CEILING;
     var sky: Span;
-    if FLATS && strip.rows.x < wall_rows.x {
+    if may_see_sky && rows.x < rows.y {
         sky = casts.spans[span_index(strip.column, SKY_SLOT)];
     }
-    let floor = mip_of(select(view.common_flats[FLOOR], 0, FLATS), class_of(0));
-    let ceiling = mip_of(select(view.common_flats[CEILING], 0, FLATS), class_of(0));
-    for (var trip = strip.rows.x; trip < strip.rows.y - wall_height; trip++) {
-        let side = select(FLOOR, CEILING, trip < wall_rows.x);
-        let y = trip + select(wall_height, 0, side == CEILING);
-        let samples = (1u << sample_shift()) - 1;
-        let row = setup.rows[(y << sample_shift()) + (strip.column & samples)];
-        // Only under a sky can a row lie beyond the wall.
-        let beyond = FLATS && row.depth_q16 >= wall.depth_q16;
-        var uv_q16 = point_at(ray, select(row.depth_q16, 0, beyond));
-        var spread_q16 = ray.sign * vec2i(reach(ray.speed_q28, select(0, row.spread_q16, MIPS)));
+
+    // Without these features there is one square, and it is never looked up again.
+    let has_squares = FLATS || LIGHTS || MIPS;
+    var square: FlatSquare;
+    square.mip = mip_of(select(view.common_flats[side], 0, FLATS), lod_of(0));
+    var square_point_q16 = vec2(-1);
+    var square_lod = 0u;
+
+    for (var y = rows.x; y < rows.y; y++) {
+        let row = row_at(strip.column, y);
+        // Where a ray left the map, the rows from there down to the horizon show the sky.
+        let is_past_map = may_see_sky && row.depth_q16 >= wall_depth_q16;
+        let point_q16 = point_at(ray, row.depth_q16);
+
+        let moved_q16 = vec2u(point_q16 ^ square_point_q16);
+        let has_left_square = ((moved_q16.x | moved_q16.y) >> SQUARE_SHIFT) != 0;
+        if has_squares && !is_past_map && (has_left_square || row.lod != square_lod) {
+            square = flat_square(side, point_q16, row.lod);
+            square_point_q16 = point_q16;
+            square_lod = row.lod;
+        }
+
+        var mip = square.mip;
+        var uv_q16 = point_q16;
+        var tap_step_q16 = vec2(0);
+        var light = bilerp(square.luxels, luxel_weights_q8(point_q16));
         var fog = row.fog;
-
-        var word = 0u;
-        if FLATS || LIGHTS {
-            word = cell_word(uv_q16 >> vec2(16));
-        }
-        var texture = select(view.common_flats[FLOOR], view.common_flats[CEILING], side == CEILING);
-        if FLATS {
-            texture = select(grid.blocks[word & 0xffff].flats[side], SKY, beyond);
-        }
-        var light = NEUTRAL_LIGHT;
-        if LIGHTS {
-            light = light_at(word, uv_q16, side);
-        }
-
-        var mip = floor;
-        if FLATS && texture == SKY {
-            mip = sky.mip;
+        if is_past_map || (may_see_sky && square.is_sky) {
+            // Above its picture, the sky repeats the top row.
             let v_q32 = select(span_v(sky, y), 0, y < unpack(sky.rows).x);
-            uv_q16 = vec2i(vec2(sky.u_and_spread_q16, v_q32 >> 16));
-            spread_q16 = vec2(0);
-            light = NEUTRAL_LIGHT;
+            mip = sky.mip;
+            uv_q16 = vec2i(vec2(sky.u_and_tap_step_q16, v_q32 >> 16));
+            light = channels(NEUTRAL_LIGHT);
             fog = sky.fog;
-        } else if FLATS || MIPS {
-            mip = mip_of(texture, row.mip_class);
-        } else if side == CEILING {
-            mip = ceiling;
+        } else if MIPS && row.tap_step_q16 != 0 {
+            tap_step_q16 = offset_at(ray, row.tap_step_q16);
         }
-        let texel = sample(mip, uv_q16, spread_q16);
-        emit(strip, y, veiled, behind(fog, select(texel, lit(texel, light), LIGHTS)));
+        let texel = sample(mip, uv_q16, tap_step_q16);
+        emit(strip, y, has_layers, over(fog, select(channels(texel), lit(texel, light), LIGHTS)));
     }
-}
-
-// Finishes a sample with the layers in front of it.
-fn emit(strip: Strip, y: u32, veiled: bool, background: u32) {
-    var colour = background;
-    if LAYERS && veiled {
-        colour = behind(pixels[pixel_index(strip, y)], background);
-    }
-    if SMOOTH {
-        pixels[pixel_index(strip, y)] = colour;
-    } else {
-        store(strip.column, y, colour);
-    }
-}
-
-// Averages the four samples of each pixel, whose invocations share its rows between them.
-fn resolve(strip: Strip, is_painted: bool) {
-    if SMOOTH {
-        workgroupBarrier();
-        for (var y = strip.rows.x + strip.column % 4; is_painted && y < strip.rows.y; y += 4) {
-            let at = pixel_index(strip, y) & ~3u;
-            store(strip.column / 4, y, average(pixels[at], pixels[at + 1], pixels[at + 2], pixels[at + 3]));
-        }
-        workgroupBarrier();
-    }
-}
-
-fn store(x: u32, y: u32, colour: u32) {
-    textureStore(frame, vec2(x, y), unpack4x8unorm(colour | ~RGB));
 }

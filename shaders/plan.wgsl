@@ -1,155 +1,204 @@
-// What setup hands to the shaders, and where. Twin of `src/render/plan.rs`, which explains each
-// field; a test holds the layouts and constants of the two together.
+// The data of a frame: what the host hands to the shaders, what the cast hands to the painters,
+// and where it is bound. The twin of this file is `src/render/plan.rs`, and a test holds their
+// layouts and constants together. Start reading the shaders at `kernels.wgsl`.
+//
+// Lengths in the world are in cells, and lengths on the screen in pixels. A suffix `_qN` names the
+// number of fraction bits, so `depth_q16` counts 65,536ths of a cell and `x_q3` eighths of a pixel.
+// Depth is distance along the direction of view. A "pair" is two 16-bit numbers in one word, the
+// first in the low half.
 
-// A pipeline is compiled without the features that its frame does not use.
+// A pipeline is specialised for the features that its frame uses, and pays for no others.
+// The frame has sprites, see-through walls or an overlay.
 override LAYERS: bool;
+// Floors and ceilings, which DOOM calls flats, differ from cell to cell, or there is a sky.
 override FLATS: bool;
+// Some light is not plain white.
 override LIGHTS: bool;
+// Textures are filtered with mipmaps and anisotropic taps.
 override MIPS: bool;
+// Each pixel is supersampled four times.
 override SMOOTH: bool;
 
+// The columns and rows of samples in the largest supersampled frame.
 const MAX_COLUMNS: u32 = 4 * 7680;
 const MAX_ROWS: u32 = 4 * 4320;
-const MAX_BLOCKS: u32 = 16384;
-const MAX_BILLBOARDS: u32 = 20480;
-const MAX_MIPS: u32 = 4096 * MIP_CLASSES;
-const MIP_CLASSES: u32 = 12;
-const FLAT_CLASS: u32 = 11;
+// The words that the bins of the largest frame may take.
+const MAX_BIN_WORDS: u32 = 120 * 68 + 1 + (1 << 17);
+// Level of detail `n` of any texture is its mip level of about `1024 >> n` texels across, or the
+// texture itself if that is smaller. The last is the texture's mean colour, for flat shading.
+const LODS: u32 = 12;
+const MEAN_LOD: u32 = LODS - 1;
+const MAX_MIPS: u32 = 4096 * LODS;
 
+// The values of `View.shading`.
 const SHADING_TEXTURED: u32 = 0;
 const SHADING_FLAT: u32 = 1;
 const SHADING_DEPTH: u32 = 2;
 const SHADING_STEPS: u32 = 3;
 
+// The camera, and the settings of its picture.
 struct View {
+    // The camera's place on the map, in cells.
     origin_q16: vec2i,
+    // The direction of view, of length one.
     forward_q28: vec2i,
+    // Half of the step along the camera plane from one pixel's ray to the next.
     half_step_q28: vec2i,
-    map_size: vec2u,
-    frame_size: vec2u,
+    // The pixels that the camera's picture covers, from the frame's top left corner.
+    viewport_px: vec2u,
+    // The textures of every floor and of every ceiling, when `FLATS` is off.
     common_flats: vec2u,
-    map_corner_q16: vec2i,
-    map_camera_q2: vec2i,
-    map_scale_q16: u32,
-    half_fov_q14: u32,
-    cast_width: u32,
-    scene_width: u32,
+    // The horizon, in pixels from the top. Pitch moves it, which shears the picture in y.
     horizon_q3: i32,
+    // The focal length: the pixels that one cell covers at a depth of one cell.
     focal_q16: u32,
-    eye_q16: u32,
+    // The eye's height above the floor, in cells.
+    eye_height_q16: u32,
+    // The depth at which rays end, in cells.
     range_q16: u32,
+    // The direction of view, in turns from east towards south.
     angle_q32: u32,
+    // The sky's index in `level.mips`, or `U32_MAX` if there is no sky.
     sky_mip: u32,
+    // One of the `SHADING_` constants.
     shading: u32,
+    // The brightness of north and south faces, where one is that of the others.
     side_shade_q8: u32,
+    // The colour of the fog, packed.
     fog_colour: u32,
+    // The depth at which fog hides everything, in cells, or `U32_MAX` in clear air.
     fog_distance_q16: u32,
+    // The longest side of any floor's or ceiling's texture.
+    largest_flat_texels: u32,
+    // The base 2 logarithm of a bin's side in pixels.
     bin_shift: u32,
+    // The number of bins in one row of them.
     bins_across: u32,
+    padding: u32,
 }
 
+// One mip level of one picture, stored row by row.
 struct Mip {
+    // The index of its first texel in `texels`.
     base: u32,
+    // Its width and height in texels, as a pair.
     size: u32,
 }
 
-struct Row {
-    depth_q16: u32,
-    fog: u32,
-    mip_class: u32,
-    spread_q16: u32,
-}
-
-struct Bearing {
+// Where a column meets the cylinder of the sky.
+struct SkyColumn {
+    // The turns from the direction of view to the column's ray, towards the right.
     angle_q32: u32,
+    // The depth at which a wall would look as tall as the sky's picture does, in cells.
     depth_q16: u32,
 }
 
+// A sprite or an overlay quad, projected and clipped to a rectangle of the frame.
 struct Billboard {
     mip: Mip,
+    // Its depth in cells, which is zero in the overlay.
     depth_q16: u32,
+    // Its left and right edges, and its top and bottom edges, as pairs of pixels. A sample on the
+    // left or top edge is inside.
     columns_q3: u32,
     rows_q3: u32,
+    // The texture coordinates at its top left corner, and their steps for an eighth of a pixel.
+    // One is the whole picture.
     u_q32: u32,
     u_step_q32: u32,
     v_q32: u32,
     v_step_q32: u32,
+    // The fog in front of it, premultiplied (see `colour.wgsl`).
     fog: u32,
+    // The light at its top, middle and bottom, packed.
     light: array<u32, 3>,
     padding: u32,
 }
 
+// A vertical run of samples that shows one column of a texture. DOOM calls this a column or a
+// post, and keeps the word "span" for horizontal runs, which gridcast does not have.
 struct Span {
     mip: Mip,
+    // Its first row and the row after its last, as a pair.
     rows: u32,
+    // Its depth, in cells.
     depth_q16: u32,
-    u_and_spread_q16: u32,
+    // The pair of `u` and the anisotropic tap step along `u`, where one is the texture's width.
+    // The step is zero where one tap is enough.
+    u_and_tap_step_q16: u32,
+    // `v` in its first row, and the step for each row, where one is the texture's height.
     v_q32: u32,
     v_step_q32: u32,
+    // The fog in front of it, premultiplied.
     fog: u32,
+    // The light at the texture's top, middle and bottom, packed.
     light: array<u32, 3>,
     padding: u32,
 }
 
-// What only the GPU needs to know. Twin of `src/render/gpu/schedule.rs`.
-struct Schedule {
-    strip_rows: u32,
-    band_rows: u32,
-    cells_base: u32,
-    lightmap_base: u32,
-}
+// A downlevel adapter has only four storage buffers, so tables share them. A table of structs that
+// is not the last in its buffer is declared as vectors, and has a function that reads it: for a
+// fixed-size array of structs, Mesa's OpenGL linker lists every member of every element, which
+// takes seconds and gigabytes.
 
-// Four storage buffers are all that a downlevel adapter has, so tables share them.
-struct GridBuffer {
-    blocks: array<Block, MAX_BLOCKS>,
-    // The stops, then the cells, then the lightmap.
+struct LevelBuffer {
+    // Four vectors for each `Block`.
+    blocks: array<vec4u, 4 * MAX_BLOCKS>,
+    // A `Mip` for each level of detail of each texture, in the current frame of its animation.
+    mips: array<vec2u, MAX_MIPS>,
+    // The occupancy bitmap, then a word for each cell, then the lightmap.
     words: array<u32>,
 }
 
-struct AtlasBuffer {
-    mips: array<Mip, MAX_MIPS>,
-    texels: array<u32>,
-}
-
-struct SetupBuffer {
-    rows: array<Row, MAX_ROWS>,
-    bearings: array<Bearing, MAX_COLUMNS>,
-    billboards: array<Billboard, MAX_BILLBOARDS>,
-    bins: array<u32>,
+struct ViewBuffer {
+    // A `SkyColumn` for each column of samples.
+    sky_columns: array<vec2u, MAX_COLUMNS>,
+    // For each bin, the index in this array at which its list starts; then the end of the last
+    // list; then the lists, which hold indices of billboards from front to back.
+    bins: array<u32, MAX_BIN_WORDS>,
+    billboards: array<Billboard>,
 }
 
 struct CastBuffer {
-    hits: array<Hit, MAX_COLUMNS>,
-    // Slot by slot, so that neighbouring columns read neighbouring memory.
+    // Two vectors for each column's `Hit`.
+    hits: array<vec4u, 2 * MAX_COLUMNS>,
+    // A `Row` for each row of samples.
+    rows: array<vec4u, MAX_ROWS>,
+    // Each column's spans, slot by slot, so that neighbouring columns read neighbouring memory.
     spans: array<Span>,
 }
 
-@group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var<uniform> schedule: Schedule;
-@group(0) @binding(2) var<storage> grid: GridBuffer;
-@group(0) @binding(3) var<storage> atlas: AtlasBuffer;
-@group(0) @binding(4) var<storage> setup: SetupBuffer;
-@group(0) @binding(5) var<storage, read_write> casts: CastBuffer;
-@group(0) @binding(6) var frame: texture_storage_2d<rgba8unorm, write>;
+// Each bind group has a lifetime of its own: the level, its textures, the view and the target.
+@group(0) @binding(0) var<uniform> grid: GridLayout;
+@group(0) @binding(1) var<storage> level: LevelBuffer;
+@group(1) @binding(0) var<storage> texels: array<u32>;
+@group(2) @binding(0) var<uniform> view: View;
+@group(2) @binding(1) var<uniform> map: MapView;
+@group(2) @binding(2) var<uniform> schedule: Schedule;
+@group(2) @binding(3) var<storage> setup: ViewBuffer;
+@group(3) @binding(0) var<storage, read_write> casts: CastBuffer;
+@group(3) @binding(1) var frame: texture_storage_2d<rgba8unorm, write>;
 
-// A pixel has one column of samples, or four when smooth: this is the logarithm of their count.
+// The base 2 logarithm of the number of samples in a pixel. Each sample has a column of its own,
+// so "column" in these shaders means a column of samples, and "x" a column of pixels.
 fn sample_shift() -> u32 {
     return select(0u, 2u, SMOOTH);
 }
 
-// Where a column samples the top row of pixels, in eighths of a pixel. Four samples lie on a
-// rotated grid, so that each has an x and a y of its own.
+// Where a column samples the top row of pixels. Without supersampling, that is a pixel's centre.
+// With it, the samples lie on the usual rotated grid, at (1, 3), (3, 7), (5, 1) and (7, 5) eighths.
 fn sample_q3(column: u32) -> vec2u {
     if SMOOTH {
+        // Each hexadecimal digit is a sample's y, from the lowest digit up.
         return vec2(2 * column + 1, (0x5173u >> (4 * (column & 3))) & 7);
     }
     return vec2(8 * column + 4, 4);
 }
 
-fn unpack(halves: u32) -> vec2u {
-    return vec2(halves & 0xffff, halves >> 16);
+fn unpack(pair: u32) -> vec2u {
+    return vec2(pair & 0xffff, pair >> 16);
 }
 
-fn pack(pair: vec2u) -> u32 {
-    return pair.x | (pair.y << 16);
+fn pack(halves: vec2u) -> u32 {
+    return halves.x | (halves.y << 16);
 }

@@ -1,16 +1,19 @@
-// Stretches a finished frame over the viewport, with its colours unchanged.
+// A fullscreen pass that stretches a finished frame over the viewport, with nearest filtering and
+// with its colours unchanged.
 
-// Whether the target encodes what it is given. The frame is encoded already.
+// Whether the target encodes what it is given as sRGB. The frame is encoded already, so the shader
+// must then decode it first.
 override SRGB_TARGET: bool;
 
-@group(0) @binding(7) var finished: texture_2d<f32>;
+@group(0) @binding(2) var finished: texture_2d<f32>;
 
 struct Corner {
     @builtin(position) clip: vec4f,
+    // The place in the frame, from 0 at its top left to 1.
     @location(0) uv: vec2f,
 }
 
-// One triangle that is larger than the viewport.
+// The corners of one triangle that covers the viewport.
 @vertex
 fn present_corner(@builtin(vertex_index) index: u32) -> Corner {
     let uv = 2 * vec2f(vec2(index & 1, index >> 1));
@@ -22,6 +25,7 @@ fn present_pixel(corner: Corner) -> @location(0) vec4f {
     let size = textureDimensions(finished);
     let encoded = textureLoad(finished, min(vec2u(corner.uv * vec2f(size)), size - 1), 0).rgb;
     if SRGB_TARGET {
+        // These are the constants of the sRGB standard.
         let curve = pow((encoded + 0.055) / 1.055, vec3(2.4));
         return vec4(select(curve, encoded / 12.92, encoded <= vec3(0.04045)), 1);
     }

@@ -1,44 +1,60 @@
-// Depths for many cameras, with no picture. Twin of `src/render/reference/scan.rs`.
+// A scan is a batched depth query, like a lidar's: the DDA alone, for many cameras and with no
+// picture. The twin of this file is `src/render/common/scan.rs`.
 
-// Set in the depth of a ray that hit nothing.
+// This bit is set in the depth of a ray that hit nothing.
 const MISSED: u32 = 1 << 31;
-// Rays in one row of the dispatch.
-const SCAN_ROW: u32 = 1 << 16;
 
-struct Eye {
+// A camera in fixed point. Its fields are those of `View`.
+struct RayBasis {
+    // The camera's place on the map, in cells.
     origin_q16: vec2i,
+    // The direction of view, of length one.
     forward_q28: vec2i,
+    // Half of the step along the camera plane from one ray to the next.
     half_step_q28: vec2i,
 }
 
-@group(0) @binding(8) var<storage> eyes: array<Eye>;
-@group(0) @binding(9) var<storage, read_write> depths: array<u32>;
+// The rays of one dispatch. They are counted through the columns of each camera in turn.
+struct ScanRange {
+    // The first ray, and the one after the last.
+    first_ray: u32,
+    end_ray: u32,
+    // The rays of each camera.
+    columns: u32,
+    // The depth at which rays end, in cells.
+    range_q16: u32,
+}
 
-// One invocation walks one ray. `view.frame_size` counts columns and cameras.
+@group(1) @binding(1) var<uniform> scan: ScanRange;
+@group(1) @binding(2) var<storage> cameras: array<RayBasis>;
+// The depth of each ray, in Q16 cells.
+@group(1) @binding(3) var<storage, read_write> depths: array<u32>;
+
+// One invocation casts one ray.
 @compute @workgroup_size(LANES)
 fn scan_rays(@builtin(global_invocation_id) id: vec3u) {
-    let index = id.y * SCAN_ROW + id.x;
-    if index < view.frame_size.x * view.frame_size.y {
-        scan_column(index, eyes[index / view.frame_size.x], index % view.frame_size.x);
+    let index = scan.first_ray + id.x;
+    if index < scan.end_ray {
+        scan_column(index, cameras[index / scan.columns], index % scan.columns);
     }
 }
 
-// Stores within the loop, for the same reason as `cast_column`.
-fn scan_column(index: u32, eye: Eye, column: u32) {
-    let half_steps = 2 * i32(column) + 1 - i32(view.frame_size.x);
-    let ray = new_ray(eye.origin_q16, eye.forward_q28 + half_steps * eye.half_step_q28, view.range_q16);
-    var walk = start_walk(ray);
+// The depth is stored inside the loop, for the same reason as in `cast_column`.
+fn scan_column(index: u32, camera: RayBasis, column: u32) {
+    let half_steps = 2 * i32(column) + 1 - i32(scan.columns);
+    let ray = new_ray(camera.origin_q16, camera.forward_q28 + half_steps * camera.half_step_q28, scan.range_q16);
+    var dda = start_dda(ray);
     var ended = false;
     while !ended {
-        let block = grid.blocks[block_at(walk.cell)];
-        let hit = strike(walk, ray, block);
+        let block = block_at(dda.cell);
+        let hit = intersect_block(dda, ray, block);
         if hit.face != MISS && (block.flags & SEE_THROUGH) == 0 {
             depths[index] = hit.depth_q16;
             break;
         }
-        ended = !advance(&walk, ray);
+        ended = !advance(&dda, ray);
     }
     if ended {
-        depths[index] = miss(walk, ray).depth_q16 | MISSED;
+        depths[index] = miss(dda, ray).depth_q16 | MISSED;
     }
 }

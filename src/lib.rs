@@ -53,9 +53,6 @@
 //! Angles are in degrees, from east towards south. Depth is measured along the camera's direction
 //! of view, and not along the ray.
 
-// The game's rules are played only by the front ends.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 // Each module uses only those above it.
 pub mod limits;
 

@@ -1,4 +1,4 @@
-//! Fixed-point arithmetic. Twin of `shaders/math.wgsl`.
+//! Fixed-point arithmetic. The twin of this file is `shaders/math.wgsl`.
 //!
 //! A suffix `_qN` names the number of fraction bits: `depth_q16` counts 65,536ths of a cell.
 
@@ -8,10 +8,12 @@ use glam::{DVec2, IVec2, UVec2};
 pub const ONE_Q16: i32 = 1 << 16;
 /// The length of a ray through the middle of the frame.
 pub const ONE_Q28: u32 = 1 << 28;
-/// Beyond the diagonal of the largest map, yet near enough that [`mul_q28`] cannot overflow.
+/// A depth beyond the diagonal of the largest map, yet near enough that [`mul_q28`] cannot overflow.
 pub const FAR_Q16: u32 = 6000 << 16;
+/// The shift between eighths of a pixel and 65,536ths.
+pub const Q16_FROM_Q3: u32 = 13;
 
-/// `a * b / divisor`, rounded down. Saturates, as does a division by zero.
+/// Returns `a * b / divisor`, rounded down. It saturates, also on a division by zero.
 #[inline]
 pub fn mul_div(a: u32, b: u32, divisor: u32) -> u32 {
     (u64::from(a) * u64::from(b))
@@ -20,13 +22,18 @@ pub fn mul_div(a: u32, b: u32, divisor: u32) -> u32 {
         .unwrap_or(u32::MAX)
 }
 
-/// How far a ray has gone along each axis at a depth, in Q16.16: never too far, and at most two
-/// units short. So a point in front of a wall is never rounded into it.
+/// Returns `(factor_q28 * value) >> 28` from parts of 14 bits, as a GPU has to.
+///
+/// It leaves out the product of the two low parts, so the result is never too large and less than
+/// two units too small. A point in front of a wall is therefore never rounded into it.
 #[inline]
-pub fn mul_q28(abs_direction_q28: UVec2, depth_q16: u32) -> UVec2 {
-    let (speed_high, speed_low) = (abs_direction_q28 >> 14u32, abs_direction_q28 & 0x3fff);
-    let (depth_high, depth_low) = (depth_q16 >> 14, depth_q16 & 0x3fff);
-    speed_high * depth_high + ((speed_high * depth_low + speed_low * depth_high) >> 14u32)
+pub fn mul_q28(factor_q28: UVec2, value: u32) -> UVec2 {
+    let factor_high = factor_q28 >> 14u32;
+    let factor_low = factor_q28 & 0x3fff;
+    let value_high = value >> 14;
+    let value_low = value & 0x3fff;
+    let middle = factor_high * value_low + factor_low * value_high;
+    factor_high * value_high + (middle >> 14u32)
 }
 
 /// The nearest Q16.16 number. Saturates, and takes NaN as zero.
@@ -49,6 +56,11 @@ pub fn from_q16(value_q16: impl Into<f64>) -> f64 {
     value_q16.into() / f64::from(ONE_Q16)
 }
 
+/// The exact value of a Q16.16 point.
+pub fn point_from_q16(point_q16: IVec2) -> DVec2 {
+    point_q16.as_dvec2() / f64::from(ONE_Q16)
+}
+
 /// The unit vector at an angle from east towards south, the same on every platform.
 pub fn heading(angle_deg: f64) -> DVec2 {
     let (sin, cos) = libm::sincos((angle_deg % 360.0).to_radians());
@@ -68,7 +80,7 @@ mod tests {
     }
 
     #[test]
-    fn reach_is_short_by_less_than_two_units() {
+    fn mul_q28_is_short_by_less_than_two_units() {
         let mut rng = fastrand::Rng::with_seed(1);
         let random = (0..100_000).map(|_| (rng.u32(..1 << 30), rng.u32(..=FAR_Q16)));
         for (abs_direction_q28, depth_q16) in random.chain([((1 << 30) - 1, FAR_Q16)]) {

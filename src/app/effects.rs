@@ -1,4 +1,5 @@
-//! The weapon in hand, the sight, and flashes: the pictures that make a fight felt.
+//! The overlay of a fight: the weapon in hand, the crosshair, the hit marker, the damage indicator
+//! and the flashes of harm and of pickups.
 
 use std::time::Duration;
 
@@ -8,18 +9,20 @@ use super::font::{self, Font};
 use super::panel::{BACKDROP, GOLD, RED, TEXT};
 use crate::formats::art::embedded;
 use crate::game::{Event, WeaponView};
-use crate::math::heading;
+use crate::math::{heading, point_from_q16};
 use crate::render::{Layout, Picture, Settings};
 use crate::world::rules::WEAPONS;
-use crate::world::{Camera, LevelError, Rgb, Scene, Texel, Texture, TextureId};
+use crate::world::{Atlas, Camera, Level, LevelError, Rgb, Texel, Texture, TextureId};
 
 const BLOOD: Rgb = [220, 16, 8];
+/// The flash is a vignette of so many texels across, with a frame for each of its strengths.
 const GLARE_SIDE: u32 = 96;
 const GLARE_LEVELS: u32 = 12;
-/// In frame heights, as is the sway. A built-in weapon any larger would hide its target.
+/// The height of a built-in weapon, in frame heights. Any larger, it would hide its target.
 const WEAPON_HEIGHT: f64 = 0.72;
+/// How far the weapon swings with the stride, in frame heights.
 const SWAY: DVec2 = DVec2::new(0.02, 0.015);
-/// What fades loses so much of its full strength in a second.
+/// An effect loses this much strength in a second. A flash is at its brightest at one.
 const FADE: f64 = 2.0;
 
 /// A part of a picture, with its place and its size in frame heights.
@@ -32,27 +35,29 @@ struct Cutout {
 
 #[derive(Debug)]
 pub struct Effects {
-    /// By weapon and frame. They are trimmed, since clear pixels cost as much to draw as any.
+    /// The frames of each weapon. They are trimmed, since clear pixels cost as much to draw as any.
     weapons: Vec<Vec<Cutout>>,
-    /// Darkens towards the edges, more in each frame.
+    /// A vignette, which is more opaque in each frame.
     glare: TextureId,
-    flash: (Rgb, f64),
-    hit: f64,
-    /// Where the last harm came from, and how strongly that still shows.
-    threat: (DVec2, f64),
+    flash_colour: Rgb,
+    flash_strength: f64,
+    hit_marker_strength: f64,
+    /// Where on the map the last harm came from.
+    threat_position: DVec2,
+    threat_strength: f64,
 }
 
 impl Effects {
-    pub fn install(scene: &mut Scene) -> Result<Self, LevelError> {
+    /// Adds its textures to the overlay's atlas. The weapons are the level's own, if it has any.
+    pub fn install(atlas: &mut Atlas, level: &Level) -> Result<Self, LevelError> {
         let mut weapons = Vec::new();
         for weapon in &WEAPONS {
-            let own = scene.level().gameplay.art.get(weapon.name).copied();
-            let sheet =
-                own.map_or_else(|| embedded(weapon.name), |id| scene.level().atlas[id].clone());
+            let own = level.gameplay.art.get(weapon.name).copied();
+            let sheet = own.map_or_else(|| embedded(weapon.name), |id| level.atlas[id].clone());
             let height = if own.is_some() { 1.0 } else { WEAPON_HEIGHT };
             let frames = sheet.pictures().take(sheet.frames() as usize);
             weapons
-                .push(frames.map(|it| trim(scene, &sheet, it, height)).collect::<Result<_, _>>()?);
+                .push(frames.map(|it| trim(atlas, &sheet, it, height)).collect::<Result<_, _>>()?);
         }
         let glare =
             Texture::from_sheet(GLARE_SIDE * GLARE_LEVELS, GLARE_SIDE, GLARE_LEVELS, 1, |x, y| {
@@ -62,24 +67,39 @@ impl Effects {
                 let alpha = strength * (40.0 + 340.0 * (place - 0.5).length_squared());
                 Texel::new([0, 0, 0, alpha as u8], 0)
             });
-        let (flash, hit, threat) = Default::default();
-        Ok(Self { weapons, glare: scene.add_texture(glare?)?, flash, hit, threat })
+        Ok(Self {
+            weapons,
+            glare: atlas.add(glare?)?,
+            flash_colour: BLOOD,
+            flash_strength: 0.0,
+            hit_marker_strength: 0.0,
+            threat_position: DVec2::ZERO,
+            threat_strength: 0.0,
+        })
     }
 
+    /// Starts the effects of an event. A strength also sets how long its effect lasts.
     pub fn notice(&mut self, event: Event) {
         match event {
             Event::Hurt { damage, from_q16 } => {
-                self.flash = (BLOOD, (0.45 + f64::from(damage) / 50.0).min(1.0));
-                self.threat = (from_q16.as_dvec2() / 65536.0, 2.0);
+                self.flash_colour = BLOOD;
+                self.flash_strength = (0.45 + f64::from(damage) / 50.0).min(1.0);
+                self.threat_position = point_from_q16(from_q16);
+                self.threat_strength = 2.0;
             }
-            Event::Took(_) if self.flash.1 < 0.4 => self.flash = (GOLD, 0.4),
-            Event::Hit => self.hit = 0.3,
+            Event::Took(_) if self.flash_strength < 0.4 => {
+                self.flash_colour = GOLD;
+                self.flash_strength = 0.4;
+            }
+            Event::Hit => self.hit_marker_strength = 0.3,
             _ => {}
         }
     }
 
     pub fn advance(&mut self, elapsed: Duration) {
-        for strength in [&mut self.flash.1, &mut self.hit, &mut self.threat.1] {
+        for strength in
+            [&mut self.flash_strength, &mut self.hit_marker_strength, &mut self.threat_strength]
+        {
             *strength = (*strength - FADE * elapsed.as_secs_f64()).max(0.0);
         }
     }
@@ -87,17 +107,19 @@ impl Effects {
     /// `weapon` is as the game gives it, or `None` once the player is dead.
     pub fn draw(
         &self,
-        (camera, settings): (&Camera, &Settings),
+        camera: &Camera,
+        settings: &Settings,
         weapon: Option<WeaponView>,
         font: &Font,
         pictures: &mut Vec<Picture>,
     ) {
-        let pane = match settings.layout {
+        let viewport = match settings.layout {
             Layout::Scene => settings.size.0,
             Layout::Split => settings.size.0.with_x(settings.size.width().div_ceil(2)),
             Layout::Map => return,
         };
-        let (middle, height) = (pane.as_dvec2() / 2.0, f64::from(pane.min_element()));
+        let middle = viewport.as_dvec2() / 2.0;
+        let height = f64::from(viewport.min_element());
         if let Some(WeaponView { weapon, frame, sway }) = weapon {
             let frames = &self.weapons[weapon];
             let Cutout { texture, corner, size } = frames[(frame as usize).min(frames.len() - 1)];
@@ -114,21 +136,23 @@ impl Effects {
             };
             mark(DVec2::ZERO, dot + 2 * (dot / 2), BACKDROP);
             mark(DVec2::ZERO, dot, TEXT);
-            for step in (3..6).filter(|_| self.hit > 0.0) {
+            for step in (3..6).filter(|_| self.hit_marker_strength > 0.0) {
                 let offset = DVec2::splat(f64::from(step * dot));
                 for offset in [offset, offset.perp(), -offset, -offset.perp()] {
                     mark(offset, dot, RED);
                 }
             }
-            let source = heading(-90.0 - camera.angle_deg).rotate(self.threat.0 - camera.position);
-            for step in (-8..=8).filter(|_| self.threat.1 > 0.0) {
+            let source =
+                heading(-90.0 - camera.angle_deg).rotate(self.threat_position - camera.position);
+            for step in (-8..=8).filter(|_| self.threat_strength > 0.0) {
                 let towards = heading(f64::from(2 * step)).rotate(source.normalize_or_zero());
                 mark(towards * height / 6.0, 2 * dot, BLOOD);
             }
         }
-        let (colour, strength) = if weapon.is_some() { self.flash } else { (BLOOD, 1.0) };
+        let (colour, strength) =
+            if weapon.is_some() { (self.flash_colour, self.flash_strength) } else { (BLOOD, 1.0) };
         if let Some(frame) = ((strength * f64::from(GLARE_LEVELS)) as u32).checked_sub(1) {
-            let glare = Picture::new(IVec2::ZERO, pane, self.glare);
+            let glare = Picture::new(IVec2::ZERO, viewport, self.glare);
             pictures.push(Picture { frame, fill: Some(colour), ..glare });
         }
     }
@@ -136,7 +160,7 @@ impl Effects {
 
 /// The part of one of a sheet's pictures that shows, placed from the middle of its bottom edge.
 fn trim(
-    scene: &mut Scene,
+    atlas: &mut Atlas,
     sheet: &Texture,
     picture: &[Texel],
     height: f64,
@@ -150,7 +174,7 @@ fn trim(
     let texel_at = |x, y| picture[((first.y + y) * whole.x + first.x + x) as usize];
     let texel = height / f64::from(whole.y);
     Ok(Cutout {
-        texture: scene.add_texture(Texture::from_fn(size.x, size.y, texel_at)?)?,
+        texture: atlas.add(Texture::from_fn(size.x, size.y, texel_at)?)?,
         corner: (first.as_dvec2() - whole.as_dvec2() * DVec2::new(0.5, 1.0)) * texel,
         size: size.as_dvec2() * texel,
     })

@@ -1,11 +1,11 @@
-//! Panels, as pictures of the 2D layer.
+//! Drawing panels of text as overlay quads, from a bitmap font.
 
 use glam::{IVec2, UVec2};
 
 use super::panel::{BACKDROP, Line, Panel, Style};
 use crate::formats::art::embedded;
 use crate::render::{Picture, Size};
-use crate::world::{LevelError, Rgb, Scene, Texel, Texture, TextureId};
+use crate::world::{Atlas, LevelError, Rgb, Texel, Texture, TextureId};
 
 /// Text grows by whole steps, each time that the frame has room for this many more font pixels.
 const LAYOUT_SIZE: UVec2 = UVec2::new(400, 240);
@@ -15,7 +15,7 @@ const PADDING: i32 = 4;
 const MARGIN: i32 = 4;
 const GAUGE_HEIGHT: i32 = 3;
 
-/// The built-in font, within one scene.
+/// The built-in font, within one atlas.
 #[derive(Clone, Copy, Debug)]
 pub struct Font {
     /// A frame for each printable ASCII character.
@@ -24,7 +24,7 @@ pub struct Font {
     block: TextureId,
 }
 
-/// Pixels to a font pixel.
+/// The pixels of the frame across one pixel of the font.
 pub fn scale(size: Size) -> i32 {
     (size.0 / LAYOUT_SIZE).min_element().max(1) as i32
 }
@@ -63,10 +63,10 @@ fn line_size(line: &Line) -> IVec2 {
 }
 
 impl Font {
-    pub fn install(scene: &mut Scene) -> Result<Self, LevelError> {
+    pub fn install(atlas: &mut Atlas) -> Result<Self, LevelError> {
         let block =
             Texture::from_sheet(2, 1, 2, 1, |x, _| Texel::new([0, 0, 0, 255 - 48 * x as u8], 0));
-        Ok(Self { glyphs: scene.add_texture(embedded("font"))?, block: scene.add_texture(block?)? })
+        Ok(Self { glyphs: atlas.add(embedded("font"))?, block: atlas.add(block?)? })
     }
 
     /// A rectangle of one colour.
@@ -80,9 +80,11 @@ impl Font {
     }
 
     pub fn draw(&self, panel: &Panel, size: Size, pictures: &mut Vec<Picture>) {
-        let (scale, (corner, extent)) = (scale(size), bounds(panel, size));
+        let scale = scale(size);
+        let (corner, extent) = bounds(panel, size);
         pictures.push(self.backdrop(corner, extent * scale));
-        let (mut pen, width) = (corner + PADDING * scale, extent.x - 2 * PADDING);
+        let mut pen = corner + PADDING * scale;
+        let width = extent.x - 2 * PADDING;
         for line in &panel.lines {
             let own = line_size(line);
             let bar =

@@ -1,5 +1,6 @@
 //! What every front end shares: keys and time go in; plans, text and sounds come out.
 
+mod art;
 mod automap;
 mod bindings;
 mod campaign;
@@ -21,12 +22,11 @@ mod voices;
 
 use std::time::Duration;
 
+use art::OverlayArt;
 pub use bindings::Action;
 pub use campaign::Campaign;
 use clock::Clock;
 use controls::Controls;
-use effects::Effects;
-use font::Font;
 use glam::DVec2;
 use hud::Hud;
 use menu::{Menu, Pointed};
@@ -38,8 +38,8 @@ use voices::Voices;
 
 use crate::game::demo::ReplayError;
 use crate::game::{Event, Outcome};
-use crate::render::{Picture, Plan, Settings, Setup};
-use crate::world::{Camera, LevelError, Scene};
+use crate::render::{Overlay, Picture, Plan, Settings, Setup};
+use crate::world::{Camera, Scene};
 
 /// After a level's end, keys wait this long, so that one pressed in the fight skips nothing.
 const ENDING_PAUSE: Duration = Duration::from_millis(700);
@@ -49,7 +49,7 @@ const ENDING_PAUSE: Duration = Duration::from_millis(700);
 pub enum Request {
     Quit,
     NextBackend,
-    /// Of a terminal's picture.
+    /// Goes on to the next style of a terminal's picture.
     NextStyle,
     ToggleDifference,
     ToggleFullscreen,
@@ -60,7 +60,7 @@ pub enum Request {
 pub struct App {
     pub campaign: Campaign,
     store: Box<dyn Store>,
-    /// As they are in this run. Only what the menu changes is kept.
+    /// The preferences as they are in this run. Only what the menu changes is stored.
     pub preferences: Preferences,
     /// The preferences give its filter and its field of view.
     pub settings: Settings,
@@ -72,8 +72,7 @@ pub struct App {
     clock: Clock,
     controls: Controls,
     setup: Setup,
-    /// With the id of the scene that holds their textures. `None` if that has no room for them.
-    art: (u64, Option<(Font, Option<Effects>)>),
+    art: OverlayArt,
     voices: Voices,
     requests: Vec<Request>,
     menu: Option<Menu>,
@@ -92,31 +91,30 @@ impl App {
         settings: Settings,
         is_textual: bool,
     ) -> Self {
-        let (hud, failure, clock, controls, setup, art, voices, requests, menu) =
-            Default::default();
-        let (pointed, wheel_notches, has_mouse_look, shows_map, since_ending) = Default::default();
         let mut app = Self {
             campaign,
             store,
             preferences,
             settings,
-            hud,
+            hud: Hud::default(),
             is_textual,
-            failure,
-            clock,
-            controls,
-            setup,
-            art,
-            voices,
-            requests,
-            menu,
-            pointed,
-            wheel_notches,
-            has_mouse_look,
-            shows_map,
-            since_ending,
+            failure: None,
+            clock: Clock::default(),
+            controls: Controls::default(),
+            setup: Setup::default(),
+            art: OverlayArt::new(),
+            voices: Voices::default(),
+            requests: Vec::new(),
+            menu: None,
+            pointed: None,
+            wheel_notches: 0.0,
+            has_mouse_look: false,
+            shows_map: false,
+            since_ending: Duration::ZERO,
         };
-        app.reset_ui().unwrap_or_else(|error| app.hud.show_error(error));
+        if let Err(error) = app.reset_ui() {
+            app.hud.show_error(error);
+        }
         app
     }
 
@@ -159,25 +157,34 @@ impl App {
         }
     }
 
-    /// Runs one tick, whatever the time. False if nothing moved.
+    /// Runs one tick, whatever the time. Returns false if nothing moved.
     pub fn tick(&mut self) -> bool {
-        let has_moved = self.failure.is_none()
-            && (self.campaign.tick(self.controls.take_input()))
-                .unwrap_or_else(|error| self.failure.replace(error).is_some());
+        let mut has_moved = false;
+        if self.failure.is_none() {
+            match self.campaign.tick(self.controls.take_input()) {
+                Ok(moved) => has_moved = moved,
+                Err(error) => self.failure = Some(error),
+            }
+        }
         if !has_moved && self.campaign.is_replay() {
             self.requests.push(Request::Quit);
         }
-        self.install_art();
-        let (game, listener) = (&self.campaign.game, self.camera());
-        let mut effects = self.art.1.as_mut().and_then(|(_, effects)| effects.as_mut());
-        effects.iter_mut().for_each(|effects| effects.advance(clock::TICK));
-        for &event in game.events().iter().filter(|_| has_moved) {
+        self.update_art();
+        let game = &self.campaign.game;
+        let listener = self.camera();
+        let events = if has_moved { game.events() } else { &[] };
+        for &event in events {
             match event {
                 Event::Sound(cue, place_q16) => self.voices.add(cue, place_q16, &listener),
                 _ if game.inventory().is_some() => self.hud.notice(event),
                 _ => {}
             }
-            effects.iter_mut().for_each(|effects| effects.notice(event));
+        }
+        if let Some(effects) = &mut self.art.effects {
+            effects.advance(clock::TICK);
+            for &event in events {
+                effects.notice(event);
+            }
         }
         self.since_ending =
             game.outcome().map_or(Duration::ZERO, |_| self.since_ending + clock::TICK);
@@ -200,7 +207,8 @@ impl App {
 
     /// The text over the picture, from back to front, with messages wrapped at so many columns.
     pub fn panels(&self, columns: usize) -> Vec<Panel> {
-        let (game, keys) = (&self.campaign.game, &self.preferences.keys);
+        let game = &self.campaign.game;
+        let keys = &self.preferences.keys;
         let mut panels = Vec::from_iter(game.inventory().into_iter().flat_map(hud::status));
         panels.extend(match &self.menu {
             _ if self.hud.shows_keys => None,
@@ -213,28 +221,32 @@ impl App {
     }
 
     pub fn plan(&mut self) -> Plan<'_> {
-        self.install_art();
+        self.update_art();
         let Preferences { filter, fov_deg, .. } = self.preferences;
         self.settings = Settings { filter, fov_deg, ..self.settings };
         let camera = self.camera();
-        let overlay = self.overlay(&camera);
-        self.setup.plan(self.campaign.game.scene(), &camera, &self.settings, &overlay)
+        let pictures = self.overlay(&camera);
+        let overlay = Overlay { pictures: &pictures, atlas: Some(&self.art.atlas) };
+        self.setup.plan_with(self.campaign.game.scene(), &camera, &self.settings, overlay)
     }
 
     fn overlay(&self, camera: &Camera) -> Vec<Picture> {
-        let (game, size, mut pictures) = (&self.campaign.game, self.settings.size, Vec::new());
-        let Some((font, effects)) = &self.art.1 else { return pictures };
+        let game = &self.campaign.game;
+        let size = self.settings.size;
+        let OverlayArt { font, effects, .. } = &self.art;
+        let mut pictures = Vec::new();
         if let Some(effects) = effects {
             let is_alive = game.outcome() != Some(Outcome::Died);
             let weapon = is_alive.then(|| game.weapon(self.fraction()));
-            effects.draw((camera, &self.settings), weapon, font, &mut pictures);
+            effects.draw(camera, &self.settings, weapon, font, &mut pictures);
         }
         if self.shows_map {
             automap::draw(game, camera, size, font, &mut pictures);
         }
         if !self.is_textual {
-            let panels = self.panels(font::columns(size));
-            panels.iter().for_each(|panel| font.draw(panel, size, &mut pictures));
+            for panel in self.panels(font::columns(size)) {
+                font.draw(&panel, size, &mut pictures);
+            }
         }
         pictures
     }
@@ -250,18 +262,9 @@ impl App {
         has_ended && self.since_ending >= ENDING_PAUSE && !self.campaign.is_replay()
     }
 
-    /// Gives a new scene the textures of the 2D layer.
-    fn install_art(&mut self) {
-        let game = &mut self.campaign.game;
-        if self.art.0 != game.scene().id() {
-            let (is_armed, scene) = (game.inventory().is_some(), game.scene_mut());
-            let mut show_error = |error: &LevelError| {
-                self.hud.show_error(format!("no room for the game's own pictures: {error}"))
-            };
-            let font = Font::install(scene).inspect_err(&mut show_error).ok();
-            let effects =
-                is_armed.then(|| Effects::install(scene).inspect_err(show_error).ok()).flatten();
-            self.art = (scene.id(), font.map(|font| (font, effects)));
+    fn update_art(&mut self) {
+        if let Err(error) = self.art.update(&self.campaign.game) {
+            self.hud.show_error(format!("there is no room for the level's weapons: {error}"));
         }
     }
 }

@@ -13,8 +13,7 @@ pub struct GpuBackend {
     pub renderer: gpu::Renderer,
     /// The kernel that it draws with.
     pub kernel: Kernel,
-    shaders: Shaders,
-    /// Compiled when it is first needed.
+    /// It is compiled when it is first needed, and again when the renderer's shaders change.
     scanner: Option<Scanner>,
 }
 
@@ -30,8 +29,7 @@ impl GpuBackend {
         if let Some(shaders) = shaders {
             renderer.set_shaders(shaders).await?;
         }
-        let shaders = shaders.cloned().unwrap_or_default();
-        gpu.check().map(|()| Self { gpu, renderer, kernel, shaders, scanner: None })
+        gpu.check().map(|()| Self { gpu, renderer, kernel, scanner: None })
     }
 
     /// `gpu`, or `gpu-column` with that kernel.
@@ -58,10 +56,16 @@ impl GpuBackend {
 
     /// Has the GPU start on a scan, and returns the scanner that will hold its depths.
     pub fn submit_scan(&mut self, scan: &Scan) -> Result<&mut Scanner, GpuError> {
-        let scanner =
-            self.scanner.get_or_insert_with(|| Scanner::new(self.gpu.device(), &self.shaders));
-        self.gpu.submit(|encoder| scanner.record(encoder, scan))?;
+        let gpu = self.gpu.clone();
+        let scanner = self.scanner();
+        gpu.submit(|encoder| scanner.record(encoder, scan))?;
         Ok(scanner)
+    }
+
+    pub(crate) fn scanner(&mut self) -> &mut Scanner {
+        let shaders = self.renderer.shaders();
+        self.scanner.take_if(|scanner| !scanner.shaders.is(shaders));
+        self.scanner.get_or_insert_with(|| Scanner::new(self.gpu.device(), shaders))
     }
 }
 
@@ -97,6 +101,20 @@ impl Backend {
             }
             Self::Reference => Ok(reference::render(plan, frame)),
         }
+    }
+
+    /// Like [`Self::render`], but does not fetch the hits. Only a GPU can fail or has to be awaited.
+    pub async fn draw(&mut self, plan: &Plan<'_>, frame: &mut Frame) -> Result<(), GpuError> {
+        match self {
+            Self::Gpu(backend) => {
+                backend.submit(plan)?;
+                let read = backend.renderer.read_frame(frame).await;
+                backend.gpu.check().and(read)?;
+            }
+            Self::Cpu(renderer) => renderer.render(plan, frame),
+            Self::Reference => _ = reference::render(plan, frame),
+        }
+        Ok(())
     }
 
     /// Casts a scan into `depths`, which takes its size.

@@ -22,9 +22,11 @@ pub struct Difference {
 impl Difference {
     /// Compares hits and pixels. What only one side has counts as different.
     pub fn between(expected: (&Hits, &Frame), actual: (&Hits, &Frame)) -> Self {
-        let (columns, first_column) = mismatches(&expected.0.0, &actual.0.0);
-        let (pixels, first_pixel) = mismatches(expected.1.pixels(), actual.1.pixels());
-        let width = expected.1.size().width();
+        let (expected_hits, expected_frame) = expected;
+        let (actual_hits, actual_frame) = actual;
+        let (columns, first_column) = mismatches(&expected_hits.columns, &actual_hits.columns);
+        let (pixels, first_pixel) = mismatches(expected_frame.pixels(), actual_frame.pixels());
+        let width = expected_frame.size().width();
         let first_pixel = first_pixel.map(|index| UVec2::new(index % width, index / width));
         Self { columns, first_column, pixels, first_pixel }
     }

@@ -4,11 +4,24 @@ use glam::IVec2;
 
 use crate::math::from_q16;
 use crate::world::dda::Hit;
+use crate::world::tracked::Version;
 use crate::world::{Face, Scene};
 
 /// Where the ray of each column ended, from left to right. A smooth frame has four to a pixel.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Hits(pub(crate) Vec<Hit>);
+#[derive(Clone, Debug, Default)]
+pub struct Hits {
+    pub(crate) columns: Vec<Hit>,
+    /// The state of the grid's cells in which they were cast.
+    cells: Version,
+}
+
+impl PartialEq for Hits {
+    fn eq(&self, other: &Self) -> bool {
+        self.columns == other.columns
+    }
+}
+
+impl Eq for Hits {}
 
 /// Where one ray ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +31,7 @@ pub struct ColumnHit {
     pub wall: Option<WallHit>,
     /// Cells to there, along the direction of view.
     pub depth: f64,
-    /// Grid lines crossed.
+    /// The steps of the DDA: the number of grid lines that the ray crossed.
     pub steps: u32,
 }
 
@@ -37,9 +50,23 @@ pub struct WallHit {
 }
 
 impl Hits {
-    /// The hits, which must have been cast in `scene` as it is now.
+    pub(crate) fn new(columns: Vec<Hit>, cells: Version) -> Self {
+        Self { columns, cells }
+    }
+
+    /// Like [`Self::iter`], but returns `None` if the hits were cast in another scene, or if a
+    /// pushwall or a light of this one has since moved to other cells.
+    pub fn checked_iter(&self, scene: &Scene) -> Option<impl ExactSizeIterator<Item = ColumnHit>> {
+        (scene.grid.cells.version() == self.cells).then(|| self.iter(scene))
+    }
+
+    /// The hits, which must have been cast in `scene` as it is now. In any other, each
+    /// [`WallHit::number`] may be wrong.
+    ///
+    /// # Panics
+    /// It may, if a hit lies outside `scene`.
     pub fn iter(&self, scene: &Scene) -> impl ExactSizeIterator<Item = ColumnHit> {
-        self.0.iter().map(|hit| ColumnHit {
+        self.columns.iter().map(|hit| ColumnHit {
             wall: Face::ALL.get(hit.face as usize).map(|&face| WallHit {
                 cell: hit.cell,
                 face,

@@ -1,9 +1,11 @@
 //! From a scene and a camera to pixels.
 //!
-//! [`Setup`] does all that needs floating point, once, and makes a [`Plan`] of integers. Every
-//! backend turns the same plan into the same bytes.
+//! [`Setup`] does all that needs floating point, once, and makes a [`Plan`] of integers. A backend
+//! then casts a ray for each column with a DDA, and paints the columns. Every backend turns the same
+//! plan into the same bytes.
 
 mod backend;
+mod common;
 pub mod compare;
 pub mod cpu;
 pub(crate) mod frame;
@@ -12,9 +14,10 @@ mod hits;
 pub(crate) mod plan;
 pub mod reference;
 mod scan;
+#[cfg(feature = "cli")]
+pub(crate) mod segmentation;
 mod settings;
 mod setup;
-pub(crate) mod survey;
 
 pub use backend::{Backend, GpuBackend};
 pub use frame::{Frame, Size, SizeError};
@@ -22,4 +25,6 @@ pub use hits::{ColumnHit, Hits, WallHit};
 pub use plan::Plan;
 pub use scan::{Depths, Scan, ScanError};
 pub use settings::{Filter, Layout, Picture, Settings, Shading};
+#[cfg(front_end)]
+pub(crate) use setup::Overlay;
 pub use setup::Setup;

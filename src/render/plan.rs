@@ -1,218 +1,272 @@
-//! What setup hands to a backend. Twin of `shaders/plan.wgsl`.
+//! The data of a frame, which setup hands to a backend. The twin of this file is
+//! `shaders/plan.wgsl`.
 //!
-//! Everything here is an integer, so whatever draws from a plan draws the same frame.
+//! Everything here is an integer, so whatever draws from a plan draws the same frame. Lengths in
+//! the world are in cells, and lengths on the screen in pixels. A "pair" is two 16-bit numbers in
+//! one word, the first in the low half.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2};
 
-use super::Size;
+use super::{Filter, Shading, Size};
 use crate::limits;
+use crate::world::cache::Identity;
 use crate::world::grid::Grid;
-use crate::world::table::Table;
+use crate::world::tracked::TrackedVec;
 
-/// Columns of samples in the widest smooth frame.
+/// The columns of samples in the widest supersampled frame.
 pub const MAX_COLUMNS: usize = 4 * limits::FRAME_WIDTH as usize;
-/// Rows of samples in the tallest smooth frame.
+/// The rows of samples in the tallest supersampled frame.
 pub const MAX_ROWS: usize = 4 * limits::FRAME_HEIGHT as usize;
-pub const MAX_BILLBOARDS: usize = limits::SPRITES + limits::OVERLAY_PICTURES;
-pub const MAX_MIPS: usize = limits::TEXTURES * MIP_CLASSES as usize;
-/// Class `n` of a texture is its mip level with about `1024 >> n` texels across, at most.
-pub const MIP_CLASSES: u32 = 12;
-/// The last class is the one colour of flat shading.
-pub const FLAT_CLASS: u32 = MIP_CLASSES - 1;
+/// Level of detail `n` of any texture is its mip level of about `1024 >> n` texels across, or the
+/// texture itself if that is smaller. One number then serves textures of every size.
+pub const LODS: u32 = 12;
+/// The last level of detail is the texture's mean colour, for flat shading.
+pub const MEAN_LOD: u32 = LODS - 1;
+pub const MAX_MIPS: usize = limits::TEXTURES * LODS as usize;
 
-/// The parts of the renderer that a frame needs. Leaving out the others changes no pixel.
+/// The parts of the renderer that a frame needs. A GPU has a pipeline for each combination.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Features {
-    /// Sprites, see-through walls or a 2D layer.
+    /// The frame has sprites, see-through walls or an overlay.
     pub layers: bool,
-    /// Floors or ceilings that differ from cell to cell, or a sky.
+    /// Floors and ceilings, which DOOM calls flats, differ from cell to cell, or there is a sky.
     pub flats: bool,
-    /// Any light but plain white.
+    /// Some light is not plain white.
     pub lights: bool,
-    /// Mip levels, and taps along long pixels.
+    /// Textures are filtered with mipmaps and anisotropic taps.
     pub mips: bool,
-    /// Four samples to a pixel.
+    /// Each pixel is supersampled four times.
     pub smooth: bool,
 }
 
+/// The camera, and the settings of its picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct View {
     pub origin_q16: IVec2,
     /// The direction of view, of length one.
     pub forward_q28: IVec2,
-    /// From one ray to the next, halved.
+    /// Half of the step along the camera plane from one pixel's ray to the next.
     pub half_step_q28: IVec2,
-    pub map_size: UVec2,
-    pub frame_size: UVec2,
-    /// The textures of floor and ceiling, without [`Features::flats`].
+    /// The pixels that the camera's picture covers, from the frame's top left corner.
+    pub viewport_px: UVec2,
+    /// The textures of every floor and of every ceiling, when [`Features::flats`] is off.
     pub common_flats: UVec2,
-    /// The point of the world at the top left of the map pane.
-    pub map_corner_q16: IVec2,
-    /// The camera, in pixels from there.
-    pub map_camera_q2: IVec2,
-    /// Cells to a pixel of the map pane.
-    pub map_scale_q16: u32,
-    /// The tangent of half the field of view.
-    pub half_fov_q14: u32,
-    /// Pixels that the rays are spread over.
-    pub cast_width: u32,
-    /// Pixels at the left that show the scene. The rest show the map.
-    pub scene_width: u32,
-    /// Pixels from the top.
+    /// The horizon, in pixels from the top. Pitch moves it, which shears the picture in y.
     pub horizon_q3: i32,
-    /// Pixels that a cell covers at a depth of one.
+    /// The focal length: the pixels that one cell covers at a depth of one cell.
     pub focal_q16: u32,
-    pub eye_q16: u32,
+    pub eye_height_q16: u32,
+    /// The depth at which rays end.
     pub range_q16: u32,
-    /// The direction of view, in turns from east.
+    /// The direction of view, in turns from east towards south.
     pub angle_q32: u32,
-    /// The sky's index among the mips, or `u32::MAX`.
+    /// The sky's index in [`Plan::mips`], or `u32::MAX` if there is no sky.
     pub sky_mip: u32,
     /// A [`Shading`](super::Shading).
     pub shading: u32,
+    /// The brightness of north and south faces, where one is that of the others.
     pub side_shade_q8: u32,
     pub fog_colour: u32,
-    /// `u32::MAX` in clear air.
+    /// The depth at which fog hides everything, or `u32::MAX` in clear air.
     pub fog_distance_q16: u32,
-    /// The logarithm of a bin's side in pixels.
+    /// The longest side of any floor's or ceiling's texture.
+    pub largest_flat_texels: u32,
+    /// The base 2 logarithm of a bin's side in pixels.
     pub bin_shift: u32,
+    /// The number of bins in one row of them.
     pub bins_across: u32,
+    pub padding: u32,
 }
 
-/// One level of one picture, stored row by row.
+/// The viewport of the top-down map, which is as tall as the frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct MapView {
+    /// The point of the world at its top left corner.
+    pub corner_q16: IVec2,
+    /// The camera, in pixels from that corner.
+    pub camera_q2: IVec2,
+    /// The cells that one pixel covers.
+    pub scale_q16: u32,
+    /// The tangent of half the camera's horizontal field of view.
+    pub half_fov_q14: u32,
+    /// Its first column of pixels.
+    pub left_px: u32,
+    /// The column after its last.
+    pub right_px: u32,
+}
+
+/// A camera in fixed point. Its fields are those of a [`View`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct RayBasis {
+    pub origin_q16: IVec2,
+    pub forward_q28: IVec2,
+    pub half_step_q28: IVec2,
+}
+
+/// One mip level of one picture, stored row by row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
 pub struct Mip {
-    /// Its first texel.
+    /// The index of its first texel.
     pub base: u32,
-    /// Width and height, [`pack`]ed.
+    /// Its width and height in texels, as a pair.
     pub size: u32,
 }
 
-/// What all floor or ceiling samples in one row share.
+/// Where a column meets the cylinder of the sky.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
-pub struct Row {
-    pub depth_q16: u32,
-    /// A veil.
-    pub fog: u32,
-    pub mip_class: u32,
-    /// An eighth of the depth that a pixel covers, or zero where one tap is enough.
-    pub spread_q16: u32,
-}
-
-/// Where a column meets the sky.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Bearing {
-    /// Turns to the right of the direction of view.
+pub struct SkyColumn {
+    /// The turns from the direction of view to the column's ray, towards the right.
     pub angle_q32: u32,
-    /// The depth at which a wall would look as tall as the sky does.
+    /// The depth at which a wall would look as tall as the sky's picture does.
     pub depth_q16: u32,
 }
 
-/// A sprite or a picture of the 2D layer, placed on the frame and cut to it.
+/// A sprite or an overlay quad, projected and clipped to a rectangle of the frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
 pub struct Billboard {
     pub mip: Mip,
-    /// Zero in the 2D layer.
+    /// Its depth, which is zero in the overlay.
     pub depth_q16: u32,
-    /// The first eighth of a pixel covered and the one after the last, [`pack`]ed.
+    /// Its left and right edges, as a pair. A sample on the left edge is inside.
     pub columns_q3: u32,
+    /// Its top and bottom edges, as a pair. A sample on the top edge is inside.
     pub rows_q3: u32,
-    /// At the first eighth; the steps are per eighth.
+    /// The texture coordinates are those of its top left corner, and each step is for an eighth of
+    /// a pixel.
     pub u_q32: u32,
     pub u_step_q32: u32,
     pub v_q32: u32,
     pub v_step_q32: u32,
-    /// A veil.
+    /// The fog in front of it, premultiplied.
     pub fog: u32,
-    /// At the top, the middle and the bottom.
+    /// The light at its top, middle and bottom.
     pub light: [u32; 3],
     pub padding: u32,
 }
 
-/// A run of rows in one column that shows one column of a texture.
+/// A vertical run of samples that shows one column of a texture. DOOM calls this a column or a
+/// post, and keeps the word "span" for horizontal runs, which gridcast does not have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Span {
     pub mip: Mip,
-    /// The first and the one after the last, [`pack`]ed.
+    /// Its first row and the row after its last, as a pair.
     pub rows: u32,
     pub depth_q16: u32,
-    /// `u`, and an eighth of a pixel's width in it (zero where one tap is enough), [`pack`]ed.
-    pub u_and_spread_q16: u32,
-    /// In the first row; the step is per row.
+    /// The pair of `u` and the anisotropic tap step along `u`, which is zero where one tap is enough.
+    pub u_and_tap_step_q16: u32,
+    /// `v` in its first row.
     pub v_q32: u32,
+    /// The step of `v` for each row.
     pub v_step_q32: u32,
-    /// A veil.
+    /// The fog in front of it, premultiplied.
     pub fog: u32,
-    /// At the top, the middle and the bottom of the texture.
+    /// The light at the texture's top, middle and bottom.
     pub light: [u32; 3],
     pub padding: u32,
 }
 
-/// One frame, ready for any backend to draw. [`Setup`](super::Setup) makes it.
+/// The data of one frame, ready for any backend to draw. [`Setup`](super::Setup) makes it.
+#[doc(alias("frame data", "draw list"))]
 #[derive(Clone, Copy, Debug)]
 pub struct Plan<'a> {
-    pub(crate) view: View,
+    pub(crate) size: Size,
     pub(crate) features: Features,
+    /// The features that the level itself has, whatever the settings and the overlay.
+    pub(crate) level_features: Features,
+
+    // The textures.
+    pub(crate) textures_identity: &'a Identity,
+    pub(crate) texels: &'a TrackedVec<u32>,
+
+    // The level.
     pub(crate) grid: &'a Grid,
-    pub(crate) lightmap: &'a Table<u32>,
-    /// [`MIP_CLASSES`] for each texture, showing the current frame of its animation.
-    pub(crate) mips: &'a Table<Mip>,
-    pub(crate) texels: &'a Table<u32>,
-    /// For each row of pixels, one for each sample.
-    pub(crate) rows: &'a Table<Row>,
-    pub(crate) bearings: &'a Table<Bearing>,
-    /// From front to back.
-    pub(crate) billboards: &'a Table<Billboard>,
-    /// Where in this table each bin's list of billboards starts, where the last ends, and then
-    /// the lists.
-    pub(crate) bins: &'a Table<u32>,
-    /// The longest of those lists.
+    pub(crate) lightmap: &'a TrackedVec<u32>,
+    /// The [`LODS`] of each texture, in the current frame of its animation.
+    pub(crate) mips: &'a TrackedVec<Mip>,
+
+    // The view.
+    pub(crate) view_identity: &'a Identity,
+    pub(crate) view: View,
+    pub(crate) map: Option<MapView>,
+    pub(crate) sky_columns: &'a TrackedVec<SkyColumn>,
+    /// These are sorted from front to back.
+    pub(crate) billboards: &'a TrackedVec<Billboard>,
+    /// For each bin, the index in this table at which its list starts; then the end of the last
+    /// list; then the lists, which hold indices of billboards.
+    pub(crate) bins: &'a TrackedVec<u32>,
+    /// The length of the longest of those lists.
     pub(crate) fullest_bin: u32,
 }
 
 impl Plan<'_> {
     /// The size of the frame.
     pub fn size(&self) -> Size {
-        Size(self.view.frame_size)
+        self.size
+    }
+
+    /// The pixels at the left of the frame that show the camera's picture. The map has the rest.
+    pub(crate) fn scene_width(&self) -> u32 {
+        self.map.map_or(self.size.width(), |map| map.left_px)
     }
 
     pub(crate) fn cast_columns(&self) -> u32 {
-        self.view.cast_width << self.features.sample_shift()
+        self.view.viewport_px.x << self.features.sample_shift()
+    }
+
+    pub(crate) fn cast_rows(&self) -> u32 {
+        self.view.viewport_px.y << self.features.sample_shift()
     }
 }
 
 impl Features {
-    /// A pixel has one column of samples, or four when smooth: the logarithm of their count.
+    pub const NONE: Self =
+        Self { layers: false, flats: false, lights: false, mips: false, smooth: false };
+
+    /// The features of a frame of a level that has these.
+    pub fn of_frame(self, shading: Shading, filter: Filter, has_overlay: bool) -> Self {
+        let is_textured = shading == Shading::Textured;
+        Self {
+            layers: self.layers || has_overlay,
+            flats: self.flats,
+            lights: self.lights && is_textured,
+            mips: is_textured && filter != Filter::Nearest,
+            smooth: filter == Filter::Smooth,
+        }
+    }
+
+    /// The base 2 logarithm of the number of samples in a pixel. Each sample has a column of its
+    /// own, so "column" in the renderer means a column of samples, and "x" a column of pixels.
     #[inline]
     pub fn sample_shift(self) -> u32 {
         if self.smooth { 2 } else { 0 }
     }
 
-    /// Where a column samples the top row of pixels, in eighths of a pixel. Four samples lie on a
-    /// rotated grid, so that each has an x and a y of its own.
+    /// Where a column samples the top row of pixels. Without supersampling, that is a pixel's
+    /// centre. With it, the samples lie on the usual rotated grid, at (1, 3), (3, 7), (5, 1) and
+    /// (7, 5) eighths.
     #[inline]
     pub fn sample_q3(self, column: u32) -> UVec2 {
         if self.smooth {
-            return UVec2::new(2 * column + 1, (0x5173 >> (4 * (column & 3))) & 7);
+            return UVec2::new(2 * column + 1, [3, 7, 1, 5][column as usize % 4]);
         }
         UVec2::new(8 * column + 4, 4)
     }
 }
 
 #[inline]
-pub fn unpack(halves: u32) -> UVec2 {
-    UVec2::new(halves & 0xffff, halves >> 16)
+pub fn unpack(pair: u32) -> UVec2 {
+    UVec2::new(pair & 0xffff, pair >> 16)
 }
 
-/// Two 16-bit numbers in a word, the first in the low half.
 #[inline]
-pub fn pack(pair: UVec2) -> u32 {
-    pair.x | pair.y << 16
+pub fn pack(halves: UVec2) -> u32 {
+    halves.x | halves.y << 16
 }

@@ -1,26 +1,16 @@
-//! Casting for many cameras at once, with depths in place of pictures.
+//! Scans: batched depth queries, like a lidar's. They cast for many cameras and draw no picture.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{IVec2, UVec2};
+use glam::UVec2;
 
-use super::plan::View;
-use super::setup::view::{aim, half_tangent, range_q16};
+use super::plan::RayBasis;
+use super::setup::view::{half_tangent, range_q16, ray_basis};
 use crate::limits::{FRAME_WIDTH, SCAN_CAMERAS, SCAN_RAYS};
 use crate::math::{FAR_Q16, from_q16};
 use crate::world::grid::Grid;
 use crate::world::{Camera, Scene};
 
-/// Set in the depth of a ray that hit nothing.
+/// This bit is set in the depth of a ray that hit nothing.
 pub(crate) const MISSED: u32 = 1 << 31;
-
-/// A camera in fixed point. Its fields are those of a frame's `View`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Eye {
-    pub origin_q16: IVec2,
-    pub forward_q28: IVec2,
-    pub half_step_q28: IVec2,
-}
 
 /// A scan that is empty or past the limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,7 +21,9 @@ pub(crate) struct Eye {
 #[non_exhaustive]
 pub struct ScanError;
 
-/// The rays of many cameras, ready for any backend to cast. Each camera's are those of a frame
+/// A batched depth query: the rays of many cameras, ready for any backend to cast.
+///
+/// The rays are horizontal. Each camera's are those of a frame
 /// with as many columns, so its depths are that frame's.
 ///
 /// ```
@@ -47,12 +39,14 @@ pub struct ScanError;
 /// assert!(depths.of(0).eq([Some(2.5)]) && depths.of(1).eq([None]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("lidar", "depth query", "raycast batch"))]
 #[derive(Clone, Debug)]
 pub struct Scan<'a> {
     pub(crate) grid: &'a Grid,
-    /// Only the map's size, the range, and `frame_size`, which counts columns and cameras.
-    pub(crate) view: View,
-    pub(crate) eyes: Vec<Eye>,
+    pub(crate) cameras: Vec<RayBasis>,
+    /// The rays of each camera.
+    pub(crate) columns: u32,
+    pub(crate) range_q16: u32,
 }
 
 impl<'a> Scan<'a> {
@@ -69,29 +63,22 @@ impl<'a> Scan<'a> {
         {
             return Err(ScanError);
         }
-        let (map_size, half_fov) = (scene.grid.size, half_tangent(fov_deg));
-        let frame_size = UVec2::new(columns, cameras.len() as u32);
-        Ok(Self {
-            grid: &scene.grid,
-            view: View { map_size, frame_size, range_q16: FAR_Q16, ..View::default() },
-            eyes: cameras.iter().map(|camera| aim(camera, map_size, half_fov, columns)).collect(),
-        })
+        let grid = &scene.grid;
+        let half_fov = half_tangent(fov_deg);
+        let cameras = cameras.iter().map(|camera| ray_basis(camera, grid.size, half_fov, columns));
+        Ok(Self { grid, cameras: cameras.collect(), columns, range_q16: FAR_Q16 })
     }
 
     /// Ends the rays at a depth, in cells.
     #[must_use]
     pub fn within(mut self, view_distance: f64) -> Self {
-        self.view.range_q16 = range_q16(view_distance);
+        self.range_q16 = range_q16(view_distance);
         self
     }
 
-    pub(crate) fn columns(&self) -> usize {
-        self.view.frame_size.x as usize
-    }
-
-    /// Columns and cameras.
+    /// The number of columns, and of cameras.
     pub(crate) fn size(&self) -> UVec2 {
-        self.view.frame_size
+        UVec2::new(self.columns, self.cameras.len() as u32)
     }
 }
 

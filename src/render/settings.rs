@@ -6,7 +6,7 @@ use glam::{IVec2, UVec2};
 use strum::{Display, EnumString, VariantArray};
 
 use super::Size;
-use crate::world::{Rgb, TextureId};
+use crate::world::{Atlas, LevelError, Rgb, TextureId};
 
 /// How surfaces are coloured: normally, or in one of the debug views.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
@@ -153,6 +153,14 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// Whether `atlas` holds the picture's texture and frame. A frame leaves out a picture that
+    /// names one which does not exist.
+    pub fn check(&self, atlas: &Atlas) -> Result<(), LevelError> {
+        let texture = atlas.get(self.texture).ok_or(LevelError::ForeignTexture)?;
+        let last = texture.pictures().len() - 1;
+        LevelError::within(self.frame.into(), 0.0..=last as f64, "a picture's frame")
+    }
+
     /// Creates a quad that shows a texture's first frame, unlit and in its own colours.
     pub fn new(corner: IVec2, size: UVec2, texture: TextureId) -> Self {
         Self { corner, size, texture, frame: 0, fill: None, is_lit: false }

@@ -34,11 +34,21 @@ pub enum LevelError {
     OutsideMap { what: &'static str, at: DVec2, size: UVec2 },
     #[error("a texture belongs to another level")]
     ForeignTexture,
+    #[error("there is no {what} {index}; the level has {count}")]
+    #[non_exhaustive]
+    NoSuchItem { what: &'static str, index: usize, count: usize },
+    #[error("a pushwall cannot leave the map, or enter a cell that holds something else")]
+    PushwallBlocked,
 }
 
 impl LevelError {
     pub(crate) fn at_most(count: usize, limit: usize, what: &'static str) -> Result<(), Self> {
         if count <= limit { Ok(()) } else { Err(Self::TooMany { what, count, limit }) }
+    }
+
+    pub(crate) fn index_in<T>(items: &[T], index: usize, what: &'static str) -> Result<(), Self> {
+        let count = items.len();
+        if index < count { Ok(()) } else { Err(Self::NoSuchItem { what, index, count }) }
     }
 
     pub(crate) fn within(

@@ -1,9 +1,11 @@
-//! The map in the form that rays walk. Twin of `shaders/grid.wgsl`.
+//! The map in the form that rays traverse: a uniform grid whose cells point at blocks, with an
+//! occupancy bitmap to skip the empty ones. The twin of this file is `shaders/grid.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2};
 
-use super::table::Table;
+use super::cache::Identity;
+use super::tracked::TrackedVec;
 use super::{Level, Shape, Tile};
 use crate::limits;
 use crate::math::ONE_Q16;
@@ -11,16 +13,18 @@ use crate::math::ONE_Q16;
 /// One block for each tile and door, and one for each of the two cells under a pushwall.
 pub const MAX_BLOCKS: usize = limits::TILES + limits::DOORS + 2 * limits::PUSHWALLS;
 
-/// The block fills its cell.
+/// A flag of a block: its box fills the cell.
 pub const SOLID: u32 = 1;
-/// Rays and light go on past the block.
+/// A flag of a block: its texture has holes or is translucent, so rays and light go on past it.
 pub const SEE_THROUGH: u32 = 2;
-/// Shifted left by an axis: walls met along that axis from this cell are its jambs.
+/// A flag of a block, once it is shifted left by an axis: the block is a door, and walls met along
+/// that axis from its cell show its jambs, the sides of its frame.
 pub const JAMBS: u32 = 4;
-/// In place of a ceiling's texture.
+/// This stands in place of a ceiling's texture where the cell is open to the sky.
 pub const SKY: u32 = 0xffff;
 
-/// What a cell holds now: a box, which may be flat or empty, between a floor and a ceiling.
+/// What a cell holds now: a box between a floor and a ceiling. A wall's box fills the cell, a
+/// door's has no thickness, and an open cell's has no size at all.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Block {
@@ -28,19 +32,21 @@ pub struct Block {
     pub min_q16: IVec2,
     /// The box's south-east corner.
     pub max_q16: IVec2,
-    /// How far the box has carried its textures.
+    /// How far the box has carried its textures as it moved.
     pub slide_q16: IVec2,
-    /// Textures, by face.
-    pub faces: [u32; 4],
-    /// Textures of the floor and the ceiling.
+    /// The textures of the floor and of the ceiling.
     pub flats: [u32; 2],
+    /// The textures of the west, east, north and south faces.
+    pub faces: [u32; 4],
     pub flags: u32,
-    /// The tile's own number.
+    /// The number that the level's file gives the tile.
     pub number: u32,
+    /// The shaders read a block as four vectors.
+    pub padding: [u32; 2],
 }
 
 impl Block {
-    /// A tile at rest. A pushwall gives only the empty cell that it will leave behind.
+    /// The block of a tile at rest. A pushwall gives only the empty cell that it will leave behind.
     fn new(tile: &Tile, opaque_textures: &[bool]) -> Self {
         let mut block = Self {
             faces: tile.faces.map(|id| id.0),
@@ -50,11 +56,15 @@ impl Block {
         };
         match tile.shape {
             Shape::Open | Shape::Pushwall => {}
-            Shape::Wall => (block.max_q16, block.flags) = (IVec2::splat(ONE_Q16), SOLID),
+            Shape::Wall => {
+                block.max_q16 = IVec2::splat(ONE_Q16);
+                block.flags = SOLID;
+            }
             Shape::Door(axis) | Shape::Pane(axis) => {
                 let axis = axis as usize;
                 block.max_q16 = IVec2::splat(ONE_Q16);
-                (block.min_q16[axis], block.max_q16[axis]) = (ONE_Q16 / 2, ONE_Q16 / 2);
+                block.min_q16[axis] = ONE_Q16 / 2;
+                block.max_q16[axis] = ONE_Q16 / 2;
                 if !block.faces[2 * axis..][..2].iter().all(|&id| opaque_textures[id as usize]) {
                     block.flags |= SEE_THROUGH;
                 }
@@ -78,12 +88,14 @@ impl Block {
 #[derive(Debug)]
 pub struct Grid {
     pub size: UVec2,
-    pub blocks: Table<Block>,
-    /// A bit for each cell that holds a box, 8x4 cells to a word, so that a walk seldom waits for
-    /// memory.
-    pub stops: Table<u32>,
-    /// For each cell, its block in the low half and its light patch in the high half.
-    pub cells: Table<u32>,
+    pub blocks: TrackedVec<Block>,
+    /// A bit for each cell that holds a box. A word covers 8x4 cells, so that a ray in any direction
+    /// takes several steps within it and seldom waits for memory.
+    pub occupancy: TrackedVec<u32>,
+    /// For each cell, its block in the low half and its light tile in the high half.
+    pub cells: TrackedVec<u32>,
+    /// Tells this grid, and so its scene, from every other.
+    pub identity: Identity,
 }
 
 impl Grid {
@@ -93,18 +105,19 @@ impl Grid {
             level.atlas.iter().map(|(_, texture)| texture.is_opaque()).collect();
         let blocks: Vec<Block> =
             level.tiles().iter().map(|tile| Block::new(tile, &opaque)).collect();
-        let mut stops = vec![0; (size.x.div_ceil(8) * size.y.div_ceil(4)) as usize];
+        let mut occupancy = vec![0; (size.x.div_ceil(8) * size.y.div_ceil(4)) as usize];
         for (y, row) in (0..).zip(level.tile_ids().chunks(size.x as usize)) {
             for (x, id) in (0..).zip(row) {
-                let (word, bit) = stop_bit(size, IVec2::new(x, y));
-                stops[word] |= u32::from(!blocks[usize::from(id.0)].is_empty()) << bit;
+                let (word, bit) = occupancy_bit(size, IVec2::new(x, y));
+                occupancy[word] |= u32::from(!blocks[usize::from(id.0)].is_empty()) << bit;
             }
         }
         Self {
             size,
-            blocks: Table::new(blocks),
-            stops: Table::new(stops),
-            cells: Table::new(level.tile_ids().iter().map(|id| u32::from(id.0)).collect()),
+            blocks: TrackedVec::new(blocks),
+            occupancy: TrackedVec::new(occupancy),
+            cells: TrackedVec::new(level.tile_ids().iter().map(|id| u32::from(id.0)).collect()),
+            identity: Identity::default(),
         }
     }
 
@@ -115,8 +128,8 @@ impl Grid {
 
     #[inline]
     pub fn is_occupied(&self, cell: IVec2) -> bool {
-        let (word, bit) = stop_bit(self.size, cell);
-        (self.stops[word] >> bit) & 1 != 0
+        let (word, bit) = occupancy_bit(self.size, cell);
+        (self.occupancy[word] >> bit) & 1 != 0
     }
 
     #[inline]
@@ -126,20 +139,30 @@ impl Grid {
 
     #[inline]
     pub fn block_at(&self, cell: IVec2) -> &Block {
-        &self.blocks[(self.cell_word(cell) & 0xffff) as usize]
+        self.block_of(self.cell_word(cell))
+    }
+
+    /// The block of the cell that has this word.
+    #[inline]
+    pub fn block_of(&self, word: u32) -> &Block {
+        &self.blocks[(word & 0xffff) as usize]
+    }
+
+    pub fn light_tile_at(&self, cell: IVec2) -> u32 {
+        self.cell_word(cell) >> 16
     }
 
     /// Points a cell at a block.
     pub fn place(&mut self, cell: IVec2, block: usize) {
         self.cells.set(self.cell_index(cell), self.cell_word(cell) & !0xffff | block as u32);
-        let (word, bit) = stop_bit(self.size, cell);
-        let stop = u32::from(!self.blocks[block].is_empty());
-        self.stops.set(word, self.stops[word] & !(1 << bit) | stop << bit);
+        let (word, bit) = occupancy_bit(self.size, cell);
+        let is_occupied = u32::from(!self.blocks[block].is_empty());
+        self.occupancy.set(word, self.occupancy[word] & !(1 << bit) | is_occupied << bit);
     }
 
-    /// Points a cell at a light patch.
-    pub fn set_patch(&mut self, cell: IVec2, patch: u32) {
-        self.cells.set(self.cell_index(cell), self.cell_word(cell) & 0xffff | patch << 16);
+    /// Points a cell at a light tile.
+    pub fn set_light_tile(&mut self, cell: IVec2, light_tile: u32) {
+        self.cells.set(self.cell_index(cell), self.cell_word(cell) & 0xffff | light_tile << 16);
     }
 
     #[inline]
@@ -148,8 +171,9 @@ impl Grid {
     }
 }
 
+/// The word and the bit of a cell in the occupancy bitmap.
 #[inline]
-fn stop_bit(size: UVec2, cell: IVec2) -> (usize, u32) {
+fn occupancy_bit(size: UVec2, cell: IVec2) -> (usize, u32) {
     let cell = cell.as_uvec2();
     let word = (cell.y >> 2) * ((size.x + 7) >> 3) + (cell.x >> 3);
     (word as usize, (cell.y & 3) << 3 | cell.x & 7)

@@ -6,7 +6,8 @@ use glam::{DVec2, IVec2, UVec2};
 use super::gameplay::{Enemy, Special};
 use super::gameplay::{EntityKind, Gameplay};
 use super::{
-    Atlas, Atmosphere, Camera, Difficulty, LevelError, Light, Shape, Sprite, Tile, TileId,
+    Atlas, Atmosphere, Camera, Difficulty, LevelError, Light, Shape, Sprite, TextureId, Tile,
+    TileId,
 };
 use crate::limits;
 
@@ -66,10 +67,24 @@ impl Level {
         Ok(TileId(index as u16))
     }
 
-    /// Puts a tile in a cell.
+    /// Puts a tile in a cell, after checking that the cell is inside the map and that the tile's
+    /// textures are this level's own. To fill a large map, [`Self::add_tile`] and [`Self::set`] are
+    /// faster.
+    pub fn try_set(&mut self, cell: IVec2, tile: Tile) -> Result<(), LevelError> {
+        self.check_position(cell.as_dvec2(), "a cell")?;
+        if textures_of(&tile).any(|id| self.atlas.get(id).is_none()) {
+            return Err(LevelError::ForeignTexture);
+        }
+        let id = self.add_tile(tile)?;
+        self.set(cell.x as u32, cell.y as u32, id);
+        Ok(())
+    }
+
+    /// Puts a tile in a cell. An id from another level means whichever tile has its place in this
+    /// one; [`Self::try_set`] cannot be misused so.
     ///
     /// # Panics
-    /// If the cell is outside the map, or the tile is another level's.
+    /// If the cell is outside the map, or this level has no tile in the id's place.
     pub fn set(&mut self, x: u32, y: u32, tile: TileId) {
         assert!(x < self.size.x && y < self.size.y && usize::from(tile.0) < self.tiles.len());
         self.cells[(y * self.size.x + x) as usize] = tile;
@@ -104,8 +119,7 @@ impl Level {
         if let Some(distance) = self.atmosphere.fog_distance {
             LevelError::within(distance, Atmosphere::FOG_DISTANCE, "the fog's distance")?;
         }
-        let of_tile = |tile: &Tile| tile.faces.into_iter().chain([tile.floor]).chain(tile.ceiling);
-        let mut textures = self.tiles.iter().flat_map(of_tile).chain(self.atmosphere.sky);
+        let mut textures = self.tiles.iter().flat_map(textures_of).chain(self.atmosphere.sky);
         textures.try_for_each(|id| self.atlas.check(id))?;
 
         let doors = self.count(|shape| matches!(shape, Shape::Door(_)));
@@ -129,7 +143,10 @@ impl Level {
 
     /// Removes the enemies that a game of that difficulty lacks; with `None`, all of them.
     pub(crate) fn keep_enemies(&mut self, difficulty: Option<Difficulty>) {
-        self.sprites.retain(|it| !matches!(it.entity, Some(EntityKind::Enemy(enemy)) if Some(enemy.difficulty) > difficulty));
+        self.sprites.retain(|sprite| match sprite.entity {
+            Some(EntityKind::Enemy(enemy)) => difficulty.is_some_and(|it| enemy.difficulty <= it),
+            _ => true,
+        });
     }
 
     #[cfg(any(front_end, test))]
@@ -169,6 +186,7 @@ impl Level {
     pub(crate) fn check_lights(&self, lights: &[Light]) -> Result<(), LevelError> {
         LevelError::at_most(lights.len(), limits::LIGHTS, "lights")?;
         lights.iter().try_for_each(|light| self.check_light(light))?;
+        // Each lit cell takes a light tile, and a cell's word has 16 bits to name one.
         let square = |light: &Light| ((2.0 * light.radius).ceil() as usize + 1).pow(2);
         let lit_cells = lights.iter().map(square).sum::<usize>().min(self.cells.len());
         LevelError::at_most(lit_cells, limits::LIT_CELLS, "cells in the squares around its lights")
@@ -191,4 +209,8 @@ impl Level {
     pub(crate) fn tiles(&self) -> &[Tile] {
         &self.tiles
     }
+}
+
+fn textures_of(tile: &Tile) -> impl Iterator<Item = TextureId> {
+    tile.faces.into_iter().chain([tile.floor]).chain(tile.ceiling)
 }

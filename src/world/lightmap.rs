@@ -1,177 +1,160 @@
-//! Light, baked with the grid walk and stored only where it differs from the ambient.
+//! The lightmap: which cells have baked light, and which of that light is out of date.
 //!
-//! A lit cell has a patch: a lattice of samples at each of three heights. Patches share no
-//! samples, so interpolation never carries light through a wall.
+//! A cell within reach of a light has a light tile: a grid of luxels (lightmap texels) on each of
+//! three horizontal planes. All other cells share one tile of the ambient light. Tiles share no
+//! luxels, so interpolation never carries light through a wall.
+//!
+//! Changes to the scene only mark light as dirty. It is baked when a frame next asks for it, so a
+//! game that is never drawn never bakes.
 
-use glam::{DVec2, DVec3, IVec2};
+use std::collections::HashSet;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::dda::{Ray, traverse};
-use super::grid::{Block, Grid, SOLID, cells_between};
-use super::table::Table;
-use super::texture::pack_rgb;
-use super::{Light, Rgb};
-use crate::math::{ONE_Q16, point_to_q16};
+use glam::IVec2;
 
-/// Samples along a side of a cell, both ends included.
-pub const LATTICE_SIDE: u32 = 5;
-/// Samples at one height.
-pub const LATTICE_WORDS: u32 = LATTICE_SIDE * LATTICE_SIDE;
-/// Lattices for the floor, the ceiling and half height, in that order.
-pub const PATCH_WORDS: u32 = 3 * LATTICE_WORDS;
+use super::bake::{ambient_luxel, bake_cell, lights_up, lit_cells, reaches};
+use super::grid::Grid;
+use super::tracked::TrackedVec;
+use super::{Level, Light, Shape};
+
+/// The luxels along a side of a cell. The outer ones lie on its edges.
+pub const LUXELS_ACROSS: u32 = 5;
+/// The luxels on one plane of a tile.
+pub const PLANE_LUXELS: u32 = LUXELS_ACROSS * LUXELS_ACROSS;
+/// A tile has a plane at the floor, one at the ceiling and one at half height, in that order.
+pub const LIGHT_TILE_LUXELS: u32 = 3 * PLANE_LUXELS;
 /// The light that shows a texel in its own colour. A channel holds up to twice as much.
 pub const NEUTRAL_LIGHT: u32 = 0x80_8080;
-
-const LATTICE_HEIGHTS: [f64; 3] = [0.0, 1.0, 0.5];
-/// A light shines from four points this far apart, which softens the edges of its shadows.
-const LAMP_POINTS: [DVec2; 4] = [
-    DVec2::new(-0.18, -0.06),
-    DVec2::new(0.06, -0.18),
-    DVec2::new(0.18, 0.06),
-    DVec2::new(-0.06, 0.18),
-];
-/// Light sees doors and pushwalls move in eighths of a cell, so it is baked eight times as they
-/// pass and not on every tick.
-pub const MOTION_STEP_Q16: i32 = ONE_Q16 / 8;
-
-type Patch = [u32; PATCH_WORDS as usize];
+/// The tile of every cell that no light reaches.
+const AMBIENT_TILE: u32 = 0;
 
 #[derive(Debug)]
 pub struct Lightmap {
-    /// Patch after patch. The first holds the ambient light, for every cell without its own.
-    pub samples: Table<u32>,
-    free_patches: Vec<u32>,
-    ambient: DVec3,
+    /// The luxels, tile after tile, while none is dirty.
+    clean: OnceLock<TrackedVec<u32>>,
+    /// The luxels and the work that they wait for, otherwise. The lock lets a frame bake through a
+    /// shared reference to the scene.
+    dirty: Mutex<Dirty>,
+    tile_count: u32,
+    free_tiles: Vec<u32>,
+}
+
+#[derive(Debug, Default)]
+struct Dirty {
+    luxels: TrackedVec<u32>,
+    /// The cells to bake again.
+    cells: HashSet<IVec2>,
+    /// The cells in which a box has moved. Whatever they can shadow is to be baked again.
+    occluders: HashSet<IVec2>,
 }
 
 impl Lightmap {
-    pub fn new(grid: &mut Grid, lights: &[Light], ambient: Rgb) -> Self {
-        let ambient = brightness(ambient);
-        let samples = Table::new(vec![pack_light(ambient); PATCH_WORDS as usize]);
-        let mut lightmap = Self { samples, free_patches: Vec::new(), ambient };
-        let cells = lights.iter().flat_map(cells_near).collect();
-        lightmap.bake(grid, lights, cells);
+    /// Gives a tile to each cell that a light reaches, and leaves them all dirty.
+    pub fn new(grid: &mut Grid, level: &Level) -> Self {
+        let ambient = vec![ambient_luxel(level.atmosphere.ambient); LIGHT_TILE_LUXELS as usize];
+        let mut lightmap = Self {
+            clean: OnceLock::from(TrackedVec::new(ambient)),
+            dirty: Mutex::default(),
+            tile_count: 1,
+            free_tiles: Vec::new(),
+        };
+        for light in &level.lights {
+            lightmap.add_light(grid, level, light);
+        }
         lightmap
     }
 
-    /// Bakes again what a light that was changed from `old` to `new` can have altered.
-    pub fn light_changed(&mut self, grid: &mut Grid, lights: &[Light], old: &Light, new: &Light) {
-        self.bake(grid, lights, cells_near(old).chain(cells_near(new)).collect());
-    }
-
-    /// Bakes again the cells that the boxes in the `moved` cells can shadow.
-    pub fn boxes_moved(&mut self, grid: &mut Grid, lights: &[Light], moved: &[IVec2]) {
-        let mut cells = Vec::new();
-        for light in lights {
-            let home = light.position.as_ivec2();
-            for &obstacle in moved.iter().filter(|&&obstacle| reaches(light, obstacle)) {
-                cells
-                    .extend(cells_near(light).filter(|&cell| {
-                        obstacle.clamp(cell.min(home), cell.max(home)) == obstacle
-                    }));
+    /// Marks what a light altered when it was changed from `old` to `new`, which `level` now holds.
+    pub fn light_changed(&mut self, grid: &mut Grid, level: &Level, old: &Light, new: &Light) {
+        for cell in lit_cells(old) {
+            if !grid.contains(cell) || grid.light_tile_at(cell) == AMBIENT_TILE {
+                continue;
+            }
+            if level.lights.iter().any(|light| lights_up(light, cell)) {
+                self.dirty_mut().cells.insert(cell);
+            } else {
+                self.free_tiles.push(grid.light_tile_at(cell));
+                grid.set_light_tile(cell, AMBIENT_TILE);
             }
         }
-        self.bake(grid, lights, cells);
+        self.add_light(grid, level, new);
     }
 
-    fn bake(&mut self, grid: &mut Grid, lights: &[Light], mut cells: Vec<IVec2>) {
-        cells.retain(|&cell| grid.contains(cell));
-        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        cells.dedup();
-        for cell in cells {
-            let patch = self.bake_cell(grid, lights, cell);
-            let is_ambient = patch[..] == self.samples[..patch.len()];
-            let index = match (grid.cell_word(cell) >> 16, is_ambient) {
-                (0, true) => 0,
-                (0, false) => {
-                    self.free_patches.pop().unwrap_or(self.samples.len() as u32 / PATCH_WORDS)
-                }
-                (index, true) => {
-                    self.free_patches.push(index);
-                    0
-                }
-                (index, false) => index,
-            };
-            self.samples.write((index * PATCH_WORDS) as usize, &patch);
-            grid.set_patch(cell, index);
-        }
+    /// Marks the shadows of the boxes in some cells.
+    pub fn occluders_moved(&mut self, cells: impl IntoIterator<Item = IVec2>) {
+        self.dirty_mut().occluders.extend(cells);
     }
 
-    fn bake_cell(&self, grid: &Grid, lights: &[Light], cell: IVec2) -> Patch {
-        let mut sums = [self.ambient; PATCH_WORDS as usize];
-        let is_open = grid.block_at(cell).flags & SOLID == 0;
-        for light in lights.iter().filter(|light| is_open && reaches(light, cell)) {
-            let colour = brightness(light.colour) * light.intensity;
-            for sample in 0..LATTICE_WORDS {
-                let lattice =
-                    DVec2::new((sample % LATTICE_SIDE).into(), (sample / LATTICE_SIDE).into());
-                let point = cell.as_dvec2() + lattice / f64::from(LATTICE_SIDE - 1);
-                if point.distance_squared(light.position) >= light.radius * light.radius {
-                    continue;
-                }
-                let seen = colour * visibility(grid, light, within_cell(point, cell));
-                for (level, height) in (0..).zip(LATTICE_HEIGHTS) {
-                    let offset = point.extend(height) - light.position.extend(light.height);
-                    sums[(level * LATTICE_WORDS + sample) as usize] +=
-                        seen * falloff(light, offset);
+    /// Bakes whatever is dirty, and returns the luxels.
+    pub fn luxels(&self, grid: &Grid, level: &Level) -> &TrackedVec<u32> {
+        self.clean.get_or_init(|| {
+            let mut dirty = self.dirty.lock().unwrap_or_else(PoisonError::into_inner);
+            let Dirty { mut luxels, mut cells, occluders } = std::mem::take(&mut *dirty);
+            for light in &level.lights {
+                for &occluder in occluders.iter().filter(|&&cell| reaches(light, cell)) {
+                    cells.extend(cells_shadowed(light, occluder));
                 }
             }
+            luxels.grow_to((self.tile_count * LIGHT_TILE_LUXELS) as usize, 0);
+            for cell in cells.into_iter().filter(|&cell| grid.contains(cell)) {
+                let tile = grid.light_tile_at(cell);
+                if tile != AMBIENT_TILE {
+                    let first = (tile * LIGHT_TILE_LUXELS) as usize;
+                    luxels.write(first, &bake_cell(grid, level, cell));
+                }
+            }
+            luxels
+        })
+    }
+
+    fn add_light(&mut self, grid: &mut Grid, level: &Level, light: &Light) {
+        // Nothing is ever drawn inside a fixed wall, but a pushwall may leave its cell.
+        let can_open = |&cell: &IVec2| level.tile(cell).is_some_and(|it| it.shape != Shape::Wall);
+        for cell in lit_cells(light).filter(can_open) {
+            if grid.light_tile_at(cell) == AMBIENT_TILE {
+                let tile = self.free_tiles.pop().unwrap_or(self.tile_count);
+                self.tile_count = self.tile_count.max(tile + 1);
+                grid.set_light_tile(cell, tile);
+            }
+            self.dirty_mut().cells.insert(cell);
         }
-        sums.map(pack_light)
+    }
+
+    fn dirty_mut(&mut self) -> &mut Dirty {
+        let dirty = self.dirty.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if let Some(luxels) = self.clean.take() {
+            dirty.luxels = luxels;
+        }
+        dirty
     }
 }
 
-/// Bright near the light, with a long tail that ends smoothly at its radius.
-fn falloff(light: &Light, offset: DVec3) -> f64 {
-    let squared = offset.length_squared() / (light.radius * light.radius);
-    let window = (1.0 - squared).max(0.0);
-    window * window / (1.0 + 8.0 * squared)
-}
-
-/// The fraction of a light that can be seen from a point.
-fn visibility(grid: &Grid, light: &Light, point_q16: IVec2) -> f64 {
+/// The cells that a box in `occluder` may hide from a light. A ray from the light's cell stays
+/// within the rectangle that its two ends span, so the occluder has to lie in that rectangle.
+fn cells_shadowed(light: &Light, occluder: IVec2) -> impl Iterator<Item = IVec2> {
     let home = light.position.as_ivec2();
-    let lamps_q16 = LAMP_POINTS.map(|offset| within_cell(light.position + offset, home));
-    let seen = lamps_q16.into_iter().filter(|&lamp_q16| is_clear(grid, lamp_q16, point_q16));
-    seen.count() as f64 / LAMP_POINTS.len() as f64
+    lit_cells(light).filter(move |&cell| occluder.clamp(cell.min(home), cell.max(home)) == occluder)
 }
 
-fn is_clear(grid: &Grid, from_q16: IVec2, to_q16: IVec2) -> bool {
-    // This ray arrives at a depth of 32 cells, and its speed fits for any light's radius.
-    // Its range takes in that depth, since a sample in a door's plane lights both sides of it.
-    let ray = Ray::new(from_q16, (to_q16 - from_q16) << 7, (32 << 16) + 1);
-    let occluder = traverse(grid, &ray, |dda, block| {
-        if block.is_see_through() { None } else { dda.intersect_block(&ray, &as_light_sees(block)) }
-    });
-    occluder.is_err()
-}
+#[cfg(test)]
+mod tests {
+    use crate::world::{Atlas, Axis, Level, Light, Scene, Shape, Texel, Texture, Tile};
 
-fn as_light_sees(block: &Block) -> Block {
-    let [min_q16, max_q16] = [block.min_q16, block.max_q16].map(|edge| edge & -MOTION_STEP_Q16);
-    Block { min_q16, max_q16, ..*block }
-}
+    #[test]
+    fn a_moving_door_bakes_nothing_until_the_light_is_asked_for() {
+        let mut atlas = Atlas::default();
+        let grey = atlas.add(Texture::plain(Texel::opaque([99; 3]))).unwrap();
+        let ground = Tile::open(grey, None);
+        let mut level = Level::new(5, 1, atlas, ground).unwrap();
+        level.try_set([2, 0].into(), ground.with(Shape::Door(Axis::X), 1, grey)).unwrap();
+        level.atmosphere.ambient = [0; 3];
+        level.lights.push(Light::new(0.5, 0.5, [255; 3]));
+        let mut scene = Scene::new(level).unwrap();
 
-/// Keeps a point just off the sides of a cell, which may be walls.
-fn within_cell(point: DVec2, cell: IVec2) -> IVec2 {
-    const MARGIN_Q16: i32 = 256;
-    let corner_q16: IVec2 = cell << 16;
-    point_to_q16(point).clamp(corner_q16 + MARGIN_Q16, corner_q16 + ONE_Q16 - MARGIN_Q16)
-}
-
-fn reaches(light: &Light, cell: IVec2) -> bool {
-    let nearest = light.position.clamp(cell.as_dvec2(), cell.as_dvec2() + 1.0);
-    // A little more, for the lamp points.
-    nearest.distance(light.position) < light.radius + 0.25
-}
-
-fn cells_near(light: &Light) -> impl Iterator<Item = IVec2> + use<> {
-    let [min, max] = [-light.radius, light.radius].map(|r| (light.position + r).floor().as_ivec2());
-    cells_between(min, max)
-}
-
-fn brightness(colour: Rgb) -> DVec3 {
-    DVec3::from(colour.map(f64::from)) / 255.0
-}
-
-fn pack_light(light: DVec3) -> u32 {
-    pack_rgb((light * 128.0).round().to_array().map(|channel| channel as u8))
+        let shut = scene.luxels().to_vec();
+        scene.set_door(0, 1.0);
+        assert!(scene.lightmap.clean.get().is_none());
+        assert_eq!(*scene.lightmap.dirty.lock().unwrap().luxels, *shut);
+        assert_ne!(**scene.luxels(), *shut);
+    }
 }

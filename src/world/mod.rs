@@ -3,6 +3,8 @@
 //! One unit is one cell. `x` grows east and `y` south; angles are degrees from east towards south.
 
 mod atlas;
+mod bake;
+pub(crate) mod cache;
 mod camera;
 pub(crate) mod dda;
 mod error;
@@ -14,10 +16,10 @@ pub(crate) mod rules;
 mod scene;
 pub(crate) mod sound;
 mod sprite_index;
-pub(crate) mod table;
 pub(crate) mod texture;
 mod things;
 mod tile;
+pub(crate) mod tracked;
 
 pub use atlas::{Atlas, TextureId};
 pub use camera::Camera;

@@ -1,11 +1,15 @@
-//! A level as it stands now.
+//! A level as it stands now: where its doors, pushwalls, sprites and lights are. The scene keeps
+//! the grid, the sprite index and the lightmap in step with them.
 
 use glam::IVec2;
 
+use super::bake::MOTION_STEP_Q16;
 use super::grid::{Block, Grid, SOLID};
-use super::lightmap::{Lightmap, MOTION_STEP_Q16};
+use super::lightmap::Lightmap;
 use super::sprite_index::SpriteIndex;
+use super::tracked::TrackedVec;
 use super::{Axis, Face, Level, LevelError, Light, Shape, Sprite, Texture, TextureId};
+use crate::limits;
 use crate::math::{ONE_Q16, from_q16, to_q16};
 
 /// A sliding door.
@@ -26,7 +30,7 @@ impl Door {
     }
 }
 
-/// A wall that glides.
+/// A secret wall that glides away when it is pushed, as in Wolfenstein 3D.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pushwall {
@@ -54,17 +58,16 @@ impl Pushwall {
     }
 }
 
-/// A level with the state of all that moves in it. Each change keeps its light up to date.
+/// A level with the state of all that moves in it. Its light follows each change, and is baked
+/// when a frame is next planned.
 #[derive(Debug)]
 pub struct Scene {
     level: Level,
     doors: Vec<Door>,
     pushwalls: Vec<Pushwall>,
     pub(crate) grid: Grid,
-    pub(crate) lightmap: Lightmap,
+    pub(super) lightmap: Lightmap,
     pub(crate) sprite_index: SpriteIndex,
-    /// The floor and ceiling, if every cell has the same.
-    pub(crate) common_flats: Option<[u32; 2]>,
     /// The time that animations show.
     pub tick: u32,
 }
@@ -74,7 +77,8 @@ impl Scene {
     pub fn new(level: Level) -> Result<Self, LevelError> {
         level.check()?;
         let mut grid = Grid::new(&level);
-        let (mut doors, mut pushwalls) = (Vec::new(), Vec::new());
+        let mut doors = Vec::new();
+        let mut pushwalls = Vec::new();
         for (cell, tile) in level.cells() {
             match tile.shape {
                 Shape::Door(axis) => doors.push(Door { cell, axis, open_q16: 0 }),
@@ -84,17 +88,16 @@ impl Scene {
                 _ => {}
             }
         }
-        let flats = grid.blocks[0].flats;
-        let common_flats = grid.blocks.iter().all(|block| block.flats == flats).then_some(flats);
 
-        let lightmap = Lightmap::new(&mut grid, &[], level.atmosphere.ambient);
+        let lightmap = Lightmap::new(&mut grid, &level);
         let sprite_index = SpriteIndex::new(&level);
-        let mut scene =
-            Self { level, doors, pushwalls, grid, lightmap, sprite_index, common_flats, tick: 0 };
-        (0..scene.doors.len()).for_each(|index| scene.place_door(index));
-        (0..scene.pushwalls.len()).for_each(|index| scene.place_pushwall(index));
-        let Level { lights, atmosphere, .. } = &scene.level;
-        scene.lightmap = Lightmap::new(&mut scene.grid, lights, atmosphere.ambient);
+        let mut scene = Self { level, doors, pushwalls, grid, lightmap, sprite_index, tick: 0 };
+        for index in 0..scene.doors.len() {
+            scene.place_door(index);
+        }
+        for index in 0..scene.pushwalls.len() {
+            scene.place_pushwall(index);
+        }
         Ok(scene)
     }
 
@@ -113,7 +116,17 @@ impl Scene {
         &self.pushwalls
     }
 
+    /// Like [`Self::set_door`], but a door that does not exist is an error.
+    pub fn try_set_door(&mut self, index: usize, openness: f64) -> Result<(), LevelError> {
+        LevelError::index_in(&self.doors, index, "door")?;
+        self.set_door(index, openness);
+        Ok(())
+    }
+
     /// Slides one of [`Self::doors`], from shut (0) to open (1).
+    ///
+    /// # Panics
+    /// If there is no such door.
     pub fn set_door(&mut self, index: usize, openness: f64) {
         self.set_door_q16(index, to_q16(openness));
     }
@@ -124,19 +137,35 @@ impl Scene {
         self.doors[index].open_q16 = open_q16;
         self.place_door(index);
         if before_q16 / MOTION_STEP_Q16 != open_q16 / MOTION_STEP_Q16 {
-            self.lightmap.boxes_moved(&mut self.grid, &self.level.lights, &[cell]);
+            self.lightmap.occluders_moved([cell]);
         }
     }
 
-    /// Moves one of [`Self::pushwalls`] away from its home. False, and nothing moves, if it would
-    /// come to lie outside the map or in a cell that holds something else.
+    /// Like [`Self::set_pushwall`], but a pushwall that does not exist or cannot move is an error.
+    pub fn try_set_pushwall(
+        &mut self,
+        index: usize,
+        pushed: Face,
+        travel_cells: f64,
+    ) -> Result<(), LevelError> {
+        LevelError::index_in(&self.pushwalls, index, "pushwall")?;
+        let has_moved = self.set_pushwall(index, pushed, travel_cells);
+        if has_moved { Ok(()) } else { Err(LevelError::PushwallBlocked) }
+    }
+
+    /// Moves one of [`Self::pushwalls`] away from its home. Returns false, and moves nothing, if it
+    /// would come to lie outside the map or in a cell that holds something else.
+    ///
+    /// # Panics
+    /// If there is no such pushwall.
     pub fn set_pushwall(&mut self, index: usize, pushed: Face, travel_cells: f64) -> bool {
         self.set_pushwall_q16(index, pushed, to_q16(travel_cells))
     }
 
     pub(crate) fn set_pushwall_q16(&mut self, index: usize, pushed: Face, travel_q16: i32) -> bool {
         let old = self.pushwalls[index];
-        let new = Pushwall { pushed, travel_q16: travel_q16.clamp(0, 1 << 28), ..old };
+        let longest_q16 = limits::MAP_SIDE as i32 * ONE_Q16;
+        let new = Pushwall { pushed, travel_q16: travel_q16.clamp(0, longest_q16), ..old };
         if !new.cells().iter().all(|cell| old.cells().contains(cell) || self.is_vacant(*cell)) {
             return false;
         }
@@ -147,31 +176,33 @@ impl Scene {
         self.place_pushwall(index);
         let step = |wall: Pushwall| (wall.corner_q16() / MOTION_STEP_Q16, wall.cells());
         if step(old) != step(new) {
-            let cells = [old.cells(), new.cells()].concat();
-            self.lightmap.boxes_moved(&mut self.grid, &self.level.lights, &cells);
+            self.lightmap.occluders_moved(old.cells().into_iter().chain(new.cells()));
         }
         true
     }
 
     /// Replaces one of the level's lights.
     pub fn set_light(&mut self, index: usize, light: Light) -> Result<(), LevelError> {
+        LevelError::index_in(&self.level.lights, index, "light")?;
+        let old = self.level.lights[index];
         let mut lights = self.level.lights.clone();
-        let old = std::mem::replace(&mut lights[index], light);
+        lights[index] = light;
         self.level.check_lights(&lights)?;
-        self.lightmap.light_changed(&mut self.grid, &lights, &old, &light);
         self.level.lights = lights;
+        self.lightmap.light_changed(&mut self.grid, &self.level, &old, &light);
         Ok(())
     }
 
     /// Replaces one of the level's sprites.
     pub fn set_sprite(&mut self, index: usize, sprite: Sprite) -> Result<(), LevelError> {
+        LevelError::index_in(&self.level.sprites, index, "sprite")?;
         self.level.check_sprite(&sprite)?;
         self.sprite_index.update(&self.level, index, &sprite);
         self.level.sprites[index] = sprite;
         Ok(())
     }
 
-    /// Adds to the level's textures. The next frame prepares them all again.
+    /// Adds to the level's textures.
     pub fn add_texture(&mut self, texture: Texture) -> Result<TextureId, LevelError> {
         self.level.atlas.add(texture)
     }
@@ -181,9 +212,9 @@ impl Scene {
         self.doors.binary_search_by_key(&(cell.y, cell.x), |door| (door.cell.y, door.cell.x)).ok()
     }
 
-    /// Tells this scene from every other.
-    pub(crate) fn id(&self) -> u64 {
-        self.grid.cells.id()
+    /// The lightmap's luxels, after baking whatever has changed.
+    pub(crate) fn luxels(&self) -> &TrackedVec<u32> {
+        self.lightmap.luxels(&self.grid, &self.level)
     }
 
     /// Whether a cell is inside the map and holds no wall, pane or door, open or shut.
@@ -198,6 +229,7 @@ impl Scene {
         !self.grid.block_at(cell).is_empty()
     }
 
+    /// The block of a cell's own tile. Those of the doors and the pushwalls follow the tiles'.
     fn resting_block(&self, cell: IVec2) -> usize {
         self.level.tile_id(cell).expect("movers stay inside the map").0.into()
     }
@@ -206,12 +238,14 @@ impl Scene {
         let Door { cell, axis, open_q16 } = self.doors[index];
         let mut block = self.grid.blocks[self.resting_block(cell)];
         let across = 1 - axis as usize;
-        (block.min_q16[across], block.slide_q16[across]) = (open_q16, open_q16);
+        block.min_q16[across] = open_q16;
+        block.slide_q16[across] = open_q16;
         let slot = self.level.tiles().len() + index;
         self.grid.blocks.set(slot, block);
         self.grid.place(cell, slot);
     }
 
+    /// A moving pushwall is two boxes, one in each of the cells that it lies across.
     fn place_pushwall(&mut self, index: usize) {
         let wall = self.pushwalls[index];
         let first_slot = self.level.tiles().len() + self.doors.len() + 2 * index;

@@ -1,4 +1,4 @@
-//! Which sprites are where, so that those far from a place cost it nothing.
+//! A spatial hash of the sprites by cell, so that those far from a place cost it nothing.
 
 use std::collections::HashMap;
 
@@ -7,10 +7,10 @@ use glam::IVec2;
 use super::grid::cells_between;
 use super::{Level, Sprite};
 
-/// Covers the rounding between a sprite's place and the rays, even across the largest map.
+/// This many cells cover the rounding between a sprite's place and the rays, even across the largest map.
 const MARGIN: f64 = 0.125;
-/// A sprite that reaches farther than this from its middle would be listed in too many cells.
-const LONGEST_REACH: f64 = 2.0;
+/// A sprite with a larger radius than this, in cells, would be listed in too many cells.
+const LARGEST_RADIUS: f64 = 2.0;
 
 /// Lists each sprite in the cells that it can touch as it turns.
 #[derive(Debug, Default)]
@@ -33,7 +33,8 @@ impl SpriteIndex {
 
     /// Follows a change to one of the level's sprites, which is about to be made.
     pub fn update(&mut self, level: &Level, number: usize, new: &Sprite) {
-        let (old, new) = (footprint(level, &level.sprites[number]), footprint(level, new));
+        let old = footprint(level, &level.sprites[number]);
+        let new = footprint(level, new);
         if old != new {
             for key in keys(old) {
                 self.lists.entry(key).or_default().retain(|&listed| listed != number);
@@ -49,14 +50,16 @@ impl SpriteIndex {
     }
 
     fn insert(&mut self, number: usize, footprint: Footprint) {
-        keys(footprint).for_each(|key| self.lists.entry(key).or_default().push(number));
+        for key in keys(footprint) {
+            self.lists.entry(key).or_default().push(number);
+        }
     }
 }
 
 fn footprint(level: &Level, sprite: &Sprite) -> Footprint {
-    let reach = sprite.width(&level.atlas) / 2.0 + MARGIN;
+    let radius = sprite.width(&level.atlas) / 2.0 + MARGIN;
     let corner = |offset: f64| (sprite.position + offset).floor().as_ivec2();
-    (reach <= LONGEST_REACH).then(|| [corner(-reach), corner(reach)])
+    (radius <= LARGEST_RADIUS).then(|| [corner(-radius), corner(radius)])
 }
 
 fn keys(footprint: Footprint) -> impl Iterator<Item = Option<IVec2>> {

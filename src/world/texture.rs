@@ -38,7 +38,8 @@ impl Texel {
         [red, green, blue, top.saturating_mul(2)]
     }
 
-    /// How much the texel shines, from 0 to 254.
+    /// How much the texel shines, from 0 to 254: its emission.
+    #[doc(alias("emission", "emissive"))]
     pub fn glow(self) -> u8 {
         self.0.to_le_bytes()[3].saturating_sub(128) * 2
     }
@@ -122,11 +123,13 @@ impl Texture {
     /// Passes every texel through `change`.
     #[must_use]
     pub fn map(mut self, change: impl Fn(Texel) -> Texel) -> Self {
-        self.texels.iter_mut().for_each(|texel| *texel = change(*texel));
+        for texel in &mut self.texels {
+            *texel = change(*texel);
+        }
         self
     }
 
-    /// Each picture as in a mirror.
+    /// Flips each picture from left to right.
     pub(crate) fn mirrored(mut self) -> Self {
         self.texels.chunks_mut(self.width as usize).for_each(<[Texel]>::reverse);
         self
@@ -149,7 +152,7 @@ impl Texture {
         })
     }
 
-    /// As it looks over black, for a wall or a floor, which nothing shows through.
+    /// Composites the texture over black, for a wall or a floor, which nothing shows through.
     pub(crate) fn flattened(self) -> Self {
         self.map(|texel| {
             let [red, green, blue, _] = texel.rgba().map(u32::from);

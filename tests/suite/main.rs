@@ -15,6 +15,7 @@ mod harness;
 mod casting;
 mod cli;
 mod features;
+mod misuse;
 mod oracle;
 mod parity;
 mod pictures;
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
     let groups = [
         casting::trials,
         features::trials,
+        misuse::trials,
         parity::trials,
         cli::trials,
         released::trials,

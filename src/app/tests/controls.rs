@@ -113,7 +113,7 @@ fn the_list_of_keys_and_the_menu_scale_with_the_frame_and_stay_inside_it() {
         tap(&mut app, key);
         for (size, glyph_height) in [("320x180", 10), ("1920x1080", 40), ("3840x2160", 90)] {
             app.settings.size = size.parse().unwrap();
-            app.install_art();
+            app.update_art();
             let pictures = app.overlay(&app.camera());
             assert_eq!(pictures.last().unwrap().size.y, glyph_height);
             let inside = |it: &Picture| {

@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthChar;
 use super::screen::{CharCell, Colours, Screen};
 use crate::app::panel::{self, BACKDROP, Panel};
 use crate::limits::{FRAME_HEIGHT, FRAME_WIDTH};
-use crate::render::survey::{Surface, survey};
+use crate::render::segmentation::{Label, segment};
 use crate::render::{Frame, Plan, Shading, Size};
 use crate::world::Rgb;
 
@@ -54,7 +54,7 @@ pub fn frame_size(cells: UVec2) -> Size {
 pub fn to_screen(plan: &Plan, frame: &Frame, style: Style, colours: Colours) -> Screen {
     let size = frame.size().0 / UVec2::new(1, 2);
     let width = size.x as usize;
-    let surfaces = if style == Style::Numbers { survey(plan) } else { Vec::new() };
+    let labels = if style == Style::Numbers { segment(plan) } else { Vec::new() };
     let black = colours.encode([0; 3]);
     let mut cells = Vec::with_capacity(width * size.y as usize);
     for (y, pixels) in frame.pixels().chunks(2 * width).enumerate() {
@@ -75,12 +75,12 @@ pub fn to_screen(plan: &Plan, frame: &Frame, style: Style, colours: Colours) -> 
                 }
                 Style::Texture => ramp(&TEXTURE_RAMP, brightened(mean)),
                 Style::Depth => ramp(&DEPTH_RAMP, mean),
-                Style::Numbers => match surfaces[2 * y * width + x] {
-                    Surface::Above => ' ',
-                    Surface::Floor => '.',
-                    Surface::Corner => '|',
-                    Surface::Wall(number) => char::from_digit(number % 36, 36).unwrap_or('#'),
-                    Surface::Other => ramp(&TEXTURE_RAMP, brightened(mean)),
+                Style::Numbers => match labels[2 * y * width + x] {
+                    Label::Above => ' ',
+                    Label::Floor => '.',
+                    Label::Corner => '|',
+                    Label::Wall(number) => char::from_digit(number % 36, 36).unwrap_or('#'),
+                    Label::Other => ramp(&TEXTURE_RAMP, brightened(mean)),
                 },
             };
             // A character covers only a part of its cell, so its colour is brightened. It is also

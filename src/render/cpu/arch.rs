@@ -8,9 +8,10 @@
 use fearless_simd::prelude::*;
 
 /// A word for each of as many neighbouring pixels as a register holds.
-pub type Words<S> = <S as Simd>::u32s;
+pub type U32s<S> = <S as Simd>::u32s;
 
-/// Returns from the function with the AVX-512 or AVX2 version of an operation, if `simd` has it.
+/// Returns from the function with the AVX-512 or AVX2 version of an operation, if `simd` has it. The
+/// arguments before the semicolon are vectors, which it converts to that version's own type.
 macro_rules! on_x86 {
     ($simd:ident, $name:ident($($vector:ident),* $(; $($other:expr),*)?)) => {
         #[cfg(not(target_arch = "x86_64"))]
@@ -21,43 +22,43 @@ macro_rules! on_x86 {
             if let Some(avx512) = $simd.level().as_avx512() {
                 $(let $vector = u32x16::from_slice(avx512, $vector.as_slice()).into();)*
                 let result: u32x16<_> = avx512::$name(avx512, $($vector),* $($(, $other)*)?).simd_into(avx512);
-                return Words::<S>::from_slice($simd, result.as_slice());
+                return U32s::<S>::from_slice($simd, result.as_slice());
             } else if let Some(avx2) = $simd.level().as_avx2() {
                 $(let $vector = u32x8::from_slice(avx2, $vector.as_slice()).into();)*
                 let result: u32x8<_> = avx2::$name(avx2, $($vector),* $($(, $other)*)?).simd_into(avx2);
-                return Words::<S>::from_slice($simd, result.as_slice());
+                return U32s::<S>::from_slice($simd, result.as_slice());
             }
         }
     };
 }
 
-/// `table[index]` in each lane. An index past the end takes the last word.
+/// Loads `table[index]` in each lane. An index past the end takes the last word.
 #[inline(always)]
-pub fn gather<S: Simd>(simd: S, table: &[u32], indices: Words<S>) -> Words<S> {
+pub fn gather<S: Simd>(simd: S, table: &[u32], indices: U32s<S>) -> U32s<S> {
     on_x86!(simd, gather(indices; table));
-    Words::<S>::from_fn(simd, |lane| table[(indices[lane] as usize).min(table.len() - 1)])
+    U32s::<S>::from_fn(simd, |lane| table[(indices[lane] as usize).min(table.len() - 1)])
 }
 
-/// Words along a row of the window that [`pick`] reads. It has a word for each lane.
+/// The words along a row of the window that [`permute`] reads. The window has a word for each lane.
 pub const WINDOW_WIDTH: usize = 4;
 
 /// Like [`gather`], but only from a small window, whose rows start `stride` words apart in
 /// `table`, and several times as fast. An index counts row by row, modulo the window's size.
 #[inline(always)]
-pub fn pick<S: Simd>(simd: S, table: &[u32], stride: usize, indices: Words<S>) -> Words<S> {
-    on_x86!(simd, pick(indices; table, stride));
-    Words::<S>::from_fn(simd, |lane| {
-        let index = indices[lane] as usize % Words::<S>::LEN;
+pub fn permute<S: Simd>(simd: S, table: &[u32], stride: usize, indices: U32s<S>) -> U32s<S> {
+    on_x86!(simd, permute(indices; table, stride));
+    U32s::<S>::from_fn(simd, |lane| {
+        let index = indices[lane] as usize % U32s::<S>::LEN;
         table[index / WINDOW_WIDTH * stride + index % WINDOW_WIDTH]
     })
 }
 
 /// The upper half of the product, for each 16-bit half of each word.
 ///
-/// On x86 it is assembly, since LLVM makes seven instructions of the intrinsic when one factor is
+/// On x86 this is assembly, since LLVM makes seven instructions of the intrinsic when one factor is
 /// the same throughout a loop.
 #[inline(always)]
-pub fn mul_high_halves<S: Simd>(simd: S, a: Words<S>, b: Words<S>) -> Words<S> {
+pub fn mul_high_halves<S: Simd>(simd: S, a: U32s<S>, b: U32s<S>) -> U32s<S> {
     on_x86!(simd, mul_high_halves(a, b));
     ((a & 0xffff) * (b & 0xffff)) >> 16 | ((a >> 16) * (b >> 16)) & 0xffff_0000
 }
@@ -106,7 +107,7 @@ mod avx512 {
 
     kernel!(
         #[inline(always)]
-        pub fn pick(_token: Avx512, indices: __m512i, table: &[u32], stride: usize) -> __m512i {
+        pub fn permute(_token: Avx512, indices: __m512i, table: &[u32], stride: usize) -> __m512i {
             let window = _mm512_castsi128_si512(window_row(table, 0));
             let window = _mm512_inserti32x4::<1>(window, window_row(table, stride));
             let window = _mm512_inserti32x4::<2>(window, window_row(table, 2 * stride));
@@ -149,7 +150,7 @@ mod avx2 {
 
     kernel!(
         #[inline(always)]
-        pub fn pick(_token: Avx2, indices: __m256i, table: &[u32], stride: usize) -> __m256i {
+        pub fn permute(_token: Avx2, indices: __m256i, table: &[u32], stride: usize) -> __m256i {
             let window = _mm256_set_m128i(window_row(table, stride), window_row(table, 0));
             _mm256_permutevar8x32_epi32(window, indices)
         }

@@ -1,28 +1,29 @@
-//! The reference's arithmetic on colours, a register of pixels at a time.
+//! The arithmetic of `common::colour`, a register of pixels at a time.
 //!
-//! The top byte of a result means nothing, except in a veil.
+//! Channels are widened to 16 bits, since that leaves room for a product and vector units multiply
+//! 16-bit lanes fastest. The top byte of a result means nothing, except in a premultiplied colour.
 
 use fearless_simd::prelude::*;
 
-use super::arch::Words;
-use crate::render::reference::colour::{OPAQUE, RED_BLUE, RGB};
+use super::arch::U32s;
+use crate::render::common::colour::{OPAQUE, RED_BLUE, RGB};
 
-/// Colours with 16 bits to a channel, which leaves room for a product.
+/// Colours with 16 bits to a channel, in two registers. A lane of each holds two of the channels.
 #[derive(Clone, Copy)]
-pub struct Wide<S: Simd> {
+pub struct Colour16<S: Simd> {
     red_blue: S::u16s,
     green_top: S::u16s,
 }
 
-/// The low half of each word, in both halves.
+/// Copies the low half of each word to its high half, so that it weighs both channels of a lane.
 #[inline(always)]
-pub fn both_halves<S: Simd>(words: Words<S>) -> S::u16s {
+pub fn both_halves<S: Simd>(words: U32s<S>) -> S::u16s {
     (words | words << 16).bitcast()
 }
 
-impl<S: Simd> Wide<S> {
+impl<S: Simd> Colour16<S> {
     #[inline(always)]
-    pub fn new(colours: Words<S>) -> Self {
+    pub fn new(colours: U32s<S>) -> Self {
         let halves: S::u16s = colours.bitcast();
         Self { red_blue: halves & 0xff, green_top: halves >> 8 }
     }
@@ -37,55 +38,62 @@ impl<S: Simd> Wide<S> {
     }
 
     #[inline(always)]
-    pub fn lit(texels: Words<S>, light: Self) -> Self {
+    pub fn lit(texels: U32s<S>, light: Self) -> Self {
         let glow = both_halves::<S>((texels >> 24).max(OPAQUE) - OPAQUE);
-        let (texels, limit) = (Self::new(texels), glow ^ 255);
+        // This is `255 - glow`.
+        let limit = glow ^ 255;
+        let texels = Self::new(texels);
         Self {
             red_blue: ((texels.red_blue * light.red_blue.max(glow).min(limit)) >> 7).min(255),
             green_top: ((texels.green_top * light.green_top.max(glow).min(limit)) >> 7).min(255),
         }
     }
 
+    /// Scales the colours, and packs them into bytes again.
     #[inline(always)]
-    fn scale(self, weight_q8: S::u16s) -> Words<S> {
+    fn scale(self, weight_q8: S::u16s) -> U32s<S> {
         ((self.red_blue * weight_q8) >> 8 | (self.green_top * weight_q8) & 0xff00).bitcast()
     }
 }
 
-/// Veils, ready to be laid over many colours.
+/// Premultiplied colours, such as fog, unpacked once to be laid over many rows.
 #[derive(Clone, Copy)]
-pub struct Veils<S: Simd> {
-    pub colour: Words<S>,
-    pub through_q8: S::u16s,
+pub struct Premultiplied<S: Simd> {
+    pub colour: U32s<S>,
+    pub transmittance_q8: S::u16s,
 }
 
-impl<S: Simd> Veils<S> {
+impl<S: Simd> Premultiplied<S> {
     #[inline(always)]
-    pub fn new(veils: Words<S>) -> Self {
-        Self { colour: veils, through_q8: both_halves::<S>((veils >> 24) + 1) }
+    pub fn new(layers: U32s<S>) -> Self {
+        Self { colour: layers, transmittance_q8: both_halves::<S>((layers >> 24) + 1) }
     }
 
-    /// The reference's `behind`.
+    /// The "over" operator.
     #[inline(always)]
-    pub fn over(self, colours: Wide<S>) -> Words<S> {
-        self.colour + colours.scale(self.through_q8)
+    pub fn over(self, colours: Colour16<S>) -> U32s<S> {
+        self.colour + colours.scale(self.transmittance_q8)
     }
 }
 
+/// The "under" operator: adds a layer behind those that are blended already.
 #[inline(always)]
-pub fn thicken<S: Simd>(veils: Words<S>, colours: Words<S>, opacity_q7: Words<S>) -> Words<S> {
-    let through_q8 = (veils >> 24) + 1;
-    let weight_q8 = (through_q8 * opacity_q7) >> 7;
-    let added = Wide::<S>::new(colours).scale(both_halves::<S>(weight_q8));
-    (veils + added) & RGB | ((through_q8 - weight_q8).max(1) - 1) << 24
+pub fn under<S: Simd>(layers: U32s<S>, colours: U32s<S>, opacity_q7: U32s<S>) -> U32s<S> {
+    let transmittance_q8 = (layers >> 24) + 1;
+    let weight_q8 = (transmittance_q8 * opacity_q7) >> 7;
+    let added = Colour16::<S>::new(colours).scale(both_halves::<S>(weight_q8));
+    (layers + added) & RGB | ((transmittance_q8 - weight_q8).max(1) - 1) << 24
 }
 
+/// The mean of four words, byte by byte and rounded to the nearest.
 #[inline(always)]
-pub fn average<S: Simd>([a, b, c, d]: [Words<S>; 4]) -> Words<S> {
-    let [a, b, c, d] = [Wide::<S>::new(a), Wide::new(b), Wide::new(c), Wide::new(d)];
-    let red_blue: Words<S> =
+pub fn mean_of_four<S: Simd>([a, b, c, d]: [U32s<S>; 4]) -> U32s<S> {
+    let [a, b, c, d] =
+        [Colour16::<S>::new(a), Colour16::new(b), Colour16::new(c), Colour16::new(d)];
+    let red_blue: U32s<S> =
         ((a.red_blue + b.red_blue + c.red_blue + d.red_blue + 2) >> 2).bitcast();
-    let green_top: Words<S> =
+    // Shifting left by 6 divides by four and moves the result to the high byte.
+    let green_top: U32s<S> =
         ((a.green_top + b.green_top + c.green_top + d.green_top + 2) << 6).bitcast();
     red_blue | green_top & !RED_BLUE
 }

@@ -1,30 +1,44 @@
-//! Drawing on the processor, with threads and vector instructions.
+//! Drawing on the processor, with threads and vector instructions (SIMD).
 //!
-//! The casts are the reference's own. Only the pixel loops are written again, once for all
-//! instruction sets, with a lane for each column as on the GPU.
+//! The cast is the scalar one that the reference uses too. The pixel loops are written again, once
+//! for all instruction sets, with a vector lane for each column as on the GPU.
 
+// A frame goes through these files, each of which uses only those below it.
+//
+// | File | Job |
+// |---|---|
+// | `band` | paints a band of rows, strip by strip, and stores it |
+// | `flats`, `layers` | the floor, ceiling and sky of a strip; its sprites, panes and overlay |
+// | `spans` | walls, and the spans that layers are made of |
+// | `rays` | the points on the floor that the rays reach |
+// | `sample` | fetches texels, if it can from a small window in place of a gather |
+// | `strip` | the unit of work: 32 rows of as many columns as a register has lanes |
+// | `packet` | the cast of 16 neighbouring columns, as a structure of arrays |
+// | `colour`, `arch` | arithmetic on colours; the operations that differ by instruction set |
 mod arch;
+mod band;
 mod colour;
-mod columns;
 mod flats;
 mod layers;
-mod level;
+mod packet;
+mod rays;
 mod sample;
+mod simd_level;
 mod spans;
-mod tile;
+mod strip;
 
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use columns::{GROUP_WIDTH, Group};
 use fearless_simd::{Level, dispatch};
-pub use level::SimdLevel;
+use packet::Packets;
 use rayon::prelude::*;
+pub use simd_level::SimdLevel;
 
-use super::reference::paint::STRIP_ROWS;
-use super::reference::paint_map_pane;
-use super::reference::scan::scan_camera;
+use super::common::map::paint_map_band;
+use super::common::scan::scan_camera;
+use super::common::strip::STRIP_ROWS;
 use super::{Depths, Frame, Hits, Plan, Scan};
 
 /// Why the processor cannot draw as it was asked to.
@@ -43,70 +57,64 @@ pub enum CpuError {
 #[derive(Clone, Debug)]
 pub struct Renderer {
     pub(crate) pool: Arc<rayon::ThreadPool>,
-    simd: (SimdLevel, Level),
-    groups: Vec<Group>,
-    /// The last frame's columns and sample shift.
-    cast: (u32, u32),
+    simd: SimdLevel,
+    /// The proof that the processor has those instructions.
+    simd_token: Level,
+    /// The last frame's cast.
+    packets: Packets,
 }
 
 impl Renderer {
-    /// With so many threads, or else one for each core, and the fastest instructions that there are.
+    /// Creates a renderer with so many threads, or else one for each core. It uses the fastest
+    /// instructions that the processor has.
     pub fn new(threads: Option<NonZeroUsize>) -> Result<Self, CpuError> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from));
-        // A page has the one thread, and so can have only one renderer with its clones.
+        // A page has only one thread, and so can have only one renderer with its clones.
         let pool = if cfg!(target_arch = "wasm32") {
             pool.num_threads(1).use_current_thread()
         } else {
             pool
         };
-        let pool = Arc::new(pool.build().map_err(|error| CpuError::Threads(error.to_string()))?);
         let portable = Self {
-            pool,
-            simd: (SimdLevel::Portable, Level::baseline()),
-            groups: Vec::new(),
-            cast: (0, 0),
+            pool: Arc::new(pool.build().map_err(|error| CpuError::Threads(error.to_string()))?),
+            simd: SimdLevel::Portable,
+            simd_token: Level::baseline(),
+            packets: Packets::default(),
         };
         portable.with_simd(SimdLevel::available().next().unwrap_or(SimdLevel::Portable))
     }
 
     /// Switches to other instructions.
     pub fn with_simd(self, level: SimdLevel) -> Result<Self, CpuError> {
-        Ok(Self { simd: (level, level.detect().ok_or(CpuError::Unsupported(level))?), ..self })
+        let simd_token = level.detect().ok_or(CpuError::Unsupported(level))?;
+        Ok(Self { simd: level, simd_token, ..self })
     }
 
-    /// The threads that it draws with.
+    /// The number of threads that it draws with.
     pub fn threads(&self) -> usize {
         self.pool.current_num_threads()
     }
 
     /// The instructions that it draws with.
     pub fn simd(&self) -> SimdLevel {
-        self.simd.0
+        self.simd
     }
 
     /// Draws a plan into `frame`, which takes its size.
     pub fn render(&mut self, plan: &Plan, frame: &mut Frame) {
-        let (view, shift) = (&plan.view, plan.features.sample_shift());
-        self.cast = (plan.cast_columns(), shift);
-        let Self { pool, simd: (_, level), groups, .. } = self;
-        groups
-            .resize_with((view.cast_width as usize).div_ceil(GROUP_WIDTH) << shift, Group::default);
-        let pixels = frame.resize(plan.size());
+        let Self { pool, simd_token, packets, .. } = self;
+        let pixels = frame.resize(plan.size);
         pool.install(|| {
-            groups.par_iter_mut().enumerate().for_each(|(index, group)| group.cast(plan, index));
-            let has_map = view.scene_width < view.frame_size.x;
-            let hits = if has_map {
-                columns::hits(groups, plan.cast_columns(), shift)
-            } else {
-                Vec::new()
-            };
+            packets.cast(plan);
+            let map = plan.map.map(|map| (map, packets.hits()));
             // Bands differ widely in cost, so each is a job of its own.
-            let bands =
-                pixels.par_chunks_mut((STRIP_ROWS * view.frame_size.x) as usize).with_max_len(1);
-            bands.enumerate().for_each(|(index, band)| {
+            let bands = pixels.par_chunks_mut((STRIP_ROWS * plan.size.width()) as usize);
+            bands.with_max_len(1).enumerate().for_each(|(index, band)| {
                 let top = index as u32 * STRIP_ROWS;
-                dispatch!(*level, simd => tile::paint_band(simd, plan, groups, top, band));
-                paint_map_pane(plan, &hits, top, band);
+                dispatch!(*simd_token, simd => band::paint(simd, plan, &packets.all, top, band));
+                if let Some((map, hits)) = &map {
+                    paint_map_band(plan, map, &hits.columns, top, band);
+                }
             });
         });
     }
@@ -115,16 +123,16 @@ impl Renderer {
     pub fn scan(&self, scan: &Scan, depths: &mut Depths) {
         let words = depths.resize(scan.size());
         // Waking the threads would take longer than one camera does.
-        if let [eye] = &scan.eyes[..] {
-            return scan_camera(scan, eye, words);
+        if let [camera] = &scan.cameras[..] {
+            return scan_camera(scan, camera, words);
         }
-        let rows = words.par_chunks_mut(scan.columns()).zip(&scan.eyes);
-        self.pool.install(|| rows.for_each(|(row, eye)| scan_camera(scan, eye, row)));
+        let rows = words.par_chunks_mut(scan.columns as usize).zip(&scan.cameras);
+        self.pool.install(|| rows.for_each(|(row, camera)| scan_camera(scan, camera, row)));
     }
 
     /// What the rays of the last frame hit.
     pub fn hits(&self) -> Hits {
-        Hits(columns::hits(&self.groups, self.cast.0, self.cast.1))
+        self.packets.hits()
     }
 }
 

@@ -1,29 +1,50 @@
-//! The reference's reading of textures, a register of pixels at a time.
+//! Fetching texels, a register of pixels at a time. Coordinates travel as pairs: each lane's word
+//! holds the column in its low half and the row in its high half.
 //!
-//! Each word holds a pair: across in the low half and down in the high one.
+//! The texel window. A gather costs about a load for each lane. But at high resolutions a texel is
+//! many pixels wide, so a register's pixels show only a few neighbouring texels. These nearly always
+//! fit a window that is 4 texels wide and has as many texels as the register has lanes. Loading the
+//! window takes one load for each of its rows, and one permute then hands each lane its texel.
+//!
+//! ```text
+//!   corner -> a b . .       The lanes sample along a straight line through the texture, so the
+//!             . c d .       column and the row each rise or fall from the first lane to the last.
+//!             . . e f       The least column and the least row of those two lanes are therefore
+//!             . . . .       the corner of a window that holds every lane, if any window does.
+//! ```
+//!
+//! The argument fails where the texture repeats, or the lanes lie on different walls. So the corner
+//! is only a guess: every lane's offset from it is checked, and if one is outside, a gather is used.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::arch::{WINDOW_WIDTH, Words, gather, mul_high_halves, pick};
-use super::colour::average;
-use super::tile::{Tile, slot};
+use super::arch::{U32s, WINDOW_WIDTH, gather, mul_high_halves, permute};
+use super::colour::mean_of_four;
+use super::strip::{SimdStrip, row_index};
+use crate::render::common::strip::STRIP_ROWS;
 use crate::render::plan::Mip;
-use crate::render::reference::paint::STRIP_ROWS;
 
 /// A mip for each lane.
 #[derive(Clone, Copy)]
 pub struct Mips<S: Simd> {
-    pub base: Words<S>,
-    pub size: Words<S>,
-    /// The one that all lanes have, if they do.
-    pub shared: Option<Mip>,
+    pub base: U32s<S>,
+    pub size: U32s<S>,
+    /// The mip that all lanes have, if they do. Only then can a window be used.
+    shared: Option<Mip>,
+}
+
+/// The first lane of a register, or the last.
+#[derive(Clone, Copy)]
+pub enum End {
+    First,
+    Last,
 }
 
 impl<S: Simd> Mips<S> {
     #[inline(always)]
-    pub fn new(base: Words<S>, size: Words<S>) -> Self {
+    pub fn new(base: U32s<S>, size: U32s<S>) -> Self {
         let first = Mip { base: base[0], size: size[0] };
         let is_shared = (base.simd_eq(first.base) & size.simd_eq(first.size)).all_true();
         Self { base, size, shared: is_shared.then_some(first) }
@@ -31,86 +52,96 @@ impl<S: Simd> Mips<S> {
 
     #[inline(always)]
     pub fn splat(simd: S, mip: Mip) -> Self {
-        let [base, size] = [Words::<S>::splat(simd, mip.base), Words::<S>::splat(simd, mip.size)];
+        let base = U32s::<S>::splat(simd, mip.base);
+        let size = U32s::<S>::splat(simd, mip.size);
         Self { base, size, shared: Some(mip) }
     }
 
-    /// The column and row of the texels at `uv_q16`.
+    /// The column and row of the texels at a pair of texture coordinates.
     #[inline(always)]
-    pub fn locate(&self, uv_q16: Words<S>) -> Words<S> {
+    pub fn locate(&self, uv_q16: U32s<S>) -> U32s<S> {
         mul_high_halves(uv_q16.token(), uv_q16, self.size)
     }
 
+    /// The texels at the columns and rows that [`Self::locate`] gave.
     #[inline(always)]
-    pub fn fetch(&self, texels: &[u32], at: Words<S>) -> Words<S> {
-        let corner = least::<S>(at, at.reverse())[0];
+    pub fn fetch(&self, texels: &[u32], at: U32s<S>) -> U32s<S> {
+        // Reversing brings the last lane to the first.
+        let corner = window_corner::<S>(at, at.reverse())[0];
         if let Some(mip) = self.shared
             && let start = mip.base + (corner >> 16) * (mip.size & 0xffff) + (corner & 0xffff)
-            && let Some(picked) = pick_near::<S>(texels, mip, start, at - corner)
+            && let Some(fetched) = fetch_from_window::<S>(texels, mip, start, at - corner)
         {
-            return picked;
+            return fetched;
         }
         self.gather(texels, at)
     }
 
     #[inline(always)]
-    fn gather(&self, texels: &[u32], at: Words<S>) -> Words<S> {
+    fn gather(&self, texels: &[u32], at: U32s<S>) -> U32s<S> {
         gather(at.token(), texels, self.indices(at))
     }
 
     #[inline(always)]
-    fn indices(&self, at: Words<S>) -> Words<S> {
+    fn indices(&self, at: U32s<S>) -> U32s<S> {
         self.base + (at >> 16) * (self.size & 0xffff) + (at & 0xffff)
     }
 
-    /// Fetches a run of rows. `across` gives the coordinates of one row. `down` gives those of the
-    /// first and the last column, with a lane for each row from a slot on, so that the windows of
-    /// many rows are found at once.
+    /// Fetches a run of rows, and hands each to `take`.
+    ///
+    /// Finding a window's corner row by row would move it from a vector to a scalar register each
+    /// time, which is slow. So the corners of all rows are found first, with a lane for each row.
+    /// `uv_across` gives the coordinates in one row of the frame, with a lane for each column.
+    /// `uv_down` gives those in the first and in the last column, from a row of the strip on.
     #[inline(always)]
     pub fn fetch_rows(
         &self,
-        tile: &Tile<S>,
+        strip: &SimdStrip<S>,
         rows: Range<u32>,
-        across: impl Fn(u32) -> Words<S>,
-        down: impl Fn(usize) -> [Words<S>; 2],
-        mut take: impl FnMut(u32, Words<S>),
+        uv_across: impl Fn(u32) -> U32s<S>,
+        uv_down: impl Fn(usize) -> [U32s<S>; 2],
+        mut take: impl FnMut(u32, U32s<S>),
     ) {
-        let texels: &[u32] = tile.plan.texels;
+        let texels: &[u32] = strip.plan.texels;
         let Some(mip) = self.shared else {
             for y in rows {
-                tile.prefetch(y);
-                take(y, self.gather(texels, self.locate(across(y))));
+                strip.prefetch(y);
+                take(y, self.gather(texels, self.locate(uv_across(y))));
             }
             return;
         };
 
-        let [mut corners, mut starts] = [[0; STRIP_ROWS as usize]; 2];
-        for first in (0..STRIP_ROWS as usize).step_by(Words::<S>::LEN) {
-            let [left, right] = down(first);
-            let corner = least::<S>(self.locate(left), self.locate(right));
-            corner.store_slice(&mut corners[first..][..Words::<S>::LEN]);
-            self.indices(corner).store_slice(&mut starts[first..][..Words::<S>::LEN]);
+        let mut corners = [0; STRIP_ROWS as usize];
+        let mut starts = [0; STRIP_ROWS as usize];
+        for first_row in (0..STRIP_ROWS as usize).step_by(U32s::<S>::LEN) {
+            let [left, right] = uv_down(first_row);
+            let corner = window_corner::<S>(self.locate(left), self.locate(right));
+            corner.store_slice(&mut corners[first_row..][..U32s::<S>::LEN]);
+            self.indices(corner).store_slice(&mut starts[first_row..][..U32s::<S>::LEN]);
         }
-        // Counted so that the compiler can see that each row's slot is in range.
+        // The loop counts rows of the strip, so that the compiler can see that each is in range.
         let top = rows.start / STRIP_ROWS * STRIP_ROWS;
-        for row in slot(rows.start)..((rows.end - top) as usize).min(STRIP_ROWS as usize) {
+        for row in row_index(rows.start)..((rows.end - top) as usize).min(STRIP_ROWS as usize) {
             let y = top | row as u32;
-            tile.prefetch(y);
-            let at = self.locate(across(y));
-            let fetched = match pick_near::<S>(texels, mip, starts[row], at - corners[row]) {
-                Some(picked) => picked,
+            strip.prefetch(y);
+            let at = self.locate(uv_across(y));
+            let fetched = match fetch_from_window::<S>(texels, mip, starts[row], at - corners[row])
+            {
+                Some(fetched) => fetched,
                 None => self.gather(texels, at),
             };
             take(y, fetched);
         }
     }
 
-    /// The mean of four taps. A lane without a spread gets its one texel four times.
+    /// Anisotropic filtering: the mean of four taps, at -3, -1, 1 and 3 tap steps. A lane whose step
+    /// is zero gets its one texel four times.
     #[inline(always)]
-    pub fn taps(&self, texels: &[u32], uv_q16: Words<S>, spread_q16: Words<S>) -> Words<S> {
-        let (uv_q16, near): (S::u16s, S::u16s) = (uv_q16.bitcast(), spread_q16.bitcast());
+    pub fn four_taps(&self, texels: &[u32], uv_q16: U32s<S>, tap_step_q16: U32s<S>) -> U32s<S> {
+        let uv_q16: S::u16s = uv_q16.bitcast();
+        let near: S::u16s = tap_step_q16.bitcast();
         let far = near + near + near;
-        average::<S>([
+        mean_of_four::<S>([
             self.fetch(texels, self.locate((uv_q16 - far).bitcast())),
             self.fetch(texels, self.locate((uv_q16 - near).bitcast())),
             self.fetch(texels, self.locate((uv_q16 + near).bitcast())),
@@ -119,35 +150,47 @@ impl<S: Simd> Mips<S> {
     }
 }
 
-/// The least column and row of two texels: the corner of a window for those between them, unless
-/// the texture repeats there.
+/// The least column and the least row of two texels.
 #[inline(always)]
-fn least<S: Simd>(a: Words<S>, b: Words<S>) -> Words<S> {
+fn window_corner<S: Simd>(a: U32s<S>, b: U32s<S>) -> U32s<S> {
     a.bitcast::<S::u16s>().min(b.bitcast::<S::u16s>()).bitcast()
 }
 
-/// The first lane, or the last, in all lanes.
+/// Returns the texels at `offsets` from the one at index `start`, if the window holds them all.
 #[inline(always)]
-pub fn spread_end<S: Simd>(words: Words<S>, is_last: bool) -> Words<S> {
-    Words::<S>::splat(words.token(), words[if is_last { Words::<S>::LEN - 1 } else { 0 }])
-}
-
-/// The texels at `offsets` from the one at `start`, if a small window holds them all. At high
-/// resolutions it nearly always does, since neighbouring pixels show neighbouring texels.
-#[inline(always)]
-fn pick_near<S: Simd>(texels: &[u32], mip: Mip, start: u32, offsets: Words<S>) -> Option<Words<S>> {
-    let (height, stride) = (Words::<S>::LEN / WINDOW_WIDTH, (mip.size & 0xffff) as usize);
+fn fetch_from_window<S: Simd>(
+    texels: &[u32],
+    mip: Mip,
+    start: u32,
+    offsets: U32s<S>,
+) -> Option<U32s<S>> {
+    let height = U32s::<S>::LEN / WINDOW_WIDTH;
+    let stride = (mip.size & 0xffff) as usize;
+    // Both sides are powers of two, so an offset is outside if it has any other bit. One that is
+    // negative has wrapped around, and has such bits too.
     let outside = !((WINDOW_WIDTH - 1) | (height - 1) << 16) as u32;
     let window =
         texels.get(start as usize..start as usize + (height - 1) * stride + WINDOW_WIDTH)?;
+    // With four lanes, a window would save nothing.
     if height == 1 || !(offsets & outside).simd_eq(0).all_true() {
         return None;
     }
-    Some(pick(offsets.token(), window, stride, offsets | offsets >> 14))
+    // The shift brings the row from bit 16 to bit 2, which makes `row * 4 + column`.
+    Some(permute(offsets.token(), window, stride, offsets | offsets >> 14))
 }
 
-/// The low halves of two words as a pair.
+/// Copies the lane at one end of a register to all lanes.
 #[inline(always)]
-pub fn pair<S: Simd>(across: Words<S>, down: Words<S>) -> Words<S> {
-    across & 0xffff | down << 16
+pub fn broadcast<S: Simd>(words: U32s<S>, end: End) -> U32s<S> {
+    let lane = match end {
+        End::First => 0,
+        End::Last => U32s::<S>::LEN - 1,
+    };
+    U32s::<S>::splat(words.token(), words[lane])
+}
+
+/// Makes a pair of the low halves of two words.
+#[inline(always)]
+pub fn pair<S: Simd>(low: U32s<S>, high: U32s<S>) -> U32s<S> {
+    low & 0xffff | high << 16
 }

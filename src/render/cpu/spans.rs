@@ -1,169 +1,179 @@
-//! Painting the spans of neighbouring columns together.
+//! Painting the spans of neighbouring columns together: `common::span`, in vectors. A wall's spans
+//! are painted over what is there, and a layer's are blended under what is there.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::arch::Words;
-use super::colour::{Veils, Wide, both_halves, thicken};
-use super::columns::SpanFields;
-use super::sample::{Mips, spread_end};
-use super::tile::{Pixels, Tile, slot};
+use super::arch::U32s;
+use super::colour::{Colour16, Premultiplied, both_halves, under};
+use super::packet::SpanLanes;
+use super::sample::{End, Mips, broadcast};
+use super::strip::{Pixels, SimdStrip, row_index};
+use crate::render::common::colour::{OPAQUE, RGB};
 use crate::render::plan::{Billboard, unpack};
-use crate::render::reference::colour::{OPAQUE, RGB};
 
+/// A span in each lane.
 pub struct Spans<S: Simd> {
-    pub tops: Words<S>,
-    bottoms: Words<S>,
+    /// The first row of each.
+    pub tops: U32s<S>,
+    /// The row after the last.
+    bottoms: U32s<S>,
     mips: Mips<S>,
-    u_q16: Words<S>,
-    /// `None` where one tap is enough in every lane.
-    spread_q16: Option<Words<S>>,
-    /// What `v` would be in row 0.
-    v_q32: Words<S>,
-    v_step_q32: Words<S>,
-    fog: Veils<S>,
-    light: Option<[Wide<S>; 3]>,
+    u_q16: U32s<S>,
+    /// The anisotropic tap step, or `None` if one tap is enough in every lane.
+    tap_step_q16: Option<U32s<S>>,
+    /// What `v` would be in row 0 of the frame, so that all lanes count from the same row.
+    v_q32: U32s<S>,
+    v_step_q32: U32s<S>,
+    fog: Premultiplied<S>,
+    light: Option<[Colour16<S>; 3]>,
 }
 
 impl<S: Simd> Spans<S> {
     #[inline(always)]
-    pub fn load(tile: &Tile<S>, fields: &SpanFields) -> Self {
-        let (rows, u_and_spread_q16) =
-            (tile.load(&fields.rows), tile.load(&fields.u_and_spread_q16));
-        let (tops, v_step_q32) = (rows & 0xffff, tile.load(&fields.v_step_q32));
-        let spread_q16 = u_and_spread_q16 >> 16;
+    pub fn load(strip: &SimdStrip<S>, fields: &SpanLanes) -> Self {
+        let rows = strip.load(&fields.rows);
+        let tops = rows & 0xffff;
+        let v_step_q32 = strip.load(&fields.v_step_q32);
+        let u_and_tap_step_q16 = strip.load(&fields.u_and_tap_step_q16);
+        let tap_step_q16 = u_and_tap_step_q16 >> 16;
         let [top, middle, bottom] = &fields.light;
-        let light =
-            [Wide::new(tile.load(top)), Wide::new(tile.load(middle)), Wide::new(tile.load(bottom))];
+        let light = [
+            Colour16::new(strip.load(top)),
+            Colour16::new(strip.load(middle)),
+            Colour16::new(strip.load(bottom)),
+        ];
         Self {
             tops,
             bottoms: rows >> 16,
-            mips: Mips::new(tile.load(&fields.base), tile.load(&fields.size)),
-            u_q16: u_and_spread_q16 & 0xffff,
-            spread_q16: spread_q16.simd_ne(0).any_true().then_some(spread_q16),
-            v_q32: tile.load(&fields.v_q32) - tops * v_step_q32,
+            mips: Mips::new(strip.load(&fields.mip_base), strip.load(&fields.mip_size)),
+            u_q16: u_and_tap_step_q16 & 0xffff,
+            tap_step_q16: tap_step_q16.simd_ne(0).any_true().then_some(tap_step_q16),
+            v_q32: strip.load(&fields.v_q32) - tops * v_step_q32,
             v_step_q32,
-            fog: Veils::new(tile.load(&fields.fog)),
-            light: tile.plan.features.lights.then_some(light),
+            fog: Premultiplied::new(strip.load(&fields.fog)),
+            light: strip.plan.features.lights.then_some(light),
         }
     }
 
-    /// The reference's `billboard_span`. `x_q3` is where each lane samples.
+    /// The slices of a billboard, as `billboard_span` makes them. `x_q3` is where each lane samples.
     #[inline(always)]
-    pub fn of_billboard(tile: &Tile<S>, billboard: &Billboard, x_q3: Words<S>) -> Self {
-        let y_q3 = tile.plan.features.sample_q3(tile.sample).y;
-        let (columns_q3, rows_q3) = (unpack(billboard.columns_q3), unpack(billboard.rows_q3));
+    pub fn of_billboard(strip: &SimdStrip<S>, billboard: &Billboard, x_q3: U32s<S>) -> Self {
+        let y_q3 = strip.plan.features.sample_q3(strip.sample).y;
+        let columns_q3 = unpack(billboard.columns_q3);
+        let rows_q3 = unpack(billboard.rows_q3);
         let rows = (rows_q3 + 7 - y_q3) >> 3u32;
         let v_q32 = billboard
             .v_q32
             .wrapping_add(y_q3.wrapping_sub(rows_q3.x).wrapping_mul(billboard.v_step_q32));
         let [top, middle, bottom] = billboard.light;
         let light = [
-            Wide::new(tile.splat(top)),
-            Wide::new(tile.splat(middle)),
-            Wide::new(tile.splat(bottom)),
+            Colour16::new(strip.splat(top)),
+            Colour16::new(strip.splat(middle)),
+            Colour16::new(strip.splat(bottom)),
         ];
-        // Lanes beside it stay at its edge, and so near the texels of the others.
+        // Lanes beside the billboard are held at its edge, so that they stay within the texel window.
         let across_q3 = x_q3.clamp(columns_q3.x, columns_q3.y - 1) - columns_q3.x;
         Self {
-            tops: tile.splat(rows.x),
-            bottoms: tile.splat(rows.y),
-            mips: Mips::splat(tile.simd, billboard.mip),
+            tops: strip.splat(rows.x),
+            bottoms: strip.splat(rows.y),
+            mips: Mips::splat(strip.simd, billboard.mip),
             u_q16: (across_q3 * billboard.u_step_q32 + billboard.u_q32) >> 16,
-            spread_q16: None,
-            v_q32: tile.splat(v_q32),
-            v_step_q32: tile.splat(billboard.v_step_q32.wrapping_mul(8)),
-            fog: Veils::new(tile.splat(billboard.fog)),
-            light: tile.plan.features.lights.then_some(light),
+            tap_step_q16: None,
+            v_q32: strip.splat(v_q32),
+            v_step_q32: strip.splat(billboard.v_step_q32.wrapping_mul(8)),
+            fog: Premultiplied::new(strip.splat(billboard.fog)),
+            light: strip.plan.features.lights.then_some(light),
         }
     }
 
-    /// Leaves the other lanes without rows.
+    /// Keeps some lanes, and leaves the others without rows.
     #[inline(always)]
-    pub fn only(self, tile: &Tile<S>, lanes: S::mask32s) -> Self {
-        let tops = lanes.select(self.tops, tile.splat(u32::MAX));
-        Self { tops, bottoms: lanes.select(self.bottoms, tile.splat(0)), ..self }
+    pub fn only(self, strip: &SimdStrip<S>, lanes: S::mask32s) -> Self {
+        let tops = lanes.select(self.tops, strip.splat(u32::MAX));
+        Self { tops, bottoms: lanes.select(self.bottoms, strip.splat(0)), ..self }
     }
 
-    /// The rows of the tile that any lane has.
+    /// The rows of the strip that any lane has.
     #[inline(always)]
-    fn rows(&self, tile: &Tile<S>) -> Range<u32> {
-        self.tops.reduce_min().max(tile.rows.start)..self.bottoms.reduce_max().min(tile.rows.end)
+    fn rows(&self, strip: &SimdStrip<S>) -> Range<u32> {
+        self.tops.reduce_min().max(strip.rows.start)..self.bottoms.reduce_max().min(strip.rows.end)
     }
 
     #[inline(always)]
-    pub fn v_q32(&self, y: u32) -> Words<S> {
+    pub fn v_q32(&self, y: u32) -> U32s<S> {
         self.v_q32 + self.v_step_q32 * y
     }
 
     /// The unlit colours at `v_q32`, from one tap.
     #[inline(always)]
-    pub fn unlit_colours(&self, tile: &Tile<S>, v_q32: Words<S>) -> Words<S> {
+    pub fn unlit_colours(&self, strip: &SimdStrip<S>, v_q32: U32s<S>) -> U32s<S> {
         let at = self.mips.locate(self.uv_q16(v_q32));
-        self.fog.over(Wide::new(self.mips.fetch(tile.plan.texels, at)))
+        self.fog.over(Colour16::new(self.mips.fetch(strip.plan.texels, at)))
     }
 
-    /// Paints over whatever is there.
+    /// Paints the wall over the floor and the ceiling.
     #[inline(always)]
-    pub fn paint(&self, tile: &Tile<S>, rows: Range<u32>, pixels: &mut Pixels<S>) {
-        let is_edge = rows.start < tile.group.all_wall.start || rows.end > tile.group.all_wall.end;
-        if self.spread_q16.is_none() && self.light.is_none() && !is_edge {
-            let ys = Words::<S>::from_fn(tile.simd, |lane| lane as u32) + tile.rows.start;
+    pub fn paint(&self, strip: &SimdStrip<S>, rows: Range<u32>, pixels: &mut Pixels<S>) {
+        let is_edge =
+            rows.start < strip.packet.all_wall.start || rows.end > strip.packet.all_wall.end;
+        // The quick way needs no mask, one tap and no light.
+        if self.tap_step_q16.is_none() && self.light.is_none() && !is_edge {
+            let ys = U32s::<S>::from_fn(strip.simd, |lane| lane as u32) + strip.rows.start;
             return self.mips.fetch_rows(
-                tile,
+                strip,
                 rows,
                 #[inline(always)]
                 |y| self.uv_q16(self.v_q32(y)),
                 #[inline(always)]
                 |first| {
                     [
-                        self.end_uv_q16(false, ys + first as u32),
-                        self.end_uv_q16(true, ys + first as u32),
+                        self.end_uv_q16(End::First, ys + first as u32),
+                        self.end_uv_q16(End::Last, ys + first as u32),
                     ]
                 },
                 #[inline(always)]
-                |y, texels| pixels[slot(y)] = self.fog.over(Wide::new(texels)),
+                |y, texels| pixels[row_index(y)] = self.fog.over(Colour16::new(texels)),
             );
         }
-        let mut reader = Reader::new(tile);
+        let mut cache = TexelCache::new(strip);
         for y in rows {
-            tile.prefetch(y);
+            strip.prefetch(y);
             let v_q32 = self.v_q32(y);
-            let colours = self.colours(v_q32, reader.texels(tile, self, v_q32));
-            pixels[slot(y)] = self.covers(y).select(colours, pixels[slot(y)]);
+            let colours = self.colours(v_q32, cache.texels(strip, self, v_q32));
+            pixels[row_index(y)] = self.covers(y).select(colours, pixels[row_index(y)]);
         }
     }
 
-    /// Adds a layer behind those that the veils hold.
+    /// Adds the spans as a layer behind those that are blended already.
     #[inline(always)]
-    pub fn blend(&self, tile: &Tile<S>, veils: &mut Pixels<S>) {
-        let mut reader = Reader::new(tile);
-        for y in self.rows(tile) {
-            let veil = &mut veils[slot(y)];
-            let open = self.covers(y) & veil.simd_gt(RGB);
+    pub fn blend(&self, strip: &SimdStrip<S>, layers: &mut Pixels<S>) {
+        let mut cache = TexelCache::new(strip);
+        for y in self.rows(strip) {
+            let front = &mut layers[row_index(y)];
+            let open = self.covers(y) & front.simd_gt(RGB);
             if open.any_true() {
                 let v_q32 = self.v_q32(y);
-                let texels = reader.texels(tile, self, v_q32);
-                let opacity_q7 = open.select((texels >> 24).min(OPAQUE), tile.splat(0));
+                let texels = cache.texels(strip, self, v_q32);
+                let opacity_q7 = open.select((texels >> 24).min(OPAQUE), strip.splat(0));
                 if opacity_q7.simd_ne(0).any_true() {
-                    *veil = thicken::<S>(*veil, self.colours(v_q32, texels), opacity_q7);
+                    *front = under::<S>(*front, self.colours(v_q32, texels), opacity_q7);
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn uv_q16(&self, v_q32: Words<S>) -> Words<S> {
+    fn uv_q16(&self, v_q32: U32s<S>) -> U32s<S> {
         self.u_q16 | v_q32 & 0xffff_0000
     }
 
-    /// In the first column, or the last, with a row in each lane.
+    /// The texture coordinates in the column at one end of the strip, with a lane for each of `ys`.
     #[inline(always)]
-    fn end_uv_q16(&self, is_last: bool, ys: Words<S>) -> Words<S> {
-        let v_q32 =
-            spread_end::<S>(self.v_q32, is_last) + spread_end::<S>(self.v_step_q32, is_last) * ys;
-        spread_end::<S>(self.u_q16, is_last) | v_q32 & 0xffff_0000
+    fn end_uv_q16(&self, end: End, ys: U32s<S>) -> U32s<S> {
+        let v_q32 = broadcast::<S>(self.v_q32, end) + broadcast::<S>(self.v_step_q32, end) * ys;
+        broadcast::<S>(self.u_q16, end) | v_q32 & 0xffff_0000
     }
 
     #[inline(always)]
@@ -171,39 +181,40 @@ impl<S: Simd> Spans<S> {
         self.tops.simd_le(y) & self.bottoms.simd_gt(y)
     }
 
-    /// The reference's `span_colour`.
+    /// Lights and fogs some texels. The light follows a quadratic Bezier curve down the span.
     #[inline(always)]
-    fn colours(&self, v_q32: Words<S>, texels: Words<S>) -> Words<S> {
+    fn colours(&self, v_q32: U32s<S>, texels: U32s<S>) -> U32s<S> {
         let Some([top, middle, bottom]) = self.light else {
-            return self.fog.over(Wide::new(texels));
+            return self.fog.over(Colour16::new(texels));
         };
         let v_q8 = both_halves::<S>(v_q32 >> 24);
         let light = top.lerp(middle, v_q8).lerp(middle.lerp(bottom, v_q8), v_q8);
-        self.fog.over(Wide::lit(texels, light))
+        self.fog.over(Colour16::lit(texels, light))
     }
 }
 
-/// Reads down a span. A texel is often many rows tall, so it keeps the last ones.
-struct Reader<S: Simd> {
-    at: Words<S>,
-    texels: Words<S>,
+/// The texels of the last row that was fetched. A texel is often many rows tall, so the next row
+/// mostly shows the same. Taps differ only in `u`, so they change only when the texel does.
+struct TexelCache<S: Simd> {
+    at: U32s<S>,
+    texels: U32s<S>,
 }
 
-impl<S: Simd> Reader<S> {
+impl<S: Simd> TexelCache<S> {
     #[inline(always)]
-    fn new(tile: &Tile<S>) -> Self {
-        Self { at: tile.splat(u32::MAX), texels: tile.splat(0) }
+    fn new(strip: &SimdStrip<S>) -> Self {
+        Self { at: strip.splat(u32::MAX), texels: strip.splat(0) }
     }
 
     #[inline(always)]
-    fn texels(&mut self, tile: &Tile<S>, spans: &Spans<S>, v_q32: Words<S>) -> Words<S> {
+    fn texels(&mut self, strip: &SimdStrip<S>, spans: &Spans<S>, v_q32: U32s<S>) -> U32s<S> {
         let uv_q16 = spans.uv_q16(v_q32);
         let at = spans.mips.locate(uv_q16);
         if at.simd_ne(self.at).any_true() {
             self.at = at;
-            self.texels = match spans.spread_q16 {
-                None => spans.mips.fetch(tile.plan.texels, at),
-                Some(spread_q16) => spans.mips.taps(tile.plan.texels, uv_q16, spread_q16),
+            self.texels = match spans.tap_step_q16 {
+                None => spans.mips.fetch(strip.plan.texels, at),
+                Some(tap_step_q16) => spans.mips.four_taps(strip.plan.texels, uv_q16, tap_step_q16),
             };
         }
         self.texels

@@ -10,11 +10,18 @@ use super::GpuError;
 /// software, and OpenGL last among equals.
 pub async fn ranked_adapters(instance: &wgpu::Instance) -> Vec<Adapter> {
     let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
-    adapters.retain(|adapter| {
-        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-    });
+    adapters.retain(has_compute_shaders);
     adapters.sort_by_key(|adapter| rank(&adapter.get_info()));
     adapters
+}
+
+fn has_compute_shaders(adapter: &Adapter) -> bool {
+    // wgpu asks for OpenGL 3.3, and NVIDIA's driver gives exactly that. It lists the extension for
+    // compute shaders, but wgpu then writes GLSL 3.30, which has none, and the device fails to open.
+    let info = adapter.get_info();
+    let is_opengl_3 = info.backend == Backend::Gl && info.driver_info.starts_with("3.");
+    let flags = adapter.get_downlevel_capabilities().flags;
+    flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) && !is_opengl_3
 }
 
 fn rank(info: &AdapterInfo) -> (u8, bool) {
@@ -62,9 +69,10 @@ impl Gpu {
         let (device, queue) =
             adapter.request_device(&descriptor).await.map_err(GpuError::device)?;
 
-        // The first fault is the cause, and those after it are its echoes.
+        // Only the first fault is kept, since those after it merely follow from it.
         let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
+        let on_error = Arc::clone(&fault);
+        let on_loss = Arc::clone(&fault);
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));

@@ -3,12 +3,13 @@
 //! A [`Renderer`] borrows any device and records into the caller's encoder, and a [`Presenter`]
 //! stretches its frame over any render target. [`Gpu`] opens a device for programs without one.
 
-mod buffers;
+mod bindings;
 mod device;
 mod pipelines;
 mod present;
 mod readback;
 mod renderer;
+mod resources;
 mod scanner;
 mod schedule;
 mod shaders;
@@ -21,6 +22,7 @@ pub use device::{Gpu, describe, is_software, ranked_adapters};
 pub use present::Presenter;
 pub use renderer::{Kernel, Renderer};
 pub use scanner::Scanner;
+pub use schedule::{StripRows, StripRowsError};
 pub use shaders::Shaders;
 pub use timer::StageTimes;
 

@@ -1,6 +1,6 @@
-//! Putting a frame on a surface or any other render target.
+//! Presenting a frame on a surface or any other render target, with a fullscreen pass.
 
-use super::buffers::frame_texture;
+use super::resources::{frame_texture, size_px};
 use super::{GpuError, Shaders};
 use crate::render::Frame;
 
@@ -25,7 +25,7 @@ impl Presenter {
         let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
         let module = shaders.compile(device);
         let constants = [("SRGB_TARGET", format.has_srgb_suffix().into())];
-        let options =
+        let fragment_options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("present"),
@@ -33,13 +33,14 @@ impl Presenter {
             vertex: wgpu::VertexState {
                 module: &module,
                 entry_point: Some("present_corner"),
-                compilation_options: options.clone(),
+                // Safari refuses a stage that is given a constant which it does not use.
+                compilation_options: Default::default(),
                 buffers: &[],
             },
             fragment: Some(wgpu::FragmentState {
                 module: &module,
                 entry_point: Some("present_pixel"),
-                compilation_options: options,
+                compilation_options: fragment_options,
                 targets: &[Some(format.into())],
             }),
             primitive: Default::default(),
@@ -56,11 +57,11 @@ impl Presenter {
 
     /// Puts a frame that was drawn on the processor into a texture, to be presented.
     pub fn upload(&mut self, frame: &Frame) -> Result<wgpu::Texture, GpuError> {
-        let (width, height) = (frame.size().width(), frame.size().height());
-        let kept = self.uploaded.take().filter(|it| (it.width(), it.height()) == (width, height));
-        let texture = kept.map_or_else(|| frame_texture(&self.device, width, height), Ok)?;
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
+        let size = frame.size();
+        let kept = self.uploaded.take().filter(|texture| size_px(texture) == size.0);
+        let texture = kept.map_or_else(|| frame_texture(&self.device, size.0), Ok)?;
+        let bytes_per_row = Some(4 * size.width());
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
         let bytes = bytemuck::cast_slice(frame.pixels());
         self.device.queue().write_texture(texture.as_image_copy(), bytes, layout, texture.size());
         Ok(self.uploaded.insert(texture).clone())
@@ -80,7 +81,7 @@ impl Presenter {
             let bind_group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: None,
                 layout: &self.pipeline.get_bind_group_layout(0),
-                entries: &[wgpu::BindGroupEntry { binding: 7, resource }],
+                entries: &[wgpu::BindGroupEntry { binding: 2, resource }],
             });
             (frame.clone(), bind_group)
         }));
@@ -98,8 +99,7 @@ impl Presenter {
             })],
             ..Default::default()
         });
-        let sides = |texture: &wgpu::Texture| glam::UVec2::new(texture.width(), texture.height());
-        let (corner, size) = crate::render::frame::letterbox(sides(frame), sides(target));
+        let (corner, size) = crate::render::frame::letterbox(size_px(frame), size_px(target));
         pass.set_viewport(corner.x as f32, corner.y as f32, size.x as f32, size.y as f32, 0.0, 1.0);
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &*bind_group, &[]);

@@ -4,7 +4,8 @@ use futures_channel::oneshot;
 
 use super::GpuError;
 
-/// Waits for one of the device's callbacks. A browser makes them unasked, and cannot be blocked.
+/// Waits for one of the device's callbacks. A native device has to be polled for it, but a browser
+/// calls back by itself and must not be blocked.
 pub async fn wait<T>(device: &wgpu::Device, receiver: oneshot::Receiver<T>) -> Result<T, GpuError> {
     if cfg!(not(target_arch = "wasm32")) {
         device.poll(wgpu::PollType::wait_indefinitely()).map_err(GpuError::device)?;

@@ -1,17 +1,22 @@
-//! Recording the work of a frame.
+//! Recording the work of a frame: its uploads, a pass that casts, and a pass that paints.
 
 use strum::{Display, EnumString, VariantArray};
-use wgpu::CommandEncoder;
+use wgpu::util::StagingBelt;
+use wgpu::{BindGroup, CommandEncoder};
 
-use super::buffers::{Buffers, bind_group_layout};
-use super::pipelines::{Entry, Pipelines};
+use super::bindings::{GroupLayout, pipeline_layout};
+use super::pipelines::{Entry, Pipelines, Variant};
 use super::readback::Readback;
-use super::schedule::{LANES, Schedule};
-use super::timer::Timer;
-use super::{GpuError, Shaders, StageTimes};
+use super::resources::{LevelBuffers, Target, TextureBuffers, ViewBuffers, size_px};
+use super::schedule::{LANES, Schedule, frame_schedules};
+use super::timer::{Stage, Timer};
+use super::upload::{Uploader, dynamic_offset, new_belt};
+use super::{GpuError, Shaders, StageTimes, StripRows, is_software};
 use crate::render::plan::Features;
-use crate::render::{Frame, Hits, Plan, Size};
+use crate::render::{Filter, Frame, Hits, Plan, Shading, Size};
+use crate::world::cache::Cache;
 use crate::world::dda::Hit;
+use crate::world::tracked::Version;
 
 /// How the work of a frame is shared among invocations. Both draw the same pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
@@ -25,19 +30,49 @@ pub enum Kernel {
     Column,
 }
 
-/// An entry point, with the columns and the rows of workgroups to run it on.
-type Dispatch = (Entry, u32, u32);
-
 /// Draws plans into a texture of its own.
+///
+/// It keeps the textures, levels and views of the last eight scenes on the GPU, so alternating
+/// between them uploads nothing. Those of a scene that has been dropped go with the next frame.
 #[derive(Debug)]
 pub struct Renderer {
     device: wgpu::Device,
-    bindings: wgpu::BindGroupLayout,
+    is_software: bool,
+    strip_rows: StripRows,
+    layouts: Layouts,
     pipelines: Pipelines,
-    buffers: Buffers,
-    timer: Option<Timer>,
+    /// What [`Self::prepare`] was last called for.
+    prepared: Option<(Features, Kernel, StripRows)>,
+    levels: Cache<LevelBuffers>,
+    textures: Cache<TextureBuffers>,
+    views: Cache<ViewBuffers>,
+    target: Target,
+    belt: StagingBelt,
+    timer: Timer,
     readback: Readback,
+    last_frame: LastFrame,
+}
+
+#[derive(Debug)]
+struct Layouts {
+    level: GroupLayout,
+    textures: GroupLayout,
+    view: GroupLayout,
+    target: GroupLayout,
+}
+
+#[derive(Debug)]
+struct LastFrame {
     cast_columns: u32,
+    cells: Version,
+    uploaded_bytes: u64,
+}
+
+/// An entry point, to be run with an invocation for each of so many columns or rows.
+#[derive(Clone, Copy, Debug)]
+struct Dispatch {
+    entry: Entry,
+    invocations: u32,
 }
 
 impl Renderer {
@@ -48,176 +83,295 @@ impl Renderer {
         fn gridcast_depth(column: GridcastColumn) -> f32 { return f32(column.depth_q16) / 65536; }
     ";
 
-    /// A renderer with the embedded shaders. The device needs only the downlevel limits.
+    /// Creates a renderer with the embedded shaders. The device needs only the downlevel limits.
     pub fn new(device: &wgpu::Device) -> Self {
-        let bindings = bind_group_layout(device);
+        let layouts = Layouts {
+            level: GroupLayout::level(device),
+            textures: GroupLayout::textures(device),
+            view: GroupLayout::view(device),
+            target: GroupLayout::target(device),
+        };
+        let groups = [&layouts.level, &layouts.textures, &layouts.view, &layouts.target];
+        let is_software = is_software(&device.adapter_info());
         Self {
             device: device.clone(),
-            pipelines: Pipelines::new(device, &Shaders::default(), &bindings),
-            bindings,
-            buffers: Buffers::new(device),
-            timer: None,
+            is_software,
+            strip_rows: if is_software { StripRows::SOFTWARE } else { StripRows::HARDWARE },
+            pipelines: Pipelines::new(device, &Shaders::default(), pipeline_layout(device, groups)),
+            layouts,
+            prepared: None,
+            levels: Cache::default(),
+            textures: Cache::default(),
+            views: Cache::default(),
+            target: Target::new(device),
+            belt: new_belt(device),
+            timer: Timer::default(),
             readback: Readback::default(),
-            cast_columns: 1,
+            last_frame: LastFrame { cast_columns: 1, cells: Version::default(), uploaded_bytes: 0 },
         }
     }
 
     /// Switches to other shaders, or keeps the present ones if the device refuses them.
     pub async fn set_shaders(&mut self, shaders: &Shaders) -> Result<(), GpuError> {
-        let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
-            .map(|filter| self.device.push_error_scope(filter));
-        let mut pipelines = Pipelines::new(&self.device, shaders, &self.bindings);
+        let invalid_scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let internal_scope = self.device.push_error_scope(wgpu::ErrorFilter::Internal);
+        let mut pipelines = Pipelines::new(&self.device, shaders, self.pipelines.layout.clone());
         for &entry in Entry::VARIANTS {
-            pipelines.get(entry, Features::default());
+            pipelines.get(&Variant::new(entry, Features::NONE, self.strip_rows));
         }
-        let [outer, inner] = scopes;
-        let (internal, invalid) = (inner.pop(), outer.pop());
+        let internal = internal_scope.pop();
+        let invalid = invalid_scope.pop();
         if let Some(error) = invalid.await.or(internal.await) {
             return Err(GpuError::Shader(error.to_string()));
         }
         self.pipelines = pipelines;
+        self.prepared = None;
         Ok(())
     }
 
-    /// Records the drawing of a plan. The encoder must be submitted before the next is recorded.
+    pub(crate) fn shaders(&self) -> &Shaders {
+        &self.pipelines.shaders
+    }
+
+    /// The height of the strips that it paints. At first that is the default for its adapter.
+    pub fn strip_rows(&self) -> StripRows {
+        self.strip_rows
+    }
+
+    /// Sets the height of the strips that it paints.
+    pub fn set_strip_rows(&mut self, rows: StripRows) {
+        self.strip_rows = rows;
+    }
+
+    /// Compiles every pipeline that the plan's level can need, with any settings and any overlay.
+    ///
+    /// Otherwise each is compiled when a frame first needs it, which in a game is a stutter. Once
+    /// they are compiled this returns at once, so a game can call it before every frame.
+    pub fn prepare(&mut self, plan: &Plan, kernel: Kernel) {
+        let wanted = Some((plan.level_features, kernel, self.strip_rows));
+        if self.prepared == wanted {
+            return;
+        }
+        self.prepared = wanted;
+        // The `column` kernel casts with `CastRays` when only the map is shown.
+        let entries = [Entry::CastRows, Entry::CastRays, kernel.painter(), Entry::PaintMapStrips];
+        let mut variants = Vec::new();
+        for &shading in Shading::VARIANTS {
+            for &filter in Filter::VARIANTS {
+                for has_overlay in [false, true] {
+                    let features = plan.level_features.of_frame(shading, filter, has_overlay);
+                    for variant in entries.map(|it| Variant::new(it, features, self.strip_rows)) {
+                        if !variants.contains(&variant) {
+                            variants.push(variant);
+                        }
+                    }
+                }
+            }
+        }
+        self.pipelines.compile_all(variants);
+    }
+
+    /// The number of pipelines that it has compiled from its present shaders.
+    pub fn pipeline_count(&self) -> usize {
+        self.pipelines.count()
+    }
+
+    /// Records the drawing of a plan.
+    ///
+    /// The encoder must be submitted before the next is recorded, since it carries uploads that
+    /// later frames rely on. If it is dropped instead, call [`Self::invalidate`].
     pub fn record(
         &mut self,
         encoder: &mut CommandEncoder,
         plan: &Plan,
         kernel: Kernel,
     ) -> Result<(), GpuError> {
-        let schedule = self.upload(encoder, plan)?;
-        let [width, height] = plan.view.frame_size.to_array();
         let shift = plan.features.sample_shift();
-        let (scene_columns, map_columns) =
-            (plan.view.scene_width << shift, (width - plan.view.scene_width) << shift);
-        let strips = height.div_ceil(schedule.strip_rows);
-        let map = (Entry::PaintMapStrips, map_columns, strips);
-        match kernel {
-            Kernel::Strips => {
-                let cast = (Entry::CastRays, self.cast_columns, 1);
-                self.run(
-                    encoder,
-                    plan,
-                    [&[cast], &[(Entry::PaintStrips, scene_columns, strips), map]],
-                );
-            }
-            Kernel::Column => {
-                let both =
-                    (Entry::CastAndPaint, self.cast_columns, height.div_ceil(schedule.band_rows));
-                self.run(encoder, plan, [&[], &[both, map]]);
-            }
+        let shows_scene = plan.scene_width() > 0;
+        let mut cast = Vec::new();
+        let mut paint = Vec::new();
+        if shows_scene {
+            cast.push(Dispatch { entry: Entry::CastRows, invocations: plan.cast_rows() });
+            paint.push(Dispatch { entry: kernel.painter(), invocations: plan.cast_columns() });
         }
-        Ok(())
+        if kernel == Kernel::Strips || !shows_scene {
+            cast.push(Dispatch { entry: Entry::CastRays, invocations: plan.cast_columns() });
+        }
+        if let Some(map) = plan.map {
+            let invocations = (map.right_px - map.left_px) << shift;
+            paint.push(Dispatch { entry: Entry::PaintMapStrips, invocations });
+        }
+        self.run(encoder, plan, &cast, &paint)
     }
 
     /// Records the stores of the `strips` kernel and nothing else: the limit that it can approach.
+    #[cfg(any(front_end, test))]
     pub(crate) fn record_stores(
         &mut self,
         encoder: &mut CommandEncoder,
         plan: &Plan,
     ) -> Result<(), GpuError> {
-        let strips = plan.view.frame_size.y.div_ceil(self.upload(encoder, plan)?.strip_rows);
-        self.run(encoder, plan, [&[], &[(Entry::StoreStrips, plan.view.frame_size.x, strips)]]);
-        Ok(())
+        let stores = Dispatch { entry: Entry::StoreStrips, invocations: plan.size.width() };
+        self.run(encoder, plan, &[], &[stores])
+    }
+
+    /// Forgets what has been uploaded, so that the next frame uploads all that it needs. Call it
+    /// after dropping an encoder that [`Self::record`] recorded into, as when a surface is lost.
+    pub fn invalidate(&mut self) {
+        self.levels.clear();
+        self.textures.clear();
+        self.views.clear();
     }
 
     /// The last frame. Its bytes are encoded for display, though its format is not an sRGB one.
     pub fn texture(&self) -> &wgpu::Texture {
-        &self.buffers.frame
+        &self.target.frame
     }
 
     /// What each column of the last frame hit, for the caller's own passes: bind it as
     /// `array<GridcastColumn>`, which [`Self::COLUMN_WGSL`] declares. A smooth frame has four
     /// columns to a pixel. A frame of another size may replace the buffer.
     pub fn columns(&self) -> &wgpu::Buffer {
-        self.buffers.casts()
+        &self.target.casts.buffer
     }
 
     /// The bytes that the last frame uploaded.
     pub fn uploaded_bytes(&self) -> u64 {
-        self.buffers.uploaded_bytes
+        self.last_frame.uploaded_bytes
     }
 
     /// Turns the timing of stages on or off. It needs `wgpu::Features::TIMESTAMP_QUERY`.
     pub fn set_timing(&mut self, on: bool) {
-        if on != self.timer.is_some() {
-            self.timer = on.then(|| Timer::new(&self.device)).flatten();
-        }
+        self.timer.set_on(&self.device, on);
     }
 
     /// The times of a recent frame, if any have arrived since the last call.
     pub fn take_stage_times(&mut self) -> Option<StageTimes> {
-        self.timer.as_mut()?.take()
+        self.timer.take()
     }
 
     /// Copies the last frame that was submitted into `frame`.
     pub async fn read_frame(&mut self, frame: &mut Frame) -> Result<(), GpuError> {
-        let texture = &self.buffers.frame;
-        let (width, height) = (texture.width(), texture.height());
-        let row_bytes = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let texture = &self.target.frame;
+        let size = Size(size_px(texture));
+        let row_bytes = 4 * size.width();
+        let padded_bytes = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let copy = |encoder: &mut CommandEncoder, buffer: &wgpu::Buffer| {
             let layout = wgpu::TexelCopyBufferLayout {
-                bytes_per_row: Some(row_bytes),
+                bytes_per_row: Some(padded_bytes),
                 ..Default::default()
             };
             let target = wgpu::TexelCopyBufferInfo { buffer, layout };
             encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
         };
         let read = |bytes: &[u8]| {
-            let pixels: &mut [u8] =
-                bytemuck::cast_slice_mut(frame.resize(Size([width, height].into())));
-            for (row, padded) in
-                pixels.chunks_mut(4 * width as usize).zip(bytes.chunks(row_bytes as usize))
-            {
+            let pixels: &mut [u8] = bytemuck::cast_slice_mut(frame.resize(size));
+            let rows = pixels.chunks_mut(row_bytes as usize);
+            for (row, padded) in rows.zip(bytes.chunks(padded_bytes as usize)) {
                 row.copy_from_slice(&padded[..row.len()]);
             }
         };
-        self.readback.read(&self.device, u64::from(row_bytes * height), copy, read).await
+        self.readback.read(&self.device, u64::from(padded_bytes * size.height()), copy, read).await
     }
 
     /// What the rays of the last frame that was submitted hit.
     pub async fn read_hits(&mut self) -> Result<Hits, GpuError> {
-        let bytes = u64::from(self.cast_columns) * size_of::<Hit>() as u64;
-        let casts = self.buffers.casts();
+        let LastFrame { cast_columns, cells, .. } = self.last_frame;
+        let bytes = u64::from(cast_columns) * size_of::<Hit>() as u64;
+        let casts = &self.target.casts.buffer;
         let copy = |encoder: &mut CommandEncoder, buffer: &wgpu::Buffer| {
             encoder.copy_buffer_to_buffer(casts, 0, buffer, 0, bytes);
         };
         let read = |bytes: &[u8]| {
-            Hits(bytes.chunks(size_of::<Hit>()).map(bytemuck::pod_read_unaligned).collect())
+            let hits = bytes.chunks(size_of::<Hit>()).map(bytemuck::pod_read_unaligned);
+            Hits::new(hits.collect(), cells)
         };
         self.readback.read(&self.device, bytes, copy, read).await
     }
 
-    fn upload(&mut self, encoder: &mut CommandEncoder, plan: &Plan) -> Result<Schedule, GpuError> {
-        let schedule = Schedule::new(plan, self.pipelines.is_software());
-        self.buffers.reserve(&self.device, plan)?;
-        self.buffers.upload(&self.device, encoder, plan, schedule)?;
-        self.cast_columns = plan.cast_columns();
-        Ok(schedule)
-    }
+    /// Uploads a plan, and runs the dispatches of each stage in a pass that can be timed.
+    fn run(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        plan: &Plan,
+        cast: &[Dispatch],
+        paint: &[Dispatch],
+    ) -> Result<(), GpuError> {
+        let schedules = frame_schedules(plan, self.strip_rows, self.is_software);
+        // After an error, the caller may drop an encoder that holds some of the uploads.
+        let groups = self.upload(encoder, plan, &schedules).inspect_err(|_| self.invalidate())?;
 
-    /// Runs the cast's dispatches and the painting's, each in a pass that can be timed.
-    fn run(&mut self, encoder: &mut CommandEncoder, plan: &Plan, stages: [&[Dispatch]; 2]) {
-        let bind_group = self.buffers.bind_group(&self.device, &self.bindings);
-        for (stage, dispatches) in (0..).zip(stages) {
-            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-                label: Some(["cast", "paint"][stage as usize]),
-                timestamp_writes: self.timer.as_ref().and_then(|timer| timer.writes(stage)),
-            });
-            for &(entry, columns, groups_down) in
-                dispatches.iter().filter(|(_, columns, _)| *columns > 0)
-            {
-                pass.set_pipeline(self.pipelines.get(entry, plan.features));
-                pass.set_bind_group(0, bind_group, &[]);
-                pass.dispatch_workgroups(columns.div_ceil(LANES), groups_down, 1);
+        // The cast covers the whole frame, and ignores its schedule.
+        for (stage, dispatches, schedules) in
+            [(Stage::Cast, cast, &schedules[..1]), (Stage::Paint, paint, &schedules)]
+        {
+            if dispatches.is_empty() {
+                continue;
+            }
+            let mut pass = self.timer.begin_pass(encoder, stage);
+            pass.set_bind_group(0, &groups.level, &[]);
+            pass.set_bind_group(1, &groups.textures, &[]);
+            pass.set_bind_group(3, &groups.target, &[]);
+            for &Dispatch { entry, invocations } in dispatches {
+                let variant = Variant::new(entry, plan.features, self.strip_rows);
+                pass.set_pipeline(self.pipelines.get(&variant));
+                for (index, schedule) in schedules.iter().enumerate() {
+                    let groups_down = match entry {
+                        Entry::CastRows | Entry::CastRays => 1,
+                        Entry::CastAndPaint => schedule.rows.div_ceil(schedule.band_rows),
+                        _ => schedule.rows.div_ceil(schedule.strip_rows),
+                    };
+                    pass.set_bind_group(2, &groups.view, &[dynamic_offset(index)]);
+                    pass.dispatch_workgroups(invocations.div_ceil(LANES), groups_down, 1);
+                }
             }
         }
-        if let Some(timer) = &mut self.timer {
-            timer.end_frame(encoder);
+        self.timer.end_frame(encoder);
+        Ok(())
+    }
+
+    fn upload(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        plan: &Plan,
+        schedules: &[Schedule],
+    ) -> Result<BindGroups, GpuError> {
+        let Self { device, layouts, .. } = self;
+        let level = self.levels.entry(&plan.grid.identity, &(), || LevelBuffers::new(device));
+        let textures =
+            self.textures.entry(plan.textures_identity, &(), || TextureBuffers::new(device));
+        let view = self.views.entry(plan.view_identity, &(), || ViewBuffers::new(device));
+        let target = self.target.sync(device, &layouts.target, plan)?;
+
+        let mut uploader = Uploader::new(device, encoder, &mut self.belt);
+        let level = level.sync(&mut uploader, &layouts.level, plan.grid, Some(plan));
+        let textures = textures.sync(&mut uploader, &layouts.textures, plan);
+        let view = view.sync(&mut uploader, &layouts.view, plan, schedules);
+        self.last_frame = LastFrame {
+            cast_columns: plan.cast_columns(),
+            cells: plan.grid.cells.version(),
+            uploaded_bytes: uploader.finish(),
+        };
+        Ok(BindGroups { level: level?, textures: textures?, view: view?, target })
+    }
+}
+
+struct BindGroups {
+    level: BindGroup,
+    textures: BindGroup,
+    view: BindGroup,
+    target: BindGroup,
+}
+
+impl Kernel {
+    /// The entry point that paints the camera's picture.
+    fn painter(self) -> Entry {
+        match self {
+            Self::Strips => Entry::PaintStrips,
+            Self::Column => Entry::CastAndPaint,
         }
     }
 }
 
-// The layout that `COLUMN_WGSL` repeats.
+// This is the layout that `COLUMN_WGSL` repeats.
 const _: () = assert!(size_of::<Hit>() == 4 * 8 && std::mem::offset_of!(Hit, depth_q16) == 4 * 5);

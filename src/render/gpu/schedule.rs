@@ -1,67 +1,225 @@
-//! How the rows of a frame are shared among invocations.
+//! How the rows of a frame, or the rays of a scan, are shared among invocations and dispatches.
+//!
+//! Two limits of real drivers shape it. Older versions of llvmpipe cap the trips of an invocation's
+//! loops. Windows resets a GPU that cannot be interrupted for two seconds, and some GPUs can be
+//! interrupted only between dispatches.
+
+use std::fmt;
+use std::str::FromStr;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::limits::PANES;
+use crate::render::Scan;
 use crate::render::plan::{Features, Plan};
-use crate::world::grid::Grid;
 
-/// Invocations in a workgroup.
+/// The invocations in a workgroup.
 pub const LANES: u32 = 64;
+/// The most dispatches that one kernel's work is split into.
+pub const MAX_DISPATCHES: u32 = 256;
+/// With 64 lanes, a taller strip would need more than the downlevel limit of workgroup memory.
+const MOST_HELD_ROWS: u32 = 32;
 /// Older versions of llvmpipe silently end all loops once an invocation has made this many trips.
 const SOFTWARE_TRIPS: u32 = 65_535;
+/// A dispatch shades at most about this many samples, each layer counted. At a billion a second, as
+/// a slow integrated GPU may manage, that is an eighth of the watchdog's time.
+const SAMPLES_PER_DISPATCH: u64 = 1 << 28;
+/// A dispatch of a scan takes at most this many steps of the DDA, each far cheaper than a sample.
+const STEPS_PER_DISPATCH: u32 = 1 << 30;
+/// WebGPU promises this many workgroups along one side of a dispatch.
+const MOST_WORKGROUPS: u32 = 65_535;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+/// The height of the strips that a GPU paints: a power of two from 1 to 128.
+///
+/// Frames with sprites or with supersampling take at most 32 rows. No height changes a pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StripRows(u32);
+
+/// A strip height that is not allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a strip has 1, 2, 4, 8, 16, 32, 64 or 128 rows")]
+#[non_exhaustive]
+pub struct StripRowsError;
+
+impl StripRows {
+    /// The default on a GPU, which wants many short strips to hide its waits for memory.
+    pub const HARDWARE: Self = Self(16);
+    /// The default on a software adapter, which wants tall ones to spread the cost of starting each.
+    pub const SOFTWARE: Self = Self(128);
+
+    /// Checks a height.
+    pub fn new(rows: u32) -> Result<Self, StripRowsError> {
+        let is_allowed = rows.is_power_of_two() && rows <= Self::SOFTWARE.0;
+        if is_allowed { Ok(Self(rows)) } else { Err(StripRowsError) }
+    }
+
+    /// The number of rows.
+    pub fn get(self) -> u32 {
+        self.0
+    }
+
+    /// The rows that the pipeline of a frame with these features keeps in workgroup memory.
+    pub(super) fn held_rows(self, features: Features) -> Option<u32> {
+        (features.layers || features.smooth).then_some(self.0.min(MOST_HELD_ROWS))
+    }
+}
+
+impl FromStr for StripRows {
+    type Err = StripRowsError;
+
+    fn from_str(text: &str) -> Result<Self, StripRowsError> {
+        Self::new(text.trim().parse().map_err(|_| StripRowsError)?)
+    }
+}
+
+impl fmt::Display for StripRows {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// How one dispatch shares out its rows. The twin is in `shaders/kernels.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Schedule {
-    /// Rows that are painted at a time: a power of two, so that no strip lies in two bins.
+    /// The rows of a strip. It is a power of two, so that no strip lies in two bins.
     pub strip_rows: u32,
-    /// Rows that one invocation of the `column` kernel paints.
+    /// The rows that one invocation of the `column` kernel paints: a whole number of strips.
     pub band_rows: u32,
-    /// Where the cells start among the grid buffer's words.
-    pub cells_base: u32,
-    /// Where the lightmap starts.
-    pub lightmap_base: u32,
+    /// The first row to paint.
+    pub first_row: u32,
+    /// The number of rows to paint: a whole number of bands, unless the frame ends first.
+    pub rows: u32,
 }
 
-/// Hardware wants many short strips, to hide the wait for memory. Software wants long ones, to
-/// spread the cost of starting each, as far as workgroup memory allows.
-pub fn max_strip_rows(is_software: bool, features: Features) -> u32 {
-    match (is_software, holds_pixels(features)) {
-        (false, _) => 8,
-        (true, true) => 32,
-        (true, false) => 128,
-    }
-}
-
-/// Whether a strip's pixels wait in workgroup memory.
-pub fn holds_pixels(features: Features) -> bool {
-    features.layers || features.smooth
-}
-
-impl Schedule {
-    pub fn new(plan: &Plan, is_software: bool) -> Self {
-        let height = plan.view.frame_size.y;
-        let mut strip_rows = max_strip_rows(is_software, plan.features);
-        let mut band_rows = height;
-        if is_software {
-            // A cell takes a trip of the walk and, if it holds a box, up to four more.
-            let trips = SOFTWARE_TRIPS - 5 * plan.view.map_size.element_sum().min(8192) - 16;
-            // A strip has a loop over its rows for each layer, and four others. Each makes one
-            // more trip to find that it is done.
-            let layers = if plan.features.layers { plan.fullest_bin + PANES as u32 } else { 0 };
-            let strip_trips = |rows: u32| (layers + 4) * (rows + 2);
-            while strip_rows > 1 && strip_trips(strip_rows) > trips {
-                strip_rows /= 2;
-            }
-            band_rows = (trips / strip_trips(strip_rows)).max(1) * strip_rows;
+/// The schedule of each dispatch that paints a frame, from the top down. Nearly every frame has one.
+pub fn frame_schedules(plan: &Plan, wanted: StripRows, is_software: bool) -> Vec<Schedule> {
+    let height = plan.size.height();
+    let mut strip_rows = wanted.held_rows(plan.features).unwrap_or(wanted.0);
+    let safe_rows = (SAMPLES_PER_DISPATCH / samples_in_busiest_row(plan)).min(height.into()) as u32;
+    let safe_rows = safe_rows.max(height.div_ceil(MAX_DISPATCHES));
+    let mut band_rows = safe_rows.next_multiple_of(strip_rows);
+    if is_software {
+        // A ray takes a trip for each cell and, if that holds a box, up to four more. A few more go
+        // to the loops' last tests.
+        let trips_left = SOFTWARE_TRIPS - 5 * plan.grid.size.element_sum() - 16;
+        let layers = if plan.features.layers { plan.fullest_bin + PANES as u32 } else { 0 };
+        while strip_rows > 1 && strip_trips(strip_rows, layers) > trips_left {
+            strip_rows /= 2;
         }
-        Self { strip_rows, band_rows, ..Self::of_grid(plan.grid) }
+        let strips = (trips_left / strip_trips(strip_rows, layers)).max(1);
+        band_rows = band_rows.min(strips * strip_rows);
+    }
+    let dispatch_rows = safe_rows.next_multiple_of(band_rows);
+    let first_rows = (0..height).step_by(dispatch_rows as usize);
+    let rows_from = |first_row| dispatch_rows.min(height - first_row);
+    first_rows
+        .map(|first_row| Schedule { strip_rows, band_rows, first_row, rows: rows_from(first_row) })
+        .collect()
+}
+
+/// The most trips that painting one strip takes. It has a loop over its rows for each layer, and
+/// five others: to clear, for the wall, the ceiling and the floor, and to resolve. A loop takes up
+/// to two more trips to be entered and to find that it is done.
+fn strip_trips(strip_rows: u32, layers: u32) -> u32 {
+    (layers + 5) * (strip_rows + 2)
+}
+
+/// A bound on the samples that any one row of pixels shades, with each layer counted.
+fn samples_in_busiest_row(plan: &Plan) -> u64 {
+    let mut pixels = u64::from(plan.size.width());
+    if plan.features.layers {
+        let bins_across = plan.view.bins_across as usize;
+        let bins_down = plan.size.height().div_ceil(1 << plan.view.bin_shift) as usize;
+        let entries =
+            |row: usize| plan.bins[(row + 1) * bins_across] - plan.bins[row * bins_across];
+        let most_entries = (0..bins_down).map(entries).max().unwrap_or(0);
+        pixels += pixels * PANES as u64 + (u64::from(most_entries) << plan.view.bin_shift);
+    }
+    pixels << plan.features.sample_shift()
+}
+
+/// The rays of one dispatch of a scan. The twin is in `shaders/scan.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct ScanRange {
+    pub first_ray: u32,
+    /// The ray after the last.
+    pub end_ray: u32,
+    /// The rays of each camera.
+    pub columns: u32,
+    pub range_q16: u32,
+}
+
+/// Splits a scan into dispatches. No ray takes more steps than the map's width and height together.
+pub fn scan_ranges(scan: &Scan) -> Vec<ScanRange> {
+    let rays = scan.size().element_product();
+    let safe_rays =
+        (STEPS_PER_DISPATCH / scan.grid.size.element_sum()).min(MOST_WORKGROUPS * LANES);
+    let Scan { columns, range_q16, .. } = *scan;
+    let range_from = |first_ray: u32| ScanRange {
+        first_ray,
+        end_ray: rays.min(first_ray + safe_rays),
+        columns,
+        range_q16,
+    };
+    (0..rays).step_by(safe_rays as usize).map(range_from).collect()
+}
+
+// Even the largest scan of the largest map has no more dispatches than there is room for.
+const _: () = {
+    let fewest_rays = STEPS_PER_DISPATCH / (2 * crate::limits::MAP_SIDE);
+    assert!(crate::limits::SCAN_RAYS as u32 <= MAX_DISPATCHES * fewest_rays);
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::plain_level;
+    use crate::render::{Filter, Settings, Setup, Size};
+    use crate::world::{Camera, Scene, Sprite};
+
+    /// The schedules of a frame that is covered by so many sprites.
+    fn schedules(sprites: usize, settings: Settings, is_software: bool) -> Vec<Schedule> {
+        let mut level = plain_level();
+        let (texture, _) = level.atlas.iter().next().unwrap();
+        level.sprites = vec![Sprite::new(32.9, 32.5, texture); sprites];
+        let scene = Scene::new(level).unwrap();
+        let mut setup = Setup::default();
+        let plan = setup.plan(&scene, &Camera::new(32.5, 32.5, 0.0), &settings, &[]);
+        frame_schedules(&plan, StripRows::HARDWARE, is_software)
     }
 
-    /// With no rows to paint.
-    pub fn of_grid(grid: &Grid) -> Self {
-        let cells_base = grid.stops.len() as u32;
-        Self { cells_base, lightmap_base: cells_base + grid.cells.len() as u32, ..Self::default() }
+    #[test]
+    fn an_ordinary_frame_is_one_dispatch_of_one_band() {
+        let all = schedules(10, Settings::new(Size::new(3840, 2160).unwrap()), false);
+        assert!(matches!(all[..], [Schedule { first_row: 0, rows: 2160, band_rows: 2160.., .. }]));
+    }
+
+    #[test]
+    fn a_heavy_frame_is_split_into_dispatches_that_paint_each_row_once() {
+        let settings = Settings::new(Size::new(7680, 4319).unwrap());
+        for (sprites, filter, least) in [(100, Filter::Mip, 12), (16_384, Filter::Smooth, 100)] {
+            for is_software in [false, true] {
+                let all = schedules(sprites, settings.with_filter(filter), is_software);
+                assert!((least..=MAX_DISPATCHES as usize).contains(&all.len()), "{}", all.len());
+                let mut next_row = 0;
+                for schedule in all {
+                    assert_eq!(schedule.first_row, next_row);
+                    assert_eq!(schedule.first_row % schedule.band_rows, 0);
+                    assert_eq!(schedule.band_rows % schedule.strip_rows, 0);
+                    next_row += schedule.rows;
+                }
+                assert_eq!(next_row, 4319);
+            }
+        }
+    }
+
+    #[test]
+    fn a_strip_height_is_a_power_of_two_up_to_128() {
+        assert_eq!(" 64".parse().map(StripRows::get), Ok(64));
+        for text in ["0", "12", "256", "-8", "eight"] {
+            assert_eq!(text.parse::<StripRows>(), Err(StripRowsError), "{text}");
+        }
     }
 }

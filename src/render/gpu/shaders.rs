@@ -1,5 +1,7 @@
 //! The WGSL, embedded or handed in, with errors traced back to their file.
 
+use std::sync::Arc;
+
 #[cfg(not(target_arch = "wasm32"))]
 use {super::GpuError, std::error::Error};
 
@@ -8,7 +10,7 @@ macro_rules! embedded {
 }
 
 /// WGSL needs no order and has no imports, so the files are simply joined into one module.
-const FILES: [(&str, &str); 14] = embedded![
+const FILES: [(&str, &str); 18] = embedded![
     "math.wgsl",
     "plan.wgsl",
     "grid.wgsl",
@@ -16,7 +18,11 @@ const FILES: [(&str, &str); 14] = embedded![
     "colour.wgsl",
     "fog.wgsl",
     "sample.wgsl",
+    "light.wgsl",
+    "span.wgsl",
+    "rows.wgsl",
     "cast.wgsl",
+    "strip.wgsl",
     "layers.wgsl",
     "paint.wgsl",
     "map.wgsl",
@@ -28,12 +34,12 @@ const FILES: [(&str, &str); 14] = embedded![
 /// The source of all shaders. The default is what was embedded at build time.
 #[derive(Clone, Debug)]
 pub struct Shaders {
-    source: String,
+    source: Arc<str>,
 }
 
 impl Default for Shaders {
     fn default() -> Self {
-        Self { source: FILES.map(|(_, text)| text).join("\n") }
+        Self { source: FILES.map(|(_, text)| text).join("\n").into() }
     }
 }
 
@@ -53,7 +59,7 @@ impl Shaders {
             source += &text;
             source.push('\n');
         }
-        let shaders = Self { source };
+        let shaders = Self { source: source.into() };
         let Err((span, cause)) = shaders.validate() else {
             return Ok(shaders);
         };
@@ -84,10 +90,15 @@ impl Shaders {
         }
     }
 
+    /// Whether one of the two is a clone of the other.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+    }
+
     pub(super) fn compile(&self, device: &wgpu::Device) -> wgpu::ShaderModule {
         device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("gridcast"),
-            source: wgpu::ShaderSource::Wgsl(self.source.as_str().into()),
+            source: wgpu::ShaderSource::Wgsl((*self.source).into()),
         })
     }
 }

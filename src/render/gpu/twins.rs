@@ -1,16 +1,20 @@
 //! Holds the shaders' structs and constants to their Rust twins, with no GPU.
 
+use std::collections::BTreeSet;
 use std::mem::offset_of;
 
 use strum::VariantArray;
 
-use super::pipelines::Entry;
-use super::schedule::{LANES, Schedule};
-use super::{Shaders, buffers, scanner};
-use crate::render::Shading;
-use crate::render::plan::{self, Bearing, Billboard, Mip, Row, Span, View};
-use crate::render::reference::{colour, sample};
-use crate::render::scan::{self, Eye};
+use super::pipelines::{Entry, Variant};
+use super::resources::{self, GridLayout};
+use super::schedule::{LANES, ScanRange, Schedule};
+use super::{Shaders, StripRows};
+use crate::render::common::rows::Row;
+use crate::render::common::{colour, light, sample};
+use crate::render::plan::{
+    self, Billboard, Features, MapView, Mip, RayBasis, SkyColumn, Span, View,
+};
+use crate::render::{Shading, scan, setup};
 use crate::world::dda::{self, Hit};
 use crate::world::grid::{self, Block};
 use crate::world::lightmap;
@@ -38,19 +42,21 @@ fn structs_are_laid_out_alike() {
         )*};
     }
     check! {
-        View: origin_q16 forward_q28 half_step_q28 map_size frame_size common_flats map_corner_q16
-            map_camera_q2 map_scale_q16 half_fov_q14 cast_width scene_width horizon_q3 focal_q16
-            eye_q16 range_q16 angle_q32 sky_mip shading side_shade_q8 fog_colour fog_distance_q16
-            bin_shift bins_across;
-        Schedule: strip_rows band_rows cells_base lightmap_base;
+        View: origin_q16 forward_q28 half_step_q28 viewport_px common_flats horizon_q3 focal_q16
+            eye_height_q16 range_q16 angle_q32 sky_mip shading side_shade_q8 fog_colour
+            fog_distance_q16 largest_flat_texels bin_shift bins_across padding;
+        MapView: corner_q16 camera_q2 scale_q16 half_fov_q14 left_px right_px;
+        GridLayout: size cells_base lightmap_base;
+        Schedule: strip_rows band_rows first_row rows;
+        ScanRange: first_ray end_ray columns range_q16;
         Mip: base size;
-        Eye: origin_q16 forward_q28 half_step_q28;
-        Row: depth_q16 fog mip_class spread_q16;
-        Bearing: angle_q32 depth_q16;
+        RayBasis: origin_q16 forward_q28 half_step_q28;
+        Row: depth_q16 fog lod tap_step_q16;
+        SkyColumn: angle_q32 depth_q16;
         Billboard: mip depth_q16 columns_q3 rows_q3 u_q32 u_step_q32 v_q32 v_step_q32 fog light
             padding;
-        Span: mip rows depth_q16 u_and_spread_q16 v_q32 v_step_q32 fog light padding;
-        Block: min_q16 max_q16 slide_q16 faces flats flags number;
+        Span: mip rows depth_q16 u_and_tap_step_q16 v_q32 v_step_q32 fog light padding;
+        Block: min_q16 max_q16 slide_q16 flats faces flags number padding;
         Hit: cell point_q16 face depth_q16 u_q16 steps;
     }
 }
@@ -59,13 +65,21 @@ fn structs_are_laid_out_alike() {
 fn tables_are_uploaded_where_the_shaders_look() {
     let module = module();
     let offsets = |name| Vec::from_iter(wgsl_layout(&module, name).1.into_iter().map(|it| it.1));
-    assert_eq!(offsets("GridBuffer"), [0, buffers::GRID_WORDS]);
-    assert_eq!(offsets("AtlasBuffer"), [0, buffers::ATLAS_TEXELS]);
-    assert_eq!(offsets("CastBuffer"), [0, buffers::CAST_SPANS]);
-    assert_eq!(
-        offsets("SetupBuffer"),
-        [0, buffers::SETUP_BEARINGS, buffers::SETUP_BILLBOARDS, buffers::SETUP_BINS]
-    );
+    assert_eq!(offsets("LevelBuffer"), [0, resources::LEVEL_MIPS, resources::LEVEL_WORDS]);
+    assert_eq!(offsets("ViewBuffer"), [0, resources::VIEW_BINS, resources::VIEW_BILLBOARDS]);
+    assert_eq!(offsets("CastBuffer"), [0, resources::CAST_ROWS, resources::CAST_SPANS]);
+}
+
+/// Mesa's OpenGL takes seconds and gigabytes to link a shader with a long one.
+#[test]
+fn no_array_of_structs_has_a_fixed_length() {
+    let module = module();
+    for (_, ty) in module.types.iter() {
+        if let naga::TypeInner::Array { base, size: naga::ArraySize::Constant(_), .. } = ty.inner {
+            let element = &module.types[base];
+            assert!(!matches!(element.inner, naga::TypeInner::Struct { .. }), "{:?}", element.name);
+        }
+    }
 }
 
 #[test]
@@ -86,15 +100,16 @@ fn constants_agree() {
         )*)*};
     }
     check! {
-        math: ONE_Q16 ONE_Q28 FAR_Q16;
-        plan: MAX_COLUMNS MAX_ROWS MAX_BILLBOARDS MAX_MIPS MIP_CLASSES FLAT_CLASS;
+        math: ONE_Q16 ONE_Q28 FAR_Q16 Q16_FROM_Q3;
+        plan: MAX_COLUMNS MAX_ROWS MAX_MIPS LODS MEAN_LOD;
+        setup: MAX_BIN_WORDS;
         grid: MAX_BLOCKS SOLID SEE_THROUGH JAMBS SKY;
         dda: MISS;
         scan: MISSED;
-        scanner: SCAN_ROW;
-        lightmap: LATTICE_SIDE LATTICE_WORDS PATCH_WORDS NEUTRAL_LIGHT;
-        colour: RGB RED_BLUE GREEN OPAQUE CLEAR;
-        sample: FLOOR CEILING HALF_HEIGHT;
+        lightmap: LUXELS_ACROSS PLANE_LUXELS LIGHT_TILE_LUXELS NEUTRAL_LIGHT;
+        colour: RGB RED_BLUE OPAQUE TRANSPARENT;
+        light: SQUARE_SHIFT FLOOR CEILING HALF_HEIGHT;
+        sample: LONGEST_FOOTPRINT_Q16 ONE_TAP_TEXELS_Q16;
     }
     assert_eq!(wgsl_value("LANES"), Some(LANES));
     assert_eq!(wgsl_value("MAX_PANES"), Some(limits::PANES as u32));
@@ -105,9 +120,25 @@ fn constants_agree() {
 }
 
 #[test]
-fn every_entry_point_exists() {
-    let module = module();
+fn a_pipeline_is_given_exactly_the_constants_that_its_entry_point_uses() {
     for &entry in Entry::VARIANTS {
-        assert!(module.entry_points.iter().any(|it| it.name == <&str>::from(entry)), "{entry:?}");
+        let mut module = module();
+        module.entry_points.retain(|it| it.name == <&str>::from(entry));
+        assert_eq!(module.entry_points.len(), 1, "{entry:?}");
+        naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+        let used: BTreeSet<&str> =
+            module.overrides.iter().filter_map(|(_, it)| it.name.as_deref()).collect();
+        let constants = Variant::new(entry, Features::NONE, StripRows::HARDWARE).constants();
+        assert_eq!(BTreeSet::from_iter(constants.iter().map(|it| it.0)), used, "{entry:?}");
     }
+}
+
+/// The tool that checks the shaders with AMD's compiler takes this default.
+#[test]
+fn the_default_of_held_rows_is_the_strip_height_on_hardware() {
+    let module = module();
+    let is_held_rows = |it: &&naga::Override| it.name.as_deref() == Some("HELD_ROWS");
+    let held_rows = module.overrides.iter().map(|(_, it)| it).find(is_held_rows).unwrap();
+    let expected = naga::Expression::Literal(naga::Literal::U32(StripRows::HARDWARE.get()));
+    assert_eq!(module.global_expressions[held_rows.init.unwrap()], expected);
 }

@@ -1,88 +1,129 @@
-//! Keeping buffers on the GPU in step with tables on the host.
+//! Keeping buffers on the GPU in step with tables on the host, by uploading dirty pages through a
+//! staging belt.
 
 use bytemuck::Pod;
 use wgpu::util::StagingBelt;
 use wgpu::{BufferUsages, CommandEncoder, Device};
 
 use super::GpuError;
-use crate::world::table::{Table, Version};
+use crate::world::tracked::{TrackedVec, Version};
 
-/// Holds an ordinary frame's changes. A level is uploaded past the belt, which would keep the room.
+/// One chunk of the belt holds an ordinary frame's changes.
 const BELT_CHUNK_BYTES: usize = 1 << 18;
+/// A larger upload, such as a level's, gets a staging buffer of its own, since the belt would keep
+/// the room for ever.
+const LARGEST_BELT_BYTES: usize = 8 * BELT_CHUNK_BYTES;
+/// WebGPU lets no device demand a coarser alignment of dynamic offsets than this.
+const UNIFORM_STRIDE: usize = 256;
 
 pub fn new_belt(device: &Device) -> StagingBelt {
     StagingBelt::new(device.clone(), BELT_CHUNK_BYTES as u64)
 }
 
-/// A uniform buffer, with the value that it holds.
+/// A uniform buffer, with the values that it holds. If there are several, a dispatch chooses its
+/// own by a dynamic offset.
 #[derive(Debug)]
 pub struct Uniform<T> {
-    pub buffer: wgpu::Buffer,
-    uploaded: T,
+    buffer: wgpu::Buffer,
+    uploaded: Vec<T>,
 }
 
 impl<T: Pod + PartialEq> Uniform<T> {
-    pub fn new(device: &Device, label: &str) -> Self {
-        let buffer = buffer(device, label, size_of::<T>(), BufferUsages::UNIFORM);
-        Self { buffer, uploaded: T::zeroed() }
+    pub fn new(device: &Device, label: &str, capacity: usize) -> Self {
+        let buffer = buffer(device, label, capacity * UNIFORM_STRIDE, BufferUsages::UNIFORM);
+        Self { buffer, uploaded: Vec::new() }
     }
 
-    pub fn follow(&mut self, uploader: &mut Uploader, value: T) -> Result<(), GpuError> {
-        if std::mem::replace(&mut self.uploaded, value) == value {
-            return Ok(());
+    pub fn sync(&mut self, uploader: &mut Uploader, values: &[T]) -> Result<(), GpuError> {
+        for (index, value) in values.iter().enumerate() {
+            if self.uploaded.get(index) != Some(value) {
+                uploader.write(&self.buffer, index * UNIFORM_STRIDE, bytemuck::bytes_of(value))?;
+            }
         }
-        uploader.write(&self.buffer, 0, bytemuck::bytes_of(&value))
+        values.clone_into(&mut self.uploaded);
+        Ok(())
+    }
+
+    pub fn invalidate(&mut self) {
+        self.uploaded.clear();
+    }
+
+    pub fn binding(&self) -> wgpu::BindingResource<'_> {
+        let size = wgpu::BufferSize::new(size_of::<T>() as u64);
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.buffer, offset: 0, size })
     }
 }
 
-/// A storage buffer that follows the tables placed in it.
+/// The dynamic offset of one of a [`Uniform`]'s values.
+pub fn dynamic_offset(index: usize) -> u32 {
+    (index * UNIFORM_STRIDE) as u32
+}
+
+/// A storage buffer that holds copies of some of the host's tables.
 #[derive(Debug)]
-pub struct Mirror {
+pub struct StorageBuffer {
     pub buffer: wgpu::Buffer,
     label: &'static str,
-    /// The offset of each table, and its version when it was last uploaded.
-    uploaded: [(usize, Version); 4],
+    /// Each table's byte offset and version when it was last uploaded, by the table's name.
+    uploaded: Vec<(&'static str, usize, Version)>,
 }
 
-impl Mirror {
+impl StorageBuffer {
     /// `label` says what it holds, for the message when that does not fit.
-    pub fn new(device: &Device, label: &'static str, bytes: usize) -> Self {
-        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-        Self { buffer: buffer(device, label, bytes, usage), label, uploaded: Default::default() }
+    pub fn new(device: &Device, label: &'static str) -> Self {
+        Self::with_size(device, label, 1)
     }
 
-    /// Grows if it must, and returns whether it did. It is then another buffer, and empty.
-    pub fn reserve(&mut self, device: &Device, bytes: usize) -> Result<bool, GpuError> {
-        let must_grow = self.buffer.size() < bytes as u64;
-        if must_grow {
+    fn with_size(device: &Device, label: &'static str, bytes: usize) -> Self {
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+        Self { buffer: buffer(device, label, bytes, usage), label, uploaded: Vec::new() }
+    }
+
+    /// Grows if it must. It is then another buffer, and empty, so its bind group is dropped.
+    pub fn reserve(
+        &mut self,
+        device: &Device,
+        bytes: usize,
+        bind_group: &mut Option<wgpu::BindGroup>,
+    ) -> Result<(), GpuError> {
+        if self.buffer.size() < bytes as u64 {
             let limit = device.limits().max_storage_buffer_binding_size;
             GpuError::unless_fits(self.label, bytes as u64, limit)?;
-            *self = Self::new(device, self.label, bytes);
+            *self = Self::with_size(device, self.label, bytes);
+            *bind_group = None;
         }
-        Ok(must_grow)
+        Ok(())
     }
 
-    pub fn follow<T: Pod + PartialEq>(
+    /// Uploads what has changed of a table since it was last synced under this name.
+    pub fn sync<T: Pod + PartialEq>(
         &mut self,
         uploader: &mut Uploader,
-        slot: usize,
+        name: &'static str,
         offset: usize,
-        table: &Table<T>,
+        table: &TrackedVec<T>,
     ) -> Result<(), GpuError> {
-        let (old_offset, version) =
-            std::mem::replace(&mut self.uploaded[slot], (offset, table.version()));
-        let since = if old_offset == offset { version } else { Version::default() };
+        let known = self.uploaded.iter().position(|&(known, ..)| known == name);
+        let since = match known.map(|index| self.uploaded.swap_remove(index)) {
+            Some((_, old_offset, version)) if old_offset == offset => version,
+            _ => Version::default(),
+        };
+        self.uploaded.push((name, offset, table.version()));
         for range in table.changed_since(since) {
             let start = offset + range.start * size_of::<T>();
             uploader.write(&self.buffer, start, bytemuck::cast_slice(&table[range]))?;
         }
         Ok(())
     }
+
+    pub fn binding(&self) -> wgpu::BindingResource<'_> {
+        self.buffer.as_entire_binding()
+    }
 }
 
 /// The uploads of one submission.
 pub struct Uploader<'a> {
-    device: &'a Device,
+    pub device: &'a Device,
     encoder: &'a mut CommandEncoder,
     belt: &'a mut StagingBelt,
     bytes: u64,
@@ -97,13 +138,14 @@ impl<'a> Uploader<'a> {
         Self { device, encoder, belt, bytes: 0 }
     }
 
-    /// Returns the bytes that were uploaded.
+    /// Closes the belt, and returns the number of bytes that were uploaded.
     pub fn finish(self) -> u64 {
         self.belt.finish_and_recall_on_submit(self.encoder);
         self.bytes
     }
 
-    /// wgpu's own helpers for this panic when a lost device cannot map their buffer.
+    /// Records a copy into `target`. wgpu's own helpers for this are not used, because they panic
+    /// when a lost device cannot map their buffer.
     pub fn write(
         &mut self,
         target: &wgpu::Buffer,
@@ -113,7 +155,7 @@ impl<'a> Uploader<'a> {
         const WORD: wgpu::BufferSize = wgpu::BufferSize::new(4).unwrap();
         let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { return Ok(()) };
         self.bytes += size.get();
-        let own_buffer = (bytes.len() > 8 * BELT_CHUNK_BYTES).then(|| {
+        let own_buffer = (bytes.len() > LARGEST_BELT_BYTES).then(|| {
             self.device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("staging"),
                 size: size.get(),
@@ -127,9 +169,17 @@ impl<'a> Uploader<'a> {
         };
         let lost = |error| GpuError::device(format!("the device was lost: {error}"));
         staging.get_mapped_range_mut().map_err(lost)?.copy_from_slice(bytes);
-        let (source, start) = (staging.buffer(), staging.offset());
-        self.encoder.copy_buffer_to_buffer(source, start, target, offset as u64, size.get());
-        own_buffer.iter().for_each(wgpu::Buffer::unmap);
+        let source = staging.buffer();
+        self.encoder.copy_buffer_to_buffer(
+            source,
+            staging.offset(),
+            target,
+            offset as u64,
+            size.get(),
+        );
+        if let Some(buffer) = &own_buffer {
+            buffer.unmap();
+        }
         Ok(())
     }
 }

@@ -1,94 +1,69 @@
 //! The renderer that the others are checked against: scalar, safe and on one thread.
 //!
-//! Its files, functions and variables carry the names of their twins in `shaders/`. This file is
-//! the twin of `kernels.wgsl`.
+//! It is the plain loops around the arithmetic that it shares with setup, and it caches nothing
+//! from one pixel to the next. Its shape is that of the `strips` kernel in `shaders/kernels.wgsl`.
 
-pub(crate) mod cast;
-pub(crate) mod colour;
-pub(crate) mod fog;
-pub(crate) mod layers;
-mod map;
-pub(crate) mod paint;
-pub(crate) mod sample;
-pub(crate) mod scan;
+mod paint;
 
-use cast::{Cast, cast_column};
-use colour::{RGB, average};
-use paint::{STRIP_ROWS, Strip};
-pub use scan::scan;
+use paint::Column;
 
+use super::common::cast::cast_column;
+use super::common::map::paint_map_band;
+use super::common::rows::{Row, cast_row};
+use super::common::scan::scan_camera;
+use super::common::strip::{STRIP_ROWS, resolve};
 use super::plan::Features;
-use super::{Frame, Hits, Plan};
+use super::{Depths, Frame, Hits, Plan, Scan};
 use crate::world::dda::Hit;
 
 /// Draws a plan into `frame`, which takes its size. Returns what each column's ray hit.
 pub fn render(plan: &Plan, frame: &mut Frame) -> Hits {
-    let casts: Vec<Cast> =
-        (0..plan.cast_columns()).map(|column| cast_column(plan, column)).collect();
-    let hits: Vec<Hit> = casts.iter().map(|cast| cast.hit).collect();
-    let bands =
-        frame.resize(plan.size()).chunks_mut((STRIP_ROWS * plan.view.frame_size.x) as usize);
+    let rows: Vec<Row> = (0..plan.cast_rows()).map(|index| cast_row(plan, index)).collect();
+    let columns: Vec<Column> =
+        (0..plan.cast_columns()).map(|column| Column::cast(plan, column)).collect();
+    let hits: Vec<Hit> = columns.iter().map(|column| column.hit).collect();
+
+    let bands = frame.resize(plan.size).chunks_mut((STRIP_ROWS * plan.size.width()) as usize);
     for (band, top) in bands.zip((0..).step_by(STRIP_ROWS as usize)) {
-        match plan.features == Features::default() {
-            true => paint_plain_scene(plan, &casts, top, band),
-            false => paint_scene(plan, &casts, top, band),
+        if plan.features == Features::NONE {
+            // Like a pipeline on the GPU, this copy of the loops is compiled without the features.
+            paint_scene(&Plan { features: Features::NONE, ..*plan }, &rows, &columns, top, band);
+        } else {
+            paint_scene(plan, &rows, &columns, top, band);
         }
-        paint_map_pane(plan, &hits, top, band);
+        if let Some(map) = &plan.map {
+            paint_map_band(plan, map, &hits, top, band);
+        }
     }
-    Hits(hits)
+    Hits::new(hits, plan.grid.cells.version())
 }
 
-/// What each column's ray hits, without a picture.
+/// Finds what each column's ray hits, without a picture.
 pub fn cast(plan: &Plan) -> Hits {
-    Hits((0..plan.cast_columns()).map(|column| cast_column(plan, column).hit).collect())
+    let mut panes = Vec::new();
+    let hits = (0..plan.cast_columns()).map(|column| cast_column(plan, column, &mut panes).hit);
+    Hits::new(hits.collect(), plan.grid.cells.version())
 }
 
-/// Like a pipeline on the GPU, this copy of the loops is compiled without the features that are off.
-#[inline(never)]
-fn paint_plain_scene(plan: &Plan, casts: &[Cast], top: u32, band: &mut [u32]) {
-    let Features { layers, flats, lights, mips, smooth } = plan.features;
-    if !layers && !flats && !lights && !mips && !smooth {
-        paint_scene(plan, casts, top, band);
+/// Casts a scan into `depths`, which takes its size.
+pub fn scan(scan: &Scan, depths: &mut Depths) {
+    let rows = depths.resize(scan.size()).chunks_mut(scan.columns as usize);
+    for (row, camera) in rows.zip(&scan.cameras) {
+        scan_camera(scan, camera, row);
     }
 }
 
-/// Paints the scene's part of `band`, the rows of a strip from `top` on.
+/// Paints the camera's part of `band`, which holds a strip's rows of the frame from `top` on.
 #[inline(always)]
-fn paint_scene(plan: &Plan, casts: &[Cast], top: u32, band: &mut [u32]) {
-    for x in 0..plan.view.scene_width {
+fn paint_scene(plan: &Plan, rows: &[Row], columns: &[Column], top: u32, band: &mut [u32]) {
+    for x in 0..plan.scene_width() {
         resolve(
             plan,
             x,
             top,
             band,
             #[inline(always)]
-            |strip| paint::paint(plan, &casts[strip.column as usize], strip),
+            |strip| paint::paint(plan, rows, &columns[strip.column as usize], strip),
         );
     }
-}
-
-/// Paints the map's part.
-pub(crate) fn paint_map_pane(plan: &Plan, hits: &[Hit], top: u32, band: &mut [u32]) {
-    for x in plan.view.scene_width..plan.view.frame_size.x {
-        resolve(plan, x, top, band, |strip| map::paint_map(plan, hits, strip));
-    }
-}
-
-/// Has `paint` fill the strip of each sample of a column of pixels, and stores their mean.
-#[inline(always)]
-fn resolve(plan: &Plan, x: u32, top: u32, band: &mut [u32], paint: impl Fn(&mut Strip)) {
-    let shift = plan.features.sample_shift();
-    let mut strip = Strip::new(plan, x << shift, top);
-    paint(&mut strip);
-    if plan.features.smooth {
-        let [b, c, d] = [1, 2, 3].map(|sample| {
-            let mut other = Strip::new(plan, strip.column + sample, top);
-            paint(&mut other);
-            other.pixels
-        });
-        strip.pixels =
-            std::array::from_fn(|row| average([strip.pixels[row], b[row], c[row], d[row]]));
-    }
-    let column = band[x as usize..].iter_mut().step_by(plan.view.frame_size.x as usize);
-    column.zip(&strip.pixels).for_each(|(pixel, colour)| *pixel = colour | !RGB);
 }

@@ -1,63 +1,71 @@
-//! Placing sprites and the 2D layer on the frame.
+//! Projecting sprites and overlay quads into billboards: clipped rectangles of the frame, each with
+//! its mip, light and fog, sorted from front to back.
 
 use glam::{DVec2, UVec2};
 
-use super::sight::Sight;
-use super::textures::Textures;
+use super::Overlay;
+use super::textures::PackedAtlas;
+use super::visibility::VisibleCells;
 use crate::limits;
-use crate::math::{ONE_Q28, from_q16, point_in_map_q16, to_q16};
+use crate::math::{ONE_Q28, from_q16, point_from_q16, point_in_map_q16, to_q16};
 use crate::render::Picture;
+use crate::render::common::colour::{TRANSPARENT, lerp, premultiplied};
+use crate::render::common::fog::fog_at;
+use crate::render::common::light::{CEILING, FLOOR, HALF_HEIGHT, light_at};
+use crate::render::common::sample::lod_of;
 use crate::render::plan::{Billboard, Features, Mip, View, pack};
-use crate::render::reference::colour::lerp;
-use crate::render::reference::colour::{CLEAR, new_veil};
-use crate::render::reference::fog::fog_at;
-use crate::render::reference::sample::{CEILING, FLOOR, HALF_HEIGHT, class_of, light_at};
 use crate::world::lightmap::NEUTRAL_LIGHT;
-use crate::world::table::Table;
 use crate::world::texture::pack_rgb;
+use crate::world::tracked::TrackedVec;
 use crate::world::{Scene, Sprite};
 
-/// A sprite nearer than this would be a few texels across the whole frame, and is not drawn.
-const NEAREST_SPRITE: f64 = 1.0 / 16.0;
+/// The near plane, in cells. A nearer sprite would be a few texels across the whole frame.
+const NEAR_PLANE: f64 = 1.0 / 16.0;
+/// Culling gives up once it has met this many cells for each sprite of the level, since projecting
+/// them all is then the cheaper way.
+const CELLS_PER_SPRITE: usize = 4;
+/// A lit overlay quad, such as a weapon in hand, is lit like a sprite at the camera that is this
+/// tall and this far above the floor, in cells.
+const HAND_HEIGHT: f64 = 0.3;
 
 #[derive(Debug, Default)]
 pub struct Billboards {
-    /// From front to back.
-    pub table: Table<Billboard>,
+    /// The overlay from its topmost quad down, and then the sprites from near to far.
+    pub sorted: TrackedVec<Billboard>,
+    // The rest are scratch space, kept so that a frame allocates nothing.
     list: Vec<Billboard>,
-    sight: Sight,
-    /// The sprites that may be in sight.
+    visible_cells: VisibleCells,
+    /// The indices of the sprites that culling has left.
     candidates: Vec<usize>,
 }
 
 impl Billboards {
-    pub fn update(
-        &mut self,
-        scene: &Scene,
-        view: &View,
-        features: Features,
-        textures: &Textures,
-        overlay: &[Picture],
-    ) {
-        let placer = Placer { scene, view, features, textures };
+    pub fn update(&mut self, projector: &Projector, overlay: Overlay) {
+        let level = projector.scene.level();
+        // An overlay's own textures are packed after the level's.
+        let first_texture = if overlay.atlas.is_some() { level.atlas.iter().len() } else { 0 };
+        let texture_count = overlay.atlas.unwrap_or(&level.atlas).iter().len();
+        let topmost_first = (overlay.pictures.iter().rev())
+            .filter(|picture| (picture.texture.0 as usize) < texture_count)
+            .filter_map(|picture| projector.picture(picture, first_texture));
         self.list.clear();
-        let topmost = overlay.iter().rev().filter_map(|picture| placer.picture(picture));
-        self.list.extend(topmost.take(limits::OVERLAY_PICTURES));
+        self.list.extend(topmost_first.take(limits::OVERLAY_PICTURES));
+
         let first_sprite = self.list.len();
-        self.find_candidates(scene, view);
-        let sprites = self.candidates.iter().map(|&index| &scene.level().sprites[index]);
-        self.list.extend(sprites.filter_map(|sprite| placer.sprite(sprite)));
-        // Ties go by everything else, so that the level's order of sprites never shows.
+        self.cull(projector.scene, projector.view);
+        let sprites = self.candidates.iter().map(|&index| &level.sprites[index]);
+        self.list.extend(sprites.filter_map(|sprite| projector.sprite(sprite)));
+        // Ties in depth go by all other fields, so that the level's order of sprites never shows.
         self.list[first_sprite..]
             .sort_unstable_by(|a, b| a.depth_q16.cmp(&b.depth_q16).then(a.cmp(b)));
-        self.table.replace(&self.list);
+        self.sorted.replace(&self.list);
     }
 
-    /// Goes by the cells in sight or by the sprites, whichever are fewer.
-    fn find_candidates(&mut self, scene: &Scene, view: &View) {
+    /// Finds the sprites in the visible cells, or takes all if that is quicker.
+    fn cull(&mut self, scene: &Scene, view: &View) {
         let count = scene.level().sprites.len();
         self.candidates.clear();
-        match self.sight.cells(&scene.grid, view, 4 * count) {
+        match self.visible_cells.find(&scene.grid, view, CELLS_PER_SPRITE * count) {
             Some(cells) => self.candidates.extend(scene.sprite_index.near(cells.iter().copied())),
             None => self.candidates.extend(0..count),
         }
@@ -66,90 +74,102 @@ impl Billboards {
     }
 }
 
-struct Placer<'a> {
-    scene: &'a Scene,
-    view: &'a View,
-    features: Features,
-    textures: &'a Textures,
+/// What it takes to make the billboards of one frame.
+pub struct Projector<'a> {
+    pub scene: &'a Scene,
+    pub view: &'a View,
+    pub features: Features,
+    pub textures: &'a PackedAtlas,
+    /// The overlay is clipped to the whole frame.
+    pub frame_px: UVec2,
+    /// Sprites are clipped to this many pixels at its left, which the map does not cover.
+    pub scene_width: u32,
 }
 
-impl Placer<'_> {
-    fn picture(&self, picture: &Picture) -> Option<Billboard> {
+impl Projector<'_> {
+    fn picture(&self, picture: &Picture, first_texture: usize) -> Option<Billboard> {
         let size_px = picture.size.as_dvec2();
-        let placed = cut(picture.corner.as_dvec2(), size_px, self.view.frame_size)?;
-        let camera = self.view.origin_q16.as_dvec2() / 65536.0;
-        let in_hand =
-            Sprite { lift: 0.3, scale: 0.3, ..Sprite::new(camera.x, camera.y, picture.texture) };
-        Some(Billboard {
-            mip: self.textures.mip(picture.texture, picture.frame, self.class(size_px))?,
-            fog: picture.fill.map_or(CLEAR, |colour| new_veil(pack_rgb(colour), 0)),
-            light: if picture.is_lit && self.features.lights {
-                self.light(&in_hand)
-            } else {
-                placed.light
-            },
-            ..placed
-        })
+        let mut billboard = clip(picture.corner.as_dvec2(), size_px, self.frame_px)?;
+        let texture = first_texture + picture.texture.0 as usize;
+        billboard.mip = self.mip(texture, picture.frame, size_px)?;
+        if let Some(colour) = picture.fill {
+            // Opaque fog replaces the texels' colour, and leaves their opacity.
+            billboard.fog = premultiplied(pack_rgb(colour), 0);
+        }
+        if picture.is_lit && self.features.lights {
+            let camera = point_from_q16(self.view.origin_q16);
+            billboard.light = self.light(camera, HAND_HEIGHT, HAND_HEIGHT);
+        }
+        Some(billboard)
     }
 
+    /// A sprite faces the camera plane, so it has one depth and projects to an upright rectangle.
     fn sprite(&self, sprite: &Sprite) -> Option<Billboard> {
         let view = self.view;
         let forward = view.forward_q28.as_dvec2() / f64::from(ONE_Q28);
-        let offset = sprite.position - view.origin_q16.as_dvec2() / 65536.0;
+        let offset = sprite.position - point_from_q16(view.origin_q16);
         let depth = offset.dot(forward);
-        if !sprite.visible || depth < NEAREST_SPRITE || depth >= from_q16(view.range_q16) {
+        if !sprite.visible || depth < NEAR_PLANE || depth >= from_q16(view.range_q16) {
             return None;
         }
-        let texture = &self.scene.level().atlas[sprite.texture];
-        let width = sprite.width(&self.scene.level().atlas);
+        let atlas = &self.scene.level().atlas;
+        let width = sprite.width(atlas);
         let px_per_cell = from_q16(view.focal_q16) / depth;
         let centre_px =
-            DVec2::new(f64::from(view.cast_width) / 2.0, f64::from(view.horizon_q3) / 8.0);
+            DVec2::new(f64::from(view.viewport_px.x) / 2.0, f64::from(view.horizon_q3) / 8.0);
+        // The top left corner, in cells to the right of the eye and below it.
         let corner = DVec2::new(
             offset.dot(forward.perp()) - width / 2.0,
-            from_q16(view.eye_q16) - sprite.lift - sprite.scale,
+            from_q16(view.eye_height_q16) - sprite.lift - sprite.scale,
         );
         let size_px = DVec2::new(width, sprite.scale) * px_per_cell;
-        let pane = view.frame_size.with_x(view.scene_width);
-        let placed = cut(centre_px + corner * px_per_cell, size_px, pane)?;
+        let bounds_px = self.frame_px.with_x(self.scene_width);
+        let mut billboard = clip(centre_px + corner * px_per_cell, size_px, bounds_px)?;
 
+        let texture = &atlas[sprite.texture];
         let frame = sprite.frame.unwrap_or_else(|| texture.frame_at(self.scene.tick));
-        let picture = seen_from(sprite, -offset, texture.views()) * texture.frames()
+        let picture = rotation_index(sprite, -offset, texture.views()) * texture.frames()
             + frame.min(texture.frames() - 1);
-        let depth_q16 = to_q16(depth) as u32;
-        Some(Billboard {
-            mip: self.textures.mip(sprite.texture, picture, self.class(size_px))?,
-            depth_q16,
-            fog: fog_at(view, depth_q16, 256),
-            light: if self.features.lights { self.light(sprite) } else { placed.light },
-            ..placed
-        })
+        billboard.mip = self.mip(sprite.texture.0 as usize, picture, size_px)?;
+        billboard.depth_q16 = to_q16(depth) as u32;
+        billboard.fog = fog_at(view, billboard.depth_q16, 256);
+        if self.features.lights {
+            billboard.light = self.light(sprite.position, sprite.lift, sprite.scale);
+        }
+        Some(billboard)
     }
 
-    fn class(&self, size_px: DVec2) -> u32 {
+    /// The mip level of a picture that is drawn at a size. Flat shading leaves billboards their
+    /// textures, since a mean colour has no outline.
+    fn mip(&self, texture: usize, picture: u32, size_px: DVec2) -> Option<Mip> {
         let footprint_q16 =
             to_q16(1.0 / size_px.max_element()) as u32 >> u32::from(self.features.smooth);
-        if self.features.mips { class_of(self.view, self.features, footprint_q16) } else { 0 }
+        let lod =
+            if self.features.mips { lod_of(self.view, self.features, footprint_q16) } else { 0 };
+        Some(self.textures.lods(texture, picture)?[lod as usize])
     }
 
-    /// At the sprite's top, middle and bottom.
-    fn light(&self, sprite: &Sprite) -> [u32; 3] {
-        let point_q16 = point_in_map_q16(sprite.position, self.view.map_size);
-        let word = self.scene.grid.cell_word(point_q16 >> 16);
+    /// The light at the top, middle and bottom of something upright, interpolated between the
+    /// lightmap's three planes.
+    fn light(&self, position: DVec2, lift: f64, height: f64) -> [u32; 3] {
+        let grid = &self.scene.grid;
+        let point_q16 = point_in_map_q16(position, grid.size);
+        let word = grid.cell_word(point_q16 >> 16);
         let [floor, middle, ceiling] = [FLOOR, HALF_HEIGHT, CEILING]
-            .map(|lattice| light_at(&self.scene.lightmap.samples, word, point_q16, lattice));
+            .map(|plane| light_at(self.scene.luxels(), word, point_q16, plane));
         [1.0, 0.5, 0.0].map(|part| {
-            let height_q9 = ((sprite.lift + part * sprite.scale).clamp(0.0, 1.0) * 512.0) as u32;
-            match height_q9.checked_sub(256) {
-                None => lerp(floor, middle, height_q9),
-                Some(upper_q8) => lerp(middle, ceiling, upper_q8),
+            let height_q9 = ((lift + part * height).clamp(0.0, 1.0) * 512.0) as u32;
+            if height_q9 < 256 {
+                lerp(floor, middle, height_q9)
+            } else {
+                lerp(middle, ceiling, height_q9 - 256)
             }
         })
     }
 }
 
-/// Which of its views a sprite shows to a camera that is `to_camera` from it.
-fn seen_from(sprite: &Sprite, to_camera: DVec2, views: u32) -> u32 {
+/// Which of its eight rotations a sprite shows to a camera that is `to_camera` from it.
+fn rotation_index(sprite: &Sprite, to_camera: DVec2, views: u32) -> u32 {
     if views == 1 {
         return 0;
     }
@@ -157,16 +177,18 @@ fn seen_from(sprite: &Sprite, to_camera: DVec2, views: u32) -> u32 {
     ((turn_deg / 45.0).round() as i32).rem_euclid(8) as u32
 }
 
-/// A rectangle cut to a pane, as an unlit billboard with no texture yet. `None` if nothing is left.
-fn cut(corner_px: DVec2, size_px: DVec2, pane: UVec2) -> Option<Billboard> {
-    let (corner_q3, size_q3) = (8.0 * corner_px, 8.0 * size_px);
+/// Clips a rectangle to the pixels from the origin to `bounds_px`, and returns it as an unlit
+/// billboard with no texture yet, or `None` if nothing is left.
+fn clip(corner_px: DVec2, size_px: DVec2, bounds_px: UVec2) -> Option<Billboard> {
+    let corner_q3 = 8.0 * corner_px;
+    let size_q3 = 8.0 * size_px;
     // The cast to unsigned clamps at zero.
     let first_q3 = corner_q3.ceil().as_uvec2();
-    let end_q3 = (corner_q3 + size_q3).ceil().as_uvec2().min(8 * pane);
+    let end_q3 = (corner_q3 + size_q3).ceil().as_uvec2().min(8 * bounds_px);
     if first_q3.cmpge(end_q3).any() {
         return None;
     }
-    // Both round down, so that the last sample stays on the picture.
+    // The coordinates and their steps both round down, so that the last sample stays on the picture.
     let step_q32 = 2f64.powi(32) / size_q3;
     let uv_q32 = ((first_q3.as_dvec2() - corner_q3) * step_q32).as_uvec2();
     Some(Billboard {
@@ -178,7 +200,7 @@ fn cut(corner_px: DVec2, size_px: DVec2, pane: UVec2) -> Option<Billboard> {
         u_step_q32: step_q32.x as u32,
         v_q32: uv_q32.y,
         v_step_q32: step_q32.y as u32,
-        fog: CLEAR,
+        fog: TRANSPARENT,
         light: [NEUTRAL_LIGHT; 3],
         padding: 0,
     })

@@ -1,74 +1,103 @@
-//! Sorting billboards into squares of the frame, so that a pixel pays only for those near it.
+//! Screen-space binning, as in a tiled renderer: each square of the frame lists the billboards that
+//! touch it, so that a pixel pays only for those near it.
+
+use std::ops::Range;
 
 use glam::UVec2;
 
 use crate::limits::{FRAME_HEIGHT, FRAME_WIDTH};
 use crate::render::plan::{Billboard, View, unpack};
-use crate::world::table::Table;
+use crate::world::tracked::TrackedVec;
 
-/// Bins start as wide as a workgroup, and no strip is taller.
+/// Bins start at 64 pixels, which is as wide as a workgroup. No strip with layers is taller.
 const SMALLEST_SHIFT: u32 = 6;
-/// Bins grow until their lists fit this, so no billboard is dropped for want of room.
+/// Bins double in size until their lists have no more entries than this, so no billboard is ever
+/// dropped for want of room. It is several times the most billboards that a frame can have.
 const MAX_ENTRIES: usize = 1 << 17;
-pub const MAX_BIN_WORDS: usize = (FRAME_WIDTH.div_ceil(1 << SMALLEST_SHIFT)
-    * FRAME_HEIGHT.div_ceil(1 << SMALLEST_SHIFT)) as usize
-    + 1
-    + MAX_ENTRIES;
+const MAX_BINS: u32 =
+    FRAME_WIDTH.div_ceil(1 << SMALLEST_SHIFT) * FRAME_HEIGHT.div_ceil(1 << SMALLEST_SHIFT);
+pub const MAX_BIN_WORDS: usize = MAX_BINS as usize + 1 + MAX_ENTRIES;
 
 #[derive(Debug, Default)]
 pub struct Bins {
-    pub table: Table<u32>,
+    /// For each bin, the index in this table at which its list starts; then the end of the last
+    /// list; then the lists, which hold indices of billboards in ascending order.
+    pub words: TrackedVec<u32>,
+    /// The length of the longest list.
     pub fullest: u32,
-    words: Vec<u32>,
+    scratch: Vec<u32>,
 }
 
 impl Bins {
-    pub fn update(&mut self, view: &mut View, billboards: &[Billboard]) {
-        let entries = |shift| -> usize {
-            let area = |(first, end): (UVec2, UVec2)| (end - first).element_product() as usize;
-            billboards.iter().map(|billboard| area(extent(billboard, shift))).sum()
-        };
+    /// Bins the billboards, and tells `view` the size of the bins.
+    pub fn update(&mut self, view: &mut View, frame_px: UVec2, billboards: &[Billboard]) {
+        let entries =
+            |shift| billboards.iter().map(|it| Extent::of(it, shift).area()).sum::<usize>();
         let mut shift = SMALLEST_SHIFT;
         while entries(shift) > MAX_ENTRIES {
             shift += 1;
         }
-        let bins = ((view.frame_size - 1) >> shift) + 1;
-        (view.bin_shift, view.bins_across) = (shift, bins.x);
-        let rows_of_bins = |billboard| {
-            let (first, end) = extent(billboard, shift);
-            (first.y..end.y)
-                .map(move |y| (y * bins.x + first.x) as usize..(y * bins.x + end.x) as usize)
-        };
+        let bins = ((frame_px - 1) >> shift) + 1;
+        view.bin_shift = shift;
+        view.bins_across = bins.x;
 
-        // A counting sort. Each bin's word holds its count, then its end, and at last its start.
-        let words = &mut self.words;
+        // This is a counting sort. Each bin's word first holds the length of its list.
+        let words = &mut self.scratch;
         words.clear();
         words.resize(bins.element_product() as usize + 1, 0);
-        for row in billboards.iter().flat_map(rows_of_bins) {
-            words[row].iter_mut().for_each(|count| *count += 1);
+        for billboard in billboards {
+            for row in Extent::of(billboard, shift).rows(bins.x) {
+                for length in &mut words[row] {
+                    *length += 1;
+                }
+            }
         }
         self.fullest = words.iter().copied().max().unwrap_or(0);
+
+        // A prefix sum turns the lengths into the ends of the lists.
         let mut end = words.len() as u32;
         for word in words.iter_mut() {
             end += *word;
             *word = end;
         }
+
+        // Filling the lists from their ends leaves each word at the start of its list.
         words.resize(end as usize, 0);
         for (index, billboard) in billboards.iter().enumerate().rev() {
-            for bin in rows_of_bins(billboard).flatten() {
+            for bin in Extent::of(billboard, shift).rows(bins.x).flatten() {
                 words[bin] -= 1;
                 let entry = words[bin] as usize;
                 words[entry] = index as u32;
             }
         }
-        self.table.replace(words);
+        self.words.replace(words);
     }
 }
 
-/// The first bin that a billboard touches on each axis, and the one after the last.
-fn extent(billboard: &Billboard, shift: u32) -> (UVec2, UVec2) {
-    let (columns_q3, rows_q3) = (unpack(billboard.columns_q3), unpack(billboard.rows_q3));
-    let first = UVec2::new(columns_q3.x, rows_q3.x) >> (3 + shift);
-    let last = (UVec2::new(columns_q3.y, rows_q3.y) - 1) >> (3 + shift);
-    (first, last + 1)
+/// The rectangle of bins that a billboard touches.
+struct Extent {
+    first: UVec2,
+    /// The bin after the last on each axis.
+    end: UVec2,
+}
+
+impl Extent {
+    fn of(billboard: &Billboard, shift: u32) -> Self {
+        let columns_q3 = unpack(billboard.columns_q3);
+        let rows_q3 = unpack(billboard.rows_q3);
+        let first = UVec2::new(columns_q3.x, rows_q3.x) >> (3 + shift);
+        let last = (UVec2::new(columns_q3.y, rows_q3.y) - 1) >> (3 + shift);
+        Self { first, end: last + 1 }
+    }
+
+    fn area(self) -> usize {
+        (self.end - self.first).element_product() as usize
+    }
+
+    /// The indices of its bins, row by row.
+    fn rows(self, bins_across: u32) -> impl Iterator<Item = Range<usize>> {
+        (self.first.y..self.end.y).map(move |y| {
+            (y * bins_across + self.first.x) as usize..(y * bins_across + self.end.x) as usize
+        })
+    }
 }

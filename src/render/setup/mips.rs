@@ -1,8 +1,9 @@
-//! Shrinking pictures, in integers, so that every platform gets the same texels.
+//! Building mip chains with a box filter that is weighted by area and by opacity. It works in
+//! integers, so that every platform gets the same texels.
 
 use glam::{U64Vec3, UVec2};
 
-use crate::render::reference::colour::RGB;
+use crate::render::common::colour::RGB;
 use crate::world::Texel;
 
 #[derive(Clone, Debug)]
@@ -11,13 +12,35 @@ pub struct Bitmap {
     pub texels: Vec<Texel>,
 }
 
+/// Halves a picture again and again, down to one texel.
+///
+/// A picture that is stretched over a square has coarser texels along its shorter side already, so
+/// that side is kept until the longer one has come down to it.
+pub fn mip_chain(picture: Bitmap, is_stretched: bool) -> Vec<Bitmap> {
+    let mut chain = vec![picture];
+    while let Some(last) = chain.last().filter(|last| last.size != UVec2::ONE) {
+        let half = (last.size + 1) / 2;
+        let size =
+            if is_stretched { last.size.min(UVec2::splat(half.max_element())) } else { half };
+        chain.push(last.downsampled(size));
+    }
+    for level in (1..chain.len()).rev() {
+        let (larger, smaller) = chain.split_at_mut(level);
+        larger[level - 1].bleed_from(&smaller[0]);
+    }
+    chain
+}
+
 impl Bitmap {
-    /// Each texel becomes the mean of the area that it covers. Clear texels lend no colour.
-    pub fn shrunk(&self, size: UVec2) -> Self {
+    /// Each texel becomes the mean of the area that it covers. Transparent texels lend no colour.
+    fn downsampled(&self, size: UVec2) -> Self {
         let mut texels = Vec::with_capacity(size.element_product() as usize);
         for y in 0..size.y {
             for x in 0..size.x {
-                let (mut colour, mut opacity, mut top) = (U64Vec3::ZERO, 0, 0);
+                let mut colour = U64Vec3::ZERO;
+                let mut opacity = 0;
+                // The top byte holds opacity and emission together.
+                let mut top = 0;
                 for (source_y, height) in overlaps(y, size.y, self.size.y) {
                     for (source_x, width) in overlaps(x, size.x, self.size.x) {
                         let texel = self.texels[(source_y * self.size.x + source_x) as usize];
@@ -44,9 +67,9 @@ impl Bitmap {
         Self { size, texels }
     }
 
-    /// Gives clear texels the colour of the same place in a smaller level, so that taps which
-    /// straddle an edge do not darken it.
-    pub fn bleed_from(&mut self, smaller: &Self) {
+    /// Alpha bleeding: gives transparent texels the colour of the same place in a smaller level, so
+    /// that taps which straddle an edge do not darken it.
+    fn bleed_from(&mut self, smaller: &Self) {
         for (index, texel) in (0..).zip(&mut self.texels).filter(|(_, texel)| texel.opacity() == 0)
         {
             let at =
@@ -56,9 +79,11 @@ impl Bitmap {
     }
 }
 
-/// The source texels under texel `index` of `count`, with their shares, which add up to `sources`.
+/// Along one axis, `sources` texels shrink to `count`. Returns those that lie under the new texel
+/// `index`, each with the length of its overlap. The lengths add up to `sources`.
 fn overlaps(index: u32, count: u32, sources: u32) -> impl Iterator<Item = (u32, u64)> {
-    let (start, end) = (index * sources, (index + 1) * sources);
+    let start = index * sources;
+    let end = start + sources;
     (start / count..end.div_ceil(count)).map(move |source| {
         (source, (end.min((source + 1) * count) - start.max(source * count)).into())
     })
@@ -70,7 +95,7 @@ mod tests {
 
     fn shrink(texels: &[Texel], width: u32) -> Vec<Texel> {
         let bitmap = Bitmap { size: UVec2::new(texels.len() as u32, 1), texels: texels.to_vec() };
-        bitmap.shrunk(UVec2::new(width, 1)).texels
+        bitmap.downsampled(UVec2::new(width, 1)).texels
     }
 
     #[test]

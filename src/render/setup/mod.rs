@@ -1,39 +1,68 @@
-//! The host's share of a frame, and the only stage that uses floating point.
+//! Frame preparation: the host's share of a frame, done once for whichever backend draws it.
+//!
+//! Setup turns a camera into fixed point, and culls, projects, sorts and bins the sprites. It uses
+//! `f64`, with `libm`'s trigonometry so that every platform rounds alike, and hands on only
+//! integers. What it derives is cached by how long that lasts:
+//!
+//! | For | Holds | Made again when |
+//! |---|---|---|
+//! | an atlas | texels with their mipmaps | textures are added, and then only theirs |
+//! | a level | its features, and its table of mips | an animation advances, and then only its mips |
+//! | a view | the sky's columns; billboards and their bins | the lens changes; every frame |
 
 mod billboards;
 mod bins;
+mod level;
 mod mips;
-mod rows;
-mod sight;
+mod sky;
 mod textures;
 pub(super) mod view;
+mod visibility;
 
-use billboards::Billboards;
+use billboards::{Billboards, Projector};
 use bins::Bins;
 pub(crate) use bins::MAX_BIN_WORDS;
-use rows::{Bearings, Rows};
-use textures::Textures;
+use level::LevelTables;
+use sky::SkyColumns;
+use textures::PackedAtlas;
 
-use super::plan::{Features, MIP_CLASSES, Plan};
-use super::{Filter, Picture, Settings, Shading};
-use crate::world::grid::{SEE_THROUGH, SKY};
-use crate::world::{Camera, Scene};
+use super::plan::{LODS, Plan};
+use super::{Picture, Settings, Shading};
+use crate::world::cache::{Cache, Identity};
+use crate::world::{Atlas, Camera, Scene, TextureId};
 
-/// Turns scenes into [`Plan`]s. Keep one from frame to frame: it redoes only what has changed.
+/// Prepares frames: it turns a view of a scene into a [`Plan`].
+///
+/// Keep one from frame to frame, since it redoes only what has changed. It remembers the last
+/// eight scenes that it was shown, until they are dropped.
+#[doc(alias("frame preparation", "extract", "prepare"))]
 #[derive(Debug, Default)]
 pub struct Setup {
-    /// The scene that `textures` and `has_panes` are for, and the count of its textures.
-    prepared: (u64, usize),
-    has_panes: bool,
-    textures: Textures,
-    rows: Rows,
-    bearings: Bearings,
+    /// Levels that share an atlas share its packing, if they stretch the same textures.
+    atlases: Cache<PackedAtlas, Vec<TextureId>>,
+    levels: Cache<LevelTables>,
+    views: Cache<ViewTables>,
+}
+
+#[derive(Debug, Default)]
+struct ViewTables {
+    identity: Identity,
+    sky: SkyColumns,
     billboards: Billboards,
     bins: Bins,
 }
 
+/// The quads over a frame. Later ones lie over earlier ones.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Overlay<'a> {
+    pub pictures: &'a [Picture],
+    /// The atlas of their textures, if that is not the level's.
+    pub atlas: Option<&'a Atlas>,
+}
+
 impl Setup {
-    /// Plans a frame. Later pictures of `overlay` lie over earlier ones.
+    /// Plans a frame. Later pictures of `overlay` lie over earlier ones, and one that fails
+    /// [`Picture::check`] may be left out.
     pub fn plan<'a>(
         &'a mut self,
         scene: &'a Scene,
@@ -41,54 +70,64 @@ impl Setup {
         settings: &Settings,
         overlay: &[Picture],
     ) -> Plan<'a> {
-        let level = scene.level();
-        let wanted = (scene.id(), level.atlas.iter().len());
-        if self.prepared != wanted {
-            self.prepared = wanted;
-            self.has_panes = scene.grid.blocks.iter().any(|block| block.flags & SEE_THROUGH != 0);
-            self.textures = Textures::new(level);
-        }
-        self.textures.animate(&level.atlas, scene.tick);
+        self.plan_with(scene, camera, settings, Overlay { pictures: overlay, atlas: None })
+    }
 
-        let features = self.features(scene, settings, overlay);
-        let mut view = view::project(scene, camera, settings);
-        if let Some(sky) = level.atmosphere.sky.filter(|_| settings.shading != Shading::Depth) {
-            let class = self.bearings.update(&view, features, &level.atlas[sky]);
-            view.sky_mip = sky.0 * MIP_CLASSES + class;
+    pub(crate) fn plan_with<'a>(
+        &'a mut self,
+        scene: &'a Scene,
+        camera: &Camera,
+        settings: &Settings,
+        overlay: Overlay,
+    ) -> Plan<'a> {
+        let atlas = &scene.level().atlas;
+        let level = self.levels.entry(&scene.grid.identity, &(), LevelTables::default);
+        level.update(scene);
+        let textures = self.atlases.entry(&atlas.identity, &level.stretched, PackedAtlas::default);
+        textures.update(atlas, &level.stretched, overlay.atlas);
+        level.update_mips(scene, textures);
+
+        let has_overlay = !overlay.pictures.is_empty();
+        let features = level.features.of_frame(settings.shading, settings.filter, has_overlay);
+        let (mut view, map) = view::project(scene, level, camera, settings);
+        let tables = self.views.entry(&scene.grid.identity, &(), ViewTables::default);
+        if let Some(sky) = scene.level().atmosphere.sky
+            && settings.shading != Shading::Depth
+        {
+            view.sky_mip = sky.0 * LODS + tables.sky.update(&view, features, &atlas[sky]);
         }
-        self.rows.update(&view, features, self.textures.largest_flat);
         if features.layers {
-            self.billboards.update(scene, &view, features, &self.textures, overlay);
-            self.bins.update(&mut view, &self.billboards.table);
+            let projector = Projector {
+                scene,
+                view: &view,
+                features,
+                textures,
+                frame_px: settings.size.0,
+                scene_width: map.map_or(settings.size.width(), |map| map.left_px),
+            };
+            tables.billboards.update(&projector, overlay);
+            tables.bins.update(&mut view, settings.size.0, &tables.billboards.sorted);
         }
 
         Plan {
-            view,
+            size: settings.size,
             features,
+            level_features: level.features,
+            textures_identity: &textures.identity,
+            texels: &textures.texels,
             grid: &scene.grid,
-            lightmap: &scene.lightmap.samples,
-            mips: &self.textures.mips,
-            texels: &self.textures.texels,
-            rows: &self.rows.table,
-            bearings: &self.bearings.table,
-            billboards: &self.billboards.table,
-            bins: &self.bins.table,
-            fullest_bin: if features.layers { self.bins.fullest } else { 0 },
-        }
-    }
-
-    /// Decided by the level and not by what is in view, so that pipelines seldom change.
-    fn features(&self, scene: &Scene, settings: &Settings, overlay: &[Picture]) -> Features {
-        let level = scene.level();
-        let is_textured = settings.shading == Shading::Textured;
-        Features {
-            layers: self.has_panes || !level.sprites.is_empty() || !overlay.is_empty(),
-            flats: scene.common_flats.is_none_or(|flats| flats.contains(&SKY))
-                || level.atmosphere.sky.is_some(),
-            lights: is_textured
-                && (!level.lights.is_empty() || level.atmosphere.ambient != [255; 3]),
-            mips: is_textured && settings.filter != Filter::Nearest,
-            smooth: settings.filter == Filter::Smooth,
+            lightmap: scene.luxels(),
+            mips: &level.mips,
+            view_identity: &tables.identity,
+            view,
+            map,
+            sky_columns: &tables.sky.columns,
+            billboards: &tables.billboards.sorted,
+            bins: &tables.bins.words,
+            fullest_bin: if features.layers { tables.bins.fullest } else { 0 },
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,106 +1,115 @@
-//! Packing a level's textures and their mip levels into one array.
+//! Packing textures, each with its mip chain, into one array of texels.
 
-use std::collections::BTreeSet;
+use std::sync::{Arc, Weak};
 
 use glam::UVec2;
 
-use super::mips::Bitmap;
-use crate::render::plan::{FLAT_CLASS, MIP_CLASSES, Mip, pack, unpack};
-use crate::render::reference::colour::{OPAQUE, RGB};
-use crate::world::table::Table;
-use crate::world::{Atlas, Level, TextureId};
+use super::mips::{Bitmap, mip_chain};
+use crate::render::common::colour::{OPAQUE, RGB};
+use crate::render::plan::{LODS, MEAN_LOD, Mip, pack, unpack};
+use crate::world::cache::{Identity, WeakIdentity};
+use crate::world::tracked::TrackedVec;
+use crate::world::{Atlas, Texture, TextureId};
 
-type Classes = [Mip; MIP_CLASSES as usize];
+/// The mip level that a picture shows at each level of detail.
+pub type Lods = [Mip; LODS as usize];
 
+/// A level's textures, followed by the overlay's if that has an atlas of its own. They share one
+/// array because the shaders have one binding for texels.
 #[derive(Debug, Default)]
-pub struct Textures {
-    pub texels: Table<u32>,
-    /// The classes of each texture's current frame.
-    pub mips: Table<Mip>,
-    /// The most texels along a side of any floor or ceiling.
-    pub largest_flat: u32,
-    /// The classes of every picture, by texture.
-    pictures: Vec<Vec<Classes>>,
-    /// The animations that the cast and the painter look up. Setup looks up the sprites' own.
-    animated: Vec<TextureId>,
+pub struct PackedAtlas {
+    pub identity: Identity,
+    pub texels: TrackedVec<u32>,
+    textures: Vec<PackedTexture>,
+    /// What was last packed: the level's atlas, its stretched textures and the overlay's atlas.
+    level_atlas: WeakIdentity,
+    stretched: Vec<TextureId>,
+    overlay_atlas: WeakIdentity,
 }
 
-impl Textures {
-    pub fn new(level: &Level) -> Self {
-        let flats =
-            level.tiles().iter().flat_map(|tile| tile.ceiling.into_iter().chain([tile.floor]));
-        let faces = level.tiles().iter().flat_map(|tile| tile.faces);
-        let on_cells: BTreeSet<TextureId> = flats.clone().chain(faces).collect();
+#[derive(Debug)]
+struct PackedTexture {
+    source: Weak<Texture>,
+    is_stretched: bool,
+    /// The levels of detail of each of its pictures.
+    pictures: Vec<Lods>,
+    /// The index after its last texel.
+    end: usize,
+}
 
-        let mut texels = Vec::new();
+impl PackedAtlas {
+    /// Packs what is not packed yet. Every texture before the first that differs stays in place, so
+    /// adding a texture or changing the overlay's atlas costs only their own mip chains.
+    pub fn update(&mut self, level: &Atlas, stretched: &[TextureId], overlay: Option<&Atlas>) {
+        if self.level_atlas.is(&level.identity)
+            && self.stretched == stretched
+            && overlay.is_none_or(|atlas| self.overlay_atlas.is(&atlas.identity))
+        {
+            return;
+        }
+        self.level_atlas = WeakIdentity::of(&level.identity);
+        self.stretched = stretched.to_vec();
+        self.overlay_atlas = overlay.map(|it| WeakIdentity::of(&it.identity)).unwrap_or_default();
+
+        let of_level = level.shared().map(|(id, it)| (it, stretched.binary_search(&id).is_ok()));
+        let of_overlay = overlay.into_iter().flat_map(Atlas::shared).map(|(_, it)| (it, false));
+        let wanted: Vec<(&Arc<Texture>, bool)> = of_level.chain(of_overlay).collect();
+        let is_same = |(packed, (texture, is_stretched)): &(&PackedTexture, &(&Arc<_>, bool))| {
+            packed.source.as_ptr() == Arc::as_ptr(texture) && packed.is_stretched == *is_stretched
+        };
+        let kept = self.textures.iter().zip(&wanted).take_while(is_same).count();
+        self.textures.truncate(kept);
+        self.texels.truncate(self.textures.last().map_or(0, |texture| texture.end));
+        for &(texture, is_stretched) in &wanted[kept..] {
+            self.append(texture, is_stretched);
+        }
+    }
+
+    /// Returns `None` for a texture or a picture that does not exist.
+    pub fn lods(&self, texture: usize, picture: u32) -> Option<&Lods> {
+        self.textures.get(texture)?.pictures.get(picture as usize)
+    }
+
+    fn append(&mut self, texture: &Arc<Texture>, is_stretched: bool) {
+        let size = UVec2::new(texture.width(), texture.height());
         let mut pictures = Vec::new();
-        for (id, texture) in level.atlas.iter() {
-            let size = UVec2::new(texture.width(), texture.height());
-            let mut classes: Vec<Classes> = (texture.pictures())
-                .map(|picture| Bitmap { size, texels: picture.to_vec() })
-                .map(|bitmap| pack_chain(mip_chain(bitmap, on_cells.contains(&id)), &mut texels))
-                .collect();
-            // The flat colour is the mean of the first frame, so that it does not flicker.
-            let mean = texels[classes[0][FLAT_CLASS as usize].base as usize];
-            let flat = Mip { base: texels.len() as u32, size: pack(UVec2::ONE) };
-            texels.push(mean & RGB | OPAQUE << 24);
-            classes.iter_mut().for_each(|picture| picture[FLAT_CLASS as usize] = flat);
-            pictures.push(classes);
+        for picture in texture.pictures() {
+            let chain = mip_chain(Bitmap { size, texels: picture.to_vec() }, is_stretched);
+            pictures.push(self.append_chain(&chain));
         }
-
-        let side = |id: TextureId| level.atlas[id].width().max(level.atlas[id].height());
-        let looked_up = on_cells.into_iter().chain(level.atmosphere.sky);
-        Self {
-            texels: Table::new(texels),
-            mips: Table::new(pictures.iter().flat_map(|classes| classes[0]).collect()),
-            largest_flat: flats.map(side).max().unwrap_or(1),
-            animated: looked_up.filter(|&id| level.atlas[id].frames() > 1).collect(),
+        // Flat shading shows the first frame's mean in every frame, so that it does not flicker.
+        let mean = self.texels[pictures[0][MEAN_LOD as usize].base as usize];
+        let mean_mip = self.append_texels(UVec2::ONE, &[mean & RGB | OPAQUE << 24]);
+        for lods in &mut pictures {
+            lods[MEAN_LOD as usize] = mean_mip;
+        }
+        let source = Arc::downgrade(texture);
+        self.textures.push(PackedTexture {
+            source,
+            is_stretched,
             pictures,
+            end: self.texels.len(),
+        });
+    }
+
+    fn append_chain(&mut self, chain: &[Bitmap]) -> Lods {
+        let mut levels = Vec::new();
+        for bitmap in chain {
+            let words: Vec<u32> = bitmap.texels.iter().map(|texel| texel.0).collect();
+            levels.push(self.append_texels(bitmap.size, &words));
         }
-    }
-
-    pub fn animate(&mut self, atlas: &Atlas, tick: u32) {
-        for &id in &self.animated {
-            let classes = &self.pictures[id.0 as usize][atlas[id].frame_at(tick) as usize];
-            self.mips.write((id.0 * MIP_CLASSES) as usize, classes);
-        }
-    }
-
-    /// `None` for a texture or a picture that the level does not have.
-    pub fn mip(&self, texture: TextureId, picture: u32, class: u32) -> Option<Mip> {
-        Some(self.pictures.get(texture.0 as usize)?.get(picture as usize)?[class as usize])
-    }
-}
-
-/// Halves a picture down to one texel. One that is stretched over a square keeps its shorter side
-/// until the longer has come down to it.
-fn mip_chain(picture: Bitmap, is_stretched: bool) -> Vec<Bitmap> {
-    let mut chain = vec![picture];
-    while let Some(last) = chain.last().filter(|last| last.size != UVec2::ONE) {
-        let half = (last.size + 1) / 2;
-        let size =
-            if is_stretched { last.size.min(UVec2::splat(half.max_element())) } else { half };
-        chain.push(last.shrunk(size));
-    }
-    for level in (1..chain.len()).rev() {
-        let (larger, smaller) = chain.split_at_mut(level);
-        larger[level - 1].bleed_from(&smaller[0]);
-    }
-    chain
-}
-
-fn pack_chain(chain: Vec<Bitmap>, texels: &mut Vec<u32>) -> Classes {
-    let levels: Vec<Mip> = (chain.into_iter())
-        .map(|bitmap| {
-            let base = texels.len() as u32;
-            texels.extend(bitmap.texels.iter().map(|texel| texel.0));
-            Mip { base, size: pack(bitmap.size) }
+        std::array::from_fn(|lod| {
+            // 1448 is 1024 times the square root of two, so that a size which is no power of two
+            // goes to the nearest level of detail.
+            let most_texels = (1448 >> lod).max(1);
+            let fitting = levels.iter().find(|mip| unpack(mip.size).max_element() <= most_texels);
+            *fitting.expect("the chain ends in one texel")
         })
-        .collect();
-    std::array::from_fn(|class| {
-        // The root of two above the class's own size, so that odd sizes go to the nearest class.
-        let most_texels = (1448 >> class).max(1);
-        let fitting = levels.iter().find(|mip| unpack(mip.size).max_element() <= most_texels);
-        *fitting.expect("the chain ends in one texel")
-    })
+    }
+
+    fn append_texels(&mut self, size: UVec2, texels: &[u32]) -> Mip {
+        let base = self.texels.len();
+        self.texels.write(base, texels);
+        Mip { base: base as u32, size: pack(size) }
+    }
 }

@@ -12,20 +12,25 @@ use crate::features::ties::scene_and_ties;
 use crate::harness::assert_checked;
 use crate::support::{between, cast, nearest, pixels_of, render};
 
-type Case = fn(&mut Fixture);
+pub type Case = fn(&mut Fixture);
 
-pub const ALL: [(&str, Case); 11] = [
+/// This one compiles every pipeline, which a software driver takes long over. The features do not
+/// depend on the schedule, so it runs on one only.
+pub const EVERY_PIPELINE: (&str, Case) =
+    ("every_combination_of_features", every_combination_of_features);
+
+pub const OTHERS: [(&str, Case); 11] = [
     ("plain_scenes", plain_scenes),
-    ("each_feature_alone", each_feature_alone),
     ("scenes_with_every_feature", scenes_with_every_feature),
     ("random_scenes", random_scenes),
     ("the_showcase", the_showcase),
     ("exact_ties", exact_ties),
-    ("the_2d_layer", the_2d_layer),
+    ("the_overlay", the_overlay),
     ("odd_sizes_and_slivers", odd_sizes_and_slivers),
     ("the_largest_map", the_largest_map),
     ("the_worst_case", the_worst_case),
     ("scans", scans),
+    ("a_scan_of_several_dispatches", a_scan_of_several_dispatches),
 ];
 
 /// Checks random scenes from random poses, at a new size each. `restrict` spares pipelines.
@@ -34,9 +39,10 @@ fn check_random_scenes(
     seed: u64,
     count: u32,
     mix: Mix,
-    restrict: fn(&mut Settings),
+    restrict: impl Fn(&mut Settings),
 ) {
-    let (mut rng, mut poses) = (Rng::with_seed(seed), Poses::new(seed));
+    let mut rng = Rng::with_seed(seed);
+    let mut poses = Poses::new(seed);
     for _ in 0..count {
         let size = [rng.u32(3..15), rng.u32(3..15)];
         let mut scene = random_scene(&mut rng, size, mix);
@@ -58,14 +64,20 @@ fn plain_scenes(fixture: &mut Fixture) {
     check_random_scenes(fixture, 20, 25, Mix::NONE, |it| it.layout = Layout::Scene);
 }
 
-fn each_feature_alone(fixture: &mut Fixture) {
-    let none = Mix::NONE;
-    for mix in
-        [Mix { layers: true, ..none }, Mix { flats: true, ..none }, Mix { lights: true, ..none }]
-    {
-        check_random_scenes(fixture, 21, 6, mix, |it| {
-            *it = nearest(97, 61).with_fov_deg(it.fov_deg)
-        });
+/// A level decides three features and the settings the other two, which makes 32 combinations.
+fn every_combination_of_features(fixture: &mut Fixture) {
+    for bits in 0..8 {
+        let mix = Mix { layers: bits & 1 != 0, flats: bits & 2 != 0, lights: bits & 4 != 0 };
+        let textured =
+            [Filter::Nearest, Filter::Mip, Filter::Smooth].map(|it| (it, Shading::Textured));
+        // Only a debug view supersamples without mipmaps. It has no light either, so the four
+        // combinations of the two with light never occur.
+        for (filter, shading) in textured.into_iter().chain([(Filter::Smooth, Shading::Flat)]) {
+            check_random_scenes(fixture, 21 + bits, 2, mix, |settings| {
+                *settings = nearest(97, 61).with_fov_deg(settings.fov_deg);
+                *settings = settings.with_filter(filter).with_shading(shading);
+            });
+        }
     }
 }
 
@@ -78,7 +90,8 @@ fn random_scenes(fixture: &mut Fixture) {
     let count = std::env::var("GRIDCAST_SCENES").map_or(4, |count| count.parse().unwrap());
     // Each backend gets other scenes.
     let seed = crc32fast::hash(fixture.trial_name.as_bytes()).into();
-    let (mut rng, mut poses) = (Rng::with_seed(seed), Poses::new(seed));
+    let mut rng = Rng::with_seed(seed);
+    let mut poses = Poses::new(seed);
     for _ in 0..count {
         let size = [rng.u32(3..12), rng.u32(3..12)];
         let (mut scene, settings) =
@@ -108,8 +121,9 @@ fn exact_ties(fixture: &mut Fixture) {
     }
 }
 
-fn the_2d_layer(fixture: &mut Fixture) {
-    let (mut rng, mut poses) = (Rng::with_seed(24), Poses::new(24));
+fn the_overlay(fixture: &mut Fixture) {
+    let mut rng = Rng::with_seed(24);
+    let mut poses = Poses::new(24);
     let scene = random_scene(&mut rng, [9, 9], Mix::ALL);
     for layout in [Layout::Scene, Layout::Map, Layout::Split].repeat(8) {
         let pose = poses.next(scene.level(), nearest(rng.u32(60..200), rng.u32(40..120)));
@@ -123,7 +137,8 @@ fn the_2d_layer(fixture: &mut Fixture) {
 }
 
 fn odd_sizes_and_slivers(fixture: &mut Fixture) {
-    let (mut rng, mut poses) = (Rng::with_seed(25), Poses::new(25));
+    let mut rng = Rng::with_seed(25);
+    let mut poses = Poses::new(25);
     let sizes = [
         (1, 1),
         (7680, 1),
@@ -171,6 +186,7 @@ fn the_largest_map(fixture: &mut Fixture) {
     }
 }
 
+/// It also has enough layers to be painted in two dispatches.
 fn the_worst_case(fixture: &mut Fixture) {
     let frame = fixture.check(&worst_scene(), &Camera::new(0.5, 0.5, 0.0), &nearest(3, 4320), &[]);
     let reaching_the_last = pixels_of(frame.size()).filter(|&(x, y)| frame.colour(x, y)[0] > 240);
@@ -178,8 +194,8 @@ fn the_worst_case(fixture: &mut Fixture) {
 }
 
 fn scans(fixture: &mut Fixture) {
-    let (mut rng, mut poses) = (Rng::with_seed(27), Poses::new(27));
-    // The last has more rays than one row of a dispatch.
+    let mut rng = Rng::with_seed(27);
+    let mut poses = Poses::new(27);
     for (cameras, columns) in [(1, 1), (300, 7), (2, 7680), (5, 64), (1100, 61)] {
         let mut scene = random_scene(&mut rng, [14, 11], Mix::ALL);
         set_moment(&mut scene, columns);
@@ -203,5 +219,22 @@ fn scans(fixture: &mut Fixture) {
             pollster::block_on(backend.scan(&scan, &mut actual)).unwrap();
             assert!(actual == expected, "{}, {columns} columns", backend.name());
         }
+    }
+}
+
+/// Rays can be long on the largest map, so few of them go into one dispatch.
+fn a_scan_of_several_dispatches(fixture: &mut Fixture) {
+    let mut rng = Rng::with_seed(28);
+    let scene = random_scene(&mut rng, [4096, 4096], Mix::NONE);
+    let mut in_corner = || between(&mut rng, 4082.0, 4096.0);
+    let cameras: Vec<Camera> =
+        (0..300).map(|it| Camera::new(in_corner(), in_corner(), f64::from(it))).collect();
+    let scan = Scan::new(&scene, &cameras, 1001, 90.0).unwrap().within(3.0);
+    let mut expected = Depths::default();
+    reference::scan(&scan, &mut expected);
+    for backend in &mut fixture.backends {
+        let mut actual = Depths::default();
+        pollster::block_on(backend.scan(&scan, &mut actual)).unwrap();
+        assert!(actual == expected, "{}", backend.name());
     }
 }

@@ -1,18 +1,22 @@
 //! What only a GPU does: uploading, presenting, and failing.
 
 use fastrand::Rng;
+use gridcast::bench::Poses;
 use gridcast::render::gpu::{Gpu, GpuError, Kernel, Presenter, Shaders};
-use gridcast::render::{Frame, GpuBackend, Setup};
+use gridcast::render::{Frame, GpuBackend, Layout, Setup};
 use gridcast::wgpu::{self, Adapter, TextureFormat};
 use gridcast::world::{Camera, Scene};
 use pollster::block_on;
 
-use super::levels::{Mix, random_scene};
+use super::levels::{Mix, random_overlay, random_scene};
 use crate::support::{LevelBuilder, ROOM, nearest, pixels_of, render};
 
 type Case = fn(&Adapter);
 
-pub const ALL: [(&str, Case); 3] = [
+pub const ALL: [(&str, Case); 6] = [
+    ("alternating_scenes_upload_nothing", alternating_scenes_upload_nothing),
+    ("a_dropped_encoder_is_mended_by_invalidating", a_dropped_encoder_is_mended_by_invalidating),
+    ("a_prepared_level_compiles_nothing_more", a_prepared_level_compiles_nothing_more),
     ("a_frame_uploads_only_what_changed", a_frame_uploads_only_what_changed),
     ("presenting_leaves_colours_unchanged", presenting_leaves_colours_unchanged),
     (
@@ -37,10 +41,71 @@ fn a_frame_uploads_only_what_changed(adapter: &Adapter) {
     let (start, moved) = (Camera::new(495.5, 500.5, 10.0), Camera::new(496.1, 500.7, 25.0));
     assert!(uploaded(&scene, start) > 512 * 512);
     assert_eq!(uploaded(&scene, start), 0);
-    assert!((1..=512).contains(&uploaded(&scene, moved)));
+    assert!((1..=128).contains(&uploaded(&scene, moved)));
+    // Head bob and pitch change only the view's own few words.
+    let bobbed = moved.with_eye_height(0.51).with_pitch_deg(3.0);
+    assert!((1..=128).contains(&uploaded(&scene, bobbed)));
     scene.set_door(0, 0.5);
     assert!((1..=4096).contains(&uploaded(&scene, moved)));
     assert_eq!(uploaded(&scene, moved), 0);
+}
+
+fn alternating_scenes_upload_nothing(adapter: &Adapter) {
+    let mut backend = open(adapter);
+    let mut setup = Setup::default();
+    let mut rng = Rng::with_seed(31);
+    let scenes = [[9, 9], [12, 7]].map(|size| random_scene(&mut rng, size, Mix::ALL));
+    let camera = Camera::new(3.3, 4.4, 20.0);
+    let settings = nearest(96, 54);
+    let mut frame = Frame::default();
+    for round in 0..3 {
+        for scene in &scenes {
+            block_on(backend.render(&setup.plan(scene, &camera, &settings, &[]), &mut frame))
+                .unwrap();
+            assert!(frame == render(scene, &camera, &settings));
+            assert_eq!(backend.renderer.uploaded_bytes() == 0, round > 0, "in round {round}");
+        }
+    }
+}
+
+fn a_dropped_encoder_is_mended_by_invalidating(adapter: &Adapter) {
+    let mut backend = open(adapter);
+    let scene = random_scene(&mut Rng::with_seed(32), [9, 9], Mix::NONE);
+    let settings = nearest(64, 36);
+    let mut setup = Setup::default();
+    let mut frame = Frame::default();
+    let first = Camera::new(3.3, 4.4, 20.0);
+    block_on(backend.render(&setup.plan(&scene, &first, &settings, &[]), &mut frame)).unwrap();
+
+    let turned = first.with_angle_deg(200.0);
+    let plan = setup.plan(&scene, &turned, &settings, &[]);
+    let mut encoder = backend.gpu.device().create_command_encoder(&Default::default());
+    backend.renderer.record(&mut encoder, &plan, Kernel::Strips).unwrap();
+    drop(encoder);
+    backend.renderer.invalidate();
+    block_on(backend.render(&plan, &mut frame)).unwrap();
+    assert!(frame == render(&scene, &turned, &settings));
+}
+
+/// Nothing is submitted, so the driver is spared its share of the compiling.
+fn a_prepared_level_compiles_nothing_more(adapter: &Adapter) {
+    let mut backend = open(adapter);
+    let mut rng = Rng::with_seed(33);
+    let scene = random_scene(&mut rng, [9, 9], Mix { lights: true, ..Mix::NONE });
+    let camera = Camera::new(3.3, 4.4, 20.0);
+    let mut setup = Setup::default();
+    backend.renderer.prepare(&setup.plan(&scene, &camera, &nearest(64, 36), &[]), Kernel::Strips);
+    let prepared = backend.renderer.pipeline_count();
+
+    let overlay = random_overlay(&mut rng, scene.level(), nearest(64, 36).size);
+    let mut poses = Poses::new(33);
+    for layout in [Layout::Scene, Layout::Split, Layout::Map].repeat(100) {
+        let settings = poses.next(scene.level(), nearest(64, 36)).settings.with_layout(layout);
+        let plan = setup.plan(&scene, &camera, &settings, if rng.bool() { &overlay } else { &[] });
+        let mut encoder = backend.gpu.device().create_command_encoder(&Default::default());
+        backend.renderer.record(&mut encoder, &plan, Kernel::Strips).unwrap();
+    }
+    assert_eq!(backend.renderer.pipeline_count(), prepared);
 }
 
 fn presenting_leaves_colours_unchanged(adapter: &Adapter) {

@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use gridcast::render::compare::{Difference, difference_picture};
-use gridcast::render::gpu::{Kernel, ranked_adapters};
+use gridcast::render::gpu::{Kernel, StripRows, ranked_adapters};
 use gridcast::render::{Backend, Frame, GpuBackend, Picture, Settings, Setup, cpu, reference};
 use gridcast::wgpu::{Adapter, Instance, InstanceDescriptor};
 use gridcast::world::{Camera, Scene};
@@ -32,21 +32,19 @@ pub fn needs_adapter() -> Result<(), Missing> {
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = trials![the_comparison_catches_one_wrong_pixel_or_column];
-    // A software driver takes about a second over each pipeline, so the cases share a renderer.
-    let mut fixtures = vec![("cpu".to_owned(), Arc::new(Mutex::new(None)), None)];
-    fixtures.extend(ADAPTERS.iter().map(|it| (name_of(it), Arc::default(), Some(it))));
-    for (case_name, case) in cases::ALL {
-        for (fixture_name, fixture, adapter) in fixtures.iter().cloned() {
-            let name = format!("parity::{fixture_name}::{case_name}");
-            trials.push(Trial::test(name.clone(), move || {
-                let mut fixture = fixture.lock().unwrap_or_else(PoisonError::into_inner);
-                let fixture: &mut Fixture = fixture
-                    .get_or_insert_with(|| adapter.map_or_else(Fixture::on_cpu, Fixture::on_gpu));
-                fixture.trial_name = name;
-                case(fixture);
-                Ok(())
-            }));
-        }
+    let all_cases = || cases::OTHERS.into_iter().chain([cases::EVERY_PIPELINE]);
+    let mut groups = vec![on_one_fixture("cpu", all_cases(), Fixture::on_cpu)];
+    for adapter in ADAPTERS.iter() {
+        // Each adapter runs both schedules, whichever is its own default.
+        let name = name_of(adapter);
+        let open = move |strip_rows| move || Fixture::on_gpu(adapter, strip_rows);
+        groups.push(on_one_fixture(&name, all_cases(), open(StripRows::SOFTWARE)));
+        let name = format!("{name}::hardware_schedule");
+        groups.push(on_one_fixture(&name, cases::OTHERS, open(StripRows::HARDWARE)));
+    }
+    // The groups take turns, so that the test threads seldom wait for one fixture.
+    while groups.iter().any(|group| !group.is_empty()) {
+        trials.extend(groups.iter_mut().filter_map(Vec::pop));
     }
     for (case_name, case) in device::ALL {
         for adapter in ADAPTERS.iter() {
@@ -55,14 +53,35 @@ pub fn trials() -> Vec<Trial> {
         }
     }
     if ADAPTERS.is_empty() {
-        let names = cases::ALL.map(|it| it.0).into_iter().chain(device::ALL.map(|it| it.0));
+        let names = all_cases().map(|it| it.0).chain(device::ALL.map(|it| it.0));
         let absent = |name| trial(format!("parity::gpu::{name}"), needs_adapter, || unreachable!());
         trials.extend(names.map(absent));
     }
     trials
 }
 
-/// Such as `vulkan_llvmpipe_llvm_15_0_6_256_bits`.
+/// A software driver takes about a second over each pipeline, so the cases share one renderer.
+fn on_one_fixture(
+    fixture_name: &str,
+    cases: impl IntoIterator<Item = (&'static str, cases::Case)>,
+    open: impl FnOnce() -> Fixture + Copy + Send + 'static,
+) -> Vec<Trial> {
+    let shared = Arc::new(Mutex::new(None));
+    let trial = |(case_name, case): (&str, cases::Case)| {
+        let name = format!("parity::{fixture_name}::{case_name}");
+        let shared = Arc::clone(&shared);
+        Trial::test(name.clone(), move || {
+            let mut fixture = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let fixture = fixture.get_or_insert_with(open);
+            fixture.trial_name = name;
+            case(fixture);
+            Ok(())
+        })
+    };
+    cases.into_iter().map(trial).collect()
+}
+
+/// Returns a name such as `vulkan_llvmpipe_llvm_15_0_6_256_bits`.
 fn name_of(adapter: &Adapter) -> String {
     let info = adapter.get_info();
     let text = format!("{} {}", info.backend, info.name).to_lowercase();
@@ -95,8 +114,9 @@ impl Fixture {
         Self::new([1, 7].map(with_threads).into_iter().chain(levels).map(Backend::Cpu).collect())
     }
 
-    fn on_gpu(adapter: &Adapter) -> Self {
-        let backend = block_on(GpuBackend::open(adapter, Kernel::default(), None)).unwrap();
+    fn on_gpu(adapter: &Adapter, strip_rows: StripRows) -> Self {
+        let mut backend = block_on(GpuBackend::open(adapter, Kernel::default(), None)).unwrap();
+        backend.renderer.set_strip_rows(strip_rows);
         Self::new(vec![Backend::Gpu(Box::new(backend))])
     }
 

@@ -1,4 +1,4 @@
-//! Which vector instructions to use.
+//! Choosing the vector instructions at run time, from those that the processor has.
 
 use fearless_simd::Level;
 use strum::{Display, EnumString, VariantArray};

@@ -1,17 +1,21 @@
-//! Sprites, see-through walls and the 2D layer, blended from front to back into a veil for each
-//! pixel of a strip. Twin of `shaders/layers.wgsl`.
+//! The transparency pass of a strip. Its layers are the overlay, sprites and panes (see-through
+//! walls). They are blended from front to back into one premultiplied colour for each sample. The
+//! twin of this file is `shaders/layers.wgsl`.
 
 use std::iter;
 
 use glam::UVec2;
 
-use super::colour::{RGB, opacity, thicken};
-use super::paint::Strip;
-use super::sample::{span_colour, span_texel, span_v};
+use super::colour::{is_opaque, opacity_q7, under};
+use super::span::{span_colour, span_texel, span_v};
+use super::strip::Strip;
 use crate::render::plan::{Billboard, Plan, Span, pack, unpack};
 
+/// Merges the bin's billboards with the column's panes by depth, and blends those that are in front
+/// of the wall.
 pub fn blend_layers(plan: &Plan, strip: &mut Strip, wall_depth_q16: u32, panes: &[Span]) {
-    let (column, x) = (strip.column, strip.column >> plan.features.sample_shift());
+    let column = strip.column;
+    let x = column >> plan.features.sample_shift();
     let mut sprites =
         bin_at(plan, x, strip.rows.x).map(|it| billboard_span(plan, it, column)).peekable();
     let mut panes = panes.iter().copied().peekable();
@@ -20,25 +24,26 @@ pub fn blend_layers(plan: &Plan, strip: &mut Strip, wall_depth_q16: u32, panes: 
         panes.next_if(|pane| pane.depth_q16 < sprite_depth_q16).or_else(|| sprites.next())
     });
 
+    // Once no row can be seen through, the layers behind are passed over.
     let mut open_rows = strip.rows.y - strip.rows.x;
     for span in nearest {
         if open_rows == 0 || span.depth_q16 > wall_depth_q16 {
             break;
         }
-        let rows = strip.clip(span.rows);
+        let rows = strip.clip_rows(span.rows);
         for y in rows.x..rows.y {
-            let veil = strip.pixel(y);
-            if *veil > RGB {
+            let front = strip.pixel(y);
+            if !is_opaque(*front) {
                 let v_q32 = span_v(&span, y);
                 let texel = span_texel(plan, &span, v_q32);
-                *veil = thicken(*veil, span_colour(plan, &span, v_q32, texel), opacity(texel));
-                open_rows -= u32::from(*veil <= RGB);
+                *front = under(*front, span_colour(plan, &span, v_q32, texel), opacity_q7(texel));
+                open_rows -= u32::from(is_opaque(*front));
             }
         }
     }
 }
 
-/// The billboards near a pixel, from front to back.
+/// The billboards in a pixel's bin, from front to back.
 #[inline]
 pub fn bin_at<'a>(plan: &Plan<'a>, x: u32, y: u32) -> impl Iterator<Item = &'a Billboard> {
     let Plan { view, bins, billboards, .. } = *plan;
@@ -47,12 +52,13 @@ pub fn bin_at<'a>(plan: &Plan<'a>, x: u32, y: u32) -> impl Iterator<Item = &'a B
     entries.iter().map(move |&entry| &billboards[entry as usize])
 }
 
-/// It has no rows in a column that the billboard does not cover.
+/// The slice of a billboard in one column. It has no rows if the billboard does not cover the column.
 #[inline]
-pub fn billboard_span(plan: &Plan, billboard: &Billboard, column: u32) -> Span {
+fn billboard_span(plan: &Plan, billboard: &Billboard, column: u32) -> Span {
     let at_q3 = plan.features.sample_q3(column);
     let columns_q3 = unpack(billboard.columns_q3);
     let rows_q3 = unpack(billboard.rows_q3);
+    // These are the first rows whose samples are at or below each edge.
     let rows: UVec2 = (rows_q3 + 7 - at_q3.y) >> 3;
     let across_q3 = at_q3.x.wrapping_sub(columns_q3.x);
     let down_q3 = 8 * rows.x + at_q3.y - rows_q3.x;
@@ -60,7 +66,7 @@ pub fn billboard_span(plan: &Plan, billboard: &Billboard, column: u32) -> Span {
         mip: billboard.mip,
         rows: if (columns_q3.x..columns_q3.y).contains(&at_q3.x) { pack(rows) } else { 0 },
         depth_q16: billboard.depth_q16,
-        u_and_spread_q16: billboard
+        u_and_tap_step_q16: billboard
             .u_q32
             .wrapping_add(across_q3.wrapping_mul(billboard.u_step_q32))
             >> 16,

@@ -1,7 +1,16 @@
-//! The cells that a frame's rays can reach, so that sprites in no such cell are never looked at.
+//! Occlusion culling by shadowcasting, the field-of-view algorithm of roguelikes. It finds the cells
+//! that a frame's rays can reach, so that sprites in no such cell are never looked at.
 //!
-//! The view is cut into beams that each run mostly along one axis. A beam advances a row of cells
-//! at a time, and splits around walls. Every doubt is settled in favour of seeing.
+//! The view frustum is cut into sectors, each of which runs mostly along one axis. A sector advances
+//! one row of cells at a time. Walls in that row cut it into narrower sectors, one for each gap:
+//!
+//! ```text
+//!     \   /#####\  /      two sectors leave this row, one on each side of the wall
+//!      \           /
+//!       \         /       one sector enters it
+//! ```
+//!
+//! The result is conservative: it may hold cells that cannot be seen, but lacks none that can.
 
 use std::ops::RangeInclusive;
 
@@ -9,45 +18,56 @@ use glam::{DVec2, IVec2};
 
 use crate::math::{ONE_Q16, ONE_Q28, from_q16};
 use crate::render::plan::View;
-use crate::world::grid::{Grid, SEE_THROUGH, SOLID};
+use crate::world::grid::{Grid, SOLID};
 
-/// Cells by which every gap is widened, far more than `f64` can be wrong by.
+/// Every gap is widened by a small multiple of this, in cells, which is far more than `f64` can be
+/// wrong by. The cells of a sector get twice the slack of the gap that let it through.
 const SLACK: f64 = 1e-6;
 
-/// Rays that are about to enter a row, by their slopes: cells aside for each cell ahead.
+/// A wedge of rays from the camera that is about to enter a row of cells.
 #[derive(Clone, Copy, Debug)]
-struct Beam {
+struct Sector {
+    /// The axis that it runs along, and which way.
     axis: usize,
     sign: i32,
+    /// The row's coordinate on that axis.
     row: i32,
+    /// The least and the greatest slope of its rays, in cells aside for each cell ahead.
     slopes: [f64; 2],
 }
 
 #[derive(Debug, Default)]
-pub struct Sight {
+pub struct VisibleCells {
     cells: Vec<IVec2>,
-    beams: Vec<Beam>,
+    sectors: Vec<Sector>,
 }
 
-impl Sight {
-    /// The cells, some of them more than once; `None` if there are more than `most`.
-    pub fn cells(&mut self, grid: &Grid, view: &View, most: usize) -> Option<&[IVec2]> {
-        let half_plane = view.half_step_q28.as_dvec2() * f64::from(view.cast_width + 1);
+impl VisibleCells {
+    /// Returns the cells, some of them more than once, or `None` if there are more than `most`.
+    pub fn find(&mut self, grid: &Grid, view: &View, most: usize) -> Option<&[IVec2]> {
+        // These are the frustum's left and right edges, half a pixel wider than the viewport.
+        let half_plane = view.half_step_q28.as_dvec2() * f64::from(view.viewport_px.x + 1);
         let edges = [-half_plane, half_plane]
             .map(|aside| (view.forward_q28.as_dvec2() + aside) / f64::from(ONE_Q28));
-        let reach = from_q16(view.range_q16) * edges[0].abs().max(edges[1].abs()) + 1.0;
+        let range = from_q16(view.range_q16) * edges[0].abs().max(edges[1].abs()) + 1.0;
         let home: IVec2 = view.origin_q16 >> 16;
 
         self.cells.clear();
-        self.beams.clear();
+        self.sectors.clear();
         for (axis, sign) in [(0, 1), (0, -1), (1, 1), (1, -1)] {
             let slopes = slopes_between(edges, axis, sign);
-            self.beams.extend(slopes.map(|slopes| Beam { axis, sign, row: home[axis], slopes }));
+            self.sectors.extend(slopes.map(|slopes| Sector {
+                axis,
+                sign,
+                row: home[axis],
+                slopes,
+            }));
         }
-        while let Some(beam) = self.beams.pop() {
-            let is_in_range = f64::from(beam.row.abs_diff(home[beam.axis])) <= reach[beam.axis];
-            if is_in_range && (beam.row as u32) < grid.size[beam.axis] {
-                self.cross_row(grid, view.origin_q16, beam);
+        while let Some(sector) = self.sectors.pop() {
+            let is_in_range =
+                f64::from(sector.row.abs_diff(home[sector.axis])) <= range[sector.axis];
+            if is_in_range && (sector.row as u32) < grid.size[sector.axis] {
+                self.cross_row(grid, view.origin_q16, sector);
             }
             if self.cells.len() > most {
                 return None;
@@ -56,11 +76,16 @@ impl Sight {
         Some(&self.cells)
     }
 
-    fn cross_row(&mut self, grid: &Grid, origin_q16: IVec2, beam: Beam) {
-        let Beam { axis, sign, row, slopes } = beam;
-        let (ahead, aside) = (from_q16(origin_q16[axis]), from_q16(origin_q16[1 - axis]));
+    /// Notes the cells that a sector sees in its row, and queues the sectors that get through.
+    fn cross_row(&mut self, grid: &Grid, origin_q16: IVec2, sector: Sector) {
+        let Sector { axis, sign, row, slopes } = sector;
+        let ahead = from_q16(origin_q16[axis]);
+        let aside = from_q16(origin_q16[1 - axis]);
+        // The row lies between these distances ahead of the camera.
         let middle = (f64::from(row) + 0.5 - ahead) * f64::from(sign);
-        let (entry, exit) = ((middle - 0.5).max(SLACK), (middle + 0.5).max(SLACK));
+        let entry = (middle - 0.5).max(SLACK);
+        let exit = (middle + 0.5).max(SLACK);
+        // The places along the row that rays of these slopes touch.
         let covered = |[least, most]: [f64; 2]| -> RangeInclusive<i32> {
             let first = aside + (least * entry).min(least * exit) - 4.0 * SLACK;
             let last = aside + (most * entry).max(most * exit) + 4.0 * SLACK;
@@ -69,10 +94,12 @@ impl Sight {
         let cell = |place| if axis == 0 { IVec2::new(row, place) } else { IVec2::new(place, row) };
         let is_open = |place| cell(place) == origin_q16 >> 16 || !is_solid(grid, cell(place));
 
+        // Each trip takes one gap, which is a run of open cells from `first` to `last`.
         let mut places = covered(slopes);
         while let Some(first) = places.find(|&place| is_open(place)) {
             let last = first + places.by_ref().take_while(|&place| is_open(place)).count() as i32;
             let gap = [f64::from(first) - 2.0 * SLACK, f64::from(last + 1) + 2.0 * SLACK];
+            // Narrows some slopes to those of rays that are within the gap at a distance.
             let through = |[least, most]: [f64; 2], distance: f64| {
                 let [left, right] = gap.map(|side| (side - aside) / distance);
                 Some([least.max(left), most.min(right)]).filter(|[least, most]| least <= most)
@@ -83,21 +110,28 @@ impl Sight {
             let is_shut = first == last
                 && cell(first) != origin_q16 >> 16
                 && is_shut_door(grid, cell(first), axis);
-            let leaving = through(entering, exit).filter(|_| !is_shut);
-            self.beams.extend(leaving.map(|slopes| Beam { row: row + sign, slopes, ..beam }));
+            if !is_shut && let Some(slopes) = through(entering, exit) {
+                self.sectors.push(Sector { row: row + sign, slopes, ..sector });
+            }
         }
     }
 }
 
-/// The slopes from -1 to 1 about a direction that lie between the left and right edges of a view.
+/// Clips the quadrant around one direction, whose slopes run from -1 to 1, to the two half planes of
+/// the frustum. Returns `None` if nothing is left.
 fn slopes_between([left, right]: [DVec2; 2], axis: usize, sign: i32) -> Option<[f64; 2]> {
-    let (ahead, aside) = (DVec2::AXES[axis] * f64::from(sign), DVec2::AXES[1 - axis]);
-    let (mut least, mut most) = (-1.0f64, 1.0f64);
+    let ahead = DVec2::AXES[axis] * f64::from(sign);
+    let aside = DVec2::AXES[1 - axis];
+    let mut least = -1.0f64;
+    let mut most = 1.0f64;
     for inward in [left.perp(), -right.perp()] {
-        let (offset, rate) = (inward.dot(ahead) + SLACK, inward.dot(aside));
-        match rate.is_sign_positive() {
-            true => least = least.max(-offset / rate),
-            false => most = most.min(-offset / rate),
+        // A slope is inside this half plane where `offset + rate * slope` is not negative.
+        let offset = inward.dot(ahead) + SLACK;
+        let rate = inward.dot(aside);
+        if rate.is_sign_positive() {
+            least = least.max(-offset / rate);
+        } else {
+            most = most.min(-offset / rate);
         }
     }
     (least <= most).then_some([least, most])
@@ -110,7 +144,7 @@ fn is_solid(grid: &Grid, cell: IVec2) -> bool {
 /// Whether no ray that stays within a cell can pass through it along an axis.
 fn is_shut_door(grid: &Grid, cell: IVec2, axis: usize) -> bool {
     let block = grid.block_at(cell);
-    block.flags & SEE_THROUGH == 0 && (block.max_q16 - block.min_q16)[1 - axis] == ONE_Q16
+    !block.is_see_through() && (block.max_q16 - block.min_q16)[1 - axis] == ONE_Q16
 }
 
 #[cfg(test)]
@@ -119,7 +153,7 @@ mod tests {
 
     use super::*;
     use crate::bench::{Poses, set_moment};
-    use crate::render::reference::cast::{cast_column, column_ray};
+    use crate::render::common::cast::{cast_column, column_ray};
     use crate::render::{Settings, Setup, Size};
     use crate::world::{Atlas, Axis, Camera, Level, Scene, Shape, Texel, Texture, Tile};
 
@@ -146,11 +180,11 @@ mod tests {
             set_moment(&mut scene, if rng.bool() { pose.moment } else { 0 });
             let mut setup = Setup::default();
             let plan = setup.plan(&scene, &pose.camera, &pose.settings, &[]);
-            let mut sight = Sight::default();
-            let cells = sight.cells(plan.grid, &plan.view, usize::MAX).unwrap();
+            let mut visible = VisibleCells::default();
+            let cells = visible.find(plan.grid, &plan.view, usize::MAX).unwrap();
             let cells: HashSet<&IVec2> = cells.iter().collect();
             for column in 0..plan.cast_columns() {
-                let end_q16 = cast_column(&plan, column).hit.depth_q16;
+                let end_q16 = cast_column(&plan, column, &mut Vec::new()).hit.depth_q16;
                 for depth_q16 in (0..end_q16).step_by(9000) {
                     let point_q16 = column_ray(&plan, column).point_at(depth_q16);
                     assert!(cells.contains(&(point_q16 >> 16)), "{pose:?} {column} {point_q16}");
@@ -169,11 +203,11 @@ mod tests {
             _ => Shape::Open,
         });
         let columns_in_sight = |scene: &Scene| {
-            let (mut setup, mut sight) = (Setup::default(), Sight::default());
+            let (mut setup, mut visible) = (Setup::default(), VisibleCells::default());
             let settings = Settings::new(Size::new(64, 36).unwrap());
             let view = setup.plan(scene, &Camera::new(5.5, 10.5, 0.0), &settings, &[]).view;
-            assert_eq!(sight.cells(&scene.grid, &view, 10), None);
-            let columns = sight.cells(&scene.grid, &view, 999).unwrap().iter().map(|cell| cell.x);
+            assert_eq!(visible.find(&scene.grid, &view, 10), None);
+            let columns = visible.find(&scene.grid, &view, 999).unwrap().iter().map(|cell| cell.x);
             columns.clone().min().unwrap()..=columns.max().unwrap()
         };
         assert_eq!(columns_in_sight(&scene), 5..=12);

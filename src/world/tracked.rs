@@ -1,39 +1,43 @@
-//! An array that remembers which parts changed, so that a copy can follow it cheaply.
+//! A vector with dirty pages: it remembers which parts were written and when, so that any number of
+//! copies on GPUs can each fetch only what has changed since they last looked.
 
 use std::ops::{Deref, Range};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Changes are tracked in pages of about this size.
+/// Changes are tracked in pages of about this size: small enough that a door uploads little, and
+/// large enough that the pages of the largest map are quick to look through.
 const PAGE_BYTES: usize = 1024;
 
-/// A state of one [`Table`]. The default belongs to none, so everything has changed since.
+/// A state of one [`TrackedVec`]. The default is the state of no vector, so that everything
+/// counts as changed since.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Version {
-    table: u64,
+    /// This tells the vector from every other.
+    vector: u64,
     revision: u64,
 }
 
-/// A slice whose writes are tracked. Writing what is already there changes nothing.
+/// A vector whose writes are tracked. Writing what is already there dirties nothing.
 #[derive(Debug)]
-pub struct Table<T> {
+pub struct TrackedVec<T> {
     items: Vec<T>,
     page_revisions: Vec<u64>,
     version: Version,
 }
 
-impl<T: Copy + PartialEq> Table<T> {
+impl<T: Copy + PartialEq> TrackedVec<T> {
     const PAGE_ITEMS: usize = PAGE_BYTES.div_ceil(size_of::<T>());
 
     pub fn new(items: Vec<T>) -> Self {
-        static NEXT_TABLE: AtomicU64 = AtomicU64::new(1);
+        static NEXT_VECTOR: AtomicU64 = AtomicU64::new(1);
         Self {
             page_revisions: vec![0; items.len().div_ceil(Self::PAGE_ITEMS)],
             items,
-            version: Version { table: NEXT_TABLE.fetch_add(1, Ordering::Relaxed), revision: 0 },
+            version: Version { vector: NEXT_VECTOR.fetch_add(1, Ordering::Relaxed), revision: 0 },
         }
     }
 
-    /// Overwrites from `start` on, growing the table if that runs past its end.
+    /// Overwrites from `start` on, growing the vector if that runs past its end.
     pub fn write(&mut self, start: usize, items: &[T]) {
         let end = start + items.len();
         if items.is_empty() || self.items.get(start..end) == Some(items) {
@@ -54,14 +58,18 @@ impl<T: Copy + PartialEq> Table<T> {
     }
 
     pub fn replace(&mut self, items: &[T]) {
-        self.items.truncate(items.len());
-        self.page_revisions.truncate(items.len().div_ceil(Self::PAGE_ITEMS));
+        self.truncate(items.len());
         self.write(0, items);
     }
 
-    /// Tells this table from every other.
-    pub fn id(&self) -> u64 {
-        self.version.table
+    pub fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
+        self.page_revisions.truncate(len.div_ceil(Self::PAGE_ITEMS));
+    }
+
+    /// Appends copies of `item` until there are at least `len` items.
+    pub fn grow_to(&mut self, len: usize, item: T) {
+        self.write(self.items.len(), &vec![item; len.saturating_sub(self.items.len())]);
     }
 
     pub fn version(&self) -> Version {
@@ -75,7 +83,7 @@ impl<T: Copy + PartialEq> Table<T> {
             return ranges;
         }
         for (page, &revision) in self.page_revisions.iter().enumerate() {
-            if then.table != self.version.table || revision > then.revision {
+            if then.vector != self.version.vector || revision > then.revision {
                 let start = page * Self::PAGE_ITEMS;
                 let end = self.items.len().min(start + Self::PAGE_ITEMS);
                 match ranges.last_mut() {
@@ -88,13 +96,13 @@ impl<T: Copy + PartialEq> Table<T> {
     }
 }
 
-impl<T: Copy + PartialEq> Default for Table<T> {
+impl<T: Copy + PartialEq> Default for TrackedVec<T> {
     fn default() -> Self {
         Self::new(Vec::new())
     }
 }
 
-impl<T> Deref for Table<T> {
+impl<T> Deref for TrackedVec<T> {
     type Target = [T];
 
     #[inline]
@@ -109,7 +117,7 @@ mod tests {
 
     #[test]
     fn only_pages_with_new_values_have_changed() {
-        let mut table = Table::new(vec![0u32; 1000]);
+        let mut table = TrackedVec::new(vec![0u32; 1000]);
         let before = table.version();
         table.set(5, 0);
         assert!(table.changed_since(before).is_empty());
@@ -121,11 +129,12 @@ mod tests {
     #[test]
     fn a_copy_follows_any_edits() {
         let mut rng = fastrand::Rng::with_seed(2);
-        let (mut table, mut copy, mut seen) = (Table::default(), [0; 4000], Version::default());
+        let (mut table, mut copy, mut seen) =
+            (TrackedVec::default(), [0; 4000], Version::default());
         for _ in 0..2000 {
             let items = vec![rng.u32(..2); rng.usize(..600)];
             match rng.u8(..8) {
-                0 => table = Table::new(items),
+                0 => table = TrackedVec::new(items),
                 1 => table.replace(&items),
                 _ => table.write(rng.usize(..=table.len().min(3000)), &items),
             }

@@ -1,0 +1,59 @@
+// Reading the lightmap, with bilinear interpolation. The twin of this file is
+// `src/render/common/light.rs`, and `src/world/lightmap.rs` bakes what it reads.
+//
+// Each cell points at a light tile, which holds a grid of 5x5 luxels (lightmap texels) on each of
+// three horizontal planes. The outer luxels lie on the cell's edges, so the grid has 4x4 squares.
+
+const LUXELS_ACROSS: u32 = 5;
+const PLANE_LUXELS: u32 = LUXELS_ACROSS * LUXELS_ACROSS;
+const LIGHT_TILE_LUXELS: u32 = 3 * PLANE_LUXELS;
+// A coordinate in Q16, shifted right by this, counts squares of luxels: four to a cell.
+const SQUARE_SHIFT: u32 = 14;
+
+// The planes of a light tile. The first two also index `Block.flats`.
+const FLOOR: u32 = 0;
+const CEILING: u32 = 1;
+const HALF_HEIGHT: u32 = 2;
+
+// Four lights to interpolate between. Each channel holds a pair, north and south, so that one
+// multiply serves both.
+struct Luxels {
+    west: vec3u,
+    east: vec3u,
+}
+
+fn new_luxels(north_west: u32, north_east: u32, south_west: u32, south_east: u32) -> Luxels {
+    return Luxels(
+        channels(north_west) | (channels(south_west) << vec3(16)),
+        channels(north_east) | (channels(south_east) << vec3(16)),
+    );
+}
+
+// Interpolates from west to east and then from north to south, by weights below 256.
+fn bilerp(luxels: Luxels, weight_q8: vec2u) -> vec3u {
+    // This is `256 - weight_q8`, in a form whose range a compiler can see.
+    let rest_q8 = (weight_q8 ^ vec2(255)) + 1;
+    let pairs_q8 = luxels.west * rest_q8.x + luxels.east * weight_q8.x;
+    let north = (pairs_q8 >> vec3(8)) & vec3(255);
+    let south = pairs_q8 >> vec3(24);
+    return (north * rest_q8.y + south * weight_q8.y) >> vec3(8);
+}
+
+// The corners of the square that a point lies in, on one plane of the cell that has this word.
+fn luxels_around(word: u32, point_q16: vec2i, plane: u32) -> Luxels {
+    let square = (vec2u(point_q16) >> vec2(SQUARE_SHIFT)) & vec2(3);
+    let north = grid.lightmap_base + unpack(word).y * LIGHT_TILE_LUXELS + plane * PLANE_LUXELS
+        + square.y * LUXELS_ACROSS + square.x;
+    let south = north + LUXELS_ACROSS;
+    return new_luxels(level.words[north], level.words[north + 1], level.words[south], level.words[south + 1]);
+}
+
+// A point's place within its square.
+fn luxel_weights_q8(point_q16: vec2i) -> vec2u {
+    return (vec2u(point_q16) >> vec2(SQUARE_SHIFT - 8)) & vec2(255);
+}
+
+// The light at a point, on one plane of the cell that has this word.
+fn light_at(word: u32, point_q16: vec2i, plane: u32) -> u32 {
+    return packed(bilerp(luxels_around(word, point_q16, plane), luxel_weights_q8(point_q16)));
+}

@@ -1,0 +1,16 @@
+//! The scalar arithmetic that setup, the reference and the CPU caster share.
+//!
+//! Each file is the twin of the shader of its name. The shaders hold the derivations, and name the
+//! unit of every field.
+
+pub mod cast;
+pub mod colour;
+pub mod fog;
+pub mod layers;
+pub mod light;
+pub mod map;
+pub mod rows;
+pub mod sample;
+pub mod scan;
+pub mod span;
+pub mod strip;

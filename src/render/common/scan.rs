@@ -1,0 +1,24 @@
+//! The rays of a scan, which is a batched depth query: the DDA alone, with no picture. The twin of
+//! this file is `shaders/scan.wgsl`.
+
+use crate::render::plan::RayBasis;
+use crate::render::scan::{MISSED, Scan};
+use crate::world::dda::{Ray, first_opaque_hit};
+
+/// Fills `depths` with the depth of each of one camera's rays.
+pub fn scan_camera(scan: &Scan, camera: &RayBasis, depths: &mut [u32]) {
+    for (column, depth) in (0..).zip(depths) {
+        *depth = scan_column(scan, camera, column);
+    }
+}
+
+#[inline]
+fn scan_column(scan: &Scan, camera: &RayBasis, column: u32) -> u32 {
+    let half_steps = 2 * column as i32 + 1 - scan.columns as i32;
+    let direction_q28 = camera.forward_q28 + half_steps * camera.half_step_q28;
+    let ray = Ray::new(camera.origin_q16, direction_q28, scan.range_q16);
+    match first_opaque_hit(scan.grid, &ray) {
+        Ok(hit) => hit.depth_q16,
+        Err(dda) => dda.miss(&ray).depth_q16 | MISSED,
+    }
+}

@@ -1,0 +1,110 @@
+//! Painting a band, which is 32 whole rows of the frame and one thread's job. It goes from left to
+//! right a packet at a time: each strip of the packet is painted in a small buffer, supersampling
+//! is resolved there, and the result is stored once.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::arch::U32s;
+use super::colour::{Colour16, Premultiplied, mean_of_four};
+use super::packet::{PACKET_WIDTH, RayPacket};
+use super::spans::Spans;
+use super::strip::{Pixels, RowTable, SimdStrip, row_index};
+use super::{flats, layers};
+use crate::render::Plan;
+use crate::render::common::colour::RGB;
+use crate::render::common::light::{CEILING, FLOOR};
+use crate::render::common::strip::STRIP_ROWS;
+
+/// The narrowest register has four lanes, so a packet is at most four strips wide.
+const MOST_STRIPS: usize = PACKET_WIDTH / 4;
+
+/// Paints the camera's part of `band`, which holds the frame's rows from `top` on.
+#[inline(always)]
+pub fn paint<S: Simd>(simd: S, plan: &Plan, packets: &[RayPacket], top: u32, band: &mut [u32]) {
+    let lanes = U32s::<S>::LEN;
+    let band_width = plan.size.width() as usize;
+    let scene_width = plan.scene_width() as usize;
+    let rows = top..top + (band.len() / band_width) as u32;
+    let samples = 1 << plan.features.sample_shift();
+    let tables: Vec<RowTable> = (0..samples).map(|it| RowTable::new(plan, top, it)).collect();
+
+    let empty = [U32s::<S>::splat(simd, 0); STRIP_ROWS as usize];
+    let mut blended = empty;
+    // A pixel's first sample is painted where the result will be, and the other three beside it.
+    let mut results = [empty; MOST_STRIPS];
+    let mut others = [empty; 3];
+    let results = &mut results[..PACKET_WIDTH / lanes];
+
+    let lefts = (0..scene_width).step_by(PACKET_WIDTH);
+    for (left, sample_packets) in lefts.zip(packets.chunks(samples as usize)) {
+        let count = (scene_width - left).min(PACKET_WIDTH);
+        for (index, result) in results.iter_mut().enumerate().take(count.div_ceil(lanes)) {
+            for (sample, (packet, table)) in (0..).zip(sample_packets.iter().zip(&tables)) {
+                let x = (left + index * lanes) as u32;
+                let rows = rows.clone();
+                let strip =
+                    SimdStrip { simd, plan, packet, x, sample, rows, table, band, band_width };
+                let pixels =
+                    if sample == 0 { &mut *result } else { &mut others[sample as usize - 1] };
+                paint_strip(&strip, pixels, &mut blended);
+            }
+            if plan.features.smooth {
+                let [b, c, d] = &others;
+                for (row, pixels) in result.iter_mut().enumerate() {
+                    *pixels = mean_of_four::<S>([*pixels, b[row], c[row], d[row]]);
+                }
+            }
+        }
+        store::<S>(results, left..left + count, band, band_width);
+    }
+}
+
+/// The floor and the ceiling go first, in whole registers, and then the wall over them under a mask.
+/// The layers are blended apart, in `blended`, and laid over both.
+#[inline(always)]
+fn paint_strip<S: Simd>(strip: &SimdStrip<S>, pixels: &mut Pixels<S>, blended: &mut Pixels<S>) {
+    let Range { start, end } = strip.rows;
+    let RayPacket { all_wall, any_wall, wall, .. } = strip.packet;
+    // This is a loop so that the painter, which is large, is inlined only once.
+    for side in FLOOR..CEILING + 1 {
+        let rows = match side {
+            FLOOR => start.max(all_wall.end)..end,
+            _ => start..end.min(all_wall.start),
+        };
+        if !rows.is_empty() {
+            flats::paint(strip, side, rows, pixels);
+        }
+    }
+    let wall_rows = start.max(any_wall.start)..end.min(any_wall.end);
+    if !wall_rows.is_empty() {
+        Spans::load(strip, wall).paint(strip, wall_rows, pixels);
+    }
+    if strip.plan.features.layers && layers::blend(strip, blended) {
+        for row in (start..end).map(row_index) {
+            pixels[row] = Premultiplied::<S>::new(blended[row]).over(Colour16::new(pixels[row]));
+        }
+    }
+}
+
+/// Copies the strips of one packet to their `columns` of the band.
+///
+/// It writes each cache line whole before the next. A band's rows may all fall in the same few sets
+/// of the cache, so a line that was half written would be evicted before its other half came.
+#[inline(always)]
+fn store<S: Simd>(strips: &[Pixels<S>], columns: Range<usize>, band: &mut [u32], width: usize) {
+    let lanes = U32s::<S>::LEN;
+    for (row, pixels) in (0..STRIP_ROWS as usize).zip(band.chunks_exact_mut(width)) {
+        if columns.len() == PACKET_WIDTH {
+            let line = pixels[columns.start..][..PACKET_WIDTH].chunks_exact_mut(lanes);
+            for (words, strip) in line.zip(strips) {
+                (strip[row] | !RGB).store_slice(words);
+            }
+        } else {
+            for (x, pixel) in pixels[columns.clone()].iter_mut().enumerate() {
+                *pixel = strips[x / lanes][row][x % lanes] | !RGB;
+            }
+        }
+    }
+}

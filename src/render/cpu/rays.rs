@@ -1,0 +1,116 @@
+//! The points on the map that a strip's rays reach at a row's depth: `Ray::point_at`, in vectors.
+//!
+//! That is `origin + sign * mul_q28(abs_direction, depth)` on each axis. With direction and depth
+//! each cut into a high part and 14 low bits, the product is
+//!
+//! ```text
+//! direction_high * depth_high + ((direction_high * depth_low + direction_low * depth_high) >> 14)
+//! ```
+//!
+//! The sign needs no multiply. Since `a - b` is `!(!a + b)`, a backward ray adds to its origin with
+//! all bits flipped, and flips the sum back.
+
+use fearless_simd::prelude::*;
+
+use super::arch::U32s;
+use super::sample::{End, broadcast, pair};
+use super::strip::SimdStrip;
+
+/// The rays of a strip along one axis.
+pub struct AxisRays<S: Simd> {
+    direction_high: U32s<S>,
+    direction_low: U32s<S>,
+    /// All ones where the ray goes backwards, and otherwise zero.
+    flip: U32s<S>,
+    flipped_origin_q16: U32s<S>,
+}
+
+impl<S: Simd> AxisRays<S> {
+    #[inline(always)]
+    pub fn new(strip: &SimdStrip<S>, axis: usize) -> Self {
+        let direction_q28: S::i32s = strip.load(&strip.packet.direction_q28[axis]).bitcast();
+        let abs_direction_q28: U32s<S> = direction_q28.abs().bitcast();
+        let flip: U32s<S> = (direction_q28 >> 31).bitcast();
+        Self {
+            direction_high: abs_direction_q28 >> 14,
+            direction_low: abs_direction_q28 & 0x3fff,
+            flip,
+            flipped_origin_q16: flip ^ strip.plan.view.origin_q16[axis] as u32,
+        }
+    }
+
+    #[inline(always)]
+    fn mul_q28(&self, depth_q16: u32) -> U32s<S> {
+        let high = depth_q16 >> 14;
+        let low = depth_q16 & 0x3fff;
+        self.direction_high * high + ((self.direction_high * low + self.direction_low * high) >> 14)
+    }
+
+    #[inline(always)]
+    pub fn point_at(&self, depth_q16: u32) -> U32s<S> {
+        (self.flipped_origin_q16 + self.mul_q28(depth_q16)) ^ self.flip
+    }
+
+    #[inline(always)]
+    pub fn offset_at(&self, depth_q16: u32) -> U32s<S> {
+        (self.mul_q28(depth_q16) ^ self.flip) - self.flip
+    }
+}
+
+/// The same rays for when only the place within a cell matters, as on a floor of one texture.
+///
+/// That place is the low 16 bits of a coordinate, so both axes fit one word and the arithmetic can
+/// wrap at 16 bits. The product of the high parts is then one 16-bit multiply for both axes. The sum
+/// in brackets is a dot product of two pairs, for which x86 has one instruction, `pmaddwd`.
+pub struct PairedRays<S: Simd> {
+    /// For each axis, the pair of the direction's high part and its low part.
+    directions: [S::i16s; 2],
+    /// The remaining fields are each a pair of x and y.
+    directions_high: S::u16s,
+    flip: U32s<S>,
+    flipped_origin_q16: S::u16s,
+}
+
+impl<S: Simd> PairedRays<S> {
+    /// Returns `None` if a direction's high part does not fit a signed half. That takes a ray of
+    /// twice the middle one's length, and so a field of view of over 120 degrees.
+    #[inline(always)]
+    pub fn new([x, y]: &[AxisRays<S>; 2]) -> Option<Self> {
+        let paired = Self {
+            directions: [
+                pair::<S>(x.direction_high, x.direction_low).bitcast(),
+                pair::<S>(y.direction_high, y.direction_low).bitcast(),
+            ],
+            directions_high: pair::<S>(x.direction_high, y.direction_high).bitcast(),
+            flip: pair::<S>(x.flip, y.flip),
+            flipped_origin_q16: pair::<S>(x.flipped_origin_q16, y.flipped_origin_q16).bitcast(),
+        };
+        (x.direction_high | y.direction_high).simd_lt(0x8000).all_true().then_some(paired)
+    }
+
+    /// The ray at one end of the strip, in all lanes.
+    #[inline(always)]
+    pub fn at_end(&self, end: End) -> Self {
+        Self {
+            directions: [
+                broadcast::<S>(self.directions[0].bitcast(), end).bitcast(),
+                broadcast::<S>(self.directions[1].bitcast(), end).bitcast(),
+            ],
+            directions_high: broadcast::<S>(self.directions_high.bitcast(), end).bitcast(),
+            flip: broadcast::<S>(self.flip, end),
+            flipped_origin_q16: broadcast::<S>(self.flipped_origin_q16.bitcast(), end).bitcast(),
+        }
+    }
+
+    /// The pair of texture coordinates at a depth, which is given as a `RowTable` holds it.
+    #[inline(always)]
+    pub fn uv_at(&self, depth_low_high: U32s<S>, depth_high_twice: U32s<S>) -> U32s<S> {
+        let depth_parts: S::i16s = depth_low_high.bitcast();
+        let x: U32s<S> = self.directions[0].pairwise_dot_product(depth_parts).bitcast();
+        let y: U32s<S> = self.directions[1].pairwise_dot_product(depth_parts).bitcast();
+        // Each is shifted right by 14, and y then left by 16 into the high half.
+        let middle: S::u16s = ((x >> 14) & 0xffff | (y << 2) & 0xffff_0000).bitcast();
+        let high = self.directions_high * depth_high_twice.bitcast::<S::u16s>();
+        (self.flipped_origin_q16 + high + middle).bitcast::<U32s<S>>() ^ self.flip
+    }
+}

@@ -1,0 +1,216 @@
+//! The GPU's copy of a plan, and the frame that it draws, in a bind group for each lifetime: the
+//! level, its textures, the view and the target.
+//!
+//! Each `sync` makes room, uploads what has changed and returns the bind group. Tables carry their
+//! own versions, so buffers that held another scene's are simply overwritten.
+
+use bytemuck::{Pod, Zeroable};
+use glam::UVec2;
+use wgpu::{BindGroup, Device};
+
+use super::GpuError;
+use super::bindings::{FRAME_FORMAT, GroupLayout};
+use super::schedule::{MAX_DISPATCHES, Schedule};
+use super::upload::{StorageBuffer, Uniform, Uploader};
+use crate::limits::{OVERLAY_PICTURES, PANES, SPRITES};
+use crate::render::common::rows::Row;
+use crate::render::plan::{Billboard, MapView, Mip, Plan, SkyColumn, Span, View};
+use crate::render::plan::{MAX_COLUMNS, MAX_MIPS, MAX_ROWS};
+use crate::render::setup::MAX_BIN_WORDS;
+use crate::world::dda::Hit;
+use crate::world::grid::{Block, Grid, MAX_BLOCKS};
+
+// These are the byte offsets of the members of the buffers in `plan.wgsl`.
+pub const LEVEL_MIPS: usize = MAX_BLOCKS * size_of::<Block>();
+pub const LEVEL_WORDS: usize = LEVEL_MIPS + MAX_MIPS * size_of::<Mip>();
+pub const VIEW_BINS: usize = MAX_COLUMNS * size_of::<SkyColumn>();
+pub const VIEW_BILLBOARDS: usize = VIEW_BINS + MAX_BIN_WORDS * WORD;
+pub const CAST_ROWS: usize = MAX_COLUMNS * size_of::<Hit>();
+pub const CAST_SPANS: usize = CAST_ROWS + MAX_ROWS * size_of::<Row>();
+
+const WORD: usize = size_of::<u32>();
+/// Each column has spans for its wall, its sky, its panes and the end of those.
+const SPAN_SLOTS: usize = 3 + PANES;
+
+/// The size of the map, and where its tables start among the level buffer's words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct GridLayout {
+    pub size: UVec2,
+    pub cells_base: u32,
+    pub lightmap_base: u32,
+}
+
+#[derive(Debug)]
+pub struct LevelBuffers {
+    grid: Uniform<GridLayout>,
+    tables: StorageBuffer,
+    bind_group: Option<BindGroup>,
+}
+
+impl LevelBuffers {
+    pub fn new(device: &Device) -> Self {
+        let tables = StorageBuffer::new(device, "the map, in bytes,");
+        Self { grid: Uniform::new(device, "grid", 1), tables, bind_group: None }
+    }
+
+    /// A scan has no plan, and needs only the grid.
+    pub fn sync(
+        &mut self,
+        uploader: &mut Uploader,
+        layout: &GroupLayout,
+        grid: &Grid,
+        plan: Option<&Plan>,
+    ) -> Result<BindGroup, GpuError> {
+        let cells_base = grid.occupancy.len();
+        let lightmap_base = cells_base + grid.cells.len();
+        let offset_of = |word: usize| LEVEL_WORDS + word * WORD;
+        // The lightmap grows as lights move, so its room doubles.
+        let lightmap_room = plan.map_or(0, |plan| plan.lightmap.len().next_power_of_two());
+        let bytes = offset_of(lightmap_base + lightmap_room);
+        self.tables.reserve(uploader.device, bytes, &mut self.bind_group)?;
+
+        let grid_layout = GridLayout {
+            size: grid.size,
+            cells_base: cells_base as u32,
+            lightmap_base: lightmap_base as u32,
+        };
+        self.grid.sync(uploader, &[grid_layout])?;
+        self.tables.sync(uploader, "blocks", 0, &grid.blocks)?;
+        self.tables.sync(uploader, "occupancy", offset_of(0), &grid.occupancy)?;
+        self.tables.sync(uploader, "cells", offset_of(cells_base), &grid.cells)?;
+        if let Some(plan) = plan {
+            self.tables.sync(uploader, "mips", LEVEL_MIPS, plan.mips)?;
+            self.tables.sync(uploader, "lightmap", offset_of(lightmap_base), plan.lightmap)?;
+        }
+        let bind = || layout.bind(uploader.device, [self.grid.binding(), self.tables.binding()]);
+        Ok(self.bind_group.get_or_insert_with(bind).clone())
+    }
+}
+
+#[derive(Debug)]
+pub struct TextureBuffers {
+    texels: StorageBuffer,
+    bind_group: Option<BindGroup>,
+}
+
+impl TextureBuffers {
+    pub fn new(device: &Device) -> Self {
+        Self { texels: StorageBuffer::new(device, "the atlas, in bytes,"), bind_group: None }
+    }
+
+    pub fn sync(
+        &mut self,
+        uploader: &mut Uploader,
+        layout: &GroupLayout,
+        plan: &Plan,
+    ) -> Result<BindGroup, GpuError> {
+        self.texels.reserve(uploader.device, plan.texels.len() * WORD, &mut self.bind_group)?;
+        self.texels.sync(uploader, "texels", 0, plan.texels)?;
+        let bind = || layout.bind(uploader.device, [self.texels.binding()]);
+        Ok(self.bind_group.get_or_insert_with(bind).clone())
+    }
+}
+
+#[derive(Debug)]
+pub struct ViewBuffers {
+    view: Uniform<View>,
+    map: Uniform<MapView>,
+    schedules: Uniform<Schedule>,
+    tables: StorageBuffer,
+    bind_group: Option<BindGroup>,
+}
+
+impl ViewBuffers {
+    pub fn new(device: &Device) -> Self {
+        Self {
+            view: Uniform::new(device, "view", 1),
+            map: Uniform::new(device, "map", 1),
+            schedules: Uniform::new(device, "schedule", MAX_DISPATCHES as usize),
+            tables: StorageBuffer::new(device, "the view, in bytes,"),
+            bind_group: None,
+        }
+    }
+
+    pub fn sync(
+        &mut self,
+        uploader: &mut Uploader,
+        layout: &GroupLayout,
+        plan: &Plan,
+        schedules: &[Schedule],
+    ) -> Result<BindGroup, GpuError> {
+        // There is room for the most billboards at once, so that play never creates a buffer.
+        let bytes = VIEW_BILLBOARDS + (SPRITES + OVERLAY_PICTURES) * size_of::<Billboard>();
+        self.tables.reserve(uploader.device, bytes, &mut self.bind_group)?;
+        self.view.sync(uploader, &[plan.view])?;
+        self.map.sync(uploader, plan.map.as_slice())?;
+        self.schedules.sync(uploader, schedules)?;
+        self.tables.sync(uploader, "sky", 0, plan.sky_columns)?;
+        self.tables.sync(uploader, "bins", VIEW_BINS, plan.bins)?;
+        self.tables.sync(uploader, "billboards", VIEW_BILLBOARDS, plan.billboards)?;
+        let Self { view, map, schedules, tables, bind_group } = self;
+        let resources = [view.binding(), map.binding(), schedules.binding(), tables.binding()];
+        Ok(bind_group.get_or_insert_with(|| layout.bind(uploader.device, resources)).clone())
+    }
+}
+
+/// What a frame writes.
+#[derive(Debug)]
+pub struct Target {
+    pub casts: StorageBuffer,
+    pub frame: wgpu::Texture,
+    bind_group: Option<BindGroup>,
+}
+
+impl Target {
+    pub fn new(device: &Device) -> Self {
+        Self {
+            casts: StorageBuffer::new(device, "the cast, in bytes,"),
+            frame: frame_texture(device, UVec2::ONE).expect("any device has room for one pixel"),
+            bind_group: None,
+        }
+    }
+
+    pub fn sync(
+        &mut self,
+        device: &Device,
+        layout: &GroupLayout,
+        plan: &Plan,
+    ) -> Result<BindGroup, GpuError> {
+        if size_px(&self.frame) != plan.size.0 {
+            self.frame = frame_texture(device, plan.size.0)?;
+            self.bind_group = None;
+        }
+        let span_bytes = SPAN_SLOTS * plan.cast_columns() as usize * size_of::<Span>();
+        self.casts.reserve(device, CAST_SPANS + span_bytes, &mut self.bind_group)?;
+        let bind = || {
+            let frame = self.frame.create_view(&Default::default());
+            layout.bind(device, [self.casts.binding(), wgpu::BindingResource::TextureView(&frame)])
+        };
+        Ok(self.bind_group.get_or_insert_with(bind).clone())
+    }
+}
+
+pub fn size_px(texture: &wgpu::Texture) -> UVec2 {
+    UVec2::new(texture.width(), texture.height())
+}
+
+pub fn frame_texture(device: &Device, size_px: UVec2) -> Result<wgpu::Texture, GpuError> {
+    use wgpu::TextureUsages as Usages;
+    let limit = device.limits().max_texture_dimension_2d.into();
+    GpuError::unless_fits("the frame's side, in pixels,", size_px.max_element().into(), limit)?;
+    Ok(device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("frame"),
+        size: wgpu::Extent3d { width: size_px.x, height: size_px.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: FRAME_FORMAT,
+        usage: Usages::STORAGE_BINDING
+            | Usages::TEXTURE_BINDING
+            | Usages::COPY_SRC
+            | Usages::COPY_DST,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    }))
+}

@@ -1,0 +1,82 @@
+//! What setup derives from a level once: the features that it needs, and its table of mips.
+
+use std::collections::BTreeSet;
+
+use glam::UVec2;
+
+use super::textures::PackedAtlas;
+use crate::render::plan::{Features, LODS, Mip};
+use crate::world::cache::WeakIdentity;
+use crate::world::grid::{Block, SKY};
+use crate::world::tracked::TrackedVec;
+use crate::world::{Scene, TextureId};
+
+#[derive(Debug, Default)]
+pub struct LevelTables {
+    /// The scene that these are for.
+    scene: WeakIdentity,
+    /// These go by the level and not by what is in view, so that pipelines seldom change.
+    pub features: Features,
+    /// The floor and the ceiling of the first tile, which without flats are those of every cell.
+    pub common_flats: UVec2,
+    /// The longest side of any floor's or ceiling's texture.
+    pub largest_flat_texels: u32,
+    /// The textures that are not square, yet cover a square face or floor, in ascending order.
+    pub stretched: Vec<TextureId>,
+    /// The animated textures that backends look up in `mips`. A billboard brings its own mip.
+    animated: Vec<TextureId>,
+    /// The levels of detail of each texture, in the current frame of its animation.
+    pub mips: TrackedVec<Mip>,
+}
+
+impl LevelTables {
+    /// Starts anew, unless the tables are this scene's already.
+    pub fn update(&mut self, scene: &Scene) {
+        if self.scene.is(&scene.grid.identity) {
+            return;
+        }
+        let level = scene.level();
+        let atlas = &level.atlas;
+        let flats =
+            level.tiles().iter().flat_map(|tile| tile.ceiling.into_iter().chain([tile.floor]));
+        let faces = level.tiles().iter().flat_map(|tile| tile.faces);
+        let on_cells: BTreeSet<TextureId> = flats.clone().chain(faces).collect();
+        let is_oblong = |&id: &TextureId| atlas[id].width() != atlas[id].height();
+        let looked_up = on_cells.iter().copied().chain(level.atmosphere.sky);
+
+        let blocks = &scene.grid.blocks;
+        let common_flats = blocks[0].flats;
+        let features = Features {
+            layers: blocks.iter().any(Block::is_see_through) || !level.sprites.is_empty(),
+            flats: blocks.iter().any(|block| block.flats != common_flats)
+                || common_flats.contains(&SKY)
+                || level.atmosphere.sky.is_some(),
+            lights: !level.lights.is_empty() || level.atmosphere.ambient != [255; 3],
+            ..Features::NONE
+        };
+        let longer_side = |id: TextureId| atlas[id].width().max(atlas[id].height());
+        *self = Self {
+            scene: WeakIdentity::of(&scene.grid.identity),
+            features,
+            common_flats: common_flats.into(),
+            largest_flat_texels: flats.map(longer_side).max().unwrap_or(1),
+            stretched: on_cells.iter().copied().filter(is_oblong).collect(),
+            animated: looked_up.filter(|&id| atlas[id].frames() > 1).collect(),
+            mips: TrackedVec::default(),
+        };
+    }
+
+    /// Fills the table on the first call, and points each animation at its current frame.
+    pub fn update_mips(&mut self, scene: &Scene, textures: &PackedAtlas) {
+        let atlas = &scene.level().atlas;
+        let lods = |id: TextureId, frame: u32| {
+            textures.lods(id.0 as usize, frame).expect("the level's textures have been packed")
+        };
+        if self.mips.is_empty() {
+            self.mips = TrackedVec::new(atlas.iter().flat_map(|(id, _)| *lods(id, 0)).collect());
+        }
+        for &id in &self.animated {
+            self.mips.write((id.0 * LODS) as usize, lods(id, atlas[id].frame_at(scene.tick)));
+        }
+    }
+}
