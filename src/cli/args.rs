@@ -16,7 +16,7 @@ use crate::formats::{self, Disk, Loaded};
 use crate::frontend::adapters::{self, NO_ADAPTER};
 use crate::frontend::disk::load_shaders;
 use crate::render::cpu::SimdLevel;
-use crate::render::gpu::{Kernel, Shaders, describe, is_software};
+use crate::render::gpu::{GpuError, Kernel, Shaders, StripRows, describe, is_software};
 use crate::render::{Backend, Filter, GpuBackend, Layout, Settings, Shading, Size, cpu};
 use crate::world::{Camera, Difficulty, Level};
 
@@ -132,6 +132,10 @@ pub struct DeviceArgs {
     /// How the GPU shares out a frame [default: strips; both in compare and bench]
     #[arg(long, value_parser = one_of::<Kernel>())]
     pub kernel: Option<Kernel>,
+    /// The height of the strips that the GPU paints: a power of two from 1 to 128 [default: 16, or
+    /// 128 on a software adapter]
+    #[arg(long, value_name = "N")]
+    pub strip_rows: Option<StripRows>,
     /// Load the WGSL from a copy of the `shaders` folder
     #[arg(long, value_name = "DIR")]
     pub shaders: Option<PathBuf>,
@@ -161,6 +165,20 @@ impl DeviceArgs {
         self.kernel.map_or(vec![Kernel::Strips, Kernel::Column], |kernel| vec![kernel])
     }
 
+    /// Opens an adapter with the strip height that was named, if any.
+    pub fn open_gpu(
+        &self,
+        adapter: &wgpu::Adapter,
+        kernel: Kernel,
+        shaders: Option<&Shaders>,
+    ) -> Result<Box<GpuBackend>, GpuError> {
+        let mut backend = block_on(GpuBackend::open(adapter, kernel, shaders))?;
+        if let Some(rows) = self.strip_rows {
+            backend.renderer.set_strip_rows(rows);
+        }
+        Ok(Box::new(backend))
+    }
+
     pub fn cpu(&self, threads: Option<NonZeroUsize>) -> Result<cpu::Renderer, Failure> {
         let renderer = cpu::Renderer::new(threads)?;
         let level = self.simd.unwrap_or(renderer.simd());
@@ -184,8 +202,9 @@ pub struct BackendArgs {
 impl BackendArgs {
     /// Flags that only a GPU can honour turn `auto` into `gpu`.
     pub fn choice(&self) -> Option<BackendKind> {
-        let DeviceArgs { adapter, kernel, shaders, .. } = &self.device;
-        let implies_gpu = adapter.is_some() || kernel.is_some() || shaders.is_some();
+        let DeviceArgs { adapter, kernel, strip_rows, shaders, .. } = &self.device;
+        let implies_gpu =
+            adapter.is_some() || kernel.is_some() || strip_rows.is_some() || shaders.is_some();
         let is_open = matches!(self.backend, None | Some(BackendKind::Auto));
         if is_open && implies_gpu { Some(BackendKind::Gpu) } else { self.backend }
     }
@@ -198,8 +217,7 @@ impl BackendArgs {
     pub fn open_as(&self, choice: BackendKind) -> Result<Backend, Failure> {
         let shaders = self.device.load_shaders()?;
         let kernel = self.device.kernel.unwrap_or_default();
-        let open_gpu =
-            |adapter| block_on(GpuBackend::open(adapter, kernel, shaders.as_ref())).map(Box::new);
+        let open_gpu = |adapter| self.device.open_gpu(adapter, kernel, shaders.as_ref());
         match choice {
             BackendKind::Reference => Ok(Backend::Reference),
             BackendKind::Cpu => self.device.cpu(self.threads).map(Backend::Cpu),
@@ -213,10 +231,10 @@ impl BackendArgs {
                 for adapter in
                     self.device.adapters()?.iter().filter(|it| !is_software(&it.get_info()))
                 {
-                    match block_on(GpuBackend::open(adapter, kernel, None)) {
+                    match self.device.open_gpu(adapter, kernel, None) {
                         Ok(backend) => {
                             log::info!("drawing with gpu: {}", describe(&adapter.get_info()));
-                            return Ok(Backend::Gpu(Box::new(backend)));
+                            return Ok(Backend::Gpu(backend));
                         }
                         Err(error) => log::warn!("{error}"),
                     }

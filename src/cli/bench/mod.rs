@@ -21,7 +21,7 @@ use crate::formats::{Disk, printable};
 use crate::frontend::adapters::NO_ADAPTER;
 use crate::game::demo::{Demo, Replay};
 use crate::render::gpu::{GpuError, Kernel};
-use crate::render::{Filter, GpuBackend, Size};
+use crate::render::{Filter, Size};
 
 /// The time to spend on measuring, shared among the scenes and sizes.
 const BUDGET: Duration = Duration::from_secs(16);
@@ -219,8 +219,7 @@ fn subjects(args: &Args) -> Result<Vec<Subject>, Failure> {
 
     let mut subjects = Vec::new();
     for adapter in &adapters {
-        let open =
-            |kernel| block_on(GpuBackend::open(adapter, kernel, shaders.as_ref())).map(Box::new);
+        let open = |kernel| args.device.open_gpu(adapter, kernel, shaders.as_ref());
         for kernel in args.device.kernels() {
             subjects.push(Subject::Gpu(open(kernel)?));
         }

@@ -16,7 +16,7 @@ use crate::frontend::adapters::NO_ADAPTER;
 use crate::render::compare::{Difference, difference_picture};
 use crate::render::cpu::SimdLevel;
 use crate::render::gpu::describe;
-use crate::render::{Backend, Frame, GpuBackend, Plan, Settings, Setup, Size, reference};
+use crate::render::{Backend, Frame, Plan, Settings, Setup, Size, reference};
 use crate::world::Scene;
 
 #[derive(clap::Args)]
@@ -163,8 +163,8 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
         }
         for adapter in &adapters {
             for kernel in device.kernels() {
-                let backend = block_on(GpuBackend::open(adapter, kernel, shaders.as_ref()))?;
-                add(Backend::Gpu(Box::new(backend)), describe(&adapter.get_info()));
+                let backend = device.open_gpu(adapter, kernel, shaders.as_ref())?;
+                add(Backend::Gpu(backend), describe(&adapter.get_info()));
             }
         }
     }

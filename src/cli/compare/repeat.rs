@@ -32,6 +32,7 @@ pub fn command(frame: Vec<String>, args: &BackendArgs, candidate: &Candidate) ->
         Backend::Gpu(backend) => vec![
             flag("backend", Some("gpu")),
             flag("kernel", Some(backend.kernel)),
+            flag("strip-rows", Some(backend.renderer.strip_rows())),
             flag("adapter", Some(&candidate.runs_on)),
             flag("shaders", args.device.shaders.as_deref().map(Path::display)),
         ],
