@@ -27,7 +27,7 @@ fn packed(colour: vec3u) -> u32 {
 }
 
 fn scale(colour: vec3u, weight_q8: u32) -> vec3u {
-    return (colour * weight_q8) >> vec3(8);
+    return ((colour * weight_q8) >> vec3(8)) & vec3(255);
 }
 
 fn lerp(a: vec3u, b: vec3u, weight_q8: u32) -> vec3u {
@@ -65,8 +65,8 @@ fn opacity_q7(texel: u32) -> u32 {
 
 // A texel in a light. The more emissive the texel, the nearer to neutral the light is held.
 fn lit(texel: u32, light: vec3u) -> vec3u {
-    let glow = max(texel >> 24, OPAQUE) - OPAQUE;
-    let gain_q7 = min(max(light, vec3(glow)), vec3(255 - glow));
+    let glow = max(texel >> 24, OPAQUE) & 127;
+    let gain_q7 = min(max(light, vec3(glow)), vec3(glow ^ 255));
     return min((channels(texel) * gain_q7) >> vec3(7), vec3(255));
 }
 

@@ -59,11 +59,12 @@ fn cast_and_paint(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_i
 // One invocation paints one strip of the top-down map.
 @compute @workgroup_size(LANES)
 fn paint_map_strips(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
+    let map = setup.map;
     let column = (map.left_px << sample_shift()) + id.x;
     let strip = strip_at(column, schedule.first_row + group.y * schedule.strip_rows);
     let is_painted = column < map.right_px << sample_shift();
     if is_painted {
-        paint_map(strip);
+        paint_map(map, strip);
     }
     resolve(strip, is_painted);
 }

@@ -44,12 +44,13 @@ fn blend_layers(strip: Strip, wall_depth_q16: u32, has_panes: bool) -> bool {
                 pixels[pixel_index(strip, y)] = TRANSPARENT;
             }
         }
+        let shader = span_shader(span);
         var v_q32 = span_v(span, rows.x);
         for (var y = rows.x; y < rows.y; y++) {
             let front = pixels[pixel_index(strip, y)];
             if !is_opaque(front) {
-                let texel = span_texel(span, v_q32);
-                let blended = under(front, span_colour(span, v_q32, texel), opacity_q7(texel));
+                let texel = span_texel(shader, v_q32);
+                let blended = under(front, span_colour(shader, v_q32, texel), opacity_q7(texel));
                 pixels[pixel_index(strip, y)] = blended;
                 open_rows -= u32(is_opaque(blended));
             }

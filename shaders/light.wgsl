@@ -23,10 +23,11 @@ struct Luxels {
 }
 
 fn new_luxels(north_west: u32, north_east: u32, south_west: u32, south_east: u32) -> Luxels {
-    return Luxels(
-        channels(north_west) | (channels(south_west) << vec3(16)),
-        channels(north_east) | (channels(south_east) << vec3(16)),
-    );
+    return Luxels(channel_pairs(north_west, south_west), channel_pairs(north_east, south_east));
+}
+
+fn channel_pairs(north: u32, south: u32) -> vec3u {
+    return (channels(north) | vec3(south << 16, (south >> 8) << 16, south & 0xff0000)) & vec3(RED_BLUE);
 }
 
 // Interpolates from west to east and then from north to south, by weights below 256.

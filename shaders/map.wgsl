@@ -30,18 +30,18 @@ struct MapView {
     right_px: u32,
 }
 
-fn paint_map(strip: Strip) {
+fn paint_map(map: MapView, strip: Strip) {
     // Only the overlay is at a depth of zero.
     let has_layers = LAYERS && blend_layers(strip, 0, false);
     let first_q3 = sample_q3(strip.column) - vec2(8 * map.left_px, 0);
     for (var y = strip.rows.x; y < strip.rows.y; y++) {
         let at_q2 = vec2i((first_q3 + vec2(0, 8 * y)) >> vec2(1));
-        emit(strip, y, has_layers, with_fan(ground_colour(at_q2), at_q2 - map.camera_q2));
+        emit(strip, y, has_layers, with_fan(map, ground_colour(map, at_q2), at_q2 - map.camera_q2));
     }
 }
 
 // A box shows in its texture's mean colour, and the floor in its own texture.
-fn ground_colour(at_q2: vec2i) -> vec3u {
+fn ground_colour(map: MapView, at_q2: vec2i) -> vec3u {
     let point_q16 = map.corner_q16 + ((at_q2 * i32(map.scale_q16)) >> vec2(2));
     let cell = point_q16 >> vec2(16);
     if !contains(cell) {
@@ -60,7 +60,7 @@ fn ground_colour(at_q2: vec2i) -> vec3u {
 }
 
 // Draws the camera, tints what its rays have crossed, and draws some of those rays as lines.
-fn with_fan(colour: vec3u, from_camera_q2: vec2i) -> vec3u {
+fn with_fan(map: MapView, colour: vec3u, from_camera_q2: vec2i) -> vec3u {
     // The camera is a disc of a quarter of a cell's radius, kept within 2 and 16 pixels.
     let radius_q2 = clamp(ONE_Q16 / i32(map.scale_q16), 8, 64);
     if dot(from_camera_q2, from_camera_q2) < radius_q2 * radius_q2 {

@@ -7,9 +7,10 @@ fn paint(strip: Strip) {
     let has_layers = LAYERS && blend_layers(strip, wall.depth_q16, true);
     let wall_rows = clip_rows(strip, wall.rows);
 
+    let shader = span_shader(wall);
     var v_q32 = span_v(wall, wall_rows.x);
     for (var y = wall_rows.x; y < wall_rows.y; y++) {
-        emit(strip, y, has_layers, span_colour(wall, v_q32, span_texel(wall, v_q32)));
+        emit(strip, y, has_layers, span_colour(shader, v_q32, span_texel(shader, v_q32)));
         v_q32 += wall.v_step_q32;
     }
     paint_flat(strip, has_layers, CEILING, vec2(strip.rows.x, wall_rows.x), wall.depth_q16);
@@ -70,7 +71,7 @@ fn paint_flat(strip: Strip, has_layers: bool, side: u32, rows: vec2u, wall_depth
 
         var mip = square.mip;
         var uv_q16 = point_q16;
-        var tap_step_q16 = vec2(0);
+        var stride_q16 = vec2(0);
         var light = bilerp(square.luxels, luxel_weights_q8(point_q16));
         var fog = row.fog;
         if is_past_map || (may_see_sky && square.is_sky) {
@@ -81,9 +82,11 @@ fn paint_flat(strip: Strip, has_layers: bool, side: u32, rows: vec2u, wall_depth
             light = channels(NEUTRAL_LIGHT);
             fog = sky.fog;
         } else if MIPS && row.tap_step_q16 != 0 {
-            tap_step_q16 = offset_at(ray, row.tap_step_q16);
+            let tap_step_q16 = offset_at(ray, row.tap_step_q16);
+            stride_q16 = tap_step_q16 << vec2(1);
+            uv_q16 -= tap_step_q16 + stride_q16;
         }
-        let texel = sample(mip, uv_q16, tap_step_q16);
+        let texel = sample(mip, uv_q16, stride_q16);
         emit(strip, y, has_layers, over(fog, select(channels(texel), lit(texel, light), LIGHTS)));
     }
 }

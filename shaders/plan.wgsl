@@ -151,6 +151,7 @@ struct LevelBuffer {
 }
 
 struct ViewBuffer {
+    map: MapView,
     // A `SkyColumn` for each column of samples.
     sky_columns: array<vec2u, MAX_COLUMNS>,
     // For each bin, the index in this array at which its list starts; then the end of the last
@@ -169,13 +170,13 @@ struct CastBuffer {
 }
 
 // Each bind group has a lifetime of its own: the level, its textures, the view and the target.
+// There are only three uniforms, because lavapipe 22.3 overruns an array when it meets a fourth.
 @group(0) @binding(0) var<uniform> grid: GridLayout;
 @group(0) @binding(1) var<storage> level: LevelBuffer;
 @group(1) @binding(0) var<storage> texels: array<u32>;
 @group(2) @binding(0) var<uniform> view: View;
-@group(2) @binding(1) var<uniform> map: MapView;
-@group(2) @binding(2) var<uniform> schedule: Schedule;
-@group(2) @binding(3) var<storage> setup: ViewBuffer;
+@group(2) @binding(1) var<uniform> schedule: Schedule;
+@group(2) @binding(2) var<storage> setup: ViewBuffer;
 @group(3) @binding(0) var<storage, read_write> casts: CastBuffer;
 @group(3) @binding(1) var frame: texture_storage_2d<rgba8unorm, write>;
 

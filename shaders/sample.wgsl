@@ -46,19 +46,15 @@ fn fetch(mip: Mip, uv_q16: vec2i) -> u32 {
     return texels[mip.base + texel.y * size.x + texel.x];
 }
 
-// The mean of four taps, at -3, -1, 1 and 3 tap steps: the middles of the footprint's quarters.
-// Where the step is zero, one tap gives the same.
-fn sample(mip: Mip, uv_q16: vec2i, tap_step_q16: vec2i) -> u32 {
-    let stride_q16 = tap_step_q16 << vec2(1);
-    let first_q16 = uv_q16 - tap_step_q16 - stride_q16;
+// The mean of four taps, which lie `stride_q16` apart. Callers put them in the middles of the
+// footprint's quarters, at -3, -1, 1 and 3 tap steps. Where the stride is zero, one tap gives the same.
+fn sample(mip: Mip, first_q16: vec2i, stride_q16: vec2i) -> u32 {
     let first = fetch(mip, first_q16);
-    if !MIPS || all(tap_step_q16 == vec2(0)) {
+    if !MIPS || (stride_q16.x | stride_q16.y) == 0 {
         return first;
     }
-    return mean_of_four(vec4(
-        first,
-        fetch(mip, uv_q16 - tap_step_q16),
-        fetch(mip, uv_q16 + tap_step_q16),
-        fetch(mip, uv_q16 + tap_step_q16 + stride_q16),
-    ));
+    let second_q16 = first_q16 + stride_q16;
+    let third_q16 = second_q16 + stride_q16;
+    let fourth_q16 = third_q16 + stride_q16;
+    return mean_of_four(vec4(first, fetch(mip, second_q16), fetch(mip, third_q16), fetch(mip, fourth_q16)));
 }

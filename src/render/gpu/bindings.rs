@@ -36,9 +36,9 @@ impl GroupLayout {
         Self::new(device, 0, &[READ_ONLY])
     }
 
-    /// `view`, `map`, `schedule` and `setup`.
+    /// `view`, `schedule` and `setup`.
     pub fn view(device: &Device) -> Self {
-        Self::new(device, 0, &[UNIFORM, UNIFORM, DYNAMIC_UNIFORM, READ_ONLY])
+        Self::new(device, 0, &[UNIFORM, DYNAMIC_UNIFORM, READ_ONLY])
     }
 
     /// `casts` and `frame`.

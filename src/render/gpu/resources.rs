@@ -19,11 +19,13 @@ use crate::render::plan::{MAX_COLUMNS, MAX_MIPS, MAX_ROWS};
 use crate::render::setup::MAX_BIN_WORDS;
 use crate::world::dda::Hit;
 use crate::world::grid::{Block, Grid, MAX_BLOCKS};
+use crate::world::tracked::TrackedVec;
 
 // These are the byte offsets of the members of the buffers in `plan.wgsl`.
 pub const LEVEL_MIPS: usize = MAX_BLOCKS * size_of::<Block>();
 pub const LEVEL_WORDS: usize = LEVEL_MIPS + MAX_MIPS * size_of::<Mip>();
-pub const VIEW_BINS: usize = MAX_COLUMNS * size_of::<SkyColumn>();
+pub const VIEW_SKY: usize = size_of::<MapView>();
+pub const VIEW_BINS: usize = VIEW_SKY + MAX_COLUMNS * size_of::<SkyColumn>();
 pub const VIEW_BILLBOARDS: usize = VIEW_BINS + MAX_BIN_WORDS * WORD;
 pub const CAST_ROWS: usize = MAX_COLUMNS * size_of::<Hit>();
 pub const CAST_SPANS: usize = CAST_ROWS + MAX_ROWS * size_of::<Row>();
@@ -115,7 +117,8 @@ impl TextureBuffers {
 #[derive(Debug)]
 pub struct ViewBuffers {
     view: Uniform<View>,
-    map: Uniform<MapView>,
+    /// The map's viewport as it was last shown.
+    map: TrackedVec<MapView>,
     schedules: Uniform<Schedule>,
     tables: StorageBuffer,
     bind_group: Option<BindGroup>,
@@ -125,7 +128,7 @@ impl ViewBuffers {
     pub fn new(device: &Device) -> Self {
         Self {
             view: Uniform::new(device, "view", 1),
-            map: Uniform::new(device, "map", 1),
+            map: TrackedVec::default(),
             schedules: Uniform::new(device, "schedule", MAX_DISPATCHES as usize),
             tables: StorageBuffer::new(device, "the view, in bytes,"),
             bind_group: None,
@@ -143,13 +146,14 @@ impl ViewBuffers {
         let bytes = VIEW_BILLBOARDS + (SPRITES + OVERLAY_PICTURES) * size_of::<Billboard>();
         self.tables.reserve(uploader.device, bytes, &mut self.bind_group)?;
         self.view.sync(uploader, &[plan.view])?;
-        self.map.sync(uploader, plan.map.as_slice())?;
         self.schedules.sync(uploader, schedules)?;
-        self.tables.sync(uploader, "sky", 0, plan.sky_columns)?;
+        self.map.write(0, plan.map.as_slice());
+        self.tables.sync(uploader, "map", 0, &self.map)?;
+        self.tables.sync(uploader, "sky", VIEW_SKY, plan.sky_columns)?;
         self.tables.sync(uploader, "bins", VIEW_BINS, plan.bins)?;
         self.tables.sync(uploader, "billboards", VIEW_BILLBOARDS, plan.billboards)?;
-        let Self { view, map, schedules, tables, bind_group } = self;
-        let resources = [view.binding(), map.binding(), schedules.binding(), tables.binding()];
+        let Self { view, schedules, tables, bind_group, .. } = self;
+        let resources = [view.binding(), schedules.binding(), tables.binding()];
         Ok(bind_group.get_or_insert_with(|| layout.bind(uploader.device, resources)).clone())
     }
 }

@@ -66,7 +66,10 @@ fn tables_are_uploaded_where_the_shaders_look() {
     let module = module();
     let offsets = |name| Vec::from_iter(wgsl_layout(&module, name).1.into_iter().map(|it| it.1));
     assert_eq!(offsets("LevelBuffer"), [0, resources::LEVEL_MIPS, resources::LEVEL_WORDS]);
-    assert_eq!(offsets("ViewBuffer"), [0, resources::VIEW_BINS, resources::VIEW_BILLBOARDS]);
+    assert_eq!(
+        offsets("ViewBuffer"),
+        [0, resources::VIEW_SKY, resources::VIEW_BINS, resources::VIEW_BILLBOARDS]
+    );
     assert_eq!(offsets("CastBuffer"), [0, resources::CAST_ROWS, resources::CAST_SPANS]);
 }
 
