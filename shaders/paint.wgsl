@@ -47,6 +47,7 @@ fn paint_flat(strip: Strip, has_layers: bool, side: u32, rows: vec2u, wall_depth
     if may_see_sky && rows.x < rows.y {
         sky = casts.spans[span_index(strip.column, SKY_SLOT)];
     }
+    var sky_v_q32 = span_v(sky, rows.x);
 
     // Without these features there is one square, and it is never looked up again.
     let has_squares = FLATS || LIGHTS || MIPS;
@@ -76,7 +77,7 @@ fn paint_flat(strip: Strip, has_layers: bool, side: u32, rows: vec2u, wall_depth
         var fog = row.fog;
         if is_past_map || (may_see_sky && square.is_sky) {
             // Above its picture, the sky repeats the top row.
-            let v_q32 = select(span_v(sky, y), 0, y < unpack(sky.rows).x);
+            let v_q32 = select(sky_v_q32, 0, y < unpack(sky.rows).x);
             mip = sky.mip;
             uv_q16 = vec2i(vec2(sky.u_and_tap_step_q16, v_q32 >> 16));
             light = channels(NEUTRAL_LIGHT);
@@ -88,5 +89,6 @@ fn paint_flat(strip: Strip, has_layers: bool, side: u32, rows: vec2u, wall_depth
         }
         let texel = sample(mip, uv_q16, stride_q16);
         emit(strip, y, has_layers, over(fog, select(channels(texel), lit(texel, light), LIGHTS)));
+        sky_v_q32 += sky.v_step_q32;
     }
 }

@@ -30,7 +30,7 @@ pub const LIGHT_RADIUS: f64 = 16.0;
 pub(crate) const LIT_CELLS: usize = 65_535;
 /// See-through walls drawn in one column. Those behind them are passed over.
 pub const PANES: usize = 7;
-/// Pictures and letters in the 2D layer. Those under them are passed over.
+/// Pictures and letters in the overlay. Those under them are passed over.
 pub const OVERLAY_PICTURES: usize = 4096;
 /// Cameras in a scan.
 pub const SCAN_CAMERAS: usize = 1 << 20;

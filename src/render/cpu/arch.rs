@@ -63,6 +63,18 @@ pub fn mul_high_halves<S: Simd>(simd: S, a: U32s<S>, b: U32s<S>) -> U32s<S> {
     ((a & 0xffff) * (b & 0xffff)) >> 16 | ((a >> 16) * (b >> 16)) & 0xffff_0000
 }
 
+/// Scales the low byte of each 16-bit half by that half's weight, which is at most 256.
+#[inline(always)]
+pub fn scale_low_bytes<S: Simd>(halves: S::u16s, weight_q8: S::u16s) -> S::u16s {
+    #[cfg(target_arch = "x86_64")]
+    if halves.token().level().as_avx2().is_some() {
+        // The shift drops the high byte and the multiply the fraction, so no mask is needed.
+        return mul_high_halves(halves.token(), (halves << 8).bitcast(), weight_q8.bitcast())
+            .bitcast();
+    }
+    ((halves & 0xff) * weight_q8) >> 8
+}
+
 /// Starts to fetch the cache line of `pixels[index]`, which need not exist.
 #[inline(always)]
 pub fn prefetch<S: Simd>(simd: S, pixels: &[u32], index: usize) {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::arch::U32s;
-use super::colour::{Colour16, Premultiplied, mean_of_four};
+use super::colour::{Premultiplied, mean_of_four};
 use super::packet::{PACKET_WIDTH, RayPacket};
 use super::spans::Spans;
 use super::strip::{Pixels, RowTable, SimdStrip, row_index};
@@ -83,7 +83,7 @@ fn paint_strip<S: Simd>(strip: &SimdStrip<S>, pixels: &mut Pixels<S>, blended: &
     }
     if strip.plan.features.layers && layers::blend(strip, blended) {
         for row in (start..end).map(row_index) {
-            pixels[row] = Premultiplied::<S>::new(blended[row]).over(Colour16::new(pixels[row]));
+            pixels[row] = Premultiplied::<S>::new(blended[row]).over_packed(pixels[row]);
         }
     }
 }

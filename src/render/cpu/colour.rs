@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::arch::U32s;
+use super::arch::{U32s, scale_low_bytes};
 use crate::render::common::colour::{OPAQUE, RED_BLUE, RGB};
 
 /// Colours with 16 bits to a channel, in two registers. A lane of each holds two of the channels.
@@ -56,6 +56,37 @@ impl<S: Simd> Colour16<S> {
     }
 }
 
+/// Two colours, made ready to be interpolated many times. With wrapping arithmetic,
+/// `a * (256 - weight) + b * weight` is `a * 256 + (b - a) * weight`, which saves a multiply.
+#[derive(Clone, Copy)]
+pub struct Gradient<S: Simd> {
+    start_q8: Colour16<S>,
+    change: Colour16<S>,
+}
+
+impl<S: Simd> Gradient<S> {
+    #[inline(always)]
+    pub fn new(start: U32s<S>, end: U32s<S>) -> Self {
+        let start = Colour16::<S>::new(start);
+        let end = Colour16::<S>::new(end);
+        Self {
+            start_q8: Colour16 { red_blue: start.red_blue << 8, green_top: start.green_top << 8 },
+            change: Colour16 {
+                red_blue: end.red_blue - start.red_blue,
+                green_top: end.green_top - start.green_top,
+            },
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, weight_q8: S::u16s) -> Colour16<S> {
+        Colour16 {
+            red_blue: (self.start_q8.red_blue + self.change.red_blue * weight_q8) >> 8,
+            green_top: (self.start_q8.green_top + self.change.green_top * weight_q8) >> 8,
+        }
+    }
+}
+
 /// Premultiplied colours, such as fog, unpacked once to be laid over many rows.
 #[derive(Clone, Copy)]
 pub struct Premultiplied<S: Simd> {
@@ -73,6 +104,15 @@ impl<S: Simd> Premultiplied<S> {
     #[inline(always)]
     pub fn over(self, colours: Colour16<S>) -> U32s<S> {
         self.colour + colours.scale(self.transmittance_q8)
+    }
+
+    /// The same for colours that are still packed, in one instruction less than unpacking takes.
+    #[inline(always)]
+    pub fn over_packed(self, colours: U32s<S>) -> U32s<S> {
+        let halves: S::u16s = colours.bitcast();
+        let red_blue = scale_low_bytes::<S>(halves, self.transmittance_q8);
+        let green_top = ((halves >> 8) * self.transmittance_q8) & 0xff00;
+        self.colour + (red_blue | green_top).bitcast::<U32s<S>>()
     }
 }
 

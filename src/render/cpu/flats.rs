@@ -7,9 +7,9 @@ use fearless_simd::prelude::*;
 use glam::IVec2;
 
 use super::arch::U32s;
-use super::colour::{Colour16, both_halves};
+use super::colour::{Colour16, Gradient, both_halves};
 use super::rays::{AxisRays, PairedRays};
-use super::sample::{End, Mips, pair};
+use super::sample::{Mips, pair};
 use super::spans::Spans;
 use super::strip::{Pixels, RowTable, SimdStrip, row_index};
 use crate::render::common::light::{CEILING, SQUARE_SHIFT, luxels_around};
@@ -49,22 +49,21 @@ fn paint_one_mip<S: Simd>(
     pixels: &mut Pixels<S>,
 ) {
     let RowTable { depth_low_high: low_high, depth_high_twice: high, .. } = strip.table;
-    let left = rays.at_end(End::First);
-    let right = rays.at_end(End::Last);
+    let corner_ray = rays.to_window_corner(strip.plan.view.half_step_q28);
     Mips::splat(strip.simd, mip).fetch_rows(
         strip,
         rows,
-        #[inline(always)]
-        |y| rays.uv_at(strip.splat(low_high[row_index(y)]), strip.splat(high[row_index(y)])),
         #[inline(always)]
         |first_row| {
             let lanes = U32s::<S>::LEN;
             let low_high = U32s::<S>::from_slice(strip.simd, &low_high[first_row..][..lanes]);
             let high = U32s::<S>::from_slice(strip.simd, &high[first_row..][..lanes]);
-            [left.uv_at(low_high, high), right.uv_at(low_high, high)]
+            corner_ray.uv_at(low_high, high)
         },
         #[inline(always)]
-        |y, texels| pixels[row_index(y)] = strip.fog(y).over(Colour16::new(texels)),
+        |y| rays.uv_at(strip.splat(low_high[row_index(y)]), strip.splat(high[row_index(y)])),
+        #[inline(always)]
+        |y, texels| pixels[row_index(y)] = strip.fog(y).over_packed(texels),
     );
 }
 
@@ -138,6 +137,8 @@ struct SquareCache<S: Simd> {
     is_sky: S::mask32s,
     /// The north-west, north-east, south-west and south-east corners.
     luxels: [U32s<S>; 4],
+    /// The same luxels, as the light along the north side and along the south side.
+    sides: [Gradient<S>; 2],
 }
 
 impl<S: Simd> SquareCache<S> {
@@ -150,6 +151,7 @@ impl<S: Simd> SquareCache<S> {
             mips: Mips::splat(strip.simd, Mip::default()),
             is_sky: S::mask32s::splat(strip.simd, false),
             luxels: [strip.splat(0); 4],
+            sides: [Gradient::new(strip.splat(0), strip.splat(0)); 2],
         }
     }
 
@@ -198,6 +200,8 @@ impl<S: Simd> SquareCache<S> {
             }
         }
         self.mips = Mips::new(base, size);
+        let [north_west, north_east, south_west, south_east] = self.luxels;
+        self.sides = [Gradient::new(north_west, north_east), Gradient::new(south_west, south_east)];
     }
 
     /// Interpolates bilinearly between each lane's luxels.
@@ -205,9 +209,7 @@ impl<S: Simd> SquareCache<S> {
     fn light_at(&self, [x_q16, y_q16]: [U32s<S>; 2]) -> Colour16<S> {
         let east_q8 = both_halves::<S>((x_q16 >> (SQUARE_SHIFT - 8)) & 255);
         let south_q8 = both_halves::<S>((y_q16 >> (SQUARE_SHIFT - 8)) & 255);
-        let [north_west, north_east, south_west, south_east] = self.luxels;
-        let north = Colour16::new(north_west).lerp(Colour16::new(north_east), east_q8);
-        let south = Colour16::new(south_west).lerp(Colour16::new(south_east), east_q8);
-        north.lerp(south, south_q8)
+        let [north, south] = &self.sides;
+        north.at(east_q8).lerp(south.at(east_q8), south_q8)
     }
 }

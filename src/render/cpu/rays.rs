@@ -11,6 +11,7 @@
 //! all bits flipped, and flips the sum back.
 
 use fearless_simd::prelude::*;
+use glam::IVec2;
 
 use super::arch::U32s;
 use super::sample::{End, broadcast, pair};
@@ -88,17 +89,24 @@ impl<S: Simd> PairedRays<S> {
         (x.direction_high | y.direction_high).simd_lt(0x8000).all_true().then_some(paired)
     }
 
-    /// The ray at one end of the strip, in all lanes.
+    /// Returns, in all lanes, a ray that has the least x and the least y of any lane's at each
+    /// depth, and so leads to the corner of their texel window. `half_step_q28` is the view's: the
+    /// least is in the first lane on an axis where that is positive, and otherwise in the last.
     #[inline(always)]
-    pub fn at_end(&self, end: End) -> Self {
+    pub fn to_window_corner(&self, half_step_q28: IVec2) -> Self {
+        let end_of = |step_q28: i32| if step_q28 < 0 { End::Last } else { End::First };
+        let x_end = end_of(half_step_q28.x);
+        let y_end = end_of(half_step_q28.y);
         Self {
             directions: [
-                broadcast::<S>(self.directions[0].bitcast(), end).bitcast(),
-                broadcast::<S>(self.directions[1].bitcast(), end).bitcast(),
+                broadcast::<S>(self.directions[0].bitcast(), x_end).bitcast(),
+                broadcast::<S>(self.directions[1].bitcast(), y_end).bitcast(),
             ],
-            directions_high: broadcast::<S>(self.directions_high.bitcast(), end).bitcast(),
-            flip: broadcast::<S>(self.flip, end),
-            flipped_origin_q16: broadcast::<S>(self.flipped_origin_q16.bitcast(), end).bitcast(),
+            directions_high: pair_of_ends::<S>(self.directions_high.bitcast(), x_end, y_end)
+                .bitcast(),
+            flip: pair_of_ends::<S>(self.flip, x_end, y_end),
+            flipped_origin_q16: pair_of_ends::<S>(self.flipped_origin_q16.bitcast(), x_end, y_end)
+                .bitcast(),
         }
     }
 
@@ -113,4 +121,10 @@ impl<S: Simd> PairedRays<S> {
         let high = self.directions_high * depth_high_twice.bitcast::<S::u16s>();
         (self.flipped_origin_q16 + high + middle).bitcast::<U32s<S>>() ^ self.flip
     }
+}
+
+/// Copies the x of the pair at one end, and the y of the pair at another, to all lanes.
+#[inline(always)]
+fn pair_of_ends<S: Simd>(pairs: U32s<S>, x_end: End, y_end: End) -> U32s<S> {
+    broadcast::<S>(pairs, x_end) & 0xffff | broadcast::<S>(pairs, y_end) & 0xffff_0000
 }

@@ -90,23 +90,23 @@ impl<S: Simd> Mips<S> {
     /// Fetches a run of rows, and hands each to `take`.
     ///
     /// Finding a window's corner row by row would move it from a vector to a scalar register each
-    /// time, which is slow. So the corners of all rows are found first, with a lane for each row.
-    /// `uv_across` gives the coordinates in one row of the frame, with a lane for each column.
-    /// `uv_down` gives those in the first and in the last column, from a row of the strip on.
+    /// time, which is slow. So the corners of all rows are found first: `corner_uv` gives their
+    /// texture coordinates, with a lane for each row from a row of the strip on. `next_uv` is then
+    /// called for each row of the frame in turn, and gives a lane for each column.
     #[inline(always)]
     pub fn fetch_rows(
         &self,
         strip: &SimdStrip<S>,
         rows: Range<u32>,
-        uv_across: impl Fn(u32) -> U32s<S>,
-        uv_down: impl Fn(usize) -> [U32s<S>; 2],
+        corner_uv: impl Fn(usize) -> U32s<S>,
+        mut next_uv: impl FnMut(u32) -> U32s<S>,
         mut take: impl FnMut(u32, U32s<S>),
     ) {
         let texels: &[u32] = strip.plan.texels;
         let Some(mip) = self.shared else {
             for y in rows {
                 strip.prefetch(y);
-                take(y, self.gather(texels, self.locate(uv_across(y))));
+                take(y, self.gather(texels, self.locate(next_uv(y))));
             }
             return;
         };
@@ -114,8 +114,7 @@ impl<S: Simd> Mips<S> {
         let mut corners = [0; STRIP_ROWS as usize];
         let mut starts = [0; STRIP_ROWS as usize];
         for first_row in (0..STRIP_ROWS as usize).step_by(U32s::<S>::LEN) {
-            let [left, right] = uv_down(first_row);
-            let corner = window_corner::<S>(self.locate(left), self.locate(right));
+            let corner = self.locate(corner_uv(first_row));
             corner.store_slice(&mut corners[first_row..][..U32s::<S>::LEN]);
             self.indices(corner).store_slice(&mut starts[first_row..][..U32s::<S>::LEN]);
         }
@@ -124,7 +123,7 @@ impl<S: Simd> Mips<S> {
         for row in row_index(rows.start)..((rows.end - top) as usize).min(STRIP_ROWS as usize) {
             let y = top | row as u32;
             strip.prefetch(y);
-            let at = self.locate(uv_across(y));
+            let at = self.locate(next_uv(y));
             let fetched = match fetch_from_window::<S>(texels, mip, starts[row], at - corners[row])
             {
                 Some(fetched) => fetched,
@@ -150,9 +149,9 @@ impl<S: Simd> Mips<S> {
     }
 }
 
-/// The least column and the least row of two texels.
+/// The least column and the least row of two texels, or of two pairs of texture coordinates.
 #[inline(always)]
-fn window_corner<S: Simd>(a: U32s<S>, b: U32s<S>) -> U32s<S> {
+pub fn window_corner<S: Simd>(a: U32s<S>, b: U32s<S>) -> U32s<S> {
     a.bitcast::<S::u16s>().min(b.bitcast::<S::u16s>()).bitcast()
 }
 
@@ -175,8 +174,10 @@ fn fetch_from_window<S: Simd>(
     if height == 1 || !(offsets & outside).simd_eq(0).all_true() {
         return None;
     }
-    // The shift brings the row from bit 16 to bit 2, which makes `row * 4 + column`.
-    Some(permute(offsets.token(), window, stride, offsets | offsets >> 14))
+    // One dot product makes `column + row * 4`.
+    let weights = U32s::<S>::splat(offsets.token(), 1 | (WINDOW_WIDTH as u32) << 16);
+    let indices = offsets.bitcast::<S::i16s>().pairwise_dot_product(weights.bitcast::<S::i16s>());
+    Some(permute(offsets.token(), window, stride, indices.bitcast()))
 }
 
 /// Copies the lane at one end of a register to all lanes.

@@ -6,9 +6,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::arch::U32s;
-use super::colour::{Colour16, Premultiplied, both_halves, under};
+use super::colour::{Colour16, Gradient, Premultiplied, both_halves, under};
 use super::packet::SpanLanes;
-use super::sample::{End, Mips, broadcast};
+use super::sample::{End, Mips, broadcast, window_corner};
 use super::strip::{Pixels, SimdStrip, row_index};
 use crate::render::common::colour::{OPAQUE, RGB};
 use crate::render::plan::{Billboard, unpack};
@@ -27,7 +27,8 @@ pub struct Spans<S: Simd> {
     v_q32: U32s<S>,
     v_step_q32: U32s<S>,
     fog: Premultiplied<S>,
-    light: Option<[Colour16<S>; 3]>,
+    /// The light from the top to the middle, and from there to the bottom.
+    light: Option<[Gradient<S>; 2]>,
 }
 
 impl<S: Simd> Spans<S> {
@@ -39,11 +40,9 @@ impl<S: Simd> Spans<S> {
         let u_and_tap_step_q16 = strip.load(&fields.u_and_tap_step_q16);
         let tap_step_q16 = u_and_tap_step_q16 >> 16;
         let [top, middle, bottom] = &fields.light;
-        let light = [
-            Colour16::new(strip.load(top)),
-            Colour16::new(strip.load(middle)),
-            Colour16::new(strip.load(bottom)),
-        ];
+        let middle = strip.load(middle);
+        let light =
+            [Gradient::new(strip.load(top), middle), Gradient::new(middle, strip.load(bottom))];
         Self {
             tops,
             bottoms: rows >> 16,
@@ -68,11 +67,9 @@ impl<S: Simd> Spans<S> {
             .v_q32
             .wrapping_add(y_q3.wrapping_sub(rows_q3.x).wrapping_mul(billboard.v_step_q32));
         let [top, middle, bottom] = billboard.light;
-        let light = [
-            Colour16::new(strip.splat(top)),
-            Colour16::new(strip.splat(middle)),
-            Colour16::new(strip.splat(bottom)),
-        ];
+        let middle = strip.splat(middle);
+        let light =
+            [Gradient::new(strip.splat(top), middle), Gradient::new(middle, strip.splat(bottom))];
         // Lanes beside the billboard are held at its edge, so that they stay within the texel window.
         let across_q3 = x_q3.clamp(columns_q3.x, columns_q3.y - 1) - columns_q3.x;
         Self {
@@ -110,7 +107,7 @@ impl<S: Simd> Spans<S> {
     #[inline(always)]
     pub fn unlit_colours(&self, strip: &SimdStrip<S>, v_q32: U32s<S>) -> U32s<S> {
         let at = self.mips.locate(self.uv_q16(v_q32));
-        self.fog.over(Colour16::new(self.mips.fetch(strip.plan.texels, at)))
+        self.fog.over_packed(self.mips.fetch(strip.plan.texels, at))
     }
 
     /// Paints the wall over the floor and the ceiling.
@@ -121,28 +118,35 @@ impl<S: Simd> Spans<S> {
         // The quick way needs no mask, one tap and no light.
         if self.tap_step_q16.is_none() && self.light.is_none() && !is_edge {
             let ys = U32s::<S>::from_fn(strip.simd, |lane| lane as u32) + strip.rows.start;
+            let mut v_q32 = self.v_q32(rows.start) - self.v_step_q32;
             return self.mips.fetch_rows(
                 strip,
                 rows,
                 #[inline(always)]
-                |y| self.uv_q16(self.v_q32(y)),
-                #[inline(always)]
-                |first| {
-                    [
-                        self.end_uv_q16(End::First, ys + first as u32),
-                        self.end_uv_q16(End::Last, ys + first as u32),
-                    ]
+                |first_row| {
+                    let ys = ys + first_row as u32;
+                    window_corner::<S>(
+                        self.end_uv_q16(End::First, ys),
+                        self.end_uv_q16(End::Last, ys),
+                    )
                 },
                 #[inline(always)]
-                |y, texels| pixels[row_index(y)] = self.fog.over(Colour16::new(texels)),
+                |_| {
+                    v_q32 += self.v_step_q32;
+                    self.uv_q16(v_q32)
+                },
+                #[inline(always)]
+                |y, texels| pixels[row_index(y)] = self.fog.over_packed(texels),
             );
         }
         let mut cache = TexelCache::new(strip);
+        let mut v_q32 = self.v_q32(rows.start);
         for y in rows {
             strip.prefetch(y);
-            let v_q32 = self.v_q32(y);
             let colours = self.colours(v_q32, cache.texels(strip, self, v_q32));
-            pixels[row_index(y)] = self.covers(y).select(colours, pixels[row_index(y)]);
+            let pixels = &mut pixels[row_index(y)];
+            *pixels = if is_edge { self.covers(y).select(colours, *pixels) } else { colours };
+            v_q32 += self.v_step_q32;
         }
     }
 
@@ -184,11 +188,11 @@ impl<S: Simd> Spans<S> {
     /// Lights and fogs some texels. The light follows a quadratic Bezier curve down the span.
     #[inline(always)]
     fn colours(&self, v_q32: U32s<S>, texels: U32s<S>) -> U32s<S> {
-        let Some([top, middle, bottom]) = self.light else {
-            return self.fog.over(Colour16::new(texels));
+        let Some([upper, lower]) = &self.light else {
+            return self.fog.over_packed(texels);
         };
         let v_q8 = both_halves::<S>(v_q32 >> 24);
-        let light = top.lerp(middle, v_q8).lerp(middle.lerp(bottom, v_q8), v_q8);
+        let light = upper.at(v_q8).lerp(lower.at(v_q8), v_q8);
         self.fog.over(Colour16::lit(texels, light))
     }
 }
