@@ -170,5 +170,5 @@ test("the button compares and times both backends", async (context) => {
   );
   const report = await page.locator("#report").innerText();
   assert.match(report, /cpu\s+0 differing pixels.*gpu\s+0 differing pixels.*Done/s);
-  assert.equal(report.match(/\d ms, the median/g).length, 8);
+  assert.equal(report.match(/\d ms a frame/g).length, 8);
 });

@@ -1,18 +1,21 @@
-//! Measuring and checking the backends: scenes, camera paths, trials, and results as data.
+//! Measuring and checking the backends: scenes, camera paths, timed runs, and their results.
 
+mod backends;
+mod fence;
 mod path;
 mod poses;
-mod reel;
-mod scans;
+mod run;
 mod scenes;
 mod stats;
 mod textbook;
-mod trial;
+mod timedemo;
+mod workload;
 
+pub use backends::BackendUnderTest;
 pub use path::Path;
 pub use poses::{Pose, Poses, set_moment};
-pub use scans::{SCAN_COLUMNS, ScanTrial};
+pub use run::{Length, Measurement, Run, RunError};
 pub use scenes::{Case, plain_level};
-pub use stats::Stats;
+pub use stats::{Stats, three_figures};
 pub use textbook::Textbook;
-pub use trial::{Contender, Measurement, Subject, Trial, TrialError};
+pub use workload::{SCAN_COLUMNS, Work};

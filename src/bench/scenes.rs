@@ -1,7 +1,7 @@
 //! What the benchmark draws.
 
 use super::Path;
-use super::reel::Reel;
+use super::timedemo::Timedemo;
 use crate::formats::{self, Memory};
 use crate::game::Game;
 use crate::game::demo::{Replay, ReplayError};
@@ -24,7 +24,7 @@ pub struct Case {
     pub filter: Filter,
     is_plain: bool,
     /// Gives the frames in place of the scene and the path.
-    pub(super) reel: Option<Reel>,
+    pub(super) demo: Option<Timedemo>,
 }
 
 impl Case {
@@ -33,13 +33,13 @@ impl Case {
         let path = Path::through(&level);
         let mut scene = Scene::new(level)?;
         (0..scene.doors().len()).for_each(|door| scene.set_door(door, 0.75));
-        Ok(Self { name: name.to_owned(), scene, path, filter, is_plain: false, reel: None })
+        Ok(Self { name: name.to_owned(), scene, path, filter, is_plain: false, demo: None })
     }
 
     /// A timedemo.
     pub(crate) fn of_demo(name: &str, (replay, game): (Replay, Game)) -> Result<Self, LevelError> {
         let case = Self::new(name, game.scene().level().clone(), Filter::default())?;
-        Ok(Self { reel: Some(Reel { replay, game }), ..case })
+        Ok(Self { demo: Some(Timedemo { replay, game }), ..case })
     }
 
     pub(super) fn view(
@@ -47,8 +47,8 @@ impl Case {
         frame: u32,
         frames: u32,
     ) -> Result<(&Scene, Camera), ReplayError> {
-        if let Some(reel) = &mut self.reel {
-            return reel.view(frame, frames);
+        if let Some(demo) = &mut self.demo {
+            return demo.view(frame, frames);
         }
         self.scene.tick = frame;
         Ok((&self.scene, self.path.camera(frame, frames)))

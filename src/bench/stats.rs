@@ -32,9 +32,24 @@ impl Stats {
     }
 }
 
+/// Writes a number to three significant figures, or whole if it has more before the point.
+pub fn three_figures(value: f64) -> String {
+    let limits = [100.0, 10.0, 1.0, 0.1, 0.01, 0.001];
+    let decimals = limits.iter().filter(|&&limit| value < limit).count();
+    format!("{value:.decimals$}")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn small_times_keep_their_digits() {
+        assert_eq!(
+            [0.004_567, 0.1234, 12.34, 1234.4].map(three_figures),
+            ["0.00457", "0.123", "12.3", "1234"]
+        );
+    }
 
     #[test]
     fn ranks_are_right() {

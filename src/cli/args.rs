@@ -20,7 +20,7 @@ use crate::render::gpu::{GpuError, Kernel, Shaders, StripRows, describe, is_soft
 use crate::render::{Backend, Filter, GpuBackend, Layout, Settings, Shading, Size, cpu};
 use crate::world::{Camera, Difficulty, Level};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct LevelArgs {
     /// A level file, a Wolfenstein folder, or builtin:NAME
     pub level: Option<PathBuf>,
@@ -50,7 +50,9 @@ impl LevelArgs {
 
     pub fn load(&self) -> Result<Loaded, Failure> {
         let loaded = formats::load(&Disk, self.path(), &self.options())?;
-        loaded.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        for warning in &loaded.warnings {
+            log::warn!("{warning}");
+        }
         Ok(loaded)
     }
 }
@@ -129,7 +131,7 @@ pub struct DeviceArgs {
     /// A GPU adapter, by its index or a part of its name (in compare and bench, also `all`)
     #[arg(long, value_name = "INDEX|NAME")]
     pub adapter: Option<String>,
-    /// How the GPU shares out a frame [default: strips; both in compare and bench]
+    /// How the GPU shares out a frame [default: strips; both in compare, bench and report]
     #[arg(long, value_parser = one_of::<Kernel>())]
     pub kernel: Option<Kernel>,
     /// The height of the strips that the GPU paints: a power of two from 1 to 128 [default: 16, or
@@ -177,6 +179,11 @@ impl DeviceArgs {
             backend.renderer.set_strip_rows(rows);
         }
         Ok(Box::new(backend))
+    }
+
+    /// The vector instructions that the cpu backend will use.
+    pub fn simd_level(&self) -> Result<SimdLevel, Failure> {
+        Ok(self.cpu(Some(NonZeroUsize::MIN))?.simd())
     }
 
     pub fn cpu(&self, threads: Option<NonZeroUsize>) -> Result<cpu::Renderer, Failure> {

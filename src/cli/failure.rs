@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use crate::bench::TrialError;
+use crate::bench::RunError;
 use crate::formats;
 use crate::game::demo::ReplayError;
 use crate::render::cpu::CpuError;
@@ -65,12 +65,12 @@ impl From<CpuError> for Failure {
     }
 }
 
-impl From<TrialError> for Failure {
-    fn from(error: TrialError) -> Self {
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Self {
         match error {
-            TrialError::Gpu(error) => error.into(),
-            TrialError::Replay(message) => Self::Difference(message),
-            TrialError::Disagreement(..) => Self::Difference(error.to_string()),
+            RunError::Gpu(error) => error.into(),
+            RunError::Replay(message) => Self::Difference(message),
+            RunError::Disagreement(..) => Self::Difference(error.to_string()),
         }
     }
 }

@@ -11,6 +11,7 @@ mod info;
 mod play;
 mod render;
 mod replay;
+mod report;
 mod stage;
 pub mod workloads;
 mod y4m;
@@ -48,6 +49,8 @@ enum Command {
     Compare(compare::Args),
     /// Time the backends
     Bench(bench::Args),
+    /// Check and time each GPU adapter, and write a report to share
+    Report(report::Args),
     /// Read and check a level, and describe it
     Info(info::Args),
     /// Write a level in gridcast's own format
@@ -72,6 +75,7 @@ Examples:
   gridcast render builtin:showcase --size 3840x2160 --filter smooth -o frame.png
   gridcast compare city.map --frames 1000 --adapter all
   gridcast bench --scene plain --size 1920x1080
+  gridcast report -o my-gpu
 
 Exit status: 0 success, 1 a check found a difference, 2 bad usage or input,
 3 a device, display or write failed.",
@@ -96,7 +100,8 @@ pub fn main() -> ExitCode {
         Command::Render(args) => render::run(&args),
         Command::Cast(args) => cast::run(&args),
         Command::Compare(args) => compare::run(args),
-        Command::Bench(args) => bench::run(args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Report(args) => report::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Adapters(args) => adapters::run(&args),

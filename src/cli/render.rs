@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut setup = Setup::default();
     let mut frame = Frame::default();
     let plan = setup.plan(&scene, &camera, &settings, &[]);
-    block_on(args.backend.open()?.render(&plan, &mut frame))?;
+    block_on(args.backend.open()?.draw(&plan, &mut frame))?;
     match as_text {
         Some((style, colours)) => {
             print(picture::to_screen(&plan, &frame, style, colours).to_text())

@@ -124,7 +124,7 @@ fn export(args: &Args, campaign: Campaign, ticks: usize, target: &Path) -> Resul
             }
             break;
         }
-        block_on(backend.render(&app.plan(), &mut frame))?;
+        block_on(backend.draw(&app.plan(), &mut frame))?;
         if is_stream {
             y4m::append(&frame, &mut bytes);
             let is_pipe_open = to_stdout(io::stdout().write_all(&bytes))?;

@@ -86,7 +86,7 @@ impl<'a> Scan<'a> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Depths {
     columns: usize,
-    words: Vec<u32>,
+    pub(crate) words: Vec<u32>,
 }
 
 impl Depths {

@@ -1,36 +1,30 @@
-//! `gridcast bench`.
+//! `gridcast bench`, which times the backends.
 
-mod plot;
-mod report;
-mod table;
+mod crossover;
+pub mod plot;
+pub mod results;
+pub mod session;
+pub mod table;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
-use pollster::block_on;
-use report::{Report, Row};
+use results::Results;
+use session::{DEFAULT_CAMERAS, Session, default_sizes};
 
 use super::args::{DeviceArgs, LevelArgs, one_of, size, threads};
 use super::{Failure, expect_extension, print, save};
-use crate::bench::{Case, ScanTrial, Subject, Textbook, Trial, TrialError};
+use crate::bench::{BackendUnderTest, Case, Textbook};
 use crate::formats::{Disk, printable};
 use crate::frontend::adapters::NO_ADAPTER;
 use crate::game::demo::{Demo, Replay};
-use crate::render::gpu::{GpuError, Kernel};
+use crate::render::gpu::Kernel;
 use crate::render::{Filter, Size};
 
-/// The time to spend on measuring, shared among the scenes and sizes.
-const BUDGET: Duration = Duration::from_secs(16);
-/// The default sizes leave out a row once a frame would take this long, to end within a minute.
-const SLOWEST_DEFAULT_MS: f64 = 800.0;
-const SCAN_BUDGET: Duration = Duration::from_millis(600);
-const DEFAULT_CAMERAS: [u32; 4] = [1, 16, 256, 4096];
-const DEFAULT_SIZES: [(u32, u32); 5] =
-    [(640, 360), (1280, 720), (1920, 1080), (3840, 2160), (7680, 4320)];
+/// The time to aim for. The slowest rows overrun it, and the whole should still end within a minute.
+const BUDGET: Duration = Duration::from_secs(26);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -71,126 +65,59 @@ pub struct Args {
     device: DeviceArgs,
 }
 
-pub fn run(mut args: Args) -> Result<(), Failure> {
-    if args.demo.is_some() && args.size.is_empty() {
-        args.size.push(size(1920, 1080));
+pub fn run(args: &Args) -> Result<(), Failure> {
+    if let Some(path) = &args.plot {
+        expect_extension(path, "svg")?;
     }
-    let args = &args;
-    args.plot.iter().try_for_each(|path| expect_extension(path, "svg"))?;
+    warn_of_debug_build();
+    let mut cases = cases(args)?;
+    let mut backends = chosen_backends(args)?;
+    let mut results = Results::new(&backends, args.device.simd_level()?);
+    session(args).run(&mut cases, &mut backends, &mut results)?;
+    for note in &results.notes {
+        log::warn!("{note}");
+    }
+    if args.json { print(results.to_json()) } else { print(&results) }?;
+    if let Some(path) = &args.plot {
+        save(path, plot::to_svg(&results)?.as_bytes())?;
+    }
+    Ok(())
+}
+
+pub fn warn_of_debug_build() {
     if cfg!(debug_assertions) {
         log::warn!("this is not a release build, so its times mean little");
     }
-    let mut cases = cases(args)?;
-    let sizes = match args.size.is_empty() && args.cameras.is_empty() {
-        true => DEFAULT_SIZES.map(|(width, height)| size(width, height)).to_vec(),
-        false => args.size.clone(),
-    };
-    let mut subjects = subjects(args)?;
-    let mut report = Report::new(&subjects, args.device.cpu(Some(NonZeroUsize::MIN))?.simd());
-    let camera_counts = match args.cameras.is_empty() && args.size.is_empty() {
-        true => DEFAULT_CAMERAS.to_vec(),
-        false => args.cameras.clone(),
-    };
-
-    let trials = (cases.len() * sizes.len()) as u32;
-    let style = ProgressStyle::with_template("{msg:24} {wide_bar} {percent}%")
-        .expect("the template is valid");
-    let bar =
-        ProgressBar::new(100 * (u64::from(trials) + camera_counts.len() as u64)).with_style(style);
-    for case in &mut cases {
-        let is_plain = case.is_plain();
-        let mut able: Vec<&mut Subject> = subjects
-            .iter_mut()
-            .filter(|it| is_plain || !matches!(it, Subject::Textbook(_)))
-            .collect();
-        for (index, &size) in sizes.iter().enumerate() {
-            bar.set_message(format!("{} {size}", case.name));
-            let length = (args.frames, BUDGET / trials);
-            let rows = match draw(case, size, &mut able, length, &bar) {
-                Err(TrialError::Gpu(error @ GpuError::TooLarge { .. })) => {
-                    bar.suspend(|| log::warn!("skipped the GPU rows at {size}: {error}"));
-                    able.retain(|subject| subject.adapter().is_none());
-                    draw(case, size, &mut able, length, &bar)?
-                }
-                rows => rows?,
-            };
-            if let Some(next) = sizes.get(index + 1).filter(|_| args.size.is_empty()) {
-                let growth = next.pixels() as f64 / size.pixels() as f64;
-                let is_quick = |row: &Row| row.median_ms * growth < SLOWEST_DEFAULT_MS;
-                for row in rows.iter().filter(|row| !is_quick(row)) {
-                    let what = format!("{} from {} {next} on", report.label(row), case.name);
-                    bar.suspend(|| log::info!("left out {what}, as too slow; --size times it"));
-                }
-                able = able
-                    .into_iter()
-                    .zip(&rows)
-                    .filter(|it| is_quick(it.1))
-                    .map(|it| it.0)
-                    .collect();
-            }
-            report.add(rows);
-        }
-    }
-    for cameras in camera_counts {
-        bar.set_message(format!("{cameras} cameras"));
-        report.add(scan(&cases[0], cameras, &mut subjects, args.frames)?);
-        bar.inc(100);
-    }
-    bar.finish_and_clear();
-
-    if args.json { print(report.to_json()) } else { print(&report) }?;
-    args.plot.as_ref().map_or(Ok(()), |path| {
-        let svg =
-            plot::to_svg(&report).map_err(|error| Failure::System(format!("the plot: {error}")))?;
-        save(path, svg.as_bytes())
-    })
 }
 
-fn draw(
-    case: &mut Case,
-    size: Size,
-    subjects: &mut [&mut Subject],
-    length: (Option<u32>, Duration),
-    bar: &ProgressBar,
-) -> Result<Vec<Row>, TrialError> {
-    let (name, done) = (case.name.clone(), bar.position());
-    let subjects = subjects.iter_mut().map(|subject| &mut **subject);
-    let mut trial = block_on(Trial::start(case, size, subjects, length, clock))?;
-    while block_on(trial.step())? {
-        bar.set_position(done + (100.0 * trial.progress()) as u64);
-    }
-    Ok(trial.finish().iter().filter_map(|it| Row::of_picture(&name, size, it)).collect())
-}
-
-fn scan(
-    case: &Case,
-    cameras: u32,
-    subjects: &mut [Subject],
-    rounds: Option<u32>,
-) -> Result<Vec<Row>, TrialError> {
-    let mut trial = block_on(ScanTrial::start(case, cameras, subjects, clock))?;
-    let end = clock() + SCAN_BUDGET;
-    let goes_on = |&round: &u32| match rounds {
-        Some(rounds) => round < rounds,
-        None => round < 3 || (round < 240 && clock() < end),
+fn session(args: &Args) -> Session {
+    let mut session = Session {
+        sizes: args.size.clone(),
+        cameras: args.cameras.clone(),
+        frames: args.frames,
+        budget: BUDGET,
+        skips_slow_rows: false,
     };
-    (0..).take_while(goes_on).try_for_each(|_| block_on(trial.round()))?;
-    Ok(trial.finish().iter().filter_map(|it| Row::of_scan(&case.name, cameras, it)).collect())
-}
-
-fn clock() -> Duration {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed()
+    if args.size.is_empty() && args.demo.is_some() {
+        session.sizes.push(size(1920, 1080));
+    } else if args.size.is_empty() && args.cameras.is_empty() {
+        session.sizes = default_sizes();
+        session.cameras = DEFAULT_CAMERAS.to_vec();
+        session.skips_slow_rows = true;
+    }
+    session
 }
 
 fn cases(args: &Args) -> Result<Vec<Case>, Failure> {
-    let is_wanted = |name: &str| match args.scene.is_empty() {
-        true => args.level.level.is_none() && args.demo.is_none(),
-        false => args.scene.iter().any(|scene| scene == name),
-    };
+    let wants_both = args.scene.is_empty() && args.level.level.is_none() && args.demo.is_none();
+    let is_wanted = |name: &str| wants_both || args.scene.iter().any(|scene| scene == name);
     let mut cases = Vec::new();
-    cases.extend(is_wanted("plain").then(Case::plain));
-    cases.extend(is_wanted("full").then(Case::full));
+    if is_wanted("plain") {
+        cases.push(Case::plain());
+    }
+    if is_wanted("full") {
+        cases.push(Case::full());
+    }
     if args.level.level.is_some() {
         let level = args.level.load()?.level;
         cases.push(Case::new(&level.name.clone(), level, Filter::default())?);
@@ -202,12 +129,13 @@ fn cases(args: &Args) -> Result<Vec<Case>, Failure> {
             Replay::start(Demo::read(&Disk, path)?, path, Rc::new(Disk))?,
         )?);
     }
-    cases.iter_mut().for_each(|case| case.filter = args.filter.unwrap_or(case.filter));
+    for case in &mut cases {
+        case.filter = args.filter.unwrap_or(case.filter);
+    }
     Ok(cases)
 }
 
-fn subjects(args: &Args) -> Result<Vec<Subject>, Failure> {
-    let shaders = args.device.load_shaders()?;
+fn chosen_backends(args: &Args) -> Result<Vec<BackendUnderTest>, Failure> {
     let names_gpu = args.backend.iter().any(|name| name.starts_with("gpu"));
     let wants_all = args.backend.is_empty() || args.backend.iter().any(|name| name == "auto");
     let adapters = if wants_all || names_gpu { args.device.adapters()? } else { Vec::new() };
@@ -217,25 +145,37 @@ fn subjects(args: &Args) -> Result<Vec<Subject>, Failure> {
         log::warn!("skipped the GPU rows: {NO_ADAPTER}");
     }
 
-    let mut subjects = Vec::new();
-    for adapter in &adapters {
-        let open = |kernel| args.device.open_gpu(adapter, kernel, shaders.as_ref());
-        for kernel in args.device.kernels() {
-            subjects.push(Subject::Gpu(open(kernel)?));
+    let mut backends = open_backends(&args.device, &adapters, &args.threads)?;
+    backends.retain(|backend| wants_all || args.backend.iter().any(|name| name == backend.name()));
+    Ok(backends)
+}
+
+/// Opens a backend for every row. Without `threads`, the processor's rows use one, and all.
+pub fn open_backends(
+    device: &DeviceArgs,
+    adapters: &[wgpu::Adapter],
+    threads: &[NonZeroUsize],
+) -> Result<Vec<BackendUnderTest>, Failure> {
+    let shaders = device.load_shaders()?;
+    let mut backends = Vec::new();
+    for adapter in adapters {
+        let open = |kernel| device.open_gpu(adapter, kernel, shaders.as_ref());
+        for kernel in device.kernels() {
+            backends.push(BackendUnderTest::Gpu(open(kernel)?));
         }
-        subjects.push(Subject::GpuStore(open(Kernel::Strips)?));
+        backends.push(BackendUnderTest::GpuStore(open(Kernel::Strips)?));
     }
-    let mut thread_counts = args.threads.clone();
+    let mut thread_counts = threads.to_vec();
     if thread_counts.is_empty() {
-        thread_counts.push(NonZeroUsize::MIN);
-        thread_counts
-            .extend(std::thread::available_parallelism().ok().filter(|cores| cores.get() > 1));
+        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        thread_counts = vec![NonZeroUsize::MIN, cores];
+        thread_counts.dedup();
     }
-    let renderers = thread_counts.into_iter().map(|threads| args.device.cpu(Some(threads)));
+    let renderers = thread_counts.into_iter().map(|threads| device.cpu(Some(threads)));
     let renderers = renderers.collect::<Result<Vec<_>, _>>()?;
-    subjects.extend(renderers.iter().cloned().map(Subject::Cpu));
-    subjects.extend(renderers.into_iter().map(Subject::Fill));
-    subjects.extend([Subject::Reference, Subject::Textbook(Textbook::default())]);
-    subjects.retain(|subject| wants_all || args.backend.iter().any(|name| name == subject.name()));
-    Ok(subjects)
+    backends.extend(renderers.iter().cloned().map(BackendUnderTest::Cpu));
+    backends.extend(renderers.into_iter().map(BackendUnderTest::Fill));
+    backends.push(BackendUnderTest::Reference);
+    backends.push(BackendUnderTest::Textbook(Textbook::default()));
+    Ok(backends)
 }

@@ -1,11 +1,13 @@
-//! A report as an SVG: time against resolution, with a panel for each scene.
+//! The results of a benchmark as an SVG: time against resolution, with a panel for each scene.
 
 use std::error::Error;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::report::{Report, Row, Work};
+use super::results::Results;
+use crate::bench::Work;
+use crate::cli::Failure;
 
 const PANEL_PX: (u32, u32) = (560, 440);
 const LINE_PX: u32 = 18;
@@ -20,37 +22,55 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 0, 0),
 ];
 
-/// One backend's medians, from the smallest size up.
-struct Curve<'a> {
+/// One backend's times in one scene, from the smallest size up.
+struct Curve {
     label: String,
-    backend: &'static str,
-    points: Vec<Point<'a>>,
+    is_limit: bool,
+    points: Vec<Point>,
 }
 
 #[derive(Clone, Copy)]
-struct Point<'a> {
-    size: &'a str,
+struct Point {
+    work: Work,
     pixels: f64,
-    median_ms: f64,
+    frame_ms: f64,
 }
 
-pub fn to_svg(report: &Report) -> Result<String, Box<dyn Error>> {
-    let mut scenes: Vec<(&str, Vec<Curve>)> = Vec::new();
-    for row in report.trials.iter().flatten() {
-        let Row { scene, work: Work::Picture { size, pixels, .. }, backend, .. } = row else {
-            continue;
+pub fn to_svg(results: &Results) -> Result<String, Failure> {
+    draw(results).map_err(|error| Failure::System(format!("the plot: {error}")))
+}
+
+fn curves(results: &Results, scene: &str) -> Vec<Curve> {
+    let mut curves: Vec<Curve> = Vec::new();
+    let mut add =
+        |label: String, is_limit, point| match curves.iter_mut().find(|curve| curve.label == label)
+        {
+            Some(curve) => curve.points.push(point),
+            None => curves.push(Curve { label, is_limit, points: vec![point] }),
         };
-        let curves = &mut entry(&mut scenes, |it| it.0 == scene, (scene, Vec::new())).1;
-        let label = report.label(row);
-        let new = Curve { label: label.clone(), backend, points: Vec::new() };
-        let points = &mut entry(curves, |it| it.label == label, new).points;
-        points.push(Point { size, pixels: *pixels as f64, median_ms: row.median_ms.max(1e-6) });
-        points.sort_by(|a, b| a.pixels.total_cmp(&b.pixels));
+    for row in results.runs.iter().flatten().filter(|row| row.scene == scene && !row.is_scan()) {
+        let label = results.label(row);
+        // A logarithmic axis has no zero.
+        let frame_ms = row.pipelined_ms.max(1e-6);
+        let point = Point { work: row.work, pixels: row.work.amount() as f64, frame_ms };
+        add(label.clone(), row.is_limit(), point);
+        if let Some(readback_ms) = row.readback_ms.filter(|_| row.backend == "gpu") {
+            let point = Point { frame_ms: frame_ms + readback_ms, ..point };
+            add(format!("{label}, read back"), false, point);
+        }
     }
-    let mut notes = report.machine();
-    notes.extend(
-        scenes.iter().filter_map(|(scene, curves)| Some(format!("{scene}: {}", verdict(curves)?))),
-    );
+    for curve in &mut curves {
+        curve.points.sort_by_key(|point| point.work.amount());
+    }
+    curves
+}
+
+fn draw(results: &Results) -> Result<String, Box<dyn Error>> {
+    let pictures = results.runs.iter().flatten().filter(|row| !row.is_scan());
+    let mut scenes: Vec<&str> = pictures.map(|row| &*row.scene).collect();
+    scenes.dedup();
+    let mut notes = results.machine();
+    notes.extend(results.crossovers().iter().map(ToString::to_string));
 
     let mut svg = String::new();
     let size =
@@ -58,9 +78,8 @@ pub fn to_svg(report: &Report) -> Result<String, Box<dyn Error>> {
     let sheet = SVGBackend::with_string(&mut svg, size).into_drawing_area();
     sheet.fill(&WHITE)?;
     let (panels, foot) = sheet.split_vertically(PANEL_PX.1);
-    for ((scene, curves), panel) in scenes.iter().zip(panels.split_evenly((1, scenes.len().max(1))))
-    {
-        draw_panel(&panel, scene, curves)?;
+    for (scene, panel) in scenes.iter().zip(panels.split_evenly((1, scenes.len().max(1)))) {
+        draw_panel(&panel, scene, &curves(results, scene))?;
     }
     for (note, line) in notes.iter().zip(0..) {
         foot.draw_text(note, &("sans-serif", 15).into(), (20, (LINE_PX * line + 4) as i32))?;
@@ -70,21 +89,17 @@ pub fn to_svg(report: &Report) -> Result<String, Box<dyn Error>> {
     Ok(svg)
 }
 
-fn entry<T>(items: &mut Vec<T>, is_it: impl Fn(&T) -> bool, new: T) -> &mut T {
-    let index = items.iter().position(is_it).unwrap_or(items.len());
-    items.extend((index == items.len()).then_some(new));
-    &mut items[index]
-}
-
 fn draw_panel(
     panel: &DrawingArea<SVGBackend, Shift>,
     scene: &str,
     curves: &[Curve],
 ) -> Result<(), Box<dyn Error>> {
     let points = || curves.iter().flat_map(|curve| &curve.points);
+    // The margins are factors, since the axes are logarithmic. The one on top is for the legend.
     let range = |of: fn(&Point) -> f64, [below, above]: [f64; 2]| {
-        points().map(of).fold(f64::MAX, f64::min) / below
-            ..points().map(of).fold(0.0, f64::max) * above
+        let least = points().map(of).fold(f64::MAX, f64::min);
+        let most = points().map(of).fold(0.0, f64::max);
+        least / below..most * above
     };
     let longest = curves.iter().map(|curve| &curve.points).max_by_key(|points| points.len());
     let ticks = longest.into_iter().flatten().map(|point| point.pixels).collect();
@@ -95,30 +110,31 @@ fn draw_panel(
         .y_label_area_size(58)
         .build_cartesian_2d(
             range(|it| it.pixels, [1.4, 1.4]).log_scale().with_key_points(ticks),
-            range(|it| it.median_ms, [1.5, 12.0]).log_scale(),
+            range(|it| it.frame_ms, [1.5, 30.0]).log_scale(),
         )?;
-    let size_at =
-        |pixels: &f64| points().find(|it| it.pixels == *pixels).map_or("", |it| it.size).to_owned();
+    let size_at = |pixels: &f64| {
+        points().find(|it| it.pixels == *pixels).map_or(String::new(), |it| it.work.to_string())
+    };
     chart
         .configure_mesh()
         .max_light_lines(0)
         .label_style(("sans-serif", 15))
         .x_label_formatter(&size_at)
         .y_label_formatter(&|ms| format!("{}", *ms as f32))
-        .y_desc("median ms a frame")
+        .y_desc("ms a frame, with many in flight")
         .draw()?;
 
     let mut colours = COLOURS.iter().cycle();
     for curve in curves {
-        let is_limit = matches!(curve.backend, "gpu-store" | "fill");
-        let style = match is_limit {
-            true => RGBColor(150, 150, 150).stroke_width(1),
-            false => colours.next().unwrap_or(&BLACK).stroke_width(2),
+        let style = if curve.is_limit {
+            RGBColor(150, 150, 150).stroke_width(1)
+        } else {
+            colours.next().unwrap_or(&BLACK).stroke_width(2)
         };
-        let mut line = curve.points.iter().map(|point| (point.pixels, point.median_ms));
+        let mut line = curve.points.iter().map(|point| (point.pixels, point.frame_ms));
         let series =
             chart.draw_series(LineSeries::new(line.clone(), style.filled()).point_size(3))?;
-        if !is_limit {
+        if !curve.is_limit {
             series
                 .label(&curve.label)
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], style));
@@ -132,39 +148,4 @@ fn draw_panel(
     let mut legend = chart.configure_series_labels();
     legend.position(SeriesLabelPosition::UpperLeft).label_font(("sans-serif", 15));
     Ok(legend.background_style(WHITE.mix(0.8)).draw()?)
-}
-
-/// Where the fastest `gpu` row overtakes the fastest `cpu` row for good.
-fn verdict(curves: &[Curve]) -> Option<String> {
-    let points_of =
-        |backend| curves.iter().filter(move |it| it.backend == backend).flat_map(|it| &it.points);
-    let best_ms = |backend, size: &str| {
-        points_of(backend).filter(|it| it.size == size).map(|it| it.median_ms).reduce(f64::min)
-    };
-    let sizes = &curves.iter().find(|it| it.backend == "gpu")?.points;
-    let mut ahead_from = None;
-    for Point { size, .. } in sizes {
-        let is_ahead = best_ms("gpu", size)? < best_ms("cpu", size)?;
-        ahead_from = ahead_from.or(Some(size)).filter(|_| is_ahead);
-    }
-    Some(match ahead_from {
-        Some(size) => format!("gpu is ahead of cpu from {size} on."),
-        None => "gpu does not overtake cpu at these sizes.".into(),
-    })
-}
-
-#[cfg(test)]
-#[test]
-fn the_verdict_names_the_size_from_which_the_gpu_stays_ahead() {
-    let of = |gpu_ms: [f64; 3]| {
-        let curve = |backend, times: [f64; 3]| {
-            let point = |(size, median_ms)| Point { size, pixels: 0.0, median_ms };
-            let points = ["S", "M", "L"].into_iter().zip(times).map(point).collect();
-            Curve { label: String::new(), backend, points }
-        };
-        verdict(&[curve("gpu", gpu_ms), curve("cpu", [9.0; 3]), curve("cpu", [2.0; 3])]).unwrap()
-    };
-    assert_eq!(of([3.0, 1.0, 1.0]), "gpu is ahead of cpu from M on.");
-    assert_eq!(of([1.0, 3.0, 1.0]), "gpu is ahead of cpu from L on.");
-    assert_eq!(of([1.0, 1.0, 3.0]), "gpu does not overtake cpu at these sizes.");
 }

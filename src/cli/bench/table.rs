@@ -1,17 +1,19 @@
-//! A report as text.
+//! The results of a benchmark as text.
 
 use std::fmt;
 
-use super::report::{Report, Row, Work};
+use super::results::{Results, Row};
+use crate::bench::{SCAN_COLUMNS, Work, three_figures};
 use crate::cli::adapters;
 use crate::render::gpu::{describe, is_software};
 
-const LEGEND: &str = "\
-Times are in ms, from a finished plan to a finished frame. Speedup is over the reference;
-/limit is over only writing the pixels. Setup (on the host), cast and paint (on the GPU's
-clock) and read (back from the GPU) are medians. The backends' results all agreed.";
+pub const LEGEND: &str = "\
+Times are medians, in ms. A `frame` is one of many in flight, with its setup; the rates, the speedup
+(over the reference) and /limit (over only writing the pixels) go by it. `latency` runs from a plan
+to one finished frame. `gpu`, `cast` and `paint` are on the GPU's own clock. `setup` is on the host,
+and `read` brings a frame back from the GPU.";
 
-impl Report {
+impl Results {
     /// What it was measured on, a line for each part.
     pub fn machine(&self) -> Vec<String> {
         let mut lines = vec![
@@ -30,53 +32,54 @@ impl Report {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for Results {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         writeln!(out, "{}", self.machine().join("\n"))?;
-        for rows in &self.trials {
-            let Row { scene, work, frames, .. } = &rows[0];
-            match work {
-                Work::Picture { size, .. } => writeln!(out, "\n{scene} at {size}, {frames} frames"),
-                Work::Scan { cameras, rays, .. } => {
-                    writeln!(
-                        out,
-                        "\n{scene}, casting alone: {cameras} x {} rays, {frames} scans",
-                        rays / cameras
-                    )
-                }
-            }?;
-            let titles = columns(&rows[0]).map(|(title, _)| format!("{title:>8}"));
-            writeln!(out, "{:17}{}", "", titles.concat())?;
-            for row in rows {
-                let cells = columns(row).map(|(_, value)| cell(value));
-                writeln!(out, "{:17}{}", self.label(row), cells.concat())?;
-            }
+        for rows in &self.runs {
+            writeln!(out, "\n{}", table(rows, |row| self.label(row)))?;
         }
-        write!(out, "\n{LEGEND}")
+        writeln!(out)?;
+        for crossover in self.crossovers() {
+            writeln!(out, "{crossover}")?;
+        }
+        write!(out, "The backends' results all agreed.\n\n{LEGEND}")
     }
 }
 
-fn columns(row: &Row) -> [(&'static str, Option<f64>); 11] {
-    [
-        ("min", Some(row.min_ms)),
-        ("median", Some(row.median_ms)),
-        ("p99", row.p99_ms),
-        ("fps", Some(row.frames_per_second)),
-        match row.work {
-            Work::Picture { pixels_per_second, .. } => ("Mpx/s", Some(pixels_per_second / 1e6)),
-            Work::Scan { rays_per_second, .. } => ("Mray/s", Some(rays_per_second / 1e6)),
-        },
-        ("speedup", row.speedup),
-        ("/limit", row.times_limit),
-        ("setup", row.setup_ms),
-        ("cast", row.gpu_cast_ms),
-        ("paint", row.gpu_paint_ms),
-        ("read", row.readback_ms),
-    ]
+/// The rows of one run, under a heading.
+pub fn table(rows: &[Row], label: impl Fn(&Row) -> String) -> String {
+    let Row { scene, work, frames, .. } = &rows[0];
+    let heading = match work {
+        Work::Picture(size) => format!("{scene} at {size}, {frames} frames"),
+        Work::Scan(cameras) => {
+            format!("{scene}, casting alone: {cameras} x {SCAN_COLUMNS} rays, {frames} scans")
+        }
+    };
+    let line = |label: &str, cells: [String; 12]| {
+        format!("{label:17}{}", cells.map(|cell| format!(" {cell:>7}")).concat())
+    };
+    let mut lines = vec![heading, line("", columns(&rows[0]).map(|(title, _)| title.into()))];
+    for row in rows {
+        let cells = columns(row).map(|(_, value)| value.map_or("-".into(), three_figures));
+        lines.push(line(&label(row), cells));
+    }
+    lines.join("\n")
 }
 
-/// To about three figures.
-fn cell(value: Option<f64>) -> String {
-    let decimals = |value: f64| [1.0, 10.0, 100.0].iter().filter(|&&limit| value < limit).count();
-    format!("{:>8}", value.map_or("-".into(), |value| format!("{value:.*}", decimals(value))))
+fn columns(row: &Row) -> [(&'static str, Option<f64>); 12] {
+    let millions_per_second = row.frames_per_second * row.work.amount() as f64 / 1e6;
+    [
+        ("frame", Some(row.pipelined_ms)),
+        ("fps", Some(row.frames_per_second)),
+        (if row.is_scan() { "Mray/s" } else { "Mpx/s" }, Some(millions_per_second)),
+        ("speedup", row.speedup),
+        ("/limit", row.times_limit),
+        ("latency", Some(row.median_ms)),
+        ("p99", row.p99_ms),
+        ("gpu", row.gpu_ms),
+        ("cast", row.gpu_cast_ms),
+        ("paint", row.gpu_paint_ms),
+        ("setup", row.setup_ms),
+        ("read", row.readback_ms),
+    ]
 }

@@ -1,30 +1,37 @@
-//! `gridcast compare`.
+//! `gridcast compare`, which checks each backend against the reference.
 
-mod repeat;
+mod checker;
+pub mod repeat;
 
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressIterator;
-use pollster::block_on;
 use serde_json::json;
 
+pub use self::checker::{Candidate, Checker};
 use super::args::{BackendArgs, CameraArgs, LevelArgs, PictureArgs, size};
-use super::{Failure, print, replay, save};
+use super::{Failure, print, replay};
 use crate::app::preferences::BackendKind;
 use crate::bench::{Pose, Poses, set_moment};
 use crate::frontend::adapters::NO_ADAPTER;
-use crate::render::compare::{Difference, difference_picture};
 use crate::render::cpu::SimdLevel;
-use crate::render::gpu::describe;
-use crate::render::{Backend, Frame, Plan, Settings, Setup, Size, reference};
+use crate::render::{Backend, Settings, Setup, Size};
 use crate::world::Scene;
+
+pub const DEFAULT_LEVEL: &str = "builtin:showcase";
+pub const DEFAULT_POSES: u32 = 200;
+pub const DEFAULT_SEED: u64 = 1;
+
+pub fn default_size() -> Size {
+    size(640, 360)
+}
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     level: LevelArgs,
     /// The size of the frames
-    #[arg(long, value_name = "WxH", default_value_t = size(640, 360))]
+    #[arg(long, value_name = "WxH", default_value_t = default_size())]
     size: Size,
     /// How many random poses; each varies all that no flag fixes [default: 200, or just the pose
     /// that --pos or --angle gives]
@@ -34,7 +41,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["level", "map", "palette", "difficulty", "seed", "moment", "pos", "angle", "pitch", "eye_height"])]
     demo: Option<PathBuf>,
     /// Chooses the poses
-    #[arg(long, value_name = "S", default_value_t = 1)]
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
     seed: u64,
     /// Set animations, doors and pushwalls from this number
     #[arg(long, value_name = "N")]
@@ -53,47 +60,8 @@ pub struct Args {
     backend: BackendArgs,
 }
 
-/// A backend, with what it has got wrong so far.
-struct Candidate {
-    backend: Backend,
-    runs_on: String,
-    differing_pixels: usize,
-    differing_columns: usize,
-}
-
-/// Checks frame after frame.
-struct Checker<'a> {
-    args: &'a Args,
-    candidates: Vec<Candidate>,
-    frames: u32,
-    /// The reference's, and a candidate's.
-    pictures: [Frame; 2],
-    first_difference: Option<String>,
-}
-
-impl Checker<'_> {
-    /// `repeat` gives the arguments that bring the same frame again.
-    fn check(&mut self, plan: &Plan, repeat: impl Fn() -> Vec<String>) -> Result<(), Failure> {
-        let [expected, actual] = &mut self.pictures;
-        let expected_hits = reference::render(plan, expected);
-        for candidate in &mut self.candidates {
-            let hits = block_on(candidate.backend.render(plan, actual))?;
-            let difference = Difference::between((&expected_hits, expected), (&hits, actual));
-            candidate.differing_pixels += difference.pixels;
-            candidate.differing_columns += difference.columns;
-            if !difference.is_none() && self.first_difference.is_none() {
-                let command = repeat::command(repeat(), &self.args.backend, candidate);
-                let explanation = explain(self.args, candidate, &difference, [expected, actual]);
-                self.first_difference = Some(format!("{explanation}\n  repeat it with: {command}"));
-            }
-        }
-        self.frames += 1;
-        Ok(())
-    }
-}
-
 pub fn run(mut args: Args) -> Result<(), Failure> {
-    args.level.level.get_or_insert("builtin:showcase".into());
+    args.level.level.get_or_insert(DEFAULT_LEVEL.into());
     let checker = match &args.demo {
         Some(path) => check_demo(&args, path)?,
         None => check_poses(&args)?,
@@ -103,21 +71,24 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
 }
 
 fn checker(args: &Args) -> Result<Checker<'_>, Failure> {
-    let (frames, pictures, first_difference) = Default::default();
-    Ok(Checker { args, candidates: open_candidates(args)?, frames, pictures, first_difference })
+    Ok(Checker::new(open_candidates(args)?, &args.output, args.backend.device.shaders.as_deref()))
 }
 
 fn check_poses(args: &Args) -> Result<Checker<'_>, Failure> {
     let mut scene = Scene::new(args.level.load()?.level)?;
-    let (mut checker, mut setup, mut poses) =
-        (checker(args)?, Setup::default(), Poses::new(args.seed));
+    let mut checker = checker(args)?;
+    let mut setup = Setup::default();
+    let mut poses = Poses::new(args.seed);
     let is_one_pose =
         args.frames.is_none() && (args.camera.pos.is_some() || args.camera.angle.is_some());
-    for _ in (0..if is_one_pose { 1 } else { args.frames.unwrap_or(200) }).progress() {
-        let (level, settings) = (scene.level(), Settings::new(args.size));
-        let mut pose = match is_one_pose {
-            true => Pose { camera: level.start, settings, moment: 0 },
-            false => poses.next(level, settings),
+    let count = if is_one_pose { 1 } else { args.frames.unwrap_or(DEFAULT_POSES) };
+    for _ in (0..count).progress() {
+        let level = scene.level();
+        let settings = Settings::new(args.size);
+        let mut pose = if is_one_pose {
+            Pose { camera: level.start, settings, moment: 0 }
+        } else {
+            poses.next(level, settings)
         };
         args.camera.apply(level, &mut pose.camera, &mut pose.settings)?;
         args.picture.apply(&mut pose.settings);
@@ -129,16 +100,19 @@ fn check_poses(args: &Args) -> Result<Checker<'_>, Failure> {
     Ok(checker)
 }
 
-/// A frame for each tick, with the weapon and the HUD.
+/// Checks a frame for each tick, with the weapon and the HUD.
 fn check_demo<'a>(args: &'a Args, path: &Path) -> Result<Checker<'a>, Failure> {
     let (campaign, ticks) = replay::open(path, None)?;
     let mut settings = Settings::new(args.size);
     args.camera.apply_lens(&mut settings);
     args.picture.apply(&mut settings);
-    let (mut app, mut checker) = (replay::detached(campaign, settings), checker(args)?);
+    let mut app = replay::detached(campaign, settings);
+    let mut checker = checker(args)?;
     for tick in (0..args.frames.unwrap_or(u32::MAX).min(ticks as u32)).progress() {
         app.tick();
-        app.failure.take().map_or(Ok(()), Err)?;
+        if let Some(failure) = app.failure.take() {
+            return Err(failure.into());
+        }
         checker.check(&app.plan(), || repeat::demo(path, tick + 1, &settings))?;
     }
     Ok(checker)
@@ -148,9 +122,6 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
     let BackendArgs { backend: choice, threads, device } = &args.backend;
     let shaders = device.load_shaders()?;
     let mut candidates = Vec::new();
-    let mut add = |backend, runs_on| {
-        candidates.push(Candidate { backend, runs_on, differing_pixels: 0, differing_columns: 0 });
-    };
     if *choice == Some(BackendKind::Reference) {
         return Err(Failure::Input(
             "the reference is what the others are compared with: choose gpu or cpu".into(),
@@ -164,7 +135,7 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
         for adapter in &adapters {
             for kernel in device.kernels() {
                 let backend = device.open_gpu(adapter, kernel, shaders.as_ref())?;
-                add(Backend::Gpu(backend), describe(&adapter.get_info()));
+                candidates.push(Candidate::gpu(backend));
             }
         }
     }
@@ -173,9 +144,7 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
         for level in
             SimdLevel::available().filter(|&level| device.simd.is_none_or(|it| it == level))
         {
-            let renderer = renderer.clone().with_simd(level)?;
-            let runs_on = renderer.to_string();
-            add(Backend::Cpu(renderer), runs_on);
+            candidates.push(Candidate::cpu(renderer.clone().with_simd(level)?));
         }
     }
     Ok(candidates)
@@ -188,21 +157,22 @@ fn report(args: &Args, candidates: &[Candidate], frames: u32) -> Result<(), Fail
             "{frames} frames of {}, {pixels} pixels, against the reference:",
             args.size
         ))?;
-        return candidates.iter().try_for_each(|it| {
-            let (name, pixels, columns) =
-                (it.backend.name(), it.differing_pixels, it.differing_columns);
+        for Candidate { backend, runs_on, differing_pixels, differing_columns } in candidates {
             print(format!(
-                "  {name:<11}{pixels} differing pixels, {columns} differing columns  {}",
-                it.runs_on
-            ))
-        });
+                "  {:<11}{differing_pixels} differing pixels, {differing_columns} differing columns  {runs_on}",
+                backend.name()
+            ))?;
+        }
+        return Ok(());
     }
     let on_gpu = candidates.iter().filter(|it| matches!(it.backend, Backend::Gpu(_)));
     let mut adapters: Vec<&str> = on_gpu.map(|it| &*it.runs_on).collect();
     adapters.dedup();
     let mut names: Vec<&str> = Vec::new();
     for name in candidates.iter().map(|it| it.backend.name()) {
-        names.extend((!names.contains(&name)).then_some(name));
+        if !names.contains(&name) {
+            names.push(name);
+        }
     }
     print(json!({
         "adapter": (!adapters.is_empty()).then(|| adapters.join("; ")),
@@ -212,38 +182,4 @@ fn report(args: &Args, candidates: &[Candidate], frames: u32) -> Result<(), Fail
         "differing_pixels": candidates.iter().map(|it| it.differing_pixels).sum::<usize>(),
         "differing_columns": candidates.iter().map(|it| it.differing_columns).sum::<usize>(),
     }))
-}
-
-/// Writes the pictures of a difference, and says where it is.
-fn explain(
-    args: &Args,
-    candidate: &Candidate,
-    difference: &Difference,
-    [expected, actual]: [&Frame; 2],
-) -> String {
-    let name = candidate.backend.name();
-    let mut lines = vec![format!("`{name}` on {} differs from the reference", candidate.runs_on)];
-    lines.push(match difference.first_column {
-        Some(column) => format!("first column whose ray ended differently: {column}"),
-        None => "every column's ray ended alike".into(),
-    });
-    if let Some([x, y]) = difference.first_pixel.map(<[u32; 2]>::from) {
-        let (got, wanted) = (actual.colour(x, y), expected.colour(x, y));
-        lines
-            .push(format!("first pixel: column {x}, row {y}, is {got:?} and should be {wanted:?}"));
-    }
-    // Should this fail, so will the writes, which say why.
-    _ = std::fs::create_dir_all(&args.output);
-    for (what, frame) in [
-        ("reference", expected),
-        (name, actual),
-        ("difference", &difference_picture(expected, actual)),
-    ] {
-        let path = args.output.join(format!("compare-{what}.png"));
-        lines.push(match save(&path, &frame.to_png()) {
-            Ok(()) => format!("wrote {}", path.display()),
-            Err(failure) => failure.to_string(),
-        });
-    }
-    lines.join("\n  ")
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Candidate;
 use crate::bench::Pose;
-use crate::cli::args::{BackendArgs, LevelArgs};
+use crate::cli::args::LevelArgs;
 use crate::render::{Backend, Settings};
 
 pub fn pose(level: &LevelArgs, Pose { camera, settings, moment }: &Pose) -> Vec<String> {
@@ -27,14 +27,14 @@ pub fn demo(path: &Path, frames: u32, settings: &Settings) -> Vec<String> {
     [flag("demo", Some(path.display())), flag("frames", Some(frames)), picture(settings)].concat()
 }
 
-pub fn command(frame: Vec<String>, args: &BackendArgs, candidate: &Candidate) -> String {
+pub fn command(frame: Vec<String>, shaders: Option<&Path>, candidate: &Candidate) -> String {
     let backend = match &candidate.backend {
         Backend::Gpu(backend) => vec![
             flag("backend", Some("gpu")),
             flag("kernel", Some(backend.kernel)),
             flag("strip-rows", Some(backend.renderer.strip_rows())),
             flag("adapter", Some(&candidate.runs_on)),
-            flag("shaders", args.device.shaders.as_deref().map(Path::display)),
+            flag("shaders", shaders.map(Path::display)),
         ],
         Backend::Cpu(renderer) => vec![
             flag("backend", Some("cpu")),

@@ -24,6 +24,7 @@ pub fn trials() -> Vec<Trial> {
         adapters_lists_what_the_adapter_flag_can_name,
         compare_counts_what_it_checked,
         bench_times_the_gpu,
+        report_writes_its_three_files,
     ]);
     trials
 }
@@ -152,7 +153,8 @@ fn compare_counts_what_it_checked() {
     );
 }
 
-/// Returns the row of a backend, and asserts that its minimum, median and p99 are in order.
+/// Returns the row of a backend, and asserts that its minimum, median and p99 are in order,
+/// and that its rate goes by its throughput.
 #[track_caller]
 fn row<'a>(report: &'a Value, backend: &str) -> &'a Value {
     let row = report["rows"].as_array().unwrap().iter().find(|row| row["backend"] == backend);
@@ -160,6 +162,10 @@ fn row<'a>(report: &'a Value, backend: &str) -> &'a Value {
     let [min_ms, median_ms] = ["min_ms", "median_ms"].map(|key| row[key].as_f64().unwrap());
     assert!(0.0 <= min_ms && min_ms <= median_ms, "{row}");
     assert!(row["p99_ms"].as_f64().is_none_or(|p99_ms| p99_ms >= median_ms), "{row}");
+    let pipelined_ms = row["pipelined_ms"].as_f64().unwrap();
+    let frames_per_second = row["frames_per_second"].as_f64().unwrap();
+    assert!((pipelined_ms * frames_per_second - 1e3).abs() < 1e-6, "{row}");
+    assert!(row["gpu_ms"].as_f64().is_none_or(|gpu_ms| gpu_ms > 0.0), "{row}");
     row
 }
 
@@ -194,4 +200,31 @@ fn bench_times_the_gpu() {
     let scans = report["scans"].as_array().unwrap();
     assert_eq!(Vec::from_iter(scans.iter().map(|it| &it["backend"]))[..2], ["gpu", "cpu"]);
     assert_has(&scans[0], json!({ "cameras": 5, "rays": 1280, "frames": 3 }));
+    assert!(scans.iter().all(|scan| scan["pipelined_ms"].is_number()));
+    assert_has(&report["crossovers"][0], json!({ "work": "pictures", "measured_to": "64x36" }));
+    assert_has(&report["crossovers"][1], json!({ "work": "scans", "measured_to": "5 cameras" }));
+}
+
+fn report_writes_its_three_files() {
+    let dir = TestDir::new();
+    dir.assert_fails("report -o cellar.txt/out", 3, "could not be written");
+    dir.assert_fails("report -o out --strip-rows 3", 2, "a strip has 1, 2, 4");
+    dir.run("report -o out --adapter 0 --seconds 0.1 --kernel strips --strip-rows 8", 0);
+    let read = |name: &str| std::fs::read_to_string(dir.path("out").join(name)).unwrap();
+
+    let report: Value = serde_json::from_str(&read("report.json")).unwrap();
+    let adapter = &report["adapters"][0];
+    assert_has(adapter, json!({ "outcome": "passed", "errors": [], "plot": "report.svg" }));
+    assert_has(&adapter["parity"][0], json!({ "strip_rows": 8, "differing_pixels": 0 }));
+    assert_has(row(&adapter["bench"], "gpu"), json!({ "strip_rows": 8, "size": "640x360" }));
+    assert_has(
+        &adapter["best"][1],
+        json!({ "scene": "full", "kernel": "strips", "strip_rows": 8 }),
+    );
+
+    let markdown = read("report.md");
+    assert!(markdown.contains(adapter["name"].as_str().unwrap()), "{markdown}");
+    assert!(markdown.contains("`--kernel strips --strip-rows 8`"), "{markdown}");
+    assert_eq!(adapter["software"], markdown.contains("not a GPU"), "{markdown}");
+    assert!(read("report.svg").contains("gpu, read back"));
 }
