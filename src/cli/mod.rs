@@ -8,11 +8,11 @@ mod compare;
 mod convert;
 mod failure;
 mod info;
+mod launcher;
 mod play;
 mod render;
 mod replay;
 mod report;
-mod stage;
 pub mod workloads;
 mod y4m;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::args::{CameraArgs, LevelArgs};
-use super::stage::{Stage, StageArgs};
+use super::launcher::{LaunchArgs, Launcher};
 use super::{Failure, expect_extension, save, unwritable};
 use crate::app::Campaign;
 use crate::formats::Disk;
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     #[command(flatten)]
-    stage: StageArgs,
+    launcher: LaunchArgs,
     #[command(flatten)]
     camera: CameraArgs,
 }
@@ -40,10 +40,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Some(path) => Some(DemoFile::prepare(path)?),
         None => None,
     };
-    let mut stage = Stage::find(&args.stage);
+    let mut launcher = Launcher::new(&args.launcher);
     let mut parameters = StartParameters {
         palette: args.level.palette.clone(),
-        difficulty: args.level.difficulty.unwrap_or(stage.preferences.difficulty),
+        difficulty: args.level.difficulty.unwrap_or(launcher.preferences.difficulty),
         explore: args.explore,
         seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
         ..StartParameters::new(args.level.path())
@@ -54,19 +54,19 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut campaign = Campaign::begin(Rc::new(Disk), parameters)?;
 
     let mut start = campaign.game.scene().level().start;
-    args.camera.apply(campaign.game.scene().level(), &mut start, &mut stage.settings)?;
+    args.camera.apply(campaign.game.scene().level(), &mut start, &mut launcher.settings)?;
     campaign.game.place(&start);
-    stage.preferences.fov_deg = args.camera.fov.or(stage.preferences.fov_deg);
+    launcher.preferences.fov_deg = args.camera.fov.or(launcher.preferences.fov_deg);
     if demo_file.is_some() {
-        if !stage.is_interactive() {
+        if !launcher.is_interactive() {
             log::warn!("nothing is played, and so nothing is recorded");
         }
         campaign.record();
     }
 
-    let mut app = stage.app(campaign);
+    let mut app = launcher.app(campaign);
     // The demo is written even if the front end has failed, so that no play is lost.
-    let result = stage.show(&mut app);
+    let result = launcher.show(&mut app);
     if let Some(file) = demo_file
         && let Some(demo) = app.campaign.recording
         && demo.ticks() > 0

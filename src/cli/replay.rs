@@ -10,7 +10,7 @@ use pollster::block_on;
 use serde_json::json;
 
 use super::args::size;
-use super::stage::{Stage, StageArgs};
+use super::launcher::{LaunchArgs, Launcher};
 use super::{Failure, print, save, to_stdout, unwritable, y4m};
 use crate::app::preferences::Preferences;
 use crate::app::store::NullStore;
@@ -42,7 +42,7 @@ pub struct Args {
         value_parser = clap::value_parser!(u32).range(2..=1000))]
     fps: u32,
     #[command(flatten)]
-    stage: StageArgs,
+    launcher: LaunchArgs,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -53,12 +53,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if args.headless {
         return check(campaign, ticks, args.json);
     }
-    let mut stage = Stage::find(&args.stage);
-    if !stage.is_interactive() {
+    let mut launcher = Launcher::new(&args.launcher);
+    if !launcher.is_interactive() {
         return check(campaign, ticks, args.json);
     }
-    let mut app = stage.app(campaign);
-    stage.show(&mut app)?;
+    let mut app = launcher.app(campaign);
+    launcher.show(&mut app)?;
     match app.failure {
         Some(error) => Err(error.into()),
         None => Ok(()),
@@ -98,10 +98,10 @@ fn check(mut campaign: Campaign, ticks: usize, as_json: bool) -> Result<(), Fail
 }
 
 fn export(args: &Args, campaign: Campaign, ticks: usize, target: &Path) -> Result<(), Failure> {
-    let mut settings = Settings::new(args.stage.size.unwrap_or(size(1920, 1080)));
-    args.stage.picture.apply(&mut settings);
+    let mut settings = Settings::new(args.launcher.size.unwrap_or(size(1920, 1080)));
+    args.launcher.picture.apply(&mut settings);
     let mut app = detached(campaign, settings);
-    let mut backend = args.stage.backend.open()?;
+    let mut backend = args.launcher.backend.open()?;
     let is_stream = target == "-";
     if !is_stream {
         std::fs::create_dir_all(target).map_err(|error| unwritable(target, &error))?;

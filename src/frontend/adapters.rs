@@ -4,9 +4,12 @@ use wgpu::Adapter;
 
 use crate::render::gpu::{describe, ranked_adapters};
 
-/// What to do about having no adapter.
+/// The error for a machine that has no adapter, with its remedy.
 pub const NO_ADAPTER: &str = "no GPU adapter was found. Install the GPU's Vulkan driver, or a \
     software one (on Debian and Ubuntu, the package mesa-vulkan-drivers)";
+
+/// A number below this is an adapter's index. A larger one is part of a name, as in "RTX 4070".
+const INDEX_LIMIT: usize = 100;
 
 /// An instance for drawing without a window. `WGPU_BACKEND` narrows it.
 pub fn headless_instance() -> wgpu::Instance {
@@ -22,7 +25,7 @@ pub fn select(instance: &wgpu::Instance, choice: Option<&str>) -> Result<Vec<Ada
     };
     let descriptions: Vec<String> = adapters.iter().map(|it| describe(&it.get_info())).collect();
     let is_chosen = |index: usize| match choice.parse::<usize>() {
-        Ok(number) if number < 100 => number == index,
+        Ok(number) if number < INDEX_LIMIT => number == index,
         _ => descriptions[index].to_lowercase().contains(&choice.to_lowercase()),
     };
     let chosen: Vec<Adapter> = (0..adapters.len())
@@ -30,10 +33,10 @@ pub fn select(instance: &wgpu::Instance, choice: Option<&str>) -> Result<Vec<Ada
         .map(|index| adapters[index].clone())
         .collect();
     if chosen.is_empty() {
-        let list: String = (0..)
-            .zip(&descriptions)
-            .map(|(index, it): (u32, _)| format!("\n  {index}  {it}"))
-            .collect();
+        let mut list = String::new();
+        for (index, description) in descriptions.iter().enumerate() {
+            list += &format!("\n  {index}  {description}");
+        }
         return Err(format!("no adapter matches {choice:?}. There are:{list}"));
     }
     Ok(chosen)

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::flag;
@@ -53,6 +53,11 @@ impl Host {
         self.reached = self.reached.max(time);
     }
 
+    /// Keeps time that went into loading from reaching the game as ticks.
+    pub fn skip(&mut self, loading_time: Duration) {
+        self.reached += loading_time;
+    }
+
     /// Reloads edited files, reads gamepads, advances the app to now and plays its sounds. Returns
     /// the app's requests to the front end.
     pub fn poll(
@@ -60,7 +65,14 @@ impl Host {
         app: &mut App,
         set_shaders: impl FnOnce(Shaders) -> Result<(), GpuError>,
     ) -> Vec<Request> {
-        self.reloader.poll(app, set_shaders);
+        let mut compile_time = Duration::ZERO;
+        self.reloader.poll(app, |shaders| {
+            let start = Instant::now();
+            let result = set_shaders(shaders);
+            compile_time = start.elapsed();
+            result
+        });
+        self.skip(compile_time);
         #[cfg(gamepad)]
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.poll(app);

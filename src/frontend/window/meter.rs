@@ -1,9 +1,10 @@
-//! Averaging the times of frames, so that they can be read.
+//! Averaging frame times, so that the figures on the screen hold still long enough to be read.
 
 use std::time::{Duration, Instant};
 
 use crate::render::gpu::StageTimes;
 
+/// A figure that changes more often than this is hard to read.
 const PERIOD: Duration = Duration::from_millis(400);
 
 pub struct Meter {
@@ -46,16 +47,25 @@ impl Meter {
         if self.since.elapsed() < PERIOD {
             return None;
         }
-        let Self { since, frames, setup, draw, gpu } = std::mem::replace(self, Self::new());
-        let frame = since.elapsed() / frames;
-        let host = [("frame", frame), ("setup", setup / frames), ("draw, show", draw / frames)];
-        let device =
-            gpu.into_iter().flat_map(|gpu| [("GPU cast", gpu.cast), ("GPU paint", gpu.paint)]);
-        let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
-        let line = |(name, time)| format!("{name:<10}{:>8.2} ms", milliseconds(time));
-        Some(Reading {
-            frame_ms: milliseconds(frame),
-            lines: host.into_iter().chain(device).map(line).collect(),
-        })
+        let frame = self.since.elapsed() / self.frames;
+        let mut lines = vec![
+            line("frame", frame),
+            line("setup", self.setup / self.frames),
+            line("draw, show", self.draw / self.frames),
+        ];
+        if let Some(gpu) = self.gpu {
+            lines.push(line("GPU cast", gpu.cast));
+            lines.push(line("GPU paint", gpu.paint));
+        }
+        *self = Self::new();
+        Some(Reading { frame_ms: milliseconds(frame), lines })
     }
+}
+
+fn line(name: &str, time: Duration) -> String {
+    format!("{name:<10}{:>8.2} ms", milliseconds(time))
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
 }

@@ -1,15 +1,26 @@
-//! Playing in a window.
+//! Playing in a window, on winit's event loop.
+//!
+//! A frame has two halves, with a turn of the loop between them. `about_to_wait` acquires the
+//! swapchain's texture, which is where vsync blocks. winit then delivers the input that arrived
+//! during that wait, and only after it `RedrawRequested`, which ticks, plans and draws. So input is
+//! sampled as late as it can be.
 
+mod device;
+mod failover;
+#[cfg(debug_assertions)]
+mod fault_injection;
+mod game_window;
 mod meter;
-pub mod painter;
-mod playing;
+mod painter;
 mod soft;
-mod surface;
+mod swapchain;
 
 use std::error::Error;
 use std::time::Instant;
 
-use playing::Playing;
+pub use device::GpuOptions;
+use game_window::GameWindow;
+pub use painter::PainterOptions;
 use winit::application::ApplicationHandler;
 use winit::error::EventLoopError;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -20,7 +31,7 @@ use super::host::Host;
 use crate::app::App;
 use crate::render::Size;
 
-pub struct Options {
+pub struct WindowOptions {
     /// The size to draw at. Without one it is the window's, times the render scale.
     pub size: Option<Size>,
     pub fullscreen: bool,
@@ -39,7 +50,7 @@ impl<E: Error + 'static> From<E> for Failure {
     }
 }
 
-/// A connection to the system that shows windows.
+/// A connection to the display server.
 pub struct Display(EventLoop<()>);
 
 impl Display {
@@ -52,36 +63,48 @@ impl Display {
         self,
         app: &mut App,
         host: Host,
-        options: Options,
-        painter: painter::Options,
+        window: WindowOptions,
+        painter: PainterOptions,
     ) -> Result<(), Failure> {
-        let mut shell =
-            Shell { app, waiting: Some((host, options, painter)), playing: None, failure: None };
-        self.0.run_app(&mut shell)?;
-        shell.failure.map_or(Ok(()), Err)
+        let launch = Some(Launch { host, window, painter });
+        let mut handler = Handler { app, launch, window: None, failure: None };
+        self.0.run_app(&mut handler)?;
+        handler.failure.map_or(Ok(()), Err)
     }
 }
 
-/// winit makes windows only once its loop runs.
-struct Shell<'a> {
+/// What the window is opened with. It has to be kept, since winit opens windows only once its loop
+/// runs.
+struct Launch {
+    host: Host,
+    window: WindowOptions,
+    painter: PainterOptions,
+}
+
+struct Handler<'a> {
     app: &'a mut App,
-    waiting: Option<(Host, Options, painter::Options)>,
-    playing: Option<Playing>,
+    launch: Option<Launch>,
+    window: Option<GameWindow>,
     failure: Option<Failure>,
 }
 
-impl ApplicationHandler for Shell<'_> {
+impl ApplicationHandler for Handler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some((host, options, painter)) = self.waiting.take() {
-            match Playing::open(event_loop, self.app, host, options, painter) {
-                Ok(playing) => self.playing = Some(playing),
+        if let Some(Launch { host, window, painter }) = self.launch.take() {
+            match GameWindow::open(event_loop, self.app, host, window, painter) {
+                Ok(window) => self.window = Some(window),
                 Err(failure) => self.failure = Some(failure),
             }
         }
     }
 
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Some(Err(error)) = self.playing.as_mut().map(|it| it.handle(self.app, &event)) {
+    fn window_event(&mut self, _: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        // A window that has been replaced still reports its loss of focus and its end.
+        if let Some(window) = &mut self.window
+            && window.id() == id
+            && self.failure.is_none()
+            && let Err(error) = window.handle_event(self.app, &event)
+        {
             self.failure = Some(Failure::Display(error));
         }
     }
@@ -93,20 +116,22 @@ impl ApplicationHandler for Shell<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        match self.playing.as_ref().filter(|it| !it.has_ended && self.failure.is_none()) {
-            None => event_loop.exit(),
-            Some(playing) if Instant::now() >= playing.next_frame => {
-                playing.window.request_redraw();
-                event_loop.set_control_flow(ControlFlow::Wait);
-            }
-            Some(playing) => {
-                event_loop.set_control_flow(ControlFlow::WaitUntil(playing.next_frame))
-            }
+        let is_in_play = |window: &&mut GameWindow| !window.has_ended && self.failure.is_none();
+        let Some(window) = self.window.as_mut().filter(is_in_play) else {
+            return event_loop.exit();
+        };
+        if Instant::now() < window.next_frame {
+            return event_loop.set_control_flow(ControlFlow::WaitUntil(window.next_frame));
+        }
+        event_loop.set_control_flow(ControlFlow::Wait);
+        if let Err(error) = window.begin_frame(event_loop, self.app) {
+            self.failure = Some(Failure::Display(error));
+            event_loop.exit();
         }
     }
 
-    /// Surfaces must go while their display is still open.
+    /// Surfaces must be dropped while their display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.playing = None;
+        self.window = None;
     }
 }

@@ -1,173 +1,243 @@
-//! Drawing with the chosen backend and getting the frame into the window, whatever fails.
+//! Drawing with the chosen backend, and getting the frame into the window whatever fails.
+//!
+//! A frame reaches the window through a GPU's swapchain or, without one, through softbuffer.
+//! [`Failover`] decides which GPU that is.
 
 use std::error::Error;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pollster::block_on;
+use wgpu::AdapterInfo;
 use winit::window::Window;
 
+use super::device::{GpuOptions, WindowDevice};
+use super::failover::{Failover, Verdict};
 use super::soft::SoftSurface;
-use super::surface::Surface;
 use crate::app::preferences::BackendKind;
-use crate::frontend::adapters::{self, NO_ADAPTER};
+use crate::frontend::adapters::NO_ADAPTER;
 use crate::render::compare::difference_picture;
-use crate::render::gpu::{GpuError, Kernel, Presenter, Shaders, StageTimes, describe, is_software};
-use crate::render::{Frame, GpuBackend, Plan, cpu, reference};
+use crate::render::gpu::{GpuError, Kernel, Shaders, StageTimes, describe, is_software};
+use crate::render::{Frame, Plan, cpu, reference};
 
-/// The wait between attempts to open a GPU that has failed.
-const RETRY: Duration = Duration::from_secs(1);
-
-pub struct Options {
+pub struct PainterOptions {
     pub backend: BackendKind,
     pub adapter: Option<String>,
-    pub kernel: Kernel,
-    pub shaders: Option<Shaders>,
+    pub gpu: GpuOptions,
     pub cpu: cpu::Renderer,
     pub vsync: bool,
-    /// A GPU that cannot be opened is an error, and no cause to draw on the CPU.
+    /// The `gpu` backend never gives way to the CPU.
     pub requires_gpu: bool,
 }
 
-/// An open adapter, with the window's surface while that is in use.
-struct Device {
-    adapter: wgpu::Adapter,
-    backend: GpuBackend,
-    surface: Option<Surface>,
+/// What has drawn in the window so far.
+///
+/// On Windows, once a flip-model swapchain has presented in a window, GDI and so softbuffer can
+/// never draw there again. So a window stays with its first adapter, and is replaced if that one is
+/// given up. This is done on every system, so that every system tests it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum WindowOwner {
+    NoAdapter,
+    CurrentAdapter,
+    AbandonedAdapter,
 }
 
 pub struct Painter {
-    window: Arc<Window>,
-    instance: wgpu::Instance,
-    options: Options,
-    /// Never `Auto`.
-    active: BackendKind,
-    has_hardware: bool,
-    device: Option<Device>,
-    /// When the GPU last failed, and why, unless it has drawn since.
-    failure: Option<(Instant, GpuError)>,
+    device: Option<WindowDevice>,
     soft: Option<SoftSurface>,
+    window: Arc<Window>,
+    window_owner: WindowOwner,
+    instance: wgpu::Instance,
+    options: PainterOptions,
+    /// The backend that was last asked for, in the settings or by its key.
+    chosen: BackendKind,
+    failover: Failover<AdapterInfo>,
+    /// Why the GPU failed, until a frame is shown again.
+    failure: Option<GpuError>,
+    loading_time: Duration,
     frame: Frame,
     /// Shows where the active backend differs from the reference, in place of its picture.
     pub shows_difference: bool,
 }
 
 impl Painter {
+    /// `adapters` are those that may be used, best first.
     pub fn new(
         window: Arc<Window>,
         instance: wgpu::Instance,
-        adapters: &[wgpu::Adapter],
-        options: Options,
+        adapters: Vec<AdapterInfo>,
+        options: PainterOptions,
     ) -> Result<Self, GpuError> {
-        let is_hardware = |adapter: &wgpu::Adapter| !is_software(&adapter.get_info());
-        let has_hardware = adapters.iter().any(is_hardware);
-        let active = options.backend.resolved(has_hardware);
-        let (device, failure, soft, frame, shows_difference) = Default::default();
+        if adapters.is_empty() && options.requires_gpu {
+            return Err(GpuError::device(NO_ADAPTER));
+        }
+        let backend = options.backend;
         let mut painter = Self {
+            device: None,
+            soft: None,
             window,
+            window_owner: WindowOwner::NoAdapter,
             instance,
             options,
-            active,
-            has_hardware,
-            device,
-            failure,
-            soft,
-            frame,
-            shows_difference,
+            chosen: backend,
+            failover: Failover::new(adapters),
+            failure: None,
+            loading_time: Duration::ZERO,
+            frame: Frame::default(),
+            shows_difference: false,
         };
-        if painter.wants_device() {
-            match painter.open_device() {
-                Ok(device) => painter.device = Some(device),
-                Err(error) if painter.options.requires_gpu => return Err(error),
-                Err(error) => painter.give_up_gpu(&error),
-            }
-        }
+        painter.choose(backend);
         log::info!("drawing with {}", painter.describe());
         Ok(painter)
     }
 
-    /// The active backend's name.
-    pub fn name(&self) -> String {
-        let is_column = self.active == BackendKind::Gpu && self.options.kernel == Kernel::Column;
-        format!("{}{}", self.active, if is_column { "-column" } else { "" })
+    /// The backend that draws, which is never `Auto`.
+    fn active(&self) -> BackendKind {
+        match self.chosen.resolved(self.has_hardware()) {
+            BackendKind::Gpu if self.failover.current().is_none() => BackendKind::Cpu,
+            backend => backend,
+        }
     }
 
-    /// Its name, and what it runs on.
+    fn has_hardware(&self) -> bool {
+        self.failover.current().is_some_and(|adapter| !is_software(adapter))
+    }
+
+    /// The active backend's name.
+    pub fn name(&self) -> String {
+        match self.active() {
+            BackendKind::Gpu if self.options.gpu.kernel == Kernel::Column => "gpu-column".into(),
+            backend => backend.to_string(),
+        }
+    }
+
+    /// The active backend's name, and what it runs on.
     pub fn describe(&self) -> String {
-        match (self.active, &self.device) {
-            (BackendKind::Gpu, Some(device)) => {
-                format!("{}: {}", self.name(), describe(&device.adapter.get_info()))
-            }
+        match (self.active(), self.failover.current()) {
+            (BackendKind::Gpu, Some(adapter)) => format!("{}: {}", self.name(), describe(adapter)),
             (BackendKind::Cpu, _) => format!("cpu: {}", self.options.cpu),
             _ => self.name(),
         }
     }
 
-    /// Why nothing is being drawn, if so.
+    /// Why nothing is being shown, if the GPU is the cause.
     pub fn failure(&self) -> Option<&GpuError> {
-        self.failure.as_ref().map(|(_, error)| error).filter(|_| self.active == BackendKind::Gpu)
+        self.failure.as_ref()
     }
 
-    /// Whether presenting waits for the display by itself.
-    pub fn is_paced(&self) -> bool {
-        self.options.vsync && self.has_hardware && self.failure.is_none()
+    /// Whether acquiring a texture waits for the display, so that frames need no timer.
+    pub fn waits_for_display(&self) -> bool {
+        self.options.vsync && self.has_hardware()
     }
 
-    /// Goes round the backends, past the GPU if none can be opened.
+    /// Returns the time that went into opening devices and compiling pipelines since the last call.
+    pub fn take_loading_time(&mut self) -> Duration {
+        std::mem::take(&mut self.loading_time)
+    }
+
     pub fn next_backend(&mut self) {
-        self.switch_to(self.active.next());
+        self.choose(self.active().next());
     }
 
-    /// Takes up a change of the settings.
-    pub fn follow(&mut self, backend: BackendKind, vsync: bool) {
-        if std::mem::replace(&mut self.options.backend, backend) != backend {
-            self.switch_to(backend.resolved(self.has_hardware));
+    /// Applies the player's settings, if they have changed.
+    pub fn apply_settings(&mut self, backend: BackendKind, vsync: bool) {
+        if self.options.backend != backend {
+            self.options.backend = backend;
+            self.choose(backend);
         }
-        if std::mem::replace(&mut self.options.vsync, vsync) != vsync {
-            self.device.iter_mut().for_each(|device| device.surface = None);
+        self.options.vsync = vsync;
+        if let Some(device) = &mut self.device {
+            device.swapchain.set_vsync(vsync);
         }
     }
 
-    fn switch_to(&mut self, backend: BackendKind) {
-        self.active = backend;
-        if self.active == BackendKind::Gpu && self.device.is_none() {
-            match self.open_device() {
-                Ok(device) => self.device = Some(device),
-                Err(error) => self.give_up_gpu(&error),
+    fn choose(&mut self, backend: BackendKind) {
+        self.chosen = backend;
+        if backend == BackendKind::Gpu && self.failover.current().is_none() {
+            self.failover.start_over();
+            if self.failover.current().is_none() {
+                log::warn!("{NO_ADAPTER}; going on without it");
             }
         }
     }
 
     pub fn set_shaders(&mut self, shaders: Shaders) -> Result<(), GpuError> {
-        if let Some(Device { backend, surface, .. }) = &mut self.device {
-            let presenter = |it: &Surface| {
-                block_on(Presenter::new(backend.gpu.device(), it.format(), &shaders))
-            };
-            let presenter = surface.as_ref().map(presenter).transpose()?;
-            block_on(backend.renderer.set_shaders(&shaders))?;
-            if let (Some(surface), Some(presenter)) = (surface, presenter) {
-                surface.presenter = presenter;
-            }
+        if let Some(device) = &mut self.device {
+            device.set_shaders(&shaders)?;
         }
-        self.options.shaders = Some(shaders);
+        self.options.gpu.shaders = Some(shaders);
         Ok(())
     }
 
     /// The GPU's own times for a recent frame. They are taken only while `wanted`.
     pub fn stage_times(&mut self, wanted: bool) -> Option<StageTimes> {
+        let is_timed = wanted && self.active() == BackendKind::Gpu;
         let renderer = &mut self.device.as_mut()?.backend.renderer;
-        renderer.set_timing(wanted && self.active == BackendKind::Gpu);
+        renderer.set_timing(is_timed);
         renderer.take_stage_times()
+    }
+
+    /// Whether nothing more can be shown until [`Self::set_window`] is called.
+    pub fn needs_new_window(&self) -> bool {
+        self.window_owner == WindowOwner::AbandonedAdapter
+    }
+
+    pub fn set_window(&mut self, window: Arc<Window>) {
+        self.window = window;
+        self.window_owner = WindowOwner::NoAdapter;
+    }
+
+    /// Waits until the window can take a frame. Returns false if the frame has to be skipped.
+    ///
+    /// [`Self::paint`] does this too, but input that is read after the wait is fresher.
+    pub fn acquire(&mut self) -> Result<bool, GpuError> {
+        if self.needs_new_window() {
+            return Ok(false);
+        }
+        if !self.presents_through_device() {
+            return Ok(true);
+        }
+        if self.failover.is_waiting(Instant::now()) {
+            return Ok(false);
+        }
+        match self.acquire_on_device() {
+            Ok(is_ready) => Ok(is_ready),
+            Err(error) => self.fail_over(error).map(|()| false),
+        }
+    }
+
+    /// Shows a plan in the window. Returns false if the frame was skipped. A failing GPU is an error
+    /// only if one is required and none works.
+    pub fn paint(&mut self, plan: &Plan) -> Result<bool, Box<dyn Error>> {
+        if !self.acquire()? {
+            return Ok(false);
+        }
+        if self.presents_through_device() {
+            if let Err(error) = self.paint_on_device(plan) {
+                self.fail_over(error)?;
+                return Ok(false);
+            }
+            self.failover.note_success();
+        } else {
+            self.capture(plan)?;
+            let soft = match &mut self.soft {
+                Some(soft) => soft,
+                None => self.soft.insert(SoftSurface::new(&self.window)?),
+            };
+            soft.present(&self.frame)?;
+        }
+        self.failure = None;
+        Ok(true)
     }
 
     /// Draws a plan into memory with the active backend.
     pub fn capture(&mut self, plan: &Plan) -> Result<&Frame, GpuError> {
-        match (self.active, &mut self.device) {
-            (BackendKind::Gpu, Some(device)) => {
-                _ = block_on(device.backend.render(plan, &mut self.frame))?
+        match self.active() {
+            BackendKind::Gpu => {
+                let device = self.device.as_mut().ok_or_else(not_open)?;
+                block_on(device.backend.render(plan, &mut self.frame))?;
             }
-            (BackendKind::Gpu, None) => return Err(GpuError::device("it is not open")),
-            (BackendKind::Cpu, _) => self.options.cpu.render(plan, &mut self.frame),
+            BackendKind::Cpu => self.options.cpu.render(plan, &mut self.frame),
             _ => _ = reference::render(plan, &mut self.frame),
         }
         if self.shows_difference {
@@ -178,101 +248,70 @@ impl Painter {
         Ok(&self.frame)
     }
 
-    /// Shows a plan in the window. A GPU that fails is opened again; only a failing display is an
-    /// error.
-    pub fn paint(&mut self, plan: &Plan) -> Result<(), Box<dyn Error>> {
-        if self.wants_device() {
-            let is_waiting = self.failure.as_ref().is_some_and(|(at, _)| at.elapsed() < RETRY);
-            if !is_waiting {
-                match self.paint_on_device(plan) {
-                    Ok(()) => self.failure = None,
-                    Err(error) => self.note_failure(error),
-                }
-            }
-            if self.failure.is_none() || self.active == BackendKind::Gpu {
-                return Ok(());
-            }
-        }
-        // A window has one surface at a time.
-        if let Some(device) = &mut self.device {
-            device.surface = None;
-        }
-        self.capture(plan)?;
-        let soft = self.soft.take().map_or_else(|| SoftSurface::new(&self.window), Ok)?;
-        Ok(self.soft.insert(soft).present(&self.frame)?)
+    /// A software adapter would only slow down frames that it did not draw, so it is not opened for
+    /// those. Once it owns the window, though, it is the only way in.
+    fn presents_through_device(&self) -> bool {
+        self.active() == BackendKind::Gpu
+            || self.has_hardware()
+            || self.window_owner == WindowOwner::CurrentAdapter
     }
 
-    /// A software adapter would only slow down the showing of frames that it did not draw.
-    fn wants_device(&self) -> bool {
-        self.active == BackendKind::Gpu || self.has_hardware
+    fn acquire_on_device(&mut self) -> Result<bool, GpuError> {
+        let device = match &mut self.device {
+            Some(device) => device,
+            None => {
+                // A window has one surface at a time.
+                self.soft = None;
+                let adapter = self.failover.current().ok_or_else(not_open)?;
+                let PainterOptions { gpu, vsync, .. } = &self.options;
+                let start = Instant::now();
+                let opened = WindowDevice::open(&self.window, &self.instance, adapter, gpu, *vsync);
+                self.loading_time += start.elapsed();
+                self.device.insert(opened?)
+            }
+        };
+        self.window_owner = WindowOwner::CurrentAdapter;
+        #[cfg(debug_assertions)]
+        super::fault_injection::lose_if_asked(device.backend.gpu.device(), "acquire");
+        device.swapchain.acquire()
     }
 
     fn paint_on_device(&mut self, plan: &Plan) -> Result<(), GpuError> {
-        self.soft = None;
-        if self.device.is_none() {
-            self.device = Some(self.open_device()?);
+        let draws_on_gpu = self.active() == BackendKind::Gpu;
+        let device = self.device.as_mut().ok_or_else(not_open)?;
+        #[cfg(debug_assertions)]
+        super::fault_injection::lose_if_asked(device.backend.gpu.device(), "draw");
+        let start = Instant::now();
+        if draws_on_gpu && device.prepare(plan) {
+            self.loading_time += start.elapsed();
         }
-        let stays_on_gpu = self.active == BackendKind::Gpu && !self.shows_difference;
-        if !stays_on_gpu {
-            self.capture(plan)?;
+        if draws_on_gpu && !self.shows_difference {
+            return device.show_plan(plan);
         }
-        let mut device = self.device.take().expect("it was opened above");
-        let mut surface = device.surface.take().map_or_else(|| self.open_surface(&device), Ok)?;
-        let backend = &mut device.backend;
-        if let Some(target) = surface.acquire(&backend.gpu)? {
-            let frame = match stays_on_gpu {
-                true => backend.submit(plan).map(|()| backend.renderer.texture().clone())?,
-                false => surface.presenter.upload(&self.frame)?,
-            };
-            surface.present(&backend.gpu, &frame, target)?;
+        self.capture(plan)?;
+        self.device.as_mut().ok_or_else(not_open)?.show_frame(&self.frame)
+    }
+
+    /// Closes the device that has failed, and carries out the verdict on its adapter.
+    fn fail_over(&mut self, error: GpuError) -> Result<(), GpuError> {
+        self.device = None;
+        let adapter = self.failover.current().map(describe).unwrap_or_default();
+        let requires_gpu = self.options.requires_gpu && self.chosen == BackendKind::Gpu;
+        let verdict = self.failover.note_failure(Instant::now(), requires_gpu);
+        match verdict {
+            Verdict::Reopen => log::warn!("{adapter}: {error}; opening it again"),
+            Verdict::MoveOn => log::warn!("{adapter}: {error}; going on with {}", self.describe()),
+            Verdict::StartOver => log::error!("{adapter}: {error}; trying every adapter again"),
+            Verdict::Abort => return Err(error),
         }
-        self.device = Some(Device { surface: Some(surface), ..device });
+        if verdict != Verdict::Reopen && self.window_owner == WindowOwner::CurrentAdapter {
+            self.window_owner = WindowOwner::AbandonedAdapter;
+        }
+        self.failure = Some(error);
         Ok(())
     }
+}
 
-    /// The best adapter that can draw in the window.
-    fn open_device(&mut self) -> Result<Device, GpuError> {
-        self.soft = None;
-        let Options { adapter, kernel, shaders, .. } = &self.options;
-        let mut last_error = GpuError::device(NO_ADAPTER);
-        for adapter in
-            adapters::select(&self.instance, adapter.as_deref()).map_err(GpuError::Device)?
-        {
-            let opened = block_on(GpuBackend::open(&adapter, *kernel, shaders.as_ref())).and_then(
-                |backend| {
-                    let device = Device { adapter, backend, surface: None };
-                    Ok(Device { surface: Some(self.open_surface(&device)?), ..device })
-                },
-            );
-            match opened {
-                Ok(device) => return Ok(device),
-                Err(error) => last_error = error,
-            }
-        }
-        Err(last_error)
-    }
-
-    fn open_surface(&self, device: &Device) -> Result<Surface, GpuError> {
-        let shaders = self.options.shaders.clone().unwrap_or_default();
-        let gpu = (&device.adapter, &device.backend.gpu);
-        Surface::new(&self.window, &self.instance, gpu, &shaders, self.options.vsync)
-    }
-
-    /// A second failure in a row ends the attempts, unless the GPU was asked for by name.
-    fn note_failure(&mut self, error: GpuError) {
-        self.device = None;
-        match self.failure.replace((Instant::now(), error.clone())) {
-            None => log::warn!("{error}; opening it again"),
-            Some(_) if !self.options.requires_gpu => self.give_up_gpu(&error),
-            Some(_) => {}
-        }
-    }
-
-    fn give_up_gpu(&mut self, error: &GpuError) {
-        log::warn!("{error}; going on without it");
-        self.has_hardware = false;
-        if self.active == BackendKind::Gpu {
-            self.active = BackendKind::Cpu;
-        }
-    }
+fn not_open() -> GpuError {
+    GpuError::device("it is not open")
 }

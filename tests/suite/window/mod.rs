@@ -1,5 +1,6 @@
 //! The real window, under Xvfb. Nothing here depends on how long anything takes.
 
+mod failures;
 mod session;
 
 use image::RgbImage;
@@ -8,6 +9,7 @@ use libtest_mimic::Trial;
 use session::{Session, needs_x_server};
 
 use crate::cli::TestDir;
+use crate::harness::assert_checked;
 use crate::parity::needs_adapter;
 use crate::pictures::open;
 
@@ -35,14 +37,21 @@ pub fn trials() -> Vec<Trial> {
         outlives_its_window_changing_on_the_gpu,
         b_goes_round_the_backends,
         a_saved_shader_reloads_and_a_broken_one_is_refused,
+        a_frame_of_play_is_one_submit_and_compiles_nothing,
     ]);
+    trials.extend(failures::trials());
     trials
 }
 
 /// Plays the room until its first picture, which must be the one that `render` draws.
 fn start(dir: TestDir, flags: &str) -> (Session, RgbImage) {
+    start_with(dir, flags, &[])
+}
+
+/// Like [`start`], with some more environment variables.
+fn start_with(dir: TestDir, flags: &str, variables: &[(&str, &str)]) -> (Session, RgbImage) {
     dir.write("room.toml", ROOM);
-    let mut session = Session::start(dir, &format!("{SMALL} {flags}"));
+    let mut session = Session::start(dir, &format!("{SMALL} {flags}"), variables);
     let picture = session.rendered(SMALL);
     session.wait_to_show("the first picture", &picture);
     (session, picture)
@@ -118,6 +127,42 @@ fn plays(dir: TestDir, flags: &str, backend: &str) {
     assert!(walked != first && turned != walked);
 }
 
+fn a_frame_of_play_is_one_submit_and_compiles_nothing() {
+    // wgpu traces each call of its API.
+    let log_levels =
+        [("RUST_LOG", "gridcast=debug,wgpu_core::device=trace,wgpu_core::present=trace")];
+    let (mut session, first) = start_with(TestDir::new(), "--backend gpu", &log_levels);
+    let loading = session.log();
+    assert!(loading.contains("compiling"), "{loading}");
+
+    for (key, flags) in [
+        ("g", "--filter smooth"),
+        ("p", "--filter smooth --view map"),
+        ("p", "--filter smooth --view split"),
+        ("g", "--filter nearest --view split"),
+        ("t", "--filter nearest --view split --shading flat"),
+        ("t", "--filter nearest --view split --shading depth"),
+        ("t", "--filter nearest --view split --shading steps"),
+        ("t g p", ""),
+    ] {
+        session.xdotool(&format!("key {key}"));
+        let expected = session.rendered(&format!("{SMALL} {flags}"));
+        session.wait_to_show(&format!("`{key}` to give `{flags}`"), &expected);
+    }
+    session.xdotool("key F1");
+    session.wait_to_leave("the overlay", &first);
+
+    let log = session.log();
+    let play = &log[loading.len()..];
+    assert!(!play.contains("compiling"), "a pipeline was compiled in play");
+    let count = |call: &str| play.lines().filter(|&line| line == call).count();
+    let frames = play.matches("Created CURRENT Surface Texture").count();
+    assert_checked(frames, 8, "frames");
+    // The log was cut at both ends, perhaps in the middle of a frame.
+    assert!(count("Queue::submit").abs_diff(frames) <= 1, "{frames} frames:\n{play}");
+    assert_eq!(count("Device::poll"), 0);
+}
+
 fn outlives_its_window_changing_on_the_gpu() {
     outlives_its_window_changing(TestDir::new(), "--backend gpu");
 }
@@ -128,7 +173,7 @@ fn outlives_its_window_changing_with_no_gpu_driver() {
 
 fn outlives_its_window_changing(dir: TestDir, flags: &str) {
     dir.write("room.toml", ROOM);
-    let mut session = Session::start(dir, &format!("room.toml {flags}"));
+    let mut session = Session::start(dir, &format!("room.toml {flags}"), &[]);
     for (width, height) in [(401, 303), (1, 1), (320, 180)] {
         session.xdotool(&format!("windowsize WINDOW {width} {height}"));
         session.wait_for_title(&format!(" {width}x{height} "));

@@ -18,12 +18,12 @@ const POLL: Duration = Duration::from_millis(40);
 
 pub fn needs_x_server() -> Result<(), Missing> {
     let runs = |program, flag| Command::new(program).arg(flag).output().is_ok();
-    match cfg!(target_os = "linux") && runs("Xvfb", "-help") && runs("xdotool", "version") {
-        true => Ok(()),
-        false => Err(Missing::Package(
-            "no Xvfb or xdotool; on Debian, install xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxi6",
-        )),
+    if cfg!(target_os = "linux") && runs("Xvfb", "-help") && runs("xdotool", "version") {
+        return Ok(());
     }
+    Err(Missing::Package(
+        "no Xvfb or xdotool; on Debian, install xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxi6",
+    ))
 }
 
 /// A process that ends with the test, even one that fails.
@@ -31,7 +31,7 @@ struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
-        // Asked and not killed, so that the server removes its socket.
+        // It gets SIGTERM and not SIGKILL, so that an X server removes its socket.
         _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).output();
         _ = self.0.wait();
     }
@@ -47,8 +47,28 @@ pub struct Session {
 }
 
 impl Session {
-    /// Runs `gridcast play ARGUMENTS`, and gives its window the keyboard.
-    pub fn start(dir: TestDir, arguments: &str) -> Self {
+    /// Runs `gridcast play ARGUMENTS` with some more environment variables, and gives its window the
+    /// keyboard.
+    pub fn start(dir: TestDir, arguments: &str, variables: &[(&str, &str)]) -> Self {
+        let mut session = Self::spawn(dir, arguments, variables);
+        session.focus_new_window();
+        session
+    }
+
+    /// Runs `gridcast play ARGUMENTS`, which must end by itself. Returns its exit status and its log.
+    pub fn run_to_end(dir: TestDir, arguments: &str) -> (Option<i32>, String) {
+        let mut session = Self::spawn(dir, arguments, &[]);
+        let start = Instant::now();
+        loop {
+            if let Some(status) = session.game.0.try_wait().unwrap() {
+                return (status.code(), session.log());
+            }
+            assert!(start.elapsed() < DEADLINE, "the game did not end:\n{}", session.log());
+            sleep(POLL);
+        }
+    }
+
+    fn spawn(dir: TestDir, arguments: &str, variables: &[(&str, &str)]) -> Self {
         let server = Command::new("Xvfb")
             .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"])
             .args(["-noreset", "-nocursor", "-fbdir"])
@@ -56,22 +76,26 @@ impl Session {
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn();
-        let (mut server, mut number) = (Running(server.unwrap()), String::new());
+        let mut server = Running(server.unwrap());
+        let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim().parse::<u32>().expect("Xvfb did not start"));
 
         let mut command = dir.command(&format!("play {arguments} --max-fps 20"));
         command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command.envs(variables.iter().copied());
         let game = Running(command.stderr(File::create(dir.path("log")).unwrap()).spawn().unwrap());
-        let mut session = Self { game, _server: server, dir, display, window: String::new() };
-        session.window = session.wait_for("a window", |it| {
-            it.try_xdotool("search --onlyvisible --name ^gridcast")?
-                .lines()
-                .next()
-                .map(str::to_owned)
+        Self { game, _server: server, dir, display, window: String::new() }
+    }
+
+    /// Waits until the game has one window, which is not its last, and gives that the keyboard.
+    pub fn focus_new_window(&mut self) {
+        self.window = self.wait_for("a new window", |it| {
+            let found = it.try_xdotool("search --onlyvisible --name ^gridcast")?;
+            let windows: Vec<&str> = found.lines().collect();
+            (windows.len() == 1 && windows[0] != it.window).then(|| windows[0].to_owned())
         });
-        session.xdotool("windowfocus --sync WINDOW");
-        session
+        self.xdotool("windowfocus --sync WINDOW");
     }
 
     fn try_xdotool(&self, arguments: &str) -> Option<String> {
@@ -101,7 +125,10 @@ impl Session {
         // An XWD file: a header of big-endian words, a palette, and then rows of BGRX.
         let dump = fs::read(self.dir.path("Xvfb_screen0")).unwrap();
         let word = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap());
-        let (first_pixel, row_bytes) = (word(0) + 12 * word(19), word(12));
+        let header_bytes = word(0);
+        let row_bytes = word(12);
+        let palette_bytes = 12 * word(19);
+        let first_pixel = header_bytes + palette_bytes;
         RgbImage::from_fn(width, height, |x, y| {
             let pixel = &dump[(first_pixel + y * row_bytes + 4 * x) as usize..];
             [pixel[2], pixel[1], pixel[0]].into()

@@ -9,51 +9,57 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::PhysicalKey;
-use winit::window::{CursorGrabMode, Fullscreen, Window};
+use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
-use super::meter::Meter;
-use super::painter::{self, Painter};
-use super::{Failure, Options};
+use super::meter::{Meter, Reading};
+use super::painter::{Painter, PainterOptions};
+use super::{Failure, WindowOptions};
 use crate::app::{Action, App, Request};
 use crate::frontend::host::Host;
 use crate::frontend::{adapters, disk};
 use crate::render::Size;
 use crate::render::frame::letterbox;
 
-/// How often a window that cannot be seen, or cannot be drawn in, is looked at again.
-const IDLE: Duration = Duration::from_millis(50);
-/// What a touchpad scrolls in place of one notch of a wheel.
+/// The pause after a frame that could not be shown. Without it, a hidden window would spin a core.
+const SKIPPED_FRAME_PAUSE: Duration = Duration::from_millis(50);
+/// The distance that a touchpad scrolls for one notch of a wheel.
 const NOTCH_PX: f64 = 60.0;
+/// The window's size where `--size` gives none that fits the monitor.
+const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+/// The refresh rate of a monitor that does not tell its own.
+const DEFAULT_MILLIHERTZ: u32 = 60_000;
 
-pub struct Playing {
-    pub window: Arc<Window>,
+pub struct GameWindow {
+    window: Arc<Window>,
+    /// When the next frame is due.
     pub next_frame: Instant,
     pub has_ended: bool,
     host: Host,
-    options: Options,
+    options: WindowOptions,
     painter: Painter,
     meter: Meter,
-    /// The display's period.
-    refresh: Duration,
+    refresh_period: Duration,
     has_mouse: bool,
     has_had_focus: bool,
     is_occluded: bool,
 }
 
-impl Playing {
+impl GameWindow {
     pub fn open(
         event_loop: &ActiveEventLoop,
         app: &App,
-        host: Host,
-        options: Options,
-        painter: painter::Options,
+        mut host: Host,
+        options: WindowOptions,
+        painter: PainterOptions,
     ) -> Result<Self, Failure> {
+        let start = Instant::now();
         let display = Box::new(event_loop.owned_display_handle());
         let instance = wgpu::Instance::new(
             wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
         );
         let adapters =
             adapters::select(&instance, painter.adapter.as_deref()).map_err(Failure::Adapter)?;
+        let adapters = adapters.iter().map(wgpu::Adapter::get_info).collect();
 
         let monitor =
             event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
@@ -68,27 +74,37 @@ impl Playing {
             Some(size) => {
                 attributes.with_inner_size(PhysicalSize::new(size.width(), size.height()))
             }
-            None => attributes.with_inner_size(LogicalSize::new(1280, 720)),
+            None => attributes.with_inner_size(DEFAULT_SIZE),
         })?);
 
         let millihertz =
             monitor.and_then(|it| it.refresh_rate_millihertz()).filter(|&rate| rate > 0);
+        let painter = Painter::new(Arc::clone(&window), instance, adapters, painter)?;
+        host.skip(start.elapsed());
         Ok(Self {
-            painter: Painter::new(Arc::clone(&window), instance, &adapters, painter)?,
+            painter,
             window,
             next_frame: Instant::now(),
             has_ended: false,
             host,
             options,
             meter: Meter::new(),
-            refresh: Duration::from_secs(1000) / millihertz.unwrap_or(60_000),
+            refresh_period: Duration::from_secs(1000) / millihertz.unwrap_or(DEFAULT_MILLIHERTZ),
             has_mouse: false,
             has_had_focus: false,
             is_occluded: false,
         })
     }
 
-    pub fn handle(&mut self, app: &mut App, event: &WindowEvent) -> Result<(), Box<dyn Error>> {
+    pub fn id(&self) -> WindowId {
+        self.window.id()
+    }
+
+    pub fn handle_event(
+        &mut self,
+        app: &mut App,
+        event: &WindowEvent,
+    ) -> Result<(), Box<dyn Error>> {
         match *event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.has_ended = true,
             // Keys that were down when focus came were meant for another window.
@@ -120,7 +136,7 @@ impl Playing {
             WindowEvent::Focused(true) => self.has_had_focus = true,
             WindowEvent::Focused(false) if self.has_had_focus => app.pause(),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
-            WindowEvent::RedrawRequested => self.frame(app)?,
+            WindowEvent::RedrawRequested => self.draw_frame(app)?,
             _ => {}
         }
         if self.has_mouse != app.wants_mouse() && !self.set_mouse_look(app.wants_mouse()) {
@@ -129,18 +145,78 @@ impl Playing {
         Ok(())
     }
 
-    fn frame(&mut self, app: &mut App) -> Result<(), Box<dyn Error>> {
-        let start = Instant::now();
-        for request in self.host.poll(app, |shaders| self.painter.set_shaders(shaders)) {
-            self.grant(app, request);
+    /// Waits until the window can take a frame, and has winit ask for it after any pending input.
+    pub fn begin_frame(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        app: &mut App,
+    ) -> Result<(), Box<dyn Error>> {
+        if self.painter.needs_new_window() {
+            self.replace_window(event_loop, app)?;
         }
-        self.painter.follow(app.preferences.backend, app.preferences.vsync);
+        if self.is_visible() {
+            self.painter.acquire()?;
+        }
+        self.window.request_redraw();
+        Ok(())
+    }
 
-        let PhysicalSize { width, height } = self.window.inner_size();
-        if self.is_occluded || width == 0 || height == 0 {
-            self.next_frame = start + IDLE;
-            return Ok(());
+    /// Puts a new window in the place of the present one.
+    fn replace_window(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        app: &mut App,
+    ) -> Result<(), Box<dyn Error>> {
+        let mut attributes = Window::default_attributes()
+            .with_title(format!("gridcast - {}", app.level_name()))
+            .with_inner_size(self.window.inner_size())
+            .with_maximized(self.window.is_maximized())
+            .with_fullscreen(self.window.fullscreen());
+        // Wayland does not tell a window where it is.
+        if let Ok(position) = self.window.outer_position() {
+            attributes = attributes.with_position(position);
         }
+        // The old window loses the focus, and with it the keys that are down and the mouse.
+        app.pause();
+        self.set_mouse_look(false);
+        self.has_had_focus = false;
+        self.is_occluded = false;
+        self.window = Arc::new(event_loop.create_window(attributes)?);
+        self.painter.set_window(Arc::clone(&self.window));
+        Ok(())
+    }
+
+    fn is_visible(&self) -> bool {
+        let PhysicalSize { width, height } = self.window.inner_size();
+        !self.is_occluded && width > 0 && height > 0
+    }
+
+    /// Advances the app to now, shows it, and sets when the next frame is due.
+    fn draw_frame(&mut self, app: &mut App) -> Result<(), Box<dyn Error>> {
+        let start = Instant::now();
+        self.host.skip(self.painter.take_loading_time());
+        for request in self.host.poll(app, |shaders| self.painter.set_shaders(shaders)) {
+            self.handle_request(app, request);
+        }
+        self.painter.apply_settings(app.preferences.backend, app.preferences.vsync);
+
+        let is_shown = self.is_visible() && self.paint(app, start)?;
+        let period = if !is_shown {
+            SKIPPED_FRAME_PAUSE
+        } else if app.preferences.vsync && !self.painter.waits_for_display() {
+            self.refresh_period
+        } else {
+            Duration::ZERO
+        };
+        let limit = self.options.max_fps.map_or(Duration::ZERO, |fps| Duration::from_secs(1) / fps);
+        // The period counts from when this frame was due, so that waking late does not lower the rate.
+        self.next_frame = (self.next_frame.min(start) + period.max(limit)).max(start);
+        Ok(())
+    }
+
+    /// Plans and paints the frame that began at `start`. Returns false if it was skipped.
+    fn paint(&mut self, app: &mut App, start: Instant) -> Result<bool, Box<dyn Error>> {
+        let PhysicalSize { width, height } = self.window.inner_size();
         let scaled = |side: u32| f64::from(side) * app.preferences.render_scale;
         app.settings.size =
             self.options.size.unwrap_or(Size::fitting(scaled(width), scaled(height)));
@@ -148,33 +224,29 @@ impl Playing {
         let gpu_times = self.painter.stage_times(app.hud.shows_times);
         let plan = app.plan();
         let planned = Instant::now();
-        self.painter.paint(&plan)?;
+        let is_shown = self.painter.paint(&plan)?;
         if let Some(reading) = self.meter.count(planned - start, planned.elapsed(), gpu_times) {
-            let what = format!("{} {}", self.painter.name(), app.settings.size);
-            let state = match self.painter.failure() {
-                Some(error) => error.to_string().replace(char::is_control, " "),
-                None => format!(
-                    "{:.2} ms - {} lists the keys",
-                    reading.frame_ms,
-                    app.preferences.keys.first_key(Action::Help)
-                ),
-            };
-            self.window.set_title(&format!("gridcast - {} - {what} - {state}", app.level_name()));
-            app.hud.times = [vec![what], reading.lines].concat();
+            self.show_reading(app, reading);
         }
-
-        let limit = self.options.max_fps.map_or(Duration::ZERO, |fps| Duration::from_secs(1) / fps);
-        let pace = match self.painter.failure() {
-            Some(_) => IDLE,
-            None if self.painter.is_paced() || !app.preferences.vsync => Duration::ZERO,
-            None => self.refresh,
-        };
-        // Counted from when this frame was due, so that late wakings do not lower the rate.
-        self.next_frame = (self.next_frame.min(start) + limit.max(pace)).max(start);
-        Ok(())
+        Ok(is_shown)
     }
 
-    fn grant(&mut self, app: &mut App, request: Request) {
+    /// Puts the frame times in the title and the HUD. A failure of the GPU goes in the title.
+    fn show_reading(&self, app: &mut App, reading: Reading) {
+        let backend = format!("{} {}", self.painter.name(), app.settings.size);
+        let state = match self.painter.failure() {
+            Some(error) => error.to_string().replace(char::is_control, " "),
+            None => {
+                let help_key = app.preferences.keys.first_key(Action::Help);
+                format!("{:.2} ms - {help_key} lists the keys", reading.frame_ms)
+            }
+        };
+        self.window.set_title(&format!("gridcast - {} - {backend} - {state}", app.level_name()));
+        app.hud.times = vec![backend];
+        app.hud.times.extend(reading.lines);
+    }
+
+    fn handle_request(&mut self, app: &mut App, request: Request) {
         match request {
             Request::Quit => self.has_ended = true,
             Request::NextStyle => {}
@@ -182,7 +254,9 @@ impl Playing {
                 self.painter.next_backend();
                 app.hud.say(self.painter.describe());
             }
-            Request::ToggleDifference => self.painter.shows_difference ^= true,
+            Request::ToggleDifference => {
+                self.painter.shows_difference = !self.painter.shows_difference;
+            }
             Request::ToggleFullscreen => {
                 let is_windowed = self.window.fullscreen().is_none();
                 self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
@@ -200,16 +274,17 @@ impl Playing {
         }
     }
 
-    /// False if the mouse could not be held. Raw movement still turns the view then.
+    /// Grabs and hides the cursor, or frees it. Returns false if the grab was refused, in which case
+    /// raw movement still turns the view.
     fn set_mouse_look(&mut self, on: bool) -> bool {
         self.has_mouse = on;
         self.window.set_cursor_visible(!on);
-        // No platform has both modes, and any may refuse.
-        let modes = if on {
-            [CursorGrabMode::Locked, CursorGrabMode::Confined]
-        } else {
-            [CursorGrabMode::None; 2]
-        };
-        modes.into_iter().any(|mode| self.window.set_cursor_grab(mode).is_ok()) || !on
+        if !on {
+            _ = self.window.set_cursor_grab(CursorGrabMode::None);
+            return true;
+        }
+        // Not every platform has both modes.
+        self.window.set_cursor_grab(CursorGrabMode::Locked).is_ok()
+            || self.window.set_cursor_grab(CursorGrabMode::Confined).is_ok()
     }
 }

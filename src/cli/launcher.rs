@@ -1,4 +1,5 @@
-//! Where `play` and `replay` show a game: a window, or else the terminal, or else one printed frame.
+//! Launching the front end for `play` and `replay`: a window, or else the terminal, or else one
+//! printed frame.
 
 use super::args::{BackendArgs, PictureArgs, number, one_of, size};
 use super::{Failure, print};
@@ -10,13 +11,14 @@ use crate::frontend::host::Host;
 use crate::frontend::terminal::picture::Style;
 use crate::frontend::terminal::screen::Colours;
 use crate::frontend::terminal::{self, Printer, tty};
-use crate::frontend::window::{self, Display, painter};
+use crate::frontend::window::{self, Display, GpuOptions, PainterOptions, WindowOptions};
 use crate::render::{Settings, Size};
 
+/// A terminal has no vsync, so without `--max-fps` it gets the rate of a usual display.
 const TERMINAL_FPS: u32 = 60;
 
 #[derive(clap::Args)]
-pub struct StageArgs {
+pub struct LaunchArgs {
     /// Play in the terminal, and not in a window
     #[arg(long, conflicts_with_all = ["size", "scale", "fullscreen"])]
     terminal: bool,
@@ -44,34 +46,46 @@ pub struct StageArgs {
     pub backend: BackendArgs,
 }
 
-enum Place {
+enum FrontEnd {
     Window(Box<Display>),
     Terminal,
     Print,
 }
 
-pub struct Stage<'a> {
-    args: &'a StageArgs,
-    place: Place,
+impl FrontEnd {
+    /// The best one that this environment offers.
+    fn detect(wants_terminal: bool) -> Self {
+        if !wants_terminal {
+            match Display::connect() {
+                Ok(display) => return Self::Window(Box::new(display)),
+                Err(error) => log::debug!("no display: {error}"),
+            }
+        }
+        if tty::is_present() { Self::Terminal } else { Self::Print }
+    }
+}
+
+pub struct Launcher<'a> {
+    args: &'a LaunchArgs,
+    front_end: FrontEnd,
     store: Option<Box<dyn Store>>,
-    /// The stored ones, with the flags over them.
+    /// The stored preferences, overridden by the flags.
     pub preferences: Preferences,
     pub settings: Settings,
     /// Why the stored preferences could not be used.
-    fault: Option<crate::formats::Error>,
+    preferences_error: Option<crate::formats::Error>,
 }
 
-impl<'a> Stage<'a> {
-    pub fn find(args: &'a StageArgs) -> Self {
-        let note = |error: &_| log::debug!("no display: {error}");
-        let display = (!args.terminal).then(|| Display::connect().inspect_err(note).ok()).flatten();
-        let (place, store) = match display {
-            Some(display) => (Place::Window(Box::new(display)), home::store()),
-            None if tty::is_present() => (Place::Terminal, home::store()),
-            None => (Place::Print, Box::new(NullStore) as _),
+impl<'a> Launcher<'a> {
+    pub fn new(args: &'a LaunchArgs) -> Self {
+        let front_end = FrontEnd::detect(args.terminal);
+        let store = match front_end {
+            FrontEnd::Window(_) | FrontEnd::Terminal => home::store(),
+            FrontEnd::Print => Box::new(NullStore),
         };
-        let stored = Preferences::load(&*store);
-        let (fault, stored) = (stored.clone().err(), stored.unwrap_or_default());
+        let loaded = Preferences::load(&*store);
+        let preferences_error = loaded.clone().err();
+        let stored = loaded.unwrap_or_default();
         let preferences = Preferences {
             render_scale: args.scale.unwrap_or(stored.render_scale),
             filter: args.picture.filter.unwrap_or(stored.filter),
@@ -81,31 +95,32 @@ impl<'a> Stage<'a> {
         };
         let mut settings = Settings::new(size(1280, 720));
         args.picture.apply(&mut settings);
-        Self { args, place, store: Some(store), preferences, settings, fault }
+        Self { args, front_end, store: Some(store), preferences, settings, preferences_error }
     }
 
     pub fn app(&mut self, campaign: Campaign) -> App {
         let store = self.store.take().unwrap_or(Box::new(NullStore));
-        let is_textual = !matches!(self.place, Place::Window(_));
+        let is_textual = !matches!(self.front_end, FrontEnd::Window(_));
         let mut app =
             App::new(campaign, store, self.preferences.clone(), self.settings, is_textual);
-        self.fault.iter().for_each(|fault| {
-            app.hud.show_error(format!("{fault}\nThe default settings are in use."))
-        });
+        if let Some(error) = &self.preferences_error {
+            app.hud.show_error(format!("{error}\nThe default settings are in use."));
+        }
         app
     }
 
     pub fn is_interactive(&self) -> bool {
-        !matches!(self.place, Place::Print)
+        !matches!(self.front_end, FrontEnd::Print)
     }
 
     /// Runs until the app ends.
     pub fn show(self, app: &mut App) -> Result<(), Failure> {
-        let StageArgs { size, fullscreen, max_fps, style, ref backend, .. } = *self.args;
-        let (device, requires_gpu) = (&backend.device, backend.choice() == Some(BackendKind::Gpu));
+        let LaunchArgs { size, fullscreen, max_fps, style, ref backend, .. } = *self.args;
+        let device = &backend.device;
+        let requires_gpu = backend.choice() == Some(BackendKind::Gpu);
         let host =
             || Host::new(device.shaders.clone()).map_err(|it| Failure::System(it.to_string()));
-        // So few pixels are drawn sooner than a GPU could hand them back.
+        // In a terminal `auto` is the CPU, which draws so few pixels sooner than a GPU returns them.
         let open = |choice: BackendKind| backend.open_as(choice.resolved(false));
         let printer = |colours| -> Result<Printer, Failure> {
             let first = open(self.preferences.backend);
@@ -113,30 +128,34 @@ impl<'a> Stage<'a> {
                 if requires_gpu { first } else { first.or_else(|_| open(BackendKind::Cpu)) };
             Ok(Printer::new(first?, style, colours, self.settings.shading))
         };
-        match self.place {
-            Place::Window(display) => {
-                let painter = painter::Options {
+        match self.front_end {
+            FrontEnd::Window(display) => {
+                let painter = PainterOptions {
                     backend: self.preferences.backend,
                     adapter: device.adapter.clone(),
-                    kernel: device.kernel.unwrap_or_default(),
-                    shaders: device.load_shaders()?,
+                    gpu: GpuOptions {
+                        kernel: device.kernel.unwrap_or_default(),
+                        strip_rows: device.strip_rows,
+                        shaders: device.load_shaders()?,
+                    },
                     cpu: device.cpu(backend.threads)?,
                     vsync: self.preferences.vsync,
                     requires_gpu,
                 };
-                let options = window::Options { size, fullscreen, max_fps };
+                let options = WindowOptions { size, fullscreen, max_fps };
                 display.play(app, host()?, options, painter).map_err(|failure| match failure {
                     window::Failure::Adapter(message) => Failure::Input(message),
                     window::Failure::Display(error) => Failure::System(error.to_string()),
                 })
             }
-            Place::Terminal => {
+            FrontEnd::Terminal => {
                 let printer = printer(Colours::from_environment())?;
                 let open = |choice| open(choice).map_err(|failure| failure.to_string());
                 terminal::play(app, host()?, printer, &open, max_fps.unwrap_or(TERMINAL_FPS))
                     .map_err(|error| Failure::System(format!("the terminal: {error}")))
             }
-            Place::Print => {
+            FrontEnd::Print => {
+                // Passing messages would only cover the one frame.
                 app.hud.advance(std::time::Duration::MAX);
                 print(printer(Colours::None)?.print(app, [80, 24].into())?.to_text())?;
                 log::info!(
