@@ -93,6 +93,7 @@ impl Swapchain {
     ) -> Result<(), GpuError> {
         let target = self.acquired.take().expect("a frame is drawn only after `acquire`");
         self.gpu.submit(|encoder| record(encoder, &target.texture))?;
+        log::trace!("presenting");
         self.window.pre_present_notify();
         self.gpu.device().queue().present(target);
         self.gpu.check()

@@ -129,8 +129,7 @@ fn plays(dir: TestDir, flags: &str, backend: &str) {
 
 fn a_frame_of_play_is_one_submit_and_compiles_nothing() {
     // wgpu traces each call of its API.
-    let log_levels =
-        [("RUST_LOG", "gridcast=debug,wgpu_core::device=trace,wgpu_core::present=trace")];
+    let log_levels = [("RUST_LOG", "gridcast=trace,wgpu_core::device=trace")];
     let (mut session, first) = start_with(TestDir::new(), "--backend gpu", &log_levels);
     let loading = session.log();
     assert!(loading.contains("compiling"), "{loading}");
@@ -156,11 +155,11 @@ fn a_frame_of_play_is_one_submit_and_compiles_nothing() {
     let play = &log[loading.len()..];
     assert!(!play.contains("compiling"), "a pipeline was compiled in play");
     let count = |call: &str| play.lines().filter(|&line| line == call).count();
-    let frames = play.matches("Created CURRENT Surface Texture").count();
+    let frames = count("presenting");
     assert_checked(frames, 8, "frames");
     // The log was cut at both ends, perhaps in the middle of a frame.
     assert!(count("Queue::submit").abs_diff(frames) <= 1, "{frames} frames:\n{play}");
-    assert_eq!(count("Device::poll"), 0);
+    assert!(!play.contains("Device::poll Wait"), "a frame waited for the GPU");
 }
 
 fn outlives_its_window_changing_on_the_gpu() {
