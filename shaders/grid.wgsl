@@ -1,7 +1,7 @@
 // The map in the form that rays traverse: a uniform grid whose cells point at blocks, with an
 // occupancy bitmap to skip the empty ones. The twin of this file is `src/world/grid.rs`.
 
-const MAX_BLOCKS: u32 = 16384;
+const MAX_BLOCKS: u32 = 17408;
 
 // The bits of `Block.flags`. The box fills its cell.
 const SOLID: u32 = 1;
@@ -38,7 +38,8 @@ struct Block {
     flags: u32,
     // The number that the level's file gives the tile. Only the host reads it.
     number: u32,
-    padding: vec2u,
+    // The heights of the box's bottom and top, in cells.
+    heights_q16: vec2i,
 }
 
 fn contains(cell: vec2i) -> bool {
@@ -65,7 +66,7 @@ fn block_of(word: u32) -> Block {
     let bounds = vec4i(level.blocks[first]);
     let middle = level.blocks[first + 1];
     let last = level.blocks[first + 3];
-    return Block(bounds.xy, bounds.zw, vec2i(middle.xy), middle.zw, level.blocks[first + 2], last.x, last.y, last.zw);
+    return Block(bounds.xy, bounds.zw, vec2i(middle.xy), middle.zw, level.blocks[first + 2], last.x, last.y, vec2i(last.zw));
 }
 
 fn block_at(cell: vec2i) -> Block {

@@ -43,7 +43,7 @@ fn bilerp(luxels: Luxels, weight_q8: vec2u) -> vec3u {
 // The corners of the square that a point lies in, on one plane of the cell that has this word.
 fn luxels_around(word: u32, point_q16: vec2i, plane: u32) -> Luxels {
     let square = (vec2u(point_q16) >> vec2(SQUARE_SHIFT)) & vec2(3);
-    let north = grid.lightmap_base + unpack(word).y * LIGHT_TILE_LUXELS + plane * PLANE_LUXELS
+    let north = grid.lightmap_base + unpack(word).y * LIGHT_TILE_LUXELS + ((0x120u >> (4 * plane)) & 3) * PLANE_LUXELS
         + square.y * LUXELS_ACROSS + square.x;
     let south = north + LUXELS_ACROSS;
     return new_luxels(level.words[north], level.words[north + 1], level.words[south], level.words[south + 1]);

@@ -20,6 +20,10 @@ pub const TILES: usize = 8192;
 pub const DOORS: usize = 4096;
 /// Pushwalls in a level.
 pub const PUSHWALLS: usize = 2048;
+/// Lifts in a level. Neighbouring cells of one tile are one lift.
+pub const LIFTS: usize = 1024;
+/// Slabs in a cell.
+pub const SLABS: usize = 6;
 /// Sprites in a level.
 pub const SPRITES: usize = 16_384;
 /// Lights in a level.
@@ -28,8 +32,16 @@ pub const LIGHTS: usize = 1024;
 pub const LIGHT_RADIUS: f64 = 16.0;
 /// Cells within reach of any light.
 pub(crate) const LIT_CELLS: usize = 65_535;
+/// Planes of baked light, two for each cell of height in each lit cell. They fill 32 MiB.
+pub(crate) const LIGHT_PLANES: usize = 335_000;
 /// See-through walls drawn in one column. Those behind them are passed over.
 pub const PANES: usize = 7;
+/// Runs of wall, floor, ceiling or sky drawn in one column. Fog shows in place of farther ones.
+pub const RUNS: usize = 511;
+/// Separate openings that one column looks through at once. Fog shows in place of the others.
+pub const OPENINGS: usize = 16;
+/// Changes of height that one column's ray crosses. Fog shows beyond them.
+pub const BOUNDARIES: usize = 2048;
 /// Pictures and letters in the overlay. Those under them are passed over.
 pub const OVERLAY_PICTURES: usize = 4096;
 /// Cameras in a scan.

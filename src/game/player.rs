@@ -138,6 +138,7 @@ impl Player {
             angle_deg: degrees(f64::from(self.angle_q32) + f64::from(turned_q32) * fraction),
             pitch_deg: degrees(lerp(self.pitch_q32.into(), next.pitch_q32.into())),
             eye_height: lerp(from_q16(self.eye_q16()), from_q16(next.eye_q16())),
+            floor_height: 0.0,
         }
     }
 

@@ -18,6 +18,11 @@ use crate::limits;
 #[derive(Clone, Copy)]
 pub struct TextureId(pub(crate) u32, Serial);
 
+impl TextureId {
+    /// A filler for places that hold no texture.
+    pub(super) const FILLER: Self = Self(0, 0);
+}
+
 /// Counts the textures that have been added to any atlas.
 type Serial = u32;
 

@@ -17,12 +17,11 @@ pub struct Camera {
     /// moves down the frame by the focal length times the tangent, so walls stay vertical.
     #[doc(alias("y-shear", "shear"))]
     pub pitch_deg: f64,
-    /// The height of the eye, in cells. A wall is one cell tall.
-    ///
-    /// This height is absolute: it counts from the ground at height 0, whichever cell the camera
-    /// is in. [`Sprite::lift`](super::Sprite::lift) and [`Light::height`](super::Light::height)
-    /// count from the floor of their own cell instead.
+    /// The height of the eye above [`Self::floor_height`], in cells.
     pub eye_height: f64,
+    /// The height of what the camera stands on, in cells. It does not follow the ground by itself:
+    /// see [`Level::floor_height`](super::Level::floor_height).
+    pub floor_height: f64,
 }
 
 impl Camera {
@@ -31,9 +30,30 @@ impl Camera {
     /// The range of [`Self::eye_height`].
     pub const EYE_HEIGHT: RangeInclusive<f64> = 0.05..=0.95;
 
-    /// Creates a camera with no pitch, at half the height of a wall.
+    /// The range of [`Self::floor_height`]. An eye can be at any height that a level has.
+    pub const FLOOR_HEIGHT: RangeInclusive<f64> = -65.0..=65.0;
+
+    /// Creates a camera with no pitch, whose eye is half a cell above a height of 0.
     pub fn new(x: f64, y: f64, angle_deg: f64) -> Self {
-        Self { position: DVec2::new(x, y), angle_deg, pitch_deg: 0.0, eye_height: 0.5 }
+        let position = DVec2::new(x, y);
+        Self { position, angle_deg, pitch_deg: 0.0, eye_height: 0.5, floor_height: 0.0 }
+    }
+
+    /// The absolute height of the eye, in cells.
+    pub fn z(&self) -> f64 {
+        self.floor_height + self.eye_height
+    }
+
+    /// Returns a copy whose [`Self::floor_height`] puts the eye at an absolute height.
+    #[must_use]
+    pub const fn with_z(self, z: f64) -> Self {
+        Self { floor_height: z - self.eye_height, ..self }
+    }
+
+    /// Returns a copy with another [`Self::floor_height`].
+    #[must_use]
+    pub const fn with_floor_height(self, floor_height: f64) -> Self {
+        Self { floor_height, ..self }
     }
 
     /// Returns a copy with another [`Self::position`].

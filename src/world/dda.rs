@@ -1,7 +1,8 @@
 //! Grid traversal: the DDA of Amanatides and Woo, made exact with Bresenham's error term.
 //!
-//! Pictures, scans, light, sight and shots all find their walls through [`traverse`]. The twin of
-//! this file is `shaders/dda.wgsl`.
+//! In a flat level, pictures, scans, light, sight and shots all find their walls through
+//! [`traverse`]. With heights, `boundaries` drives the same DDA. The twin of this file is
+//! `shaders/dda.wgsl`.
 //!
 //! Let `s` be the distances from the ray's origin to the next grid line on each axis, and `d` its
 //! absolute direction. The usual DDA steps in x when `s.x / d.x < s.y / d.y`. Multiplying out
@@ -92,7 +93,7 @@ pub fn traverse<T>(
         {
             return Ok(found);
         }
-        if !dda.advance(grid, ray) {
+        if !dda.advance(grid, ray, false) {
             return Err(dda);
         }
     }
@@ -121,12 +122,13 @@ pub struct Dda {
     error: i32,
     /// The axis of the last step.
     axis: usize,
-    steps: u32,
+    pub steps: u32,
 }
 
 impl Dda {
+    /// Starts in the origin's cell, which must be inside the map.
     #[inline]
-    fn start(grid: &Grid, ray: &Ray) -> Self {
+    pub fn start(grid: &Grid, ray: &Ray) -> Self {
         let backwards = ray.sign.cmplt(IVec2::ZERO);
         let fraction_q16 = ray.origin_q16 & 0xffff;
         let gap_q16 = IVec2::select(backwards, fraction_q16, ONE_Q16 - fraction_q16).as_i64vec2();
@@ -139,9 +141,10 @@ impl Dda {
         Self { cell: ray.origin_q16 >> 16, end, error, axis: 0, steps: 0 }
     }
 
-    /// Steps on to the next cell that holds a box. Returns false if the ray ends first.
+    /// Steps on to the next occupied cell, or just to the next cell. Returns false if the ray ends
+    /// first.
     #[inline]
-    fn advance(&mut self, grid: &Grid, ray: &Ray) -> bool {
+    pub fn advance(&mut self, grid: &Grid, ray: &Ray, is_one_step: bool) -> bool {
         loop {
             if self.error < 0 {
                 self.cell.x += ray.sign.x;
@@ -154,7 +157,7 @@ impl Dda {
             }
             self.steps += 1;
             let ended = self.cell.cmpeq(self.end).any();
-            if ended || grid.is_occupied(self.cell) {
+            if ended || is_one_step || grid.is_occupied(self.cell) {
                 return !ended;
             }
         }
@@ -184,20 +187,22 @@ impl Dda {
             })
         }?;
 
-        let on_face_q16 = hit.point_q16.min(max_q16 - 1).max(min_q16) - block.slide_q16;
-        let along_q16 = (on_face_q16[1 - (hit.face >> 1) as usize] & 0xffff) as u32;
-        // On east and north faces, left to right runs against the axis.
-        let reversed = hit.face == 1 || hit.face == 2;
-        hit.u_q16 = if reversed { (0x10000 - along_q16).min(0xffff) } else { along_q16 };
+        hit.u_q16 = u_q16(hit.point_q16.min(max_q16 - 1).max(min_q16) - block.slide_q16, hit.face);
         (hit.depth_q16 < ray.range_q16).then_some(hit)
+    }
+
+    /// The hit on the side of the current cell that the last step crossed.
+    #[inline]
+    pub fn intersect_cell(&self, ray: &Ray) -> Hit {
+        let corner_q16: IVec2 = self.cell << 16;
+        let hit = self.intersect_plane(ray, self.axis, (self.cell - (ray.sign >> 31)) << 16);
+        Hit { u_q16: u_q16(hit.point_q16.clamp(corner_q16, corner_q16 + 0xffff), hit.face), ..hit }
     }
 
     /// The record of a ray that hit nothing. Its depth is where it left the map or its range.
     #[inline]
     pub fn miss(&self, ray: &Ray) -> Hit {
-        let entry_q16 = (self.cell - (ray.sign >> 31)) << 16;
-        let exit = self.intersect_plane(ray, self.axis, entry_q16);
-        let depth_q16 = exit.depth_q16.min(ray.range_q16);
+        let depth_q16 = self.intersect_cell(ray).depth_q16.min(ray.range_q16);
         Hit { face: MISS, depth_q16, steps: self.steps, ..Hit::default() }
     }
 
@@ -218,4 +223,13 @@ impl Dda {
             steps: self.steps,
         }
     }
+}
+
+/// The place across a face's texture of a point on that face.
+#[inline]
+fn u_q16(point_q16: IVec2, face: u32) -> u32 {
+    let along_q16 = (point_q16[1 - (face >> 1) as usize] & 0xffff) as u32;
+    // On east and north faces, left to right runs against the axis.
+    let reversed = face == 1 || face == 2;
+    if reversed { (0x10000 - along_q16).min(0xffff) } else { along_q16 }
 }

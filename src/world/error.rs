@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, UVec2};
 
+use super::Height;
 use crate::limits;
 
 /// Why a level cannot be built.
@@ -39,6 +40,17 @@ pub enum LevelError {
     NoSuchItem { what: &'static str, index: usize, count: usize },
     #[error("a pushwall cannot leave the map, or enter a cell that holds something else")]
     PushwallBlocked,
+    #[error("a slab's top is at {top:?}; it must be above its bottom, which is at {bottom:?}")]
+    #[non_exhaustive]
+    ThinSlab { bottom: Height, top: Height },
+    #[error("two slabs overlap at a height of {at:?}")]
+    #[non_exhaustive]
+    SlabsOverlap { at: Height },
+    #[error("only an open cell can be a lift")]
+    LiftNotOpen,
+    #[error("a lift reaches a height of {lift:?}, but there is a slab or a ceiling at {solid:?}")]
+    #[non_exhaustive]
+    LiftBlocked { lift: Height, solid: Height },
 }
 
 impl LevelError {

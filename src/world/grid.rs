@@ -1,17 +1,21 @@
 //! The map in the form that rays traverse: a uniform grid whose cells point at blocks, with an
 //! occupancy bitmap to skip the empty ones. The twin of this file is `shaders/grid.wgsl`.
 
+use std::collections::HashMap;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2};
 
 use super::cache::Identity;
+use super::lightmap::{FLAT_PLANES, planes_of};
+use super::solids::{self, BLOCK_SOLIDS, Solid, SolidList};
 use super::tracked::TrackedVec;
-use super::{Level, Shape, Tile};
+use super::{Face, Level, Shape, Tile};
 use crate::limits;
 use crate::math::ONE_Q16;
 
-/// One block for each tile and door, and one for each of the two cells under a pushwall.
-pub const MAX_BLOCKS: usize = limits::TILES + limits::DOORS + 2 * limits::PUSHWALLS;
+/// One block for each tile, door and lift, and one for each of the two cells under a pushwall.
+pub const MAX_BLOCKS: usize = limits::TILES + limits::DOORS + limits::LIFTS + 2 * limits::PUSHWALLS;
 
 /// A flag of a block: its box fills the cell.
 pub const SOLID: u32 = 1;
@@ -23,8 +27,8 @@ pub const JAMBS: u32 = 4;
 /// This stands in place of a ceiling's texture where the cell is open to the sky.
 pub const SKY: u32 = 0xffff;
 
-/// What a cell holds now: a box between a floor and a ceiling. A wall's box fills the cell, a
-/// door's has no thickness, and an open cell's has no size at all.
+/// What a cell holds now: a box among the cell's solids. Seen from above, a wall's box fills the
+/// cell, a door's has no thickness, and an open cell's has no size at all.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Block {
@@ -41,8 +45,8 @@ pub struct Block {
     pub flags: u32,
     /// The number that the level's file gives the tile.
     pub number: u32,
-    /// The shaders read a block as four vectors.
-    pub padding: [u32; 2],
+    /// The heights of the box's bottom and top.
+    pub heights_q16: IVec2,
 }
 
 impl Block {
@@ -89,11 +93,24 @@ impl Block {
 pub struct Grid {
     pub size: UVec2,
     pub blocks: TrackedVec<Block>,
-    /// A bit for each cell that holds a box. A word covers 8x4 cells, so that a ray in any direction
-    /// takes several steps within it and seldom waits for memory.
+    /// Two lists for each block.
+    pub solids: TrackedVec<Solid>,
+    /// A bit for each cell that a ray has to look at: one that holds a box, or whose heights differ
+    /// from a neighbour's. A word covers 8x4 cells, so that a ray in any direction takes several
+    /// steps within it and seldom waits for memory.
     pub occupancy: TrackedVec<u32>,
+    /// The same bits, but only for the heights, which never change.
+    uneven: Vec<u32>,
     /// For each cell, its block in the low half and its light tile in the high half.
     pub cells: TrackedVec<u32>,
+    /// Whether anything lies outside the one storey from 0 to 1.
+    pub has_heights: bool,
+    /// No solid ever reaches above this height, which is at least 1.
+    pub top_q16: i32,
+    /// Whether a ceiling of no thickness lies at that height.
+    pub has_ceiling_at_top: bool,
+    /// The planes in each light tile.
+    pub light_planes: u32,
     /// Tells this grid, and so its scene, from every other.
     pub identity: Identity,
 }
@@ -101,24 +118,80 @@ pub struct Grid {
 impl Grid {
     pub fn new(level: &Level) -> Self {
         let size = level.size();
+        let has_heights = level.has_heights();
+        let top_q16 = level.top().q16();
+        let mut grid = Self {
+            size,
+            blocks: TrackedVec::default(),
+            solids: TrackedVec::default(),
+            occupancy: TrackedVec::default(),
+            uneven: Vec::new(),
+            cells: TrackedVec::new(level.tile_ids().iter().map(|id| u32::from(id.0)).collect()),
+            has_heights,
+            top_q16,
+            has_ceiling_at_top: (level.tiles().iter())
+                .any(|tile| tile.ceiling.is_some() && tile.ceiling_height.q16() == top_q16),
+            light_planes: if has_heights { planes_of(level) } else { FLAT_PLANES },
+            identity: Identity::default(),
+        };
         let opaque: Vec<bool> =
             level.atlas.iter().map(|(_, texture)| texture.is_opaque()).collect();
-        let blocks: Vec<Block> =
-            level.tiles().iter().map(|tile| Block::new(tile, &opaque)).collect();
-        let mut occupancy = vec![0; (size.x.div_ceil(8) * size.y.div_ceil(4)) as usize];
+        for (index, tile) in level.tiles().iter().enumerate() {
+            let bare = solids::bare_list(tile, tile.floor_height.q16(), top_q16);
+            let solid = (tile.shape != Shape::Open).then(|| solids::box_of(tile, &bare));
+            grid.set_block(index, Block::new(tile, &opaque), &bare, solid);
+        }
+
+        grid.uneven = grid.find_uneven_cells(level);
+        let mut occupancy = grid.uneven.clone();
         for (y, row) in (0..).zip(level.tile_ids().chunks(size.x as usize)) {
             for (x, id) in (0..).zip(row) {
                 let (word, bit) = occupancy_bit(size, IVec2::new(x, y));
-                occupancy[word] |= u32::from(!blocks[usize::from(id.0)].is_empty()) << bit;
+                occupancy[word] |= u32::from(!grid.blocks[usize::from(id.0)].is_empty()) << bit;
             }
         }
-        Self {
-            size,
-            blocks: TrackedVec::new(blocks),
-            occupancy: TrackedVec::new(occupancy),
-            cells: TrackedVec::new(level.tile_ids().iter().map(|id| u32::from(id.0)).collect()),
-            identity: Identity::default(),
+        grid.occupancy = TrackedVec::new(occupancy);
+        grid
+    }
+
+    /// Stores a block, with the solids around its box and the heights and top of the box itself.
+    pub fn set_block(
+        &mut self,
+        index: usize,
+        block: Block,
+        bare: &SolidList,
+        solid: Option<Solid>,
+    ) {
+        let heights_q16 = solid.map_or(IVec2::ZERO, |it| IVec2::new(it.bottom_q16, it.top_q16));
+        self.blocks.set(index, Block { heights_q16, ..block });
+        let boxed = solid.map_or(*bare, |solid| solids::boxed_list(bare, solid));
+        self.solids.write(index * BLOCK_SOLIDS, [*bare, boxed].as_flattened());
+    }
+
+    /// The bitmap of the cells that a ray can enter from a cell of other heights. Fixed walls do not
+    /// count as such, since a ray stops anyway in the cell after one.
+    fn find_uneven_cells(&self, level: &Level) -> Vec<u32> {
+        // Tiles with the same heights share a number. A lift has one of its own.
+        let mut numbers = HashMap::new();
+        let number_of = |(index, tile): (usize, &Tile)| {
+            let heights = self.list(index * BLOCK_SOLIDS).map(|it| [it.bottom_q16, it.top_q16]);
+            let key = (heights, tile.lift_height.map(|_| index));
+            (tile.shape != Shape::Wall).then(|| *numbers.entry(key).or_insert(index))
+        };
+        let by_tile: Vec<Option<usize>> = level.tiles().iter().enumerate().map(number_of).collect();
+        let number_at = |cell| level.tile_id(cell).and_then(|id| by_tile[usize::from(id.0)]);
+
+        let mut bitmap = vec![0; (self.size.x.div_ceil(8) * self.size.y.div_ceil(4)) as usize];
+        if numbers.len() > 1 {
+            for cell in cells_between(IVec2::ZERO, self.size.as_ivec2() - 1) {
+                let Some(own) = number_at(cell) else { continue };
+                let differs =
+                    |face: Face| number_at(cell + face.inward()).is_some_and(|it| it != own);
+                let (word, bit) = occupancy_bit(self.size, cell);
+                bitmap[word] |= u32::from(Face::ALL.into_iter().any(differs)) << bit;
+            }
         }
+        bitmap
     }
 
     #[inline]
@@ -142,6 +215,23 @@ impl Grid {
         self.block_of(self.cell_word(cell))
     }
 
+    #[inline]
+    pub fn block_index(&self, cell: IVec2) -> usize {
+        (self.cell_word(cell) & 0xffff) as usize
+    }
+
+    /// The list of solids that starts at an index.
+    #[inline]
+    pub fn list(&self, first: usize) -> &SolidList {
+        self.solids[first..].first_chunk().expect("each block has its lists")
+    }
+
+    /// The solids of a cell as they stand now, without its box.
+    #[inline]
+    pub fn bare_list(&self, cell: IVec2) -> &SolidList {
+        self.list(self.block_index(cell) * BLOCK_SOLIDS)
+    }
+
     /// The block of the cell that has this word.
     #[inline]
     pub fn block_of(&self, word: u32) -> &Block {
@@ -156,7 +246,8 @@ impl Grid {
     pub fn place(&mut self, cell: IVec2, block: usize) {
         self.cells.set(self.cell_index(cell), self.cell_word(cell) & !0xffff | block as u32);
         let (word, bit) = occupancy_bit(self.size, cell);
-        let is_occupied = u32::from(!self.blocks[block].is_empty());
+        let is_occupied =
+            u32::from(!self.blocks[block].is_empty()) | (self.uneven[word] >> bit) & 1;
         self.occupancy.set(word, self.occupancy[word] & !(1 << bit) | is_occupied << bit);
     }
 

@@ -5,9 +5,11 @@ use glam::{DVec2, IVec2, UVec2};
 #[cfg(any(front_end, test))]
 use super::gameplay::{Enemy, Special};
 use super::gameplay::{EntityKind, Gameplay};
+use super::lifts::lifts_of;
+use super::lightmap::planes_of;
 use super::{
-    Atlas, Atmosphere, Camera, Difficulty, LevelError, Light, Shape, Sprite, TextureId, Tile,
-    TileId,
+    Atlas, Atmosphere, Camera, Difficulty, Height, LevelError, Light, Shape, Sprite, Tile, TileId,
+    solids,
 };
 use crate::limits;
 
@@ -72,7 +74,7 @@ impl Level {
     /// faster.
     pub fn try_set(&mut self, cell: IVec2, tile: Tile) -> Result<(), LevelError> {
         self.check_position(cell.as_dvec2(), "a cell")?;
-        if textures_of(&tile).any(|id| self.atlas.get(id).is_none()) {
+        if tile.textures().any(|id| self.atlas.get(id).is_none()) {
             return Err(LevelError::ForeignTexture);
         }
         let id = self.add_tile(tile)?;
@@ -111,21 +113,40 @@ impl Level {
         self.cells.iter().filter(|id| passes[usize::from(id.0)]).count()
     }
 
+    /// Whether any tile or light lies outside the one storey between the heights 0 and 1.
+    pub fn has_heights(&self) -> bool {
+        let is_outside = |light: &Light| light.z.is_some_and(|z| z != 0.0) || light.height > 1.0;
+        !self.tiles.iter().all(Tile::is_flat) || self.lights.iter().any(is_outside)
+    }
+
+    /// The height of the ground at a place, with any lift at its start. Outside the map it is 0.
+    pub fn floor_height(&self, position: DVec2) -> f64 {
+        self.tile(position.floor().as_ivec2()).map_or(0.0, |tile| tile.floor_height.cells())
+    }
+
+    /// The height that nothing in the map ever reaches above, which is at least 1.
+    pub(crate) fn top(&self) -> Height {
+        self.tiles.iter().map(solids::top_of).fold(Height::ONE, Height::max)
+    }
+
     /// Checks everything that the public fields could have put out of range.
     pub fn check(&self) -> Result<(), LevelError> {
         self.check_position(self.start.position, "the start")?;
         LevelError::within(self.start.angle_deg, -360.0..=360.0, "the start's angle")?;
+        LevelError::within(self.start.floor_height, Height::CELLS, "the start's z")?;
         LevelError::within(self.atmosphere.side_shade, 0.0..=1.0, "the side shade")?;
         if let Some(distance) = self.atmosphere.fog_distance {
             LevelError::within(distance, Atmosphere::FOG_DISTANCE, "the fog's distance")?;
         }
-        let mut textures = self.tiles.iter().flat_map(textures_of).chain(self.atmosphere.sky);
+        let mut textures = self.tiles.iter().flat_map(Tile::textures).chain(self.atmosphere.sky);
         textures.try_for_each(|id| self.atlas.check(id))?;
+        self.tiles.iter().try_for_each(Tile::check)?;
 
         let doors = self.count(|shape| matches!(shape, Shape::Door(_)));
         let pushwalls = self.count(|shape| shape == Shape::Pushwall);
         LevelError::at_most(doors, limits::DOORS, "doors")?;
         LevelError::at_most(pushwalls, limits::PUSHWALLS, "pushwalls")?;
+        LevelError::at_most(lifts_of(self).len(), limits::LIFTS, "lifts")?;
         LevelError::at_most(self.sprites.len(), limits::SPRITES, "sprites")?;
         self.sprites.iter().try_for_each(|sprite| self.check_sprite(sprite))?;
         self.check_lights(&self.lights)
@@ -173,12 +194,14 @@ impl Level {
         self.check_position(sprite.position, "a sprite")?;
         LevelError::within(sprite.scale, Sprite::SCALE, "a sprite's scale")?;
         LevelError::within(sprite.lift, Sprite::LIFT, "a sprite's lift")?;
+        LevelError::within(sprite.z.unwrap_or(0.0), Height::CELLS, "a sprite's z")?;
         LevelError::within(sprite.angle_deg, -360.0..=360.0, "a sprite's angle")
     }
 
     pub(crate) fn check_light(&self, light: &Light) -> Result<(), LevelError> {
         self.check_position(light.position, "a light")?;
-        LevelError::within(light.height, 0.0..=1.0, "a light's height")?;
+        LevelError::within(light.height, Light::HEIGHT, "a light's height")?;
+        LevelError::within(light.z.unwrap_or(0.0), Height::CELLS, "a light's z")?;
         LevelError::within(light.intensity, Light::INTENSITY, "a light's intensity")?;
         LevelError::within(light.radius, Light::RADIUS, "a light's radius")
     }
@@ -189,7 +212,16 @@ impl Level {
         // Each lit cell takes a light tile, and a cell's word has 16 bits to name one.
         let square = |light: &Light| ((2.0 * light.radius).ceil() as usize + 1).pow(2);
         let lit_cells = lights.iter().map(square).sum::<usize>().min(self.cells.len());
-        LevelError::at_most(lit_cells, limits::LIT_CELLS, "cells in the squares around its lights")
+        LevelError::at_most(
+            lit_cells,
+            limits::LIT_CELLS,
+            "cells in the squares around its lights",
+        )?;
+        if lit_cells == 0 || !self.has_heights() {
+            return Ok(());
+        }
+        let what = "half cells of height in the squares around its lights";
+        LevelError::at_most((lit_cells + 1) * planes_of(self) as usize, limits::LIGHT_PLANES, what)
     }
 
     pub(crate) fn check_position(&self, at: DVec2, what: &'static str) -> Result<(), LevelError> {
@@ -209,8 +241,4 @@ impl Level {
     pub(crate) fn tiles(&self) -> &[Tile] {
         &self.tiles
     }
-}
-
-fn textures_of(tile: &Tile) -> impl Iterator<Item = TextureId> {
-    tile.faces.into_iter().chain([tile.floor]).chain(tile.ceiling)
 }

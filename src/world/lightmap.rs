@@ -1,7 +1,8 @@
 //! The lightmap: which cells have baked light, and which of that light is out of date.
 //!
-//! A cell within reach of a light has a light tile: a grid of luxels (lightmap texels) on each of
-//! three horizontal planes. All other cells share one tile of the ambient light. Tiles share no
+//! A cell within reach of a light has a light tile: a grid of luxels (lightmap texels) on each of a
+//! stack of horizontal planes, which lie half a cell apart in each gap between its solids. A flat
+//! level has three. All other cells share one tile of the ambient light. Tiles share no
 //! luxels, so interpolation never carries light through a wall.
 //!
 //! Changes to the scene only mark light as dirty. It is baked when a frame next asks for it, so a
@@ -15,14 +16,14 @@ use glam::IVec2;
 use super::bake::{ambient_luxel, bake_cell, lights_up, lit_cells, reaches};
 use super::grid::Grid;
 use super::tracked::TrackedVec;
-use super::{Level, Light, Shape};
+use super::{Height, Level, Light, Shape, Tile, solids};
 
 /// The luxels along a side of a cell. The outer ones lie on its edges.
 pub const LUXELS_ACROSS: u32 = 5;
 /// The luxels on one plane of a tile.
 pub const PLANE_LUXELS: u32 = LUXELS_ACROSS * LUXELS_ACROSS;
-/// A tile has a plane at the floor, one at the ceiling and one at half height, in that order.
-pub const LIGHT_TILE_LUXELS: u32 = 3 * PLANE_LUXELS;
+/// In a flat level, a tile has a plane at the floor, one at half height and one at the ceiling.
+pub const FLAT_PLANES: u32 = 3;
 /// The light that shows a texel in its own colour. A channel holds up to twice as much.
 pub const NEUTRAL_LIGHT: u32 = 0x80_8080;
 /// The tile of every cell that no light reaches.
@@ -51,7 +52,8 @@ struct Dirty {
 impl Lightmap {
     /// Gives a tile to each cell that a light reaches, and leaves them all dirty.
     pub fn new(grid: &mut Grid, level: &Level) -> Self {
-        let ambient = vec![ambient_luxel(level.atmosphere.ambient); LIGHT_TILE_LUXELS as usize];
+        let tile_luxels = grid.light_planes * PLANE_LUXELS;
+        let ambient = vec![ambient_luxel(level.atmosphere.ambient); tile_luxels as usize];
         let mut lightmap = Self {
             clean: OnceLock::from(TrackedVec::new(ambient)),
             dirty: Mutex::default(),
@@ -95,12 +97,14 @@ impl Lightmap {
                     cells.extend(cells_shadowed(light, occluder));
                 }
             }
-            luxels.grow_to((self.tile_count * LIGHT_TILE_LUXELS) as usize, 0);
+            // A lift moves the planes of its own cells, whether or not it shadows them.
+            cells.extend(occluders);
+            let tile_luxels = grid.light_planes * PLANE_LUXELS;
+            luxels.grow_to((self.tile_count * tile_luxels) as usize, 0);
             for cell in cells.into_iter().filter(|&cell| grid.contains(cell)) {
                 let tile = grid.light_tile_at(cell);
                 if tile != AMBIENT_TILE {
-                    let first = (tile * LIGHT_TILE_LUXELS) as usize;
-                    luxels.write(first, &bake_cell(grid, level, cell));
+                    luxels.write((tile * tile_luxels) as usize, &bake_cell(grid, level, cell));
                 }
             }
             luxels
@@ -108,9 +112,11 @@ impl Lightmap {
     }
 
     fn add_light(&mut self, grid: &mut Grid, level: &Level, light: &Light) {
-        // Nothing is ever drawn inside a fixed wall, but a pushwall may leave its cell.
-        let can_open = |&cell: &IVec2| level.tile(cell).is_some_and(|it| it.shape != Shape::Wall);
-        for cell in lit_cells(light).filter(can_open) {
+        // In a flat level no light falls on any part of a fixed wall's cell.
+        let can_be_lit = |tile: &Tile| tile.shape != Shape::Wall || grid.has_heights;
+        let cells: Vec<IVec2> =
+            lit_cells(light).filter(|&cell| level.tile(cell).is_some_and(can_be_lit)).collect();
+        for cell in cells {
             if grid.light_tile_at(cell) == AMBIENT_TILE {
                 let tile = self.free_tiles.pop().unwrap_or(self.tile_count);
                 self.tile_count = self.tile_count.max(tile + 1);
@@ -127,6 +133,17 @@ impl Lightmap {
         }
         dirty
     }
+}
+
+/// The most planes that any cell of a level needs, which is with its lift at the lowest.
+pub fn planes_of(level: &Level) -> u32 {
+    let top_q16 = level.top().q16();
+    let planes = level.tiles().iter().map(|tile| {
+        let lowest = tile.lift_height.into_iter().fold(tile.floor_height, Height::min);
+        let [.., end] = solids::bare_list(tile, lowest.q16(), top_q16);
+        end.light_plane()
+    });
+    planes.max().unwrap_or(FLAT_PLANES)
 }
 
 /// The cells that a box in `occluder` may hide from a light. A ray from the light's cell stays

@@ -1,30 +1,38 @@
 //! What there is to see: a [`Level`] as it was written, and a [`Scene`] as it stands now.
 //!
-//! One unit is one cell. `x` grows east and `y` south; angles are degrees from east towards south.
+//! One unit is one cell. `x` grows east, `y` south and heights upwards. Angles are degrees from
+//! east towards south.
 
 mod atlas;
 mod bake;
+pub(crate) mod boundaries;
 pub(crate) mod cache;
 mod camera;
 pub(crate) mod dda;
 mod error;
 pub(crate) mod gameplay;
 pub(crate) mod grid;
+mod height;
 mod level;
+mod lifts;
 pub(crate) mod lightmap;
 pub(crate) mod rules;
 mod scene;
+pub(crate) mod solids;
 pub(crate) mod sound;
 mod sprite_index;
 pub(crate) mod texture;
 mod things;
 mod tile;
+pub(crate) mod trace;
 pub(crate) mod tracked;
 
 pub use atlas::{Atlas, TextureId};
 pub use camera::Camera;
 pub use error::LevelError;
+pub use height::{Height, Slab, Slabs};
 pub use level::Level;
+pub use lifts::Lift;
 pub use rules::Difficulty;
 pub use scene::{Door, Pushwall, Scene};
 pub use texture::{Rgb, Texel, Texture};

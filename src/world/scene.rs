@@ -1,16 +1,18 @@
-//! A level as it stands now: where its doors, pushwalls, sprites and lights are. The scene keeps
-//! the grid, the sprite index and the lightmap in step with them.
+//! A level as it stands now: where its doors, pushwalls, lifts, sprites and lights are. The scene
+//! keeps the grid, the sprite index and the lightmap in step with them.
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 use super::bake::MOTION_STEP_Q16;
 use super::grid::{Block, Grid, SOLID};
+use super::lifts::{Lift, lifts_of};
 use super::lightmap::Lightmap;
+use super::solids::{self, BLOCK_SOLIDS, Solid, SolidList};
 use super::sprite_index::SpriteIndex;
 use super::tracked::TrackedVec;
 use super::{Axis, Face, Level, LevelError, Light, Shape, Sprite, Texture, TextureId};
 use crate::limits;
-use crate::math::{ONE_Q16, from_q16, to_q16};
+use crate::math::{ONE_Q16, from_q16, point_in_map_q16, to_q16};
 
 /// A sliding door.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +67,7 @@ pub struct Scene {
     level: Level,
     doors: Vec<Door>,
     pushwalls: Vec<Pushwall>,
+    lifts: Vec<Lift>,
     pub(crate) grid: Grid,
     pub(super) lightmap: Lightmap,
     pub(crate) sprite_index: SpriteIndex,
@@ -91,12 +94,17 @@ impl Scene {
 
         let lightmap = Lightmap::new(&mut grid, &level);
         let sprite_index = SpriteIndex::new(&level);
-        let mut scene = Self { level, doors, pushwalls, grid, lightmap, sprite_index, tick: 0 };
+        let lifts = lifts_of(&level);
+        let mut scene =
+            Self { level, doors, pushwalls, lifts, grid, lightmap, sprite_index, tick: 0 };
         for index in 0..scene.doors.len() {
             scene.place_door(index);
         }
         for index in 0..scene.pushwalls.len() {
             scene.place_pushwall(index);
+        }
+        for index in 0..scene.lifts.len() {
+            scene.place_lift(index);
         }
         Ok(scene)
     }
@@ -114,6 +122,36 @@ impl Scene {
     /// The pushwalls, row by row from the north.
     pub fn pushwalls(&self) -> &[Pushwall] {
         &self.pushwalls
+    }
+
+    /// The lifts, row by row from the north.
+    pub fn lifts(&self) -> &[Lift] {
+        &self.lifts
+    }
+
+    /// The height of the ground at a place, with any lift where it is now. A place outside the map
+    /// counts as the nearest inside it.
+    pub fn floor_height(&self, position: DVec2) -> f64 {
+        let cell = point_in_map_q16(position, self.grid.size) >> 16;
+        from_q16(self.grid.bare_list(cell)[0].top_q16)
+    }
+
+    /// Moves the floor of one of [`Self::lifts`] to a height in cells, or to the nearer of its ends.
+    pub fn set_lift(&mut self, index: usize, floor_height: f64) -> Result<(), LevelError> {
+        LevelError::index_in(&self.lifts, index, "lift")?;
+        self.set_lift_q16(index, to_q16(floor_height));
+        Ok(())
+    }
+
+    pub(crate) fn set_lift_q16(&mut self, index: usize, floor_q16: i32) {
+        let lift = &mut self.lifts[index];
+        let [start, end] = lift.ends;
+        let floor_q16 = floor_q16.clamp(start.min(end).q16(), start.max(end).q16());
+        let before_q16 = std::mem::replace(&mut lift.floor_q16, floor_q16);
+        if before_q16 & -MOTION_STEP_Q16 != floor_q16 & -MOTION_STEP_Q16 {
+            self.lightmap.occluders_moved(lift.cells.iter().copied());
+        }
+        self.place_lift(index);
     }
 
     /// Like [`Self::set_door`], but a door that does not exist is an error.
@@ -154,7 +192,8 @@ impl Scene {
     }
 
     /// Moves one of [`Self::pushwalls`] away from its home. Returns false, and moves nothing, if it
-    /// would come to lie outside the map or in a cell that holds something else.
+    /// would come to lie outside the map, in a cell that holds something else, or in one that has
+    /// no floor at its height or no room for it.
     ///
     /// # Panics
     /// If there is no such pushwall.
@@ -166,7 +205,8 @@ impl Scene {
         let old = self.pushwalls[index];
         let longest_q16 = limits::MAP_SIDE as i32 * ONE_Q16;
         let new = Pushwall { pushed, travel_q16: travel_q16.clamp(0, longest_q16), ..old };
-        if !new.cells().iter().all(|cell| old.cells().contains(cell) || self.is_vacant(*cell)) {
+        let has_room = |cell| self.is_vacant(cell) && self.fits_in(old.home, cell);
+        if !new.cells().iter().all(|cell| old.cells().contains(cell) || has_room(*cell)) {
             return false;
         }
         for cell in old.cells() {
@@ -229,9 +269,26 @@ impl Scene {
         !self.grid.block_at(cell).is_empty()
     }
 
-    /// The block of a cell's own tile. Those of the doors and the pushwalls follow the tiles'.
+    /// Whether the box of the tile at `home` can stand in another cell.
+    fn fits_in(&self, home: IVec2, cell: IVec2) -> bool {
+        let solid = self.resting_box(home);
+        let gap = solids::gap_at(self.grid.bare_list(cell), solid.bottom_q16);
+        let is_lift = self.level.tile(cell).is_some_and(|tile| tile.lift_height.is_some());
+        !is_lift && gap.floor_q16 == solid.bottom_q16 && gap.ceiling_q16 >= solid.top_q16
+    }
+
+    /// The block of a cell's own tile. Those of the doors, the pushwalls and the lifts follow the
+    /// tiles'.
     fn resting_block(&self, cell: IVec2) -> usize {
         self.level.tile_id(cell).expect("movers stay inside the map").0.into()
+    }
+
+    fn resting_list(&self, cell: IVec2) -> SolidList {
+        *self.grid.list(self.resting_block(cell) * BLOCK_SOLIDS)
+    }
+
+    fn resting_box(&self, cell: IVec2) -> Solid {
+        solids::box_of(&self.level.tiles()[self.resting_block(cell)], &self.resting_list(cell))
     }
 
     fn place_door(&mut self, index: usize) {
@@ -241,7 +298,7 @@ impl Scene {
         block.min_q16[across] = open_q16;
         block.slide_q16[across] = open_q16;
         let slot = self.level.tiles().len() + index;
-        self.grid.blocks.set(slot, block);
+        self.grid.set_block(slot, block, &self.resting_list(cell), Some(self.resting_box(cell)));
         self.grid.place(cell, slot);
     }
 
@@ -260,8 +317,20 @@ impl Scene {
                 flags: if slide_q16 == IVec2::ZERO { SOLID } else { 0 },
                 ..self.grid.blocks[self.resting_block(wall.home)]
             };
-            self.grid.blocks.set(slot, block);
+            let solid = self.resting_box(wall.home);
+            self.grid.set_block(slot, block, &self.resting_list(cell), Some(solid));
             self.grid.place(cell, slot);
+        }
+    }
+
+    fn place_lift(&mut self, index: usize) {
+        let Lift { ref cells, floor_q16, .. } = self.lifts[index];
+        let tile = self.resting_block(cells[0]);
+        let list = solids::bare_list(&self.level.tiles()[tile], floor_q16, self.grid.top_q16);
+        let slot = self.level.tiles().len() + self.doors.len() + 2 * self.pushwalls.len() + index;
+        self.grid.set_block(slot, self.grid.blocks[tile], &list, None);
+        if self.grid.block_index(cells[0]) != slot {
+            cells.iter().for_each(|&cell| self.grid.place(cell, slot));
         }
     }
 }

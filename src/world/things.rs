@@ -19,8 +19,11 @@ pub struct Sprite {
     pub texture: TextureId,
     /// Its height in cells. Its width follows from the texture, whose texels stay square.
     pub scale: f64,
-    /// The height of its bottom edge, in cells, counted from the floor of the cell that it is in.
+    /// The height of its bottom edge, in cells, above what it stands on.
     pub lift: f64,
+    /// The absolute height of what it stands on, in cells. With `None` it stands on the ground of
+    /// its cell, and rides along if that is a lift.
+    pub z: Option<f64>,
     /// The direction that it faces, in degrees: 0 is east and 90 is south. The angle selects the
     /// view if the texture has eight, and has no effect otherwise.
     pub angle_deg: f64,
@@ -41,13 +44,14 @@ impl Sprite {
     /// The range of [`Self::lift`].
     pub const LIFT: RangeInclusive<f64> = -8.0..=8.0;
 
-    /// Creates a sprite that is as tall as a wall, stands on the floor and is not solid.
+    /// Creates a sprite that is one cell tall, stands on the ground and is not solid.
     pub fn new(x: f64, y: f64, texture: TextureId) -> Self {
         Self {
             position: DVec2::new(x, y),
             texture,
             scale: 1.0,
             lift: 0.0,
+            z: None,
             angle_deg: 0.0,
             solid: false,
             frame: None,
@@ -78,6 +82,12 @@ impl Sprite {
     #[must_use]
     pub const fn with_lift(self, lift: f64) -> Self {
         Self { lift, ..self }
+    }
+
+    /// Returns a copy with another [`Self::z`].
+    #[must_use]
+    pub const fn with_z(self, z: Option<f64>) -> Self {
+        Self { z, ..self }
     }
 
     /// Returns a copy with another [`Self::angle_deg`].
@@ -111,15 +121,18 @@ impl Sprite {
     }
 }
 
-/// A point light. Walls and doors cast shadows from it, which are baked into a lightmap.
+/// A point light. Walls, doors and slabs cast shadows from it, which are baked into a lightmap.
 #[doc(alias = "point light")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Light {
     /// Its position on the map, in cells.
     pub position: DVec2,
-    /// Its height in cells, from 0 to 1, counted from the floor of the cell that it is in.
+    /// Its height in cells, above what it stands on.
     pub height: f64,
+    /// The absolute height of what it stands on, in cells. With `None` that is the ground of its
+    /// cell, with any lift at its start.
+    pub z: Option<f64>,
     /// Its colour.
     pub colour: Rgb,
     /// Its brightness. At 1, a white light shows a surface right beside it in the colours of that
@@ -130,14 +143,17 @@ pub struct Light {
 }
 
 impl Light {
+    /// The range of [`Self::height`].
+    pub const HEIGHT: RangeInclusive<f64> = 0.0..=64.0;
     /// The range of [`Self::intensity`].
     pub const INTENSITY: RangeInclusive<f64> = 0.0..=16.0;
     /// The range of [`Self::radius`].
     pub const RADIUS: RangeInclusive<f64> = 0.1..=limits::LIGHT_RADIUS;
 
-    /// Creates a light at half the height of a wall, with a radius that fills a room.
+    /// Creates a light half a cell above the ground, with a radius that fills a room.
     pub fn new(x: f64, y: f64, colour: Rgb) -> Self {
-        Self { position: DVec2::new(x, y), height: 0.5, colour, intensity: 1.0, radius: 5.0 }
+        let position = DVec2::new(x, y);
+        Self { position, height: 0.5, z: None, colour, intensity: 1.0, radius: 5.0 }
     }
 
     /// Returns a copy with another [`Self::position`].
@@ -150,6 +166,12 @@ impl Light {
     #[must_use]
     pub const fn with_height(self, height: f64) -> Self {
         Self { height, ..self }
+    }
+
+    /// Returns a copy with another [`Self::z`].
+    #[must_use]
+    pub const fn with_z(self, z: Option<f64>) -> Self {
+        Self { z, ..self }
     }
 
     /// Returns a copy with another [`Self::colour`].

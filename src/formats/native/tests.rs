@@ -99,7 +99,14 @@ fn a_version_1_file_keeps_its_meaning() {
         [
             Light::new(2.5, 1.5, [255, 128, 0]),
             Light { radius: 0.1, ..Light::new(3.5, 1.5, [255; 3]) },
-            Light { position, height: 1.0, colour: [1, 2, 3], intensity: 16.0, radius: 16.0 },
+            Light {
+                position,
+                height: 1.0,
+                z: None,
+                colour: [1, 2, 3],
+                intensity: 16.0,
+                radius: 16.0
+            },
         ]
     );
     assert_eq!(

@@ -4,7 +4,7 @@
 use glam::{IVec2, UVec2};
 
 use super::colour::lerp;
-use crate::world::lightmap::{LIGHT_TILE_LUXELS, LUXELS_ACROSS, PLANE_LUXELS};
+use crate::world::lightmap::{FLAT_PLANES, LUXELS_ACROSS, PLANE_LUXELS};
 
 /// A coordinate in Q16, shifted right by this, counts squares of luxels: four to a cell.
 pub const SQUARE_SHIFT: u32 = 14;
@@ -29,8 +29,10 @@ pub fn bilerp([north_west, north_east, south_west, south_east]: Luxels, weight_q
 #[inline(always)]
 pub fn luxels_around(lightmap: &[u32], word: u32, point_q16: IVec2, plane: u32) -> Luxels {
     let square = (point_q16.as_uvec2() >> SQUARE_SHIFT) & 3;
-    let tile = (word >> 16) * LIGHT_TILE_LUXELS;
-    let north = (tile + plane * PLANE_LUXELS + square.y * LUXELS_ACROSS + square.x) as usize;
+    let tile = (word >> 16) * FLAT_PLANES * PLANE_LUXELS;
+    let north =
+        (tile + [0, 2, 1][plane as usize] * PLANE_LUXELS + square.y * LUXELS_ACROSS + square.x)
+            as usize;
     let south = north + LUXELS_ACROSS as usize;
     [lightmap[north], lightmap[north + 1], lightmap[south], lightmap[south + 1]]
 }

@@ -56,7 +56,7 @@ fn structs_are_laid_out_alike() {
         Billboard: mip depth_q16 columns_q3 rows_q3 u_q32 u_step_q32 v_q32 v_step_q32 fog light
             padding;
         Span: mip rows depth_q16 u_and_tap_step_q16 v_q32 v_step_q32 fog light padding;
-        Block: min_q16 max_q16 slide_q16 flats faces flags number padding;
+        Block: min_q16 max_q16 slide_q16 flats faces flags number heights_q16;
         Hit: cell point_q16 face depth_q16 u_q16 steps;
     }
 }
@@ -109,7 +109,7 @@ fn constants_agree() {
         grid: MAX_BLOCKS SOLID SEE_THROUGH JAMBS SKY;
         dda: MISS;
         scan: MISSED;
-        lightmap: LUXELS_ACROSS PLANE_LUXELS LIGHT_TILE_LUXELS NEUTRAL_LIGHT;
+        lightmap: LUXELS_ACROSS PLANE_LUXELS NEUTRAL_LIGHT;
         colour: RGB RED_BLUE OPAQUE TRANSPARENT;
         light: SQUARE_SHIFT FLOOR CEILING HALF_HEIGHT;
         sample: LONGEST_FOOTPRINT_Q16 ONE_TAP_TEXELS_Q16;
