@@ -144,7 +144,8 @@ pub fn bare_list(tile: &Tile, floor_q16: i32, level_top_q16: i32) -> SolidList {
         let heights = [tile.ceiling_height, tile.ceiling_height.max(tile.roof_height)];
         Solid::new(heights.map(Height::q16), [riser, tile.roof.unwrap_or(ceiling), ceiling])
     });
-    let mut others: Vec<Solid> = slabs.chain(roof).collect();
+    // The sort is stable, so a slab that starts at the ceiling's height leaves the ceiling in view.
+    let mut others: Vec<Solid> = roof.into_iter().chain(slabs).collect();
     others.sort_by_key(|solid| solid.bottom_q16);
     let mut list = stack(ground, others.into_iter());
 

@@ -75,6 +75,9 @@ pub struct TileId(pub(crate) u16);
 /// From the bottom up, a cell holds the ground, any slabs, and unless it is open to the sky, the
 /// solid over its ceiling. Its shape stands among those. Every height is absolute.
 ///
+/// A texture on an upright surface repeats each cell, and is fixed to the world's heights. Only on
+/// a door, a pane and the sides of a lift does it hang from the top instead.
+///
 /// ```text
 ///     roof_height    +--roof--+
 ///                    |  riser |
@@ -110,8 +113,8 @@ pub struct Tile {
     /// The top of the shape. A wall is solid from below the ground up to here. A door, pane or
     /// pushwall ends here, or sooner at a slab or the ceiling.
     pub wall_height: Height,
-    /// The storey of a door, pane or pushwall: it stands on the highest slab whose top is at or
-    /// below this height. With `None`, or with no such slab, it stands on the ground.
+    /// The storey of a door, pane or pushwall: it stands on the highest slab or roof whose top is
+    /// at or below this height. With `None`, or with no such top, it stands on the ground.
     pub base_height: Option<Height>,
     /// Makes an open cell a lift, whose floor travels between [`Self::floor_height`] and this.
     #[doc(alias("elevator", "platform"))]
@@ -122,7 +125,8 @@ pub struct Tile {
     /// The texture on top of a wall, or of the solid over the ceiling. With `None` it is that of the
     /// wall's west face, or of the ceiling.
     pub roof: Option<TextureId>,
-    /// The solids between the ground and the ceiling. Any part of one that lies in those is hidden.
+    /// The cell's further solids. Where one overlaps the ground or the solid over the ceiling,
+    /// whichever starts lower fills the part that they share. A wall hides all that it covers.
     pub slabs: Slabs,
 }
 
