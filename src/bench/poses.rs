@@ -3,9 +3,10 @@
 use fastrand::Rng;
 use glam::DVec2;
 
-use crate::math::ONE_Q16;
+use crate::math::{ONE_Q16, from_q16};
 use crate::render::{Filter, Layout, Settings, Shading};
-use crate::world::{Camera, Face, Level, Scene};
+use crate::world::solids::{self, ENDLESS_Q16, Gap};
+use crate::world::{Camera, Face, Height, Level, Scene};
 
 /// All that decides a frame of a level.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +39,9 @@ impl Poses {
             camera.pitch_deg = between(rng, -45, 45);
             camera.eye_height = f64::from(rng.u32(5..=95)) / 100.0;
         }
+        if level.has_heights() {
+            camera.floor_height = floor_height(rng, level, &camera);
+        }
         settings.fov_deg = one_in(rng, 2).then(|| between(rng, 10, 150));
         settings.view_distance = one_in(rng, 8).then(|| between(rng, 1, 40));
         settings.filter = pick(rng, &[(Filter::Nearest, 2), (Filter::Mip, 2), (Filter::Smooth, 1)]);
@@ -65,7 +69,32 @@ fn position(rng: &mut Rng, level: &Level) -> DVec2 {
     ((cell.as_dvec2() + DVec2::new(fraction(), fraction())) * 1e4).round() / 1e4
 }
 
-/// Sets the time, the doors and the pushwalls from one number, whatever they were before.
+/// Returns a height for a camera to stand at. That is mostly any floor of its cell with room for
+/// the eye. Now and then it puts the eye level with a surface, inside a solid or in mid-air.
+fn floor_height(rng: &mut Rng, level: &Level, camera: &Camera) -> f64 {
+    let tile = level.tile(camera.position.as_ivec2()).expect("poses lie inside the map");
+    let mut list = solids::bare_list(tile, tile.floor_height.q16(), ONE_Q16);
+    if tile.shape.is_solid() {
+        list = solids::boxed_list(&list, solids::box_of(tile, &list));
+    }
+    // The gap under the sky always has room. Where that is on a roof, it is taken less often.
+    let has_room =
+        |gap: &Gap| from_q16(gap.ceiling_q16) > from_q16(gap.floor_q16) + camera.eye_height;
+    let is_roof = |gap: &Gap| tile.ceiling.is_some() && gap.ceiling_q16 == ENDLESS_Q16;
+    let floors: Vec<(i32, u32)> = (solids::gaps(&list).filter(has_room))
+        .map(|gap| (gap.floor_q16, if is_roof(&gap) { 1 } else { 6 }))
+        .collect();
+    let floor = from_q16(pick(rng, &floors));
+    let (lowest, highest) = Height::CELLS.into_inner();
+    let offset = match rng.u32(..16) {
+        0 => -camera.eye_height,
+        1 | 2 => between(rng, -2, 6),
+        _ => 0.0,
+    };
+    (floor + offset).clamp(lowest - camera.eye_height, highest - camera.eye_height)
+}
+
+/// Sets the time, the doors, the pushwalls and the lifts from one number, whatever they were before.
 /// Moment 0 is the level's start.
 pub fn set_moment(scene: &mut Scene, moment: u32) {
     scene.tick = moment;
@@ -88,6 +117,11 @@ pub fn set_moment(scene: &mut Scene, moment: u32) {
         {
             scene.set_pushwall_q16(wall, face, travel_q16);
         }
+    }
+    for lift in 0..scene.lifts().len() {
+        let [start_q16, end_q16] = scene.lifts()[lift].ends.map(Height::q16);
+        let travel_q16 = (i64::from(end_q16 - start_q16) * i64::from(part_q16(&mut rng))) >> 16;
+        scene.set_lift_q16(lift, start_q16 + travel_q16 as i32);
     }
 }
 
