@@ -93,15 +93,15 @@ pub fn run(criterion: &mut Criterion) {
     }
 }
 
-/// Returns the cameras of the walk, which are timed, and then as many that stand as a player
-/// starts: in the middle of a cell and square to the grid, where rays graze corners.
+/// Returns the cameras along the path, which are timed, followed by as many that are only checked.
+/// Those stand in the middle of a cell and look along an axis or a diagonal, so rays graze corners.
 fn cameras_of(case: &Case) -> Vec<Camera> {
-    let walked = (0..FRAMES).map(|index| case.path.camera(index, FRAMES));
-    let squared = (0..FRAMES).map(|index| {
+    let along_path = (0..FRAMES).map(|index| case.path.camera(index, FRAMES));
+    let aligned = (0..FRAMES).map(|index| {
         let middle = case.path.camera(index, FRAMES).position.floor() + 0.5;
         Camera::new(middle.x, middle.y, f64::from(45 * index))
     });
-    walked.chain(squared).collect()
+    along_path.chain(aligned).collect()
 }
 
 fn rays_of(camera: &Camera) -> Vec<Ray> {
@@ -142,7 +142,7 @@ fn integer_hits(scene: &Scene, camera: &Camera) -> Vec<Hit> {
     hits.collect()
 }
 
-/// Looks at the map every hundredth of a cell, and so steps over the tips of corners.
+/// Samples the map at every hundredth of a cell, so it can miss the corner of a wall.
 fn march(walls: &Walls, FloatRay { origin, direction }: FloatRay) -> Hit {
     let mut previous_cell = origin.as_ivec2();
     let mut depth = 0.0;

@@ -1,15 +1,13 @@
-//! How the cost of a frame grows with pixels, with sprites out of sight, and with the map.
-
-use std::hint::black_box;
+//! How the cost of a frame grows with its resolution, with hidden sprites, and with the size of the map.
 
 use criterion::Criterion;
 use gridcast::bench::{Case, plain_level};
 use gridcast::formats::builtin_texture;
 use gridcast::glam::IVec2;
-use gridcast::render::{Filter, Frame, Settings, Setup, cpu};
+use gridcast::render::Filter;
 use gridcast::world::{Camera, Level, Scene, Sprite, Tile};
 
-use crate::timing::{FRAMES, cpu_with, ratio, settings};
+use crate::timing::{FRAMES, cpu_with, drawer, ratio, settings};
 
 /// The side of the room, in cells. It lies in the map's north-west corner.
 const ROOM_SIDE: u32 = 24;
@@ -46,18 +44,6 @@ pub fn run(criterion: &mut Criterion) {
             let mut tenfold = job_in(grown);
             let group = format!("growth/{what}, {stage}");
             ratio(criterion, &group, [("once", &mut once), ("tenfold", &mut tenfold)]);
-        }
-    }
-}
-
-/// Returns a function that plans a frame for a camera, and draws it too if there is a renderer.
-fn drawer(scene: &Scene, settings: Settings, mut cpu: Option<cpu::Renderer>) -> impl FnMut(Camera) {
-    let mut setup = Setup::default();
-    let mut frame = Frame::default();
-    move |camera| {
-        let plan = black_box(setup.plan(scene, &camera, &settings, &[]));
-        if let Some(cpu) = &mut cpu {
-            cpu.render(&plan, &mut frame);
         }
     }
 }

@@ -1,8 +1,9 @@
-//! `cargo bench`. A word after `--` chooses groups: `stages`, `rival`, `finding`, `growth`
-//! or `play`.
+//! The benchmarks of `cargo bench`. A word after `--` selects a group: `stages`, `rival`, `finding`, `growth`,
+//! `heights` or `play`.
 
 mod finding;
 mod growth;
+mod heights;
 #[path = "../../tests/suite/oracle/ray.rs"]
 mod oracle;
 mod play;
@@ -20,7 +21,7 @@ fn main() {
         .measurement_time(Duration::from_secs(1))
         .sample_size(10)
         .configure_from_args();
-    for group in [stages::run, rival::run, finding::run, growth::run, play::run] {
+    for group in [stages::run, rival::run, finding::run, growth::run, heights::run, play::run] {
         group(&mut criterion);
     }
     criterion.final_summary();

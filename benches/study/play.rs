@@ -1,4 +1,4 @@
-//! The game's tick, and the terminal's frame.
+//! The cost of one tick of the game, and of one frame in the terminal.
 
 use std::time::Instant;
 
@@ -11,7 +11,8 @@ use crate::timing::time;
 pub fn run(criterion: &mut Criterion) {
     let mut tick = crowded_tick();
     if time(criterion, "play", "a tick with 1,000 awake enemies", &mut |_| tick()) {
-        // Criterion's means come from a crowd that has long since closed in. This one is fresh.
+        // By the time Criterion measures, the enemies have reached the player and move little. A new
+        // game also times the ticks in which they are still finding their way.
         let mut tick = crowded_tick();
         let timed = |_| {
             let start = Instant::now();
@@ -20,7 +21,7 @@ pub fn run(criterion: &mut Criterion) {
         };
         let stats = Stats::of(&Vec::from_iter((0..2100).map(timed))).unwrap();
         println!(
-            "its first 30 seconds: median {:.3} ms, p99 {:.3} ms\n",
+            "the first 30 seconds of play: median {:.3} ms, p99 {:.3} ms\n",
             stats.median_ms,
             stats.p99_ms.unwrap()
         );

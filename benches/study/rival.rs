@@ -24,7 +24,7 @@ pub fn run(criterion: &mut Criterion) {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     let (mut world, mut bytes) = (world_of(case.scene.level()), vec![0; 4 * WIDTH * HEIGHT]);
     let mut theirs = |index| {
-        // Its field of view is fixed, at 67 degrees, and it starts out facing west.
+        // The other crate's field of view is fixed at 67 degrees, and its camera starts facing west.
         let (camera, mut caster) = (case.path.camera(index, FRAMES), Raycaster::new());
         caster.set_pos(camera.position.x as f32, camera.position.y as f32);
         caster.turn_by(camera.angle_deg as f32 - 180.0);

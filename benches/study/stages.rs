@@ -1,4 +1,4 @@
-//! The stages of a 3840x2160 frame on the processor.
+//! The cost of each stage of a 3840x2160 frame on the CPU.
 
 use std::hint::black_box;
 
@@ -23,7 +23,7 @@ pub fn run(criterion: &mut Criterion) {
         after_setup("frame, cpu on 1 thread", &mut |plan| cpu.render(plan, &mut frame));
         after_setup("frame, reference", &mut |plan| _ = reference::render(plan, &mut frame));
         if !case.scene.doors().is_empty() {
-            time(criterion, &group, "light, as a door moves an eighth", &mut |index| {
+            time(criterion, &group, "a door moves by an eighth of a cell", &mut |index| {
                 case.scene.set_door(0, (index % 8) as f64 / 8.0);
             });
         }
