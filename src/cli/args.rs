@@ -18,7 +18,10 @@ use crate::frontend::disk::load_shaders;
 use crate::render::cpu::SimdLevel;
 use crate::render::gpu::{GpuError, Kernel, Shaders, StripRows, describe, is_software};
 use crate::render::{Backend, Filter, GpuBackend, Layout, Settings, Shading, Size, cpu};
-use crate::world::{Camera, Difficulty, Level};
+use crate::world::{Camera, Difficulty, Height, Level};
+
+/// The range of `--z`. An eye may be up to a cell above the highest floor.
+const EYE_Z: RangeInclusive<f64> = *Height::CELLS.start()..=*Height::CELLS.end() + 1.0;
 
 #[derive(clap::Args, Default)]
 pub struct LevelArgs {
@@ -63,13 +66,16 @@ pub struct CameraArgs {
     /// Where it is, in cells east and south [default: the level's start]
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     pub pos: Option<DVec2>,
+    /// The absolute height of its eye, in cells [default: --eye-height above the ground]
+    #[arg(long, value_name = "HEIGHT", value_parser = number(EYE_Z), allow_hyphen_values = true)]
+    z: Option<f64>,
     /// Where it looks: 0 is east, 90 south
     #[arg(long, value_name = "DEG", value_parser = number(-1e9..=1e9), allow_hyphen_values = true)]
     pub angle: Option<f64>,
     /// How far it looks up, from -45 to 45
     #[arg(long, value_name = "DEG", value_parser = number(Camera::PITCH_DEG), allow_hyphen_values = true)]
     pitch: Option<f64>,
-    /// Its height, from 0.05 to 0.95 of a wall's
+    /// Its height above what it stands on, from 0.05 to 0.95 of a cell
     #[arg(long, value_name = "H", value_parser = number(Camera::EYE_HEIGHT))]
     eye_height: Option<f64>,
     /// Its horizontal field of view, from 10 to 150 [default: 90 at 16:9, more if wider]
@@ -88,10 +94,14 @@ impl CameraArgs {
         camera: &mut Camera,
         settings: &mut Settings,
     ) -> Result<(), Failure> {
-        camera.position = self.pos.unwrap_or(camera.position);
+        if let Some(position) = self.pos {
+            camera.position = position;
+            camera.floor_height = level.floor_height(position);
+        }
         camera.angle_deg = self.angle.unwrap_or(camera.angle_deg);
         camera.pitch_deg = self.pitch.unwrap_or(camera.pitch_deg);
         camera.eye_height = self.eye_height.unwrap_or(camera.eye_height);
+        *camera = self.z.map_or(*camera, |z| camera.with_z(z));
         self.apply_lens(settings);
         Ok(level.check_position(camera.position, "--pos")?)
     }

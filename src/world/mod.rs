@@ -14,7 +14,7 @@ pub(crate) mod gameplay;
 pub(crate) mod grid;
 mod height;
 mod level;
-mod lifts;
+pub(crate) mod lifts;
 pub(crate) mod lightmap;
 pub(crate) mod rules;
 mod scene;

@@ -14,6 +14,7 @@ pub fn pose(level: &LevelArgs, Pose { camera, settings, moment }: &Pose) -> Vec<
         flag("palette", level.palette.as_deref().map(Path::display)),
         flag("difficulty", level.difficulty),
         flag("pos", Some(format!("{},{}", camera.position.x, camera.position.y))),
+        flag("z", Some(camera.z())),
         flag("angle", Some(camera.angle_deg)),
         flag("pitch", Some(camera.pitch_deg)),
         flag("eye-height", Some(camera.eye_height)),
