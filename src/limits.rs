@@ -50,6 +50,8 @@ pub const SCAN_CAMERAS: usize = 1 << 20;
 pub const SCAN_RAYS: usize = 1 << 25;
 /// Cells in all layers of a Tiled map.
 pub(crate) const LAYER_CELLS: usize = 1 << 25;
+/// Different sets of heights that the layers of a Tiled map add up to, on the way to its tiles.
+pub(crate) const TILED_COLUMNS: usize = 65_535;
 /// Bytes in any one file that is read.
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Words, signs and spaces in a TOML file. A grid counts as one.

@@ -14,7 +14,7 @@ use crate::formats::Error;
 use crate::formats::error::quoted;
 use crate::formats::source::Source;
 use crate::limits::TOML_TOKENS;
-use crate::world::Rgb;
+use crate::world::{Height, Rgb};
 
 /// Parses a TOML file. If the line of a syntax error has a character that comes of pasting from a
 /// web page, such as a curly quote, the message names it as the likely cause.
@@ -40,6 +40,7 @@ pub struct Value<'a> {
     source: &'a Source<'a>,
     /// The keys of the document's top level, for advice when one of them is misplaced.
     root_keys: &'a [&'a str],
+    version: u32,
     /// The key that the value stands under. An item of a list has the list's key.
     pub key: &'a str,
     key_offset: usize,
@@ -109,6 +110,10 @@ impl<'a> Value<'a> {
         self.number(-360.0..=360.0)
     }
 
+    pub fn height(self) -> Result<Height, Error> {
+        Height::new(self.number(Height::CELLS)?).map_err(|cause| self.error(cause))
+    }
+
     pub fn rgb(self) -> Result<Rgb, Error> {
         match self.raw().as_str().and_then(parse_colour) {
             Some([red, green, blue, 255]) => Ok([red, green, blue]),
@@ -140,6 +145,7 @@ impl<'a> Value<'a> {
         Ok(TomlTable {
             source: self.source,
             root_keys: self.root_keys,
+            version: self.version,
             offset: self.value.span().start,
             entries,
         })
@@ -195,6 +201,8 @@ impl<'a> Value<'a> {
 pub struct TomlTable<'a> {
     pub source: &'a Source<'a>,
     root_keys: &'a [&'a str],
+    /// The version of the format that the document says it is written in.
+    pub version: u32,
     offset: usize,
     entries: &'a DeTable<'a>,
 }
@@ -208,10 +216,11 @@ impl<'a> TomlTable<'a> {
         root_keys: &'a [&'a str],
         (kind, newest): (&str, u32),
     ) -> Result<Self, Error> {
-        let root = Self { source, root_keys, offset: 0, entries };
+        let mut root = Self { source, root_keys, version: newest, offset: 0, entries };
+        root.update("version", &mut root.version, |value| value.whole(1..=u32::MAX))?;
         // The version is checked before the keys, since a later version may have more of them.
         if let Some(value) = root.get("version")
-            && let version = value.whole(1..=u32::MAX)?
+            && let version = root.version
             && version > newest
         {
             return Err(value.error(format!(
@@ -244,6 +253,7 @@ impl<'a> TomlTable<'a> {
         Value {
             source: self.source,
             root_keys: self.root_keys,
+            version: self.version,
             key: key.get_ref(),
             key_offset: key.span().start,
             value,
@@ -261,6 +271,18 @@ impl<'a> TomlTable<'a> {
             None => format!("the keys are {}", keys.join(", ")),
         };
         Err(stray.key_error(format!("{} is not a key here; {advice}", quoted(stray.key))))
+    }
+
+    /// Refuses the first of `keys` in the table, if the document is older than `version`.
+    pub fn since_version(self, version: u32, keys: &[&str]) -> Result<Self, Error> {
+        let present = keys.iter().filter(|_| self.version < version).flat_map(|key| self.get(key));
+        match present.min_by_key(|value| value.key_offset) {
+            None => Ok(self),
+            Some(value) => Err(value.key_error(format!(
+                "{} needs `version = {version}` at the top of the file",
+                quoted(value.key)
+            ))),
+        }
     }
 
     pub fn get(self, key: &str) -> Option<Value<'a>> {

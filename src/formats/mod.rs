@@ -18,6 +18,7 @@ mod cub3d;
 pub(crate) mod document;
 mod error;
 mod files;
+mod heights;
 mod image_map;
 mod movingai;
 mod native;

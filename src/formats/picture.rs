@@ -3,6 +3,7 @@
 
 use std::io::Cursor;
 
+use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
 
 use crate::limits;
@@ -92,14 +93,24 @@ pub(super) fn open(bytes: &[u8]) -> Result<impl ImageDecoder, PictureError> {
     Ok(ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?)
 }
 
-/// Decodes a picture that is no larger than a map may be.
-pub(super) fn decode_large(bytes: &[u8]) -> Result<RgbaImage, PictureError> {
-    let decoder = open(bytes)?;
-    let (width, height) = decoder.dimensions();
+/// Reads the size of a picture, which must be no larger than a map may be.
+pub(super) fn map_size(bytes: &[u8]) -> Result<UVec2, PictureError> {
+    let (width, height) = open(bytes)?.dimensions();
     if width.min(height) == 0 || width.max(height) > limits::MAP_SIDE {
         return Err(PictureError::Large { width, height });
     }
-    Ok(DynamicImage::from_decoder(decoder)?.into_rgba8())
+    Ok(UVec2::new(width, height))
+}
+
+/// Decodes a picture that is no larger than a map may be, at the depth of its file.
+pub(super) fn decode_map(bytes: &[u8]) -> Result<DynamicImage, PictureError> {
+    map_size(bytes)?;
+    Ok(DynamicImage::from_decoder(open(bytes)?)?)
+}
+
+/// Decodes a picture that is no larger than a map may be, to eight bits.
+pub(super) fn decode_large(bytes: &[u8]) -> Result<RgbaImage, PictureError> {
+    decode_map(bytes).map(DynamicImage::into_rgba8)
 }
 
 /// Decodes a sprite sheet, unless one of its pictures or all of them together are too large.

@@ -7,11 +7,11 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 use super::Error;
 use super::source::Source;
-use crate::world::{Camera, Level, Shape, Tile};
+use crate::world::{Camera, Height, Level, Shape, Tile};
 
 /// East, south, west and north, with their angles in degrees.
 const HEADINGS: [(IVec2, f64); 4] =
@@ -20,6 +20,8 @@ const HEADINGS: [(IVec2, f64); 4] =
 const BEST_VIEW_CELLS: i32 = 24;
 /// A start scores no better for having more open cells than this on every side.
 const BEST_CLEARANCE_CELLS: usize = 2;
+/// A start needs this many cells of air over the ground.
+const LEAST_HEADROOM: f64 = 0.75;
 /// About this many cells are scored. Scoring walks along a row and a column, so a fixed count keeps
 /// the work linear in the size of the map.
 const CANDIDATES: usize = 512;
@@ -82,14 +84,36 @@ pub(super) fn choose(level: &Level) -> Camera {
     camera_in(level, best.unwrap_or(middle), None)
 }
 
-/// The angle in degrees of the best view from a cell.
-pub(super) fn best_angle_deg(level: &Level, cell: IVec2) -> f64 {
-    best_view(level, cell).1
+/// A camera that stands on the ground. Without an angle, it faces the best view from its cell.
+pub(super) fn camera_at(level: &Level, position: DVec2, angle_deg: Option<f64>) -> Camera {
+    let angle_deg = angle_deg.unwrap_or_else(|| best_view(level, position.as_ivec2()).1);
+    Camera::new(position.x, position.y, angle_deg).with_floor_height(level.floor_height(position))
 }
 
 fn camera_in(level: &Level, cell: IVec2, angle_deg: Option<f64>) -> Camera {
-    let centre = cell.as_dvec2() + 0.5;
-    Camera::new(centre.x, centre.y, angle_deg.unwrap_or_else(|| best_angle_deg(level, cell)))
+    camera_at(level, cell.as_dvec2() + 0.5, angle_deg)
+}
+
+/// Names the solid that a start stands inside, if there is one.
+pub(super) fn solid_around(level: &Level, start: &Camera) -> Option<&'static str> {
+    let tile = level.tile(start.position.as_ivec2())?;
+    let holds =
+        |bottom: Height, top: Height| (bottom.cells()..top.cells()).contains(&start.floor_height);
+    let solids = [
+        ("the ground", start.floor_height < tile.floor_height.cells()),
+        ("a slab", tile.slabs.iter().any(|slab| holds(slab.bottom, slab.top))),
+        ("a wall", tile.shape.is_solid() && holds(tile.floor_height, tile.wall_height)),
+        ("the roof", tile.ceiling.is_some() && holds(tile.ceiling_height, tile.roof_height)),
+    ];
+    solids.into_iter().find_map(|(name, is_inside)| is_inside.then_some(name))
+}
+
+/// Whether a tile is open, with room to stand on its ground.
+fn has_room(tile: &Tile) -> bool {
+    let slabs = tile.slabs.iter().filter(|slab| slab.top > tile.floor_height);
+    let mut above = slabs.map(|slab| slab.bottom).chain(tile.ceiling.map(|_| tile.ceiling_height));
+    tile.shape == Shape::Open
+        && above.all(|solid| solid.cells() - tile.floor_height.cells() >= LEAST_HEADROOM)
 }
 
 /// The score of the view along one heading. A better view compares greater.
@@ -133,8 +157,7 @@ struct FloodFill {
 
 impl FloodFill {
     fn new(level: &Level) -> Self {
-        let state =
-            |tile: &Tile| if tile.shape == Shape::Open { State::Unvisited } else { State::Closed };
+        let state = |tile: &Tile| if has_room(tile) { State::Unvisited } else { State::Closed };
         let of_tile: Vec<_> = level.tiles().iter().map(state).collect();
         let width = level.size().x as usize;
         let stride = width + 2;

@@ -6,23 +6,25 @@ use std::collections::hash_map::Entry::{Occupied, Vacant};
 
 use glam::IVec2;
 
+use super::height_grid::{self, HeightGrids};
 use super::layer::{Layer, Legend, Rows};
 use super::legend::Entry;
-use super::objects;
 use super::textures::Textures;
+use super::{HEIGHTS_VERSION, objects};
 use crate::formats::document::{TomlTable, Value};
+use crate::formats::heights::{Cover, GivenHeights, HeightRules, Outline};
 use crate::formats::start::StartMarker;
 use crate::formats::wall_grid::GridCell;
 use crate::formats::{Error, walls};
 use crate::limits;
-use crate::world::{Atlas, Axis, Level, LevelError, Light, Shape, Sprite, TextureId, Tile};
+use crate::world::{Atlas, Axis, Camera, Level, LevelError, Light, Shape, Sprite, TextureId, Tile};
 
 /// Builds a level from the grids, and returns it with the start that the main grid marks, if any.
 pub(super) fn read<'a>(
     root: TomlTable<'a>,
     textures: &mut Textures<'a>,
     warnings: &mut Vec<Error>,
-) -> Result<(Level, StartMarker), Error> {
+) -> Result<(Level, Option<Camera>), Error> {
     let floor = match root.get("floor") {
         Some(value) => textures.get(value)?,
         None => textures.builtin(walls::FLOOR)?,
@@ -31,12 +33,17 @@ pub(super) fn read<'a>(
         Some(value) => textures.ceiling(value)?,
         None => Some(textures.builtin(walls::CEILING)?),
     };
-    let ground = Tile::open(floor, ceiling);
+    let has_heights = root.version >= HEIGHTS_VERSION;
+    let riser = has_heights.then(|| textures.wall(1)).transpose()?;
+    let ground = Tile::open(floor, ceiling).with_riser(riser);
 
     // The legend is read first. If `grid` is missing, it was most likely written below `[legend]`,
     // and the legend's error says so.
     let legend = Legend::read(root, "legend", |value| Entry::read(value, ground, textures))?;
-    let rows = Rows::main(root.require("grid")?)?;
+    let rows = match root.get("grid") {
+        None if let Some(rows) = height_grid::open_map(root, textures)? => rows,
+        _ => Rows::main(root.require("grid")?)?,
+    };
     warnings.extend(rows.check_lengths());
     let entries = legend.apply(&rows, |character| {
         GridCell::of(character).map(|cell| Entry::implied(cell, ground, textures)).transpose()
@@ -44,11 +51,21 @@ pub(super) fn read<'a>(
     let floors = overlay(root, &rows, ["floor_grid", "floor_legend"], |value| textures.get(value))?;
     let ceilings =
         overlay(root, &rows, ["ceiling_grid", "ceiling_legend"], |value| textures.ceiling(value))?;
+    let heights = HeightGrids::read(root, &rows, textures)?;
 
-    let grids = Grids { rows, entries, floors, ceilings };
+    let mut grids = Grids { rows, entries, floors, ceilings, heights, rules: None };
+    if has_heights {
+        let of_level = GivenHeights {
+            floor: root.read("floor_height", Value::height)?,
+            ceiling: root.read("ceiling_height", Value::height)?,
+            wall: root.read("wall_height", Value::height)?,
+            ..GivenHeights::default()
+        };
+        grids.rules = Some(HeightRules::new(of_level, grids.rows.size, |cell| grids.outline(cell)));
+    }
     let mut level = grids.build_tiles()?;
-    let marker = grids.place_contents(root, &mut level)?;
-    Ok((level, marker))
+    let start = grids.place_contents(root, &mut level)?;
+    Ok((level, start))
 }
 
 /// An optional grid of floors or ceilings. A cell of `None` keeps what the main legend gave it.
@@ -83,23 +100,18 @@ struct Variation {
     axis: Axis,
     floor: TextureId,
     ceiling: Option<TextureId>,
+    heights: GivenHeights,
 }
 
-impl Variation {
-    /// The tile of a legend entry in this variation.
-    fn of(self, entry: &Entry) -> Tile {
-        let Self { axis, floor, ceiling } = self;
-        let tile = Tile { floor, ceiling, ..entry.tile_along(axis) };
-        if tile.shape == Shape::Open { Tile { faces: [floor; 4], ..tile } } else { tile }
-    }
-}
-
-/// The main grid and its two overlays, with every character looked up.
+/// The main grid and its overlays, with every character looked up.
 struct Grids<'a> {
     rows: Rows<'a>,
     entries: Layer<Entry>,
     floors: Overlay<TextureId>,
     ceilings: Overlay<Option<TextureId>>,
+    heights: HeightGrids,
+    /// A level of version 1 has no heights, and so no rules for them.
+    rules: Option<HeightRules>,
 }
 
 impl Grids<'_> {
@@ -107,7 +119,7 @@ impl Grids<'_> {
         // A new level is filled with one tile. The first cell's is taken, so that no unused tile
         // counts towards the limit.
         let (corner, entry) = self.entries.cells().next().expect("a map has a cell");
-        let ground = self.variation(corner, entry)?.of(entry);
+        let ground = self.tile(corner, entry, self.variation(corner, entry)?)?;
         let level = Level::new(self.rows.size.x, self.rows.size.y, Atlas::default(), ground);
         let mut level = level.map_err(|cause| self.rows.error(corner, cause))?;
 
@@ -120,11 +132,11 @@ impl Grids<'_> {
             let latest = &mut latest[self.entries.kind(cell)];
             let id = match *latest {
                 Some((known, id)) if known == variation => id,
-                _ => match ids.entry(variation.of(entry)) {
+                _ => match ids.entry(self.tile(cell, entry, variation)?) {
                     Occupied(known) => *known.get(),
                     Vacant(new) => {
                         let id = level.add_tile(*new.key());
-                        *new.insert(id.map_err(|cause| self.rows.error(cell, cause))?)
+                        *new.insert(id.map_err(|cause| self.too_many_tiles(cell, cause))?)
                     }
                 },
             };
@@ -134,6 +146,36 @@ impl Grids<'_> {
         Ok(level)
     }
 
+    fn too_many_tiles(&self, cell: IVec2, cause: LevelError) -> Error {
+        let advice = "; each different height makes one, so round the grid's heights with `step`";
+        self.rows
+            .error(cell, format!("{cause}{}", if self.heights.is_empty() { "" } else { advice }))
+    }
+
+    /// The tile of a legend entry in one of its variations.
+    fn tile(&self, cell: IVec2, entry: &Entry, variation: Variation) -> Result<Tile, Error> {
+        let Variation { axis, floor, ceiling, heights } = variation;
+        let mut tile = Tile { floor, ceiling, ..entry.tile_along(axis) };
+        if tile.shape == Shape::Open {
+            tile.faces = [floor; 4];
+        }
+        let Some(rules) = &self.rules else { return Ok(tile) };
+        rules.apply(tile, heights).map_err(|cause| {
+            self.rows.error(cell, format!("in the cell {},{}, {cause}", cell.x, cell.y))
+        })
+    }
+
+    fn outline(&self, cell: IVec2) -> Outline {
+        let entry = self.entries.get(cell).expect("the cell is inside the map");
+        let patterned = self.ceilings.as_ref().and_then(|ceilings| *ceilings.get(cell)?);
+        let cover = match patterned.unwrap_or(entry.tile.ceiling) {
+            None => Cover::Sky,
+            Some(_) if patterned.is_some() || entry.has_own_ceiling => Cover::Own,
+            Some(_) => Cover::Inherited,
+        };
+        Outline { shape: entry.tile.shape, cover, heights: self.heights.at(cell).or(entry.heights) }
+    }
+
     fn variation(&self, cell: IVec2, entry: &Entry) -> Result<Variation, Error> {
         let axis = match entry.axis {
             None if entry.is_thin() => self.infer_axis(cell)?,
@@ -141,10 +183,12 @@ impl Grids<'_> {
         };
         let floor = self.floors.as_ref().and_then(|floors| *floors.get(cell)?);
         let ceiling = self.ceilings.as_ref().and_then(|ceilings| *ceilings.get(cell)?);
+        let is_uncovered = self.rules.as_ref().is_some_and(|rules| rules.is_uncovered(cell));
         Ok(Variation {
             axis,
             floor: floor.unwrap_or(entry.tile.floor),
-            ceiling: ceiling.unwrap_or(entry.tile.ceiling),
+            ceiling: ceiling.unwrap_or(entry.tile.ceiling).filter(|_| !is_uncovered),
+            heights: self.heights.at(cell).or(entry.heights),
         })
     }
 
@@ -169,30 +213,35 @@ impl Grids<'_> {
     }
 
     /// Adds the things, specials and lights that the legend puts in cells, and finds the start.
-    fn place_contents(&self, root: TomlTable, level: &mut Level) -> Result<StartMarker, Error> {
+    fn place_contents(&self, root: TomlTable, level: &mut Level) -> Result<Option<Camera>, Error> {
         let mut marker = StartMarker::default();
+        let mut start_z = None;
         let mut doors = 0;
         let mut pushwalls = 0;
         for (cell, entry) in self.entries.cells() {
             let here = |cause| self.rows.error(cell, cause);
             let position = cell.as_dvec2() + 0.5;
             if let Some((sprite, entity)) = entry.thing {
-                level.add_sprite(Sprite { position, ..sprite }, entity).map_err(here)?;
+                let z = sprite.z.or(entry.z);
+                level.add_sprite(Sprite { position, z, ..sprite }, entity).map_err(here)?;
             }
             if let Some(special) = entry.special {
                 level.gameplay.specials.insert(cell.to_array(), special);
             }
             if let Some(light) = entry.light {
-                objects::add_light(level, Light { position, ..light }).map_err(here)?;
+                let z = light.z.or(entry.z);
+                objects::add_light(level, Light { position, z, ..light }).map_err(here)?;
             }
             if let Some(angle_deg) = entry.start {
                 marker.set(root.source, self.rows.offset_of(cell), cell, angle_deg)?;
+                start_z = entry.z;
             }
             doors += usize::from(matches!(entry.tile.shape, Shape::Door(_)));
             pushwalls += usize::from(entry.tile.shape == Shape::Pushwall);
             LevelError::at_most(doors, limits::DOORS, "doors").map_err(here)?;
             LevelError::at_most(pushwalls, limits::PUSHWALLS, "pushwalls").map_err(here)?;
         }
-        Ok(marker)
+        let raise = |start: Camera| start.with_floor_height(start_z.unwrap_or(start.floor_height));
+        Ok(marker.camera(level).map(raise))
     }
 }

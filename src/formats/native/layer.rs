@@ -40,15 +40,20 @@ impl<'a> Rows<'a> {
         Ok(Self { value, rows, indent, size })
     }
 
+    /// Makes a grid of nothing but spaces. Its errors point at the start of the string `value`.
+    pub fn blank(value: Value<'a>, size: UVec2) -> Self {
+        Self { value, rows: Vec::new(), indent: 0, size }
+    }
+
     /// Reads a grid that lies over this one. Its own leading spaces may be cells, so only this
     /// grid's indentation is removed from it.
     pub fn overlay(&self, value: Value<'a>) -> Result<Self, Error> {
         let mut rows = unindented(&lines_of(value)?, self.indent);
         let blanks = rows.iter().take_while(|row| row.text.is_empty()).count();
-        rows.drain(..blanks.min(rows.len().saturating_sub(self.rows.len())));
+        rows.drain(..blanks.min(rows.len().saturating_sub(self.size.y as usize)));
         let overlay = Self { value, rows, ..*self };
         let outside = overlay.rows.iter().enumerate().find_map(|(y, row)| {
-            let x = if y < self.rows.len() { self.size.x as usize } else { 0 };
+            let x = if y < self.size.y as usize { self.size.x as usize } else { 0 };
             row.characters().nth(x)
         });
         if let Some((index, _)) = outside {
@@ -57,6 +62,15 @@ impl<'a> Rows<'a> {
             return Err(value.error_in_string(index, cause));
         }
         Ok(overlay)
+    }
+
+    /// Every cell with its character, row by row. Spaces fill up what the rows leave out.
+    pub fn cells(&self) -> impl Iterator<Item = (IVec2, char)> {
+        (0..self.size.y as i32).flat_map(move |y| {
+            let row = self.rows.get(y as usize).map_or("", |row| row.text);
+            let cells = (0..self.size.x as i32).map(move |x| IVec2::new(x, y));
+            cells.zip(row.chars().chain(std::iter::repeat(' ')))
+        })
     }
 
     /// The offset in the file of a cell's character, or of the end of its row.
@@ -149,22 +163,16 @@ impl<T> Legend<T> {
         mut implied: impl FnMut(char) -> Result<Option<T>, Error>,
     ) -> Result<Layer<T>, Error> {
         let mut indices = Vec::with_capacity(rows.size.element_product() as usize);
-        for y in 0..rows.size.y as i32 {
-            let row = rows.rows.get(y as usize).map_or("", |row| row.text);
-            for (x, character) in
-                (0..rows.size.x as i32).zip(row.chars().chain(std::iter::repeat(' ')))
-            {
-                indices.push(match self.index_of.get(&character) {
-                    Some(&index) => index,
-                    None => {
-                        let meaning = implied(character)?.ok_or_else(|| {
-                            let cause = format!("{} is not in [{}]", quoted(character), self.key);
-                            rows.error(IVec2::new(x, y), cause)
-                        })?;
-                        self.add(character, meaning)
-                    }
-                });
-            }
+        for (cell, character) in rows.cells() {
+            indices.push(match self.index_of.get(&character) {
+                Some(&index) => index,
+                None => {
+                    let meaning = implied(character)?.ok_or_else(|| {
+                        rows.error(cell, format!("{} is not in [{}]", quoted(character), self.key))
+                    })?;
+                    self.add(character, meaning)
+                }
+            });
         }
         Ok(Layer { size: rows.size, meanings: self.meanings, indices })
     }

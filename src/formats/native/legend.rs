@@ -3,19 +3,34 @@
 use strum::VariantArray;
 use toml::de::DeValue;
 
+use super::HEIGHTS_VERSION;
 use super::objects::{self, Thing};
 use super::textures::Textures;
 use crate::formats::Error;
 use crate::formats::document::{MISPLACED, TomlTable, Value};
 use crate::formats::error::quoted;
+use crate::formats::heights::GivenHeights;
 use crate::formats::wall_grid::GridCell;
 use crate::world::gameplay::Special;
 use crate::world::rules::Key;
-use crate::world::{Axis, Face, Light, Shape, TextureId, Tile};
+use crate::world::{Axis, Face, LevelError, Light, Shape, Slab, Slabs, TextureId, Tile};
 
 const KEYS: [&str; 19] = [
     "wall", "pushwall", "door", "pane", "jamb", "axis", "west", "east", "north", "south", "floor",
     "ceiling", "number", "thing", "light", "start", "lock", "exit", "turn",
+];
+/// The keys that came with heights.
+const HEIGHT_KEYS: [&str; 10] = [
+    "floor_height",
+    "ceiling_height",
+    "height",
+    "wall_height",
+    "roof_height",
+    "lift_height",
+    "z",
+    "riser",
+    "roof",
+    "slabs",
 ];
 
 /// The keys that give a cell its shape. The axis of a door or a pane is a placeholder here, and is
@@ -32,6 +47,11 @@ const SHAPES: [(&str, Shape); 4] = [
 pub(super) struct Entry {
     /// The tile before `axis`, `jamb` and `faces` are applied; see [`Self::tile_along`].
     pub tile: Tile,
+    pub heights: GivenHeights,
+    /// Whether the entry names its ceiling, and does not just have the level's.
+    pub has_own_ceiling: bool,
+    /// The height of the surface that its thing, its light and the start stand on.
+    pub z: Option<f64>,
     pub axis: Option<Axis>,
     jamb: Option<TextureId>,
     faces: [Option<TextureId>; 4],
@@ -46,6 +66,9 @@ impl Entry {
     fn of(tile: Tile) -> Self {
         Self {
             tile,
+            heights: GivenHeights::default(),
+            has_own_ceiling: false,
+            z: None,
             axis: None,
             jamb: None,
             faces: [None; 4],
@@ -78,10 +101,12 @@ impl Entry {
         if value.raw().is_str() {
             return Ok(Self::of(ground.with(Shape::Wall, number, textures.get(value)?)));
         }
-        let table = value.table(&KEYS)?;
+        let table = value.table(&[&KEYS[..], &HEIGHT_KEYS].concat())?;
+        table.since_version(HEIGHTS_VERSION, &HEIGHT_KEYS)?;
         let floor = table.read("floor", |value| textures.get(value))?.unwrap_or(ground.floor);
         let ceiling = table.read("ceiling", |value| textures.ceiling(value))?;
-        let mut entry = Self::of(Tile::open(floor, ceiling.unwrap_or(ground.ceiling)));
+        let open = Tile::open(floor, ceiling.unwrap_or(ground.ceiling)).with_riser(ground.riser);
+        let mut entry = Self { has_own_ceiling: ceiling.is_some(), ..Self::of(open) };
         if let Some((shape, texture)) = read_shape(table)? {
             entry.tile = entry.tile.with(shape, number, textures.get(texture)?);
         }
@@ -94,7 +119,63 @@ impl Entry {
             DeValue::Boolean(is_start) => Ok(is_start.then_some(None)),
             _ => Ok(Some(Some(value.angle_deg()?))),
         })?;
+        if table.version >= HEIGHTS_VERSION {
+            entry.read_heights(table)?;
+            entry.read_solids(table, textures)?;
+        }
         Ok(entry)
+    }
+
+    /// Reads the keys whose values are heights.
+    fn read_heights(&mut self, table: TomlTable) -> Result<(), Error> {
+        let height = |value: Option<Value>| value.map(Value::height).transpose();
+        let is_open = self.tile.shape == Shape::Open;
+        let shapes = "a `wall`, `pushwall`, `door` or `pane`";
+        self.heights = GivenHeights {
+            floor: height(table.get("floor_height"))?,
+            ceiling: height(table.get("ceiling_height"))?,
+            wall: height(table.only_if(!is_open, "wall_height", shapes)?)?,
+            roof: height(table.get("roof_height"))?,
+            top: height(table.get("height"))?,
+        };
+        self.tile.lift_height = height(table.get("lift_height"))?;
+        if let Some(value) = table.get("lift_height").filter(|_| !is_open) {
+            return Err(value.key_error(LevelError::LiftNotOpen));
+        }
+
+        let has_base = !is_open && self.tile.shape != Shape::Wall;
+        let has_contents = self.thing.is_some() || self.light.is_some() || self.start.is_some();
+        let owners = "a `door`, `pane`, `pushwall`, `thing`, `light` or `start`";
+        let z = height(table.only_if(has_base || has_contents, "z", owners)?)?;
+        self.tile.base_height = z.filter(|_| has_base);
+        self.z = z.map(|z| z.cells());
+        Ok(())
+    }
+
+    /// Reads `riser`, `roof` and `slabs`.
+    fn read_solids<'a>(
+        &mut self,
+        table: TomlTable<'a>,
+        textures: &mut Textures<'a>,
+    ) -> Result<(), Error> {
+        let tile = &mut self.tile;
+        // A lintel of another texture would give a pushwall away.
+        if tile.shape == Shape::Pushwall {
+            tile.riser = Some(tile.faces[0]);
+        }
+        // A tile's top defaults to its west face, but a wall's top is the wall's own texture.
+        if tile.shape.is_solid() && self.faces[Face::West as usize].is_some() {
+            tile.roof = Some(tile.faces[0]);
+        }
+        table.update("riser", &mut tile.riser, |value| textures.get(value).map(Some))?;
+        table.update("roof", &mut tile.roof, |value| textures.get(value).map(Some))?;
+        let mut slabs = Vec::new();
+        for value in table.read("slabs", Value::list)?.into_iter().flatten() {
+            slabs.push(read_slab(value, textures)?);
+            // The list is checked as it grows, so that an error points at the slab at fault.
+            tile.slabs = Slabs::new(&slabs).map_err(|cause| value.error(cause))?;
+        }
+        Ok(())
     }
 
     /// Reads `jamb`, `axis` and the textures of single faces.
@@ -173,6 +254,18 @@ impl Entry {
         });
         Tile { shape, faces, ..self.tile }
     }
+}
+
+fn read_slab<'a>(value: Value<'a>, textures: &mut Textures<'a>) -> Result<Slab, Error> {
+    let table = value.table(&["bottom", "top", "texture", "floor", "ceiling"])?;
+    let bottom = table.require("bottom")?.height()?;
+    let top = table.require("top")?.height()?;
+    let mut slab = Slab::new(bottom, top, textures.get(table.require("texture")?)?);
+    table.update("floor", &mut slab.floor, |value| textures.get(value))?;
+    table.update("ceiling", &mut slab.ceiling, |value| {
+        textures.ceiling(value)?.ok_or_else(|| value.error("a slab's underside cannot be the sky"))
+    })?;
+    Ok(slab)
 }
 
 /// The one key of [`SHAPES`] that an entry may have, with its texture.

@@ -2,6 +2,7 @@
 //! `docs/levels.md` describes every key.
 
 mod grid;
+mod height_grid;
 mod layer;
 mod legend;
 mod objects;
@@ -25,10 +26,12 @@ use textures::Textures;
 pub use write::{Written, write};
 
 /// The newest version of the format.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// The version that brought heights.
+const HEIGHTS_VERSION: u32 = 2;
 
 /// The keys of a level's top-level table.
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 23] = [
     "version",
     "name",
     "next",
@@ -46,7 +49,15 @@ const KEYS: [&str; 17] = [
     "lights",
     "atmosphere",
     "textures",
+    "floor_height",
+    "ceiling_height",
+    "wall_height",
+    "floor_height_grid",
+    "ceiling_height_grid",
+    "wall_height_grid",
 ];
+/// How many of [`KEYS`] are in version 1.
+const FLAT_KEYS: usize = 17;
 
 /// Whether the file is named as TOML, or has the two keys that every level has.
 pub(super) fn recognises(source: &Source) -> bool {
@@ -60,13 +71,14 @@ pub(super) fn recognises(source: &Source) -> bool {
 pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> {
     let entries = document::parse(source)?;
     let root = TomlTable::root(source, &entries, &KEYS, ("level", VERSION))?;
+    root.since_version(HEIGHTS_VERSION, &KEYS[FLAT_KEYS..])?;
 
     let mut warnings = Vec::new();
     let mut textures = Textures::new(files, source, root.get("textures"))?;
-    let (mut level, marker) = grid::read(root, &mut textures, &mut warnings)?;
+    let (mut level, marked) = grid::read(root, &mut textures, &mut warnings)?;
     objects::read_lists(root, &mut textures, &mut level)?;
     level.atmosphere = read_atmosphere(root, &mut textures, &level)?;
-    level.start = read_start(root, marker.camera(&level), &level, &mut warnings)?;
+    level.start = read_start(root, marked, &level, &mut warnings)?;
     level.name = root.read("name", Value::string)?.unwrap_or_default().to_owned();
     level.gameplay.next = root.read("next", |it| level_ref(files, source, it, &mut warnings))?;
     level.gameplay.secret =
@@ -137,22 +149,22 @@ fn read_start(
     warnings: &mut Vec<Error>,
 ) -> Result<Camera, Error> {
     let implied = || marked.unwrap_or_else(|| super::start::choose(level));
-    let keys = ["x", "y", "angle", "pitch", "eye_height"];
+    let keys = ["x", "y", "z", "angle", "pitch", "eye_height"];
     let Some(table) = root.read("start", |value| value.table(&keys))? else { return Ok(implied()) };
-    let mut start = match table.get("x").or(table.get("y")) {
+    let place = table.get("x").or(table.get("y"));
+    let mut start = match place {
         None => implied(),
         Some(value) if marked.is_some() => {
             return Err(value.error("the grid marks the start already; give its place only once"));
         }
-        Some(value) => {
-            let position = objects::position(table, level)?;
-            let cell = position.as_ivec2();
-            if level.tile(cell).is_some_and(|tile| tile.shape.is_solid()) {
-                warnings.push(value.error("the start is inside a wall"));
-            }
-            Camera::new(position.x, position.y, super::start::best_angle_deg(level, cell))
-        }
+        Some(_) => super::start::camera_at(level, objects::position(table, level)?, None),
     };
+    start.floor_height = objects::z(table)?.unwrap_or(start.floor_height);
+    if let Some(value) = table.get("z").or(place)
+        && let Some(solid) = super::start::solid_around(level, &start)
+    {
+        warnings.push(value.error(format!("the start is inside {solid}")));
+    }
     table.update("angle", &mut start.angle_deg, Value::angle_deg)?;
     table.update("pitch", &mut start.pitch_deg, |value| value.number(Camera::PITCH_DEG))?;
     table.update("eye_height", &mut start.eye_height, |value| value.number(Camera::EYE_HEIGHT))?;

@@ -4,6 +4,7 @@
 use glam::DVec2;
 use strum::VariantArray;
 
+use super::HEIGHTS_VERSION;
 use super::textures::Textures;
 use crate::formats::Error;
 use crate::formats::document::{TomlTable, Value};
@@ -14,9 +15,10 @@ use crate::world::{Difficulty, Level, LevelError, Light, Sprite};
 
 // In both lists of keys, `x` and `y` come first. A legend's entry takes its place from the grid, so
 // it allows only the others.
-const THING_KEYS: [&str; 12] = [
+const THING_KEYS: [&str; 13] = [
     "x",
     "y",
+    "z",
     "texture",
     "scale",
     "lift",
@@ -28,7 +30,7 @@ const THING_KEYS: [&str; 12] = [
     "patrol",
     "ambush",
 ];
-const LIGHT_KEYS: [&str; 6] = ["x", "y", "colour", "height", "intensity", "radius"];
+const LIGHT_KEYS: [&str; 7] = ["x", "y", "z", "colour", "height", "intensity", "radius"];
 
 /// A sprite, and the pickup or enemy that it is, if any.
 pub(super) type Thing = (Sprite, Option<EntityKind>);
@@ -70,6 +72,11 @@ pub(super) fn position(table: TomlTable, level: &Level) -> Result<DVec2, Error> 
     Ok(DVec2::new(coordinate("x", level.size().x)?, coordinate("y", level.size().y)?))
 }
 
+/// Reads the `z` of a table: the height of the surface that it stands on.
+pub(super) fn z(table: TomlTable) -> Result<Option<f64>, Error> {
+    table.since_version(HEIGHTS_VERSION, &["z"])?.read("z", |value| Ok(value.height()?.cells()))
+}
+
 /// Reads the `thing` of a legend's entry: a texture or a table. The caller sets its position.
 pub(super) fn legend_thing<'a>(
     value: Value<'a>,
@@ -97,6 +104,7 @@ fn thing<'a>(table: TomlTable<'a>, textures: &mut Textures<'a>) -> Result<Thing,
         Some(entity) => textures.sprite_of(entity)?,
         None => Sprite::new(0.0, 0.0, textures.get(table.require("texture")?)?),
     };
+    sprite.z = z(table)?;
     table.update("scale", &mut sprite.scale, |value| value.number(Sprite::SCALE))?;
     table.update("lift", &mut sprite.lift, |value| value.number(Sprite::LIFT))?;
     table.update("angle", &mut sprite.angle_deg, Value::angle_deg)?;
@@ -133,7 +141,13 @@ fn entity(table: TomlTable) -> Result<Option<EntityKind>, Error> {
 fn light(table: TomlTable) -> Result<Light, Error> {
     let mut light = Light::new(0.0, 0.0, [255; 3]);
     table.update("colour", &mut light.colour, Value::rgb)?;
-    table.update("height", &mut light.height, |value| value.number(0.0..=1.0))?;
+    light.z = z(table)?;
+    table.update("height", &mut light.height, |value| match value.number(Light::HEIGHT)? {
+        cells if cells > 1.0 && table.version < HEIGHTS_VERSION => {
+            Err(value.expected(format!("from 0 to 1 without `version = {HEIGHTS_VERSION}`")))
+        }
+        cells => Ok(cells),
+    })?;
     table.update("intensity", &mut light.intensity, |value| value.number(Light::INTENSITY))?;
     table.update("radius", &mut light.radius, |value| value.number(Light::RADIUS))?;
     Ok(light)

@@ -184,9 +184,9 @@ fn every_tile_can_have_a_character_of_its_own() {
 #[test]
 fn a_fault_in_the_head_or_the_grid_is_shown_at_its_place() {
     for (text, place, cause) in [
-        ("grid = '#'", (1, 1), "`version = 1`"),
+        ("grid = '#'", (1, 1), "`version = 2`"),
         ("verison = 1", (1, 1), "did you mean `version`?"),
-        ("version = 2\nstairs = 1", (1, 11), "needs a newer gridcast"),
+        ("version = 3\nstairs = 1", (1, 11), "needs a newer gridcast"),
         ("version = '1'", (1, 11), "whole number"),
         ("version = 1", (1, 1), "`grid` is missing"),
         ("version = 1\ngrid = ''", (2, 8), "each side must be"),

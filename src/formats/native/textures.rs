@@ -213,7 +213,8 @@ impl<'a> Textures<'a> {
         format!("there is no texture {}; {advice}", quoted(name))
     }
 
-    fn read_file(&self, value: Value) -> Result<Vec<u8>, Error> {
+    /// Reads the file that a value names, relative to the level.
+    pub fn read_file(&self, value: Value) -> Result<Vec<u8>, Error> {
         // Backslashes are accepted, so that a level written on Windows loads elsewhere too.
         let path = folder_of(self.source.path).join(value.string()?.replace('\\', "/"));
         self.files.read(&path).map_err(|cause| unusable(value, cause))
@@ -224,7 +225,8 @@ fn is_file(name: &str) -> bool {
     name.contains(['.', '/', '\\'])
 }
 
-fn unusable(file: Value, cause: impl std::fmt::Display) -> Error {
+/// Makes an error about the file that a value names.
+pub(super) fn unusable(file: Value, cause: impl std::fmt::Display) -> Error {
     file.error(format!("cannot use {}: {cause}", quoted(file.raw().as_str().unwrap_or_default())))
 }
 

@@ -6,11 +6,12 @@ use std::io::Cursor;
 use image::{DynamicImage, GrayImage, ImageFormat, Luma, Rgba, RgbaImage};
 use toml::Value;
 
-use super::VERSION;
+use super::HEIGHTS_VERSION;
 use crate::formats::art;
 use crate::world::gameplay::{EntityKind, Special};
 use crate::world::{
-    Axis, Difficulty, Face, Level, Light, Rgb, Shape, Sprite, Texture, TextureId, Tile,
+    Axis, Difficulty, Face, Height, Level, Light, Rgb, Shape, Slab, Sprite, Texture, TextureId,
+    Tile,
 };
 
 /// The result of [`write()`]: a level exported in gridcast's own format.
@@ -27,10 +28,12 @@ pub struct Written {
 /// Exports a level so that it reads back and renders the same.
 ///
 /// Pictures go in `folder`, and are named by a hash of their content so that none replaces a
-/// different one. Sounds, and the links to the next and the secret level, are left out.
+/// different one. Sounds, and the links to the next and the secret level, are left out. The
+/// file has the oldest version of the format that can hold the level.
 #[doc(alias = "export", alias = "save")]
 pub fn write(level: &Level, folder: &str) -> Written {
-    let mut writer = Writer { level, names: texture_names(level), files: Vec::new() };
+    let has_heights = needs_heights(level);
+    let mut writer = Writer { level, has_heights, names: texture_names(level), files: Vec::new() };
     // The first open cell, or else the first cell, gives the level's default floor and ceiling.
     let ground = level.cells().map(|(_, tile)| *tile).min_by_key(|tile| tile.shape != Shape::Open);
     let ground = ground.expect("a map has a cell");
@@ -40,16 +43,19 @@ pub fn write(level: &Level, folder: &str) -> Written {
     let list =
         |items: Vec<Value>| items.iter().map(|it| format!("    {it},\n")).collect::<String>();
 
-    let mut text = format!("version = {VERSION}\nname = {}\n", Value::from(&*level.name));
+    let version = if has_heights { HEIGHTS_VERSION } else { 1 };
+    let mut text = format!("version = {version}\nname = {}\n", Value::from(&*level.name));
     text +=
         &format!("floor = {}\nceiling = {}\n", writer.name(ground.floor), writer.ceiling(&ground));
-    let start = table([
+    let is_on_ground = start.floor_height == level.floor_height(start.position);
+    let start_z = z((!is_on_ground).then_some(start.floor_height));
+    let start = table(start_z.into_iter().chain([
         ("x", start.position.x.into()),
         ("y", start.position.y.into()),
         ("angle", start.angle_deg.into()),
         ("pitch", start.pitch_deg.into()),
         ("eye_height", start.eye_height.into()),
-    ]);
+    ]));
     text += &format!("start = {start}\n\ngrid = '''\n{grid}'''\n\n");
     let things = level.sprites.iter().map(|it| writer.thing(it));
     text += &format!("things = [\n{}]\n\n", list(things.collect()));
@@ -68,6 +74,16 @@ pub fn write(level: &Level, folder: &str) -> Written {
     Written { text, pictures: writer.files }
 }
 
+/// Whether a level has anything that version 1 cannot say. In a flat level no riser shows, but the
+/// roofs do from above.
+fn needs_heights(level: &Level) -> bool {
+    level.has_heights()
+        || level.tiles().iter().any(|tile| tile.roof.is_some())
+        || level.sprites.iter().any(|sprite| sprite.z.is_some())
+        || level.lights.iter().any(|light| light.z.is_some())
+        || level.start.floor_height != 0.0
+}
+
 /// Names each texture in use. The atlas's order is kept, since it decides which of two sprites at
 /// the same depth is in front. A texture has several names if it replaces several pictures.
 fn texture_names(level: &Level) -> BTreeMap<TextureId, Vec<String>> {
@@ -75,9 +91,9 @@ fn texture_names(level: &Level) -> BTreeMap<TextureId, Vec<String>> {
     for (name, &id) in &level.gameplay.art {
         names.entry(id).or_default().push(name.clone());
     }
-    let of_tile = |tile: &Tile| tile.faces.into_iter().chain([tile.floor]).chain(tile.ceiling);
     let on_sprites = level.sprites.iter().map(|sprite| sprite.texture);
-    let used = level.tiles().iter().flat_map(of_tile).chain(on_sprites).chain(level.atmosphere.sky);
+    let used =
+        level.tiles().iter().flat_map(Tile::textures).chain(on_sprites).chain(level.atmosphere.sky);
     for id in used.collect::<BTreeSet<_>>() {
         names.entry(id).or_insert_with(|| vec![format!("t{}", id.0)]);
     }
@@ -86,6 +102,7 @@ fn texture_names(level: &Level) -> BTreeMap<TextureId, Vec<String>> {
 
 struct Writer<'a> {
     level: &'a Level,
+    has_heights: bool,
     names: BTreeMap<TextureId, Vec<String>>,
     files: Vec<(String, Vec<u8>)>,
 }
@@ -164,6 +181,9 @@ impl Writer<'_> {
         if tile.ceiling != ground.ceiling {
             entry.push(("ceiling", self.ceiling(tile)));
         }
+        if self.has_heights {
+            entry.extend(self.heights(tile));
+        }
         match special {
             Some(Special::Lock(key)) => entry.push(("lock", key.to_string().into())),
             Some(Special::Turn(eighths)) => entry.push(("turn", (45 * u32::from(eighths)).into())),
@@ -178,8 +198,42 @@ impl Writer<'_> {
         entry
     }
 
+    /// Returns the keys of a tile's heights. All but the floor's are written even where a default
+    /// would do, since the defaults depend on other cells.
+    fn heights(&self, tile: &Tile) -> Vec<(&'static str, Value)> {
+        let has_shape = tile.shape != Shape::Open;
+        let has_base = has_shape && tile.shape != Shape::Wall;
+        let heights = [
+            ("floor_height", Some(tile.floor_height).filter(|&it| it != Height::ZERO)),
+            ("ceiling_height", tile.ceiling.map(|_| tile.ceiling_height)),
+            ("roof_height", tile.ceiling.map(|_| tile.roof_height)),
+            ("wall_height", has_shape.then_some(tile.wall_height)),
+            ("z", tile.base_height.filter(|_| has_base)),
+            ("lift_height", tile.lift_height),
+        ];
+        let heights = heights.into_iter().filter_map(|(key, it)| Some((key, it?.cells().into())));
+        let mut keys: Vec<(_, Value)> = heights.collect();
+        keys.push(("riser", self.name(tile.riser.unwrap_or(tile.floor))));
+        keys.extend(tile.roof.map(|roof| ("roof", self.name(roof))));
+        if !tile.slabs.is_empty() {
+            let slabs = tile.slabs.iter().map(|slab| self.slab(slab));
+            keys.push(("slabs", Value::Array(slabs.collect())));
+        }
+        keys
+    }
+
+    fn slab(&self, slab: &Slab) -> Value {
+        let heights = [("bottom", slab.bottom), ("top", slab.top)];
+        let flats = [("floor", slab.floor), ("ceiling", slab.ceiling)];
+        let own_flats = flats.into_iter().filter(|&(_, id)| id != slab.texture);
+        let textures = own_flats.chain([("texture", slab.texture)]);
+        let heights = heights.map(|(key, height)| (key, height.cells().into()));
+        table(textures.map(|(key, id)| (key, self.name(id))).chain(heights))
+    }
+
     fn thing(&self, sprite: &Sprite) -> Value {
         let mut keys = vec![("x", sprite.position.x.into()), ("y", sprite.position.y.into())];
+        keys.extend(z(sprite.z));
         keys.push(("texture", self.name(sprite.texture)));
         let numbers = [
             ("scale", sprite.scale, 1.0),
@@ -271,14 +325,18 @@ impl Writer<'_> {
 }
 
 fn light(light: &Light) -> Value {
-    table([
+    table(z(light.z).into_iter().chain([
         ("x", light.position.x.into()),
         ("y", light.position.y.into()),
         ("colour", colour(light.colour)),
         ("height", light.height.into()),
         ("intensity", light.intensity.into()),
         ("radius", light.radius.into()),
-    ])
+    ]))
+}
+
+fn z(z: Option<f64>) -> Option<(&'static str, Value)> {
+    z.map(|z| ("z", z.into()))
 }
 
 fn colour([red, green, blue]: Rgb) -> Value {

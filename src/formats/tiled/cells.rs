@@ -19,7 +19,7 @@ const FLIPS: [u32; 3] = [1 << 31, 1 << 30, 1 << 29];
 const NUMBER: u32 = (1 << 29) - 1;
 
 /// The global tile ID of a cell that is not empty, with its flip bits.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Gid(NonZeroU32);
 
 /// The tile layers of a file, still encoded. Nothing is decoded until all sizes have been checked.
@@ -78,19 +78,26 @@ impl Cells {
         Ok(Self { tilesets, layers })
     }
 
-    /// Calls `visit` for each cell of a layer that is not empty.
-    pub fn for_each(&self, layer: u32, mut visit: impl FnMut(IVec2, Gid)) {
-        for Chunk { corner, width, gids } in self.layers.get(layer as usize).into_iter().flatten() {
-            for (y, row) in (corner.y..).zip(gids.chunks(*width)) {
-                for (x, &gid) in (corner.x..).zip(row) {
-                    if gid & NUMBER != 0
-                        && let Some(gid) = NonZeroU32::new(gid)
-                    {
-                        visit(IVec2::new(x, y), Gid(gid));
-                    }
-                }
-            }
-        }
+    /// Each cell of a layer that is not empty.
+    pub fn of_layer(&self, layer: u32) -> impl Iterator<Item = (IVec2, Gid)> {
+        let chunks = self.layers.get(layer as usize).into_iter().flatten();
+        chunks.flat_map(|Chunk { corner, width, gids }| {
+            (corner.y..).zip(gids.chunks(*width)).flat_map(|(y, row)| {
+                let filled = (corner.x..).zip(row).filter(|(_, gid)| **gid & NUMBER != 0);
+                filled.filter_map(move |(x, &gid)| {
+                    Some((IVec2::new(x, y), Gid(NonZeroU32::new(gid)?)))
+                })
+            })
+        })
+    }
+
+    /// Returns the tile that has a local ID in the tileset of `tile`.
+    pub fn sibling(&self, tile: Gid, id: f64) -> Option<Gid> {
+        let (tileset, own_id) = self.locate(tile);
+        let number = f64::from((tile.0.get() & NUMBER) - own_id) + id;
+        let is_number = id >= 0.0 && id.fract() == 0.0 && number <= NUMBER.into();
+        let sibling = Gid(NonZeroU32::new(number as u32).filter(|_| is_number)?);
+        (self.locate(sibling).0 == tileset).then_some(sibling)
     }
 
     /// Returns the index of a tile's tileset, and the tile's local ID within it.

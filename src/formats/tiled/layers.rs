@@ -1,10 +1,12 @@
 //! Merges the layers of a Tiled map into one grid. Tiled has no notion of a wall or a floor, so the
 //! meaning of a tile is inferred from the name of its layer, group or tileset.
 
-use ::tiled::{Layer, LayerType, Map, ObjectLayer};
+use ::tiled::{Layer, LayerType, Map, ObjectLayer, Properties};
 use glam::{DVec2, IVec2, UVec2};
 
 use super::cells::{Cells, Gid};
+use super::heights::{SLAB_ENDS, of_heights};
+use super::properties::property;
 use crate::formats::error::quoted;
 use crate::formats::wall_grid::map_size;
 use crate::world::LevelError;
@@ -78,13 +80,22 @@ impl LayerCell {
     }
 }
 
-/// A layer taken out of its groups, with the meaning, visibility and offset that it inherits.
+/// A layer taken out of its groups, with the meaning, visibility, offset and heights that it inherits.
 pub struct FlatLayer<T> {
     pub layer: T,
     pub name: String,
     pub meaning: Option<Meaning>,
     is_visible: bool,
     pub offset_px: DVec2,
+    /// Those of its properties that are about heights.
+    pub properties: Properties,
+}
+
+impl<T> FlatLayer<T> {
+    /// Whether the layer's tiles are slabs, whatever its name means.
+    pub fn holds_slabs(&self) -> bool {
+        SLAB_ENDS.iter().any(|name| property(&self.properties, name).is_some())
+    }
 }
 
 /// The map with its tile layers merged, and its object layers listed.
@@ -94,6 +105,8 @@ pub struct MergedLayers<'map> {
     pub origin: IVec2,
     cells: Vec<LayerCell>,
     pub starts: Vec<IVec2>,
+    /// The tile layers that count, from the bottom up.
+    pub tiles: Vec<FlatLayer<u32>>,
     pub objects: Vec<FlatLayer<ObjectLayer<'map>>>,
 }
 
@@ -112,20 +125,21 @@ impl<'map> MergedLayers<'map> {
             meaning: None,
             is_visible: true,
             offset_px: DVec2::ZERO,
+            properties: Properties::new(),
         };
         flatten(&mut map.layers(), &root, &mut layers, &mut objects);
         // A hidden layer with a meaning is kept: a ceiling is often hidden only to see what is
         // under it. But if a visible layer has the same meaning, the hidden one is taken for a
         // draft.
-        let mut visible =
-            Vec::from_iter(layers.iter().filter(|it| it.is_visible).map(|it| it.meaning));
+        let shown = layers.iter().filter(|it| it.is_visible && !it.holds_slabs());
+        let mut visible = Vec::from_iter(shown.map(|it| it.meaning));
         visible.push(None);
-        layers.retain(|it| it.is_visible || !visible.contains(&it.meaning));
+        layers.retain(|it| it.is_visible || it.holds_slabs() || !visible.contains(&it.meaning));
         objects.retain(|it| it.is_visible || it.meaning.is_some());
 
         let (origin, size) = bounds(map, tiles_of, &layers)?;
         let cells = vec![LayerCell::default(); size.element_product() as usize];
-        let mut grid = Self { size, origin, cells, starts: Vec::new(), objects };
+        let mut grid = Self { size, origin, cells, starts: Vec::new(), tiles: Vec::new(), objects };
         let of_tileset: Vec<_> =
             map.tilesets().iter().map(|it| Meaning::of_tileset(&it.name)).collect();
         let mut has_walls = false;
@@ -135,10 +149,10 @@ impl<'map> MergedLayers<'map> {
                 specific @ Some(Meaning::Doors | Meaning::Player) => specific,
                 general => layer.or(general).filter(|it| *it != Meaning::Light),
             };
-        for layer in &layers {
+        for layer in layers.iter().filter(|it| !it.holds_slabs()) {
             let mut tiles = 0;
             let mut has_unexplained_tiles = false;
-            tiles_of.for_each(layer.layer, |at, tile| {
+            tiles_of.of_layer(layer.layer).for_each(|(at, tile)| {
                 let meaning = meaning_of(layer.meaning, tile);
                 has_walls |= meaning == Some(Meaning::Walls);
                 tiles += 1;
@@ -168,13 +182,13 @@ impl<'map> MergedLayers<'map> {
                 "layer {name} is not named for walls, floor, ceiling or doors, and {fate}"
             ));
             let Some(meaning) = meaning else { continue };
-            tiles_of.for_each(layer.layer, |at, tile| {
+            tiles_of.of_layer(layer.layer).for_each(|(at, tile)| {
                 if meaning_of(layer.meaning, tile).is_none() {
                     grid.put(at, tile, meaning);
                 }
             });
         }
-        Ok(grid)
+        Ok(Self { tiles: layers, ..grid })
     }
 
     /// The tiles of a cell. A cell outside the map has none.
@@ -182,7 +196,8 @@ impl<'map> MergedLayers<'map> {
         self.index(cell).map(|index| self.cells[index]).unwrap_or_default()
     }
 
-    fn index(&self, cell: IVec2) -> Option<usize> {
+    /// The place of a cell among all cells, row by row.
+    pub fn index(&self, cell: IVec2) -> Option<usize> {
         let cell = cell.as_uvec2();
         cell.cmplt(self.size).all().then(|| (cell.y * self.size.x + cell.x) as usize)
     }
@@ -216,18 +231,26 @@ fn flatten<'map>(
         let meaning = Meaning::of(&name).or(group.meaning);
         let is_visible = group.is_visible && layer.visible;
         let offset_px = group.offset_px + DVec2::new(layer.offset_x.into(), layer.offset_y.into());
+        let mut properties = group.properties.clone();
+        properties.extend(of_heights(&layer.properties));
         match layer.layer_type() {
-            LayerType::Tiles(_) => {
-                tiles.push(FlatLayer { layer: layer.id(), name, meaning, is_visible, offset_px })
-            }
+            LayerType::Tiles(_) => tiles.push(FlatLayer {
+                layer: layer.id(),
+                name,
+                meaning,
+                is_visible,
+                offset_px,
+                properties,
+            }),
             LayerType::Objects(layer) => {
-                objects.push(FlatLayer { layer, name, meaning, is_visible, offset_px })
+                objects.push(FlatLayer { layer, name, meaning, is_visible, offset_px, properties })
             }
             LayerType::Group(inner) => {
                 // A group with a number in its name, such as "Floor 1", is a storey and not a
                 // floor.
                 let meaning = meaning.filter(|_| !name.contains(|it: char| it.is_ascii_digit()));
-                let group = FlatLayer { layer: (), name, meaning, is_visible, offset_px };
+                let group =
+                    FlatLayer { layer: (), name, meaning, is_visible, offset_px, properties };
                 flatten(&mut inner.layers(), &group, tiles, objects);
             }
             LayerType::Image(_) => {}
@@ -245,7 +268,7 @@ fn bounds(
     let mut max = IVec2::MIN;
     if map.infinite() {
         for layer in layers {
-            tiles_of.for_each(layer.layer, |at, _| {
+            tiles_of.of_layer(layer.layer).for_each(|(at, _)| {
                 min = min.min(at);
                 max = max.max(at);
             });

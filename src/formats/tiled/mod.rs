@@ -2,11 +2,14 @@
 //!
 //! [`sanitise`] checks the XML and takes the cells out of it, the `tiled` crate parses the rest,
 //! and [`cells`] decodes the cells. [`layers`] then merges the layers into one grid, [`tiles`] cuts
-//! its textures out of the tilesets, and [`objects`] adds sprites, lights and the start.
+//! its textures out of the tilesets, [`heights`] reads how high its cells are, and [`objects`] adds
+//! sprites, lights and the start.
 
 mod cells;
+mod heights;
 mod layers;
 mod objects;
+mod properties;
 mod sanitise;
 #[cfg(test)]
 mod tests;
@@ -17,13 +20,16 @@ use std::io::Cursor;
 use std::path::Path;
 
 use cells::{Cells, Contents, Gid};
+use glam::IVec2;
+use heights::MapHeights;
 use layers::{LayerCell, MergedLayers};
 use tiles::TileTextures;
 
 use super::art::BuiltinArt;
 use super::source::Source;
 use super::{Error, Files, Loaded, read_bytes, start, tilemap, wall_grid, walls};
-use crate::world::{Atlas, Shape, Tile};
+use crate::world::grid::cells_between;
+use crate::world::{Atlas, Shape, Slab, Slabs, Tile};
 
 /// The path of a tileset that is built into the editor, which a map may list though it is no file.
 /// Its tiles are only markers for automapping rules, so an empty tileset stands in for it.
@@ -40,6 +46,16 @@ pub(super) fn recognises(source: &Source) -> bool {
 
 fn is_json(source: &Source) -> bool {
     source.text.trim_start().starts_with('{') && source.text.contains("\"tilesets\"")
+}
+
+/// All that decides a cell's tile.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Code {
+    cell: LayerCell,
+    shape: Shape,
+    /// The index of its heights in [`MapHeights::columns`].
+    column: usize,
+    is_sky: bool,
 }
 
 pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> {
@@ -59,33 +75,68 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
         LayerCell { is_door: false, .. } => Shape::Wall,
         _ => Shape::Door(tilemap::door_axis(at, |beside| grid.at(beside).is_wall())),
     };
-    let tile_of = |(cell, shape): (LayerCell, Shape), atlas: &mut Atlas| {
+    let heights = MapHeights::read(&map, &cells, &grid).map_err(|cause| to_error(&cause))?;
+    let code_at = |at| {
+        let cell = grid.at(at);
+        let (column, is_sky) = heights.as_ref().map_or((0, false), |(heights, rules)| {
+            let is_sky = cell.ceiling.is_none() && heights.has_sky || rules.is_uncovered(at);
+            (heights.index_at(&grid, at), is_sky)
+        });
+        Code { cell, shape: shape_at(at), column, is_sky }
+    };
+    let tile_of = |code @ Code { cell, shape, .. }, atlas: &mut Atlas| {
         let mut texture = |tile: Option<Gid>, is_surface, default| match tile {
             Some(tile) => tiles.texture(atlas, cells.tile_ref(tile, &map), is_surface),
             None => builtin_art.get(atlas, default).map_err(|cause| to_error(&cause)),
         };
         let floor = texture(cell.floor, true, walls::FLOOR)?;
-        let ground = Tile::open(floor, Some(texture(cell.ceiling, true, walls::CEILING)?));
-        let Some(gid) = cell.wall_or_door else { return Ok(ground) };
-        let (_, local_id) = cells.locate(gid);
-        let tile = ground.with(shape, local_id + 1, texture(Some(gid), !cell.is_door, "")?);
-        let Shape::Door(axis) = shape else { return Ok(tile) };
-        let faces = tilemap::door_faces(axis, [tile.faces[0]; 2], texture(None, true, "jamb")?);
-        Ok(Tile { faces, ..tile })
+        let ceiling = (!code.is_sky).then(|| texture(cell.ceiling, true, walls::CEILING));
+        let mut tile = Tile::open(floor, ceiling.transpose()?);
+        if let Some(gid) = cell.wall_or_door {
+            let (_, local_id) = cells.locate(gid);
+            tile = tile.with(shape, local_id + 1, texture(Some(gid), !cell.is_door, "")?);
+        }
+        if let Shape::Door(axis) = shape {
+            let jamb = texture(None, true, "jamb")?;
+            tile.faces = tilemap::door_faces(axis, [tile.faces[0]; 2], jamb);
+        }
+        let Some((heights, rules)) = &heights else { return Ok(tile) };
+
+        let here = |cause: &dyn std::fmt::Display| {
+            let mut all = cells_between(IVec2::ZERO, grid.size.as_ivec2() - 1);
+            let at = all.find(|&at| code_at(at) == code).unwrap_or_default() + grid.origin;
+            to_error(&format!("in the cell {},{}, {cause}", at.x, at.y))
+        };
+        let column = &heights.columns[code.column];
+        let mut slabs = Vec::new();
+        for &(bottom, top, gid) in &column.slabs {
+            slabs.push(Slab::new(bottom, top, texture(Some(gid), true, "")?));
+        }
+        tile.slabs = Slabs::new(&slabs).map_err(|cause| here(&cause))?;
+        tile.riser = Some(texture(column.riser, true, "stone")?);
+        tile.roof = column.roof.map(|gid| texture(Some(gid), true, "")).transpose()?;
+        tile.lift_height = column.lift_height;
+        tile.base_height = column.base_height.filter(|_| cell.is_door);
+        rules.apply(tile, column.heights).map_err(|cause| here(&cause))
     };
-    let code_at = |at| (grid.at(at), shape_at(at));
     let mut level =
         tilemap::build_level(grid.size, Atlas::default(), code_at, tile_of, |it| to_error(&it))?;
 
     level.atmosphere = wall_grid::default_fog(grid.size);
-    let marked = objects::place(&map, &grid, &mut level, &mut tiles, &mut builtin_art, &mut notes)?;
+    if level.tiles().iter().any(|tile| tile.ceiling.is_none()) {
+        let sky = builtin_art.get(&mut level.atlas, "sky").map_err(|cause| to_error(&cause))?;
+        level.atmosphere.sky = Some(sky);
+    }
+    let has_heights = heights.is_some();
+    let art = &mut builtin_art;
+    let marked = objects::place(&map, &grid, &mut level, &mut tiles, art, has_heights, &mut notes)?;
     level.start = marked.unwrap_or_else(|| start::choose(&level));
     let walls = level.count(Shape::is_solid);
-    if walls == 0 || walls == grid.size.element_product() as usize {
+    if walls == 0 && !has_heights || walls == grid.size.element_product() as usize {
         let share = if walls == 0 { "no" } else { "every" };
         notes.push(format!("{share} cell is a wall; name the layers `walls` and `floor`"));
-    } else if level.tile(level.start.position.as_ivec2()).is_some_and(|it| it.shape.is_solid()) {
-        notes.push("the start is inside a wall".into());
+    } else if let Some(solid) = start::solid_around(&level, &level.start) {
+        notes.push(format!("the start is inside {solid}"));
     }
     let warnings = notes.iter().map(|note| to_error(note)).collect();
     Ok(Loaded::new(level, "tiled", warnings))

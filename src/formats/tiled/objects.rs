@@ -1,16 +1,17 @@
 //! Reads the object layers of a Tiled map: the start, sprites, lights, enemies and pickups.
 
-use ::tiled::{Map, Object, ObjectAlignment, ObjectShape, Properties, PropertyValue};
+use ::tiled::{Map, Object, ObjectAlignment, ObjectShape};
 use glam::DVec2;
 
 use super::layers::{FlatLayer, Meaning, MergedLayers};
+use super::properties::{boolean, colour, height, number};
 use super::tiles::{TileRef, TileTextures};
 use crate::formats::art::{BuiltinArt, sprite_name};
 use crate::formats::error::quoted;
 use crate::formats::{Error, start};
 use crate::world::gameplay::{Enemy, EntityKind};
 use crate::world::rules::{enemy_named, pickup_named};
-use crate::world::{Camera, Level, Light, Rgb, Sprite};
+use crate::world::{Camera, Height, Level, Light, Rgb, Sprite};
 
 /// The ambient light of a map that has lights and no `ambient` property. It is dim, so that the
 /// lights show.
@@ -25,6 +26,7 @@ pub fn place(
     level: &mut Level,
     tiles: &mut TileTextures,
     builtin_art: &mut BuiltinArt,
+    has_heights: bool,
     notes: &mut Vec<String>,
 ) -> Result<Option<Camera>, Error> {
     let to_error = |cause: String| Error::in_file(tiles.map_path, cause);
@@ -34,7 +36,9 @@ pub fn place(
         grid,
         level,
         builtin_art,
+        has_heights,
         starts: marked.collect(),
+        start_z: None,
         ignored: Vec::new(),
     };
     let ambient = colour(&map.properties, &["ambient"]).map_err(to_error)?;
@@ -47,7 +51,7 @@ pub fn place(
             })?;
         }
     }
-    let ObjectLoader { starts, ignored, .. } = loader;
+    let ObjectLoader { starts, start_z, ignored, .. } = loader;
     if let [first, rest @ ..] = &ignored[..] {
         let others =
             if rest.is_empty() { String::new() } else { format!(", as are {} more", rest.len()) };
@@ -60,9 +64,8 @@ pub fn place(
     match starts[..] {
         [] => Ok(None),
         [(at, angle_deg)] => {
-            let angle_deg =
-                angle_deg.unwrap_or_else(|| start::best_angle_deg(level, at.as_ivec2()));
-            Ok(Some(Camera::new(at.x, at.y, angle_deg)))
+            let start = start::camera_at(level, at, angle_deg);
+            Ok(Some(start.with_floor_height(start_z.unwrap_or(start.floor_height))))
         }
         [(first, _), (second, _), ..] => {
             Err(Error::in_file(path, format!("there are starts at both {first} and {second}")))
@@ -76,8 +79,11 @@ struct ObjectLoader<'a> {
     grid: &'a MergedLayers<'a>,
     level: &'a mut Level,
     builtin_art: &'a mut BuiltinArt,
+    /// Whether the map has heights, without which an object's `z` means nothing.
+    has_heights: bool,
     /// The position of each start that was found, and its angle in degrees if that is given.
     starts: Vec<(DVec2, Option<f64>)>,
+    start_z: Option<f64>,
     /// The ids of objects that mean nothing here.
     ignored: Vec<u32>,
 }
@@ -100,6 +106,7 @@ impl ObjectLoader<'_> {
         let properties = &properties;
         let rotation_deg = (object.rotation != 0.0).then_some(f64::from(object.rotation));
         let angle_deg = number(properties, "angle")?.or(rotation_deg).map(|angle| angle % 360.0);
+        let z = if self.has_heights { height(properties, "z")?.map(Height::cells) } else { None };
 
         let tile = object.get_tile();
         let names = [&object.user_type, &object.name, &class];
@@ -114,11 +121,12 @@ impl ObjectLoader<'_> {
         if meaning == Some(Meaning::Player) {
             self.level.check_position(position, "the start")?;
             self.starts.push((position, angle_deg));
+            self.start_z = z;
             return Ok(());
         }
         if meaning == Some(Meaning::Light) {
             let colour = colour(properties, &["colour", "color"])?.unwrap_or([255; 3]);
-            let mut light = Light::new(position.x, position.y, colour);
+            let mut light = Light::new(position.x, position.y, colour).with_z(z);
             light.height = number(properties, "height")?.unwrap_or(light.height);
             light.intensity = number(properties, "intensity")?.unwrap_or(light.intensity);
             light.radius = number(properties, "radius")?.unwrap_or(light.radius);
@@ -147,14 +155,8 @@ impl ObjectLoader<'_> {
             position,
             angle_deg: angle_deg.unwrap_or(0.0),
             lift: number(properties, "lift")?.unwrap_or(0.0),
-            solid: match property(properties, "solid") {
-                None => false,
-                Some(PropertyValue::BoolValue(is_solid)) => *is_solid,
-                Some(PropertyValue::StringValue(text)) if let Ok(is_solid) = text.parse() => {
-                    is_solid
-                }
-                Some(_) => return Err("`solid` is neither true nor false".into()),
-            },
+            z,
+            solid: boolean(properties, "solid")?.unwrap_or(false),
             ..sprite
         };
         self.level.check_sprite(&sprite)?;
@@ -187,36 +189,4 @@ fn extent_px(object: &Object) -> (DVec2, DVec2) {
     let offset =
         crate::math::heading(object.rotation.into()).rotate(DVec2::from(middle) * size / 2.0);
     (DVec2::new(object.x.into(), object.y.into()) + offset, size)
-}
-
-/// Finds a custom property in any letter case. Of several spellings the greatest is taken, so that
-/// the choice does not depend on the order of a hash map.
-fn property<'a>(properties: &'a Properties, name: &str) -> Option<&'a PropertyValue> {
-    let named = properties.iter().filter(|(key, _)| key.eq_ignore_ascii_case(name));
-    named.max_by_key(|(key, _)| *key).map(|(_, value)| value)
-}
-
-fn number(properties: &Properties, name: &str) -> Result<Option<f64>, String> {
-    let parse = |value: &PropertyValue| match value {
-        PropertyValue::FloatValue(number) => Some(f64::from(*number)),
-        PropertyValue::IntValue(number) => Some(f64::from(*number)),
-        PropertyValue::StringValue(text) => text.trim().parse().ok(),
-        _ => None,
-    };
-    property(properties, name)
-        .map(|it| parse(it).ok_or(format!("`{name}` is no number")))
-        .transpose()
-}
-
-fn colour(properties: &Properties, names: &[&str]) -> Result<Option<Rgb>, String> {
-    let Some(value) = names.iter().find_map(|name| property(properties, name)) else {
-        return Ok(None);
-    };
-    let colour = match value {
-        PropertyValue::ColorValue(colour) => Some(*colour),
-        PropertyValue::StringValue(text) => text.trim().parse().ok(),
-        _ => None,
-    };
-    let colour = colour.ok_or(format!("`{}` is no colour", names[0]))?;
-    Ok(Some([colour.red, colour.green, colour.blue]))
 }
