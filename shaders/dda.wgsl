@@ -59,9 +59,14 @@ fn new_ray(origin_q16: vec2i, direction_q28: vec2i, range_q16: u32) -> Ray {
 
 // The way that a ray covers in so much depth, rounded towards zero.
 fn offset_at(ray: Ray, depth_q16: u32) -> vec2i {
-    // With `flip` all ones or all zeros, this applies the sign without a multiply.
+    return along(ray, mul_q28(ray.abs_direction_q28, depth_q16));
+}
+
+// Gives a distance on each axis the sign of the ray's direction.
+fn along(ray: Ray, distances_q16: vec2u) -> vec2i {
+    // With `flip` all ones or all zeros, this needs no multiply.
     let flip = ray.sign >> vec2(31);
-    return (vec2i(mul_q28(ray.abs_direction_q28, depth_q16)) ^ flip) - flip;
+    return (vec2i(distances_q16) ^ flip) - flip;
 }
 
 // The point at a depth, rounded towards the origin.
@@ -86,8 +91,8 @@ fn start_dda(ray: Ray) -> Dda {
     return Dda(ray.origin_q16 >> vec2(16), end, error, 0, 0);
 }
 
-// Steps on to the next cell that holds a box. Returns false if the ray ends first.
-fn advance(dda: ptr<function, Dda>, ray: Ray) -> bool {
+// Steps on to the next occupied cell, or just to the next cell. Returns false if the ray ends first.
+fn advance(dda: ptr<function, Dda>, ray: Ray, is_one_step: bool) -> bool {
     var ended: bool;
     loop {
         if dda.error < 0 {
@@ -101,7 +106,7 @@ fn advance(dda: ptr<function, Dda>, ray: Ray) -> bool {
         }
         dda.steps++;
         ended = any(dda.cell == dda.end);
-        if ended || is_occupied(dda.cell) {
+        if ended || is_one_step || is_occupied(dda.cell) {
             break;
         }
     }

@@ -9,12 +9,18 @@ const HALF_HEAT_STEPS: u32 = 16;
 
 // The fog in front of a surface at a depth. It also darkens that surface to `shade_q8`.
 fn fog_at(depth_q16: u32, shade_q8: u32) -> u32 {
-    if view.shading == SHADING_DEPTH {
+    return fog_after(depth_q16, mul_div(depth_q16, 4096, view.fog_distance_q16), shade_q8);
+}
+
+// The same, for a caller who knows which part of the fog distance that depth is.
+fn fog_after(depth_q16: u32, part_q12: u32, shade_q8: u32) -> u32 {
+    // No debug view has mipmaps, so the pipelines that do can leave out this division.
+    if !MIPS && view.shading == SHADING_DEPTH {
         return premultiplied(vec3((255 * HALF_BRIGHT_Q16) / (depth_q16 + HALF_BRIGHT_Q16)), 0);
     }
     // Transmittance is `(1 - depth / fog distance)` squared. Like exponential fog it falls fast at
     // first, but it reaches zero, and does so without an edge.
-    let left_q12 = 4096 - min(mul_div(depth_q16, 4096, view.fog_distance_q16), 4096);
+    let left_q12 = 4096 - min(part_q12, 4096);
     let clear_q8 = select((left_q12 * left_q12) >> 16, 256, view.fog_distance_q16 == U32_MAX);
     return premultiplied(scale(channels(view.fog_colour), 256 - clear_q8), (clear_q8 * shade_q8) >> 8);
 }

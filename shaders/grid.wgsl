@@ -10,8 +10,6 @@ const SEE_THROUGH: u32 = 2;
 // Shifted left by an axis: the block is a door, and walls met along that axis from its cell show
 // its jambs, the sides of its frame.
 const JAMBS: u32 = 4;
-// This stands in place of a ceiling's texture where the cell is open to the sky.
-const SKY: u32 = 0xffff;
 
 // The size of the map, and where its tables start in `level.words`.
 struct GridLayout {
@@ -19,20 +17,27 @@ struct GridLayout {
     size: vec2u,
     // The index of the first cell's word.
     cells_base: u32,
+    // The index of the first solid's first word.
+    solids_base: u32,
     // The index of the first luxel.
     lightmap_base: u32,
+    // The planes in each light tile.
+    light_planes: u32,
+    // No solid reaches above this height, in cells.
+    top_q16: i32,
+    // One if anything lies outside the one storey from 0 to 1, and otherwise zero.
+    has_heights: u32,
 }
 
-// What a cell holds now: a box between a floor and a ceiling. A wall's box fills the cell, a
-// door's has no thickness, and an open cell's has no size at all.
+// What a cell holds now: a box among the cell's solids. Seen from above, a wall's box fills the
+// cell, a door's has no thickness, and an open cell's has no size at all.
 struct Block {
     // The box's north-west and south-east corners, in cells from the cell's north-west corner.
     min_q16: vec2i,
     max_q16: vec2i,
     // How far the box has carried its textures as it moved, in cells.
     slide_q16: vec2i,
-    // The textures of the floor and of the ceiling.
-    flats: vec2u,
+    padding: vec2u,
     // The textures of the west, east, north and south faces.
     faces: vec4u,
     flags: u32,
@@ -46,8 +51,8 @@ fn contains(cell: vec2i) -> bool {
     return all(vec2u(cell) < grid.size);
 }
 
-// Whether a cell holds a box. A word of the bitmap covers 8x4 cells, so that a ray in any direction
-// takes several steps within it.
+// Whether a cell holds a box, or its heights differ from a neighbour's. A word of the bitmap covers
+// 8x4 cells, so that a ray in any direction takes several steps within it.
 fn is_occupied(cell: vec2i) -> bool {
     let at = vec2u(cell);
     let word = (at.y >> 2) * ((grid.size.x + 7) >> 3) + (at.x >> 3);

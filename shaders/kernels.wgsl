@@ -1,14 +1,14 @@
 // The entry points of a frame, and the place to start reading. A frame has two stages:
 //
 // 1. The cast works out what is the same along a row (`rows.wgsl`) or down a column (`cast.wgsl`,
-//    with the DDA of `dda.wgsl`). A column's result is a few spans.
-// 2. Painting turns rows and spans into pixels, a strip at a time: first the see-through layers
+//    with the DDA of `dda.wgsl`). A column's result is a few runs of rows (`runs.wgsl`).
+// 2. Painting turns rows and runs into pixels, a strip at a time: first the see-through layers
 //    (`layers.wgsl`), and then the opaque surfaces behind them (`paint.wgsl`).
 //
 // Neighbouring invocations take neighbouring columns, so a workgroup reads neighbouring texels and
 // writes neighbouring pixels. `plan.wgsl` declares the data and explains the units.
 
-// How one dispatch shares out its rows. The twin is in `src/render/gpu/schedule.rs`.
+// How one dispatch shares out its rows and columns. The twin is in `src/render/gpu/schedule.rs`.
 struct Schedule {
     // The rows of a strip. It is a power of two, so that no strip lies in two bins.
     strip_rows: u32,
@@ -18,6 +18,11 @@ struct Schedule {
     first_row: u32,
     // The number of rows to paint, by which the host counts the workgroups.
     rows: u32,
+    // The first column of this round, and the number that a round has. Only a wide frame with
+    // heights takes more than one round of casting and painting.
+    first_column: u32,
+    columns: u32,
+    padding: vec2u,
 }
 
 // Both kernels begin with this dispatch, in which one invocation works out one row.
@@ -31,28 +36,31 @@ fn cast_rows(@builtin(global_invocation_id) id: vec3u) {
 // In the `strips` kernel, one invocation first casts one column's ray.
 @compute @workgroup_size(LANES)
 fn cast_rays(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < cast_columns() {
-        cast_column(id.x);
+    let column = schedule.first_column + id.x;
+    if column < cast_columns() {
+        cast_column(column);
     }
 }
 
 // Then one invocation paints one strip.
 @compute @workgroup_size(LANES)
 fn paint_strips(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
-    paint_strip(id.x, schedule.first_row + group.y * schedule.strip_rows);
+    paint_strip(schedule.first_column + id.x, schedule.first_row + group.y * schedule.strip_rows);
 }
 
 // In the `column` kernel, one invocation casts one column's ray and paints all of its rows. They
-// are one band, unless a driver's cap on loops or its watchdog demands several.
+// are one band, unless a driver's cap on loops or its watchdog demands several. Those share the
+// work of `cast_rays`.
 @compute @workgroup_size(LANES)
 fn cast_and_paint(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
-    if id.x < cast_columns() {
-        cast_column(id.x);
+    let column = schedule.first_column + id.x;
+    if column < cast_columns() && schedule.band_rows >= view.viewport_px.y {
+        cast_column(column);
     }
     let band_top = schedule.first_row + group.y * schedule.band_rows;
     let band_end = min(band_top + schedule.band_rows, view.viewport_px.y);
     for (var top = band_top; top < band_end; top += schedule.strip_rows) {
-        paint_strip(id.x, top);
+        paint_strip(column, top);
     }
 }
 

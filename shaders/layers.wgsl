@@ -5,59 +5,83 @@
 // The host has sorted the billboards by depth and listed them in square bins of the frame, and the
 // cast has listed each column's panes by depth. This pass merges the two lists.
 
-// Returns whether any layer touched the strip. If none did, its `pixels` were not written.
-fn blend_layers(strip: Strip, wall_depth_q16: u32, has_panes: bool) -> bool {
+// The state of a strip's blending.
+struct Blend {
+    // The rows, as bits, in which a layer that lies behind those so far can still be seen.
+    open_rows: u32,
+    // Whether any layer has touched the strip. If none has, its `pixels` were not written.
+    is_touched: bool,
+}
+
+// The index in `setup.bins` of the start of a strip's list, and of its end.
+fn bin_entries(strip: Strip) -> vec2u {
     let bin = (strip.rows.x >> view.bin_shift) * view.bins_across
         + (strip.column >> (view.bin_shift + sample_shift()));
-    var entry = setup.bins[bin];
-    let entries_end = setup.bins[bin + 1];
-    var pane = span_index(strip.column, PANE_SLOT);
-    var pane_depth_q16 = U32_MAX;
-    if has_panes {
-        pane_depth_q16 = casts.spans[pane].depth_q16;
-    }
+    return vec2(setup.bins[bin], setup.bins[bin + 1]);
+}
 
-    var touched = false;
-    // Once no row can be seen through, the layers behind are passed over.
-    var open_rows = strip.rows.y - strip.rows.x;
-    while open_rows > 0 && (entry < entries_end || pane_depth_q16 != U32_MAX) {
+// Blends the layers in front of a column's runs. Returns whether any touched the strip.
+fn blend_layers(strip: Strip) -> bool {
+    let entries = bin_entries(strip);
+    var entry = entries.x;
+    var pane = PANE_RECORD;
+    var pane_depth_q16 = load_header(strip.column, pane).distance_q16;
+
+    var blend = Blend(row_bits(strip, strip.rows), false);
+    while blend.open_rows != 0 && (entry < entries.y || pane_depth_q16 != U32_MAX) {
         var span: Span;
+        var storey_rows_q3: u32;
         span.depth_q16 = U32_MAX;
-        if entry < entries_end {
-            span = billboard_span(setup.billboards[setup.bins[entry]], strip.column);
+        if entry < entries.y {
+            let billboard = setup.billboards[setup.bins[entry]];
+            span = billboard_span(billboard, strip.column);
+            storey_rows_q3 = billboard.storey_rows_q3;
         }
+        // The cast has clipped the panes, so only billboards can be hidden.
         if pane_depth_q16 < span.depth_q16 {
-            span = casts.spans[pane];
-            pane += cast_columns();
-            pane_depth_q16 = casts.spans[pane].depth_q16;
+            span = load_span(strip.column, pane);
+            pane++;
+            pane_depth_q16 = load_header(strip.column, pane).distance_q16;
         } else {
             entry++;
+            blend.open_rows = unhidden_rows(strip, blend.open_rows, span, storey_rows_q3);
         }
-        if span.depth_q16 > wall_depth_q16 {
-            break;
-        }
+        blend = blend_span(strip, span, blend);
+    }
+    return blend.is_touched;
+}
 
-        let rows = clip_rows(strip, span.rows);
-        if rows.x < rows.y && !touched {
-            touched = true;
-            for (var y = strip.rows.x; y < strip.rows.y; y++) {
-                pixels[pixel_index(strip, y)] = TRANSPARENT;
-            }
-        }
-        let shader = span_shader(span);
-        var v_q32 = span_v(span, rows.x);
-        for (var y = rows.x; y < rows.y; y++) {
-            let front = pixels[pixel_index(strip, y)];
-            if !is_opaque(front) {
-                let texel = span_texel(shader, v_q32);
-                let blended = under(front, span_colour(shader, v_q32, texel), opacity_q7(texel));
-                pixels[pixel_index(strip, y)] = blended;
-                open_rows -= u32(is_opaque(blended));
-            }
-            v_q32 += span.v_step_q32;
+// Blends only the overlay, which comes first in every bin.
+fn blend_overlay(strip: Strip) -> bool {
+    let entries = bin_entries(strip);
+    var blend = Blend(row_bits(strip, strip.rows), false);
+    for (var entry = entries.x; entry < entries.y && setup.billboards[setup.bins[entry]].depth_q16 == 0; entry++) {
+        blend = blend_span(strip, billboard_span(setup.billboards[setup.bins[entry]], strip.column), blend);
+    }
+    return blend.is_touched;
+}
+
+// Adds a span behind the layers that are blended already.
+fn blend_span(strip: Strip, span: Span, before: Blend) -> Blend {
+    let shown = row_bits(strip, clip_rows(strip, span.rows)) & before.open_rows;
+    if shown != 0 && !before.is_touched {
+        for (var y = strip.rows.x; y < strip.rows.y; y++) {
+            pixels[pixel_index(strip, y)] = TRANSPARENT;
         }
     }
-    return touched;
+    let shader = span_shader(span);
+    var open_rows = before.open_rows;
+    // Each trip takes the lowest bit that is left.
+    for (var left = shown; left != 0; left &= left - 1) {
+        let row = firstTrailingBit(left) & 31;
+        let y = strip.rows.x + row;
+        let v_q32 = span_v(span, y);
+        let texel = span_texel(shader, v_q32);
+        let blended = under(pixels[pixel_index(strip, y)], span_colour(shader, v_q32, texel), opacity_q7(texel));
+        pixels[pixel_index(strip, y)] = blended;
+        open_rows ^= u32(is_opaque(blended)) << row;
+    }
+    return Blend(open_rows, before.is_touched || shown != 0);
 }
 
 // The slice of a billboard in one column. It has no rows if the billboard does not cover the column.
@@ -65,8 +89,7 @@ fn billboard_span(billboard: Billboard, column: u32) -> Span {
     let at_q3 = sample_q3(column);
     let columns_q3 = unpack(billboard.columns_q3);
     let rows_q3 = unpack(billboard.rows_q3);
-    // These are the first rows whose samples are at or below each edge.
-    let rows = (rows_q3 + 7 - at_q3.y) >> vec2(3);
+    let rows = rows_from(column, billboard.rows_q3);
 
     var span: Span;
     span.mip = billboard.mip;
@@ -76,6 +99,6 @@ fn billboard_span(billboard: Billboard, column: u32) -> Span {
     span.v_q32 = billboard.v_q32 + (8 * rows.x + at_q3.y - rows_q3.x) * billboard.v_step_q32;
     span.v_step_q32 = 8 * billboard.v_step_q32;
     span.fog = billboard.fog;
-    span.light = billboard.light;
+    span.light = vec3(billboard.light[0], billboard.light[1], billboard.light[2]);
     return span;
 }

@@ -2,18 +2,15 @@
 // `src/render/common/light.rs`, and `src/world/lightmap.rs` bakes what it reads.
 //
 // Each cell points at a light tile, which holds a grid of 5x5 luxels (lightmap texels) on each of
-// three horizontal planes. The outer luxels lie on the cell's edges, so the grid has 4x4 squares.
+// a stack of horizontal planes, half a cell apart. The outer luxels lie on the cell's edges, so the
+// grid has 4x4 squares.
 
 const LUXELS_ACROSS: u32 = 5;
 const PLANE_LUXELS: u32 = LUXELS_ACROSS * LUXELS_ACROSS;
-const LIGHT_TILE_LUXELS: u32 = 3 * PLANE_LUXELS;
+// In a flat level, a tile has a plane at the floor, one at half height and one at the ceiling.
+const FLAT_PLANES: u32 = 3;
 // A coordinate in Q16, shifted right by this, counts squares of luxels: four to a cell.
 const SQUARE_SHIFT: u32 = 14;
-
-// The planes of a light tile. The first two also index `Block.flats`.
-const FLOOR: u32 = 0;
-const CEILING: u32 = 1;
-const HALF_HEIGHT: u32 = 2;
 
 // Four lights to interpolate between. Each channel holds a pair, north and south, so that one
 // multiply serves both.
@@ -40,11 +37,14 @@ fn bilerp(luxels: Luxels, weight_q8: vec2u) -> vec3u {
     return (north * rest_q8.y + south * weight_q8.y) >> vec3(8);
 }
 
-// The corners of the square that a point lies in, on one plane of the cell that has this word.
+// The corners of the square that a point lies in, on one plane of the cell that has this word. Above
+// a flat level's ceiling there is no plane, and the light is the ambient one, which comes first.
 fn luxels_around(word: u32, point_q16: vec2i, plane: u32) -> Luxels {
     let square = (vec2u(point_q16) >> vec2(SQUARE_SHIFT)) & vec2(3);
-    let north = grid.lightmap_base + unpack(word).y * LIGHT_TILE_LUXELS + ((0x120u >> (4 * plane)) & 3) * PLANE_LUXELS
-        + square.y * LUXELS_ACROSS + square.x;
+    // The masks change nothing, but show the compiler that 24-bit multiplies will do.
+    let planes = select(FLAT_PLANES, grid.light_planes & 0xffff, HEIGHTS);
+    let index = select(0, unpack(word).y * planes + plane, plane < planes) & 0xffffff;
+    let north = grid.lightmap_base + index * PLANE_LUXELS + square.y * LUXELS_ACROSS + square.x;
     let south = north + LUXELS_ACROSS;
     return new_luxels(level.words[north], level.words[north + 1], level.words[south], level.words[south + 1]);
 }

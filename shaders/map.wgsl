@@ -8,7 +8,12 @@ const CAMERA_COLOUR: u32 = 0xffffff;
 // The rays that are drawn on each side of the middle one.
 const FAN_RAYS: u32 = 12;
 // The floor is dimmed to this, so that walls and rays stand out.
-const FLOOR_SHADE_Q8: u32 = 72;
+const FLOOR_SHADE_Q8: i32 = 72;
+// A floor gains this for each cell that it lies above the whole height under the eye.
+const SHADE_PER_CELL_Q8: i32 = 20;
+// The shades of the lowest floors and of the highest.
+const DARKEST_Q8: i32 = 20;
+const BRIGHTEST_Q8: i32 = 200;
 // The part of the rays' colour in all that the camera sees, and the part that a drawn ray adds.
 const FAN_TINT_Q8: u32 = 48;
 const RAY_TINT_Q8: u32 = 160;
@@ -31,8 +36,7 @@ struct MapView {
 }
 
 fn paint_map(map: MapView, strip: Strip) {
-    // Only the overlay is at a depth of zero.
-    let has_layers = LAYERS && blend_layers(strip, 0, false);
+    let has_layers = LAYERS && blend_overlay(strip);
     let first_q3 = sample_q3(strip.column) - vec2(8 * map.left_px, 0);
     for (var y = strip.rows.x; y < strip.rows.y; y++) {
         let at_q2 = vec2i((first_q3 + vec2(0, 8 * y)) >> vec2(1));
@@ -40,7 +44,8 @@ fn paint_map(map: MapView, strip: Strip) {
     }
 }
 
-// A box shows in its texture's mean colour, and the floor in its own texture.
+// The map is a section at the eye's height. A box or a slab that it cuts shows in its texture's mean
+// colour, and the floor below it in its own texture, the brighter the higher it lies.
 fn ground_colour(map: MapView, at_q2: vec2i) -> vec3u {
     let point_q16 = map.corner_q16 + ((at_q2 * i32(map.scale_q16)) >> vec2(2));
     let cell = point_q16 >> vec2(16);
@@ -51,12 +56,21 @@ fn ground_colour(map: MapView, at_q2: vec2i) -> vec3u {
     let is_thin = block.min_q16 == block.max_q16;
     let margin_q16 = select(vec2(0), vec2(max(THIN_WALL_Q16, i32(map.scale_q16))), is_thin);
     let within_q16 = point_q16 & vec2(0xffff);
-    if !all(is_thin) && all(within_q16 >= block.min_q16 - margin_q16) && all(within_q16 < block.max_q16 + margin_q16) {
+    let is_in_box = !all(is_thin) && all(within_q16 >= block.min_q16 - margin_q16) && all(within_q16 < block.max_q16 + margin_q16);
+
+    let list = list_of(cell_word(cell), is_in_box);
+    let index = list + floor_slot(list, view.eye_z_q16);
+    let floor = solid_at(index);
+    let is_wall = (floor.side & IS_BOX) != 0 && holds(floor, view.eye_z_q16);
+    let cut = solid_at(index + u32(!is_wall));
+    if holds(cut, view.eye_z_q16) {
         let west_or_north = select(block.faces[0], block.faces[2], is_thin.y);
-        return channels(fetch(mip_of(west_or_north, MEAN_LOD), vec2(0)));
+        let texture = select(cut.side & SIDE_TEXTURE, west_or_north, (cut.side & IS_BOX) != 0);
+        return channels(fetch(mip_of(texture, MEAN_LOD), vec2(0)));
     }
-    let floor = mip_of(block.flats[FLOOR], lod_of(map.scale_q16));
-    return scale(channels(fetch(floor, point_q16)), FLOOR_SHADE_Q8);
+    let rise_q16 = floor.top_q16 - (view.eye_z_q16 & ~0xffff);
+    let shade_q8 = clamp(FLOOR_SHADE_Q8 + ((rise_q16 * SHADE_PER_CELL_Q8) >> 16), DARKEST_Q8, BRIGHTEST_Q8);
+    return scale(channels(fetch(mip_of(unpack(floor.flats).x, lod_of(map.scale_q16)), point_q16)), u32(shade_q8));
 }
 
 // Draws the camera, tints what its rays have crossed, and draws some of those rays as lines.

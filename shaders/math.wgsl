@@ -42,6 +42,13 @@ fn divide_digit(head: u32, digit: u32, divisor: u32) -> u32 {
     return guess - u32(owed > left) - u32(owed > left && owed - left > divisor);
 }
 
+// Returns `(values * factor_q16) >> 16`, which must fit, from halves of 16 bits.
+fn mul_q16(values: vec4u, factor_q16: u32) -> vec4u {
+    let low = values & vec4(0xffff);
+    let fraction = (low * (factor_q16 & 0xffff)) >> vec4(16);
+    return (values >> vec4(16)) * factor_q16 + low * (factor_q16 >> 16) + fraction;
+}
+
 // Returns `(factor_q28 * value) >> 28` from parts of 14 bits. It leaves out the product of the two
 // low parts, so the result is never too large and less than two units too small.
 fn mul_q28(factor_q28: vec2u, value: u32) -> vec2u {

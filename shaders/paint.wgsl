@@ -1,24 +1,80 @@
-// Painting the opaque surfaces of a strip: its wall, and the ceiling or sky above and the floor
-// below. Each sample is written once. The twin of this file is `src/render/reference/paint.rs`,
-// which looks everything up for every sample.
+// Painting the opaque surfaces of a strip, run by run. Each sample is written once. The twin of this
+// file is `src/render/reference/paint.rs`, which looks everything up for every sample.
 
 fn paint(strip: Strip) {
-    let wall = casts.spans[span_index(strip.column, WALL_SLOT)];
-    let has_layers = LAYERS && blend_layers(strip, wall.depth_q16, true);
-    let wall_rows = clip_rows(strip, wall.rows);
+    let has_layers = LAYERS && blend_layers(strip);
+    if HEIGHTS {
+        paint_runs(strip, has_layers);
+    } else {
+        paint_storey(strip, has_layers);
+    }
+}
 
+// A flat level's column has a ceiling, perhaps the sky beyond the map, one wall and a floor.
+fn paint_storey(strip: Strip, has_layers: bool) {
+    let wall = load_header(strip.column, WALL_RECORD);
+    let wall_rows = clip_rows(strip, wall.rows);
+    let ceiling_end = clamp(wall.links, strip.rows.x, strip.rows.y);
+    paint_wall(strip, has_layers, WALL_RECORD, wall_rows);
+    paint_flat(strip, has_layers, STOREY_CEILING, vec2(strip.rows.x, ceiling_end));
+    paint_flat(strip, has_layers, STOREY_FLOOR, vec2(wall_rows.y, strip.rows.y));
+    if FLATS {
+        paint_sky(strip, has_layers, vec2(ceiling_end, wall_rows.x));
+    }
+}
+
+fn paint_runs(strip: Strip, has_layers: bool) {
+    var unpainted = row_bits(strip, strip.rows);
+    var run = first_run(strip);
+    while run != NO_RUN {
+        let header = load_header(strip.column, run);
+        let rows = clip_rows(strip, header.rows);
+        unpainted &= ~row_bits(strip, rows);
+        if rows.x < rows.y {
+            if (header.links & IS_FLAT) == 0 {
+                paint_wall(strip, has_layers, run, rows);
+            } else if header.detail == OPEN_SKY {
+                paint_sky(strip, has_layers, rows);
+            } else {
+                paint_flat(strip, has_layers, load_flat(strip.column, run), rows);
+            }
+        }
+        run = next_run(strip, header);
+    }
+    // Fog shows in the rows that a column had no room for.
+    for (; unpainted != 0; unpainted &= unpainted - 1) {
+        emit(strip, strip.rows.x + firstTrailingBit(unpainted), has_layers, channels(view.fog_colour));
+    }
+}
+
+fn paint_wall(strip: Strip, has_layers: bool, record: u32, rows: vec2u) {
+    let wall = load_span(strip.column, record);
     let shader = span_shader(wall);
-    var v_q32 = span_v(wall, wall_rows.x);
-    for (var y = wall_rows.x; y < wall_rows.y; y++) {
+    var v_q32 = span_v(wall, rows.x);
+    for (var y = rows.x; y < rows.y; y++) {
         emit(strip, y, has_layers, span_colour(shader, v_q32, span_texel(shader, v_q32)));
         v_q32 += wall.v_step_q32;
     }
-    paint_flat(strip, has_layers, CEILING, vec2(strip.rows.x, wall_rows.x), wall.depth_q16);
-    paint_flat(strip, has_layers, FLOOR, vec2(wall_rows.y, strip.rows.y), wall.depth_q16);
+}
+
+fn paint_sky(strip: Strip, has_layers: bool, rows: vec2u) {
+    if rows.x < rows.y {
+        let sky = load_span(strip.column, SKY_RECORD);
+        var v_q32 = span_v(sky, rows.x);
+        for (var y = rows.x; y < rows.y; y++) {
+            emit(strip, y, has_layers, over(sky.fog, channels(fetch(sky.mip, sky_uv_q16(sky, y, v_q32)))));
+            v_q32 += sky.v_step_q32;
+        }
+    }
+}
+
+// Above its picture, the sky repeats the top row.
+fn sky_uv_q16(sky: Span, y: u32, v_q32: u32) -> vec2i {
+    return vec2i(vec2(sky.u_and_tap_step_q16, select(v_q32 >> 16, 0, y < unpack(sky.rows).x)));
 }
 
 // What a floor or ceiling shows within one square of luxels, at one level of detail. Finding it
-// takes a chain of loads (cell, block, mip and luxels), but most samples lie in the same square as
+// takes a chain of loads (cell, solid, mip and luxels), but most samples lie in the same square as
 // the one above them, so a strip keeps the last.
 struct FlatSquare {
     mip: Mip,
@@ -26,46 +82,52 @@ struct FlatSquare {
     is_sky: bool,
 }
 
-fn flat_square(side: u32, point_q16: vec2i, lod: u32) -> FlatSquare {
-    var square: FlatSquare;
+fn flat_square(flat: Flat, point_q16: vec2i, lod: u32) -> FlatSquare {
     let word = cell_word(point_q16 >> vec2(16));
-    let texture = select(view.common_flats, block_of(word).flats, FLATS)[side];
+    let solid = solid_at(list_of(word, false) + flat.slot);
+    let textures = select(view.common_flats, unpack(solid.flats), FLATS);
+    let texture = select(textures.x, textures.y, flat.is_ceiling);
+
+    var square: FlatSquare;
     square.is_sky = FLATS && texture == SKY;
     square.mip = mip_of(select(texture, 0, square.is_sky), lod);
     if LIGHTS {
-        square.luxels = luxels_around(word, point_q16, side);
+        let storey_plane = select(0, FLAT_PLANES - 1, flat.is_ceiling);
+        let plane = select(storey_plane, unpack(solid.side).y - u32(flat.is_ceiling), HEIGHTS);
+        square.luxels = luxels_around(word, point_q16, plane);
     }
     return square;
 }
 
-// Floor casting: each row's depth, along the column's ray, gives a point on the map. `side` is
-// `FLOOR` or `CEILING`.
-fn paint_flat(strip: Strip, has_layers: bool, side: u32, rows: vec2u, wall_depth_q16: u32) {
+// Floor casting: each row's depth, along the column's ray, gives a point on the map.
+fn paint_flat(strip: Strip, has_layers: bool, flat: Flat, rows: vec2u) {
     let ray = column_ray(strip.column);
-    let may_see_sky = FLATS && side == CEILING;
+    let may_see_sky = FLATS && flat.is_ceiling;
     var sky: Span;
     if may_see_sky && rows.x < rows.y {
-        sky = casts.spans[span_index(strip.column, SKY_SLOT)];
+        sky = load_span(strip.column, SKY_RECORD);
     }
     var sky_v_q32 = span_v(sky, rows.x);
 
     // Without these features there is one square, and it is never looked up again.
     let has_squares = FLATS || LIGHTS || MIPS;
     var square: FlatSquare;
-    square.mip = mip_of(select(view.common_flats[side], 0, FLATS), lod_of(0));
+    if !has_squares {
+        square.mip = mip_of(select(view.common_flats.x, view.common_flats.y, flat.is_ceiling), lod_of(0));
+    }
     var square_point_q16 = vec2(-1);
     var square_lod = 0u;
 
     for (var y = rows.x; y < rows.y; y++) {
-        let row = row_at(strip.column, y);
-        // Where a ray left the map, the rows from there down to the horizon show the sky.
-        let is_past_map = may_see_sky && row.depth_q16 >= wall_depth_q16;
-        let point_q16 = point_at(ray, row.depth_q16);
+        let row = row_at(strip.column, y, flat.z_q16);
+        // The depth and the point both round towards the eye, so the point is held back from leaving
+        // the run's cells on that side.
+        let point_q16 = ray.origin_q16 + along(ray, max(mul_q28(ray.abs_direction_q28, row.depth_q16), flat.near_q16));
 
         let moved_q16 = vec2u(point_q16 ^ square_point_q16);
         let has_left_square = ((moved_q16.x | moved_q16.y) >> SQUARE_SHIFT) != 0;
-        if has_squares && !is_past_map && (has_left_square || row.lod != square_lod) {
-            square = flat_square(side, point_q16, row.lod);
+        if has_squares && (has_left_square || row.lod != square_lod) {
+            square = flat_square(flat, point_q16, row.lod);
             square_point_q16 = point_q16;
             square_lod = row.lod;
         }
@@ -75,11 +137,9 @@ fn paint_flat(strip: Strip, has_layers: bool, side: u32, rows: vec2u, wall_depth
         var stride_q16 = vec2(0);
         var light = bilerp(square.luxels, luxel_weights_q8(point_q16));
         var fog = row.fog;
-        if is_past_map || (may_see_sky && square.is_sky) {
-            // Above its picture, the sky repeats the top row.
-            let v_q32 = select(sky_v_q32, 0, y < unpack(sky.rows).x);
+        if may_see_sky && square.is_sky {
             mip = sky.mip;
-            uv_q16 = vec2i(vec2(sky.u_and_tap_step_q16, v_q32 >> 16));
+            uv_q16 = sky_uv_q16(sky, y, sky_v_q32);
             light = channels(NEUTRAL_LIGHT);
             fog = sky.fog;
         } else if MIPS && row.tap_step_q16 != 0 {

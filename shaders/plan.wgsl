@@ -12,6 +12,8 @@
 override LAYERS: bool;
 // Floors and ceilings, which DOOM calls flats, differ from cell to cell, or there is a sky.
 override FLATS: bool;
+// The level or the eye leaves the one storey from 0 to 1. It implies `FLATS`.
+override HEIGHTS: bool;
 // Some light is not plain white.
 override LIGHTS: bool;
 // Textures are filtered with mipmaps and anisotropic taps.
@@ -52,8 +54,8 @@ struct View {
     horizon_q3: i32,
     // The focal length: the pixels that one cell covers at a depth of one cell.
     focal_q16: u32,
-    // The eye's height above the floor, in cells.
-    eye_height_q16: u32,
+    // The absolute height of the eye, in cells.
+    eye_z_q16: i32,
     // The depth at which rays end, in cells.
     range_q16: u32,
     // The direction of view, in turns from east towards south.
@@ -112,7 +114,8 @@ struct Billboard {
     fog: u32,
     // The light at its top, middle and bottom, packed.
     light: array<u32, 3>,
-    padding: u32,
+    // The edges at its depth of a flat level's ceiling and floor, as a pair of pixels.
+    storey_rows_q3: u32,
 }
 
 // A vertical run of samples that shows one column of a texture. DOOM calls this a column or a
@@ -132,8 +135,7 @@ struct Span {
     // The fog in front of it, premultiplied.
     fog: u32,
     // The light at the texture's top, middle and bottom, packed.
-    light: array<u32, 3>,
-    padding: u32,
+    light: vec3u,
 }
 
 // A downlevel adapter has only four storage buffers, so tables share them. A table of structs that
@@ -146,7 +148,7 @@ struct LevelBuffer {
     blocks: array<vec4u, 4 * MAX_BLOCKS>,
     // A `Mip` for each level of detail of each texture, in the current frame of its animation.
     mips: array<vec2u, MAX_MIPS>,
-    // The occupancy bitmap, then a word for each cell, then the lightmap.
+    // The occupancy bitmap, then a word for each cell, then the solids, then the lightmap.
     words: array<u32>,
 }
 
@@ -163,10 +165,12 @@ struct ViewBuffer {
 struct CastBuffer {
     // Two vectors for each column's `Hit`.
     hits: array<vec4u, 2 * MAX_COLUMNS>,
-    // A `Row` for each row of samples.
+    // A `Row` for each row of samples, or with heights its `RowSlopes`.
     rows: array<vec4u, MAX_ROWS>,
-    // Each column's spans, slot by slot, so that neighbouring columns read neighbouring memory.
-    spans: array<Span>,
+    // With heights, the first run in each band of each column (see `runs.wgsl`).
+    first_runs: array<u32, MAX_BANDS * ROUND_COLUMNS>,
+    // The spans and the flats that each column has found.
+    records: array<vec4u>,
 }
 
 // Each bind group has a lifetime of its own: the level, its textures, the view and the target.

@@ -12,6 +12,9 @@ struct RayBasis {
     forward_q28: vec2i,
     // Half of the step along the camera plane from one ray to the next.
     half_step_q28: vec2i,
+    // The absolute height of the eye, in cells.
+    eye_z_q16: i32,
+    padding: u32,
 }
 
 // The rays of one dispatch. They are counted through the columns of each camera in turn.
@@ -35,14 +38,32 @@ struct ScanRange {
 fn scan_rays(@builtin(global_invocation_id) id: vec3u) {
     let index = scan.first_ray + id.x;
     if index < scan.end_ray {
-        scan_column(index, cameras[index / scan.columns], index % scan.columns);
+        let camera = cameras[index / scan.columns];
+        let half_steps = 2 * i32(index % scan.columns) + 1 - i32(scan.columns);
+        let ray = new_ray(camera.origin_q16, camera.forward_q28 + half_steps * camera.half_step_q28, scan.range_q16);
+        if HEIGHTS {
+            scan_at_height(index, ray, camera.eye_z_q16);
+        } else {
+            scan_in_storey(index, ray);
+        }
     }
 }
 
-// The depth is stored inside the loop, for the same reason as in `cast_column`.
-fn scan_column(index: u32, camera: RayBasis, column: u32) {
-    let half_steps = 2 * i32(column) + 1 - i32(scan.columns);
-    let ray = new_ray(camera.origin_q16, camera.forward_q28 + half_steps * camera.half_step_q28, scan.range_q16);
+fn scan_at_height(index: u32, ray: Ray, z_q16: i32) {
+    var walk = start_walk(ray, first_list(ray, z_q16));
+    while walk.stage != ENDED {
+        let boundary = step_walk(&walk, ray);
+        if walk.stage == ENDED {
+            depths[index] = boundary.hit.depth_q16 | MISSED;
+        } else if stops_level_ray(boundary, z_q16) {
+            depths[index] = boundary.hit.depth_q16;
+            walk.stage = ENDED;
+        }
+    }
+}
+
+// The depth is stored inside the loop, for the same reason as in `cast_in_storey`.
+fn scan_in_storey(index: u32, ray: Ray) {
     var dda = start_dda(ray);
     var ended = false;
     while !ended {
@@ -52,7 +73,7 @@ fn scan_column(index: u32, camera: RayBasis, column: u32) {
             depths[index] = hit.depth_q16;
             break;
         }
-        ended = !advance(&dda, ray);
+        ended = !advance(&dda, ray, false);
     }
     if ended {
         depths[index] = miss(dda, ray).depth_q16 | MISSED;

@@ -26,7 +26,7 @@ fn span_shader(span: Span) -> SpanShader {
     shader.size = unpack(span.mip.size);
     shader.tap_columns = span.mip.base + ((taps_u_q16 * shader.size.x) >> vec4(16));
     shader.is_anisotropic = tap_step_q16 != 0;
-    shader.light_curve = new_luxels(span.light[0], span.light[1], span.light[1], span.light[2]);
+    shader.light_curve = new_luxels(span.light.x, span.light.y, span.light.y, span.light.z);
     shader.fog = span.fog;
     return shader;
 }

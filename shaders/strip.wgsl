@@ -26,6 +26,13 @@ fn clip_rows(strip: Strip, span_rows: u32) -> vec2u {
     return clamp(unpack(span_rows), strip.rows.xx, strip.rows.yy);
 }
 
+// Some of a strip's rows as a mask, in which its first row is the lowest bit. The strip must have at
+// most 32 rows.
+fn row_bits(strip: Strip, rows: vec2u) -> u32 {
+    let count = rows.y - rows.x;
+    return select(0, (U32_MAX >> ((32 - count) & 31)) << ((rows.x - strip.rows.x) & 31), count > 0);
+}
+
 // Finishes a sample: `background` is its opaque surface, and `blend_layers` gave `has_layers`.
 fn emit(strip: Strip, y: u32, has_layers: bool, background: vec3u) {
     var colour = background;

@@ -36,6 +36,8 @@ pub(crate) const LIT_CELLS: usize = 65_535;
 pub(crate) const LIGHT_PLANES: usize = 335_000;
 /// See-through walls drawn in one column. Those behind them are passed over.
 pub const PANES: usize = 7;
+/// Spans of those walls: one for each cell of height, in each opening that they are seen through.
+pub const PANE_SPANS: usize = 31;
 /// Runs of wall, floor, ceiling or sky drawn in one column. Fog shows in place of farther ones.
 pub const RUNS: usize = 511;
 /// Separate openings that one column looks through at once. Fog shows in place of the others.

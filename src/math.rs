@@ -36,6 +36,12 @@ pub fn mul_q28(factor_q28: UVec2, value: u32) -> UVec2 {
     factor_high * value_high + (middle >> 14u32)
 }
 
+/// Returns `(a * b) >> 16`, which must fit.
+#[inline]
+pub fn mul_q16(a: u32, b: u32) -> u32 {
+    ((u64::from(a) * u64::from(b)) >> 16) as u32
+}
+
 /// The nearest Q16.16 number. Saturates, and takes NaN as zero.
 pub fn to_q16(value: f64) -> i32 {
     (value * f64::from(ONE_Q16)).round() as i32

@@ -8,6 +8,8 @@ use crate::world::tracked::Version;
 use crate::world::{Face, Scene};
 
 /// Where the ray of each column ended, from left to right. A smooth frame has four to a pixel.
+///
+/// These rays are level, at the height of the eye. [`Plan::pick`](super::Plan::pick) gives the others.
 #[derive(Clone, Debug, Default)]
 pub struct Hits {
     pub(crate) columns: Vec<Hit>,

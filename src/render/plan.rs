@@ -10,6 +10,7 @@ use glam::{IVec2, UVec2};
 
 use super::{Filter, Shading, Size};
 use crate::limits;
+use crate::math::ONE_Q16;
 use crate::world::cache::Identity;
 use crate::world::grid::Grid;
 use crate::world::tracked::TrackedVec;
@@ -32,6 +33,8 @@ pub struct Features {
     pub layers: bool,
     /// Floors and ceilings, which DOOM calls flats, differ from cell to cell, or there is a sky.
     pub flats: bool,
+    /// The level or the eye leaves the one storey from 0 to 1. It implies [`Self::flats`].
+    pub heights: bool,
     /// Some light is not plain white.
     pub lights: bool,
     /// Textures are filtered with mipmaps and anisotropic taps.
@@ -57,7 +60,8 @@ pub struct View {
     pub horizon_q3: i32,
     /// The focal length: the pixels that one cell covers at a depth of one cell.
     pub focal_q16: u32,
-    pub eye_height_q16: u32,
+    /// The absolute height of the eye.
+    pub eye_z_q16: i32,
     /// The depth at which rays end.
     pub range_q16: u32,
     /// The direction of view, in turns from east towards south.
@@ -105,6 +109,8 @@ pub struct RayBasis {
     pub origin_q16: IVec2,
     pub forward_q28: IVec2,
     pub half_step_q28: IVec2,
+    pub eye_z_q16: i32,
+    pub padding: u32,
 }
 
 /// One mip level of one picture, stored row by row.
@@ -148,13 +154,13 @@ pub struct Billboard {
     pub fog: u32,
     /// The light at its top, middle and bottom.
     pub light: [u32; 3],
-    pub padding: u32,
+    /// The edges at its depth of a flat level's ceiling and floor, as a pair.
+    pub storey_rows_q3: u32,
 }
 
 /// A vertical run of samples that shows one column of a texture. DOOM calls this a column or a
 /// post, and keeps the word "span" for horizontal runs, which gridcast does not have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {
     pub mip: Mip,
     /// Its first row and the row after its last, as a pair.
@@ -170,7 +176,6 @@ pub struct Span {
     pub fog: u32,
     /// The light at the texture's top, middle and bottom.
     pub light: [u32; 3],
-    pub padding: u32,
 }
 
 /// The data of one frame, ready for any backend to draw. [`Setup`](super::Setup) makes it.
@@ -212,6 +217,13 @@ impl Plan<'_> {
         self.size
     }
 
+    /// Has a flat level drawn by the code for heights, which must give the same frame.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_heights_path(self) -> Self {
+        Self { features: self.features.with_heights(), ..self }
+    }
+
     /// The pixels at the left of the frame that show the camera's picture. The map has the rest.
     pub(crate) fn scene_width(&self) -> u32 {
         self.map.map_or(self.size.width(), |map| map.left_px)
@@ -227,8 +239,18 @@ impl Plan<'_> {
 }
 
 impl Features {
-    pub const NONE: Self =
-        Self { layers: false, flats: false, lights: false, mips: false, smooth: false };
+    pub const NONE: Self = Self {
+        layers: false,
+        flats: false,
+        heights: false,
+        lights: false,
+        mips: false,
+        smooth: false,
+    };
+
+    pub fn with_heights(self) -> Self {
+        Self { heights: true, flats: true, ..self }
+    }
 
     /// The features of a frame of a level that has these.
     pub fn of_frame(self, shading: Shading, filter: Filter, has_overlay: bool) -> Self {
@@ -236,6 +258,7 @@ impl Features {
         Self {
             layers: self.layers || has_overlay,
             flats: self.flats,
+            heights: self.heights,
             lights: self.lights && is_textured,
             mips: is_textured && filter != Filter::Nearest,
             smooth: filter == Filter::Smooth,
@@ -259,6 +282,11 @@ impl Features {
         }
         UVec2::new(8 * column + 4, 4)
     }
+}
+
+/// Whether an eye at this height sees a flat level as one storey, between its floor and its ceiling.
+pub fn is_in_storey(eye_z_q16: i32) -> bool {
+    (0..ONE_Q16).contains(&eye_z_q16)
 }
 
 #[inline]

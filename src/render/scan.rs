@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::plan::RayBasis;
+use super::plan::{RayBasis, is_in_storey};
 use super::setup::view::{half_tangent, range_q16, ray_basis};
 use crate::limits::{FRAME_WIDTH, SCAN_CAMERAS, SCAN_RAYS};
 use crate::math::{FAR_Q16, from_q16};
@@ -23,8 +23,8 @@ pub struct ScanError;
 
 /// A batched depth query: the rays of many cameras, ready for any backend to cast.
 ///
-/// The rays are horizontal. Each camera's are those of a frame
-/// with as many columns, so its depths are that frame's.
+/// The rays are level, at the height of each camera's eye. They are those of a frame with as many
+/// columns, so a camera's depths are that frame's.
 ///
 /// ```
 /// use gridcast::formats::{Memory, load};
@@ -47,6 +47,8 @@ pub struct Scan<'a> {
     /// The rays of each camera.
     pub(crate) columns: u32,
     pub(crate) range_q16: u32,
+    /// Whether the level or any eye leaves the one storey from 0 to 1.
+    pub(crate) has_heights: bool,
 }
 
 impl<'a> Scan<'a> {
@@ -66,7 +68,9 @@ impl<'a> Scan<'a> {
         let grid = &scene.grid;
         let half_fov = half_tangent(fov_deg);
         let cameras = cameras.iter().map(|camera| ray_basis(camera, grid.size, half_fov, columns));
-        Ok(Self { grid, cameras: cameras.collect(), columns, range_q16: FAR_Q16 })
+        let cameras: Vec<RayBasis> = cameras.collect();
+        let has_heights = grid.has_heights || !cameras.iter().all(|it| is_in_storey(it.eye_z_q16));
+        Ok(Self { grid, cameras, columns, range_q16: FAR_Q16, has_heights })
     }
 
     /// Ends the rays at a depth, in cells.

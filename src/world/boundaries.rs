@@ -20,6 +20,8 @@ pub struct Boundary {
     pub hit: Hit,
     /// The index in the grid's solids of the list that holds beyond it.
     pub list: usize,
+    /// Whether it is a side of a cell, and not of a box within one.
+    pub is_on_cell: bool,
     /// Whether it is a see-through box, which changes nothing about the solids.
     pub is_pane: bool,
 }
@@ -80,12 +82,12 @@ impl Walk {
                     if !is_pane {
                         self.stage = Stage::InBox;
                     }
-                    Boundary { hit, list: list_of(index, !is_pane), is_pane }
+                    Boundary { hit, list: list_of(index, !is_pane), is_on_cell: false, is_pane }
                 }
                 Stage::InBox => {
                     let depth_q16 = exit_depth_q16(self.dda.cell, ray, &as_seen(block));
                     let hit = Hit { face: MISS, depth_q16, ..Hit::default() };
-                    Boundary { hit, list: list_of(index, false), is_pane: false }
+                    Boundary { hit, list: list_of(index, false), is_on_cell: false, is_pane: false }
                 }
                 _ => {
                     // The occupancy bitmap does not say where a wall ends, or a solid that holds
@@ -97,7 +99,12 @@ impl Walk {
                     let index = grid.block_index(self.dda.cell);
                     let is_solid = grid.blocks[index].flags & SOLID != 0;
                     let hit = self.dda.intersect_cell(ray);
-                    Boundary { hit, list: list_of(index, is_solid), is_pane: false }
+                    Boundary {
+                        hit,
+                        list: list_of(index, is_solid),
+                        is_on_cell: true,
+                        is_pane: false,
+                    }
                 }
             };
             if boundary.hit.depth_q16 < ray.range_q16 {
@@ -118,6 +125,18 @@ pub fn list_of(block: usize, is_boxed: bool) -> usize {
 pub fn stops_level_ray(grid: &Grid, boundary: &Boundary, z_q16: i32) -> bool {
     let mut solids = grid.list(boundary.list).iter().take_while(|it| it.bottom_q16 <= z_q16);
     !boundary.is_pane && boundary.hit.face != MISS && solids.any(|solid| solid.holds(z_q16))
+}
+
+/// Where a level ray at a height is stopped, or else where it ends.
+#[inline]
+pub fn level_hit(grid: &Grid, ray: &Ray, z_q16: i32) -> Hit {
+    let (mut walk, _) = Walk::start(grid, ray, z_q16);
+    while let Some(boundary) = walk.next(grid, ray, |block| *block) {
+        if stops_level_ray(grid, &boundary, z_q16) {
+            return boundary.hit;
+        }
+    }
+    walk.dda.miss(ray)
 }
 
 /// The depth at which a ray leaves the footprint of a box.

@@ -24,8 +24,6 @@ pub const SEE_THROUGH: u32 = 2;
 /// A flag of a block, once it is shifted left by an axis: the block is a door, and walls met along
 /// that axis from its cell show its jambs, the sides of its frame.
 pub const JAMBS: u32 = 4;
-/// This stands in place of a ceiling's texture where the cell is open to the sky.
-pub const SKY: u32 = 0xffff;
 
 /// What a cell holds now: a box among the cell's solids. Seen from above, a wall's box fills the
 /// cell, a door's has no thickness, and an open cell's has no size at all.
@@ -38,8 +36,7 @@ pub struct Block {
     pub max_q16: IVec2,
     /// How far the box has carried its textures as it moved.
     pub slide_q16: IVec2,
-    /// The textures of the floor and of the ceiling.
-    pub flats: [u32; 2],
+    pub padding: [u32; 2],
     /// The textures of the west, east, north and south faces.
     pub faces: [u32; 4],
     pub flags: u32,
@@ -52,12 +49,8 @@ pub struct Block {
 impl Block {
     /// The block of a tile at rest. A pushwall gives only the empty cell that it will leave behind.
     fn new(tile: &Tile, opaque_textures: &[bool]) -> Self {
-        let mut block = Self {
-            faces: tile.faces.map(|id| id.0),
-            flats: [tile.floor.0, tile.ceiling.map_or(SKY, |id| id.0)],
-            number: tile.number,
-            ..Self::zeroed()
-        };
+        let mut block =
+            Self { faces: tile.faces.map(|id| id.0), number: tile.number, ..Self::zeroed() };
         match tile.shape {
             Shape::Open | Shape::Pushwall => {}
             Shape::Wall => {
@@ -107,8 +100,6 @@ pub struct Grid {
     pub has_heights: bool,
     /// No solid ever reaches above this height, which is at least 1.
     pub top_q16: i32,
-    /// Whether a ceiling of no thickness lies at that height.
-    pub has_ceiling_at_top: bool,
     /// The planes in each light tile.
     pub light_planes: u32,
     /// Tells this grid, and so its scene, from every other.
@@ -129,8 +120,6 @@ impl Grid {
             cells: TrackedVec::new(level.tile_ids().iter().map(|id| u32::from(id.0)).collect()),
             has_heights,
             top_q16,
-            has_ceiling_at_top: (level.tiles().iter())
-                .any(|tile| tile.ceiling.is_some() && tile.ceiling_height.q16() == top_q16),
             light_planes: if has_heights { planes_of(level) } else { FLAT_PLANES },
             identity: Identity::default(),
         };
@@ -232,12 +221,19 @@ impl Grid {
         self.list(self.block_index(cell) * BLOCK_SOLIDS)
     }
 
+    /// One of the solids of the cell that has this word. `slot` counts through both of its lists.
+    #[inline]
+    pub fn solid_of(&self, word: u32, slot: u32) -> &Solid {
+        &self.solids[(word & 0xffff) as usize * BLOCK_SOLIDS + slot as usize]
+    }
+
     /// The block of the cell that has this word.
     #[inline]
     pub fn block_of(&self, word: u32) -> &Block {
         &self.blocks[(word & 0xffff) as usize]
     }
 
+    #[inline]
     pub fn light_tile_at(&self, cell: IVec2) -> u32 {
         self.cell_word(cell) >> 16
     }

@@ -313,7 +313,6 @@ impl Scene {
                 min_q16: corner_q16.max(IVec2::ZERO),
                 max_q16: corner_q16.min(IVec2::ZERO) + ONE_Q16,
                 slide_q16,
-                flats: self.grid.blocks[self.resting_block(cell)].flats,
                 flags: if slide_q16 == IVec2::ZERO { SOLID } else { 0 },
                 ..self.grid.blocks[self.resting_block(wall.home)]
             };

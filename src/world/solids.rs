@@ -18,6 +18,9 @@ pub const BLOCK_SOLIDS: usize = 2 * LIST_SOLIDS;
 /// The height of a list's end marker. The ground starts as far below zero.
 pub const ENDLESS_Q16: i32 = 1 << 30;
 
+/// This stands in place of the texture on the underside of an end marker, where the sky is.
+pub const SKY: u32 = 0xffff;
+
 /// The bits of [`Solid::side`] that hold a texture.
 pub const SIDE_TEXTURE: u32 = 0xfff;
 /// A flag of [`Solid::side`]: the solid is the block's box, and shows the block's faces.
@@ -45,7 +48,8 @@ pub struct Solid {
 pub type SolidList = [Solid; LIST_SOLIDS];
 
 impl Solid {
-    const END: Self = Self { bottom_q16: ENDLESS_Q16, top_q16: ENDLESS_Q16, flats: 0, side: 0 };
+    const END: Self =
+        Self { bottom_q16: ENDLESS_Q16, top_q16: ENDLESS_Q16, flats: SKY << 16, side: 0 };
 
     fn new([bottom_q16, top_q16]: [i32; 2], [side, top, underside]: [TextureId; 3]) -> Self {
         Self { bottom_q16, top_q16, flats: top.0 | underside.0 << 16, side: side.0 }
@@ -119,6 +123,12 @@ pub fn floor_slot(list: &SolidList, z_q16: i32) -> usize {
 pub fn gap_at(list: &SolidList, z_q16: i32) -> Gap {
     let slot = floor_slot(list, z_q16);
     Gap::between(&[list[slot], list[slot + 1]])
+}
+
+/// Whether a list leaves no air below a height.
+#[inline]
+pub fn is_solid_up_to(list: &SolidList, z_q16: i32) -> bool {
+    gaps(list).all(|gap| gap.floor_q16 >= gap.ceiling_q16.min(z_q16))
 }
 
 /// The height of the highest thing that a tile can hold.

@@ -15,13 +15,19 @@ const HALF_HEAT_STEPS: u32 = 16;
 /// The fog in front of a surface at a depth. It also darkens that surface to `shade_q8`.
 #[inline]
 pub fn fog_at(view: &View, depth_q16: u32, shade_q8: u32) -> u32 {
+    fog_after(view, depth_q16, mul_div(depth_q16, 4096, view.fog_distance_q16), shade_q8)
+}
+
+/// The same, for a caller who knows which part of the fog distance that depth is.
+#[inline]
+pub fn fog_after(view: &View, depth_q16: u32, part_q12: u32, shade_q8: u32) -> u32 {
     if view.shading == Shading::Depth as u32 {
         let grey = (255 * HALF_BRIGHT_Q16) / (depth_q16 + HALF_BRIGHT_Q16);
         return premultiplied(pack_rgb([grey as u8; 3]), 0);
     }
     // Transmittance is `(1 - depth / fog distance)` squared. Like exponential fog it falls fast at
     // first, but it reaches zero, and does so without an edge.
-    let left_q12 = 4096 - mul_div(depth_q16, 4096, view.fog_distance_q16).min(4096);
+    let left_q12 = 4096 - part_q12.min(4096);
     let clear_q8 =
         if view.fog_distance_q16 == u32::MAX { 256 } else { (left_q12 * left_q12) >> 16 };
     premultiplied(scale(view.fog_colour, 256 - clear_q8), (clear_q8 * shade_q8) >> 8)

@@ -11,9 +11,14 @@ use super::span::{span_colour, span_texel, span_v};
 use super::strip::Strip;
 use crate::render::plan::{Billboard, Plan, Span, pack, unpack};
 
-/// Merges the bin's billboards with the column's panes by depth, and blends those that are in front
-/// of the wall.
-pub fn blend_layers(plan: &Plan, strip: &mut Strip, wall_depth_q16: u32, panes: &[Span]) {
+/// Merges the bin's billboards with the column's panes by depth, and blends them. `hidden_rows`
+/// gives the strip's rows, as bits, in which an opaque surface is nearer than a depth.
+pub fn blend_layers(
+    plan: &Plan,
+    strip: &mut Strip,
+    panes: &[Span],
+    hidden_rows: impl Fn(&Strip, u32) -> u32,
+) {
     let column = strip.column;
     let x = column >> plan.features.sample_shift();
     let mut sprites =
@@ -21,24 +26,32 @@ pub fn blend_layers(plan: &Plan, strip: &mut Strip, wall_depth_q16: u32, panes: 
     let mut panes = panes.iter().copied().peekable();
     let nearest = iter::from_fn(|| {
         let sprite_depth_q16 = sprites.peek().map_or(u32::MAX, |sprite| sprite.depth_q16);
-        panes.next_if(|pane| pane.depth_q16 < sprite_depth_q16).or_else(|| sprites.next())
+        let pane = panes.next_if(|pane| pane.depth_q16 < sprite_depth_q16);
+        pane.map(|pane| (pane, true)).or_else(|| Some((sprites.next()?, false)))
     });
 
     // Once no row can be seen through, the layers behind are passed over.
-    let mut open_rows = strip.rows.y - strip.rows.x;
-    for span in nearest {
-        if open_rows == 0 || span.depth_q16 > wall_depth_q16 {
-            break;
-        }
+    let mut open_rows = strip.row_bits(strip.rows);
+    for (span, is_pane) in nearest {
         let rows = strip.clip_rows(span.rows);
+        // The cast has clipped the panes, and nothing hides the overlay, whose depth is zero.
+        if rows.x < rows.y && !is_pane && span.depth_q16 > 0 {
+            open_rows &= !hidden_rows(strip, span.depth_q16);
+        }
         for y in rows.x..rows.y {
-            let front = strip.pixel(y);
-            if !is_opaque(*front) {
+            let bit = 1 << (y - strip.rows.x);
+            if open_rows & bit != 0 {
                 let v_q32 = span_v(&span, y);
                 let texel = span_texel(plan, &span, v_q32);
+                let front = strip.pixel(y);
                 *front = under(*front, span_colour(plan, &span, v_q32, texel), opacity_q7(texel));
-                open_rows -= u32::from(is_opaque(*front));
+                if is_opaque(*front) {
+                    open_rows &= !bit;
+                }
             }
+        }
+        if open_rows == 0 {
+            break;
         }
     }
 }
@@ -74,6 +87,5 @@ fn billboard_span(plan: &Plan, billboard: &Billboard, column: u32) -> Span {
         v_step_q32: billboard.v_step_q32.wrapping_mul(8),
         fog: billboard.fog,
         light: billboard.light,
-        padding: 0,
     }
 }

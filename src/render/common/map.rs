@@ -6,12 +6,13 @@ use glam::{IVec2, UVec2};
 
 use super::colour::{RGB, lerp, scale};
 use super::layers::blend_layers;
-use super::light::FLOOR;
 use super::sample::{fetch, lod_of, mip_of};
 use super::strip::{Strip, resolve};
 use crate::math::ONE_Q16;
 use crate::render::plan::{MEAN_LOD, MapView, Plan};
+use crate::world::boundaries::list_of;
 use crate::world::dda::Hit;
+use crate::world::solids::{IS_BOX, SIDE_TEXTURE, floor_slot};
 
 const OUTSIDE_COLOUR: u32 = 0x18_120f;
 const RAY_COLOUR: u32 = 0x70_d8ff;
@@ -19,7 +20,12 @@ const CAMERA_COLOUR: u32 = 0xff_ffff;
 /// The rays that are drawn on each side of the middle one.
 const FAN_RAYS: u32 = 12;
 /// The floor is dimmed to this, so that walls and rays stand out.
-const FLOOR_SHADE_Q8: u32 = 72;
+const FLOOR_SHADE_Q8: i32 = 72;
+/// A floor gains this for each cell that it lies above the whole height under the eye.
+const SHADE_PER_CELL_Q8: i32 = 20;
+/// The shades of the lowest floors and of the highest.
+const DARKEST_Q8: i32 = 20;
+const BRIGHTEST_Q8: i32 = 200;
 /// The part of the rays' colour in all that the camera sees.
 const FAN_TINT_Q8: u32 = 48;
 /// The part that a drawn ray adds to that.
@@ -36,8 +42,8 @@ pub fn paint_map_band(plan: &Plan, map: &MapView, hits: &[Hit], top: u32, band: 
 
 fn paint_map(plan: &Plan, map: &MapView, hits: &[Hit], strip: &mut Strip) {
     if plan.features.layers {
-        // Only the overlay is at a depth of zero.
-        blend_layers(plan, strip, 0, &[]);
+        // Only the overlay reaches over the map, and nothing hides it.
+        blend_layers(plan, strip, &[], |_, _| 0);
     }
     let first_q3 = plan.features.sample_q3(strip.column) - UVec2::new(8 * map.left_px, 0);
     for y in strip.rows.x..strip.rows.y {
@@ -47,7 +53,8 @@ fn paint_map(plan: &Plan, map: &MapView, hits: &[Hit], strip: &mut Strip) {
     }
 }
 
-/// A box shows in its texture's mean colour, and the floor in its own texture.
+/// The map is a section at the eye's height. A box or a slab that it cuts shows in its texture's
+/// mean colour, and the floor below it in its own texture, the brighter the higher it lies.
 fn ground_colour(plan: &Plan, map: &MapView, at_q2: IVec2) -> u32 {
     let point_q16: IVec2 = map.corner_q16 + ((at_q2 * map.scale_q16 as i32) >> 2);
     let cell = point_q16 >> 16;
@@ -58,15 +65,25 @@ fn ground_colour(plan: &Plan, map: &MapView, at_q2: IVec2) -> u32 {
     let is_thin = block.min_q16.cmpeq(block.max_q16);
     let margin_q16 = IVec2::from(is_thin) * THIN_WALL_Q16.max(map.scale_q16 as i32);
     let within_q16 = point_q16 & 0xffff;
-    if !is_thin.all()
+    let is_in_box = !is_thin.all()
         && within_q16.cmpge(block.min_q16 - margin_q16).all()
-        && within_q16.cmplt(block.max_q16 + margin_q16).all()
-    {
+        && within_q16.cmplt(block.max_q16 + margin_q16).all();
+
+    let eye_z_q16 = plan.view.eye_z_q16;
+    let list = plan.grid.list(list_of(plan.grid.block_index(cell), is_in_box));
+    let slot = floor_slot(list, eye_z_q16);
+    let floor = &list[slot];
+    let is_wall = floor.side & IS_BOX != 0 && floor.holds(eye_z_q16);
+    let cut = if is_wall { floor } else { &list[slot + 1] };
+    if cut.holds(eye_z_q16) {
         let west_or_north = block.faces[if is_thin.y { 2 } else { 0 }];
-        return fetch(plan, mip_of(plan, west_or_north, MEAN_LOD), IVec2::ZERO) & RGB;
+        let texture = if cut.side & IS_BOX != 0 { west_or_north } else { cut.side & SIDE_TEXTURE };
+        return fetch(plan, mip_of(plan, texture, MEAN_LOD), IVec2::ZERO) & RGB;
     }
-    let lod = lod_of(&plan.view, plan.features, map.scale_q16);
-    scale(fetch(plan, mip_of(plan, block.flats[FLOOR as usize], lod), point_q16), FLOOR_SHADE_Q8)
+    let rise_q16 = floor.top_q16 - (eye_z_q16 & !0xffff);
+    let shade_q8 = FLOOR_SHADE_Q8 + ((rise_q16 * SHADE_PER_CELL_Q8) >> 16);
+    let mip = mip_of(plan, floor.flats & 0xffff, lod_of(&plan.view, plan.features, map.scale_q16));
+    scale(fetch(plan, mip, point_q16), shade_q8.clamp(DARKEST_Q8, BRIGHTEST_Q8) as u32)
 }
 
 /// Draws the camera, tints what its rays have crossed, and draws some of those rays as lines.

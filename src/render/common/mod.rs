@@ -5,11 +5,15 @@
 
 pub mod cast;
 pub mod colour;
+pub mod edges;
+pub mod faces;
 pub mod fog;
 pub mod layers;
 pub mod light;
 pub mod map;
+pub mod openings;
 pub mod rows;
+pub mod runs;
 pub mod sample;
 pub mod scan;
 pub mod span;

@@ -3,7 +3,8 @@
 
 use crate::render::plan::RayBasis;
 use crate::render::scan::{MISSED, Scan};
-use crate::world::dda::{Ray, first_opaque_hit};
+use crate::world::boundaries::level_hit;
+use crate::world::dda::{MISS, Ray, first_opaque_hit};
 
 /// Fills `depths` with the depth of each of one camera's rays.
 pub fn scan_camera(scan: &Scan, camera: &RayBasis, depths: &mut [u32]) {
@@ -17,8 +18,10 @@ fn scan_column(scan: &Scan, camera: &RayBasis, column: u32) -> u32 {
     let half_steps = 2 * column as i32 + 1 - scan.columns as i32;
     let direction_q28 = camera.forward_q28 + half_steps * camera.half_step_q28;
     let ray = Ray::new(camera.origin_q16, direction_q28, scan.range_q16);
-    match first_opaque_hit(scan.grid, &ray) {
-        Ok(hit) => hit.depth_q16,
-        Err(dda) => dda.miss(&ray).depth_q16 | MISSED,
-    }
+    let hit = if scan.has_heights {
+        level_hit(scan.grid, &ray, camera.eye_z_q16)
+    } else {
+        first_opaque_hit(scan.grid, &ray).unwrap_or_else(|dda| dda.miss(&ray))
+    };
+    if hit.face == MISS { hit.depth_q16 | MISSED } else { hit.depth_q16 }
 }

@@ -36,6 +36,13 @@ impl Strip {
         unpack(span_rows).clamp(UVec2::splat(self.rows.x), UVec2::splat(self.rows.y))
     }
 
+    /// Some of its rows as a mask, in which its first row is the lowest bit.
+    #[inline]
+    pub fn row_bits(&self, rows: UVec2) -> u32 {
+        let bits_above = |y: u32| ((1u64 << (y - self.rows.x)) - 1) as u32;
+        bits_above(rows.y) & !bits_above(rows.x)
+    }
+
     /// Finishes a sample, by laying its layers over its opaque surface.
     #[inline]
     pub fn emit(&mut self, plan: &Plan, y: u32, background: u32) {

@@ -8,13 +8,14 @@ use fearless_simd::prelude::*;
 
 use super::arch::U32s;
 use super::colour::{Premultiplied, mean_of_four};
-use super::packet::{PACKET_WIDTH, RayPacket};
+use super::packet::RayPacket;
+use super::pieces::PACKET_WIDTH;
+use super::rows::RowTables;
 use super::spans::Spans;
-use super::strip::{Pixels, RowTable, SimdStrip, row_index};
+use super::strip::{Pixels, SimdStrip, row_index};
 use super::{flats, layers};
 use crate::render::Plan;
 use crate::render::common::colour::RGB;
-use crate::render::common::light::{CEILING, FLOOR};
 use crate::render::common::strip::STRIP_ROWS;
 
 /// The narrowest register has four lanes, so a packet is at most four strips wide.
@@ -28,7 +29,7 @@ pub fn paint<S: Simd>(simd: S, plan: &Plan, packets: &[RayPacket], top: u32, ban
     let scene_width = plan.scene_width() as usize;
     let rows = top..top + (band.len() / band_width) as u32;
     let samples = 1 << plan.features.sample_shift();
-    let tables: Vec<RowTable> = (0..samples).map(|it| RowTable::new(plan, top, it)).collect();
+    let mut tables: Vec<RowTables> = (0..samples).map(|it| RowTables::new(plan, top, it)).collect();
 
     let empty = [U32s::<S>::splat(simd, 0); STRIP_ROWS as usize];
     let mut blended = empty;
@@ -41,14 +42,13 @@ pub fn paint<S: Simd>(simd: S, plan: &Plan, packets: &[RayPacket], top: u32, ban
     for (left, sample_packets) in lefts.zip(packets.chunks(samples as usize)) {
         let count = (scene_width - left).min(PACKET_WIDTH);
         for (index, result) in results.iter_mut().enumerate().take(count.div_ceil(lanes)) {
-            for (sample, (packet, table)) in (0..).zip(sample_packets.iter().zip(&tables)) {
+            for (sample, (packet, tables)) in (0..).zip(sample_packets.iter().zip(&mut tables)) {
                 let x = (left + index * lanes) as u32;
                 let rows = rows.clone();
-                let strip =
-                    SimdStrip { simd, plan, packet, x, sample, rows, table, band, band_width };
+                let strip = SimdStrip { simd, plan, packet, x, sample, rows, band, band_width };
                 let pixels =
                     if sample == 0 { &mut *result } else { &mut others[sample as usize - 1] };
-                paint_strip(&strip, pixels, &mut blended);
+                paint_strip(&strip, tables, pixels, &mut blended);
             }
             if plan.features.smooth {
                 let [b, c, d] = &others;
@@ -61,28 +61,29 @@ pub fn paint<S: Simd>(simd: S, plan: &Plan, packets: &[RayPacket], top: u32, ban
     }
 }
 
-/// The floor and the ceiling go first, in whole registers, and then the wall over them under a mask.
-/// The layers are blended apart, in `blended`, and laid over both.
+/// The flats go first, and then the walls, each piece under a mask. The layers are blended apart, in
+/// `blended`, and laid over both.
 #[inline(always)]
-fn paint_strip<S: Simd>(strip: &SimdStrip<S>, pixels: &mut Pixels<S>, blended: &mut Pixels<S>) {
-    let Range { start, end } = strip.rows;
-    let RayPacket { all_wall, any_wall, wall, .. } = strip.packet;
-    // This is a loop so that the painter, which is large, is inlined only once.
-    for side in FLOOR..CEILING + 1 {
-        let rows = match side {
-            FLOOR => start.max(all_wall.end)..end,
-            _ => start..end.min(all_wall.start),
-        };
-        if !rows.is_empty() {
-            flats::paint(strip, side, rows, pixels);
-        }
+fn paint_strip<S: Simd>(
+    strip: &SimdStrip<S>,
+    tables: &mut RowTables,
+    pixels: &mut Pixels<S>,
+    blended: &mut Pixels<S>,
+) {
+    let SimdStrip { plan, packet, .. } = *strip;
+    if plan.features.heights {
+        // Fog shows in the rows that a column had no room for.
+        pixels.fill(strip.splat(plan.view.fog_colour));
     }
-    let wall_rows = start.max(any_wall.start)..end.min(any_wall.end);
-    if !wall_rows.is_empty() {
-        Spans::load(strip, wall).paint(strip, wall_rows, pixels);
+    let mut sky_bits = strip.splat(0);
+    for (piece, rows) in packet.flats.within(strip.rows.clone()) {
+        sky_bits |= flats::paint(strip, piece, tables, rows, pixels);
     }
-    if strip.plan.features.layers && layers::blend(strip, blended) {
-        for row in (start..end).map(row_index) {
+    for (piece, rows) in packet.walls.within(strip.rows.clone()) {
+        Spans::load(strip, piece).paint(strip, rows, pixels);
+    }
+    if plan.features.layers && layers::blend(strip, sky_bits, blended) {
+        for row in strip.rows.clone().map(row_index) {
             pixels[row] = Premultiplied::<S>::new(blended[row]).over_packed(pixels[row]);
         }
     }

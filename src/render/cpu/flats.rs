@@ -1,5 +1,5 @@
-//! Floor casting in vectors: the floor, the ceiling and the sky of a strip. DOOM calls floors and
-//! ceilings flats. Lanes that show a wall are painted with nonsense, which the wall then covers.
+//! Floor casting in vectors: the floors, the ceilings and the sky of a strip. DOOM calls floors and
+//! ceilings flats.
 
 use std::ops::Range;
 
@@ -8,22 +8,38 @@ use glam::IVec2;
 
 use super::arch::U32s;
 use super::colour::{Colour16, Gradient, both_halves};
+use super::pieces::FlatLanes;
 use super::rays::{AxisRays, PairedRays};
+use super::rows::{RowTable, RowTables};
 use super::sample::{Mips, pair};
 use super::spans::Spans;
-use super::strip::{Pixels, RowTable, SimdStrip, row_index};
-use crate::render::common::light::{CEILING, SQUARE_SHIFT, luxels_around};
+use super::strip::{LaneRows, Pixels, SimdStrip, row_index};
+use crate::render::common::light::{SQUARE_SHIFT, luxels_around};
+use crate::render::common::runs::{Flat, OPEN_SKY, texture_and_plane};
 use crate::render::common::sample::mip_of;
 use crate::render::plan::{Mip, unpack};
-use crate::world::grid::SKY;
+use crate::world::solids::SKY;
 
-/// Paints some rows of a strip. `side` is `FLOOR` or `CEILING`.
+/// Paints some rows of a piece. Returns, as bits, each lane's rows in which a flat level's ceiling
+/// has shown the sky.
 #[inline(always)]
-pub fn paint<S: Simd>(strip: &SimdStrip<S>, side: u32, rows: Range<u32>, pixels: &mut Pixels<S>) {
+pub fn paint<S: Simd>(
+    strip: &SimdStrip<S>,
+    piece: &FlatLanes,
+    tables: &mut RowTables,
+    rows: Range<u32>,
+    pixels: &mut Pixels<S>,
+) -> U32s<S> {
     let plan = strip.plan;
+    if piece.plane.slot == OPEN_SKY {
+        let lane_rows = LaneRows::load(strip, &piece.rows);
+        Spans::load(strip, &strip.packet.sky).paint_sky(strip, lane_rows, rows, pixels);
+        return strip.splat(0);
+    }
+    let table = tables.of_plane(plan, piece.plane.from_eye_q16(&plan.view));
     let rays = [AxisRays::new(strip, 0), AxisRays::new(strip, 1)];
-    let first = strip.row(rows.start);
-    let last = strip.row(rows.end - 1);
+    let first = table.row(rows.start);
+    let last = table.row(rows.end - 1);
     // The level of detail and the footprint only grow towards the horizon, so if both ends take one
     // tap of one mip, the rows between them do too.
     let is_one_tap = first.lod == last.lod && first.tap_step_q16 | last.tap_step_q16 == 0;
@@ -32,23 +48,26 @@ pub fn paint<S: Simd>(strip: &SimdStrip<S>, side: u32, rows: Range<u32>, pixels:
         && is_one_tap
         && let Some(rays) = PairedRays::new(&rays)
     {
-        let mip = mip_of(plan, plan.view.common_flats[side as usize], first.lod);
-        paint_one_mip(strip, &rays, mip, rows, pixels);
-    } else {
-        paint_by_square(strip, &rays, side, rows, pixels);
+        let texture = plan.view.common_flats[usize::from(piece.plane.is_ceiling(&plan.view))];
+        paint_one_mip(strip, &rays, table, mip_of(plan, texture, first.lod), rows, pixels);
+        return strip.splat(0);
     }
+    let sky_bits = paint_by_square(strip, &rays, table, piece, rows, pixels);
+    if plan.grid.has_heights { strip.splat(0) } else { sky_bits }
 }
 
-/// The quick way, for an unlit floor or ceiling of one texture.
+/// The quick way, for a flat level's unlit floor or ceiling of one texture. It needs no mask, since
+/// the walls are painted over it.
 #[inline(always)]
 fn paint_one_mip<S: Simd>(
     strip: &SimdStrip<S>,
     rays: &PairedRays<S>,
+    table: &RowTable,
     mip: Mip,
     rows: Range<u32>,
     pixels: &mut Pixels<S>,
 ) {
-    let RowTable { depth_low_high: low_high, depth_high_twice: high, .. } = strip.table;
+    let RowTable { depth_low_high: low_high, depth_high_twice: high, .. } = table;
     let corner_ray = rays.to_window_corner(strip.plan.view.half_step_q28);
     Mips::splat(strip.simd, mip).fetch_rows(
         strip,
@@ -63,7 +82,7 @@ fn paint_one_mip<S: Simd>(
         #[inline(always)]
         |y| rays.uv_at(strip.splat(low_high[row_index(y)]), strip.splat(high[row_index(y)])),
         #[inline(always)]
-        |y, texels| pixels[row_index(y)] = strip.fog(y).over_packed(texels),
+        |y, texels| pixels[row_index(y)] = table.fog(strip, y).over_packed(texels),
     );
 }
 
@@ -72,29 +91,35 @@ fn paint_one_mip<S: Simd>(
 fn paint_by_square<S: Simd>(
     strip: &SimdStrip<S>,
     [rays_x, rays_y]: &[AxisRays<S>; 2],
-    side: u32,
+    table: &RowTable,
+    piece: &FlatLanes,
     rows: Range<u32>,
     pixels: &mut Pixels<S>,
-) {
+) -> U32s<S> {
     let plan = strip.plan;
     let texels: &[u32] = plan.texels;
-    let wall_depth_q16 = strip.load(&strip.packet.wall.depth_q16);
-    let sky = if plan.features.flats && side == CEILING {
+    let lane_rows = LaneRows::load(strip, &piece.rows);
+    let near_q16 = [strip.load(&piece.near_q16[0]), strip.load(&piece.near_q16[1])];
+    let sky = if plan.features.flats && piece.plane.is_ceiling(&plan.view) {
         Some(Spans::load(strip, &strip.packet.sky))
     } else {
         None
     };
+    let mut sky_bits = strip.splat(0);
     let mut squares = SquareCache::new(strip);
     for y in rows {
         strip.prefetch(y);
-        let row = strip.row(y);
-        let point_q16 = [rays_x.point_at(row.depth_q16), rays_y.point_at(row.depth_q16)];
-        // A point beyond the wall may be outside the map, so it is not looked up.
-        let before_wall = wall_depth_q16.simd_gt(row.depth_q16);
-        squares.update(strip, point_q16, before_wall, side, row.lod);
-        let is_flat = before_wall & !squares.is_sky;
+        let row = table.row(y);
+        let point_q16 = [
+            rays_x.point_at(row.depth_q16, near_q16[0]),
+            rays_y.point_at(row.depth_q16, near_q16[1]),
+        ];
+        // The point of a lane that lacks this row may be outside the map, so it is not looked up.
+        let lanes = lane_rows.covers(y);
+        squares.update(strip, point_q16, lanes, &piece.plane, row.lod);
+        let is_flat = lanes & !squares.is_sky;
 
-        let mut colours = strip.splat(0);
+        let pixels = &mut pixels[row_index(y)];
         if is_flat.any_true() {
             let uv_q16 = pair::<S>(point_q16[0], point_q16[1]);
             let sampled = match row.tap_step_q16 {
@@ -110,17 +135,17 @@ fn paint_by_square<S: Simd>(
             } else {
                 Colour16::new(sampled)
             };
-            colours = strip.fog(y).over(lit);
+            *pixels = is_flat.select(table.fog(strip, y).over(lit), *pixels);
         }
         if let Some(sky) = &sky
-            && is_flat.any_false()
+            && let is_sky = lanes & squares.is_sky
+            && is_sky.any_true()
         {
-            // Above its picture, the sky repeats the top row.
-            let v_q32 = sky.tops.simd_gt(y).select(strip.splat(0), sky.v_q32(y));
-            colours = is_flat.select(colours, sky.unlit_colours(strip, v_q32));
+            *pixels = is_sky.select(sky.sky_colours(strip, y), *pixels);
+            sky_bits = is_sky.select(sky_bits | 1 << row_index(y), sky_bits);
         }
-        pixels[row_index(y)] = colours;
     }
+    sky_bits
 }
 
 /// The mip and the four luxels of the square that each lane is in. A square is the quarter by a
@@ -162,7 +187,7 @@ impl<S: Simd> SquareCache<S> {
         strip: &SimdStrip<S>,
         [x_q16, y_q16]: [U32s<S>; 2],
         lanes: S::mask32s,
-        side: u32,
+        flat: &Flat,
         lod: u32,
     ) {
         let plan = strip.plan;
@@ -184,8 +209,8 @@ impl<S: Simd> SquareCache<S> {
             self.keys = inside.select(keys, self.keys);
 
             let corner_q16: IVec2 = unpack(key).as_ivec2() << SQUARE_SHIFT;
-            let word = plan.grid.cell_word(corner_q16 >> 16);
-            let texture = plan.grid.block_of(word).flats[side as usize];
+            let solid = plan.grid.solid_of(plan.grid.cell_word(corner_q16 >> 16), flat.slot);
+            let (texture, plane) = texture_and_plane(solid, flat.is_ceiling(&plan.view));
             if texture == SKY {
                 self.is_sky |= inside;
                 continue;
@@ -194,7 +219,7 @@ impl<S: Simd> SquareCache<S> {
             let mip = mip_of(plan, texture, lod);
             base = inside.select(strip.splat(mip.base), base);
             size = inside.select(strip.splat(mip.size), size);
-            let luxels = luxels_around(plan.lightmap, word, corner_q16, side);
+            let luxels = luxels_around(plan.grid, plan.lightmap, corner_q16, plane);
             for (cached, luxel) in self.luxels.iter_mut().zip(luxels) {
                 *cached = inside.select(strip.splat(luxel), *cached);
             }

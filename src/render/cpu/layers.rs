@@ -8,16 +8,19 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::arch::U32s;
-use super::packet::SpanLanes;
+use super::pieces::SpanLanes;
 use super::spans::Spans;
-use super::strip::{Pixels, SimdStrip};
+use super::strip::{LaneRows, Pixels, SimdStrip};
 use crate::render::common::colour::{RGB, TRANSPARENT};
+use crate::render::common::edges::{edge_row, row_from};
 use crate::render::common::layers::bin_at;
+use crate::render::common::runs::OPEN_SKY;
 use crate::render::plan::{Billboard, unpack};
 
-/// Returns whether any layer touched the strip. If none did, `blended` was not written.
+/// Returns whether any layer touched the strip. If none did, `blended` was not written. `sky_bits`
+/// are each lane's rows in which a ceiling shows the sky, and so hides nothing.
 #[inline(always)]
-pub fn blend<S: Simd>(strip: &SimdStrip<S>, blended: &mut Pixels<S>) -> bool {
+pub fn blend<S: Simd>(strip: &SimdStrip<S>, sky_bits: U32s<S>, blended: &mut Pixels<S>) -> bool {
     let features = strip.plan.features;
     let first_q3 = features.sample_q3((strip.x << features.sample_shift()) + strip.sample);
     let x_q3 = U32s::<S>::from_fn(strip.simd, |lane| 8 * lane as u32) + first_q3.x;
@@ -28,24 +31,24 @@ pub fn blend<S: Simd>(strip: &SimdStrip<S>, blended: &mut Pixels<S>) -> bool {
     // The panes that are nearer than this have been blended.
     let mut done_q16 = 0;
     loop {
-        let next = next_visible(strip, &mut billboards, x_q3);
+        let next = next_visible(strip, &mut billboards, x_q3, sky_bits);
         let depth_q16 = next.map_or(u32::MAX, |(billboard, _)| billboard.depth_q16);
 
         // The billboard takes the slot after the panes', so that the blending is inlined only once.
         for slot in 0..=panes.len() {
-            let spans = match (panes.get(slot), next) {
+            let layer = match (panes.get(slot), next) {
                 (Some(panes), _) => panes_between(strip, panes, done_q16..depth_q16),
-                (None, Some((billboard, lanes))) => {
-                    Some(Spans::of_billboard(strip, billboard, x_q3).only(strip, lanes))
+                (None, Some((billboard, row_bits))) => {
+                    Some((Spans::of_billboard(strip, billboard, x_q3), row_bits))
                 }
                 (None, None) => None,
             };
-            let Some(spans) = spans else { continue };
+            let Some((spans, row_bits)) = layer else { continue };
             if !touched {
                 touched = true;
                 blended.fill(strip.splat(TRANSPARENT));
             }
-            spans.blend(strip, blended);
+            spans.blend(strip, row_bits, blended);
         }
         if next.is_none() || is_opaque(strip, blended) {
             return touched;
@@ -54,46 +57,84 @@ pub fn blend<S: Simd>(strip: &SimdStrip<S>, blended: &mut Pixels<S>) -> bool {
     }
 }
 
-/// Finds the next billboard that shows in the strip, and the lanes in which it does. `x_q3` is where
-/// each lane samples.
+/// Finds the next billboard that shows in the strip, and as bits the rows in which it does in each
+/// lane. `x_q3` is where each lane samples.
 #[inline(always)]
 fn next_visible<'a, S: Simd>(
     strip: &SimdStrip<S>,
     billboards: &mut impl Iterator<Item = &'a Billboard>,
     x_q3: U32s<S>,
-) -> Option<(&'a Billboard, S::mask32s)> {
-    let wall_depth_q16 = strip.load(&strip.packet.wall.depth_q16);
+    sky_bits: U32s<S>,
+) -> Option<(&'a Billboard, U32s<S>)> {
     for billboard in billboards {
-        let before_wall = wall_depth_q16.simd_ge(billboard.depth_q16);
-        if before_wall.all_false() {
+        let columns_q3 = unpack(billboard.columns_q3);
+        let rows_q3 = unpack(billboard.rows_q3);
+        let lanes = x_q3.simd_ge(columns_q3.x) & x_q3.simd_lt(columns_q3.y);
+        if rows_q3.x >= 8 * strip.rows.end || rows_q3.y <= 8 * strip.rows.start || lanes.all_false()
+        {
+            continue;
+        }
+        let hidden = hidden_bits(strip, billboard.depth_q16) & !sky_bits;
+        if hidden.simd_eq(u32::MAX).all_true() {
             // All that follow are farther still.
             return None;
         }
-        let columns_q3 = unpack(billboard.columns_q3);
-        let rows_q3 = unpack(billboard.rows_q3);
-        let lanes = x_q3.simd_ge(columns_q3.x) & x_q3.simd_lt(columns_q3.y) & before_wall;
-        if rows_q3.x < 8 * strip.rows.end && rows_q3.y > 8 * strip.rows.start && lanes.any_true() {
-            return Some((billboard, lanes));
+        let rows = LaneRows::<S> {
+            tops: strip.splat(row_from(strip.plan.features, strip.sample, rows_q3.x)),
+            bottoms: strip.splat(row_from(strip.plan.features, strip.sample, rows_q3.y)),
+        };
+        let row_bits = lanes.select(rows.bits(strip) & !hidden, strip.splat(0));
+        if row_bits.simd_ne(0).any_true() {
+            return Some((billboard, row_bits));
         }
     }
     None
 }
 
-/// The lanes of some panes whose depth is in a range, or `None` if none of those is in the strip.
+/// Each lane's rows, as bits, in which a wall or a flat is nearer than a depth.
+#[inline(always)]
+fn hidden_bits<S: Simd>(strip: &SimdStrip<S>, depth_q16: u32) -> U32s<S> {
+    let SimdStrip { plan, packet, .. } = *strip;
+    let mut hidden = strip.splat(0);
+    // Nothing hides the overlay.
+    if depth_q16 == 0 {
+        return hidden;
+    }
+    for (piece, _) in packet.walls.within(strip.rows.clone()) {
+        let is_nearer = strip.load(&piece.depth_q16).simd_lt(depth_q16);
+        hidden |= is_nearer.select(LaneRows::load(strip, &piece.rows).bits(strip), strip.splat(0));
+    }
+    for (piece, _) in packet.flats.within(strip.rows.clone()) {
+        if piece.plane.slot != OPEN_SKY {
+            let edge = edge_row(plan, strip.sample, piece.plane.z_q16, depth_q16);
+            let mut rows = LaneRows::load(strip, &piece.rows);
+            if piece.plane.is_ceiling(&plan.view) {
+                rows.bottoms = rows.bottoms.min(edge);
+            } else {
+                rows.tops = rows.tops.max(edge);
+            }
+            hidden |= rows.bits(strip);
+        }
+    }
+    hidden
+}
+
+/// The lanes of some panes whose depth is in a range, with their rows as bits, or `None` if none of
+/// those is in the strip.
 #[inline(always)]
 fn panes_between<S: Simd>(
     strip: &SimdStrip<S>,
     panes: &SpanLanes,
     depths_q16: Range<u32>,
-) -> Option<Spans<S>> {
+) -> Option<(Spans<S>, U32s<S>)> {
     let depth_q16 = strip.load(&panes.depth_q16);
-    let rows = strip.load(&panes.rows);
+    let rows = LaneRows::load(strip, &panes.rows);
     let is_between = depth_q16.simd_ge(depths_q16.start) & depth_q16.simd_lt(depths_q16.end);
-    let is_here = (rows & 0xffff).simd_lt(strip.rows.end) & (rows >> 16).simd_gt(strip.rows.start);
+    let is_here = rows.tops.simd_lt(strip.rows.end) & rows.bottoms.simd_gt(strip.rows.start);
     if (is_between & is_here).all_false() {
         return None;
     }
-    Some(Spans::load(strip, panes).only(strip, is_between))
+    Some((Spans::load(strip, panes), is_between.select(rows.bits(strip), strip.splat(0))))
 }
 
 /// Whether nothing more can be seen through any sample.

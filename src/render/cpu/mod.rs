@@ -8,12 +8,14 @@
 // | File | Job |
 // |---|---|
 // | `band` | paints a band of rows, strip by strip, and stores it |
-// | `flats`, `layers` | the floor, ceiling and sky of a strip; its sprites, panes and overlay |
+// | `flats`, `layers` | the floors, ceilings and sky of a strip; its sprites, panes and overlay |
 // | `spans` | walls, and the spans that layers are made of |
 // | `rays` | the points on the floor that the rays reach |
+// | `rows` | what is the same along each row of a plane, kept for a band |
 // | `sample` | fetches texels, if it can from a small window in place of a gather |
 // | `strip` | the unit of work: 32 rows of as many columns as a register has lanes |
 // | `packet` | the cast of 16 neighbouring columns, as a structure of arrays |
+// | `pieces` | the runs of those columns that lie side by side, which are painted together |
 // | `colour`, `arch` | arithmetic on colours; the operations that differ by instruction set |
 mod arch;
 mod band;
@@ -21,7 +23,9 @@ mod colour;
 mod flats;
 mod layers;
 mod packet;
+mod pieces;
 mod rays;
+mod rows;
 mod sample;
 mod simd_level;
 mod spans;

@@ -47,9 +47,10 @@ impl<S: Simd> AxisRays<S> {
         self.direction_high * high + ((self.direction_high * low + self.direction_low * high) >> 14)
     }
 
+    /// The point at a depth, but at least `near_q16` from the origin.
     #[inline(always)]
-    pub fn point_at(&self, depth_q16: u32) -> U32s<S> {
-        (self.flipped_origin_q16 + self.mul_q28(depth_q16)) ^ self.flip
+    pub fn point_at(&self, depth_q16: u32, near_q16: U32s<S>) -> U32s<S> {
+        (self.flipped_origin_q16 + self.mul_q28(depth_q16).max(near_q16)) ^ self.flip
     }
 
     #[inline(always)]

@@ -7,18 +7,15 @@ use fearless_simd::prelude::*;
 
 use super::arch::U32s;
 use super::colour::{Colour16, Gradient, Premultiplied, both_halves, under};
-use super::packet::SpanLanes;
+use super::pieces::SpanLanes;
 use super::sample::{End, Mips, broadcast, window_corner};
-use super::strip::{Pixels, SimdStrip, row_index};
+use super::strip::{LaneRows, Pixels, SimdStrip, row_index};
 use crate::render::common::colour::{OPAQUE, RGB};
 use crate::render::plan::{Billboard, unpack};
 
 /// A span in each lane.
 pub struct Spans<S: Simd> {
-    /// The first row of each.
-    pub tops: U32s<S>,
-    /// The row after the last.
-    bottoms: U32s<S>,
+    rows: LaneRows<S>,
     mips: Mips<S>,
     u_q16: U32s<S>,
     /// The anisotropic tap step, or `None` if one tap is enough in every lane.
@@ -34,8 +31,7 @@ pub struct Spans<S: Simd> {
 impl<S: Simd> Spans<S> {
     #[inline(always)]
     pub fn load(strip: &SimdStrip<S>, fields: &SpanLanes) -> Self {
-        let rows = strip.load(&fields.rows);
-        let tops = rows & 0xffff;
+        let rows = LaneRows::load(strip, &fields.rows);
         let v_step_q32 = strip.load(&fields.v_step_q32);
         let u_and_tap_step_q16 = strip.load(&fields.u_and_tap_step_q16);
         let tap_step_q16 = u_and_tap_step_q16 >> 16;
@@ -44,12 +40,11 @@ impl<S: Simd> Spans<S> {
         let light =
             [Gradient::new(strip.load(top), middle), Gradient::new(middle, strip.load(bottom))];
         Self {
-            tops,
-            bottoms: rows >> 16,
+            rows,
             mips: Mips::new(strip.load(&fields.mip_base), strip.load(&fields.mip_size)),
             u_q16: u_and_tap_step_q16 & 0xffff,
             tap_step_q16: tap_step_q16.simd_ne(0).any_true().then_some(tap_step_q16),
-            v_q32: strip.load(&fields.v_q32) - tops * v_step_q32,
+            v_q32: strip.load(&fields.v_q32) - rows.tops * v_step_q32,
             v_step_q32,
             fog: Premultiplied::new(strip.load(&fields.fog)),
             light: strip.plan.features.lights.then_some(light),
@@ -73,8 +68,7 @@ impl<S: Simd> Spans<S> {
         // Lanes beside the billboard are held at its edge, so that they stay within the texel window.
         let across_q3 = x_q3.clamp(columns_q3.x, columns_q3.y - 1) - columns_q3.x;
         Self {
-            tops: strip.splat(rows.x),
-            bottoms: strip.splat(rows.y),
+            rows: LaneRows { tops: strip.splat(rows.x), bottoms: strip.splat(rows.y) },
             mips: Mips::splat(strip.simd, billboard.mip),
             u_q16: (across_q3 * billboard.u_step_q32 + billboard.u_q32) >> 16,
             tap_step_q16: None,
@@ -85,36 +79,46 @@ impl<S: Simd> Spans<S> {
         }
     }
 
-    /// Keeps some lanes, and leaves the others without rows.
     #[inline(always)]
-    pub fn only(self, strip: &SimdStrip<S>, lanes: S::mask32s) -> Self {
-        let tops = lanes.select(self.tops, strip.splat(u32::MAX));
-        Self { tops, bottoms: lanes.select(self.bottoms, strip.splat(0)), ..self }
-    }
-
-    /// The rows of the strip that any lane has.
-    #[inline(always)]
-    fn rows(&self, strip: &SimdStrip<S>) -> Range<u32> {
-        self.tops.reduce_min().max(strip.rows.start)..self.bottoms.reduce_max().min(strip.rows.end)
-    }
-
-    #[inline(always)]
-    pub fn v_q32(&self, y: u32) -> U32s<S> {
+    fn v_q32(&self, y: u32) -> U32s<S> {
         self.v_q32 + self.v_step_q32 * y
     }
 
-    /// The unlit colours at `v_q32`, from one tap.
+    /// The colours in a row, if these are the sky's spans.
     #[inline(always)]
-    pub fn unlit_colours(&self, strip: &SimdStrip<S>, v_q32: U32s<S>) -> U32s<S> {
-        let at = self.mips.locate(self.uv_q16(v_q32));
+    pub fn sky_colours(&self, strip: &SimdStrip<S>, y: u32) -> U32s<S> {
+        let at = self.mips.locate(self.uv_q16(self.sky_v_q32(strip, y)));
         self.fog.over_packed(self.mips.fetch(strip.plan.texels, at))
     }
 
-    /// Paints the wall over the floor and the ceiling.
+    /// Paints each lane's own rows, if these are the sky's spans.
+    #[inline(always)]
+    pub fn paint_sky(
+        &self,
+        strip: &SimdStrip<S>,
+        lane_rows: LaneRows<S>,
+        rows: Range<u32>,
+        pixels: &mut Pixels<S>,
+    ) {
+        let mut cache = TexelCache::new(strip);
+        for y in rows {
+            strip.prefetch(y);
+            let colours = self.fog.over_packed(cache.texels(strip, self, self.sky_v_q32(strip, y)));
+            let pixels = &mut pixels[row_index(y)];
+            *pixels = lane_rows.covers(y).select(colours, *pixels);
+        }
+    }
+
+    /// Above its picture, the sky repeats the top row.
+    #[inline(always)]
+    fn sky_v_q32(&self, strip: &SimdStrip<S>, y: u32) -> U32s<S> {
+        self.rows.tops.simd_gt(y).select(strip.splat(0), self.v_q32(y))
+    }
+
+    /// Paints the spans as a piece of wall.
     #[inline(always)]
     pub fn paint(&self, strip: &SimdStrip<S>, rows: Range<u32>, pixels: &mut Pixels<S>) {
-        let is_edge =
-            rows.start < strip.packet.all_wall.start || rows.end > strip.packet.all_wall.end;
+        let is_edge = !self.rows.cover_all(&rows);
         // The quick way needs no mask, one tap and no light.
         if self.tap_step_q16.is_none() && self.light.is_none() && !is_edge {
             let ys = U32s::<S>::from_fn(strip.simd, |lane| lane as u32) + strip.rows.start;
@@ -145,18 +149,24 @@ impl<S: Simd> Spans<S> {
             strip.prefetch(y);
             let colours = self.colours(v_q32, cache.texels(strip, self, v_q32));
             let pixels = &mut pixels[row_index(y)];
-            *pixels = if is_edge { self.covers(y).select(colours, *pixels) } else { colours };
+            *pixels = if is_edge { self.rows.covers(y).select(colours, *pixels) } else { colours };
             v_q32 += self.v_step_q32;
         }
     }
 
-    /// Adds the spans as a layer behind those that are blended already.
+    /// Adds the spans as a layer behind those that are blended already. `row_bits` has the rows in
+    /// which each lane shows.
     #[inline(always)]
-    pub fn blend(&self, strip: &SimdStrip<S>, layers: &mut Pixels<S>) {
+    pub fn blend(&self, strip: &SimdStrip<S>, row_bits: U32s<S>, layers: &mut Pixels<S>) {
         let mut cache = TexelCache::new(strip);
-        for y in self.rows(strip) {
+        let mut any_lane = 0;
+        for bits in row_bits.as_slice() {
+            any_lane |= bits;
+        }
+        for row in any_lane.trailing_zeros()..u32::BITS - any_lane.leading_zeros() {
+            let y = strip.rows.start + row;
             let front = &mut layers[row_index(y)];
-            let open = self.covers(y) & front.simd_gt(RGB);
+            let open = (row_bits & 1 << row).simd_ne(0) & front.simd_gt(RGB);
             if open.any_true() {
                 let v_q32 = self.v_q32(y);
                 let texels = cache.texels(strip, self, v_q32);
@@ -178,11 +188,6 @@ impl<S: Simd> Spans<S> {
     fn end_uv_q16(&self, end: End, ys: U32s<S>) -> U32s<S> {
         let v_q32 = broadcast::<S>(self.v_q32, end) + broadcast::<S>(self.v_step_q32, end) * ys;
         broadcast::<S>(self.u_q16, end) | v_q32 & 0xffff_0000
-    }
-
-    #[inline(always)]
-    fn covers(&self, y: u32) -> S::mask32s {
-        self.tops.simd_le(y) & self.bottoms.simd_gt(y)
     }
 
     /// Lights and fogs some texels. The light follows a quadratic Bezier curve down the span.

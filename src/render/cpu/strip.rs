@@ -1,17 +1,14 @@
 //! The unit of work: a strip of 32 rows, in as many neighbouring columns as a register has lanes.
 //! It is painted a row at a time, so each row is one register.
 
-use std::array::from_fn;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
 use super::arch::{U32s, prefetch};
-use super::colour::Premultiplied;
-use super::packet::{Lanes, PACKET_WIDTH, RayPacket};
+use super::packet::RayPacket;
+use super::pieces::{Lanes, PACKET_WIDTH};
 use crate::render::Plan;
-use crate::render::common::colour::transmittance_q8;
-use crate::render::common::rows::{Row, cast_row};
 use crate::render::common::strip::STRIP_ROWS;
 
 /// The frame is prefetched three cache lines ahead, which hides the wait for memory.
@@ -26,31 +23,45 @@ pub fn row_index(y: u32) -> usize {
     (y % STRIP_ROWS) as usize
 }
 
-/// The [`Row`]s of a band, with what follows from them in words that can be broadcast to all lanes
-/// straight from memory. "Twice" means the same 16-bit number in both halves of a word.
-pub struct RowTable {
-    rows: [Row; STRIP_ROWS as usize],
-    /// The pair of the low and the high part that `mul_q28` cuts the depth into.
-    pub depth_low_high: [u32; STRIP_ROWS as usize],
-    pub depth_high_twice: [u32; STRIP_ROWS as usize],
-    fog: [u32; STRIP_ROWS as usize],
-    fog_transmittance_twice: [u32; STRIP_ROWS as usize],
+/// A range of rows for each lane.
+#[derive(Clone, Copy)]
+pub struct LaneRows<S: Simd> {
+    pub tops: U32s<S>,
+    /// The row after the last.
+    pub bottoms: U32s<S>,
 }
 
-impl RowTable {
-    /// The table for one sample of each pixel, in the band from `top` on.
-    pub fn new(plan: &Plan, top: u32, sample: u32) -> Self {
-        const TWICE: u32 = 0x1_0001;
-        let shift = plan.features.sample_shift();
-        let rows = from_fn(|row| cast_row(plan, ((top + row as u32) << shift) + sample));
-        Self {
-            rows,
-            depth_low_high: rows.map(|row| row.depth_q16 & 0x3fff | row.depth_q16 >> 14 << 16),
-            depth_high_twice: rows.map(|row| (row.depth_q16 >> 14) * TWICE),
-            fog: rows.map(|row| row.fog),
-            fog_transmittance_twice: rows.map(|row| transmittance_q8(row.fog) * TWICE),
-        }
+impl<S: Simd> LaneRows<S> {
+    #[inline(always)]
+    pub fn load(strip: &SimdStrip<S>, rows: &Lanes) -> Self {
+        let rows = strip.load(rows);
+        Self { tops: rows & 0xffff, bottoms: rows >> 16 }
     }
+
+    #[inline(always)]
+    pub fn covers(&self, y: u32) -> S::mask32s {
+        self.tops.simd_le(y) & self.bottoms.simd_gt(y)
+    }
+
+    /// Whether every lane has all of some rows, so that they need no mask.
+    #[inline(always)]
+    pub fn cover_all(&self, rows: &Range<u32>) -> bool {
+        (self.tops.simd_le(rows.start) & self.bottoms.simd_ge(rows.end)).all_true()
+    }
+
+    /// Each lane's rows within the strip as a mask, in which the strip's first row is the lowest bit.
+    #[inline(always)]
+    pub fn bits(&self, strip: &SimdStrip<S>) -> U32s<S> {
+        bits_from(strip, self.tops) & !bits_from(strip, self.bottoms)
+    }
+}
+
+/// The bits of the strip's rows from each lane's `y` on.
+#[inline(always)]
+fn bits_from<S: Simd>(strip: &SimdStrip<S>, y: U32s<S>) -> U32s<S> {
+    let row = y.max(strip.rows.start) - strip.rows.start;
+    let bits = strip.splat(u32::MAX) << (row & (STRIP_ROWS - 1));
+    row.simd_lt(STRIP_ROWS).select(bits, strip.splat(0))
 }
 
 /// Where a strip lies, and what its painters read.
@@ -63,7 +74,6 @@ pub struct SimdStrip<'a, S: Simd> {
     /// Which of each pixel's samples it takes.
     pub sample: u32,
     pub rows: Range<u32>,
-    pub table: &'a RowTable,
     /// Its rows of the frame, which it only prefetches, and their length.
     pub band: &'a [u32],
     pub band_width: usize,
@@ -81,22 +91,6 @@ impl<S: Simd> SimdStrip<'_, S> {
     #[inline(always)]
     pub fn splat(&self, word: u32) -> U32s<S> {
         U32s::<S>::splat(self.simd, word)
-    }
-
-    #[inline(always)]
-    pub fn row(&self, y: u32) -> &Row {
-        &self.table.rows[row_index(y)]
-    }
-
-    /// The fog over the floor or ceiling in a row.
-    #[inline(always)]
-    pub fn fog(&self, y: u32) -> Premultiplied<S> {
-        Premultiplied {
-            colour: self.splat(self.table.fog[row_index(y)]),
-            transmittance_q8: self
-                .splat(self.table.fog_transmittance_twice[row_index(y)])
-                .bitcast(),
-        }
     }
 
     /// Prefetches the frame a little to the right in a row. Each pixel loop calls this, so that the

@@ -5,6 +5,7 @@
 
 mod bindings;
 mod device;
+mod dispatches;
 mod pipelines;
 mod present;
 mod readback;

@@ -31,16 +31,17 @@ impl Variant {
     pub fn new(entry: Entry, features: Features, strip_rows: StripRows) -> Self {
         let layers = ("LAYERS", features.layers.into());
         let flats = ("FLATS", features.flats.into());
+        let heights = ("HEIGHTS", features.heights.into());
         let lights = ("LIGHTS", features.lights.into());
         let mips = ("MIPS", features.mips.into());
         let smooth = ("SMOOTH", features.smooth.into());
         // An array cannot be empty, so a pipeline that holds no rows declares one.
         let held_rows = ("HELD_ROWS", strip_rows.held_rows(features).unwrap_or(1));
         let constants = match entry {
-            Entry::CastRows => vec![mips, smooth],
-            Entry::CastRays => vec![layers, flats, lights, mips, smooth],
+            Entry::CastRows => vec![heights, mips, smooth],
+            Entry::CastRays => vec![layers, flats, heights, lights, mips, smooth],
             Entry::PaintStrips | Entry::CastAndPaint => {
-                vec![layers, flats, lights, mips, smooth, held_rows]
+                vec![layers, flats, heights, lights, mips, smooth, held_rows]
             }
             Entry::PaintMapStrips => vec![layers, lights, mips, smooth, held_rows],
             Entry::StoreStrips => Vec::new(),

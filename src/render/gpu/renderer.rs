@@ -5,10 +5,11 @@ use wgpu::util::StagingBelt;
 use wgpu::{BindGroup, CommandEncoder};
 
 use super::bindings::{GroupLayout, pipeline_layout};
+use super::dispatches::{Dispatch, Passes};
 use super::pipelines::{Entry, Pipelines, Variant};
 use super::readback::Readback;
 use super::resources::{LevelBuffers, Target, TextureBuffers, ViewBuffers, size_px};
-use super::schedule::{LANES, Schedule, frame_schedules};
+use super::schedule::{Schedule, frame_schedules};
 use super::timer::{Stage, Timer};
 use super::upload::{Uploader, dynamic_offset, new_belt};
 use super::{GpuError, Shaders, StageTimes, StripRows, is_software};
@@ -66,13 +67,6 @@ struct LastFrame {
     cast_columns: u32,
     cells: Version,
     uploaded_bytes: u64,
-}
-
-/// An entry point, to be run with an invocation for each of so many columns or rows.
-#[derive(Clone, Copy, Debug)]
-struct Dispatch {
-    entry: Entry,
-    invocations: u32,
 }
 
 impl Renderer {
@@ -153,7 +147,7 @@ impl Renderer {
             return;
         }
         self.prepared = wanted;
-        // The `column` kernel casts with `CastRays` when only the map is shown.
+        // The `column` kernel casts with `CastRays` when only the map is shown, or in several bands.
         let entries = [Entry::CastRows, Entry::CastRays, kernel.painter(), Entry::PaintMapStrips];
         let mut variants = Vec::new();
         for &shading in Shading::VARIANTS {
@@ -186,22 +180,8 @@ impl Renderer {
         plan: &Plan,
         kernel: Kernel,
     ) -> Result<(), GpuError> {
-        let shift = plan.features.sample_shift();
-        let shows_scene = plan.scene_width() > 0;
-        let mut cast = Vec::new();
-        let mut paint = Vec::new();
-        if shows_scene {
-            cast.push(Dispatch { entry: Entry::CastRows, invocations: plan.cast_rows() });
-            paint.push(Dispatch { entry: kernel.painter(), invocations: plan.cast_columns() });
-        }
-        if kernel == Kernel::Strips || !shows_scene {
-            cast.push(Dispatch { entry: Entry::CastRays, invocations: plan.cast_columns() });
-        }
-        if let Some(map) = plan.map {
-            let invocations = (map.right_px - map.left_px) << shift;
-            paint.push(Dispatch { entry: Entry::PaintMapStrips, invocations });
-        }
-        self.run(encoder, plan, &cast, &paint)
+        let schedules = frame_schedules(plan, self.strip_rows, self.is_software);
+        self.run(encoder, plan, &schedules, &Passes::of_frame(plan, kernel, &schedules))
     }
 
     /// Records the stores of the `strips` kernel and nothing else: the limit that it can approach.
@@ -211,8 +191,8 @@ impl Renderer {
         encoder: &mut CommandEncoder,
         plan: &Plan,
     ) -> Result<(), GpuError> {
-        let stores = Dispatch { entry: Entry::StoreStrips, invocations: plan.size.width() };
-        self.run(encoder, plan, &[], &[stores])
+        let schedules = frame_schedules(plan, self.strip_rows, self.is_software);
+        self.run(encoder, plan, &schedules, &Passes::of_stores(plan, &schedules))
     }
 
     /// Forgets what has been uploaded, so that the next frame uploads all that it needs. Call it
@@ -294,17 +274,13 @@ impl Renderer {
         &mut self,
         encoder: &mut CommandEncoder,
         plan: &Plan,
-        cast: &[Dispatch],
-        paint: &[Dispatch],
+        schedules: &[Schedule],
+        passes: &Passes,
     ) -> Result<(), GpuError> {
-        let schedules = frame_schedules(plan, self.strip_rows, self.is_software);
         // After an error, the caller may drop an encoder that holds some of the uploads.
-        let groups = self.upload(encoder, plan, &schedules).inspect_err(|_| self.invalidate())?;
+        let groups = self.upload(encoder, plan, schedules).inspect_err(|_| self.invalidate())?;
 
-        // The cast covers the whole frame, and ignores its schedule.
-        for (stage, dispatches, schedules) in
-            [(Stage::Cast, cast, &schedules[..1]), (Stage::Paint, paint, &schedules)]
-        {
+        for (stage, dispatches) in [(Stage::Cast, &passes.cast), (Stage::Paint, &passes.paint)] {
             if dispatches.is_empty() {
                 continue;
             }
@@ -312,18 +288,11 @@ impl Renderer {
             pass.set_bind_group(0, &groups.level, &[]);
             pass.set_bind_group(1, &groups.textures, &[]);
             pass.set_bind_group(3, &groups.target, &[]);
-            for &Dispatch { entry, invocations } in dispatches {
+            for &Dispatch { entry, schedule, groups: workgroups } in dispatches {
                 let variant = Variant::new(entry, plan.features, self.strip_rows);
                 pass.set_pipeline(self.pipelines.get(&variant));
-                for (index, schedule) in schedules.iter().enumerate() {
-                    let groups_down = match entry {
-                        Entry::CastRows | Entry::CastRays => 1,
-                        Entry::CastAndPaint => schedule.rows.div_ceil(schedule.band_rows),
-                        _ => schedule.rows.div_ceil(schedule.strip_rows),
-                    };
-                    pass.set_bind_group(2, &groups.view, &[dynamic_offset(index)]);
-                    pass.dispatch_workgroups(invocations.div_ceil(LANES), groups_down, 1);
-                }
+                pass.set_bind_group(2, &groups.view, &[dynamic_offset(schedule)]);
+                pass.dispatch_workgroups(workgroups.x, workgroups.y, 1);
             }
         }
         self.timer.end_frame(encoder);
@@ -365,7 +334,7 @@ struct BindGroups {
 
 impl Kernel {
     /// The entry point that paints the camera's picture.
-    fn painter(self) -> Entry {
+    pub(super) fn painter(self) -> Entry {
         match self {
             Self::Strips => Entry::PaintStrips,
             Self::Column => Entry::CastAndPaint,

@@ -10,15 +10,16 @@ use wgpu::{BindGroup, Device};
 
 use super::GpuError;
 use super::bindings::{FRAME_FORMAT, GroupLayout};
-use super::schedule::{MAX_DISPATCHES, Schedule};
+use super::schedule::{MAX_DISPATCHES, ROUND_COLUMNS, Schedule, round_columns};
 use super::upload::{StorageBuffer, Uniform, Uploader};
-use crate::limits::{OVERLAY_PICTURES, PANES, SPRITES};
+use crate::limits::{FRAME_HEIGHT, OVERLAY_PICTURES, PANE_SPANS, PANES, RUNS, SPRITES};
 use crate::render::common::rows::Row;
-use crate::render::plan::{Billboard, MapView, Mip, Plan, SkyColumn, Span, View};
+use crate::render::plan::{Billboard, MapView, Mip, Plan, SkyColumn, View};
 use crate::render::plan::{MAX_COLUMNS, MAX_MIPS, MAX_ROWS};
 use crate::render::setup::MAX_BIN_WORDS;
 use crate::world::dda::Hit;
 use crate::world::grid::{Block, Grid, MAX_BLOCKS};
+use crate::world::solids::Solid;
 use crate::world::tracked::TrackedVec;
 
 // These are the byte offsets of the members of the buffers in `plan.wgsl`.
@@ -28,11 +29,15 @@ pub const VIEW_SKY: usize = size_of::<MapView>();
 pub const VIEW_BINS: usize = VIEW_SKY + MAX_COLUMNS * size_of::<SkyColumn>();
 pub const VIEW_BILLBOARDS: usize = VIEW_BINS + MAX_BIN_WORDS * WORD;
 pub const CAST_ROWS: usize = MAX_COLUMNS * size_of::<Hit>();
-pub const CAST_SPANS: usize = CAST_ROWS + MAX_ROWS * size_of::<Row>();
+pub const CAST_FIRST_RUNS: usize = CAST_ROWS + MAX_ROWS * size_of::<Row>();
+pub const CAST_RECORDS: usize = CAST_FIRST_RUNS + (MAX_BANDS * ROUND_COLUMNS) as usize * WORD;
 
 const WORD: usize = size_of::<u32>();
-/// Each column has spans for its wall, its sky, its panes and the end of those.
-const SPAN_SLOTS: usize = 3 + PANES;
+// These are as in `runs.wgsl`.
+pub const MAX_BANDS: u32 = FRAME_HEIGHT.div_ceil(32);
+const RECORD_BYTES: usize = 3 * 4 * WORD;
+/// Each column has records for its wall, its sky and the end of its panes, besides those of the panes.
+const OTHER_RECORDS: usize = 3;
 
 /// The size of the map, and where its tables start among the level buffer's words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -40,7 +45,11 @@ const SPAN_SLOTS: usize = 3 + PANES;
 pub struct GridLayout {
     pub size: UVec2,
     pub cells_base: u32,
+    pub solids_base: u32,
     pub lightmap_base: u32,
+    pub light_planes: u32,
+    pub top_q16: i32,
+    pub has_heights: u32,
 }
 
 #[derive(Debug)]
@@ -65,7 +74,8 @@ impl LevelBuffers {
         plan: Option<&Plan>,
     ) -> Result<BindGroup, GpuError> {
         let cells_base = grid.occupancy.len();
-        let lightmap_base = cells_base + grid.cells.len();
+        let solids_base = cells_base + grid.cells.len();
+        let lightmap_base = solids_base + grid.solids.len() * size_of::<Solid>() / WORD;
         let offset_of = |word: usize| LEVEL_WORDS + word * WORD;
         // The lightmap grows as lights move, so its room doubles.
         let lightmap_room = plan.map_or(0, |plan| plan.lightmap.len().next_power_of_two());
@@ -75,12 +85,17 @@ impl LevelBuffers {
         let grid_layout = GridLayout {
             size: grid.size,
             cells_base: cells_base as u32,
+            solids_base: solids_base as u32,
             lightmap_base: lightmap_base as u32,
+            light_planes: grid.light_planes,
+            top_q16: grid.top_q16,
+            has_heights: grid.has_heights.into(),
         };
         self.grid.sync(uploader, &[grid_layout])?;
         self.tables.sync(uploader, "blocks", 0, &grid.blocks)?;
         self.tables.sync(uploader, "occupancy", offset_of(0), &grid.occupancy)?;
         self.tables.sync(uploader, "cells", offset_of(cells_base), &grid.cells)?;
+        self.tables.sync(uploader, "solids", offset_of(solids_base), &grid.solids)?;
         if let Some(plan) = plan {
             self.tables.sync(uploader, "mips", LEVEL_MIPS, plan.mips)?;
             self.tables.sync(uploader, "lightmap", offset_of(lightmap_base), plan.lightmap)?;
@@ -185,8 +200,11 @@ impl Target {
             self.frame = frame_texture(device, plan.size.0)?;
             self.bind_group = None;
         }
-        let span_bytes = SPAN_SLOTS * plan.cast_columns() as usize * size_of::<Span>();
-        self.casts.reserve(device, CAST_SPANS + span_bytes, &mut self.bind_group)?;
+        // Every run has at least one row.
+        let runs = RUNS.min(plan.size.height() as usize);
+        let records = OTHER_RECORDS + if plan.features.heights { PANE_SPANS + runs } else { PANES };
+        let record_bytes = records * round_columns(plan) as usize * RECORD_BYTES;
+        self.casts.reserve(device, CAST_RECORDS + record_bytes, &mut self.bind_group)?;
         let bind = || {
             let frame = self.frame.create_view(&Default::default());
             layout.bind(device, [self.casts.binding(), wgpu::BindingResource::TextureView(&frame)])

@@ -19,7 +19,9 @@ use crate::world::cache::Cache;
 pub struct Scanner {
     device: Device,
     pub(crate) shaders: Shaders,
-    pipeline: wgpu::ComputePipeline,
+    module: wgpu::ShaderModule,
+    /// The pipelines for flat levels and for heights. Each is compiled when it is first needed.
+    pipelines: [Option<wgpu::ComputePipeline>; 2],
     level_layout: GroupLayout,
     levels: Cache<LevelBuffers>,
     buffers: ScanBuffers,
@@ -53,14 +55,8 @@ impl Scanner {
         Self {
             device: device.clone(),
             shaders: shaders.clone(),
-            pipeline: device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some("scan"),
-                layout: Some(&pipeline_layout(device, [&level_layout, &buffers.layout])),
-                module: &shaders.compile(device),
-                entry_point: Some("scan_rays"),
-                compilation_options: Default::default(),
-                cache: None,
-            }),
+            module: shaders.compile(device),
+            pipelines: [None, None],
             level_layout,
             levels: Cache::default(),
             buffers,
@@ -87,8 +83,9 @@ impl Scanner {
         let rays = rays.inspect_err(|_| self.invalidate())?;
         self.size = scan.size();
 
+        let pipeline = self.pipeline(scan.has_heights);
         let mut pass = self.timer.begin_pass(encoder, Stage::Cast);
-        pass.set_pipeline(&self.pipeline);
+        pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &level, &[]);
         for (index, range) in ranges.iter().enumerate() {
             pass.set_bind_group(1, &rays, &[dynamic_offset(index)]);
@@ -97,6 +94,26 @@ impl Scanner {
         drop(pass);
         self.timer.end_frame(encoder);
         Ok(())
+    }
+
+    fn pipeline(&mut self, has_heights: bool) -> wgpu::ComputePipeline {
+        let Self { device, module, level_layout, buffers, .. } = &*self;
+        let compile = || {
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some("scan"),
+                layout: Some(&pipeline_layout(device, [level_layout, &buffers.layout])),
+                module,
+                entry_point: Some("scan_rays"),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &[("HEIGHTS", has_heights.into())],
+                    ..Default::default()
+                },
+                cache: None,
+            })
+        };
+        let index = usize::from(has_heights);
+        let pipeline = self.pipelines[index].clone().unwrap_or_else(compile);
+        self.pipelines[index].insert(pipeline).clone()
     }
 
     /// Forgets what has been uploaded, so that the next scan uploads all that it needs.

@@ -17,7 +17,10 @@ use crate::render::plan::{Features, Plan};
 pub const LANES: u32 = 64;
 /// The most dispatches that one kernel's work is split into.
 pub const MAX_DISPATCHES: u32 = 256;
-/// With 64 lanes, a taller strip would need more than the downlevel limit of workgroup memory.
+/// With heights, the runs of this many columns fit a binding. A wider frame takes several rounds.
+pub const ROUND_COLUMNS: u32 = 3840;
+/// With 64 lanes, a taller strip would need more than the downlevel limit of workgroup memory,
+/// and its rows would not fit the bits of a mask.
 const MOST_HELD_ROWS: u32 = 32;
 /// Older versions of llvmpipe silently end all loops once an invocation has made this many trips.
 const SOFTWARE_TRIPS: u32 = 65_535;
@@ -31,7 +34,7 @@ const MOST_WORKGROUPS: u32 = 65_535;
 
 /// The height of the strips that a GPU paints: a power of two from 1 to 128.
 ///
-/// Frames with sprites or with supersampling take at most 32 rows. No height changes a pixel.
+/// Frames with sprites, heights or supersampling take at most 32 rows. No height changes a pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StripRows(u32);
 
@@ -78,7 +81,7 @@ impl fmt::Display for StripRows {
     }
 }
 
-/// How one dispatch shares out its rows. The twin is in `shaders/kernels.wgsl`.
+/// How one dispatch shares out its rows and columns. The twin is in `shaders/kernels.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Schedule {
@@ -90,14 +93,30 @@ pub struct Schedule {
     pub first_row: u32,
     /// The number of rows to paint: a whole number of bands, unless the frame ends first.
     pub rows: u32,
+    /// The first column of this round, and the number that a round has.
+    pub first_column: u32,
+    pub columns: u32,
+    pub padding: [u32; 2],
 }
 
-/// The schedule of each dispatch that paints a frame, from the top down. Nearly every frame has one.
+/// The columns that are cast and painted in one round.
+pub fn round_columns(plan: &Plan) -> u32 {
+    plan.cast_columns().min(if plan.features.heights { ROUND_COLUMNS } else { u32::MAX })
+}
+
+/// The schedule of each dispatch that paints a frame, round by round and from the top down. Nearly
+/// every frame has one.
 pub fn frame_schedules(plan: &Plan, wanted: StripRows, is_software: bool) -> Vec<Schedule> {
     let height = plan.size.height();
+    let columns = round_columns(plan);
+    let rounds = plan.cast_columns().div_ceil(columns);
     let mut strip_rows = wanted.held_rows(plan.features).unwrap_or(wanted.0);
-    let safe_rows = (SAMPLES_PER_DISPATCH / samples_in_busiest_row(plan)).min(height.into()) as u32;
-    let safe_rows = safe_rows.max(height.div_ceil(MAX_DISPATCHES));
+    if plan.features.heights {
+        strip_rows = strip_rows.min(MOST_HELD_ROWS);
+    }
+    let round_samples = samples_in_busiest_row(plan).div_ceil(rounds.into());
+    let safe_rows = (SAMPLES_PER_DISPATCH / round_samples).min(height.into()) as u32;
+    let safe_rows = safe_rows.max(height.div_ceil(MAX_DISPATCHES / rounds));
     let mut band_rows = safe_rows.next_multiple_of(strip_rows);
     if is_software {
         // A ray takes a trip for each cell and, if that holds a box, up to four more. A few more go
@@ -107,22 +126,32 @@ pub fn frame_schedules(plan: &Plan, wanted: StripRows, is_software: bool) -> Vec
         while strip_rows > 1 && strip_trips(strip_rows, layers) > trips_left {
             strip_rows /= 2;
         }
-        let strips = (trips_left / strip_trips(strip_rows, layers)).max(1);
+        // With heights, a strip has loops over its band's runs too, of which each row may start one.
+        let run_trips = if plan.features.heights { (layers + 8) * (MOST_HELD_ROWS + 2) } else { 0 };
+        let strips = (trips_left / (strip_trips(strip_rows, layers) + run_trips)).max(1);
         band_rows = band_rows.min(strips * strip_rows);
     }
     let dispatch_rows = safe_rows.next_multiple_of(band_rows);
-    let first_rows = (0..height).step_by(dispatch_rows as usize);
-    let rows_from = |first_row| dispatch_rows.min(height - first_row);
-    first_rows
-        .map(|first_row| Schedule { strip_rows, band_rows, first_row, rows: rows_from(first_row) })
-        .collect()
+    let mut schedules = Vec::new();
+    for first_column in (0..plan.cast_columns()).step_by(columns as usize) {
+        schedules.extend((0..height).step_by(dispatch_rows as usize).map(|first_row| Schedule {
+            strip_rows,
+            band_rows,
+            first_row,
+            rows: dispatch_rows.min(height - first_row),
+            first_column,
+            columns,
+            padding: [0; 2],
+        }));
+    }
+    schedules
 }
 
-/// The most trips that painting one strip takes. It has a loop over its rows for each layer, and
-/// five others: to clear, for the wall, the ceiling and the floor, and to resolve. A loop takes up
-/// to two more trips to be entered and to find that it is done.
+/// The most trips that painting one strip takes. It has two loops over its rows for each layer,
+/// to find the sky and to blend, and six others: to clear, for the wall, the ceiling, the floor and
+/// the sky, and to resolve. One more trip goes to each layer itself.
 fn strip_trips(strip_rows: u32, layers: u32) -> u32 {
-    (layers + 5) * (strip_rows + 2)
+    layers * (2 * strip_rows + 1) + 6 * (strip_rows + 2)
 }
 
 /// A bound on the samples that any one row of pixels shades, with each layer counted.

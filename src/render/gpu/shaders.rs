@@ -10,19 +10,26 @@ macro_rules! embedded {
 }
 
 /// WGSL needs no order and has no imports, so the files are simply joined into one module.
-const FILES: [(&str, &str); 18] = embedded![
+const FILES: [(&str, &str); 25] = embedded![
     "math.wgsl",
     "plan.wgsl",
     "grid.wgsl",
+    "solids.wgsl",
     "dda.wgsl",
+    "boundaries.wgsl",
     "colour.wgsl",
     "fog.wgsl",
     "sample.wgsl",
     "light.wgsl",
     "span.wgsl",
     "rows.wgsl",
+    "edges.wgsl",
+    "faces.wgsl",
+    "runs.wgsl",
     "cast.wgsl",
+    "openings.wgsl",
     "strip.wgsl",
+    "occlusion.wgsl",
     "layers.wgsl",
     "paint.wgsl",
     "map.wgsl",

@@ -7,17 +7,16 @@ use strum::VariantArray;
 
 use super::pipelines::{Entry, Variant};
 use super::resources::{self, GridLayout};
-use super::schedule::{LANES, ScanRange, Schedule};
+use super::schedule::{self, ScanRange, Schedule};
 use super::{Shaders, StripRows};
-use crate::render::common::rows::Row;
-use crate::render::common::{colour, light, sample};
-use crate::render::plan::{
-    self, Billboard, Features, MapView, Mip, RayBasis, SkyColumn, Span, View,
-};
+use crate::render::common::rows::{Row, RowSlopes};
+use crate::render::common::{colour, light, runs, sample};
+use crate::render::plan::{self, Billboard, Features, MapView, Mip, RayBasis, SkyColumn, View};
 use crate::render::{Shading, scan, setup};
 use crate::world::dda::{self, Hit};
 use crate::world::grid::{self, Block};
 use crate::world::lightmap;
+use crate::world::solids::{self, Solid};
 use crate::{limits, math};
 
 fn module() -> naga::Module {
@@ -43,20 +42,21 @@ fn structs_are_laid_out_alike() {
     }
     check! {
         View: origin_q16 forward_q28 half_step_q28 viewport_px common_flats horizon_q3 focal_q16
-            eye_height_q16 range_q16 angle_q32 sky_mip shading side_shade_q8 fog_colour
+            eye_z_q16 range_q16 angle_q32 sky_mip shading side_shade_q8 fog_colour
             fog_distance_q16 largest_flat_texels bin_shift bins_across padding;
         MapView: corner_q16 camera_q2 scale_q16 half_fov_q14 left_px right_px;
-        GridLayout: size cells_base lightmap_base;
-        Schedule: strip_rows band_rows first_row rows;
+        GridLayout: size cells_base solids_base lightmap_base light_planes top_q16 has_heights;
+        Schedule: strip_rows band_rows first_row rows first_column columns padding;
         ScanRange: first_ray end_ray columns range_q16;
         Mip: base size;
-        RayBasis: origin_q16 forward_q28 half_step_q28;
+        RayBasis: origin_q16 forward_q28 half_step_q28 eye_z_q16 padding;
+        RowSlopes: depth_q16 footprint_q16 length_q16 fog_part_q18;
         Row: depth_q16 fog lod tap_step_q16;
         SkyColumn: angle_q32 depth_q16;
         Billboard: mip depth_q16 columns_q3 rows_q3 u_q32 u_step_q32 v_q32 v_step_q32 fog light
-            padding;
-        Span: mip rows depth_q16 u_and_tap_step_q16 v_q32 v_step_q32 fog light padding;
-        Block: min_q16 max_q16 slide_q16 flats faces flags number heights_q16;
+            storey_rows_q3;
+        Solid: bottom_q16 top_q16 flats side;
+        Block: min_q16 max_q16 slide_q16 padding faces flags number heights_q16;
         Hit: cell point_q16 face depth_q16 u_q16 steps;
     }
 }
@@ -70,7 +70,10 @@ fn tables_are_uploaded_where_the_shaders_look() {
         offsets("ViewBuffer"),
         [0, resources::VIEW_SKY, resources::VIEW_BINS, resources::VIEW_BILLBOARDS]
     );
-    assert_eq!(offsets("CastBuffer"), [0, resources::CAST_ROWS, resources::CAST_SPANS]);
+    assert_eq!(
+        offsets("CastBuffer"),
+        [0, resources::CAST_ROWS, resources::CAST_FIRST_RUNS, resources::CAST_RECORDS]
+    );
 }
 
 /// Mesa's OpenGL takes seconds and gigabytes to link a shader with a long one.
@@ -106,16 +109,27 @@ fn constants_agree() {
         math: ONE_Q16 ONE_Q28 FAR_Q16 Q16_FROM_Q3;
         plan: MAX_COLUMNS MAX_ROWS MAX_MIPS LODS MEAN_LOD;
         setup: MAX_BIN_WORDS;
-        grid: MAX_BLOCKS SOLID SEE_THROUGH JAMBS SKY;
+        grid: MAX_BLOCKS SOLID SEE_THROUGH JAMBS;
+        solids: LIST_SOLIDS BLOCK_SOLIDS ENDLESS_Q16 SKY SIDE_TEXTURE IS_BOX HANGS_FROM_TOP;
+        runs: GROUND_SLOT ROOF_SLOT OPEN_SKY;
+        schedule: LANES ROUND_COLUMNS;
+        resources: MAX_BANDS;
         dda: MISS;
         scan: MISSED;
-        lightmap: LUXELS_ACROSS PLANE_LUXELS NEUTRAL_LIGHT;
+        lightmap: LUXELS_ACROSS PLANE_LUXELS FLAT_PLANES NEUTRAL_LIGHT;
         colour: RGB RED_BLUE OPAQUE TRANSPARENT;
-        light: SQUARE_SHIFT FLOOR CEILING HALF_HEIGHT;
+        light: SQUARE_SHIFT;
         sample: LONGEST_FOOTPRINT_Q16 ONE_TAP_TEXELS_Q16;
     }
-    assert_eq!(wgsl_value("LANES"), Some(LANES));
-    assert_eq!(wgsl_value("MAX_PANES"), Some(limits::PANES as u32));
+    for (name, limit) in [
+        ("MAX_PANES", limits::PANES),
+        ("MAX_PANE_SPANS", limits::PANE_SPANS),
+        ("MAX_RUNS", limits::RUNS),
+        ("MAX_OPENINGS", limits::OPENINGS),
+        ("MAX_BOUNDARIES", limits::BOUNDARIES),
+    ] {
+        assert_eq!(wgsl_value(name), Some(limit as u32), "{name}");
+    }
     for &shading in Shading::VARIANTS {
         let name = format!("SHADING_{shading}").to_uppercase();
         assert_eq!(wgsl_value(&name), Some(shading as u32), "{name}");

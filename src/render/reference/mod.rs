@@ -3,13 +3,13 @@
 //! It is the plain loops around the arithmetic that it shares with setup, and it caches nothing
 //! from one pixel to the next. Its shape is that of the `strips` kernel in `shaders/kernels.wgsl`.
 
-mod paint;
+pub(super) mod paint;
 
-use paint::Column;
+use paint::Rows;
 
 use super::common::cast::cast_column;
 use super::common::map::paint_map_band;
-use super::common::rows::{Row, cast_row};
+use super::common::runs::Column;
 use super::common::scan::scan_camera;
 use super::common::strip::{STRIP_ROWS, resolve};
 use super::plan::Features;
@@ -18,9 +18,11 @@ use crate::world::dda::Hit;
 
 /// Draws a plan into `frame`, which takes its size. Returns what each column's ray hit.
 pub fn render(plan: &Plan, frame: &mut Frame) -> Hits {
-    let rows: Vec<Row> = (0..plan.cast_rows()).map(|index| cast_row(plan, index)).collect();
-    let columns: Vec<Column> =
-        (0..plan.cast_columns()).map(|column| Column::cast(plan, column)).collect();
+    let rows = Rows::new(plan);
+    let mut columns = vec![Column::default(); plan.cast_columns() as usize];
+    for (column, found) in (0..).zip(&mut columns) {
+        cast_column(plan, column, found);
+    }
     let hits: Vec<Hit> = columns.iter().map(|column| column.hit).collect();
 
     let bands = frame.resize(plan.size).chunks_mut((STRIP_ROWS * plan.size.width()) as usize);
@@ -40,8 +42,11 @@ pub fn render(plan: &Plan, frame: &mut Frame) -> Hits {
 
 /// Finds what each column's ray hits, without a picture.
 pub fn cast(plan: &Plan) -> Hits {
-    let mut panes = Vec::new();
-    let hits = (0..plan.cast_columns()).map(|column| cast_column(plan, column, &mut panes).hit);
+    let mut found = Column::default();
+    let hits = (0..plan.cast_columns()).map(|column| {
+        cast_column(plan, column, &mut found);
+        found.hit
+    });
     Hits::new(hits.collect(), plan.grid.cells.version())
 }
 
@@ -55,7 +60,7 @@ pub fn scan(scan: &Scan, depths: &mut Depths) {
 
 /// Paints the camera's part of `band`, which holds a strip's rows of the frame from `top` on.
 #[inline(always)]
-fn paint_scene(plan: &Plan, rows: &[Row], columns: &[Column], top: u32, band: &mut [u32]) {
+fn paint_scene(plan: &Plan, rows: &Rows, columns: &[Column], top: u32, band: &mut [u32]) {
     for x in 0..plan.scene_width() {
         resolve(
             plan,

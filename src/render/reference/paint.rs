@@ -1,92 +1,150 @@
-//! Painting the opaque surfaces of a strip: its wall, and the ceiling or sky above and the floor
-//! below. The twin of this file is `shaders/paint.wgsl`.
-
-use std::ops::Range;
+//! Painting the opaque surfaces of a strip, run by run. The twin of this file is
+//! `shaders/paint.wgsl`.
 
 use glam::{IVec2, UVec2};
 
-use crate::render::common::cast::{Cast, cast_column, column_ray, sky_span};
+use crate::render::common::cast::column_ray;
 use crate::render::common::colour::{lit, over};
+use crate::render::common::edges::edge_row;
+use crate::render::common::faces::sky_span;
 use crate::render::common::layers::blend_layers;
-use crate::render::common::light::{CEILING, FLOOR, light_at};
-use crate::render::common::rows::Row;
+use crate::render::common::light::light_at;
+use crate::render::common::rows::{Row, RowSlopes, row_of_plane, row_slopes, storey_row};
+use crate::render::common::runs::{Column, Flat, OPEN_SKY, texture_and_plane};
 use crate::render::common::sample::{mip_of, sample};
 use crate::render::common::span::{span_colour, span_texel, span_v};
 use crate::render::common::strip::Strip;
 use crate::render::plan::{Plan, Span, unpack};
-use crate::world::dda::Hit;
-use crate::world::grid::SKY;
+use crate::world::solids::SKY;
 
-/// All that the cast found for one column.
-pub struct Column {
-    pub hit: Hit,
-    wall: Span,
-    sky: Span,
-    /// The see-through walls, from near to far.
-    panes: Vec<Span>,
+/// What is the same along each row of samples.
+pub enum Rows {
+    /// A flat level has one plane in each row.
+    Storey(Vec<Row>),
+    Heights(Vec<RowSlopes>),
 }
 
-impl Column {
-    pub fn cast(plan: &Plan, column: u32) -> Self {
-        let mut panes = Vec::new();
-        let Cast { hit, wall } = cast_column(plan, column, &mut panes);
-        Self { hit, wall, sky: sky_span(plan, column), panes }
+impl Rows {
+    pub fn new(plan: &Plan) -> Self {
+        let samples = 1 << plan.features.sample_shift();
+        let indices = 0..plan.cast_rows();
+        if plan.features.heights {
+            Self::Heights(indices.map(|it| row_slopes(plan, it % samples, it / samples)).collect())
+        } else {
+            Self::Storey(indices.map(|it| storey_row(plan, it % samples, it / samples)).collect())
+        }
+    }
+
+    /// Row `y` of a flat, as a column samples it.
+    #[inline(always)]
+    pub fn at(&self, plan: &Plan, flat: &Flat, column: u32, y: u32) -> Row {
+        let shift = plan.features.sample_shift();
+        let index = ((y << shift) + column % (1 << shift)) as usize;
+        match self {
+            Self::Storey(rows) => rows[index],
+            Self::Heights(rows) => row_of_plane(plan, &rows[index], flat.from_eye_q16(&plan.view)),
+        }
     }
 }
 
 #[inline(always)]
-pub fn paint(plan: &Plan, rows: &[Row], column: &Column, strip: &mut Strip) {
-    let wall = &column.wall;
+pub fn paint(plan: &Plan, rows: &Rows, column: &Column, strip: &mut Strip) {
     if plan.features.layers {
-        blend_layers(plan, strip, wall.depth_q16, &column.panes);
+        blend_column_layers(plan, rows, column, strip);
     }
-    let wall_rows = strip.clip_rows(wall.rows);
-
-    for y in wall_rows.x..wall_rows.y {
-        let v_q32 = span_v(wall, y);
-        strip.emit(plan, y, span_colour(plan, wall, v_q32, span_texel(plan, wall, v_q32)));
+    let mut unpainted = strip.row_bits(strip.rows);
+    for wall in &column.walls {
+        let ys = strip.clip_rows(wall.span.rows);
+        unpainted &= !strip.row_bits(ys);
+        for y in ys.x..ys.y {
+            let v_q32 = span_v(&wall.span, y);
+            let texel = span_texel(plan, &wall.span, v_q32);
+            strip.emit(plan, y, span_colour(plan, &wall.span, v_q32, texel));
+        }
     }
-    paint_flat(plan, rows, column, strip, CEILING, strip.rows.x..wall_rows.x);
-    paint_flat(plan, rows, column, strip, FLOOR, wall_rows.y..strip.rows.y);
+    for flat in &column.flats {
+        let ys = strip.clip_rows(flat.rows);
+        unpainted &= !strip.row_bits(ys);
+        if ys.x < ys.y {
+            paint_flat(plan, rows, flat, strip, ys);
+        }
+    }
+    // Fog shows in the rows that a column had no room for.
+    while unpainted != 0 {
+        strip.emit(plan, strip.rows.x + unpainted.trailing_zeros(), plan.view.fog_colour);
+        unpainted &= unpainted - 1;
+    }
 }
 
-/// Floor casting: each row's depth, along the column's ray, gives a point on the map.
-#[inline(always)]
-fn paint_flat(
-    plan: &Plan,
-    rows: &[Row],
-    column: &Column,
-    strip: &mut Strip,
-    side: u32,
-    ys: Range<u32>,
-) {
-    let Plan { ref view, features, grid, .. } = *plan;
+/// Blends the layers that are in front of a column's runs.
+pub fn blend_column_layers(plan: &Plan, rows: &Rows, column: &Column, strip: &mut Strip) {
+    blend_layers(plan, strip, &column.panes, |strip, depth_q16| {
+        hidden_rows(plan, rows, column, strip, depth_q16)
+    });
+}
+
+/// The rows of a strip, as bits, in which an opaque surface is nearer than a depth.
+fn hidden_rows(plan: &Plan, rows: &Rows, column: &Column, strip: &Strip, depth_q16: u32) -> u32 {
+    let mut hidden = 0;
+    for wall in column.walls.iter().filter(|wall| wall.span.depth_q16 < depth_q16) {
+        hidden |= strip.row_bits(strip.clip_rows(wall.span.rows));
+    }
     let ray = column_ray(plan, strip.column);
-    let sample_shift = features.sample_shift();
-    for y in ys {
-        let row = rows[((y << sample_shift) + strip.column % (1 << sample_shift)) as usize];
-        // Where a ray left the map, the rows from there down to the horizon show the sky.
-        if features.flats && row.depth_q16 >= column.wall.depth_q16 {
-            strip.emit(plan, y, sky_colour(plan, &column.sky, y));
+    for flat in column.flats.iter().filter(|flat| flat.slot != OPEN_SKY) {
+        let ys = strip.clip_rows(flat.rows);
+        if ys.x == ys.y {
             continue;
         }
-        let point_q16 = ray.point_at(row.depth_q16);
-        let word =
-            if features.flats || features.lights { grid.cell_word(point_q16 >> 16) } else { 0 };
-        let flats =
-            if features.flats { grid.block_of(word).flats } else { view.common_flats.to_array() };
-        let texture = flats[side as usize];
-        if features.flats && texture == SKY {
-            strip.emit(plan, y, sky_colour(plan, &column.sky, y));
+        let edge = edge_row(plan, strip.column, flat.z_q16, depth_q16).clamp(ys.x, ys.y);
+        if !flat.is_ceiling(&plan.view) {
+            hidden |= strip.row_bits(ys.with_x(edge));
+            continue;
+        }
+        for y in ys.x..edge {
+            // Only a flat level's ceiling has the sky in it.
+            let point_q16 = flat.point_q16(&ray, &rows.at(plan, flat, strip.column, y));
+            let is_sky = !plan.grid.has_heights && surface_at(plan, flat, point_q16).0 == SKY;
+            hidden |= u32::from(!is_sky) << (y - strip.rows.x);
+        }
+    }
+    hidden
+}
+
+#[inline(always)]
+fn paint_flat(plan: &Plan, rows: &Rows, flat: &Flat, strip: &mut Strip, ys: UVec2) {
+    let Plan { ref view, features, .. } = *plan;
+    let ray = column_ray(plan, strip.column);
+    let is_ceiling = flat.is_ceiling(view);
+    let sky = (features.flats && is_ceiling).then(|| sky_span(plan, strip.column));
+    for y in ys.x..ys.y {
+        let row = rows.at(plan, flat, strip.column, y);
+        let point_q16 = flat.point_q16(&ray, &row);
+        let (texture, plane) = if features.flats || features.lights {
+            surface_at(plan, flat, point_q16)
+        } else {
+            (view.common_flats[usize::from(is_ceiling)], 0)
+        };
+        if let Some(sky) = sky.as_ref().filter(|_| texture == SKY) {
+            strip.emit(plan, y, sky_colour(plan, sky, y));
             continue;
         }
         let tap_step_q16 = ray.offset_at(row.tap_step_q16);
         let mut colour = sample(plan, mip_of(plan, texture, row.lod), point_q16, tap_step_q16);
         if features.lights {
-            colour = lit(colour, light_at(plan.lightmap, word, point_q16, side));
+            colour = lit(colour, light_at(plan.grid, plan.lightmap, point_q16, plane));
         }
         strip.emit(plan, y, over(row.fog, colour));
     }
+}
+
+/// The texture of a flat at a point, which may be [`SKY`], and the plane of its light.
+#[inline(always)]
+pub fn surface_at(plan: &Plan, flat: &Flat, point_q16: IVec2) -> (u32, u32) {
+    if flat.slot == OPEN_SKY {
+        return (SKY, 0);
+    }
+    let solid = plan.grid.solid_of(plan.grid.cell_word(point_q16 >> 16), flat.slot);
+    texture_and_plane(solid, flat.is_ceiling(&plan.view))
 }
 
 /// Above its picture, the sky repeats the top row.

@@ -7,14 +7,16 @@ use super::Overlay;
 use super::textures::PackedAtlas;
 use super::visibility::VisibleCells;
 use crate::limits;
-use crate::math::{ONE_Q28, from_q16, point_from_q16, point_in_map_q16, to_q16};
+use crate::math::{ONE_Q16, ONE_Q28, from_q16, point_from_q16, point_in_map_q16, to_q16};
 use crate::render::Picture;
 use crate::render::common::colour::{TRANSPARENT, lerp, premultiplied};
+use crate::render::common::edges::edge_q3;
 use crate::render::common::fog::fog_at;
-use crate::render::common::light::{CEILING, FLOOR, HALF_HEIGHT, light_at};
+use crate::render::common::light::light_at;
 use crate::render::common::sample::lod_of;
 use crate::render::plan::{Billboard, Features, Mip, View, pack};
 use crate::world::lightmap::NEUTRAL_LIGHT;
+use crate::world::solids::gap_at;
 use crate::world::texture::pack_rgb;
 use crate::world::tracked::TrackedVec;
 use crate::world::{Scene, Sprite};
@@ -65,7 +67,7 @@ impl Billboards {
     fn cull(&mut self, scene: &Scene, view: &View) {
         let count = scene.level().sprites.len();
         self.candidates.clear();
-        match self.visible_cells.find(&scene.grid, view, CELLS_PER_SPRITE * count) {
+        match self.visible_cells.find(scene, view, CELLS_PER_SPRITE * count) {
             Some(cells) => self.candidates.extend(scene.sprite_index.near(cells.iter().copied())),
             None => self.candidates.extend(0..count),
         }
@@ -98,7 +100,7 @@ impl Projector<'_> {
         }
         if picture.is_lit && self.features.lights {
             let camera = point_from_q16(self.view.origin_q16);
-            billboard.light = self.light(camera, HAND_HEIGHT, HAND_HEIGHT);
+            billboard.light = self.light(camera, self.feet_z(), HAND_HEIGHT, HAND_HEIGHT);
         }
         Some(billboard)
     }
@@ -117,10 +119,11 @@ impl Projector<'_> {
         let px_per_cell = from_q16(view.focal_q16) / depth;
         let centre_px =
             DVec2::new(f64::from(view.viewport_px.x) / 2.0, f64::from(view.horizon_q3) / 8.0);
+        let base = sprite.z.unwrap_or_else(|| self.scene.floor_height(sprite.position));
         // The top left corner, in cells to the right of the eye and below it.
         let corner = DVec2::new(
             offset.dot(forward.perp()) - width / 2.0,
-            from_q16(view.eye_height_q16) - sprite.lift - sprite.scale,
+            from_q16(view.eye_z_q16) - base - sprite.lift - sprite.scale,
         );
         let size_px = DVec2::new(width, sprite.scale) * px_per_cell;
         let bounds_px = self.frame_px.with_x(self.scene_width);
@@ -132,9 +135,11 @@ impl Projector<'_> {
             + frame.min(texture.frames() - 1);
         billboard.mip = self.mip(sprite.texture.0 as usize, picture, size_px)?;
         billboard.depth_q16 = to_q16(depth) as u32;
+        let storey_q3 = [ONE_Q16, 0].map(|z_q16| edge_q3(view, z_q16, billboard.depth_q16));
+        billboard.storey_rows_q3 = pack(storey_q3.into());
         billboard.fog = fog_at(view, billboard.depth_q16, 256);
         if self.features.lights {
-            billboard.light = self.light(sprite.position, sprite.lift, sprite.scale);
+            billboard.light = self.light(sprite.position, base, sprite.lift, sprite.scale);
         }
         Some(billboard)
     }
@@ -149,21 +154,27 @@ impl Projector<'_> {
         Some(self.textures.lods(texture, picture)?[lod as usize])
     }
 
-    /// The light at the top, middle and bottom of something upright, interpolated between the
-    /// lightmap's three planes.
-    fn light(&self, position: DVec2, lift: f64, height: f64) -> [u32; 3] {
+    /// The height of the floor under the eye, or if that is far below, of a body that falls.
+    fn feet_z(&self) -> f64 {
+        let View { origin_q16, eye_z_q16, .. } = *self.view;
+        let gap = gap_at(self.scene.grid.bare_list(origin_q16 >> 16), eye_z_q16);
+        from_q16(gap.floor_q16.max(eye_z_q16 - ONE_Q16))
+    }
+
+    /// The light at the top, middle and bottom of something upright that stands at the height
+    /// `base`, interpolated between the lightmap's planes in the gap there.
+    fn light(&self, position: DVec2, base: f64, lift: f64, height: f64) -> [u32; 3] {
         let grid = &self.scene.grid;
         let point_q16 = point_in_map_q16(position, grid.size);
-        let word = grid.cell_word(point_q16 >> 16);
-        let [floor, middle, ceiling] = [FLOOR, HALF_HEIGHT, CEILING]
-            .map(|plane| light_at(self.scene.luxels(), word, point_q16, plane));
+        let gap = gap_at(grid.bare_list(point_q16 >> 16), to_q16(base));
+        let halves = gap.last_plane - gap.first_plane;
+        let light_on =
+            |half| light_at(grid, self.scene.luxels(), point_q16, gap.first_plane + half);
         [1.0, 0.5, 0.0].map(|part| {
-            let height_q9 = ((lift + part * height).clamp(0.0, 1.0) * 512.0) as u32;
-            if height_q9 < 256 {
-                lerp(floor, middle, height_q9)
-            } else {
-                lerp(middle, ceiling, height_q9 - 256)
-            }
+            let above_first = base - from_q16(gap.base_q16()) + lift + part * height;
+            let halves_q8 = ((above_first * 512.0) as u32).min(halves << 8);
+            let half = (halves_q8 >> 8).min(halves - 1);
+            lerp(light_on(half), light_on(half + 1), halves_q8 - (half << 8))
         })
     }
 }
@@ -202,6 +213,6 @@ fn clip(corner_px: DVec2, size_px: DVec2, bounds_px: UVec2) -> Option<Billboard>
         v_step_q32: step_q32.y as u32,
         fog: TRANSPARENT,
         light: [NEUTRAL_LIGHT; 3],
-        padding: 0,
+        storey_rows_q3: pack(UVec2::new(0, 8 * bounds_px.y)),
     })
 }

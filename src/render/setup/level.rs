@@ -7,9 +7,10 @@ use glam::UVec2;
 use super::textures::PackedAtlas;
 use crate::render::plan::{Features, LODS, Mip};
 use crate::world::cache::WeakIdentity;
-use crate::world::grid::{Block, SKY};
+use crate::world::grid::Block;
+use crate::world::solids::SKY;
 use crate::world::tracked::TrackedVec;
-use crate::world::{Scene, TextureId};
+use crate::world::{Scene, TextureId, Tile};
 
 #[derive(Debug, Default)]
 pub struct LevelTables {
@@ -37,20 +38,25 @@ impl LevelTables {
         }
         let level = scene.level();
         let atlas = &level.atlas;
-        let flats =
-            level.tiles().iter().flat_map(|tile| tile.ceiling.into_iter().chain([tile.floor]));
-        let faces = level.tiles().iter().flat_map(|tile| tile.faces);
-        let on_cells: BTreeSet<TextureId> = flats.clone().chain(faces).collect();
+        let has_heights = scene.grid.has_heights;
+        // With heights, a wall with no texture for its top shows that of its west face there.
+        let walls = level.tiles().iter().filter(|tile| has_heights && tile.shape.is_solid());
+        let wall_tops = walls.map(|tile| tile.roof.unwrap_or(tile.faces[0]));
+        let flats = level.tiles().iter().flat_map(Tile::flat_textures).chain(wall_tops);
+        let on_cells: BTreeSet<TextureId> = level.tiles().iter().flat_map(Tile::textures).collect();
         let is_oblong = |&id: &TextureId| atlas[id].width() != atlas[id].height();
         let looked_up = on_cells.iter().copied().chain(level.atmosphere.sky);
 
         let blocks = &scene.grid.blocks;
-        let common_flats = blocks[0].flats;
+        let flats_of = |tile: &Tile| [tile.floor.0, tile.ceiling.map_or(SKY, |id| id.0)];
+        let common_flats = flats_of(&level.tiles()[0]);
         let features = Features {
             layers: blocks.iter().any(Block::is_see_through) || !level.sprites.is_empty(),
-            flats: blocks.iter().any(|block| block.flats != common_flats)
+            flats: has_heights
+                || level.tiles().iter().any(|tile| flats_of(tile) != common_flats)
                 || common_flats.contains(&SKY)
                 || level.atmosphere.sky.is_some(),
+            heights: has_heights,
             lights: !level.lights.is_empty() || level.atmosphere.ambient != [255; 3],
             ..Features::NONE
         };

@@ -26,7 +26,7 @@ use level::LevelTables;
 use sky::SkyColumns;
 use textures::PackedAtlas;
 
-use super::plan::{LODS, Plan};
+use super::plan::{LODS, Plan, is_in_storey};
 use super::{Picture, Settings, Shading};
 use crate::world::cache::{Cache, Identity};
 use crate::world::{Atlas, Camera, Scene, TextureId};
@@ -88,8 +88,11 @@ impl Setup {
         level.update_mips(scene, textures);
 
         let has_overlay = !overlay.pictures.is_empty();
-        let features = level.features.of_frame(settings.shading, settings.filter, has_overlay);
+        let mut features = level.features.of_frame(settings.shading, settings.filter, has_overlay);
         let (mut view, map) = view::project(scene, level, camera, settings);
+        if !is_in_storey(view.eye_z_q16) {
+            features = features.with_heights();
+        }
         let tables = self.views.entry(&scene.grid.identity, &(), ViewTables::default);
         if let Some(sky) = scene.level().atmosphere.sky
             && settings.shading != Shading::Depth

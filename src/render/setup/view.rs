@@ -44,7 +44,7 @@ pub(super) fn project(
     };
     let focal_px = width_px / 2.0 / half_fov;
     let shear = libm::tan(clamp(camera.pitch_deg, Camera::PITCH_DEG).to_radians());
-    let RayBasis { origin_q16, forward_q28, half_step_q28 } =
+    let RayBasis { origin_q16, forward_q28, half_step_q28, eye_z_q16, .. } =
         ray_basis(camera, level.size(), half_fov, viewport_px.x);
 
     // Fog is complete where the rays end, if not before, so that their end shows no edge.
@@ -60,7 +60,7 @@ pub(super) fn project(
         common_flats: tables.common_flats,
         horizon_q3: (8.0 * (height_px / 2.0 + focal_px * shear)).round() as i32,
         focal_q16: (focal_px * 65536.0).round() as u32,
-        eye_height_q16: to_q16(clamp(camera.eye_height, Camera::EYE_HEIGHT)) as u32,
+        eye_z_q16,
         range_q16: range_q16.unwrap_or(FAR_Q16),
         angle_q32: (angle_deg(camera) / 360.0 * 2f64.powi(32)) as u32,
         sky_mip: u32::MAX,
@@ -104,6 +104,11 @@ pub fn ray_basis(camera: &Camera, map_size: UVec2, half_fov: f64, columns: u32) 
         origin_q16: point_in_map_q16(camera.position, map_size),
         forward_q28: to_q28(forward),
         half_step_q28: to_q28(forward.perp() * half_fov / f64::from(columns)),
+        eye_z_q16: to_q16(
+            clamp(camera.floor_height, Camera::FLOOR_HEIGHT)
+                + clamp(camera.eye_height, Camera::EYE_HEIGHT),
+        ),
+        padding: 0,
     }
 }
 

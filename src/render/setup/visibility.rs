@@ -10,6 +10,9 @@
 //!       \         /       one sector enters it
 //! ```
 //!
+//! With heights, only what is solid up to the level's usual wall height counts as a wall, and only
+//! for an eye below that. Taller sprites are never culled.
+//!
 //! The result is conservative: it may hold cells that cannot be seen, but lacks none that can.
 
 use std::ops::RangeInclusive;
@@ -18,7 +21,10 @@ use glam::{DVec2, IVec2};
 
 use crate::math::{ONE_Q16, ONE_Q28, from_q16};
 use crate::render::plan::View;
+use crate::world::Scene;
+use crate::world::boundaries::list_of;
 use crate::world::grid::{Grid, SOLID};
+use crate::world::solids::{ENDLESS_Q16, is_solid_up_to};
 
 /// Every gap is widened by a small multiple of this, in cells, which is far more than `f64` can be
 /// wrong by. The cells of a sector get twice the slack of the gap that let it through.
@@ -44,7 +50,13 @@ pub struct VisibleCells {
 
 impl VisibleCells {
     /// Returns the cells, some of them more than once, or `None` if there are more than `most`.
-    pub fn find(&mut self, grid: &Grid, view: &View, most: usize) -> Option<&[IVec2]> {
+    pub fn find(&mut self, scene: &Scene, view: &View, most: usize) -> Option<&[IVec2]> {
+        let grid = &scene.grid;
+        let top_q16 = scene.sprite_index.occluder_top.q16();
+        let occluders = Occluders {
+            grid,
+            top_q16: if view.eye_z_q16 < top_q16 { top_q16 } else { ENDLESS_Q16 },
+        };
         // These are the frustum's left and right edges, half a pixel wider than the viewport.
         let half_plane = view.half_step_q28.as_dvec2() * f64::from(view.viewport_px.x + 1);
         let edges = [-half_plane, half_plane]
@@ -67,7 +79,7 @@ impl VisibleCells {
             let is_in_range =
                 f64::from(sector.row.abs_diff(home[sector.axis])) <= range[sector.axis];
             if is_in_range && (sector.row as u32) < grid.size[sector.axis] {
-                self.cross_row(grid, view.origin_q16, sector);
+                self.cross_row(occluders, view.origin_q16, sector);
             }
             if self.cells.len() > most {
                 return None;
@@ -77,7 +89,8 @@ impl VisibleCells {
     }
 
     /// Notes the cells that a sector sees in its row, and queues the sectors that get through.
-    fn cross_row(&mut self, grid: &Grid, origin_q16: IVec2, sector: Sector) {
+    fn cross_row(&mut self, occluders: Occluders, origin_q16: IVec2, sector: Sector) {
+        let grid = occluders.grid;
         let Sector { axis, sign, row, slopes } = sector;
         let ahead = from_q16(origin_q16[axis]);
         let aside = from_q16(origin_q16[1 - axis]);
@@ -92,7 +105,7 @@ impl VisibleCells {
             (first as i32).max(0)..=(last as i32).min(grid.size[1 - axis] as i32 - 1)
         };
         let cell = |place| if axis == 0 { IVec2::new(row, place) } else { IVec2::new(place, row) };
-        let is_open = |place| cell(place) == origin_q16 >> 16 || !is_solid(grid, cell(place));
+        let is_open = |place| cell(place) == origin_q16 >> 16 || !occluders.is_wall(cell(place));
 
         // Each trip takes one gap, which is a run of open cells from `first` to `last`.
         let mut places = covered(slopes);
@@ -109,7 +122,7 @@ impl VisibleCells {
             self.cells.extend(seen.map(cell));
             let is_shut = first == last
                 && cell(first) != origin_q16 >> 16
-                && is_shut_door(grid, cell(first), axis);
+                && occluders.is_shut_door(cell(first), axis);
             if !is_shut && let Some(slopes) = through(entering, exit) {
                 self.sectors.push(Sector { row: row + sign, slopes, ..sector });
             }
@@ -137,14 +150,29 @@ fn slopes_between([left, right]: [DVec2; 2], axis: usize, sign: i32) -> Option<[
     (least <= most).then_some([least, most])
 }
 
-fn is_solid(grid: &Grid, cell: IVec2) -> bool {
-    grid.is_occupied(cell) && grid.block_at(cell).flags & SOLID != 0
+/// The boxes that no ray below a height passes over or under.
+#[derive(Clone, Copy)]
+struct Occluders<'a> {
+    grid: &'a Grid,
+    top_q16: i32,
 }
 
-/// Whether no ray that stays within a cell can pass through it along an axis.
-fn is_shut_door(grid: &Grid, cell: IVec2, axis: usize) -> bool {
-    let block = grid.block_at(cell);
-    !block.is_see_through() && (block.max_q16 - block.min_q16)[1 - axis] == ONE_Q16
+impl Occluders<'_> {
+    fn is_wall(self, cell: IVec2) -> bool {
+        let grid = self.grid;
+        grid.is_occupied(cell) && grid.block_at(cell).flags & SOLID != 0 && self.is_tall(cell)
+    }
+
+    /// Whether no ray that stays within a cell can pass through it along an axis.
+    fn is_shut_door(self, cell: IVec2, axis: usize) -> bool {
+        let block = self.grid.block_at(cell);
+        let is_shut = (block.max_q16 - block.min_q16)[1 - axis] == ONE_Q16;
+        is_shut && !block.is_see_through() && self.is_tall(cell)
+    }
+
+    fn is_tall(self, cell: IVec2) -> bool {
+        is_solid_up_to(self.grid.list(list_of(self.grid.block_index(cell), true)), self.top_q16)
+    }
 }
 
 #[cfg(test)]
@@ -153,9 +181,9 @@ mod tests {
 
     use super::*;
     use crate::bench::{Poses, set_moment};
-    use crate::render::common::cast::{cast_column, column_ray};
-    use crate::render::{Settings, Setup, Size};
-    use crate::world::{Atlas, Axis, Camera, Level, Scene, Shape, Texel, Texture, Tile};
+    use crate::render::common::cast::column_ray;
+    use crate::render::{Settings, Setup, Size, reference};
+    use crate::world::{Atlas, Axis, Camera, Level, Shape, Texel, Texture, Tile};
 
     fn scene(side: u32, mut shape_at: impl FnMut(u32, u32) -> Shape) -> Scene {
         let mut atlas = Atlas::default();
@@ -181,11 +209,10 @@ mod tests {
             let mut setup = Setup::default();
             let plan = setup.plan(&scene, &pose.camera, &pose.settings, &[]);
             let mut visible = VisibleCells::default();
-            let cells = visible.find(plan.grid, &plan.view, usize::MAX).unwrap();
+            let cells = visible.find(&scene, &plan.view, usize::MAX).unwrap();
             let cells: HashSet<&IVec2> = cells.iter().collect();
-            for column in 0..plan.cast_columns() {
-                let end_q16 = cast_column(&plan, column, &mut Vec::new()).hit.depth_q16;
-                for depth_q16 in (0..end_q16).step_by(9000) {
+            for (column, hit) in (0..).zip(reference::cast(&plan).columns) {
+                for depth_q16 in (0..hit.depth_q16).step_by(9000) {
                     let point_q16 = column_ray(&plan, column).point_at(depth_q16);
                     assert!(cells.contains(&(point_q16 >> 16)), "{pose:?} {column} {point_q16}");
                     points += 1;
@@ -206,8 +233,8 @@ mod tests {
             let (mut setup, mut visible) = (Setup::default(), VisibleCells::default());
             let settings = Settings::new(Size::new(64, 36).unwrap());
             let view = setup.plan(scene, &Camera::new(5.5, 10.5, 0.0), &settings, &[]).view;
-            assert_eq!(visible.find(&scene.grid, &view, 10), None);
-            let columns = visible.find(&scene.grid, &view, 999).unwrap().iter().map(|cell| cell.x);
+            assert_eq!(visible.find(scene, &view, 10), None);
+            let columns = visible.find(scene, &view, 999).unwrap().iter().map(|cell| cell.x);
             columns.clone().min().unwrap()..=columns.max().unwrap()
         };
         assert_eq!(columns_in_sight(&scene), 5..=12);
