@@ -68,10 +68,17 @@ fn content(level: &Level) -> impl PartialEq + std::fmt::Debug {
     let textures: Vec<u32> = level.atlas.iter().map(|(id, _)| texture(id)).collect();
     let checksum = |id: crate::world::TextureId| textures[id.0 as usize];
     let tiles = level.cells().map(|(_, it)| {
-        (it.shape, it.number, it.faces.map(checksum), checksum(it.floor), it.ceiling.map(checksum))
+        let textures = (it.faces.map(checksum), checksum(it.floor), it.ceiling.map(checksum));
+        let heights = [it.floor_height, it.ceiling_height, it.roof_height, it.wall_height];
+        let slabs = it.slabs.iter().map(|slab| {
+            (slab.bottom, slab.top, [slab.texture, slab.floor, slab.ceiling].map(checksum))
+        });
+        let solids = (it.riser.map(checksum), it.roof.map(checksum), Vec::from_iter(slabs));
+        (it.shape, it.number, textures, heights, it.base_height, it.lift_height, solids)
     });
     let sprites = level.sprites.iter().map(|it| {
-        (it.position, checksum(it.texture), it.scale, it.lift, it.angle_deg, it.solid, it.entity)
+        let place = (it.position, it.z, it.lift);
+        (place, checksum(it.texture), it.scale, it.angle_deg, it.solid, it.entity)
     });
     let atmosphere = level.atmosphere;
     let gameplay = &level.gameplay;
@@ -92,12 +99,16 @@ fn content(level: &Level) -> impl PartialEq + std::fmt::Debug {
 #[test]
 fn a_written_level_reads_back_whole() {
     let layer = r#"<layer name="walls" width="3" height="2"><data encoding="csv">1,0,2,0,0,1</data></layer>"#;
+    let with_heights = Memory::default()
+        .with("a.toml", include_str!("../../tests/fixtures/version-2.toml"))
+        .with("heights.png", include_bytes!("../../tests/fixtures/heights.png"));
     for (files, path) in [
         (wolf_game(), "game"),
         (cub_project().with("it's \"a\".cub", CUB_SCENE), "it's \"a\".cub"),
         (Memory::default().with("a.tmx", tiled_map(layer)).with("a.pgm", TILES), "a.tmx"),
         (Memory::default().with("a.ppm", "P3 2 1 9 9 0 0 0 0 0"), "a.ppm"),
         (Memory::default(), "builtin:showcase"),
+        (with_heights, "a.toml"),
     ] {
         let level = load(&files, path.as_ref(), &Options::default()).unwrap().level;
         let Written { text, pictures } = write(&level, "art");
@@ -105,6 +116,22 @@ fn a_written_level_reads_back_whole() {
         let copy = load(&files.with("b.toml", &*text), "b.toml".as_ref(), &Options::default());
         let copy = copy.unwrap_or_else(|error| panic!("{error}\n{text}"));
         assert!(content(&copy.level) == content(&level), "{path}:\n{text}");
+    }
+}
+
+#[test]
+fn a_level_is_written_in_the_oldest_version_that_holds_it() {
+    for (rest, version) in [
+        ("wall_height = 1", 1),
+        ("wall_height = 2", 2),
+        ("start.z = 1", 2),
+        ("legend.'#' = { wall = 'wood', roof = 'slate' }", 2),
+        ("legend.E = { thing = 'urn', z = 1 }", 2),
+    ] {
+        let level = level("a.toml", &format!("version = 2\ngrid = '#E'\n{rest}"));
+        let text = write(&level, "art").text;
+        assert!(text.starts_with(&format!("version = {version}\n")), "{rest}");
+        assert_eq!(loaded("b.toml", &text).level.start, level.start);
     }
 }
 

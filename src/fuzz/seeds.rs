@@ -31,6 +31,26 @@ v.turn = 90
 w.thing = { enemy = "colossus", angle = 180, patrol = true }
 "##;
 
+const LEVEL_WITH_HEIGHTS: &str = r##"version = 2
+floor_height = 0.25
+wall_height = 3
+grid = """
+#wD%
+E.lb"""
+floor_height_grid = { characters = "\n\n.1", scale = 0.5, offset = 0.125, step = 0.25 }
+ceiling_height_grid.numbers = "2, 2, ., 2\n2 . 2.5 3"
+wall_height_grid = { picture = "a.pgm", scale = 40 }
+things = [{ x = 3.5, y = 1.2, z = 1.25, texture = "#405060" }]
+lights = [{ x = 3.5, y = 1.5, z = 1.25, height = 1.5, radius = 1 }]
+start.z = 0.5
+[legend]
+w = { wall = "#405060", roof = "#102030", wall_height = 0.5, roof_height = 4 }
+D = { door = "#405060", z = 0.5, ceiling_height = 1.5 }
+"%" = { pushwall = "#405060", height = 1 }
+l = { lift_height = 1.25, riser = "#102030" }
+b.slabs = [{ bottom = 1, top = 1.25, texture = "#405060", floor = "#102030" }]
+"##;
+
 const TEXTS: [&str; 5] = [
     "type octile\nheight 2\nwidth 3\nmap\n@.T\n..@\n",
     "Title\n3 3\n1, 1, 1\n1, N, 0\n1, 1, 2\n",
@@ -48,16 +68,22 @@ const TILED: &str = r#"<map version="1" orientation="orthogonal" width="2" heigh
 <group name="walls"><layer width="3" height="1"><data encoding="csv"><chunk x="0" y="0" width="3" height="1">1,0,2</chunk></data></layer></group>
 <objectgroup><object gid="2" x="1" y="1" height="1"><properties><property name="lift" type="float" value="0.5"/></properties></object></objectgroup></map>"#;
 
+const LAYERS_WITH_HEIGHTS: &str = r#"<properties><property name="sky" type="bool" value="true"/></properties>
+<layer name="floor" width="3" height="2"><properties><property name="floor_height" value="0.5"/><property name="riser" type="int" value="1"/></properties><data encoding="csv">1,0,2,0,0,1</data></layer>
+<layer width="3" height="2"><properties><property name="slab_bottom" value="1"/><property name="slab_top" value="2"/></properties><data encoding="csv">1,1,0,0,0,0</data></layer>"#;
+
 const ZLIB_LAYER: &str = r#"<layer width="3" height="2"><data encoding="base64" compression="zlib">eJxjZIAAJgYEYARiAABUAAU=</data></layer>"#;
 
 /// Returns the seeds for one of [`READERS`](super::READERS).
 pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
     match reader {
         "text" => TEXTS.map(Vec::from).into(),
-        "level" => vec![LEVEL.into()],
+        "level" => vec![LEVEL.into(), LEVEL_WITH_HEIGHTS.into()],
         "cub3d" => vec![CUB_SCENE.into()],
         "xpm" => vec![XPM.into()],
-        "tiled" => vec![TILED.into(), tiled_map(ZLIB_LAYER).into()],
+        "tiled" => {
+            vec![TILED.into(), tiled_map(ZLIB_LAYER).into(), tiled_map(LAYERS_WITH_HEIGHTS).into()]
+        }
         "wolf3d" => {
             let game = wolf_game();
             let seed = |(choice, name): (u8, &str)| {

@@ -141,3 +141,75 @@ fn what_the_editor_leaves_in_a_map_changes_nothing() {
     let bare = open(&tiled_map(&layer("floor", "1,1,1,1,1,1"))).unwrap();
     assert!(bare.warnings[0].message().contains("no cell is a wall"));
 }
+
+/// Writes custom properties from `name=value` pairs with spaces between them.
+fn properties(pairs: &str) -> String {
+    let pairs = pairs.split_whitespace().filter_map(|pair| pair.split_once('='));
+    let list = pairs.map(|(name, value)| format!(r#"<property name="{name}" value="{value}"/>"#));
+    format!("<properties>{}</properties>", list.collect::<String>())
+}
+
+fn layer_with(name: &str, pairs: &str, csv: &str) -> String {
+    layer(name, csv).replace("<data", &(properties(pairs) + "<data"))
+}
+
+/// A map whose second tile has properties.
+fn map_with(tile_pairs: &str, body: &str) -> String {
+    let tile = format!(r#"<tile id="1">{}</tile></tileset>"#, properties(tile_pairs));
+    tiled_map(body).replace("</tileset>", &tile)
+}
+
+#[test]
+fn properties_of_the_map_its_layers_and_its_tiles_give_heights() {
+    let body = [
+        &properties("sky=true wall_height=3"),
+        &layer_with("floor", "floor_height=0.25 riser=1", "0,0,0,1,1,2"),
+        &layer("walls", "1,1,0,0,0,0"),
+        &layer_with("low walls", "height=0.5", "0,1,0,0,0,0"),
+        &layer_with("ceiling", "ceiling_height=2", "0,0,1,0,0,0"),
+        &format!("<group>{}", properties("slab_bottom=1 slab_top=1.5")),
+        &layer("upper floor", "0,0,0,1,0,0"),
+        "</group><objectgroup>",
+        &format!(r#"<object name="start" x="1" y="3">{}</object>"#, properties("z=1.5")),
+        "</objectgroup>",
+    ];
+    let Loaded { level, warnings, .. } =
+        open(&map_with("Floor_Height=-1 lift_height=2", &body.concat())).unwrap();
+    assert_eq!((wall_numbers(&level).as_str(), warnings), ("1 1 ./. . .", vec![]));
+    let tiles = Vec::from_iter(level.cells().map(|(_, tile)| *tile));
+    let floors = Vec::from_iter(tiles.iter().map(|tile| tile.floor_height.cells()));
+    assert_eq!(floors, [0.0, 0.0, 0.0, 0.25, 0.25, -1.0]);
+    assert_eq!([0, 1].map(|index| tiles[index].wall_height.cells()), [3.0, 0.5]);
+    assert_eq!([tiles[2].ceiling_height, tiles[2].roof_height].map(|it| it.cells()), [2.0, 3.0]);
+    assert_eq!(tiles.iter().filter(|tile| tile.ceiling.is_some()).count(), 1);
+    assert_eq!(Vec::from_iter(tiles[3].slabs.iter().map(|slab| slab.top.cells())), [1.5]);
+    assert_eq!(greys(&level, tiles[4].riser.unwrap())[0], 20);
+    assert_eq!(tiles[5].lift_height.map(|it| it.cells()), Some(2.0));
+    assert_eq!((level.start.floor_height, level.atmosphere.sky.is_some()), (1.5, true));
+}
+
+#[test]
+fn a_height_or_z_that_means_something_else_leaves_a_map_flat() {
+    let object = format!(r#"<object gid="1" x="1" y="3">{}</object>"#, properties("z=999"));
+    let body = layer("walls", "1,2,0,0,0,0") + &format!("<objectgroup>{object}</objectgroup>");
+    let level = open(&map_with("height=32", &body)).unwrap().level;
+    assert_eq!((level.has_heights(), level.sprites[0].z), (false, None));
+}
+
+#[test]
+fn a_bad_height_is_refused_with_its_cell() {
+    for (pairs, message) in [
+        (
+            "floor_height=high",
+            "a.tmx: the tile at 2,1 of layer `floor`: `floor_height` is no number",
+        ),
+        ("floor_height=99", "a height is 99"),
+        ("floor_height=1 riser=-1", "`riser` is not the ID of a tile"),
+        ("slab_top=1", "needs the property `slab_bottom` too"),
+        ("slab_bottom=2 slab_top=1", "in the cell 2,1, a slab's top"),
+        ("ceiling_height=-1", "in the cell 2,1, the ceiling is at -1"),
+    ] {
+        let error = open(&tiled_map(&layer_with("floor", pairs, "0,0,0,0,0,1"))).unwrap_err();
+        assert!(error.to_string().contains(message), "{error}");
+    }
+}

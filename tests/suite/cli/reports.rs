@@ -16,6 +16,7 @@ pub fn trials() -> Vec<Trial> {
         info_describes_a_level,
         cast_lists_each_column,
         render_honours_each_flag,
+        the_camera_stands_on_the_ground_unless_its_height_is_given,
         bench_times_the_processor,
         bench_plots_a_level_whatever_its_name,
         help_lists_the_built_in_levels,
@@ -46,7 +47,7 @@ legend.t = { thing = "#ffffff" }
     );
     let expected = json!({
         "width": 7, "height": 3, "walls": 16, "doors": 1, "pushwalls": 1, "sprites": 1, "enemies": 0,
-        "start": { "x": 1.5, "y": 1.5, "angle": 90.0 },
+        "heights": null, "start": { "x": 1.5, "y": 1.5, "angle": 90.0 },
     });
     assert_has(&dir.json("info keep.toml"), expected);
     dir.write("tiny.map", "type octile\nheight 2\nwidth 3\nmap\n@.T\n@..\n");
@@ -111,6 +112,28 @@ fn render_honours_each_flag() {
             "{flags}"
         );
     }
+}
+
+fn the_camera_stands_on_the_ground_unless_its_height_is_given() {
+    let dir = TestDir::new();
+    dir.write("a.toml", "version = 2\ngrid = 'E.p.#'\nlegend.p.floor_height = -2");
+    let level = formats::load(&Disk, &dir.path("a.toml"), &Default::default()).unwrap().level;
+    let scene = Scene::new(level).unwrap();
+    let mut pictures = Vec::new();
+    for (flags, x, z) in [
+        ("--pos 2.5,0.5", 2.5, -1.5),
+        ("--pos 2.5,0.5 --eye-height 0.25", 2.5, -1.75),
+        ("--pos 2.5,0.5 --z -0.25 --eye-height 0.25", 2.5, -0.25),
+        ("--z 0.75", 0.5, 0.75),
+    ] {
+        let fixed = "--size 48x96 --filter nearest --backend reference";
+        dir.run(&format!("render a.toml -o out.png {fixed} {flags}"), 0);
+        let expected = render(&scene, &Camera::new(x, 0.5, 0.0).with_z(z), &nearest(48, 96));
+        let picture = open(&dir.path("out.png"));
+        assert!(picture == to_image(&expected) && !pictures.contains(&picture), "{flags}");
+        pictures.push(picture);
+    }
+    dir.assert_fails("render a.toml -o out.png --z 99", 2, "from -64 to 65");
 }
 
 fn help_lists_the_built_in_levels() {

@@ -11,12 +11,16 @@ use crate::harness::{Missing, trial};
 use crate::parity::needs_adapter;
 
 /// Each sample's path, with its width, height and walls.
-const SAMPLES: [(&str, [u32; 3]); 14] = [
+const SAMPLES: [(&str, [u32; 3]); 18] = [
     ("movingai/Berlin_0_1024.map", [1024, 1024, 253_828]),
     ("movingai/Paris_1_256.map", [256, 256, 18_296]),
     ("movingai/maze-32-32-2.map", [32, 32, 358]),
     ("movingai/maze512-32-9.map", [512, 512, 8_352]),
     ("movingai/room-64-64-8.map", [64, 64, 864]),
+    ("heights/anarch-1.toml", [64, 64, 341]),
+    ("heights/anarch-3.toml", [64, 64, 1521]),
+    ("heights/anarch-5.toml", [64, 64, 1357]),
+    ("heights/anarch-8.toml", [64, 64, 1056]),
     ("text/map.txt", [15, 15, 110]),
     ("wolf3d", [64, 64, 3057]),
     ("tiled/tiled_csv.tmx", [100, 100, 161]),

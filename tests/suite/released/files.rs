@@ -1,4 +1,4 @@
-//! The files that version 0.1.0 stored are kept byte for byte, and still open.
+//! A file of each version of each format is kept byte for byte, and still opens.
 //!
 //! The tests of the game open `version-1.save` and `first-floor.demo`, whose levels are not built
 //! in, and the tests of the app open `settings-1.toml`. The others are opened here.
@@ -12,13 +12,14 @@ use sha2::{Digest, Sha256};
 use super::fixture;
 use crate::cli::{TestDir, assert_has};
 
-/// Each fixture of the release, with its SHA-256. A test that fails on one of these files has
+/// Each kept file, with its SHA-256. A test that fails on one of these files has
 /// found a broken promise, so neither the file nor its digest is ever made anew.
 const DIGESTS: &[(&str, &str)] = &[
     ("archive.demo", "fc52beb1340f0ccb28e184757102a3b3855b5e4adbcb373acae652507fff34cf"),
     ("engine.demo", "279253d30ab3753d4f4413f7dc11c3e4eb74171c7745d97f718daa282e12c4b4"),
     ("first-floor.demo", "5db86edeccb5b7fbcce11ec831bdc5261821b9bd34ea78dc96cca126d256e707"),
     ("gatehouse.demo", "8517db74f3d18240b5f29a994d74c0f8cc5709bcfb6ecc02abc56a401a571ffb"),
+    ("heights.png", "432c900f4cc65f7b7b81f3b50bc5780f9754ac8d05f53c984d81d95e4a75d197"),
     ("released-arguments.txt", "56f7f59f7c6be2d2543b52093c9e4c744c4601de3b0dfcad1c2c5ac7b694cd56"),
     ("released-json.txt", "e67353fcd12cdc251c2ff46297ac599d3501467b62ead802df867e87db8deae1"),
     ("settings-1.toml", "cd133f3ef6d0a10583bde72d06acbef977fdcd2733b732691eec3eb3f8a6dafa"),
@@ -26,13 +27,15 @@ const DIGESTS: &[(&str, &str)] = &[
     ("sheet.ppm", "c0486d8687309c2dfc1928c39fd31086e9a6ccaa3381e340b6fccb484244832f"),
     ("version-1.save", "f3cf5d5c06377692e2be514ea9dd47da64f1ca8a2fb602f6759640a21645a256"),
     ("version-1.toml", "e0a8120e6fde82ecb872f17c1142f2d52b69d98ee18896a92d3ce541c5442a17"),
+    ("version-2.toml", "b86f811ff3b5a984ca9bf5b6bb12af91fc7e33790bce577dd33b24540940cb20"),
 ];
 
 pub fn trials() -> Vec<Trial> {
     trials![
         no_fixture_has_changed,
         each_demo_of_the_campaign_replays_to_its_end,
-        the_level_opens_with_its_pictures
+        the_level_opens_with_its_pictures,
+        the_level_of_version_2_opens_with_its_heights,
     ]
 }
 
@@ -64,4 +67,18 @@ fn the_level_opens_with_its_pictures() {
         "textures": 21, "start": {"x": 1.5, "y": 1.5, "angle": 30.0},
     });
     assert_has(&dir.json("info version-1.toml"), released);
+}
+
+fn the_level_of_version_2_opens_with_its_heights() {
+    let dir = TestDir::new();
+    for name in ["version-2.toml", "heights.png"] {
+        fs::copy(fixture(name), dir.path(name)).unwrap();
+    }
+    let expected = json!({
+        "name": "Version two", "walls": 3, "slabs": 3, "lifts": 1,
+        "heights": { "lowest_floor": -64.0, "highest_floor": 1.25, "top": 64.0, "start_z": 1.25 },
+    });
+    assert_has(&dir.json("info version-2.toml"), expected);
+    let text = dir.run("info version-2.toml", 0).stdout;
+    assert!(text.contains("floors from -64 to 1.25, solids up to 64"), "{text}");
 }

@@ -1,3 +1,5 @@
+mod heights;
+
 use std::path::{Path, PathBuf};
 
 use glam::{DVec2, IVec2};
