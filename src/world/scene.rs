@@ -10,7 +10,7 @@ use super::lightmap::Lightmap;
 use super::solids::{self, BLOCK_SOLIDS, Solid, SolidList};
 use super::sprite_index::SpriteIndex;
 use super::tracked::TrackedVec;
-use super::{Axis, Face, Level, LevelError, Light, Shape, Sprite, Texture, TextureId};
+use super::{Axis, Face, Level, LevelError, Light, Shape, Sprite, Texture, TextureId, Tile};
 use crate::limits;
 use crate::math::{ONE_Q16, from_q16, point_in_map_q16, to_q16};
 
@@ -68,6 +68,8 @@ pub struct Scene {
     doors: Vec<Door>,
     pushwalls: Vec<Pushwall>,
     lifts: Vec<Lift>,
+    /// Whether the map is one storey between the heights 0 and 1, wherever its lights hang.
+    pub(crate) has_flat_map: bool,
     pub(crate) grid: Grid,
     pub(super) lightmap: Lightmap,
     pub(crate) sprite_index: SpriteIndex,
@@ -95,8 +97,18 @@ impl Scene {
         let lightmap = Lightmap::new(&mut grid, &level);
         let sprite_index = SpriteIndex::new(&level);
         let lifts = lifts_of(&level);
-        let mut scene =
-            Self { level, doors, pushwalls, lifts, grid, lightmap, sprite_index, tick: 0 };
+        let has_flat_map = level.tiles().iter().all(Tile::is_flat);
+        let mut scene = Self {
+            level,
+            doors,
+            pushwalls,
+            lifts,
+            has_flat_map,
+            grid,
+            lightmap,
+            sprite_index,
+            tick: 0,
+        };
         for index in 0..scene.doors.len() {
             scene.place_door(index);
         }
@@ -252,6 +264,11 @@ impl Scene {
         self.doors.binary_search_by_key(&(cell.y, cell.x), |door| (door.cell.y, door.cell.x)).ok()
     }
 
+    /// The index of the lift in a cell, which must be inside the map.
+    pub(crate) fn lift_in(&self, cell: IVec2) -> Option<usize> {
+        self.grid.block_index(cell).checked_sub(self.first_lift_block())
+    }
+
     /// The lightmap's luxels, after baking whatever has changed.
     pub(crate) fn luxels(&self) -> &TrackedVec<u32> {
         self.lightmap.luxels(&self.grid, &self.level)
@@ -281,6 +298,10 @@ impl Scene {
     /// tiles'.
     fn resting_block(&self, cell: IVec2) -> usize {
         self.level.tile_id(cell).expect("movers stay inside the map").0.into()
+    }
+
+    fn first_lift_block(&self) -> usize {
+        self.level.tiles().len() + self.doors.len() + 2 * self.pushwalls.len()
     }
 
     fn resting_list(&self, cell: IVec2) -> SolidList {
@@ -326,7 +347,7 @@ impl Scene {
         let Lift { ref cells, floor_q16, .. } = self.lifts[index];
         let tile = self.resting_block(cells[0]);
         let list = solids::bare_list(&self.level.tiles()[tile], floor_q16, self.grid.top_q16);
-        let slot = self.level.tiles().len() + self.doors.len() + 2 * self.pushwalls.len() + index;
+        let slot = self.first_lift_block() + index;
         self.grid.set_block(slot, self.grid.blocks[tile], &list, None);
         if self.grid.block_index(cells[0]) != slot {
             cells.iter().for_each(|&cell| self.grid.place(cell, slot));
