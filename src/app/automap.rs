@@ -1,10 +1,11 @@
 //! The automap: the cells that the player has seen, drawn from above as rectangles in the overlay.
+//! It shows the storey that the player is on, and shades each floor by its height.
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, IVec2};
 
 use super::font::Font;
 use super::panel::GOLD;
-use crate::game::Game;
+use crate::game::{Game, MapCell};
 use crate::math::heading;
 use crate::render::{Picture, Size};
 use crate::world::gameplay::Special;
@@ -18,13 +19,19 @@ const MIN_CELL_PX: i32 = 2;
 /// The player is marked by a row of this many shrinking squares, this many cells apart.
 const MARKER_SQUARES: i32 = 4;
 const MARKER_SPACING_CELLS: f64 = 0.3;
+/// A floor that is this many cells above or below the player's is halfway to its farthest colour.
+const HALF_SHADE_CELLS: f64 = 1.5;
 
 const EXIT: Rgb = [90, 230, 110];
 const OTHER_LOCK: Rgb = [225, 235, 255];
 const DOOR: Rgb = [200, 110, 60];
 const PANE: Rgb = [80, 140, 170];
 const WALL: Rgb = [140, 136, 128];
+const LIFT: Rgb = [170, 120, 210];
+/// A floor at the player's own level. Others tend towards the next two colours.
 const FLOOR: Rgb = [44, 50, 70];
+const HIGH_FLOOR: Rgb = [120, 165, 150];
+const LOW_FLOOR: Rgb = [4, 14, 52];
 const MARKER: Rgb = [255; 3];
 
 pub fn draw(game: &Game, camera: &Camera, size: Size, font: &Font, pictures: &mut Vec<Picture>) {
@@ -37,8 +44,13 @@ pub fn draw(game: &Game, camera: &Camera, size: Size, font: &Font, pictures: &mu
 
     let first = camera.position.as_ivec2() - RADIUS_CELLS;
     let last = camera.position.as_ivec2() + RADIUS_CELLS;
+    let map = game.map();
+    let colour_at = |cell| {
+        let special = game.scene().level().gameplay.special(cell);
+        map(cell).map(|seen| colour(seen, special))
+    };
     for y in first.y..=last.y {
-        let row: Vec<_> = (first.x..=last.x).map(|x| colour(game, IVec2::new(x, y))).collect();
+        let row: Vec<_> = (first.x..=last.x).map(|x| colour_at(IVec2::new(x, y))).collect();
         // A run of cells of one colour is one rectangle, which keeps the overlay short.
         let mut x = first.x;
         for run in row.chunk_by(|left, right| left == right) {
@@ -59,18 +71,24 @@ pub fn draw(game: &Game, camera: &Camera, size: Size, font: &Font, pictures: &mu
     }
 }
 
-/// Returns a cell's colour, or `None` if it has not been seen. A pushwall looks like any other
-/// wall, so the map gives no secret away.
-fn colour(game: &Game, cell: IVec2) -> Option<Rgb> {
-    let scene = game.scene();
-    let shape = scene.level().tile(cell).filter(|_| game.seen.contains(cell))?.shape;
-    Some(match (scene.level().gameplay.special(cell), shape) {
+/// A pushwall looks like any other wall, so the map gives no secret away.
+fn colour(cell: MapCell, special: Option<Special>) -> Rgb {
+    match (special.filter(|_| cell.has_special), cell.shape) {
         (Some(Special::Exit { .. }), _) => EXIT,
         (Some(Special::Lock(Key::Gold)), _) => GOLD,
         (Some(Special::Lock(_)), _) => OTHER_LOCK,
         (_, Shape::Door(_)) => DOOR,
         (_, Shape::Pane(_)) => PANE,
-        _ if scene.is_blocked(cell) => WALL,
-        _ => FLOOR,
-    })
+        (_, Shape::Wall | Shape::Pushwall) => WALL,
+        (_, Shape::Open) if cell.is_lift => LIFT,
+        (_, Shape::Open) => floor_colour(cell.rise),
+    }
+}
+
+/// The shade changes fastest near the player's level, where one stair matters.
+fn floor_colour(rise: f64) -> Rgb {
+    let farthest = if rise > 0.0 { HIGH_FLOOR } else { LOW_FLOOR };
+    let [from, to] = [FLOOR, farthest].map(|colour| DVec3::from(colour.map(f64::from)));
+    let shade = from.lerp(to, rise.abs() / (rise.abs() + HALF_SHADE_CELLS));
+    shade.to_array().map(|channel| channel as u8)
 }

@@ -19,6 +19,7 @@ pub enum Action {
     LookDown,
     Run,
     Crouch,
+    Jump,
     Use,
     Fire,
     #[strum(serialize = "weapon_1")]
@@ -61,6 +62,7 @@ impl Action {
             Self::LookDown => &["V", "PageDown"],
             Self::Run => &["Shift", "PadLeftTrigger"],
             Self::Crouch => &["C", "PadEast"],
+            Self::Jump => &["Z", "PadNorth"],
             Self::Use => &["E", "Space", "RightClick", "PadSouth"],
             Self::Fire => &["Ctrl", "L", "Click", "PadRightTrigger"],
             Self::Weapon1 => &["1"],
@@ -217,7 +219,8 @@ impl Bindings {
             };
             Some(format!("{keys:<12}{:<13}", what.replace('_', " ")))
         });
-        let entries: Vec<String> = entries.collect();
+        let mut entries: Vec<String> = entries.collect();
+        entries.resize(entries.len().next_multiple_of(2), String::new());
         let (left, right) = entries.split_at(entries.len() / 2);
         left.iter().zip(right).map(|(left, right)| format!("{left}{right}")).collect()
     }

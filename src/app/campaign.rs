@@ -148,7 +148,10 @@ impl Campaign {
     pub fn reload(&mut self) -> Result<(), Error> {
         let pose = self.game.pose();
         let recording_files = RecordingFiles::new(&*self.files);
-        let begun = begin(&recording_files, self.start.parameters.clone());
+        // The edit may have given the level heights, which older rules lack.
+        let parameters =
+            StartParameters { rules: RulesVersion::LATEST, ..self.start.parameters.clone() };
+        let begun = begin(&recording_files, parameters);
         // The files are noted even if they are broken, so that mending one reloads the level.
         self.sources = recording_files.paths(true);
         let was_alive = self.game.outcome().is_none();

@@ -51,7 +51,7 @@ impl Controls {
     }
 
     /// Returns the input for the next tick. Fractions of mouse movement are kept for a later one.
-    pub fn take_input(&mut self) -> Input {
+    pub fn take_input(&mut self, has_aim_help: bool) -> Input {
         let look = self.pending_look();
         self.pending_look -= DVec2::new(look.right.into(), look.up.into());
         let tapped = std::mem::take(&mut self.tapped);
@@ -75,8 +75,10 @@ impl Controls {
             look,
             run: is_on(Action::Run),
             crouch: is_on(Action::Crouch),
+            jump: is_on(Action::Jump),
             activate: is_on(Action::Use),
             fire: is_on(Action::Fire),
+            free_aim: !has_aim_help,
             weapon: self.weapon.take().map_or(0, |index| index as u8 + 1),
         }
     }

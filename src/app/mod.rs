@@ -161,7 +161,7 @@ impl App {
     pub fn tick(&mut self) -> bool {
         let mut has_moved = false;
         if self.failure.is_none() {
-            match self.campaign.tick(self.controls.take_input()) {
+            match self.campaign.tick(self.controls.take_input(self.preferences.aim_help)) {
                 Ok(moved) => has_moved = moved,
                 Err(error) => self.failure = Some(error),
             }

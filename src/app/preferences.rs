@@ -13,8 +13,8 @@ use crate::render::{Filter, Settings};
 use crate::world::Difficulty;
 
 pub const FILE: &str = "settings.toml";
-/// The version of the settings file's format.
-const VERSION: u32 = 1;
+/// The version of the settings file's format. Version 2 adds `aim_help`, and `jump` among the keys.
+const VERSION: u32 = 2;
 const MOUSE_SPEED: RangeInclusive<f64> = 0.1..=10.0;
 
 // The values that the menu steps through. The file may hold any value in a setting's range.
@@ -65,6 +65,7 @@ pub enum Setting {
     InvertMouse,
     Volume,
     HeadBob,
+    AimHelp,
     Difficulty,
 }
 
@@ -79,6 +80,8 @@ pub struct Preferences {
     pub invert_mouse: bool,
     pub volume: f64,
     pub head_bob: bool,
+    /// Whether shots find enemies above and below the line of fire.
+    pub aim_help: bool,
     pub difficulty: Difficulty,
     pub keys: Bindings,
 }
@@ -95,6 +98,7 @@ impl Default for Preferences {
             invert_mouse: false,
             volume: 0.7,
             head_bob: true,
+            aim_help: true,
             difficulty: Difficulty::default(),
             keys: Bindings::default(),
         }
@@ -142,13 +146,11 @@ impl Preferences {
         Self::parse(&path, bytes.clone())?;
         let text = Source::decode(&path, bytes)?.text;
         let mut file: toml_edit::DocumentMut = text.parse().map_err(|cause| fail(&cause))?;
-        let entry = &mut file[<&str>::from(setting)];
-        let mut value = self.value(setting);
-        if let Some(old) = entry.as_value() {
-            // The decor is the spaces and the comment around a value.
-            *value.decor_mut() = old.decor().clone();
+        set_value(&mut file[<&str>::from(setting)], self.value(setting));
+        if setting == Setting::AimHelp {
+            // A file of version 1 cannot hold this setting.
+            set_value(&mut file["version"], i64::from(VERSION).into());
         }
-        *entry = value.into();
         store.write(FILE, file.to_string().as_bytes()).map_err(|cause| fail(&cause))
     }
 
@@ -171,6 +173,7 @@ impl Preferences {
             Setting::InvertMouse => self.invert_mouse = !self.invert_mouse,
             Setting::Volume => self.volume = next_step(self.volume, &VOLUME_STEPS, is_up),
             Setting::HeadBob => self.head_bob = !self.head_bob,
+            Setting::AimHelp => self.aim_help = !self.aim_help,
             Setting::Difficulty => self.difficulty = cycle(self.difficulty, is_up),
         }
     }
@@ -187,6 +190,7 @@ impl Preferences {
             Setting::InvertMouse => self.invert_mouse.into(),
             Setting::Volume => self.volume.into(),
             Setting::HeadBob => self.head_bob.into(),
+            Setting::AimHelp => self.aim_help.into(),
             Setting::Difficulty => self.difficulty.to_string().into(),
         }
     }
@@ -206,6 +210,7 @@ impl Preferences {
             Setting::InvertMouse => self.invert_mouse = value.boolean()?,
             Setting::Volume => self.volume = value.number(0.0..=1.0)?,
             Setting::HeadBob => self.head_bob = value.boolean()?,
+            Setting::AimHelp => self.aim_help = value.boolean()?,
             Setting::Difficulty => self.difficulty = variant(value)?,
         }
         Ok(())
@@ -223,6 +228,14 @@ impl Preferences {
         }
         text
     }
+}
+
+/// Replaces a value, and keeps the spaces and the comment around it, which are its decor.
+fn set_value(entry: &mut toml_edit::Item, mut value: toml_edit::Value) {
+    if let Some(old) = entry.as_value() {
+        *value.decor_mut() = old.decor().clone();
+    }
+    *entry = value.into();
 }
 
 /// Returns the nearest of the ascending `steps` above or below a value, or the value if there is

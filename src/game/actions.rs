@@ -1,24 +1,33 @@
-//! The player's part of a tick: walking, using doors and walls, and picking up items.
+//! The player's part of a tick: walking, using doors, walls and lifts, and picking up items.
 
 use glam::IVec2;
 
 use super::actor::Actor;
+use super::collision::Clearance;
+use super::lifts::is_nearer_top;
+use super::place::{Place, STEP_HEIGHT_Q16, base_q16};
+use super::player::REACH_Q16;
+use super::sight::has_line_of_sight;
 use super::{Event, Game, Input, Outcome, State};
 use crate::math::{ONE_Q16, point_to_q16};
-use crate::world::Face;
-use crate::world::dda::traverse;
+use crate::world::dda::Dda;
 use crate::world::gameplay::Special;
 use crate::world::rules::PickupKind;
 use crate::world::sound::Cue;
+use crate::world::{Face, Sprite};
 
-/// How near the player must come to an item, on both axes. It is a little over half a cell, so an
-/// item in the middle of a cell is picked up from anywhere in that cell.
+/// How near the player must come to an item, on each axis. It is a little over half a cell, so an
+/// item in the middle of a cell is picked up from anywhere in that cell, even in a jump.
 const PICKUP_RANGE_Q16: i32 = 5 * ONE_Q16 / 8;
+/// An item on another level has to be in sight at this height above what it lies on.
+const ITEM_HEIGHT_Q16: i32 = ONE_Q16 / 16;
 
 /// What the use key acts on.
 enum UseTarget {
     /// A door, by its index in the scene.
     Door(usize),
+    /// A lift, likewise.
+    Lift(usize),
     Wall {
         cell: IVec2,
         face: Face,
@@ -27,29 +36,51 @@ enum UseTarget {
 
 impl Game {
     pub(super) fn tick_player(&mut self, input: &Input) {
-        let State { player, actors, .. } = &mut self.state;
-        player.look(input.look);
-        self.previous = *player;
-        let step_q16 = player.steer(input);
-        let bodies = actors.iter().filter_map(Actor::body);
-        player.step_to(self.obstacles.slide(&self.scene, bodies, player.position_q16, step_q16));
-        self.seen.reveal(&self.scene, player);
+        self.state.player.look(input.look);
+        self.previous = self.state.player;
+        self.move_player(input);
+        self.seen.reveal(&self.scene, &self.state.player);
 
         if input.activate {
-            match self.use_target() {
-                Some(UseTarget::Door(door)) => self.use_door(door),
-                Some(UseTarget::Wall { cell, face }) => self.use_wall(cell, face),
-                None => {}
-            }
+            self.activate();
         }
         self.state.was_activating = input.activate;
         if self.spawns.has_combat {
             self.pick_up_items();
             self.tick_weapon(input);
-            if let Some(Special::Exit { is_secret, .. }) = self.special(self.state.player.cell()) {
+            let player = &self.state.player;
+            let place = Place::at(&self.scene, player.cell(), player.z_q16);
+            if let Some(Special::Exit { is_secret, .. }) = self.special_at(place)
+                && player.z_q16 - place.floor_q16(&self.scene) < PICKUP_RANGE_Q16
+            {
                 self.exit_level(is_secret);
             }
         }
+    }
+
+    /// A dead player does nothing, but still falls.
+    pub(super) fn tick_dead_player(&mut self) {
+        self.previous = self.state.player;
+        let player = &mut self.state.player;
+        let around = self.obstacles.around(&self.scene, [].into_iter(), player.position_q16, 0);
+        player.collapse();
+        player.advance(&around, IVec2::ZERO, false);
+    }
+
+    fn move_player(&mut self, input: &Input) {
+        let State { player, actors, .. } = &mut self.state;
+        // A program can move a lift past the player's feet, with `Scene::set_lift`.
+        player.z_q16 = player.z_q16.max(self.scene.grid.bare_list(player.cell())[0].top_q16);
+        let bodies = actors.iter().filter_map(Actor::body);
+        let around = self.obstacles.around(&self.scene, bodies, player.position_q16, REACH_Q16);
+        let step_q16 = player.steer(input, around.clearance(&player.body()).ceiling_q16);
+        player.advance(&around, step_q16, input.jump);
+    }
+
+    pub(super) fn player_clearance(&self) -> Clearance {
+        let player = &self.state.player;
+        let around = self.obstacles.around(&self.scene, [].into_iter(), player.position_q16, 0);
+        around.clearance(&player.body())
     }
 
     /// Returns a cell's special. Specials do nothing while a level is only explored.
@@ -57,18 +88,68 @@ impl Game {
         if self.spawns.has_combat { self.scene.level().gameplay.special(cell) } else { None }
     }
 
-    /// Returns the first thing in the way of the use ray. Unless a door is wide open, the whole of
-    /// its cell counts as the door, so that the player can catch one that is closing.
+    /// Returns the special of a floor. It has no effect on a bridge above that.
+    pub(super) fn special_at(&self, place: Place) -> Option<Special> {
+        self.special(place.cell).filter(|_| Place::of_tile(&self.scene, place.cell) == place)
+    }
+
+    /// Does what the use key does. With nothing to use ahead, it works the lift that is underfoot.
+    fn activate(&mut self) {
+        let is_used = match self.use_target() {
+            Some(UseTarget::Door(door)) => {
+                self.use_door(door);
+                true
+            }
+            Some(UseTarget::Lift(lift)) => {
+                let is_up = is_nearer_top(&self.scene, lift, self.state.player.z_q16);
+                self.state.lifts.send(&self.scene, lift, is_up);
+                true
+            }
+            Some(UseTarget::Wall { cell, face }) => self.use_wall(cell, face),
+            None => false,
+        };
+        if let Some(lift) = self.lift_under_player()
+            && !is_used
+            && !self.state.was_activating
+        {
+            self.state.lifts.reverse(&self.scene, lift);
+        }
+    }
+
+    /// Returns the first thing in the way of the use ray, at the player's own level. Unless a door
+    /// is wide open, the whole of its cell counts as the door, so that the player can catch one
+    /// that is closing. A lift counts wherever in its shaft it is, unless it is already here.
     fn use_target(&self) -> Option<UseTarget> {
-        let ray = self.state.player.use_ray();
-        let target = traverse(&self.scene.grid, &ray, |dda, block| {
-            if let Some(door) = self.scene.door_in(dda.cell) {
+        let (scene, player) = (&self.scene, &self.state.player);
+        let ray = player.use_ray();
+        let mut dda = Dda::start(&scene.grid, &ray);
+        loop {
+            let block = scene.grid.block_at(dda.cell);
+            let is_in_way = !block.is_empty()
+                && block.heights_q16.x < player.body().max_q16.z
+                && block.heights_q16.y > player.z_q16 + STEP_HEIGHT_Q16;
+            if is_in_way && let Some(door) = scene.door_in(dda.cell) {
                 return Some(UseTarget::Door(door));
             }
-            let hit = dda.intersect_block(&ray, block)?;
-            Some(UseTarget::Wall { cell: hit.cell, face: Face::ALL[hit.face as usize] })
-        });
-        target.ok()
+            if is_in_way && let Some(hit) = dda.intersect_block(&ray, block) {
+                return Some(UseTarget::Wall {
+                    cell: hit.cell,
+                    face: Face::ALL[hit.face as usize],
+                });
+            }
+            let place = Place::at(scene, dda.cell, player.z_q16);
+            if let Some(lift) = place.lift(scene)
+                && Some(lift) != self.lift_under_player()
+                && (place.floor_q16(scene) - player.z_q16).abs() > STEP_HEIGHT_Q16
+            {
+                return Some(UseTarget::Lift(lift));
+            }
+            let mut solids = scene.grid.bare_list(dda.cell).iter();
+            let is_stopped = solids.any(|solid| solid.holds(player.eye_q16().z));
+            if is_stopped || !dda.advance(&scene.grid, &ray, true) {
+                return None;
+            }
+        }
     }
 
     fn use_door(&mut self, door: usize) {
@@ -83,12 +164,14 @@ impl Game {
         }
     }
 
-    fn use_wall(&mut self, cell: IVec2, face: Face) {
+    /// Returns whether the wall is an exit or a pushwall.
+    fn use_wall(&mut self, cell: IVec2, face: Face) -> bool {
         match self.special(cell) {
             Some(Special::Exit { is_secret, axis })
                 if axis.is_none_or(|axis| face.inward()[axis as usize] != 0) =>
             {
                 self.exit_level(is_secret);
+                true
             }
             _ => self.state.movers.push(&self.scene, cell, face),
         }
@@ -108,14 +191,27 @@ impl Game {
             }
             let item = &self.spawns.items[index];
             let kind = item.kind;
-            let position_q16 = point_to_q16(self.scene.level().sprites[item.sprite].position);
-            let distance_q16 = (position_q16 - self.state.player.position_q16).abs().max_element();
-            if distance_q16 < PICKUP_RANGE_Q16 && self.state.inventory.take(kind) {
+            let sprite = &self.scene.level().sprites[item.sprite];
+            if self.is_in_reach(sprite) && self.state.inventory.take(kind) {
                 self.state.item_present[index] = false;
                 self.update_item_sprite(index);
                 self.events.extend([Event::Took(kind), Event::Sound(pickup_cue(kind), None)]);
             }
         }
+    }
+
+    /// Whether an item is near enough to be picked up, and not on the other side of a floor.
+    fn is_in_reach(&self, item: &Sprite) -> bool {
+        let player = &self.state.player;
+        let position_q16 = point_to_q16(item.position);
+        if (position_q16 - player.position_q16).abs().max_element() >= PICKUP_RANGE_Q16 {
+            return false;
+        }
+        let z_q16 = base_q16(&self.scene, item);
+        let top_q16 = position_q16.extend(z_q16 + ITEM_HEIGHT_Q16);
+        z_q16 == player.z_q16
+            || ((z_q16 - player.z_q16).abs() < PICKUP_RANGE_Q16
+                && has_line_of_sight(&self.scene, player.eye_q16(), top_q16))
     }
 }
 

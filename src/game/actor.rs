@@ -1,26 +1,25 @@
 //! Enemy AI: a finite state machine that stands or patrols, notices the player, chases and attacks.
 //!
-//! An enemy walks from the middle of one cell to the middle of the next, and claims that cell
-//! before it sets off. So enemies never jam in a doorway, and need no collision tests against each
-//! other. A chasing enemy picks its next cell by descending the flow field that they all share.
+//! How an enemy walks, and picks its way, is in `steering`.
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, IVec3};
 
-use super::collision::{Bounds, PLAYER_RADIUS_Q16};
+use super::collision::Bounds;
 use super::navigation::DIRECTIONS;
+use super::place::{Place, STANDING_HEIGHT_Q16, base_q16};
 use super::rng::Rng;
 use super::sight::has_line_of_sight;
 use super::{Event, Game};
 use crate::math::{ONE_Q16, point_in_map_q16};
-use crate::world::gameplay::{Enemy, Special};
+use crate::world::gameplay::Enemy;
 use crate::world::rules::{Aim, EnemyKind};
 use crate::world::sound::Cue;
-use crate::world::{Difficulty, Sprite};
+use crate::world::{Difficulty, Scene, Sprite};
 
 /// Half the side of the square in which an enemy blocks the player and can be hit.
 pub const ACTOR_RADIUS_Q16: i32 = ONE_Q16 / 3;
-/// An enemy walks no nearer to the player than this, which leaves a gap of a quarter of a cell.
-const STANDOFF_Q16: i32 = ACTOR_RADIUS_Q16 + PLAYER_RADIUS_Q16 + ONE_Q16 / 4;
+/// The height of an enemy's eye above its feet.
+const ACTOR_EYE_Q16: i32 = ONE_Q16 / 2;
 /// Within this distance blades and bites hit, and the player is noticed even from behind.
 pub const MELEE_RANGE_Q16: i32 = 3 * ONE_Q16 / 2;
 /// An enemy looks for the player, or retries a blocked step, once in this many ticks. The enemies
@@ -32,9 +31,6 @@ const MAX_DEAD_TICKS: u16 = 255;
 const POINT_BLANK_ATTACK_CHANCE: i32 = 64;
 /// Farther away, the chance in each tick is this divided by the distance in cells.
 const RANGED_ATTACK_CHANCE: i32 = 16;
-/// When an enemy picks its next cell, each step still to go weighs this much against a roll. It is
-/// less than a roll's range, so a slightly longer route sometimes wins, and the enemy weaves.
-const STEP_WEIGHT: i32 = 96;
 
 /// The state of an enemy's state machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,8 +60,10 @@ pub enum Mode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Actor {
     pub position_q16: IVec2,
-    /// The cell that it has claimed, and is in or is walking to.
-    pub goal: IVec2,
+    /// The height of its feet.
+    pub z_q16: i32,
+    /// The place that it has claimed, and is in or is walking to.
+    pub goal: Place,
     /// An index into [`DIRECTIONS`].
     pub facing: usize,
     pub health: u16,
@@ -75,11 +73,13 @@ pub struct Actor {
 }
 
 impl Actor {
-    pub fn new(enemy: &Enemy, sprite: &Sprite, map_size: UVec2, difficulty: Difficulty) -> Self {
-        let position_q16 = point_in_map_q16(sprite.position, map_size);
+    pub fn new(enemy: &Enemy, sprite: &Sprite, scene: &Scene, difficulty: Difficulty) -> Self {
+        let position_q16 = point_in_map_q16(sprite.position, scene.grid.size);
+        let goal = Place::with_room(scene, position_q16 >> 16, base_q16(scene, sprite));
         Self {
             position_q16,
-            goal: position_q16 >> 16,
+            z_q16: goal.floor_q16(scene),
+            goal,
             facing: (sprite.angle_deg / 45.0).round().rem_euclid(8.0) as usize,
             health: enemy.kind.health[difficulty as usize],
             mode: if enemy.patrols { Mode::Patrol } else { Mode::Stand },
@@ -89,6 +89,19 @@ impl Actor {
 
     pub fn cell(&self) -> IVec2 {
         self.position_q16 >> 16
+    }
+
+    pub fn feet_q16(&self) -> IVec3 {
+        self.position_q16.extend(self.z_q16)
+    }
+
+    pub fn eye_q16(&self) -> IVec3 {
+        self.position_q16.extend(self.z_q16 + ACTOR_EYE_Q16)
+    }
+
+    /// Returns the place that its middle is in.
+    pub fn place(&self, scene: &Scene) -> Place {
+        Place::at(scene, self.cell(), self.z_q16)
     }
 
     pub fn is_alive(&self) -> bool {
@@ -102,37 +115,31 @@ impl Actor {
 
     /// Returns the box that blocks the player. A corpse has none.
     pub fn body(&self) -> Option<Bounds> {
-        self.is_alive().then(|| Bounds::around(self.position_q16, ACTOR_RADIUS_Q16))
+        let body = || Bounds::of_body(self.feet_q16(), ACTOR_RADIUS_Q16, STANDING_HEIGHT_Q16);
+        self.is_alive().then(body)
     }
 
-    /// Whether it keeps a door in this cell open and a pushwall out of it, as even a corpse does.
-    pub fn occupies(&self, cell: IVec2) -> bool {
-        self.cell() == cell || (self.is_alive() && self.goal == cell)
-    }
-
-    fn goal_q16(&self) -> IVec2 {
-        (self.goal << 16) + ONE_Q16 / 2
-    }
-
-    fn is_at_goal(&self) -> bool {
-        self.position_q16 == self.goal_q16()
+    /// Whether it keeps a door in this place open and a pushwall out of it, as even a corpse does.
+    pub fn occupies(&self, scene: &Scene, place: Place) -> bool {
+        (self.cell() == place.cell && self.place(scene) == place)
+            || (self.is_alive() && self.goal == place)
     }
 }
 
 impl Game {
     pub(super) fn tick_actors(&mut self) {
         if self.state.actors.iter().any(|actor| actor.mode == Mode::Chase) {
-            self.nav.update_flow_field(
-                &self.scene,
-                &self.state.inventory,
-                self.state.player.cell(),
-            );
+            let player = self.state.player.place(&self.scene);
+            self.nav.update_flow_field(&self.scene, &self.state.inventory, player);
         }
         let turn = self.scene.tick as usize % THINK_PERIOD_TICKS;
         for index in 0..self.state.actors.len() {
             let mut actor = self.state.actors[index];
             let thinks = index % THINK_PERIOD_TICKS == turn;
             actor.mode = self.act(&mut actor, self.spawns.enemies[index].enemy.kind, thinks);
+            if !self.scene.has_flat_map {
+                actor.follow_floor(&self.scene);
+            }
             if actor != self.state.actors[index] {
                 self.state.actors[index] = actor;
                 self.update_actor_sprite(index);
@@ -201,7 +208,7 @@ impl Game {
     /// Whether the player is in an enemy's line of sight. Nobody is, once the level has ended.
     pub(super) fn sees_player(&self, actor: &Actor) -> bool {
         self.state.outcome.is_none()
-            && has_line_of_sight(&self.scene, actor.position_q16, self.state.player.position_q16)
+            && has_line_of_sight(&self.scene, actor.eye_q16(), self.state.player.eye_q16())
     }
 
     /// Rolls whether an enemy starts an attack now, which is the more likely the nearer it is.
@@ -227,93 +234,8 @@ impl Game {
         Mode::Attack { step, ticks_left: frame.ticks }
     }
 
-    /// Returns the Chebyshev distance from an enemy to the player: the larger of the two axes.
+    /// Returns the Chebyshev distance from an enemy to the player: the largest of the three axes.
     pub(super) fn distance_q16(&self, actor: &Actor) -> i32 {
-        (self.state.player.position_q16 - actor.position_q16).abs().max_element()
-    }
-
-    /// Moves an enemy towards its goal, unless that would bring it too near the player.
-    fn walk(&self, actor: &mut Actor, speed_q16: i32) {
-        if actor.is_at_goal() {
-            return;
-        }
-        let remaining_q16 = actor.goal_q16() - actor.position_q16;
-        // Three quarters is near enough to 1 / sqrt(2), which keeps the speed on a diagonal.
-        let is_diagonal = remaining_q16.x != 0 && remaining_q16.y != 0;
-        let max_step_q16 = IVec2::splat(if is_diagonal { speed_q16 * 3 / 4 } else { speed_q16 });
-        let moved = Actor {
-            position_q16: actor.position_q16 + remaining_q16.clamp(-max_step_q16, max_step_q16),
-            stride_q16: actor.stride_q16.wrapping_add(speed_q16 as u16),
-            ..*actor
-        };
-        // An enemy that is already too near may still move, as long as it comes no nearer.
-        let min_distance_q16 = self.distance_q16(actor).min(STANDOFF_Q16);
-        if self.distance_q16(&moved) >= min_distance_q16 {
-            *actor = moved;
-        }
-    }
-
-    /// Sends a patrol straight on, or the way that its cell points. If that is blocked, it turns
-    /// back.
-    fn choose_patrol_step(&mut self, actor: &mut Actor) {
-        let ahead = match self.scene.level().gameplay.special(actor.goal) {
-            Some(Special::Turn(eighths)) => eighths.into(),
-            _ => actor.facing,
-        };
-        let back = (ahead + DIRECTIONS.len() / 2) % DIRECTIONS.len();
-        if let Some(facing) = [ahead, back].into_iter().find(|&facing| self.can_step(actor, facing))
-        {
-            self.step_towards(actor, facing);
-        }
-    }
-
-    /// Picks one of the free steps that lead no farther from the player, partly by chance.
-    fn choose_chase_step(&mut self, actor: &mut Actor) {
-        let player_cell = self.state.player.cell();
-        // Off the flow field, the Manhattan distance stands in for the length of the path.
-        let is_on_flow_field = self.nav.steps_to_player(actor.goal).is_some();
-        let steps_from = |cell: IVec2| {
-            if is_on_flow_field {
-                self.nav.steps_to_player(cell).map_or(i32::MAX, i32::from)
-            } else {
-                (player_cell - cell).abs().element_sum()
-            }
-        };
-        let steps_now = steps_from(actor.goal);
-        let mut best_facing = None;
-        let mut best_cost = i32::MAX;
-        for (facing, &direction) in DIRECTIONS.iter().enumerate() {
-            let steps = steps_from(actor.goal + direction);
-            if steps <= steps_now && self.can_step(actor, facing) {
-                let cost = STEP_WEIGHT * steps + self.state.rng.roll();
-                if cost < best_cost {
-                    best_cost = cost;
-                    best_facing = Some(facing);
-                }
-            }
-        }
-        if let Some(facing) = best_facing {
-            self.step_towards(actor, facing);
-        }
-    }
-
-    fn can_step(&self, actor: &Actor, facing: usize) -> bool {
-        self.nav.allows(&self.scene, &self.state.inventory, actor.goal, DIRECTIONS[facing])
-            && !self.nav.is_claimed(actor.goal + DIRECTIONS[facing])
-    }
-
-    /// Claims the next cell as the goal. If a door is there, the enemy opens it and waits for it.
-    fn step_towards(&mut self, actor: &mut Actor, facing: usize) {
-        actor.facing = facing;
-        let next = actor.goal + DIRECTIONS[facing];
-        if let Some(door) = self.scene.door_in(next) {
-            self.state.movers.open(&self.scene, door, &mut self.events);
-            if self.scene.doors()[door].open_q16 < ONE_Q16 {
-                return;
-            }
-        }
-        self.nav.release(actor.goal);
-        self.nav.claim(next);
-        actor.goal = next;
+        (self.state.player.feet_q16() - actor.feet_q16()).abs().max_element()
     }
 }

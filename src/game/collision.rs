@@ -1,15 +1,17 @@
 //! The player's collisions, by a swept axis-aligned bounding box (AABB).
 //!
-//! The player is a square, and the obstacles are the same boxes that rays hit. The square is swept
-//! along one axis at a time, which makes it slide along walls and keeps it from tunnelling.
+//! The player is a box, and the obstacles are the same solids and boxes that rays hit. The box is
+//! swept along one axis at a time, which makes it slide along walls and keeps it from tunnelling.
 
 use std::collections::HashMap;
 
-use glam::IVec2;
+use glam::{IVec2, IVec3, Vec3Swizzles};
 
+use super::place::{Place, STEP_HEIGHT_Q16, base_q16, cell_at};
 use crate::math::{ONE_Q16, point_to_q16, to_q16};
 use crate::world::grid::cells_between;
-use crate::world::{Level, Scene, Shape, Sprite, Texture, TextureId, Tile};
+use crate::world::solids::ENDLESS_Q16;
+use crate::world::{Scene, Shape, Sprite, Texture, TextureId, Tile};
 
 /// Half the side of the player's square.
 pub const PLAYER_RADIUS_Q16: i32 = ONE_Q16 / 4;
@@ -20,30 +22,133 @@ const SPRITE_RADIUS_PER_WIDTH: f64 = 0.3;
 /// The most that a sprite blocks to each side, in cells, so that it stays within its own cell.
 const MAX_SPRITE_RADIUS: f64 = 0.3;
 
-/// An axis-aligned box on the map. That of a door or a pane has no thickness.
+/// The bottom and the top of a box that reaches through every storey.
+const ALL_HEIGHTS_Q16: IVec2 = IVec2::new(-ENDLESS_Q16, ENDLESS_Q16);
+
+/// An axis-aligned box. That of a door, a pane or a plain ceiling has no thickness.
 #[derive(Clone, Copy, Debug)]
 pub struct Bounds {
-    pub min_q16: IVec2,
-    pub max_q16: IVec2,
+    pub min_q16: IVec3,
+    pub max_q16: IVec3,
 }
 
 impl Bounds {
-    pub fn around(centre_q16: IVec2, radius_q16: i32) -> Self {
-        Self { min_q16: centre_q16 - radius_q16, max_q16: centre_q16 + radius_q16 }
+    /// Returns the box between two corners on the map, with a bottom and a top.
+    fn new(min_q16: IVec2, max_q16: IVec2, heights_q16: IVec2) -> Self {
+        Self { min_q16: min_q16.extend(heights_q16.x), max_q16: max_q16.extend(heights_q16.y) }
     }
 
-    /// Returns the box of one cell's size that has this north-west corner.
-    pub fn of_cell_at(corner_q16: IVec2) -> Self {
-        Self { min_q16: corner_q16, max_q16: corner_q16 + ONE_Q16 }
+    /// Returns the box of a body, which stands on the point between its feet.
+    pub fn of_body(feet_q16: IVec3, radius_q16: i32, height_q16: i32) -> Self {
+        let heights_q16 = IVec2::new(feet_q16.z, feet_q16.z + height_q16);
+        Self::new(feet_q16.xy() - radius_q16, feet_q16.xy() + radius_q16, heights_q16)
+    }
+
+    /// Returns the box of one cell's size that has this north-west corner, bottom and top.
+    pub fn of_cell_at(corner_q16: IVec2, heights_q16: IVec2) -> Self {
+        Self::new(corner_q16, corner_q16 + ONE_Q16, heights_q16)
     }
 
     /// Whether the boxes overlap. Boxes that only touch do not.
     pub fn overlaps(&self, other: &Self) -> bool {
+        self.overlaps_from_above(other) && self.overlaps_on(other, 2)
+    }
+
+    /// Returns the cells that it overlaps, which may be outside the map.
+    pub fn cells(&self) -> impl Iterator<Item = IVec2> + use<> {
+        cells_between(self.min_q16.xy() >> 16, (self.max_q16.xy() - 1) >> 16)
+    }
+
+    fn overlaps_from_above(&self, other: &Self) -> bool {
         self.overlaps_on(other, 0) && self.overlaps_on(other, 1)
     }
 
     fn overlaps_on(&self, other: &Self, axis: usize) -> bool {
         self.min_q16[axis] < other.max_q16[axis] && other.min_q16[axis] < self.max_q16[axis]
+    }
+
+    fn moved(&self, offset_q16: IVec3) -> Self {
+        Self { min_q16: self.min_q16 + offset_q16, max_q16: self.max_q16 + offset_q16 }
+    }
+
+    fn union(&self, other: &Self) -> Self {
+        Self { min_q16: self.min_q16.min(other.min_q16), max_q16: self.max_q16.max(other.max_q16) }
+    }
+}
+
+/// The nearest surfaces below and above a body.
+#[derive(Clone, Copy, Debug)]
+pub struct Clearance {
+    pub floor_q16: i32,
+    pub ceiling_q16: i32,
+}
+
+/// The obstacles that a body can meet in one move.
+#[derive(Debug)]
+pub struct Surroundings {
+    /// The map's solids and boxes, which can be stood on.
+    solids: Vec<Bounds>,
+    /// Enemies and solid sprites. They block from the side but carry nobody, so that a barrel is no
+    /// way onto a wall.
+    things: Vec<Bounds>,
+}
+
+impl Surroundings {
+    /// Returns how far a body gets with a step on the map, and how far up it climbs on the way.
+    pub fn slide(&self, start: &Bounds, step_q16: IVec2) -> IVec3 {
+        let mut body = *start;
+        for axis in 0..2 {
+            let climbed = self.sweep(&body, axis, step_q16[axis], STEP_HEIGHT_Q16);
+            let way = self.clearance_at(&body.union(&climbed), body.min_q16.z + STEP_HEIGHT_Q16);
+            let rise_q16 = (way.floor_q16 - body.min_q16.z).max(0);
+            body = if body.max_q16.z + rise_q16 <= way.ceiling_q16 {
+                climbed.moved(IVec3::Z * rise_q16)
+            } else {
+                // A step with no headroom over it is a wall.
+                self.sweep(&body, axis, step_q16[axis], 0)
+            };
+        }
+        body.min_q16 - start.min_q16
+    }
+
+    /// Returns the highest floor under any part of a body, and the lowest ceiling over it.
+    pub fn clearance(&self, body: &Bounds) -> Clearance {
+        self.clearance_at(body, body.min_q16.z)
+    }
+
+    fn clearance_at(&self, area: &Bounds, z_q16: i32) -> Clearance {
+        let mut found = Clearance { floor_q16: -ENDLESS_Q16, ceiling_q16: ENDLESS_Q16 };
+        for solid in self.solids.iter().filter(|solid| solid.overlaps_from_above(area)) {
+            if solid.max_q16.z <= z_q16 {
+                found.floor_q16 = found.floor_q16.max(solid.max_q16.z);
+            } else if solid.min_q16.z > z_q16 {
+                found.ceiling_q16 = found.ceiling_q16.min(solid.min_q16.z);
+            }
+        }
+        found
+    }
+
+    /// Moves a body along an axis until it meets a thing, or a solid that is too high to climb.
+    fn sweep(&self, body: &Bounds, axis: usize, distance_q16: i32, climb_q16: i32) -> Bounds {
+        let sign = distance_q16.signum();
+        let radius_q16 = (body.max_q16 - body.min_q16)[axis] / 2;
+        let centre_q16 = body.min_q16[axis] + radius_q16;
+        let too_high =
+            self.solids.iter().filter(|solid| solid.max_q16.z > body.min_q16.z + climb_q16);
+        let mut free_q16 = distance_q16.abs();
+        for obstacle in too_high.chain(&self.things) {
+            let near_q16 = if sign > 0 { obstacle.min_q16 } else { obstacle.max_q16 };
+            let ahead_q16 = (near_q16[axis] - centre_q16) * sign;
+            // An obstacle that the body's centre is already in or past does not block, so a player
+            // who starts inside a wall can walk out of it.
+            if ahead_q16 >= 0
+                && body.overlaps_on(obstacle, 1 - axis)
+                && body.overlaps_on(obstacle, 2)
+            {
+                free_q16 = free_q16.min((ahead_q16 - radius_q16).max(0));
+            }
+        }
+        body.moved(IVec3::AXES[axis] * sign * free_q16)
     }
 }
 
@@ -72,73 +177,62 @@ impl Obstacles {
         self.arch_sides_q16.get(&tile.faces[2 * axis as usize]).copied()
     }
 
-    /// Returns where the player's step ends, among the scene's obstacles and the enemies' `bodies`.
-    pub fn slide(
+    /// Returns the scene's obstacles and the enemies' `bodies` that the player can meet within
+    /// `reach_q16` of a position, at any height. Every cell outside the map is one.
+    pub fn around(
         &self,
         scene: &Scene,
         bodies: impl Iterator<Item = Bounds>,
-        mut position_q16: IVec2,
-        step_q16: IVec2,
-    ) -> IVec2 {
-        let area = Bounds::around(position_q16, PLAYER_RADIUS_Q16 + step_q16.abs().max_element());
-        let mut obstacles = self.within(scene, area);
-        obstacles.extend(bodies.filter(|body| body.overlaps(&area)));
-        for axis in 0..2 {
-            let body = Bounds::around(position_q16, PLAYER_RADIUS_Q16);
-            let sign = step_q16[axis].signum();
-            let mut free_q16 = step_q16[axis].abs();
-            for obstacle in &obstacles {
-                let near_q16 = if sign > 0 { obstacle.min_q16 } else { obstacle.max_q16 };
-                let ahead_q16 = (near_q16 - position_q16)[axis] * sign;
-                // An obstacle that the player's centre is already in or past does not block, so a
-                // player who starts inside a wall can walk out of it.
-                if ahead_q16 >= 0 && body.overlaps_on(obstacle, 1 - axis) {
-                    free_q16 = free_q16.min((ahead_q16 - PLAYER_RADIUS_Q16).max(0));
-                }
-            }
-            position_q16[axis] += sign * free_q16;
-        }
-        position_q16
-    }
-
-    /// Returns the boxes in and around an area. Every cell outside the map is one.
-    fn within(&self, scene: &Scene, area: Bounds) -> Vec<Bounds> {
-        let mut found: Vec<Bounds> = solid_sprites(scene, area).collect();
-        for cell in cells_between(area.min_q16 >> 16, area.max_q16 >> 16) {
+        position_q16: IVec2,
+        reach_q16: i32,
+    ) -> Surroundings {
+        let radius_q16 = PLAYER_RADIUS_Q16 + reach_q16;
+        let area =
+            Bounds::new(position_q16 - radius_q16, position_q16 + radius_q16, ALL_HEIGHTS_Q16);
+        let things = solid_sprites(scene, area).chain(bodies.filter(|body| body.overlaps(&area)));
+        let mut solids = Vec::new();
+        for cell in area.cells() {
             let corner_q16: IVec2 = cell << 16;
             let Some(tile) = scene.level().tile(cell) else {
-                found.push(Bounds::of_cell_at(corner_q16));
+                solids.push(Bounds::of_cell_at(corner_q16, ALL_HEIGHTS_Q16));
                 continue;
             };
+            for solid in scene.grid.bare_list(cell).iter().take_while(|solid| !solid.is_end()) {
+                let heights_q16 = IVec2::new(solid.bottom_q16, solid.top_q16);
+                solids.push(Bounds::of_cell_at(corner_q16, heights_q16));
+            }
             let block = scene.grid.block_at(cell);
-            let whole =
-                Bounds { min_q16: corner_q16 + block.min_q16, max_q16: corner_q16 + block.max_q16 };
+            let [min_q16, max_q16] = [corner_q16 + block.min_q16, corner_q16 + block.max_q16];
             if let Shape::Pane(axis) = tile.shape
                 && let Some(side_q16) = self.arch_side_q16(tile)
             {
                 let rest_q16 = IVec2::AXES[1 - axis as usize] * (ONE_Q16 - side_q16);
-                found.push(Bounds { max_q16: whole.max_q16 - rest_q16, ..whole });
-                found.push(Bounds { min_q16: whole.min_q16 + rest_q16, ..whole });
+                solids.push(Bounds::new(min_q16, max_q16 - rest_q16, block.heights_q16));
+                solids.push(Bounds::new(min_q16 + rest_q16, max_q16, block.heights_q16));
             } else if !block.is_empty() {
-                found.push(whole);
+                solids.push(Bounds::new(min_q16, max_q16, block.heights_q16));
             }
         }
-        found
+        Surroundings { solids, things: things.collect() }
     }
 }
 
 /// Returns the boxes of the solid sprites that overlap an area. A box may come more than once.
 pub fn solid_sprites(scene: &Scene, area: Bounds) -> impl Iterator<Item = Bounds> {
-    let near = scene.sprite_index.near(cells_between(area.min_q16 >> 16, area.max_q16 >> 16));
+    let near = scene.sprite_index.near(area.cells());
     let solid = near.map(|index| &scene.level().sprites[index]).filter(|sprite| sprite.solid);
-    solid
-        .map(|sprite| solid_bounds(scene.level(), sprite))
-        .filter(move |bounds| bounds.overlaps(&area))
+    solid.map(|sprite| solid_bounds(scene, sprite)).filter(move |bounds| bounds.overlaps(&area))
 }
 
-pub fn solid_bounds(level: &Level, sprite: &Sprite) -> Bounds {
-    let radius = (SPRITE_RADIUS_PER_WIDTH * sprite.width(&level.atlas)).min(MAX_SPRITE_RADIUS);
-    Bounds::around(point_to_q16(sprite.position), to_q16(radius))
+/// A solid sprite blocks from what it stands on up to its top, within its own storey. It counts as
+/// at least a cell tall, so that one which bars a way cannot be jumped over.
+pub fn solid_bounds(scene: &Scene, sprite: &Sprite) -> Bounds {
+    let width = sprite.width(&scene.level().atlas);
+    let radius_q16 = to_q16((SPRITE_RADIUS_PER_WIDTH * width).min(MAX_SPRITE_RADIUS));
+    let feet_q16 = point_to_q16(sprite.position).extend(base_q16(scene, sprite));
+    let place = Place::at(scene, cell_at(scene, sprite.position), feet_q16.z);
+    let height_q16 = to_q16(sprite.lift + sprite.scale).max(ONE_Q16);
+    Bounds::of_body(feet_q16, radius_q16, height_q16.min(place.ceiling_q16(scene) - feet_q16.z))
 }
 
 /// Returns the width of each solid side of an archway, or `None` if the texture shows none.

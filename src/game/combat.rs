@@ -4,7 +4,7 @@
 use glam::IVec2;
 
 use super::actor::{ACTOR_RADIUS_Q16, Actor, MELEE_RANGE_Q16, Mode};
-use super::navigation::propagate_sound;
+use super::place::STANDING_HEIGHT_Q16;
 use super::player::direction_q16;
 use super::rng::Rng;
 use super::sight::has_line_of_sight;
@@ -21,6 +21,9 @@ const DODGING_STEP_Q16: i32 = 6000;
 /// Auto-aim accepts an enemy that is off the line of fire by up to its depth divided by this, which
 /// is about 6 degrees.
 const AUTO_AIM_DIVISOR: i64 = 10;
+/// The heights above an enemy's feet that vertical aim help tries to hit: its middle, and then the
+/// head that shows over a parapet and the legs that show under a lintel.
+const AIM_HEIGHTS_Q16: [i32; 3] = [ONE_Q16 / 2, 11 * ONE_Q16 / 16, ONE_Q16 / 8];
 
 // Damage is a roll divided by one of these, so it is at most 15, 63 and 42.
 const MELEE_DIVISOR: i32 = 16;
@@ -47,7 +50,7 @@ impl Game {
         };
         self.events.push(Event::Sound(Cue::Weapon(weapon as u8), None));
         let is_gun = WEAPONS[weapon].uses_ammo;
-        if let Some(index) = self.target() {
+        if let Some(index) = self.target(!input.free_aim) {
             let distance_q16 = self.distance_q16(&self.state.actors[index]);
             if let Some(damage) = roll_player_damage(&mut self.state.rng, is_gun, distance_q16) {
                 self.damage_actor(index, damage.max(1) as u16);
@@ -59,21 +62,38 @@ impl Game {
     }
 
     /// Returns the index of the nearest enemy in sight that is in the line of fire, with auto-aim.
-    pub(super) fn target(&self) -> Option<usize> {
+    ///
+    /// With `has_aim_help`, the pitch does not matter for an enemy on the player's own level. One on
+    /// another level is hit too, if nobody is in the line of fire.
+    pub(super) fn target(&self, has_aim_help: bool) -> Option<usize> {
         let player = &self.state.player;
+        let eye_q16 = player.eye_q16();
         let forward_q16 = direction_q16(player.angle_q32).as_i64vec2();
+        let pitch_q16 = direction_q16(player.pitch_q32 as u32).as_i64vec2();
         let candidates = self.state.actors.iter().enumerate().filter_map(|(index, actor)| {
             let offset_q16 = (actor.position_q16 - player.position_q16).as_i64vec2();
             let depth_q16 = offset_q16.dot(forward_q16) >> 16;
             let sideways_q16 = offset_q16.perp_dot(forward_q16).abs() >> 16;
             let tolerance_q16 = (depth_q16 / AUTO_AIM_DIVISOR).max(ACTOR_RADIUS_Q16.into());
-            let can_be_hit = actor.is_alive()
-                && depth_q16 > 0
-                && sideways_q16 < tolerance_q16
-                && has_line_of_sight(&self.scene, player.position_q16, actor.position_q16);
-            can_be_hit.then_some((index, depth_q16))
+            if !actor.is_alive() || depth_q16 <= 0 || sideways_q16 >= tolerance_q16 {
+                return None;
+            }
+            let is_in_sight = |height_q16: i32| {
+                let point_q16 = actor.position_q16.extend(actor.z_q16 + height_q16);
+                has_line_of_sight(&self.scene, eye_q16, point_q16)
+            };
+            // The line of fire passes the enemy this far above its feet.
+            let aimed_q16 =
+                eye_q16.z - actor.z_q16 + (depth_q16 * pitch_q16.y / pitch_q16.x) as i32;
+            let nearest_q16 = aimed_q16.clamp(0, STANDING_HEIGHT_Q16);
+            let miss_q16 = i64::from((aimed_q16 - nearest_q16).abs());
+            let is_aimed_at = miss_q16 < tolerance_q16 / 2 && is_in_sight(nearest_q16);
+            let is_hit =
+                is_aimed_at || (has_aim_help && AIM_HEIGHTS_Q16.into_iter().any(is_in_sight));
+            let is_second_choice = !is_aimed_at && actor.z_q16 != player.z_q16;
+            is_hit.then_some((index, (is_second_choice, depth_q16)))
         });
-        candidates.min_by_key(|&(_, depth_q16)| depth_q16).map(|(index, _)| index)
+        candidates.min_by_key(|&(_, rank)| rank).map(|(index, _)| index)
     }
 
     fn damage_actor(&mut self, index: usize, damage: u16) {
@@ -115,11 +135,12 @@ impl Game {
 
     /// Wakes the enemies that hear the player's shot.
     fn alert_listeners(&mut self) {
-        let sound = propagate_sound(&self.scene, self.state.player.cell());
+        let sound = self.nav.propagate_sound(&self.scene, self.state.player.place(&self.scene));
         for index in 0..self.state.actors.len() {
             let actor = self.state.actors[index];
             let enemy = self.spawns.enemies[index].enemy;
-            if actor.is_calm() && !enemy.ambush && sound.steps(actor.cell()).is_some() {
+            let hears = sound.steps(actor.place(&self.scene)).is_some();
+            if actor.is_calm() && !enemy.ambush && hears {
                 self.state.actors[index].mode = self.startle(enemy.kind);
                 self.update_actor_sprite(index);
             }

@@ -35,12 +35,16 @@ pub struct Input {
     pub look: Look,
     /// Walks and turns faster.
     pub run: bool,
-    /// Lowers the eye, and halves the speed.
+    /// Lowers the eye and the head, and halves the speed.
     pub crouch: bool,
-    /// The use key, which opens the door or pushes the wall ahead.
+    /// Jumps, if the player stands on something.
+    pub jump: bool,
+    /// The use key, which opens the door, pushes the wall or calls the lift ahead.
     #[doc(alias = "use")]
     pub activate: bool,
     pub(crate) fire: bool,
+    /// Turns vertical aim help off. The setting travels with the input, so that a demo holds it.
+    pub(crate) free_aim: bool,
     /// The number of a weapon to change to, from 1. With 0, the weapon stays as it is.
     pub(crate) weapon: u8,
 }
@@ -86,6 +90,12 @@ impl Input {
     #[must_use]
     pub const fn with_crouch(self, crouch: bool) -> Self {
         Self { crouch, ..self }
+    }
+
+    /// Returns this input with [`Self::jump`] set.
+    #[must_use]
+    pub const fn with_jump(self, jump: bool) -> Self {
+        Self { jump, ..self }
     }
 
     /// Returns this input with [`Self::activate`] set.

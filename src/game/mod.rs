@@ -9,15 +9,20 @@ mod actions;
 mod actor;
 mod collision;
 mod combat;
+mod gravity;
 mod input;
 pub(crate) mod inventory;
+mod lifts;
 mod movers;
 mod navigation;
+mod place;
 mod player;
 mod rng;
+mod search;
 pub(crate) mod seen;
 mod sight;
 mod spawns;
+mod steering;
 mod weapon;
 
 // Starting, saving, replaying and showing a whole game, which only the front ends do.
@@ -46,6 +51,7 @@ use collision::Obstacles;
 use glam::IVec2;
 pub use input::{Input, Look};
 use inventory::Inventory;
+use lifts::Lifts;
 use movers::Movers;
 use navigation::NavGrid;
 use player::Player;
@@ -53,20 +59,16 @@ use rng::Rng;
 use seen::Seen;
 use spawns::SpawnTable;
 #[cfg(front_end)]
-pub(crate) use status::WeaponView;
+pub(crate) use status::{MapCell, WeaponView};
 use weapon::WeaponState;
 
 use crate::world::rules::{Key, PickupKind};
 use crate::world::sound::Cue;
 use crate::world::{Camera, Scene};
 
-/// A scene with a player in it, who walks, opens doors and pushes walls.
+/// A scene with a player in it, who walks, jumps, opens doors, pushes walls and rides lifts.
 #[derive(Debug)]
 pub struct Game {
-    #[cfg_attr(
-        not(any(front_end, test)),
-        expect(dead_code, reason = "while there is one version, only saves and demos ask for it")
-    )]
     rules: RulesVersion,
     scene: Scene,
     state: State,
@@ -88,22 +90,26 @@ pub struct Game {
 /// applies only to games of that version. The `format` module lists the steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum RulesVersion {
+    /// One storey, with no jumping.
     V1,
+    /// Heights. A flat level plays as under rules 1, unless the player jumps or turns aim help off.
+    V2,
 }
 
 impl RulesVersion {
     /// The rules of every level that is newly started.
-    pub const LATEST: Self = Self::V1;
+    pub const LATEST: Self = Self::V2;
 }
 
 /// Everything that a tick changes and later ticks depend on, apart from the scene's tick count,
-/// doors and pushwalls.
+/// doors, pushwalls and lifts.
 #[derive(Clone, Debug, PartialEq)]
 struct State {
     player: Player,
     inventory: Inventory,
     weapon: WeaponState,
     movers: Movers,
+    lifts: Lifts,
     /// One actor for each enemy in the spawn table, in the same order.
     actors: Vec<Actor>,
     /// Whether each item in the spawn table is there to be picked up.
@@ -157,15 +163,16 @@ impl Game {
         seed: u64,
     ) -> Self {
         let level = scene.level();
-        let player = Player::new(start, level.size());
+        let player = Player::new(start, &scene);
         let actors = spawns.enemies.iter().map(|spawn| {
-            Actor::new(&spawn.enemy, &level.sprites[spawn.sprite], level.size(), spawns.difficulty)
+            Actor::new(&spawn.enemy, &level.sprites[spawn.sprite], &scene, spawns.difficulty)
         });
         let state = State {
             player,
             inventory,
             weapon: WeaponState::default(),
             movers: Movers::new(&scene),
+            lifts: Lifts::default(),
             actors: actors.collect(),
             item_present: spawns.items.iter().map(|item| item.dropped_by.is_none()).collect(),
             rng: Rng::new(seed),
@@ -203,20 +210,22 @@ impl Game {
     #[doc(alias = "step", alias = "update")]
     pub fn tick(&mut self, input: &Input) {
         self.events.clear();
+        let input = match self.rules {
+            RulesVersion::V1 => Input { jump: false, free_aim: false, ..*input },
+            RulesVersion::V2 => *input,
+        };
+        let lift_before = self.lift_under_player();
         match self.state.outcome {
-            None => self.tick_player(input),
-            Some(Outcome::Died) => {
-                self.previous = self.state.player;
-                self.state.player.fall();
-            }
+            None => self.tick_player(&input),
+            Some(Outcome::Died) => self.tick_dead_player(),
             Some(Outcome::Left { .. }) => {
                 self.previous = self.state.player;
                 return;
             }
         }
         let State { movers, player, actors, .. } = &mut self.state;
-        let is_occupied = |cell| actors.iter().any(|actor| actor.occupies(cell));
-        movers.tick(&mut self.scene, player.position_q16, is_occupied, &mut self.events);
+        movers.tick(&mut self.scene, &player.body(), actors, &mut self.events);
+        self.tick_lifts(lift_before);
         self.tick_actors();
         self.scene.tick = self.scene.tick.wrapping_add(1);
     }

@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use glam::IVec2;
 
 use super::Event;
-use super::collision::{Bounds, PLAYER_RADIUS_Q16, solid_sprites};
+use super::actor::Actor;
+use super::collision::{Bounds, solid_sprites};
+use super::place::Place;
 use crate::math::ONE_Q16;
 use crate::world::sound::Cue;
 use crate::world::{Face, Pushwall, Scene};
@@ -49,40 +51,40 @@ impl Movers {
         }
     }
 
-    /// Pushes a face of a cell. Nothing happens unless that holds a pushwall which has never moved.
-    pub fn push(&mut self, scene: &Scene, cell: IVec2, face: Face) {
+    /// Pushes a face of a cell, and returns whether that holds a pushwall which has never moved.
+    pub fn push(&mut self, scene: &Scene, cell: IVec2, face: Face) -> bool {
         let is_at_rest_here = |wall: &Pushwall| wall.home == cell && wall.travel_q16 == 0;
-        if let Some(wall) = scene.pushwalls().iter().position(is_at_rest_here) {
-            self.pushes.insert(wall, face);
-        }
+        let wall = scene.pushwalls().iter().position(is_at_rest_here);
+        self.pushes.extend(wall.map(|wall| (wall, face)));
+        wall.is_some()
     }
 
-    /// Moves everything by a tick, but not into the player or into a cell that `is_occupied`.
+    /// Moves everything by a tick, but not into the player or into a place that an enemy occupies.
     pub fn tick(
         &mut self,
         scene: &mut Scene,
-        player_q16: IVec2,
-        is_occupied: impl Fn(IVec2) -> bool,
+        player: &Bounds,
+        actors: &[Actor],
         events: &mut Vec<Event>,
     ) {
-        let player = Bounds::around(player_q16, PLAYER_RADIUS_Q16);
-        self.tick_doors(scene, &player, &is_occupied, events);
-        self.tick_pushwalls(scene, &player, &is_occupied, events);
+        self.tick_doors(scene, player, actors, events);
+        self.tick_pushwalls(scene, player, actors, events);
     }
 
     fn tick_doors(
         &mut self,
         scene: &mut Scene,
         player: &Bounds,
-        is_occupied: impl Fn(IVec2) -> bool,
+        actors: &[Actor],
         events: &mut Vec<Event>,
     ) {
         self.door_timers.retain(|&index, ticks_left| {
             let door = scene.doors()[index];
             *ticks_left = ticks_left.saturating_sub(1);
+            let heights_q16 = scene.grid.block_at(door.cell).heights_q16;
             let is_held_open = *ticks_left > 0
-                || player.overlaps(&Bounds::of_cell_at(door.cell << 16))
-                || is_occupied(door.cell);
+                || player.overlaps(&Bounds::of_cell_at(door.cell << 16, heights_q16))
+                || is_occupied(scene, actors, door.cell, heights_q16.x);
             if !is_held_open && door.open_q16 == ONE_Q16 {
                 events.push(sound_in_cell(Cue::DoorCloses, door.cell));
             }
@@ -98,19 +100,21 @@ impl Movers {
         &mut self,
         scene: &mut Scene,
         player: &Bounds,
-        is_occupied: impl Fn(IVec2) -> bool,
+        actors: &[Actor],
         events: &mut Vec<Event>,
     ) {
         self.pushes.retain(|&index, &mut pushed| {
             let wall = scene.pushwalls()[index];
             let moved = Pushwall { pushed, travel_q16: wall.travel_q16 + PUSH_STEP_Q16, ..wall };
+            let heights_q16 = scene.grid.block_at(wall.cells()[0]).heights_q16;
             // A wall waits for the player to step aside. Any other obstacle stops it for good.
-            if player.overlaps(&Bounds::of_cell_at(moved.corner_q16())) {
+            if player.overlaps(&Bounds::of_cell_at(moved.corner_q16(), heights_q16)) {
                 return true;
             }
             let is_blocked = |cell: IVec2| {
-                let mut sprites = solid_sprites(scene, Bounds::of_cell_at(cell << 16));
-                !wall.cells().contains(&cell) && (is_occupied(cell) || sprites.next().is_some())
+                let mut sprites = solid_sprites(scene, Bounds::of_cell_at(cell << 16, heights_q16));
+                !wall.cells().contains(&cell)
+                    && (is_occupied(scene, actors, cell, heights_q16.x) || sprites.next().is_some())
             };
             let has_moved = !moved.cells().into_iter().any(is_blocked)
                 && scene.set_pushwall_q16(index, pushed, moved.travel_q16);
@@ -119,6 +123,14 @@ impl Movers {
             }
             has_moved && moved.travel_q16 < PUSH_TRAVEL_Q16
         });
+    }
+}
+
+/// Whether an enemy occupies the floor of a cell that lies at a height.
+fn is_occupied(scene: &Scene, actors: &[Actor], cell: IVec2, floor_q16: i32) -> bool {
+    scene.grid.contains(cell) && {
+        let place = Place::at(scene, cell, floor_q16);
+        actors.iter().any(|actor| actor.occupies(scene, place))
     }
 }
 

@@ -4,6 +4,7 @@
 //! and position that a tick relies on must be in range.
 
 use super::actor::{Actor, Mode};
+use super::gravity::{JUMP_Q16, MAX_FALL_Q16};
 use super::inventory::Inventory;
 use super::movers::Movers;
 use super::navigation::{DIRECTIONS, NavGrid};
@@ -11,9 +12,9 @@ use super::player::{EASE_TICKS, Player};
 use super::seen::Seen;
 use super::weapon::WeaponState;
 use super::{Game, State};
-use crate::math::ONE_Q16;
+use crate::math::{ONE_Q16, from_q16};
 use crate::world::rules::{EnemyKind, FULL_AMMO, FULL_HEALTH, WEAPONS};
-use crate::world::{Face, Scene};
+use crate::world::{Camera, Face, Height, Scene};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Snapshot {
@@ -28,6 +29,7 @@ pub struct SceneState {
     pub tick: u32,
     pub doors_open_q16: Vec<i32>,
     pub pushwalls: Vec<PushwallState>,
+    pub lift_floors_q16: Vec<i32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +53,7 @@ impl Game {
             tick: self.scene.tick,
             doors_open_q16: self.scene.doors().iter().map(|door| door.open_q16).collect(),
             pushwalls: pushwalls.collect(),
+            lift_floors_q16: self.scene.lifts().iter().map(|lift| lift.floor_q16).collect(),
         }
     }
 
@@ -63,6 +66,9 @@ impl Game {
         self.scene.tick = scene.tick;
         for (door, &open_q16) in scene.doors_open_q16.iter().enumerate() {
             self.scene.set_door_q16(door, open_q16);
+        }
+        for (lift, &floor_q16) in scene.lift_floors_q16.iter().enumerate() {
+            self.scene.set_lift_q16(lift, floor_q16);
         }
         if !place_pushwalls(&mut self.scene, &scene.pushwalls) {
             return None;
@@ -82,6 +88,8 @@ impl Game {
             && state.item_present.len() == self.spawns.items.len()
             && snapshot.scene.doors_open_q16.len() == self.scene.doors().len()
             && snapshot.scene.pushwalls.len() == self.scene.pushwalls().len()
+            && snapshot.scene.lift_floors_q16.len() == self.scene.lifts().len()
+            && state.lifts.trips.keys().all(|&lift| lift < self.scene.lifts().len())
             && state.player.is_valid(&self.scene)
             && state.movers.is_valid(&self.scene)
             && state.inventory.is_valid()
@@ -112,6 +120,9 @@ fn place_pushwalls(scene: &mut Scene, walls: &[PushwallState]) -> bool {
 impl Player {
     fn is_valid(&self, scene: &Scene) -> bool {
         scene.grid.contains(self.cell())
+            && Camera::FLOOR_HEIGHT.contains(&from_q16(self.z_q16))
+            && (-MAX_FALL_Q16..=JUMP_Q16).contains(&self.rise_q16)
+            && (-ONE_Q16..=ONE_Q16).contains(&self.eye_lag_q16)
             && (0..=ONE_Q16).contains(&self.standing_eye_q16)
             && (0..=EASE_TICKS).contains(&self.crouch_ticks)
             && (0..=EASE_TICKS).contains(&self.bob_ticks)
@@ -143,7 +154,8 @@ impl WeaponState {
 impl Actor {
     fn is_valid(&self, scene: &Scene, kind: &EnemyKind) -> bool {
         scene.grid.contains(self.cell())
-            && scene.grid.contains(self.goal)
+            && Height::CELLS.contains(&from_q16(self.z_q16))
+            && self.goal.exists(scene)
             && self.facing < DIRECTIONS.len()
             && !matches!(self.mode, Mode::Attack { step, .. } if step >= kind.attack.len())
     }

@@ -2,11 +2,11 @@
 //! sprites in step with the game's state.
 
 use super::Game;
-use super::actor::Mode;
+use super::actor::{Actor, Mode};
 use crate::math::from_q16;
 use crate::world::gameplay::Enemy;
 use crate::world::rules::PickupKind;
-use crate::world::{Difficulty, Sprite, TextureId};
+use crate::world::{Difficulty, Scene, Sprite, TextureId};
 
 /// How long each frame of a death animation is shown.
 const DYING_FRAME_TICKS: u16 = 10;
@@ -68,10 +68,9 @@ impl Game {
         let actor = &self.state.actors[index];
         let level = self.scene.level();
         let mut sprite = Sprite {
-            position: actor.position_q16.as_dvec2() * from_q16(1),
             angle_deg: 45.0 * actor.facing as f64,
             visible: spawn.sheets.is_some() || actor.is_alive(),
-            ..level.sprites[spawn.sprite]
+            ..at_feet_of(actor, &self.scene, level.sprites[spawn.sprite])
         };
         if let Some(PoseSheets { stand, walk, attack, pain, die }) = spawn.sheets {
             // The walk cycle plays once for each cell that is walked.
@@ -87,6 +86,10 @@ impl Game {
             sprite.frame = Some(frame);
         }
         self.scene.set_sprite(spawn.sprite, sprite).expect("enemies stay inside the map");
+        // What it has dropped falls with it.
+        if let Some(item) = spawn.drop.filter(|&item| self.state.item_present[item]) {
+            self.update_item_sprite(item);
+        }
     }
 
     pub(super) fn update_item_sprite(&mut self, index: usize) {
@@ -96,8 +99,15 @@ impl Game {
         if sprite.visible
             && let Some(enemy) = item.dropped_by
         {
-            sprite.position = self.state.actors[enemy].position_q16.as_dvec2() * from_q16(1);
+            sprite = at_feet_of(&self.state.actors[enemy], &self.scene, sprite);
         }
         self.scene.set_sprite(item.sprite, sprite).expect("items stay inside the map");
     }
+}
+
+/// Moves a sprite to where an enemy is.
+fn at_feet_of(actor: &Actor, scene: &Scene, sprite: Sprite) -> Sprite {
+    let position = actor.position_q16.as_dvec2() * from_q16(1);
+    let is_on_ground = actor.z_q16 == scene.grid.bare_list(actor.cell())[0].top_q16;
+    Sprite { position, z: (!is_on_ground).then(|| from_q16(actor.z_q16)), ..sprite }
 }

@@ -54,7 +54,7 @@ impl StartParameters {
         Ok((game, warnings))
     }
 
-    fn begin_in(&self, mut level: Level) -> Result<Game, LevelError> {
+    pub(super) fn begin_in(&self, mut level: Level) -> Result<Game, LevelError> {
         let start = level.start;
         if self.explore || !level.is_a_game() {
             level.keep_enemies(None);

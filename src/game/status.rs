@@ -1,11 +1,14 @@
 //! What a front end asks of a game between ticks: the figures for the HUD, and the player's pose.
 
+use glam::IVec2;
+
 use super::inventory::Inventory;
+use super::place::{Place, STEP_HEIGHT_Q16};
 use super::player::{EASE_TICKS, Player, direction_q16};
 use super::{Event, Game, Look, Outcome};
 use crate::math::from_q16;
-use crate::world::Camera;
 use crate::world::rules::WEAPONS;
+use crate::world::{Camera, Shape};
 
 /// How to draw the weapon in the player's hand.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +19,18 @@ pub struct WeaponView {
     pub frame: u32,
     /// How far it has swung to the right with the player's stride, from -1 to 1.
     pub sway: f64,
+}
+
+/// What a cell holds at the player's level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MapCell {
+    /// The shape that stands in the way. One on another storey, or one that has gone, is left out.
+    pub shape: Shape,
+    /// Whether the floor is the one that the cell's special belongs to.
+    pub has_special: bool,
+    pub is_lift: bool,
+    /// How many cells the floor lies above the player's.
+    pub rise: f64,
 }
 
 /// The statistics that are shown at the end of a level.
@@ -42,20 +57,46 @@ impl Progress {
 impl Game {
     /// Teleports the player to a camera's pose.
     pub(crate) fn place(&mut self, camera: &Camera) {
-        self.state.player = Player::new(camera, self.scene.level().size());
+        self.state.player = Player::new(camera, &self.scene);
         self.previous = self.state.player;
     }
 
     /// Whether no tick has run, and the player has not been placed away from the level's start.
     pub(crate) fn is_at_start(&self) -> bool {
         let level = self.scene.level();
-        self.scene.tick == 0 && self.state.player == Player::new(&level.start, level.size())
+        self.scene.tick == 0 && self.state.player == Player::new(&level.start, &self.scene)
     }
 
-    /// Returns the player's camera as it would be without crouching and head bob.
+    /// Returns the player's camera as it would be without crouching, head bob and the eye's lag.
     pub(crate) fn pose(&self) -> Camera {
         let eye_height = from_q16(self.state.player.standing_eye_q16);
-        Camera { eye_height, ..self.camera(1.0, Look::default()) }
+        let floor_height = from_q16(self.state.player.z_q16);
+        Camera { eye_height, floor_height, ..self.camera(1.0, Look::default()) }
+    }
+
+    /// Returns a view of the map from above, cut off at the player's level: a bridge shows to one
+    /// who is on it, and the way under it to one who is below. A cell not yet seen gives `None`.
+    pub(crate) fn map(&self) -> impl Fn(IVec2) -> Option<MapCell> {
+        let scene = &self.scene;
+        let level_q16 = self.state.player.place(scene).floor_q16(scene);
+        move |cell| {
+            let tile = scene.level().tile(cell).filter(|_| self.seen.contains(cell))?;
+            let place = Place::with_room(scene, cell, level_q16 + STEP_HEIGHT_Q16);
+            let rise_q16 = place.floor_q16(scene) - level_q16;
+            let is_own_storey = place == Place::of_tile(scene, cell);
+            let shape = match tile.shape {
+                Shape::Door(_) | Shape::Pane(_) if is_own_storey => tile.shape,
+                Shape::Wall if rise_q16 > STEP_HEIGHT_Q16 => Shape::Wall,
+                _ if place.block(scene).is_some() => Shape::Wall,
+                _ => Shape::Open,
+            };
+            Some(MapCell {
+                shape,
+                has_special: is_own_storey || tile.shape == Shape::Wall,
+                is_lift: place.lift(scene).is_some(),
+                rise: from_q16(rise_q16),
+            })
+        }
     }
 
     /// Returns what the player carries, or `None` if the level is only being explored.

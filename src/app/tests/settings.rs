@@ -20,6 +20,7 @@ fn a_version_1_file_keeps_its_meaning() {
         invert_mouse: true,
         volume: 0.25,
         head_bob: false,
+        aim_help: true,
         difficulty: Difficulty::Hard,
         keys: read.keys.clone(),
     };
@@ -71,7 +72,7 @@ fn a_mistake_is_shown_at_its_place() {
         let error = parse(&format!("version = 1\n{text}")).unwrap_err().to_string();
         assert!(error.starts_with(&format!("{FILE}:{message}")), "{error}");
     }
-    assert!(parse("version = 2\nnew = 1").unwrap_err().message().contains("newer gridcast"));
+    assert!(parse("version = 3\nnew = 1").unwrap_err().message().contains("newer gridcast"));
 }
 
 #[test]

@@ -23,10 +23,11 @@ pub enum FileKind {
 #[repr(u32)]
 pub enum FormatVersion {
     V1 = 1,
+    V2 = 2,
 }
 
 impl FormatVersion {
-    pub const LATEST: Self = Self::V1;
+    pub const LATEST: Self = Self::V2;
 }
 
 /// The uncompressed contents of a container.

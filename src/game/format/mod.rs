@@ -14,31 +14,36 @@
 //!
 //! 1. Add a variant to [`RulesVersion`] and make it the `LATEST`. Change the live types and the
 //!    tick, and keep the old behaviour wherever the game's `rules` are the old ones.
-//! 2. Mend `v1/convert.rs` where the compiler points. From version 1, a new field gets the value
-//!    that it always has under rules 1 (a height of 0, no jump). To version 1, it is left out.
-//!    A game of the new rules is unreachable there, since [`format_for`] gives it the new format.
-//!    Never edit the types in `v1/mod.rs` or `v1/hash.rs`.
-//! 3. Add a module `v2`, which may reuse the frozen types that still fit, and a variant to
-//!    [`FormatVersion`]. Its start parameters must store the rules version, since one demo can hold
-//!    games of both. The matches in this file then ask for their new arms. Check that
-//!    [`MAX_TICK_BYTES`] still holds.
+//! 2. Mend each version's `convert.rs` where the compiler points. From an old version, a new field
+//!    gets the value that it always has under the old rules. To an old version, it is left out.
+//!    Never edit the types in a version's `mod.rs` or `hash.rs`.
+//! 3. Add a module for the version, and a variant to [`FormatVersion`]. It may wrap the frozen types
+//!    that still fit, as version 2 wraps those of version 1. A save must store its rules version,
+//!    since one demo can hold games of several. The matches in this file then ask for their new
+//!    arms. Check that [`MAX_TICK_BYTES`] still holds.
 //! 4. Add a save and a demo of the new version to `tests/fixtures`. The files that are there
 //!    already must keep passing unchanged.
 
 pub mod container;
 mod v1;
+mod v2;
 
 use std::path::Path;
 
 use container::{FileKind, FormatVersion, Payload};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::demo::Demo;
 use super::save::Save;
 use super::{Game, RulesVersion};
 use crate::formats::Error;
+use crate::limits::DEMO_SEGMENTS;
+use crate::world::Level;
 
 /// The most bytes that one tick of a demo takes, in any format.
 pub const MAX_TICK_BYTES: usize = v1::MAX_TICK_BYTES;
+const _: () = assert!(v2::MAX_TICK_BYTES <= MAX_TICK_BYTES);
 
 /// Paths are stored as UTF-8, which is the only way in which encoding can fail.
 #[derive(Debug, thiserror::Error)]
@@ -49,6 +54,7 @@ pub struct NonUnicodePath;
 fn format_for(rules: RulesVersion) -> FormatVersion {
     match rules {
         RulesVersion::V1 => FormatVersion::V1,
+        RulesVersion::V2 => FormatVersion::V2,
     }
 }
 
@@ -56,6 +62,7 @@ fn format_for(rules: RulesVersion) -> FormatVersion {
 pub fn tick_checksum(game: &Game) -> u16 {
     match game.rules {
         RulesVersion::V1 => v1::tick_checksum(game),
+        RulesVersion::V2 => v2::tick_checksum(game),
     }
 }
 
@@ -63,7 +70,9 @@ pub fn tick_checksum(game: &Game) -> u16 {
 /// The game must be at its start.
 pub fn level_hash(game: &Game) -> u32 {
     match game.rules {
-        RulesVersion::V1 => v1::level_hash(game),
+        // For a flat level this is the hash of version 1. So a save of rules 1 still opens, unless
+        // its level has been given heights since.
+        RulesVersion::V1 | RulesVersion::V2 => v2::level_hash(game),
     }
 }
 
@@ -71,6 +80,7 @@ pub fn encode_save(save: &Save) -> Result<Payload, NonUnicodePath> {
     let version = format_for(save.parameters.rules);
     let data = match version {
         FormatVersion::V1 => postcard::to_allocvec(&v1::Save::from(save)),
+        FormatVersion::V2 => postcard::to_allocvec(&v2::Save::from(save)),
     };
     Ok(Payload { version, data: data.map_err(|_| NonUnicodePath)? })
 }
@@ -80,6 +90,7 @@ pub fn encode_demo(demo: &Demo) -> Result<Payload, NonUnicodePath> {
     let version = format_for(newest_rules.unwrap_or(RulesVersion::LATEST));
     let data = match version {
         FormatVersion::V1 => postcard::to_allocvec(&v1::Demo::from(demo)),
+        FormatVersion::V2 => postcard::to_allocvec(&v2::Demo::from(demo)),
     };
     Ok(Payload { version, data: data.map_err(|_| NonUnicodePath)? })
 }
@@ -88,6 +99,7 @@ pub fn encode_demo(demo: &Demo) -> Result<Payload, NonUnicodePath> {
 pub fn decode_save(path: &Path, payload: &Payload) -> Result<Save, Error> {
     let save = match payload.version {
         FormatVersion::V1 => v1::decode_save(&payload.data),
+        FormatVersion::V2 => v2::decode_save(&payload.data),
     };
     save.ok_or_else(|| malformed(FileKind::Save, path))
 }
@@ -96,10 +108,40 @@ pub fn decode_save(path: &Path, payload: &Payload) -> Result<Save, Error> {
 pub fn decode_demo(path: &Path, payload: &Payload) -> Result<Demo, Error> {
     let demo = match payload.version {
         FormatVersion::V1 => v1::decode_demo(&payload.data),
+        FormatVersion::V2 => v2::decode_demo(&payload.data),
     };
     demo.ok_or_else(|| malformed(FileKind::Demo, path))
 }
 
 fn malformed(kind: FileKind, path: &Path) -> Error {
     Error::in_file(path, format!("this {kind} is damaged: its data makes no sense"))
+}
+
+/// Returns `None` if the data is not exactly one value.
+fn decode_whole<T: DeserializeOwned>(data: &[u8]) -> Option<T> {
+    let (value, rest) = postcard::take_from_bytes(data).ok()?;
+    rest.is_empty().then_some(value)
+}
+
+/// Decodes a demo of any version, which starts with the number of its segments. That is checked
+/// first, because a segment takes far more bytes in memory than in a file.
+fn decode_segments<T: DeserializeOwned>(data: &[u8]) -> Option<T> {
+    let (count, _) = postcard::take_from_bytes::<usize>(data).ok()?;
+    (1..=DEMO_SEGMENTS).contains(&count).then(|| decode_whole(data))?
+}
+
+/// Returns the CRC-32 of a value's `postcard` bytes.
+fn hash(value: &impl Serialize) -> u32 {
+    crc32fast::hash(&postcard::to_allocvec(value).expect("numbers and strings can be encoded"))
+}
+
+/// Returns the CRC-32 of the hashes of each cell's tile, row by row.
+fn hash_cells(level: &Level, tile_hashes: &[[u8; 4]]) -> u32 {
+    // The hasher is much faster on whole rows than on four bytes at a time.
+    let mut hasher = crc32fast::Hasher::new();
+    for ids in level.tile_ids().chunks(level.size().x as usize) {
+        let row: Vec<[u8; 4]> = ids.iter().map(|id| tile_hashes[usize::from(id.0)]).collect();
+        hasher.update(row.as_flattened());
+    }
+    hasher.finalize()
 }

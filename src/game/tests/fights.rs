@@ -61,7 +61,7 @@ fn a_patrol_follows_turns_and_comes_back_from_a_wall() {
     let mut cells = Vec::new();
     for _ in 0..1000 {
         game.tick(&STILL);
-        cells.push(game.state.actors[0].goal);
+        cells.push(game.state.actors[0].goal.cell);
     }
     cells.dedup();
     assert_eq!(cells[..6], [[1, 0], [2, 0], [2, 1], [2, 2], [2, 1], [2, 0]].map(IVec2::from));
@@ -118,7 +118,7 @@ fn shots_find_the_nearest_under_the_aim_and_stop_at_walls() {
     for (rows, target) in
         [("E..>.>", Some(0)), ("E.#.>", None), ("E..../...>.", None), (">.E..", None)]
     {
-        assert_eq!(fight(rows).target(), target, "{rows}");
+        assert_eq!(fight(rows).target(true), target, "{rows}");
     }
 }
 

@@ -1,4 +1,5 @@
 mod fights;
+mod heights;
 mod movement;
 mod pilot;
 mod records;
@@ -19,8 +20,10 @@ const STILL: Input = Input {
     look: Look { right: 0, up: 0 },
     run: false,
     crouch: false,
+    jump: false,
     activate: false,
     fire: false,
+    free_aim: false,
     weapon: 0,
 };
 

@@ -92,13 +92,11 @@ fn random_input_passes_no_wall_diagonal_gap_or_edge_of_the_map() {
 #[test]
 fn no_step_is_long_enough_to_tunnel() {
     let game = game(&["....|...."], 0.5, 0.5, 0.0);
-    let end_q16 = game.obstacles.slide(
-        &game.scene,
-        [].into_iter(),
-        game.state.player.position_q16,
-        IVec2::X * 8 * ONE_Q16,
-    );
-    assert_eq!(end_q16.x, 4 * ONE_Q16 + ONE_Q16 / 4);
+    let player = &game.state.player;
+    let around =
+        game.obstacles.around(&game.scene, [].into_iter(), player.position_q16, 8 * ONE_Q16);
+    let moved_q16 = around.slide(&player.body(), IVec2::X * 8 * ONE_Q16);
+    assert_eq!(player.position_q16.x + moved_q16.x, 4 * ONE_Q16 + ONE_Q16 / 4);
 }
 
 #[test]

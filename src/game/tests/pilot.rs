@@ -1,12 +1,13 @@
-//! A bot that plays a level to record a demo. It acts only through the input that a person has.
+//! A bot that plays a flat level to record a demo. It acts only through the input that a person has.
 
 use std::collections::{HashSet, VecDeque};
 
 use glam::IVec2;
 
 use crate::game::demo::Demo;
-use crate::game::navigation::ORTHOGONAL_DIRECTIONS;
+use crate::game::place::Place;
 use crate::game::save::Save;
+use crate::game::search::ORTHOGONAL_DIRECTIONS;
 use crate::game::start::StartParameters;
 use crate::game::{Game, Input, Look, Outcome};
 use crate::math::ONE_Q16;
@@ -44,9 +45,9 @@ pub fn reachable(game: &Game, from: IVec2) -> Vec<(IVec2, IVec2)> {
     while let Some((cell, before)) = queue.pop_front() {
         found.push((cell, before));
         for step in ORTHOGONAL_DIRECTIONS {
-            if game.nav.allows(&game.scene, &game.state.inventory, cell, step)
-                && known.insert(cell + step)
-            {
+            let place = Place { cell, storey: 0 };
+            let mut edges = game.nav.edges(&game.scene, &game.state.inventory, place, step);
+            if edges.next().is_some() && known.insert(cell + step) {
                 queue.push_back((cell + step, cell));
             }
         }
@@ -87,7 +88,7 @@ fn decide(game: &Game) -> Input {
         let weapon = (1..=4).rfind(|&it| inventory.has_weapon(usize::from(it) - 1)).unwrap();
         return Input {
             look: towards(enemy.position_q16).0,
-            fire: game.target().is_some(),
+            fire: game.target(true).is_some(),
             weapon,
             ..Input::default()
         };
@@ -109,7 +110,7 @@ fn decide(game: &Game) -> Input {
         if let Some(holder) = holder
             && kind.key.is_some()
         {
-            wanted.push(holder.goal);
+            wanted.push(holder.goal.cell);
         }
     }
     let exit = || cells.iter().find(|(cell, _)| exit_from(game, *cell).is_some());

@@ -37,7 +37,7 @@ fn every_floors_keys_and_exits_can_be_reached() {
         let start = game.state.player.cell();
         let is_key = |item: &&crate::game::spawns::ItemSpawn| item.kind.key.is_some();
         let place = |item: &crate::game::spawns::ItemSpawn| match item.dropped_by {
-            Some(enemy) => game.state.actors[enemy].goal,
+            Some(enemy) => game.state.actors[enemy].goal.cell,
             None => game.scene.level().sprites[item.sprite].position.as_ivec2(),
         };
         let mut keys: Vec<_> =

@@ -4,17 +4,16 @@
 //! field or variant is a compile error here. Decoding takes its source by value, so that the
 //! large lists of a hostile file are not held in memory twice.
 
-use serde::de::DeserializeOwned;
-
-use crate::game::format::v1;
-use crate::limits::DEMO_SEGMENTS;
+use crate::game::format::{decode_segments, decode_whole, v1};
 
 /// The live types, under one prefix that tells them from their frozen namesakes.
 mod live {
     pub use crate::game::actor::{Actor, Mode};
     pub use crate::game::demo::{Demo, RecordedTick, Segment};
     pub use crate::game::inventory::Inventory;
+    pub use crate::game::lifts::Lifts;
     pub use crate::game::movers::Movers;
+    pub use crate::game::place::Place;
     pub use crate::game::player::Player;
     pub use crate::game::rng::Rng;
     pub use crate::game::save::Save;
@@ -35,20 +34,9 @@ pub fn decode_save(data: &[u8]) -> Option<live::Save> {
 
 /// Returns `None` if the data is not exactly one demo.
 pub fn decode_demo(data: &[u8]) -> Option<live::Demo> {
-    // The number of segments comes first. It is checked before they are decoded, because a segment
-    // takes far more bytes in memory than in a file.
-    let (count, _) = postcard::take_from_bytes::<usize>(data).ok()?;
-    if !(1..=DEMO_SEGMENTS).contains(&count) {
-        return None;
-    }
-    let v1::Demo { segments } = decode_whole(data)?;
+    let v1::Demo { segments } = decode_segments(data)?;
     let segments = segments.into_iter().map(decode_segment).collect::<Option<_>>()?;
     Some(live::Demo { segments, encoded_bytes: data.len() })
-}
-
-fn decode_whole<T: DeserializeOwned>(data: &[u8]) -> Option<T> {
-    let (value, rest) = postcard::take_from_bytes(data).ok()?;
-    rest.is_empty().then_some(value)
 }
 
 fn decode_segment(segment: v1::Segment) -> Option<live::Segment> {
@@ -84,8 +72,20 @@ impl From<&live::Segment> for v1::Segment {
 
 impl From<live::Input> for v1::Input {
     fn from(input: live::Input) -> Self {
-        let live::Input { forward, strafe, turn, tilt, look, run, crouch, activate, fire, weapon } =
-            input;
+        let live::Input {
+            forward,
+            strafe,
+            turn,
+            tilt,
+            look,
+            run,
+            crouch,
+            jump: _,
+            activate,
+            fire,
+            free_aim: _,
+            weapon,
+        } = input;
         let live::Look { right: look_right, up: look_up } = look;
         Self {
             forward,
@@ -119,7 +119,20 @@ impl From<v1::Input> for live::Input {
             weapon,
         } = input;
         let look = live::Look { right: look_right, up: look_up };
-        Self { forward, strafe, turn, tilt, look, run, crouch, activate, fire, weapon }
+        Self {
+            forward,
+            strafe,
+            turn,
+            tilt,
+            look,
+            run,
+            crouch,
+            jump: false,
+            activate,
+            fire,
+            free_aim: false,
+            weapon,
+        }
     }
 }
 
@@ -144,8 +157,8 @@ impl From<v1::Save> for live::Save {
 impl From<live::StartParameters> for v1::StartParameters {
     fn from(parameters: live::StartParameters) -> Self {
         let live::StartParameters {
-            // Version 1 stores no rules version, so only a game of rules 1 may be written in it.
-            rules: live::RulesVersion::V1,
+            // A file of version 1 has rules 1. Later versions store theirs beside these parameters.
+            rules: _,
             level: live::LevelRef { path, map },
             palette,
             difficulty,
@@ -249,6 +262,7 @@ impl From<&live::State> for v1::State {
             inventory,
             weapon: live::WeaponState { attack },
             movers: live::Movers { door_timers, pushes },
+            lifts: _,
             actors,
             item_present,
             rng: live::Rng { state: rng_state },
@@ -292,6 +306,7 @@ impl From<v1::State> for live::State {
                 door_timers,
                 pushes: pushes.into_iter().map(|(wall, face)| (wall, face.into())).collect(),
             },
+            lifts: live::Lifts::default(),
             actors: actors.into_iter().map(Into::into).collect(),
             item_present,
             rng: live::Rng { state: rng_state },
@@ -305,6 +320,9 @@ impl From<live::Player> for v1::Player {
     fn from(player: live::Player) -> Self {
         let live::Player {
             position_q16,
+            z_q16: _,
+            rise_q16: _,
+            eye_lag_q16: _,
             angle_q32,
             pitch_q32,
             standing_eye_q16,
@@ -337,6 +355,9 @@ impl From<v1::Player> for live::Player {
         } = player;
         Self {
             position_q16: position_q16.into(),
+            z_q16: 0,
+            rise_q16: 0,
+            eye_lag_q16: 0,
             angle_q32,
             pitch_q32,
             standing_eye_q16,
@@ -385,7 +406,8 @@ impl From<v1::Face> for live::Face {
 
 impl From<live::Actor> for v1::Actor {
     fn from(actor: live::Actor) -> Self {
-        let live::Actor { position_q16, goal, facing, health, mode, stride_q16 } = actor;
+        let live::Actor { position_q16, z_q16: _, goal, facing, health, mode, stride_q16 } = actor;
+        let live::Place { cell: goal, storey: _ } = goal;
         Self {
             position_q16: position_q16.into(),
             goal: goal.into(),
@@ -402,7 +424,8 @@ impl From<v1::Actor> for live::Actor {
         let v1::Actor { position_q16, goal, facing, health, mode, stride_q16 } = actor;
         Self {
             position_q16: position_q16.into(),
-            goal: goal.into(),
+            z_q16: 0,
+            goal: live::Place { cell: goal.into(), storey: 0 },
             facing,
             health,
             mode: mode.into(),
@@ -459,7 +482,7 @@ impl From<v1::Outcome> for live::Outcome {
 
 impl From<&live::SceneState> for v1::SceneState {
     fn from(scene: &live::SceneState) -> Self {
-        let live::SceneState { tick, doors_open_q16, pushwalls } = scene;
+        let live::SceneState { tick, doors_open_q16, pushwalls, lift_floors_q16: _ } = scene;
         Self {
             tick: *tick,
             doors_open_q16: doors_open_q16.clone(),
@@ -471,7 +494,8 @@ impl From<&live::SceneState> for v1::SceneState {
 impl From<v1::SceneState> for live::SceneState {
     fn from(scene: v1::SceneState) -> Self {
         let v1::SceneState { tick, doors_open_q16, pushwalls } = scene;
-        Self { tick, doors_open_q16, pushwalls: pushwalls.into_iter().map(Into::into).collect() }
+        let pushwalls = pushwalls.into_iter().map(Into::into).collect();
+        Self { tick, doors_open_q16, pushwalls, lift_floors_q16: Vec::new() }
     }
 }
 

@@ -2,11 +2,13 @@
 //! frozen types. The types in this file are never stored, but released files hold their hashes,
 //! so **they are frozen too**.
 
+use glam::Vec3Swizzles;
 use serde::Serialize;
 
 use super::{Actor, Player, SceneState, State};
 use crate::game::Game;
 use crate::game::collision::solid_bounds;
+use crate::game::format::{hash, hash_cells};
 use crate::world::{self, Axis, gameplay, rules};
 
 #[derive(Serialize)]
@@ -108,8 +110,8 @@ pub fn tick_checksum(game: &Game) -> u16 {
 pub fn level_hash(game: &Game) -> u32 {
     let level = game.scene.level();
     let solid_sprites = level.sprites.iter().filter(|sprite| sprite.solid).map(|sprite| {
-        let bounds = solid_bounds(level, sprite);
-        Bounds { min_q16: bounds.min_q16.into(), max_q16: bounds.max_q16.into() }
+        let bounds = solid_bounds(&game.scene, sprite);
+        Bounds { min_q16: bounds.min_q16.xy().into(), max_q16: bounds.max_q16.xy().into() }
     });
     let enemies = game
         .spawns
@@ -147,17 +149,7 @@ fn cells_hash(game: &Game) -> u32 {
             hash(&Tile::new(tile.shape, block.is_see_through(), arch_side_q16)).to_le_bytes()
         })
         .collect();
-    // The hasher is much faster on whole rows than on four bytes at a time.
-    let mut hasher = crc32fast::Hasher::new();
-    for ids in level.tile_ids().chunks(level.size().x as usize) {
-        let row: Vec<[u8; 4]> = ids.iter().map(|id| tile_hashes[usize::from(id.0)]).collect();
-        hasher.update(row.as_flattened());
-    }
-    hasher.finalize()
-}
-
-fn hash(value: &impl Serialize) -> u32 {
-    crc32fast::hash(&postcard::to_allocvec(value).expect("numbers and strings can be encoded"))
+    hash_cells(level, &tile_hashes)
 }
 
 impl Tile {
