@@ -74,6 +74,11 @@ impl Demo {
         &self.segments[0].start
     }
 
+    #[cfg(test)]
+    pub fn inputs(&self) -> impl Iterator<Item = Input> {
+        self.segments.iter().flat_map(|segment| &segment.ticks).map(|tick| tick.input)
+    }
+
     pub fn ticks(&self) -> usize {
         self.segments.iter().map(|segment| segment.ticks.len()).sum()
     }

@@ -30,12 +30,14 @@ impl Actor {
 
     /// Moves its feet towards the floor. It starts up a stair as soon as its box is over that.
     pub fn follow_floor(&mut self, scene: &Scene) {
-        let floor_q16 = self.place(scene).floor_q16(scene);
+        let place = self.place(scene);
+        let floor_q16 = place.floor_q16(scene);
         let stair_q16 = self.goal.floor_q16(scene);
         let to_goal_q16 = (self.goal_q16() - self.position_q16).abs().max_element();
         let is_climbing = self.is_alive()
             && to_goal_q16 < ONE_Q16 / 2 + ACTOR_RADIUS_Q16
-            && (floor_q16..=floor_q16 + STEP_HEIGHT_Q16).contains(&stair_q16);
+            && (floor_q16..=floor_q16 + STEP_HEIGHT_Q16).contains(&stair_q16)
+            && stair_q16 + STANDING_HEIGHT_Q16 <= place.ceiling_q16(scene);
         let target_q16 = if is_climbing { stair_q16 } else { floor_q16 };
         let step_q16 = (target_q16 - self.z_q16).clamp(-VERTICAL_STEP_Q16, VERTICAL_STEP_Q16);
         self.z_q16 = (self.z_q16 + step_q16).max(floor_q16);

@@ -56,6 +56,19 @@ fn a_tap_between_ticks_counts_and_lost_focus_stops_the_player() {
 }
 
 #[test]
+fn a_key_and_a_button_jump_and_the_list_of_keys_leaves_nothing_out() {
+    for key in ["KeyZ", "PadNorth"] {
+        let mut app = app();
+        tap(&mut app, key);
+        wait(&mut app, 3);
+        assert!(app.camera().floor_height > 0.45, "{key}");
+        tap(&mut app, "F1");
+        assert_shows(&app, "Z jump");
+        assert_shows(&app, "F12 O screenshot");
+    }
+}
+
+#[test]
 fn a_stick_rests_in_its_dead_zone_and_walks_in_proportion() {
     for (throw, cells) in [(0.1, 0.0), (0.575, 1.75), (1.0, 3.5)] {
         let mut app = app();

@@ -40,6 +40,37 @@ fn a_version_1_file_keeps_its_meaning() {
 }
 
 #[test]
+fn a_version_2_file_keeps_its_meaning() {
+    let read = parse(include_str!("../../../tests/fixtures/settings-2.toml")).unwrap();
+    assert_eq!(
+        read,
+        Preferences { aim_help: false, keys: read.keys.clone(), ..Default::default() }
+    );
+    let actions = ["Space", "PadSouth", "Z", "E"].map(|key| read.keys.action(key));
+    assert_eq!(actions, [Some(Action::Jump), Some(Action::Jump), None, Some(Action::Use)]);
+}
+
+#[test]
+fn jumping_takes_no_key_that_an_older_file_has_bound() {
+    let keys = parse("version = 1\nkeys.use = 'Z'").unwrap().keys;
+    assert_eq!((keys.action("Z"), keys.first_key(Action::Jump)), (Some(Action::Use), "PadNorth"));
+}
+
+#[test]
+fn turning_aim_help_off_reaches_the_game_and_raises_the_files_version() {
+    let shelf = Shelf::default();
+    let mut app = shelf.put(FILE, "version = 1 # mine\n").put("a.txt", "E.").play("a.txt");
+    app.campaign.record();
+    app.tick();
+    tap(&mut app, "Escape Up Up Up Enter Up Up Enter");
+    assert_shows(&app, "Aim help < off >");
+    assert_eq!(shelf.get(FILE).unwrap(), b"version = 2 # mine\naim_help = false\n");
+    app.tick();
+    let inputs = app.campaign.recording.as_ref().unwrap().inputs();
+    assert!(inputs.map(|input| input.free_aim).eq([false, true]));
+}
+
+#[test]
 fn the_first_run_leaves_a_file_of_the_defaults_with_every_key_in_it() {
     let shelf = Shelf::default();
     Preferences::load(&shelf).unwrap();

@@ -95,11 +95,11 @@ fn sight_goes_over_a_low_wall_but_not_through_a_floor() {
 #[test]
 fn without_aim_help_a_shot_needs_the_right_pitch() {
     for (pitch_deg, has_aim_help, is_hit) in
-        [(0.0, true, true), (0.0, false, false), (26.0, false, true), (40.0, false, false)]
+        [(0.0, true, true), (0.0, false, false), (33.0, false, true), (42.0, false, false)]
     {
-        let mut site = Site::new("00008").thing("guard", [4, 0], 2.0);
+        let mut site = Site::new("0008").thing("guard", [3, 0], 2.0);
         site.level.start.pitch_deg = pitch_deg;
-        let events = hold(&mut site.play(), Input { free_aim: !has_aim_help, ..FIRE }, 60);
+        let events = hold(&mut site.play(), Input { free_aim: !has_aim_help, ..FIRE }, 10);
         assert_eq!(events.contains(&Event::Hit), is_hit, "{pitch_deg}, {has_aim_help}");
     }
 }
