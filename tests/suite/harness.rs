@@ -44,6 +44,11 @@ pub fn is_set(variable: &str) -> bool {
     std::env::var_os(variable).is_some_and(|value| !value.is_empty() && value != "0")
 }
 
+/// Returns the number of random scenes that a test goes through, which a long sweep raises.
+pub fn scene_count(by_default: u32) -> u32 {
+    std::env::var("GRIDCAST_SCENES").map_or(by_default, |count| count.parse().unwrap())
+}
+
 /// Keeps a test from passing because its loops had nothing to check.
 #[track_caller]
 pub fn assert_checked(count: usize, at_least: usize, what: &str) {

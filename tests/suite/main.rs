@@ -5,7 +5,7 @@
 //! | `GRIDCAST_REQUIRE=1` | a test that lacks an adapter or Xvfb fails, and is not ignored |
 //! | `GRIDCAST_SAMPLES=DIR` | tests other people's levels, in a folder for each format |
 //! | `GRIDCAST_BLESS=1` | writes the pictures in `tests/golden` anew, and any missing demo |
-//! | `GRIDCAST_SCENES=N` | makes the `random_scenes` tests so many scenes long, of 50 frames each |
+//! | `GRIDCAST_SCENES=N` | makes the tests that sweep through random scenes so many scenes long |
 //!
 //! A picture that fails a test is written to `target/tmp/failures`.
 
@@ -24,6 +24,7 @@ mod support;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod window;
+mod worlds;
 
 use std::process::ExitCode;
 

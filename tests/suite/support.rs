@@ -1,8 +1,9 @@
 //! Small levels from simple textures, so that no test depends on the built-in art.
 
+use gridcast::formats::{self, Disk};
 use gridcast::render::{Filter, Frame, Hits, Settings, Setup, Size, reference};
 use gridcast::world::{
-    Atlas, Axis, Camera, Level, Rgb, Scene, Shape, Texel, Texture, TextureId, Tile,
+    Atlas, Axis, Camera, Height, Level, Rgb, Scene, Shape, Texel, Texture, TextureId, Tile,
 };
 
 /// One step of the renderer's fixed point, in cells: the least that anything can move.
@@ -110,10 +111,18 @@ impl LevelBuilder {
     }
 }
 
+pub fn builtin(name: &str) -> Level {
+    formats::load(&Disk, format!("builtin:{name}").as_ref(), &Default::default()).unwrap().level
+}
+
 /// Returns the rows of an empty square room, its walls included.
 pub fn hall(side: usize) -> Vec<String> {
     let is_end = |y| y == 0 || y == side - 1;
     (0..side).map(|y| format!("#{}#", if is_end(y) { "#" } else { "." }.repeat(side - 2))).collect()
+}
+
+pub fn height(cells: f64) -> Height {
+    Height::new(cells).unwrap()
 }
 
 pub fn plain(colour: Rgb) -> Texture {

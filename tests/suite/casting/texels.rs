@@ -11,7 +11,7 @@ use libtest_mimic::Trial;
 use super::{Area, FAR_CORNER, awkward_camera, scatter, walls_of_the_largest_map};
 use crate::harness::assert_checked;
 use crate::oracle::lens::centre_of;
-use crate::oracle::picture::{Hit, Side, Solid, Surface, Tracer, Z, solids_of};
+use crate::oracle::picture::{Hit, Side, Solid, Tracer, Z, solids_of};
 use crate::support::{CEILING_PART, FLOOR_PART, LevelBuilder, WALL_PART, between, nearest, plain};
 
 const TOLERANCE_CELLS: f64 = 2.0 / 65536.0;
@@ -52,16 +52,8 @@ fn decode([red, green, blue]: Rgb) -> Option<Shown> {
     Some(Shown { part, texel: DVec2::new((word & 1023).into(), (word >> 10 & 1023).into()) })
 }
 
-/// Returns the box and the side that a ray hit. These scenes have no sprites.
-fn solid_and_side<'a>(hit: &Hit<'a>) -> (&'a Solid, Side) {
-    match hit.surface {
-        Surface::Solid(solid, side) => (solid, side),
-        Surface::Sprite(quad) => panic!("a ray hit {quad:?}"),
-    }
-}
-
 fn part_of(hit: &Hit) -> usize {
-    match solid_and_side(hit).1 {
+    match hit.solid_and_side().1 {
         Side::Top => FLOOR_PART,
         Side::Bottom => CEILING_PART,
         Side::West | Side::East | Side::North | Side::South => WALL_PART,
@@ -183,16 +175,16 @@ impl TexelChecker {
 /// Returns whether some texture coordinates between `first` and `last`, on the side that was hit,
 /// are within the tolerance of a pixel.
 fn may_show(tracer: &Tracer, centre_px: DVec2, hit: &Hit, first: DVec2, last: DVec2) -> bool {
-    let (solid, side) = solid_and_side(hit);
+    let (solid, side) = hit.solid_and_side();
     let mut min = DVec2::INFINITY;
     let mut max = DVec2::NEG_INFINITY;
     for corner_px in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]] {
         let ray = tracer.lens.ray(centre_px + DVec2::from(corner_px));
         // A pixel on the vanishing line of a plane covers all the rest of that plane.
-        let Some(point) = ray.intersect_plane(side.axis(), solid.bounds.plane_of(side)) else {
+        let Some(depth) = ray.depth_to_plane(side.axis(), solid.bounds.plane_of(side)) else {
             return true;
         };
-        let uv = solid.uv(side, point);
+        let uv = solid.uv(side, ray.point_at(depth));
         min = min.min(uv - TOLERANCE_CELLS);
         max = max.max(uv + TOLERANCE_CELLS);
     }

@@ -18,15 +18,19 @@ pub fn trials() -> Vec<Trial> {
     ]
 }
 
-/// Returns a hall of 64x64 cells. Its textures are 64 texels wide, with checks of 4 texels.
-fn checked_hall() -> Scene {
+/// Returns a texture of 64x64 texels, with black and white checks of 4 texels.
+pub fn fine_checks() -> Texture {
     let check = |x: u32, y: u32| {
         Texel::opaque([if (x / 4 + y / 4).is_multiple_of(2) { 255 } else { 0 }; 3])
     };
-    LevelBuilder::of(|_, _| Texture::from_fn(64, 64, check).unwrap()).scene(&hall(64), &[])
+    Texture::from_fn(64, 64, check).unwrap()
 }
 
-fn rms_error(frame: &Frame, four_times_finer: &Frame) -> f64 {
+fn checked_hall() -> Scene {
+    LevelBuilder::of(|_, _| fine_checks()).scene(&hall(64), &[])
+}
+
+pub fn rms_error(frame: &Frame, four_times_finer: &Frame) -> f64 {
     let squares = pixels_of(frame.size()).map(|(x, y)| {
         let samples = (0..16).map(|it| four_times_finer.colour(4 * x + it % 4, 4 * y + it / 4)[0]);
         (samples.map(f64::from).sum::<f64>() / 16.0 - f64::from(frame.colour(x, y)[0])).powi(2)

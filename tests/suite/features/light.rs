@@ -18,8 +18,8 @@ use crate::support::{
 };
 
 const GREY: Rgb = [128; 3];
-const WHITE: Rgb = [255; 3];
-const DARK: Rgb = [0; 3];
+pub const WHITE: Rgb = [255; 3];
+pub const DARK: Rgb = [0; 3];
 /// Two rooms, and between them whatever `?` is.
 const TWO_ROOMS: &[&str] = &["#########", "#...#...#", "#...?...#", "#...#...#", "#########"];
 
@@ -36,11 +36,11 @@ pub fn trials() -> Vec<Trial> {
     ]
 }
 
-fn grey_builder() -> LevelBuilder {
+pub fn grey_builder() -> LevelBuilder {
     LevelBuilder::of(|_, _| plain(GREY))
 }
 
-fn lit(mut level: Level, lights: &[Light]) -> Scene {
+pub fn lit(mut level: Level, lights: &[Light]) -> Scene {
     level.atmosphere.ambient = DARK;
     level.lights = lights.to_vec();
     Scene::new(level).unwrap()

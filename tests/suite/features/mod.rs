@@ -2,6 +2,7 @@
 
 mod air;
 mod filters;
+pub mod heights;
 mod light;
 mod movers;
 mod panes;
@@ -11,12 +12,12 @@ mod surfaces;
 pub mod ties;
 mod views;
 
-use gridcast::render::Settings;
+use gridcast::render::{Settings, Setup};
 use gridcast::world::{Camera, Scene};
 use libtest_mimic::Trial;
 
 use crate::oracle::picture::{
-    Coverage, assert_differs_only_by_sprite_clipping, assert_matches_oracle,
+    Comparison, Coverage, Tracer, assert_geometry_matches, assert_matches_oracle, solids_of,
 };
 use crate::pictures::assert_golden;
 use crate::support::{nearest, render};
@@ -31,6 +32,7 @@ pub fn trials() -> Vec<Trial> {
         air::trials,
         views::trials,
         filters::trials,
+        heights::trials,
         ties::trials,
         random::trials,
     ];
@@ -48,11 +50,14 @@ fn check_with(scene: &Scene, camera: &Camera, settings: &Settings) -> Coverage {
     assert_matches_oracle(&render(scene, camera, settings), scene, camera, settings)
 }
 
-/// Asserts that the reference clips some sprite wrongly, and otherwise draws what the oracle does.
+/// Like [`check_with`], and asserts that the depths and the picks are the oracle's too.
 #[track_caller]
-fn check_with_known_fault(scene: &Scene, camera: &Camera, settings: &Settings) -> Coverage {
+fn check_with_geometry(scene: &Scene, camera: &Camera, settings: &Settings) -> Coverage {
+    let solids = solids_of(scene);
+    let tracer = Tracer::new(scene, &solids, camera, settings);
+    assert_geometry_matches(&Setup::default().plan(scene, camera, settings, &[]), &tracer);
     let frame = render(scene, camera, settings);
-    assert_differs_only_by_sprite_clipping(&frame, scene, camera, settings)
+    Comparison::new(&frame, &tracer).assert_match(&frame, camera)
 }
 
 /// Returns the settings of a golden picture.

@@ -2,34 +2,53 @@
 
 use fastrand::Rng;
 use gridcast::glam::DVec2;
-use gridcast::render::Settings;
+use gridcast::render::{Settings, Setup};
 use gridcast::world::{
-    Atmosphere, Axis, Camera, Face, Rgb, Scene, Shape, Sprite, Texture, TextureId, Tile,
+    Atmosphere, Axis, Camera, Face, Height, Rgb, Scene, Shape, Sprite, Texture, TextureId, Tile,
 };
 use libtest_mimic::Trial;
 
-use super::check_with;
-use crate::harness::assert_checked;
-use crate::oracle::picture::{Comparison, Tracer, solids_of};
-use crate::support::{LevelBuilder, ROOM, between, nearest, render, with_alpha};
+use super::check_with_geometry;
+use crate::harness::{assert_checked, scene_count};
+use crate::oracle::lens::centre_of;
+use crate::oracle::picture::{Comparison, Solid, Tracer, has_depth, solids_of};
+use crate::support::{LevelBuilder, ROOM, between, height, nearest, render, with_alpha};
+use crate::worlds::give_heights;
 
-const SCENES: u64 = 40;
 const CAMERAS_PER_SCENE: u32 = 4;
 
 pub fn trials() -> Vec<Trial> {
-    trials![seeded_scenes_match_the_oracle, the_oracle_refuses_a_slightly_different_frame]
+    trials![
+        flat_scenes_match_the_oracle,
+        scenes_with_heights_match_the_oracle,
+        the_oracle_refuses_a_slightly_different_frame,
+        the_oracle_refuses_slightly_different_depths,
+    ]
 }
 
-fn seeded_scenes_match_the_oracle() {
+fn flat_scenes_match_the_oracle() {
+    check_seeded_scenes(40, false);
+}
+
+fn scenes_with_heights_match_the_oracle() {
+    check_seeded_scenes(scene_count(150), true);
+}
+
+fn check_seeded_scenes(count: u32, has_heights: bool) {
     let mut compared_px = [0; Palette::KINDS.len()];
-    for seed in 0..SCENES {
+    for seed in 0..count {
         println!("seed {seed}");
-        let mut rng = Rng::with_seed(seed);
+        let mut rng = Rng::with_seed(seed.into());
         let palette = Palette::new(&mut rng);
-        let scene = random_scene(&mut rng, &palette);
+        let scene = random_scene(&mut rng, &palette, has_heights);
+        let solids = solids_of(&scene);
         for _ in 0..CAMERAS_PER_SCENE {
-            let camera = random_camera(&mut rng, &scene);
-            let coverage = check_with(&scene, &camera, &random_settings(&mut rng, &scene));
+            let mut camera = random_camera(&mut rng, &scene);
+            // A flat level can be seen from any height too.
+            if has_heights || rng.u8(..4) == 0 {
+                camera = camera.with_z(random_eye_z(&mut rng, &solids, camera.position));
+            }
+            let coverage = check_with_geometry(&scene, &camera, &random_settings(&mut rng, &scene));
             for (count, texture) in compared_px.iter_mut().zip(palette.one_of_each_kind()) {
                 *count += coverage.showing(&[texture]);
             }
@@ -55,6 +74,33 @@ fn the_oracle_refuses_a_slightly_different_frame() {
     assert!(!matches(camera.with_pitch_deg(0.3)));
     assert!(!matches(camera.with_eye_height(0.51)));
     assert!(!matches(camera.with_position(DVec2::new(5.3, 3.41))));
+}
+
+fn the_oracle_refuses_slightly_different_depths() {
+    let builder = LevelBuilder::new();
+    let with_step = |top| {
+        let step = builder.ground().with_floor_height(height(top));
+        builder.scene(&["...ss.", "...ss.", "...ss."], &[('s', step)])
+    };
+    let scene = with_step(0.25);
+    let solids = solids_of(&scene);
+    let camera = Camera::new(0.5, 1.5, 0.0);
+    let settings = nearest(1, 240);
+    let tracer = Tracer::new(&scene, &solids, &camera, &settings);
+    let matches = |depths: &[f32]| {
+        (0..).zip(depths).all(|(y, &depth)| has_depth(&tracer, centre_of(0, y), depth.into()))
+    };
+    let depths_of = |scene: &Scene| Setup::default().plan(scene, &camera, &settings, &[]).depths();
+    let depths = depths_of(&scene);
+    assert!(matches(&depths));
+    assert!(!matches(&depths_of(&with_step(0.25 + 1.0 / 256.0))));
+    // A crack in the step's riser, and then a doubled row at its top edge.
+    let edge = depths.iter().position(|&depth| depth == 2.5).unwrap();
+    for (row, wrong) in [(edge, f32::INFINITY), (edge - 1, 2.5)] {
+        let mut depths = depths.clone();
+        depths[row] = wrong;
+        assert!(!matches(&depths));
+    }
 }
 
 /// The textures of one random scene.
@@ -105,8 +151,7 @@ fn random_colour(rng: &mut Rng) -> Rgb {
     [rng.u8(..), rng.u8(..), rng.u8(..)]
 }
 
-/// Returns noise with two frames. It has few texels, so that most pixels lie on no edge, and it is
-/// no wider than it is tall, so that a sprite of it is at most one cell wide.
+/// Returns noise with two frames. It has few texels, so that most pixels lie on no edge.
 fn random_texture(rng: &mut Rng, alphas: &[u8], views: u32) -> Texture {
     const FRAMES: u32 = 2;
     let height = rng.u32(2..=4);
@@ -119,8 +164,8 @@ fn random_texture(rng: &mut Rng, alphas: &[u8], views: u32) -> Texture {
     Texture::from_sheet(sheet_width, sheet_height, FRAMES, views, texel_at).unwrap().animated(9)
 }
 
-/// Returns a small map that may be open at its edges, with its doors and pushwalls part way along.
-fn random_scene(rng: &mut Rng, palette: &Palette) -> Scene {
+/// Returns a small map that may be open at its edges, with all that moves part way along.
+fn random_scene(rng: &mut Rng, palette: &Palette, has_heights: bool) -> Scene {
     let builder = &palette.builder;
     let legend = [
         ('o', Tile::open(builder.floor, None)),
@@ -136,17 +181,21 @@ fn random_scene(rng: &mut Rng, palette: &Palette) -> Scene {
         .collect();
     let mut level = builder.level(&rows, &legend);
 
-    // The sprites stay within the map and the height of a wall, where they are clipped correctly.
+    // The sprites reach through floors, ceilings and walls, and beyond the edge of the map.
     for _ in 0..rng.u32(4..16) {
-        let position = random_point(rng, level.size().as_dvec2(), 0.5);
-        let scale = between(rng, 0.2, 1.0);
+        let position = random_point(rng, level.size().as_dvec2(), 0.01);
         let sprite = Sprite::new(position.x, position.y, palette.sprite)
-            .with_scale(scale)
-            .with_lift(between(rng, 0.0, 1.0 - scale))
+            .with_scale(between(rng, 0.2, 2.0))
+            .with_lift(if rng.bool() { 0.0 } else { between(rng, -0.5, 1.0) })
             .with_angle_deg(between(rng, 0.0, 360.0))
             .with_frame(rng.bool().then(|| rng.u32(..2)))
             .with_visible(rng.u32(..5) > 0);
         level.sprites.push(sprite);
+    }
+    if has_heights {
+        let area = level.size().to_array().map(|side| 0..side);
+        let textures = [builder.floor, builder.ceiling, builder.wall, palette.other_flat];
+        give_heights(rng, &mut level, area, &textures);
     }
     // The oracle's tolerance covers the rounding of fog or of side shade. Both together can lose
     // slightly more, so a scene has only one of them.
@@ -168,6 +217,10 @@ fn random_scene(rng: &mut Rng, palette: &Palette) -> Scene {
         // A pushwall whose way is blocked stays at home, which is worth drawing too.
         scene.set_pushwall(pushwall, rng.choice(Face::ALL).unwrap(), between(rng, 0.0, 1.5));
     }
+    for lift in 0..scene.lifts().len() {
+        let [start, end] = scene.lifts()[lift].ends.map(|end| end.cells());
+        scene.set_lift(lift, start + (end - start) * between(rng, -0.3, 1.3)).unwrap();
+    }
     scene
 }
 
@@ -175,14 +228,41 @@ fn random_point(rng: &mut Rng, map_size: DVec2, margin: f64) -> DVec2 {
     DVec2::new(between(rng, margin, map_size.x - margin), between(rng, margin, map_size.y - margin))
 }
 
-/// Returns a camera anywhere on the map, which may be inside a wall. The renderer rounds a camera's
-/// place to fixed point, so this one's is a multiple of 1/256, which needs no rounding.
+/// Returns a camera anywhere on the map, which may be inside a wall, and is often on the edge of a
+/// cell. The renderer rounds a camera's place to fixed point, so this one's is a multiple of 1/256,
+/// which needs no rounding.
 fn random_camera(rng: &mut Rng, scene: &Scene) -> Camera {
     let position = random_point(rng, scene.level().size().as_dvec2(), 0.01);
-    let position = (position * 256.0).round() / 256.0;
-    Camera::new(position.x, position.y, between(rng, 0.0, 360.0))
+    let [x, y] = position.to_array().map(|cells| match rng.u8(..5) {
+        0 => cells.floor(),
+        _ => (cells * 256.0).round() / 256.0,
+    });
+    let angle_deg =
+        if rng.u8(..5) == 0 { f64::from(45 * rng.u32(..8)) } else { between(rng, 0.0, 360.0) };
+    Camera::new(x, y, angle_deg)
         .with_pitch_deg(between(rng, -20.0, 20.0))
         .with_eye_height(f64::from(rng.u32(32..=224)) / 256.0)
+}
+
+/// Returns a height for an eye: over a floor of its own cell, exactly level with a surface nearby,
+/// or anywhere from inside the ground to above the roofs.
+fn random_eye_z(rng: &mut Rng, solids: &[Solid], position: DVec2) -> f64 {
+    let mut any_solid_within = |cells: f64| {
+        let is_near = |solid: &&Solid| {
+            let nearest = position.clamp(solid.bounds.min.truncate(), solid.bounds.max.truncate());
+            nearest.distance(position) <= cells
+        };
+        rng.choice(solids.iter().filter(is_near).collect::<Vec<_>>()).unwrap().bounds
+    };
+    let own = any_solid_within(0.0);
+    let near = any_solid_within(1.5);
+    match rng.u8(..8) {
+        0 => near.max.z,
+        // The ground has no underside.
+        1 if near.min.z >= *Height::CELLS.start() => near.min.z,
+        2 | 3 => own.max.z + f64::from(rng.i32(-256..768)) / 256.0,
+        _ => own.max.z + f64::from(rng.i32(32..256)) / 256.0,
+    }
 }
 
 fn random_settings(rng: &mut Rng, scene: &Scene) -> Settings {

@@ -1,13 +1,17 @@
 //! Sprites.
 
 use fastrand::Rng;
+use gridcast::formats::builtin_names;
 use gridcast::world::{Camera, Level, Rgb, Scene, Sprite, Texel, Texture, Tile};
 use libtest_mimic::Trial;
 
-use super::{check, check_with_known_fault, golden};
+use super::{check, check_with, golden};
 use crate::harness::assert_checked;
+use crate::oracle::lens::centre_of;
+use crate::oracle::picture::{Comparison, Tracer, solids_of};
 use crate::support::{
-    LevelBuilder, ROOM, between, cut_out, hall, nearest, plain, render, with_alpha,
+    LevelBuilder, ROOM, between, builtin, cut_out, hall, nearest, pixels_of, plain, render,
+    with_alpha,
 };
 
 pub fn trials() -> Vec<Trial> {
@@ -18,9 +22,10 @@ pub fn trials() -> Vec<Trial> {
         hide_behind_walls_and_doors_column_by_column,
         an_invisible_sprite_is_not_drawn,
         a_fixed_frame_overrides_the_animation,
-        known_fault_a_sprite_shows_through_the_floor_and_the_ceiling,
-        known_fault_a_sprite_is_cut_off_above_a_nearer_wall,
-        known_fault_a_sprite_is_cut_off_beyond_the_edge_of_the_map,
+        are_hidden_by_the_floor_and_the_ceiling,
+        show_above_a_nearer_wall,
+        reach_beyond_the_edge_of_the_map,
+        the_crown_of_a_tree_in_the_first_level_is_whole,
         look_the_same_in_any_list_order,
         are_safe_at_depth_zero,
         ten_thousand_in_a_level_with_a_thousand_in_view,
@@ -47,7 +52,7 @@ fn are_cut_out_scaled_and_lifted() {
     let camera = Camera::new(1.5, 3.4, 0.0);
     for camera in [camera, Camera::new(6.9, 2.6, 160.0).with_pitch_deg(11.0).with_eye_height(0.2)] {
         // The largest sprite reaches through the floor and the ceiling.
-        check_with_known_fault(&scene, &camera, &nearest(240, 135)).assert_each_shows(&inks, 8);
+        check_with(&scene, &camera, &nearest(240, 135)).assert_each_shows(&inks, 8);
     }
     golden("sprites", &scene, &camera);
 }
@@ -136,31 +141,61 @@ fn a_fixed_frame_overrides_the_animation() {
     }
 }
 
-fn known_fault_a_sprite_shows_through_the_floor_and_the_ceiling() {
+fn are_hidden_by_the_floor_and_the_ceiling() {
     let mut builder = LevelBuilder::new();
     let square = builder.add(plain([255; 3]));
     for lift in [-0.4, 0.4] {
         let sprite = Sprite::new(4.5, 3.5, square).with_lift(lift);
         let scene = with_sprites(builder.level(ROOM, &[]), &[sprite]);
-        check_with_known_fault(&scene, &Camera::new(1.5, 3.4, 0.0), &nearest(160, 90));
+        // The whole sprite would be 27 pixels square, and 0.4 of it is hidden.
+        let coverage = check_with(&scene, &Camera::new(1.5, 3.4, 0.0), &nearest(160, 90));
+        assert!((380..450).contains(&coverage.showing(&[square])));
     }
 }
 
-fn known_fault_a_sprite_is_cut_off_above_a_nearer_wall() {
+fn show_above_a_nearer_wall() {
     let mut builder = LevelBuilder::new();
     let tree = builder.add(plain([255; 3]));
     let open_air = [('.', Tile::open(builder.floor, None))];
     let level = builder.level(&[".......", ".......", "...#...", ".......", "......."], &open_air);
     let scene = with_sprites(level, &[Sprite::new(5.5, 2.5, tree).with_scale(3.0)]);
-    check_with_known_fault(&scene, &Camera::new(0.5, 2.4, 0.0), &nearest(160, 90));
+    check_with(&scene, &Camera::new(0.5, 2.4, 0.0), &nearest(160, 90))
+        .assert_each_shows(&[tree], 1400);
 }
 
-fn known_fault_a_sprite_is_cut_off_beyond_the_edge_of_the_map() {
+fn reach_beyond_the_edge_of_the_map() {
     let mut builder = LevelBuilder::new();
     let square = builder.add(plain([255; 3]));
     let scene =
         with_sprites(builder.level(&["....", "...."], &[]), &[Sprite::new(3.0, 0.1, square)]);
-    check_with_known_fault(&scene, &Camera::new(0.5, 1.0, 0.0), &nearest(160, 90));
+    check_with(&scene, &Camera::new(0.5, 1.0, 0.0), &nearest(160, 90))
+        .assert_each_shows(&[square], 950);
+}
+
+/// The tree stands behind the end of a wall, and its crown reaches over that wall into the sky.
+fn the_crown_of_a_tree_in_the_first_level_is_whole() {
+    let mut level = builtin(builtin_names()[0]);
+    // The oracle knows no light.
+    level.lights.clear();
+    level.atmosphere = level.atmosphere.with_ambient([255; 3]).with_side_shade(1.0);
+    let scene = Scene::new(level).unwrap();
+    let camera = Camera::new(16.0, 1.6, 10.0);
+    let settings = nearest(640, 360);
+    let solids = solids_of(&scene);
+    let tracer = Tracer::new(&scene, &solids, &camera, &settings);
+    let frame = render(&scene, &camera, &settings);
+    Comparison::new(&frame, &tracer).assert_match(&frame, &camera);
+
+    let mut bare = scene.level().clone();
+    bare.sprites.clear();
+    let bare = render(&Scene::new(bare).unwrap(), &camera, &settings);
+    let is_over_a_nearer_wall = |&(x, y): &(u32, u32)| {
+        let wall = tracer.nearest_opaque_hit(centre_of(x, 0).with_y(tracer.lens.centre_px.y));
+        let sprite = tracer.trace(centre_of(x, y)).first().map(|hit| hit.depth);
+        frame.colour(x, y) != bare.colour(x, y) && wall.is_some_and(|it| Some(it.depth) < sprite)
+    };
+    let crown = pixels_of(settings.size).filter(is_over_a_nearer_wall);
+    assert_checked(crown.count(), 200, "pixels of a sprite over a nearer wall");
 }
 
 fn look_the_same_in_any_list_order() {
@@ -216,9 +251,11 @@ fn ten_thousand_in_a_level_with_a_thousand_in_view() {
     let mut sprites: Vec<Sprite> = (0..1000u32)
         .map(|index| {
             let texture = builder.add(plain([index as u8, (index >> 8) as u8, 255]));
-            let depth = between(&mut rng, 1.0, 7.0);
+            // A row that is far from the horizon must be near, or the floor or ceiling hides it.
+            let slope = (f64::from(index / 40) - 13.0) / 25.0;
+            let depth = between(&mut rng, 0.5, 7f64.min(0.5 / (slope.abs() + 1.0 / 30.0)));
             let right = (f64::from(index % 40) - 19.5) / 21.0 * depth;
-            let lift = 0.5 + (f64::from(index / 40) - 13.0) / 25.0 * depth;
+            let lift = 0.5 + slope * depth;
             Sprite::new(32.0 + depth, 32.0 + right, texture)
                 .with_scale(depth / 30.0)
                 .with_lift(lift)
@@ -233,6 +270,5 @@ fn ten_thousand_in_a_level_with_a_thousand_in_view() {
     rng.shuffle(&mut sprites);
     assert_checked(sprites.len(), 10_000, "sprites");
     let scene = with_sprites(builder.level(&hall(64), &[]), &sprites);
-    // The top and bottom rows of the lattice lie above the ceiling and below the floor.
-    check_with_known_fault(&scene, &camera, &nearest(320, 180)).assert_each_shows(&in_view, 9);
+    check_with(&scene, &camera, &nearest(320, 180)).assert_each_shows(&in_view, 9);
 }

@@ -10,7 +10,7 @@ use super::picture::Ray3;
 #[derive(Clone, Copy, Debug)]
 pub struct Lens {
     pub position: DVec2,
-    pub eye_height: f64,
+    pub eye_z: f64,
     pub forward: DVec2,
     pub right: DVec2,
     pub focal_px: f64,
@@ -28,7 +28,7 @@ impl Lens {
         let (sin, cos) = camera.angle_deg.to_radians().sin_cos();
         Self {
             position: camera.position,
-            eye_height: camera.eye_height,
+            eye_z: camera.floor_height + camera.eye_height,
             forward: DVec2::new(cos, sin),
             right: DVec2::new(-sin, cos),
             focal_px,
@@ -47,7 +47,7 @@ impl Lens {
     }
 
     pub fn eye(&self) -> DVec3 {
-        self.position.extend(self.eye_height)
+        self.position.extend(self.eye_z)
     }
 
     /// Returns the 3D ray through a point on the frame.
@@ -58,7 +58,7 @@ impl Lens {
     /// Returns where a point of the world appears, in pixels.
     pub fn project(&self, point: DVec3) -> DVec2 {
         let offset = point.truncate() - self.position;
-        let aside = DVec2::new(offset.dot(self.right), self.eye_height - point.z);
+        let aside = DVec2::new(offset.dot(self.right), self.eye_z - point.z);
         self.centre_px + aside * self.focal_px / offset.dot(self.forward)
     }
 }

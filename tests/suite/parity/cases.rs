@@ -2,15 +2,16 @@
 
 use fastrand::Rng;
 use gridcast::bench::{Pose, Poses, set_moment};
-use gridcast::formats::{self, Disk};
+use gridcast::formats::builtin_names;
 use gridcast::render::{Depths, Filter, Layout, Scan, Settings, Shading, reference};
-use gridcast::world::{Camera, Scene};
+use gridcast::world::{Camera, Level, Scene};
 
 use super::Fixture;
 use super::levels::{Mix, random_overlay, random_scene, worst_scene};
+use crate::features::heights::caps::{Sliver, slivers_around_the_caps};
 use crate::features::ties::scene_and_ties;
-use crate::harness::assert_checked;
-use crate::support::{between, cast, nearest, pixels_of, render};
+use crate::harness::{assert_checked, scene_count};
+use crate::support::{between, builtin, cast, nearest, pixels_of, render};
 
 pub type Case = fn(&mut Fixture);
 
@@ -19,11 +20,17 @@ pub type Case = fn(&mut Fixture);
 pub const EVERY_PIPELINE: (&str, Case) =
     ("every_combination_of_features", every_combination_of_features);
 
-pub const OTHERS: [(&str, Case); 11] = [
+pub const OTHERS: [(&str, Case); 17] = [
     ("plain_scenes", plain_scenes),
     ("scenes_with_every_feature", scenes_with_every_feature),
     ("random_scenes", random_scenes),
-    ("the_showcase", the_showcase),
+    ("random_scenes_with_heights", random_scenes_with_heights),
+    ("scenes_with_heights", scenes_with_heights),
+    ("flat_scenes_from_any_height", flat_scenes_from_any_height),
+    ("the_heights_path_changes_no_flat_frame", the_heights_path_changes_no_flat_frame),
+    ("the_built_in_levels", the_built_in_levels),
+    ("tall_slivers_and_wide_frames_with_heights", tall_slivers_and_wide_frames_with_heights),
+    ("columns_at_their_caps", columns_at_their_caps),
     ("exact_ties", exact_ties),
     ("the_overlay", the_overlay),
     ("odd_sizes_and_slivers", odd_sizes_and_slivers),
@@ -64,13 +71,14 @@ fn plain_scenes(fixture: &mut Fixture) {
     check_random_scenes(fixture, 20, 25, Mix::NONE, |it| it.layout = Layout::Scene);
 }
 
-/// A level decides three features and the settings the other two, which makes 32 combinations.
+/// A level decides four features and the settings the other two, which makes 64 combinations.
 fn every_combination_of_features(fixture: &mut Fixture) {
-    for bits in 0..8 {
-        let mix = Mix { layers: bits & 1 != 0, flats: bits & 2 != 0, lights: bits & 4 != 0 };
+    for bits in 0..16 {
+        let [layers, flats, lights, heights] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
+        let mix = Mix { layers, flats, lights, heights };
         let textured =
             [Filter::Nearest, Filter::Mip, Filter::Smooth].map(|it| (it, Shading::Textured));
-        // Only a debug view supersamples without mipmaps. It has no light either, so the four
+        // Only a debug view supersamples without mipmaps. It has no light either, so the
         // combinations of the two with light never occur.
         for (filter, shading) in textured.into_iter().chain([(Filter::Smooth, Shading::Flat)]) {
             check_random_scenes(fixture, 21 + bits, 2, mix, |settings| {
@@ -82,20 +90,31 @@ fn every_combination_of_features(fixture: &mut Fixture) {
 }
 
 fn scenes_with_every_feature(fixture: &mut Fixture) {
-    check_random_scenes(fixture, 22, 40, Mix::ALL, |_| {});
+    check_random_scenes(fixture, 22, 40, Mix::FLAT, |_| {});
 }
 
-/// Tiny frames, so that there can be very many.
+fn scenes_with_heights(fixture: &mut Fixture) {
+    check_random_scenes(fixture, 29, 40, Mix::ALL, |_| {});
+}
+
 fn random_scenes(fixture: &mut Fixture) {
-    let count = std::env::var("GRIDCAST_SCENES").map_or(4, |count| count.parse().unwrap());
+    sweep(fixture, Mix::FLAT);
+}
+
+fn random_scenes_with_heights(fixture: &mut Fixture) {
+    sweep(fixture, Mix::ALL);
+}
+
+/// Checks 50 frames of each scene. They are tiny, so that there can be very many.
+fn sweep(fixture: &mut Fixture, mix: Mix) {
     // Each backend gets other scenes.
     let seed = crc32fast::hash(fixture.trial_name.as_bytes()).into();
     let mut rng = Rng::with_seed(seed);
     let mut poses = Poses::new(seed);
-    for _ in 0..count {
+    for _ in 0..scene_count(4) {
         let size = [rng.u32(3..12), rng.u32(3..12)];
-        let (mut scene, settings) =
-            (random_scene(&mut rng, size, Mix::ALL), nearest(rng.u32(8..64), rng.u32(8..48)));
+        let mut scene = random_scene(&mut rng, size, mix);
+        let settings = nearest(rng.u32(8..64), rng.u32(8..48));
         for _ in 0..50 {
             let pose = poses.next(scene.level(), settings);
             set_moment(&mut scene, pose.moment);
@@ -104,13 +123,69 @@ fn random_scenes(fixture: &mut Fixture) {
     }
 }
 
-fn the_showcase(fixture: &mut Fixture) {
-    let loaded = formats::load(&Disk, "builtin:showcase".as_ref(), &Default::default()).unwrap();
-    let (mut scene, mut poses) = (Scene::new(loaded.level).unwrap(), Poses::new(23));
-    for _ in 0..60 {
-        let Pose { camera, settings, moment } = poses.next(scene.level(), nearest(192, 108));
-        set_moment(&mut scene, moment);
-        fixture.check(&scene, &camera, &settings, &[]);
+fn flat_scenes_from_any_height(fixture: &mut Fixture) {
+    let mut rng = Rng::with_seed(30);
+    let mut poses = Poses::new(30);
+    let scene = random_scene(&mut rng, [9, 9], Mix::FLAT);
+    for z in [-65.0, -0.5, 0.0, 0.01, 0.99, 1.0, 1.5, 4.0, 65.0].repeat(3) {
+        let pose = poses.next(scene.level(), nearest(97, 61));
+        fixture.check(&scene, &pose.camera.with_z(z), &pose.settings, &[]);
+    }
+}
+
+pub fn the_heights_path_changes_no_flat_frame(fixture: &mut Fixture) {
+    let mut rng = Rng::with_seed(31);
+    let mut poses = Poses::new(31);
+    let random = (0..scene_count(20)).map(|_| {
+        let size = [rng.u32(3..15), rng.u32(3..15)];
+        random_scene(&mut rng, size, Mix::FLAT)
+    });
+    let levels = builtin_names().into_iter().map(builtin).filter(|level| !level.has_heights());
+    for mut scene in random.chain(levels.map(|level| Scene::new(level).unwrap())) {
+        for [width, height] in [[97, 61], [64, 36], [33, 90], [2, 2160]].repeat(2) {
+            let pose = poses.next(scene.level(), nearest(width, height));
+            set_moment(&mut scene, pose.moment);
+            fixture.check_on_heights_path(&scene, &pose.camera, &pose.settings);
+        }
+    }
+    let (scene, ties) = scene_and_ties();
+    for tie in ties {
+        fixture.check_on_heights_path(&scene, &tie.camera, &tie.settings);
+    }
+}
+
+/// Checks the showcase, and each built-in level that has heights.
+fn the_built_in_levels(fixture: &mut Fixture) {
+    let with_heights = builtin_names().into_iter().map(builtin).filter(Level::has_heights);
+    for level in [builtin("showcase")].into_iter().chain(with_heights) {
+        let mut scene = Scene::new(level).unwrap();
+        let mut poses = Poses::new(23);
+        for _ in 0..60 {
+            let Pose { camera, settings, moment } = poses.next(scene.level(), nearest(192, 108));
+            set_moment(&mut scene, moment);
+            fixture.check(&scene, &camera, &settings, &[]);
+        }
+    }
+}
+
+fn tall_slivers_and_wide_frames_with_heights(fixture: &mut Fixture) {
+    let mut rng = Rng::with_seed(32);
+    let mut poses = Poses::new(32);
+    for [width, height] in [[3, 4320], [17, 2161], [3841, 19], [7680, 9], [1, 1]].repeat(2) {
+        let scene = random_scene(&mut rng, [14, 14], Mix::ALL);
+        for filter in [Filter::Nearest, Filter::Mip, Filter::Smooth] {
+            let camera = poses.next(scene.level(), nearest(1, 1)).camera;
+            fixture.check(&scene, &camera, &nearest(width, height).with_filter(filter), &[]);
+        }
+    }
+}
+
+fn columns_at_their_caps(fixture: &mut Fixture) {
+    for Sliver { scene, camera, settings } in slivers_around_the_caps() {
+        // The wider frame has overloaded columns side by side, whose storage must not overlap.
+        for settings in [settings, nearest(3, 4320).with_filter(Filter::Smooth)] {
+            fixture.check(&scene, &camera, &settings, &[]);
+        }
     }
 }
 
@@ -124,14 +199,15 @@ fn exact_ties(fixture: &mut Fixture) {
 fn the_overlay(fixture: &mut Fixture) {
     let mut rng = Rng::with_seed(24);
     let mut poses = Poses::new(24);
-    let scene = random_scene(&mut rng, [9, 9], Mix::ALL);
-    for layout in [Layout::Scene, Layout::Map, Layout::Split].repeat(8) {
+    let scenes = [Mix::FLAT, Mix::ALL].map(|mix| random_scene(&mut rng, [9, 9], mix));
+    let layouts = [Layout::Scene, Layout::Map, Layout::Split].repeat(10);
+    for (layout, scene) in layouts.into_iter().zip(scenes.iter().cycle()) {
         let pose = poses.next(scene.level(), nearest(rng.u32(60..200), rng.u32(40..120)));
         let settings = pose.settings.with_layout(layout).with_shading(Shading::Textured);
         let overlay = random_overlay(&mut rng, scene.level(), settings.size);
         assert!(
-            fixture.check(&scene, &pose.camera, &settings, &overlay)
-                != render(&scene, &pose.camera, &settings)
+            fixture.check(scene, &pose.camera, &settings, &overlay)
+                != render(scene, &pose.camera, &settings)
         );
     }
 }
@@ -151,7 +227,7 @@ fn odd_sizes_and_slivers(fixture: &mut Fixture) {
         (3, 4319),
         (641, 359),
     ];
-    for mix in [Mix::NONE, Mix::ALL] {
+    for mix in [Mix::NONE, Mix::FLAT] {
         let scene = random_scene(&mut rng, [12, 10], mix);
         for (width, height) in sizes {
             for filter in [Filter::Nearest, Filter::Mip, Filter::Smooth] {
@@ -169,8 +245,14 @@ fn odd_sizes_and_slivers(fixture: &mut Fixture) {
 }
 
 fn the_largest_map(fixture: &mut Fixture) {
+    for mix in [Mix::FLAT, Mix::ALL] {
+        check_the_largest_map(fixture, mix);
+    }
+}
+
+fn check_the_largest_map(fixture: &mut Fixture, mix: Mix) {
     let mut rng = Rng::with_seed(26);
-    let mut scene = random_scene(&mut rng, [4096, 4096], Mix::ALL);
+    let mut scene = random_scene(&mut rng, [4096, 4096], mix);
     set_moment(&mut scene, 26);
     let mut in_corner = || between(&mut rng, 4082.0, 4096.0);
     let mut cameras: Vec<Camera> =
@@ -182,7 +264,8 @@ fn the_largest_map(fixture: &mut Fixture) {
     ]);
     for (camera, layout) in cameras.iter().zip([Layout::Scene, Layout::Split].repeat(8)) {
         let settings = nearest(129, 73).with_filter(Filter::Mip).with_layout(layout);
-        fixture.check(&scene, camera, &settings, &[]);
+        let camera = camera.with_floor_height(scene.floor_height(camera.position));
+        fixture.check(&scene, &camera, &settings, &[]);
     }
 }
 
@@ -196,8 +279,10 @@ fn the_worst_case(fixture: &mut Fixture) {
 fn scans(fixture: &mut Fixture) {
     let mut rng = Rng::with_seed(27);
     let mut poses = Poses::new(27);
-    for (cameras, columns) in [(1, 1), (300, 7), (2, 7680), (5, 64), (1100, 61)] {
-        let mut scene = random_scene(&mut rng, [14, 11], Mix::ALL);
+    let sizes = [(1, 1), (300, 7), (2, 7680), (5, 64), (1100, 61)];
+    let mixes = [Mix::FLAT, Mix::ALL].into_iter();
+    for (mix, (cameras, columns)) in mixes.flat_map(|mix| sizes.map(|size| (mix, size))) {
+        let mut scene = random_scene(&mut rng, [14, 11], mix);
         set_moment(&mut scene, columns);
         let settings = nearest(columns, 1)
             .with_fov_deg(Some(between(&mut rng, 10.0, 150.0)))

@@ -54,7 +54,7 @@ fn alternating_scenes_upload_nothing(adapter: &Adapter) {
     let mut backend = open(adapter);
     let mut setup = Setup::default();
     let mut rng = Rng::with_seed(31);
-    let scenes = [[9, 9], [12, 7]].map(|size| random_scene(&mut rng, size, Mix::ALL));
+    let scenes = [[9, 9], [12, 7]].map(|size| random_scene(&mut rng, size, Mix::FLAT));
     let camera = Camera::new(3.3, 4.4, 20.0);
     let settings = nearest(96, 54);
     let mut frame = Frame::default();

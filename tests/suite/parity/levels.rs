@@ -8,6 +8,7 @@ use gridcast::world::{
 };
 
 use crate::support::{LevelBuilder, between, with_alpha};
+use crate::worlds::give_heights;
 
 /// The features that choose a pipeline.
 #[derive(Clone, Copy)]
@@ -15,11 +16,14 @@ pub struct Mix {
     pub layers: bool,
     pub flats: bool,
     pub lights: bool,
+    pub heights: bool,
 }
 
 impl Mix {
-    pub const NONE: Self = Self { layers: false, flats: false, lights: false };
-    pub const ALL: Self = Self { layers: true, flats: true, lights: true };
+    pub const NONE: Self = Self { layers: false, flats: false, lights: false, heights: false };
+    /// Every feature that a flat level can have.
+    pub const FLAT: Self = Self { layers: true, flats: true, lights: true, heights: false };
+    pub const ALL: Self = Self { heights: true, ..Self::FLAT };
 }
 
 fn colour(rng: &mut Rng) -> Rgb {
@@ -90,6 +94,9 @@ pub fn random_scene(rng: &mut Rng, size: [u32; 2], mix: Mix) -> Scene {
             .lights
             .push(Light::new(x, y, colour(rng)).with_intensity(intensity).with_height(height));
         level.atmosphere.ambient = colour(rng);
+    }
+    if mix.heights {
+        give_heights(rng, &mut level, [across, down], &opaque);
     }
     level.atmosphere.side_shade = rng.f64();
     level.atmosphere.fog_colour = colour(rng);

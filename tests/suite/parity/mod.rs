@@ -9,7 +9,9 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use gridcast::render::compare::{Difference, difference_picture};
 use gridcast::render::gpu::{Kernel, StripRows, ranked_adapters};
-use gridcast::render::{Backend, Frame, GpuBackend, Picture, Settings, Setup, cpu, reference};
+use gridcast::render::{
+    Backend, Frame, GpuBackend, Picture, Plan, Settings, Setup, cpu, reference,
+};
 use gridcast::wgpu::{Adapter, Instance, InstanceDescriptor};
 use gridcast::world::{Camera, Scene};
 use libtest_mimic::Trial;
@@ -31,7 +33,10 @@ pub fn needs_adapter() -> Result<(), Missing> {
 }
 
 pub fn trials() -> Vec<Trial> {
-    let mut trials = trials![the_comparison_catches_one_wrong_pixel_or_column];
+    let mut trials = trials![
+        the_comparison_catches_one_wrong_pixel_or_column,
+        the_reference_on_the_heights_path
+    ];
     let all_cases = || cases::OTHERS.into_iter().chain([cases::EVERY_PIPELINE]);
     let mut groups = vec![on_one_fixture("cpu", all_cases(), Fixture::on_cpu)];
     for adapter in ADAPTERS.iter() {
@@ -129,11 +134,30 @@ impl Fixture {
         settings: &Settings,
         overlay: &[Picture],
     ) -> Frame {
+        self.check_altered(scene, camera, settings, overlay, |plan| plan)
+    }
+
+    /// Asserts that a flat level looks the same on the path that is made for heights.
+    #[track_caller]
+    fn check_on_heights_path(&mut self, scene: &Scene, camera: &Camera, settings: &Settings) {
+        self.check_altered(scene, camera, settings, &[], |plan| plan.with_heights_path());
+    }
+
+    /// Like [`Self::check`], but the backends are given an altered plan.
+    #[track_caller]
+    fn check_altered(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        settings: &Settings,
+        overlay: &[Picture],
+        alter: fn(Plan) -> Plan,
+    ) -> Frame {
         let mut expected = Frame::default();
         let expected_hits =
             reference::render(&self.setup.plan(scene, camera, settings, overlay), &mut expected);
         let mut compare = |backend: &mut Backend, setup: &mut Setup| {
-            let plan = setup.plan(scene, camera, settings, overlay);
+            let plan = alter(setup.plan(scene, camera, settings, overlay));
             self.frame.pixels_mut().fill(0);
             let hits = block_on(backend.render(&plan, &mut self.frame)).unwrap();
             let difference = Difference::between((&expected_hits, &expected), (&hits, &self.frame));
@@ -157,7 +181,7 @@ impl Fixture {
                     if gpu.kernel == Kernel::Strips { Kernel::Column } else { Kernel::Strips };
                 // Or else this kernel could pass on the pixels and hits that the other one left.
                 let turned = camera.with_angle_deg(camera.angle_deg + 100.0);
-                gpu.submit(&self.setup.plan(scene, &turned, settings, overlay)).unwrap();
+                gpu.submit(&alter(self.setup.plan(scene, &turned, settings, overlay))).unwrap();
                 compare(backend, &mut self.setup);
             }
         }
@@ -170,6 +194,12 @@ fn describe(backend: &Backend) -> String {
         Backend::Cpu(renderer) => format!("cpu with {renderer}"),
         _ => backend.name().to_owned(),
     }
+}
+
+fn the_reference_on_the_heights_path() {
+    let mut fixture = Fixture::new(vec![Backend::Reference]);
+    fixture.trial_name = "the_reference_on_the_heights_path".to_owned();
+    cases::the_heights_path_changes_no_flat_frame(&mut fixture);
 }
 
 fn the_comparison_catches_one_wrong_pixel_or_column() {

@@ -7,7 +7,8 @@ use gridcast::glam::{DVec2, DVec3};
 use gridcast::render::{Frame, Settings};
 use gridcast::world::{Camera, Rgb, Scene, TextureId};
 
-use super::shading::{Sample, shade, to_vector};
+use super::margin::{corners_around, points_around};
+use super::shading::{Sample, shade};
 use super::solids::solids_of;
 use super::tracer::Tracer;
 use crate::harness::assert_checked;
@@ -15,10 +16,8 @@ use crate::oracle::lens::centre_of;
 use crate::pictures::{keep, to_image};
 use crate::support::pixels_of;
 
-/// A pixel lies on an edge if its colour changes within this distance of its centre. The renderer
-/// rounds positions on the frame to an eighth of a pixel, so it may land on either side there.
-const MARGIN_PX: f64 = 0.2;
-/// A change of up to this many levels of 255 within the margin is the gradient of fog, not an edge.
+/// A pixel lies on an edge if its colour changes within the margin around its centre. A change of
+/// up to this many levels of 255 is the gradient of fog, and not an edge.
 const GRADIENT_LEVELS: f64 = 1.5;
 
 /// The numbers of pixels that were compared, by the textures that show in them.
@@ -60,35 +59,56 @@ impl fmt::Display for Mismatch {
 pub struct Comparison {
     coverage: Coverage,
     pub mismatches: Vec<Mismatch>,
+    /// The pixels whose surface touches the eye. It shows only one point, which may be a corner of
+    /// any number of texels, so these are not compared.
+    touching_px: usize,
 }
 
 impl Comparison {
     /// Compares a frame with the picture that the tracer sees.
     pub fn new(frame: &Frame, tracer: &Tracer) -> Self {
-        Self::with_samples(frame, |at_px| shade(tracer, at_px, &tracer.trace(at_px)))
-    }
-
-    pub fn with_samples(frame: &Frame, sample_at: impl Fn(DVec2) -> Sample) -> Self {
         let mut comparison = Self::default();
         for (x, y) in pixels_of(frame.size()) {
-            let centre = sample_at(centre_of(x, y));
-            let error_of = |colour: DVec3| (colour - centre.colour).abs().max_element();
-            let is_like_centre = |offset: [f64; 2]| {
-                let corner = sample_at(centre_of(x, y) + DVec2::from(offset) * MARGIN_PX);
+            let centre_px = centre_of(x, y);
+            let centre = sample_at(tracer, centre_px);
+            if centre.touches_eye {
+                comparison.touching_px += 1;
+                continue;
+            }
+            let is_like_centre = |at_px| {
+                let other = sample_at(tracer, at_px);
                 // A pixel can span many texels of a floor, so equal colours there may be chance.
-                error_of(corner.colour) <= GRADIENT_LEVELS
-                    && corner.horizontal_texel == centre.horizontal_texel
+                (other.colour - centre.colour).abs().max_element() <= GRADIENT_LEVELS
+                    && other.horizontal_texel == centre.horizontal_texel
             };
-            let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]];
-            if !corners.into_iter().all(is_like_centre) {
+            if !corners_around(centre_px).into_iter().all(is_like_centre) {
                 continue;
             }
             let actual = frame.colour(x, y);
-            // The tiny term allows for the rounding of the tracer's own arithmetic.
-            if error_of(to_vector(actual)) > centre.tolerance + 1e-9 {
+            if !centre.allows(actual) {
+                if !points_around(centre_px).all(is_like_centre) {
+                    continue;
+                }
                 comparison.mismatches.push(Mismatch { x, y, actual, expected: centre.colour });
             }
             *comparison.coverage.0.entry(centre.textures).or_default() += 1;
+        }
+        comparison
+    }
+
+    /// Like [`Self::new`], but compares the pixels on edges too: each must have the colour of some
+    /// point within its margin. The scene's floors and ceilings must have plain textures.
+    pub fn with_edges(frame: &Frame, tracer: &Tracer) -> Self {
+        let mut comparison = Self::default();
+        for (x, y) in pixels_of(frame.size()) {
+            let actual = frame.colour(x, y);
+            let mut samples = points_around(centre_of(x, y)).map(|at_px| sample_at(tracer, at_px));
+            if let Some(sample) = samples.find(|sample| sample.allows(actual)) {
+                *comparison.coverage.0.entry(sample.textures).or_default() += 1;
+            } else {
+                let expected = sample_at(tracer, centre_of(x, y)).colour;
+                comparison.mismatches.push(Mismatch { x, y, actual, expected });
+            }
         }
         comparison
     }
@@ -101,9 +121,14 @@ impl Comparison {
             let count = self.mismatches.len();
             panic!("{count} pixels of {path} are wrong from {camera:?}: {first}");
         }
-        assert_checked(self.coverage.showing(&[]), frame.size().pixels() / 2, "pixels");
+        let comparable_px = frame.size().pixels() - self.touching_px;
+        assert_checked(self.coverage.showing(&[]), comparable_px / 2, "pixels");
         self.coverage
     }
+}
+
+fn sample_at(tracer: &Tracer, at_px: DVec2) -> Sample {
+    shade(tracer, at_px, &tracer.trace(at_px))
 }
 
 /// Asserts that a frame is the picture of a scene, in every pixel that does not lie on an edge.

@@ -19,10 +19,10 @@ impl Ray3 {
         self.origin + self.direction * depth
     }
 
-    /// Returns where the ray has the coordinate `value` on `axis`, if it ever does.
-    pub fn intersect_plane(&self, axis: usize, value: f64) -> Option<DVec3> {
+    /// Returns the depth at which the ray has the coordinate `value` on `axis`, if it ever does.
+    pub fn depth_to_plane(&self, axis: usize, value: f64) -> Option<f64> {
         let depth = (value - self.origin[axis]) / self.direction[axis];
-        (depth.is_finite() && depth >= 0.0).then(|| self.point_at(depth))
+        (depth.is_finite() && depth >= 0.0).then_some(depth)
     }
 }
 

@@ -6,6 +6,7 @@ use gridcast::glam::{DVec2, DVec3};
 use gridcast::world::{Scene, Sprite, TextureId};
 
 use super::geometry::{Aabb, Ray3};
+use super::solids::ground_z;
 use crate::oracle::lens::Lens;
 
 /// The near plane of sprites, in cells: the renderer draws none that is nearer.
@@ -40,13 +41,14 @@ impl Quad {
         };
         let view = (0..texture.views()).max_by(|a, b| alignment(a).total_cmp(&alignment(b)));
 
+        let base_z = sprite.z.unwrap_or_else(|| ground_z(scene, sprite.position.as_ivec2()));
         Self {
             depth: -to_camera.dot(lens.forward),
             texture: sprite.texture,
             view: view.unwrap(),
             frame: sprite.frame,
             top_left: (sprite.position - lens.right * width / 2.0)
-                .extend(sprite.lift + sprite.scale),
+                .extend(base_z + sprite.lift + sprite.scale),
             right: lens.right.extend(0.0),
             size: DVec2::new(width, sprite.scale),
         }

@@ -24,6 +24,16 @@ pub struct Sample {
     /// The texel of a floor or ceiling that shows in it. Texels are counted on from one repeat of
     /// the texture to the next.
     pub horizontal_texel: Option<(TextureId, IVec2)>,
+    /// Whether it shows a surface at a depth of zero.
+    pub touches_eye: bool,
+}
+
+impl Sample {
+    /// Returns whether the renderer may show this sample in a colour.
+    pub fn allows(&self, colour: Rgb) -> bool {
+        // The tiny term allows for the rounding of the tracer's own arithmetic.
+        (to_vector(colour) - self.colour).abs().max_element() <= self.tolerance + 1e-9
+    }
 }
 
 /// A texel on the path of a ray.
@@ -44,7 +54,7 @@ impl Fragment {
         let Hit { depth: fog_depth, uv, .. } = *hit;
         match hit.surface {
             Surface::Solid(solid, side) => {
-                let texture = solid.texture(side);
+                let texture = solid.texture(side, hit.z);
                 Self { texture, view: 0, frame: None, uv, fog_depth, side: Some(side) }
             }
             Surface::Sprite(quad) => Self {
@@ -98,8 +108,13 @@ pub fn shade(tracer: &Tracer, at_px: DVec2, hits: &[Hit]) -> Sample {
     let fog_distance = atmosphere.fog_distance.unwrap_or(f64::INFINITY).min(tracer.view_distance);
     let sky = Fragment::of_sky(scene, tracer.lens.ray(at_px).direction);
 
-    let mut sample =
-        Sample { colour: DVec3::ZERO, tolerance: 0.0, textures: vec![], horizontal_texel: None };
+    let mut sample = Sample {
+        colour: DVec3::ZERO,
+        tolerance: 0.0,
+        textures: vec![],
+        horizontal_texel: None,
+        touches_eye: hits.first().is_some_and(|hit| hit.depth == 0.0),
+    };
     let mut transmittance = 1.0;
     for fragment in hits.iter().map(Fragment::of_hit).chain(sky) {
         let [red, green, blue, alpha] = fragment.rgba(scene);
@@ -135,7 +150,7 @@ pub fn shade(tracer: &Tracer, at_px: DVec2, hits: &[Hit]) -> Sample {
     sample
 }
 
-pub fn to_vector(colour: Rgb) -> DVec3 {
+fn to_vector(colour: Rgb) -> DVec3 {
     DVec3::from(colour.map(f64::from))
 }
 

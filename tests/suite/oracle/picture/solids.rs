@@ -1,46 +1,76 @@
 //! Turning a scene into a list of textured boxes.
 //!
-//! This is the only file of the tracer that knows about cells, tiles, or how tall a wall is.
+//! This is the only file of the tracer that knows about cells, tiles and their heights.
 
 use std::ops::Range;
 
 use gridcast::glam::{DVec2, DVec3, IVec2};
-use gridcast::world::{Face, Level, Scene, Shape, TextureId, Tile};
+use gridcast::world::{Face, Level, Pushwall, Scene, Shape, TextureId, Tile};
 
 use super::geometry::{Aabb, Side};
 
-/// The heights that the ground fills. No ray passes its top, so any thickness would do.
-const GROUND_Z: Range<f64> = -1.0..0.0;
-const WALL_Z: Range<f64> = 0.0..1.0;
-/// A ceiling has no thickness: from a cell that is open to the sky, it shows no edge.
-const CEILING_Z: Range<f64> = 1.0..1.0;
+/// The ground and the walls reach down to here, which is far below any eye.
+const BEDROCK_Z: f64 = -1000.0;
+/// A map with more cells than this has its floors and ceilings merged into a few large boxes.
+const MOST_SEPARATE_CELLS: u32 = 128 * 128;
+
+/// What a box is. Where the surfaces of two boxes coincide, the kind that comes first shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Wall,
+    /// A ceiling with no thickness.
+    ThinCeiling,
+    Pushwall,
+    /// A door or a pane.
+    ThinWall,
+    /// The ground, a slab, or the solid over a ceiling.
+    Layer,
+}
 
 /// A box with a texture on each side. Each texture repeats once for each cell of length.
 #[derive(Clone, Copy, Debug)]
 pub struct Solid {
     pub bounds: Aabb,
+    pub kind: Kind,
     /// In the order of [`Side`].
     textures: [TextureId; 6],
-    /// The point that the textures are fixed to. It moves with a door or a pushwall.
+    /// The part of each upright side that a door beside it covers with its jamb.
+    jambs: [Option<Jamb>; 4],
+    /// The point that the textures are fixed to. It moves with a door, a pushwall or a lift.
     texture_origin: DVec3,
     /// Whether a ray goes on through the texels that are not opaque.
     pub is_masked: bool,
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Jamb {
+    texture: TextureId,
+    bottom_z: f64,
+    top_z: f64,
+}
+
 impl Solid {
-    /// Creates an opaque box over a rectangle of the map, with its textures fixed to `area.start`.
-    fn new(area: Range<DVec2>, z: Range<f64>, faces: [TextureId; 4]) -> Self {
-        let [west, east, north, south] = faces;
+    /// Creates an opaque box of a tile over a rectangle of the map, with the textures that the
+    /// tile's shape has.
+    fn new(kind: Kind, tile: &Tile, area: Range<DVec2>, z: Range<f64>) -> Self {
+        let [west, east, north, south] = tile.faces;
+        let top = tile.roof.unwrap_or(west);
         Self {
             bounds: Aabb { min: area.start.extend(z.start), max: area.end.extend(z.end) },
-            textures: [west, east, north, south, west, west],
+            kind,
+            textures: [west, east, north, south, top, top],
+            jambs: [None; 4],
             texture_origin: area.start.extend(0.0),
             is_masked: false,
         }
     }
 
-    pub fn texture(&self, side: Side) -> TextureId {
-        self.textures[side as usize]
+    /// Returns the texture of a side at a height.
+    pub fn texture(&self, side: Side, z: f64) -> TextureId {
+        match self.jambs.get(side as usize) {
+            Some(Some(jamb)) if (jamb.bottom_z..jamb.top_z).contains(&z) => jamb.texture,
+            _ => self.textures[side as usize],
+        }
     }
 
     /// Returns the texture coordinates of a point in the plane of a side, before they wrap.
@@ -57,7 +87,7 @@ impl Solid {
     }
 }
 
-/// Returns everything in a scene but its sprites, with doors and pushwalls where they are now.
+/// Returns everything in a scene but its sprites, with all that moves where it is now.
 pub fn solids_of(scene: &Scene) -> Vec<Solid> {
     let level = scene.level();
     let mut solids = Vec::new();
@@ -77,41 +107,123 @@ pub fn solids_of(scene: &Scene) -> Vec<Solid> {
     }
     for pushwall in scene.pushwalls() {
         let tile = level.tile(pushwall.home).unwrap();
-        let travel = pushwall.pushed.inward().as_dvec2() * pushwall.travel_cells();
-        let corner = pushwall.home.as_dvec2() + travel;
+        let corner = corner_of(pushwall);
         // A moving pushwall lies in two cells, which may have different doors beside them.
         solids.push(wall(level, tile, corner, corner.floor().as_ivec2()));
         if corner.ceil() != corner.floor() {
             solids.push(wall(level, tile, corner, corner.ceil().as_ivec2()));
         }
     }
-    for patch in patches(level, |tile| Some(tile.floor)) {
-        solids.push(Solid::new(patch.area(), GROUND_Z, [patch.texture; 4]));
-    }
-    for patch in patches(level, |tile| tile.ceiling) {
-        solids.push(Solid::new(patch.area(), CEILING_Z, [patch.texture; 4]));
+    for Patch { columns, rows, tile } in patches(level) {
+        let min = IVec2::new(columns.start, rows.start);
+        let area = min.as_dvec2()..IVec2::new(columns.end, rows.end).as_dvec2();
+        solids.extend(layers(tile, area, ground_z(scene, min)));
     }
     solids
 }
 
-/// Returns the part within `cell` of a wall whose north-west corner is at `corner`.
+/// Returns the height of the ground in a cell, with any lift where it is now.
+pub fn ground_z(scene: &Scene, cell: IVec2) -> f64 {
+    match scene.lifts().iter().find(|lift| lift.cells.contains(&cell)) {
+        Some(lift) => lift.floor_height(),
+        None => scene.level().tile(cell).unwrap().floor_height.cells(),
+    }
+}
+
+/// Returns a tile's ground, its slabs and the solid over its ceiling, from the bottom up.
+fn layers(tile: &Tile, area: Range<DVec2>, ground_z: f64) -> Vec<Solid> {
+    let layer = |z: Range<f64>, sides, bottom, top| {
+        let kind = if z.is_empty() { Kind::ThinCeiling } else { Kind::Layer };
+        Solid {
+            textures: [sides, sides, sides, sides, bottom, top],
+            texture_origin: DVec3::ZERO,
+            ..Solid::new(kind, tile, area.clone(), z)
+        }
+    };
+    let riser = tile.riser.unwrap_or(tile.floor);
+    let mut ground = layer(BEDROCK_Z..ground_z, riser, tile.floor, tile.floor);
+    if tile.lift_height.is_some() {
+        ground.texture_origin.z = ground_z;
+    }
+    let mut layers = vec![ground];
+    layers.extend(tile.ceiling.map(|ceiling| {
+        let z = tile.ceiling_height.cells()..tile.roof_height.max(tile.ceiling_height).cells();
+        layer(z, riser, ceiling, tile.roof.unwrap_or(ceiling))
+    }));
+    layers.extend(tile.slabs.iter().map(|slab| {
+        layer(slab.bottom.cells()..slab.top.cells(), slab.texture, slab.ceiling, slab.floor)
+    }));
+
+    // Where two overlap, the one that starts lower fills the part that they share.
+    layers.sort_by(|a, b| a.bounds.min.z.total_cmp(&b.bounds.min.z));
+    let mut filled_z = BEDROCK_Z;
+    layers.retain_mut(|Solid { bounds, .. }| {
+        let is_buried = bounds.min.z < filled_z && bounds.max.z <= filled_z;
+        bounds.min.z = bounds.min.z.max(filled_z);
+        filled_z = filled_z.max(bounds.max.z);
+        !is_buried
+    });
+    layers
+}
+
+/// Returns the heights that a tile's shape fills.
+fn shape_z(tile: &Tile) -> Range<f64> {
+    if tile.shape == Shape::Wall {
+        return BEDROCK_Z..tile.wall_height.max(tile.floor_height).cells();
+    }
+    let storey = storey_z(tile);
+    storey.start..tile.wall_height.cells().clamp(storey.start, storey.end)
+}
+
+/// Returns the heights of the air in which a door, a pane or a pushwall stands.
+fn storey_z(tile: &Tile) -> Range<f64> {
+    let layers = layers(tile, DVec2::ZERO..DVec2::ONE, tile.floor_height.cells());
+    let base_z = tile.base_height.map_or(BEDROCK_Z, |height| height.cells());
+    let support = layers.iter().rposition(|layer| layer.bounds.max.z <= base_z).unwrap_or(0);
+    let lintel = layers.get(support + 1);
+    layers[support].bounds.max.z..lintel.map_or(f64::INFINITY, |layer| layer.bounds.min.z)
+}
+
+/// Returns the number of the tile in a cell, or that of a pushwall which has moved into it.
+pub fn number_in(scene: &Scene, cell: IVec2) -> u32 {
+    let is_in_cell =
+        |wall: &&Pushwall| (corner_of(wall) - cell.as_dvec2()).abs().max_element() < 1.0;
+    let home = scene.pushwalls().iter().find(is_in_cell).map_or(cell, |wall| wall.home);
+    scene.level().tile(home).unwrap().number
+}
+
+/// Returns where the north-west corner of a pushwall is now.
+fn corner_of(pushwall: &Pushwall) -> DVec2 {
+    pushwall.home.as_dvec2() + pushwall.pushed.inward().as_dvec2() * pushwall.travel_cells()
+}
+
+/// Returns the part within `cell` of a wall or pushwall whose north-west corner is at `corner`.
 fn wall(level: &Level, tile: &Tile, corner: DVec2, cell: IVec2) -> Solid {
     let min = corner.max(cell.as_dvec2());
     let max = corner.min(cell.as_dvec2()) + 1.0;
+    let kind = if tile.shape == Shape::Wall { Kind::Wall } else { Kind::Pushwall };
+    let mut solid = Solid::new(kind, tile, min..max, shape_z(tile));
+    solid.texture_origin = corner.extend(0.0);
     // A face that borders on a door's cell, at an end of that door, shows the door's jamb.
-    let faces = Face::ALL.map(|face| {
+    // That stays on the door's storey, and ends at the first whole height at or above the door.
+    for face in Face::ALL {
         let axis = face as usize / 2;
         let plane = if face.inward()[axis] > 0 { min[axis] } else { max[axis] };
         let door_with_jamb = level.tile(cell - face.inward()).filter(|neighbour| {
             plane.fract() == 0.0
                 && matches!(neighbour.shape, Shape::Door(passage) if passage as usize != axis)
         });
-        door_with_jamb.unwrap_or(tile).faces[face as usize]
-    });
-    Solid { texture_origin: corner.extend(0.0), ..Solid::new(min..max, WALL_Z, faces) }
+        solid.jambs[face as usize] = door_with_jamb.map(|door| Jamb {
+            texture: door.faces[face as usize],
+            bottom_z: storey_z(door).start,
+            top_z: storey_z(door).end.min(shape_z(door).end.ceil()),
+        });
+    }
+    solid
 }
 
-/// Returns a door or a pane: a box of no thickness on `axis`, across the middle of its cell.
+/// Returns a door or a pane: a box of no thickness on `axis`, across the middle of its cell. Its
+/// texture hangs from its top.
 fn thin_wall(level: &Level, tile: &Tile, cell: IVec2, axis: usize, openness: f64) -> Solid {
     let mut min = cell.as_dvec2() + openness;
     let mut max = cell.as_dvec2() + 1.0;
@@ -120,44 +232,43 @@ fn thin_wall(level: &Level, tile: &Tile, cell: IVec2, axis: usize, openness: f64
     let has_holes = |&texture: &TextureId| {
         level.atlas[texture].pictures().flatten().any(|texel| texel.rgba()[3] < 255)
     };
-    let is_masked = tile.faces[2 * axis..][..2].iter().any(has_holes);
-    Solid { is_masked, ..Solid::new(min..max, WALL_Z, tile.faces) }
-}
-
-/// A rectangle of cells that all have the same floor, or the same ceiling.
-struct Patch {
-    columns: Range<i32>,
-    rows: Range<i32>,
-    texture: TextureId,
-}
-
-impl Patch {
-    fn area(&self) -> Range<DVec2> {
-        let min = IVec2::new(self.columns.start, self.rows.start);
-        let max = IVec2::new(self.columns.end, self.rows.end);
-        min.as_dvec2()..max.as_dvec2()
+    let z = shape_z(tile);
+    Solid {
+        texture_origin: min.extend(z.end),
+        is_masked: tile.faces[2 * axis..][..2].iter().any(has_holes),
+        ..Solid::new(Kind::ThinWall, tile, min..max, z)
     }
 }
 
-/// Covers the cells that have a texture with a few rectangles, since a box for each cell of the
-/// largest map would be 16 million boxes. Each run in a row extends an equal run just above it.
-fn patches(level: &Level, texture_of: impl Fn(&Tile) -> Option<TextureId>) -> Vec<Patch> {
+/// A rectangle of cells that all have the same tile.
+struct Patch<'a> {
+    columns: Range<i32>,
+    rows: Range<i32>,
+    tile: &'a Tile,
+}
+
+/// Covers the map with rectangles. In a small map each is one cell, so that an eye inside the
+/// ground sees the side of the next cell's ground. The largest map would take 16 million of those,
+/// so there each run of a tile in a row extends an equal run just above it.
+fn patches(level: &Level) -> Vec<Patch<'_>> {
     let size = level.size().as_ivec2();
+    if level.size().element_product() <= MOST_SEPARATE_CELLS {
+        let patch = |(IVec2 { x, y }, tile)| Patch { columns: x..x + 1, rows: y..y + 1, tile };
+        return level.cells().map(patch).collect();
+    }
     let mut patches: Vec<Patch> = Vec::new();
     for y in 0..size.y {
-        let row: Vec<Option<TextureId>> =
-            (0..size.x).map(|x| texture_of(level.tile(IVec2::new(x, y)).unwrap())).collect();
+        let row: Vec<&Tile> = (0..size.x).map(|x| level.tile(IVec2::new(x, y)).unwrap()).collect();
         let mut x = 0;
-        for run in row.chunk_by(|left, right| left == right) {
+        for run in row.chunk_by(|&left, &right| std::ptr::eq(left, right)) {
             let columns = x..x + run.len() as i32;
             x = columns.end;
-            let Some(texture) = run[0] else { continue };
             let is_just_above = |patch: &&mut Patch| {
-                patch.rows.end == y && patch.columns == columns && patch.texture == texture
+                patch.rows.end == y && patch.columns == columns && patch.tile == run[0]
             };
             match patches.iter_mut().rfind(is_just_above) {
                 Some(patch) => patch.rows.end += 1,
-                None => patches.push(Patch { columns, rows: y..y + 1, texture }),
+                None => patches.push(Patch { columns, rows: y..y + 1, tile: run[0] }),
             }
         }
     }

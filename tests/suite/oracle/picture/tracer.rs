@@ -4,10 +4,10 @@ use gridcast::glam::DVec2;
 use gridcast::render::Settings;
 use gridcast::world::{Camera, Scene};
 
-use super::culling::TileCuller;
+use super::culling::{Candidate, TileCuller};
 use super::geometry::{Ray3, Side};
 use super::quads::{Quad, quads_of};
-use super::solids::Solid;
+use super::solids::{Kind, Solid};
 use crate::oracle::lens::Lens;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,14 +20,19 @@ pub enum Surface<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Hit<'a> {
     pub depth: f64,
+    pub z: f64,
     pub surface: Surface<'a>,
     /// The texture coordinates, before they wrap.
     pub uv: DVec2,
 }
 
-impl Hit<'_> {
-    pub fn is_sprite(&self) -> bool {
-        matches!(self.surface, Surface::Sprite(_))
+impl<'a> Hit<'a> {
+    /// Returns the box and the side of a hit that is not on a sprite.
+    pub fn solid_and_side(&self) -> (&'a Solid, Side) {
+        match self.surface {
+            Surface::Solid(solid, side) => (solid, side),
+            Surface::Sprite(quad) => panic!("a ray hit {quad:?}"),
+        }
     }
 }
 
@@ -73,30 +78,32 @@ impl<'a> Tracer<'a> {
     pub fn nearest_opaque_hit(&self, at_px: DVec2) -> Option<Hit<'a>> {
         let ray = self.lens.ray(at_px);
         let mut nearest = None;
-        let mut nearest_depth = self.view_distance;
-        for candidate in self.solids.candidates(at_px) {
-            if candidate.min_depth > nearest_depth {
+        // At equal depths, the kind of box decides.
+        let mut least = (self.view_distance, Kind::Wall);
+        for &Candidate { object: solid, min_depth, .. } in self.solids.candidates(at_px) {
+            if min_depth > least.0 {
                 break;
             }
-            if !candidate.object.is_masked
-                && let Some(hit) = intersect_solid(&ray, candidate.object)
-                && hit.depth < nearest_depth
+            if !solid.is_masked
+                && let Some(hit) = intersect_solid(&ray, solid)
+                && (hit.depth, solid.kind) < least
             {
                 nearest = Some(hit);
-                nearest_depth = hit.depth;
+                least = (hit.depth, solid.kind);
             }
         }
         nearest
     }
 
     /// Returns the hits on sprites and masked solids up to a depth, from near to far.
-    pub fn masked_hits(&self, at_px: DVec2, max_depth: f64) -> Vec<Hit<'_>> {
+    fn masked_hits(&self, at_px: DVec2, max_depth: f64) -> Vec<Hit<'_>> {
         let ray = self.lens.ray(at_px);
         let mut hits = Vec::new();
         for candidate in self.quads.candidates(at_px) {
             let quad = &candidate.object;
             if let Some(uv) = quad.intersect(&ray) {
-                hits.push(Hit { depth: quad.depth, surface: Surface::Sprite(quad), uv });
+                let z = ray.point_at(quad.depth).z;
+                hits.push(Hit { depth: quad.depth, z, surface: Surface::Sprite(quad), uv });
             }
         }
         for candidate in self.solids.candidates(at_px) {
@@ -113,6 +120,6 @@ impl<'a> Tracer<'a> {
 
 fn intersect_solid<'a>(ray: &Ray3, solid: &'a Solid) -> Option<Hit<'a>> {
     let (depth, side) = solid.bounds.intersect(ray)?;
-    let uv = solid.uv(side, ray.point_at(depth));
-    Some(Hit { depth, surface: Surface::Solid(solid, side), uv })
+    let point = ray.point_at(depth);
+    Some(Hit { depth, z: point.z, surface: Surface::Solid(solid, side), uv: solid.uv(side, point) })
 }
