@@ -40,6 +40,11 @@ const fn flat(name: &'static str, draw: Draw) -> Entry {
     entry(name, Tiling::Both, draw)
 }
 
+/// One cell of a picture that covers several.
+const fn piece(name: &'static str, draw: Draw) -> Entry {
+    entry(name, Tiling::None, draw).colors(64)
+}
+
 const fn sprite(name: &'static str, draw: Draw) -> Entry {
     entry(name, Tiling::None, draw).colors(80)
 }
@@ -91,6 +96,20 @@ pub const CATALOG: &[Entry] = &[
     wall("bookshelf", |_| walls::bookshelf().bake()).colors(112),
     wall("runes", |pose| walls::runes(pose.phase).bake()).colors(96).animated(4, 4),
     wall("fountain", |pose| walls::fountain(pose.phase).bake()).colors(112).animated(4, 8),
+    flat("limestone", |_| walls::limestone().bake()),
+    wall("lancet-head", |_| walls::lancet(0).bake()).colors(80),
+    wall("lancet-foot", |_| walls::lancet(1).bake()).colors(80),
+    piece("rose-1", |_| walls::rose(0).bake()),
+    piece("rose-2", |_| walls::rose(1).bake()),
+    piece("rose-3", |_| walls::rose(2).bake()),
+    piece("rose-4", |_| walls::rose(3).bake()),
+    piece("rose-5", |_| walls::rose(4).bake()),
+    piece("rose-6", |_| walls::rose(5).bake()),
+    piece("rose-7", |_| walls::rose(6).bake()),
+    piece("rose-8", |_| walls::rose(7).bake()),
+    piece("rose-9", |_| walls::rose(8).bake()),
+    wall("timbered", |_| walls::timbered().bake()).colors(24),
+    wall("casement", |_| walls::casement().bake()).colors(32),
     wall("door", |_| walls::door().bake()).colors(64),
     wall("door-brass", |_| walls::door_brass().bake()).colors(80),
     wall("door-gold", |_| walls::door_gold().bake()).colors(64),
@@ -112,6 +131,7 @@ pub const CATALOG: &[Entry] = &[
     flat("water", |pose| flats::water(pose.phase)).colors(24).animated(6, 6),
     flat("sigil", |_| flats::sigil().bake()).colors(80),
     flat("plates", |_| flats::plates().bake()),
+    flat("shingles", |_| flats::shingles().bake()).colors(32),
     flat("beams", |_| flats::beams().bake()),
     flat("coffers", |_| flats::coffers().bake()).colors(64),
     flat("vault", |_| flats::vault().bake()),
@@ -125,6 +145,8 @@ pub const CATALOG: &[Entry] = &[
     sprite("barrel", |_| sprites::barrel()),
     sprite("urn", |_| sprites::urn()),
     sprite("tree", |_| sprites::tree()).colors(40),
+    sprite("cherry", |_| sprites::cherry()).colors(40),
+    sprite("cypress", |_| sprites::cypress()).colors(32),
     sprite("fern", |_| sprites::fern()).colors(24),
     sprite("crystal", |_| sprites::crystal()),
     sprite("orrery", |pose| sprites::orrery(pose.phase)).animated(16, 8),

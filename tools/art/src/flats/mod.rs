@@ -5,6 +5,7 @@ mod grass;
 mod indoor;
 mod paving;
 mod plates;
+mod roofing;
 mod water;
 
 pub use ceilings::{beams, coffers, vault};
@@ -12,4 +13,5 @@ pub use grass::grass;
 pub use indoor::{carpet, planks, tiles};
 pub use paving::{cobble, flagstone, sigil};
 pub use plates::plates;
+pub use roofing::shingles;
 pub use water::water;

@@ -11,5 +11,5 @@ pub use arcane::{crystal, wisp};
 pub use furnishings::{barrel, pillar, urn};
 pub use lights::{brazier, chandelier, lantern, torch};
 pub use orrery::orrery;
-pub use plants::{fern, tree};
+pub use plants::{cherry, cypress, fern, tree};
 pub use sentinel::sentinel;

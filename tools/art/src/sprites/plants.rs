@@ -28,6 +28,34 @@ const LEAVES_PER_BOUGH: u32 = 144;
 const GOLDEN_TURNS: f32 = 0.381_966;
 
 pub fn tree() -> Picture {
+    broadleaf(LEAF)
+}
+
+/// The same tree in blossom.
+pub fn cherry() -> Picture {
+    broadleaf(Ramp(&[0x5c2850, 0xa04878, 0xdc7ca0, 0xf8b4c4, 0xffe8e8]))
+}
+
+/// A slender spire of foliage, two cells tall.
+pub fn cypress() -> Picture {
+    const NEEDLES: Ramp = Ramp(&[0x122c2c, 0x1c4636, 0x30663e, 0x548a48, 0x8cb05c]);
+    const SPRAYS: u32 = 900;
+    let radius_at = |up: f32| 1.0 + 22.0 * wave(libm::powf(up, 0.6) / 2.0);
+    let mut model = Model::default();
+    let trunk = rod(Vec3::ZERO, vec3(0.0, 40.0, 0.0), [4.5, 3.0]);
+    model.add(Material::matte(BARK, 0.5), trunk.clipped(|p| -p.y));
+    model.add(Material::matte(NEEDLES, 0.2), ellipsoid([17.0, 90.0, 17.0]).at(Vec3::Y * 106.0));
+    for spray in 0..SPRAYS {
+        let up = (spray as f32 + 0.5) / SPRAYS as f32;
+        let out = heading(spray as f32 * GOLDEN_TURNS) * (radius_at(up) + jitter(spray, 0) * 2.0);
+        let tone = 0.45 + up * 0.15 + jitter(spray, 1) * 0.12;
+        let at = vec3(out.x, 18.0 + up * 226.0, out.y);
+        model.add(Material::matte(NEEDLES, tone), ellipsoid([2.8, 7.0, 2.8]).at(at));
+    }
+    Stage::new(64, 256, 4.0).render(&model)
+}
+
+fn broadleaf(leaves: Ramp) -> Picture {
     let mut model = Model::default();
     let bark = |p: Vec3| {
         Material::matte(
@@ -61,14 +89,14 @@ pub fn tree() -> Picture {
         );
     }
     for (seed, (centre, radius)) in (0..).zip(BOUGHS) {
-        foliage(&mut model, centre.into(), radius, seed);
+        foliage(&mut model, leaves, centre.into(), radius, seed);
     }
     Stage::new(128, 128, 14.0).render(&model)
 }
 
-fn foliage(model: &mut Model, centre: Vec3, radius: f32, seed: u32) {
+fn foliage(model: &mut Model, leaves: Ramp, centre: Vec3, radius: f32, seed: u32) {
     let squash = vec3(1.05, 0.78, 1.0);
-    model.add(Material::matte(LEAF, 0.28), ball(radius - 2.0).scaled(squash).at(centre));
+    model.add(Material::matte(leaves, 0.28), ball(radius - 2.0).scaled(squash).at(centre));
     for leaf in 0..LEAVES_PER_BOUGH {
         let id = hash(seed, leaf);
         let up = 1.0 - 1.75 * leaf as f32 / LEAVES_PER_BOUGH as f32;
@@ -80,7 +108,7 @@ fn foliage(model: &mut Model, centre: Vec3, radius: f32, seed: u32) {
             ellipsoid([4.2, 0.9, 2.4]).turned(Vec3::Z, -0.1 + up * 0.07 + jitter(id, 1) * 0.04);
         let tone = 0.56 + up * 0.16 + jitter(id, 2) * 0.06;
         model.add(
-            Material::matte(LEAF, tone),
+            Material::matte(leaves, tone),
             shingle.turned(Vec3::Y, jitter(id, 3) * 0.08 - turns).at(at),
         );
     }

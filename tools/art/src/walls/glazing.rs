@@ -21,7 +21,7 @@ const TRIM: Stonework = Stonework {
 };
 
 /// A piece of glass; lead runs wherever two pieces meet.
-type Pane = (u32, Color);
+pub type Pane = (u32, Color);
 
 pub fn window() -> Surface {
     stone().paint(|p, _| {
@@ -49,7 +49,7 @@ pub fn window() -> Surface {
 }
 
 /// The glass at `p`, or none on the one-texel line of lead between panes.
-fn leaded(p: Vec2, pane: fn(Vec2) -> Pane) -> Option<Color> {
+pub fn leaded(p: Vec2, pane: fn(Vec2) -> Pane) -> Option<Color> {
     let (id, color) = pane(p);
     let whole =
         [Vec2::X, Vec2::Y].iter().all(|&axis| pane(p - axis / 2.0).0 == pane(p + axis / 2.0).0);

@@ -1,9 +1,11 @@
 //! Wall textures. An accent is painted over its plain wall, so the two join anywhere.
 
+mod abbey;
 mod arch;
 mod banner;
 mod bookshelf;
 mod copper;
+mod cottage;
 mod doors;
 mod engine;
 mod exit;
@@ -19,10 +21,12 @@ mod plain;
 mod runes;
 mod sandstone;
 
+pub use abbey::{lancet, limestone, rose};
 pub use arch::arch;
 pub use banner::banner;
 pub use bookshelf::bookshelf;
 pub use copper::copper;
+pub use cottage::{casement, timbered};
 pub use doors::{door, door_brass, jamb};
 pub use engine::{boiler, gears};
 pub use exit::exit;
