@@ -105,34 +105,3 @@ fn random_play_never_leaves_a_body_or_the_eye_in_a_solid() {
     }
     assert!(ticks_aloft.min(ticks_on_lifts) > 20 * walks, "{ticks_aloft}, {ticks_on_lifts}");
 }
-//TEMP
-#[test]
-fn temp_terrain() {
-    for slabs in [0, 6] {
-    let n = 256;
-    let row = "0".repeat(n);
-    let mut site = Site::new(&vec![row; n].join("/")).start(128.5, 128.5, 0.0);
-    let mut ids = std::collections::HashMap::new();
-    for y in 0..n as u32 { for x in 0..n as u32 {
-        let z = ((x as f64 / 9.0).sin() * 1.5 + (y as f64 / 7.0).cos() * 1.2 + 3.0) * 32.0;
-        let z = z as i32;
-        let g = site.ground;
-        let id = *ids.entry(z).or_insert_with(|| { let z = z as f64 / 32.0;
-            let s: Vec<Slab> = (0..slabs).map(|i| Slab::new(height(z + 1.4 + 1.5 * i as f64), height(z + 1.5 + 1.5 * i as f64), g.floor)).collect();
-            site.level.add_tile(g.with_floor_height(height(z)).with_slabs(Slabs::new(&s).unwrap())).unwrap()});
-        site.level.set(x, y, id);
-    }}
-    let mut rng = Rng::with_seed(1);
-    for _ in 0..200 { site = site.thing("guard", [rng.i32(100..156), rng.i32(100..156)], 0.0); }
-    let mut game = site.play();
-    let mut times = vec![];
-    for _ in 0..3000 {
-        game.keep_fighting();
-        let t = std::time::Instant::now();
-        game.tick(&Input { turn: 10, run: true, fire: true, ..FORWARD });
-        times.push(t.elapsed());
-    }
-    times.sort();
-    println!("slabs {slabs} median {:?} p99 {:?} max {:?} at {}", times[1500], times[2970], times[2999], feet(&game));
-    }
-}
