@@ -67,10 +67,18 @@ impl Case {
 
     /// The showcase, with the default filter.
     pub fn full() -> Self {
-        let loaded =
-            formats::load(&Memory::default(), "builtin:showcase".as_ref(), &Default::default());
-        let level = loaded.expect("the showcase is embedded").level;
-        Self::new("full", level, Filter::default()).expect("a loaded level is valid")
+        Self::of_builtin("full", "builtin:showcase")
+    }
+
+    /// The abbey, which has stairs, a bridge and storeys, with the default filter.
+    pub fn heights() -> Self {
+        Self::of_builtin("heights", "builtin:heights")
+    }
+
+    fn of_builtin(name: &str, path: &str) -> Self {
+        let loaded = formats::load(&Memory::default(), path.as_ref(), &Default::default());
+        let level = loaded.expect("the level is embedded").level;
+        Self::new(name, level, Filter::default()).expect("a loaded level is valid")
     }
 }
 

@@ -33,8 +33,8 @@ pub struct Args {
     /// Time a recording: a frame for each tick, at 1920x1080 unless a size is given
     #[arg(long, conflicts_with_all = ["level", "map", "palette", "difficulty", "scene", "cameras"])]
     demo: Option<PathBuf>,
-    /// A built-in scene; may be repeated [default: both, unless a level is given]
-    #[arg(long, value_parser = ["plain", "full"])]
+    /// A built-in scene; may be repeated [default: plain and full, unless a level is given]
+    #[arg(long, value_parser = ["plain", "full", "heights"])]
     scene: Vec<String>,
     /// A size; may be repeated [default: five, from 640x360 to 7680x4320, unless --cameras is given]
     #[arg(long, value_name = "WxH")]
@@ -117,6 +117,9 @@ fn cases(args: &Args) -> Result<Vec<Case>, Failure> {
     }
     if is_wanted("full") {
         cases.push(Case::full());
+    }
+    if args.scene.iter().any(|scene| scene == "heights") {
+        cases.push(Case::heights());
     }
     if args.level.level.is_some() {
         let level = args.level.load()?.level;
