@@ -89,11 +89,14 @@ fn step_walk(walk: ptr<function, Walk>, ray: Ray) -> Boundary {
     return boundary;
 }
 
-// Whether a level ray at a height is stopped at a boundary.
+// Whether a level ray at a height is stopped at a boundary. Within a cell only its box can do that,
+// since any other solid would have stopped the ray at the cell's side, or else holds its origin.
 fn stops_level_ray(boundary: Boundary, z_q16: i32) -> bool {
-    let index = boundary.list + floor_slot(boundary.list, z_q16);
-    let is_in_solid = holds(solid_at(index), z_q16) || holds(solid_at(index + 1), z_q16);
-    return boundary.is_found && !boundary.is_pane && boundary.hit.face != MISS && is_in_solid;
+    // Only the ground can hold the height and be at the floor's slot.
+    let below = boundary.list + floor_slot(boundary.list, z_q16);
+    let solid = solid_at(below + u32(!holds(solid_at(below), z_q16)));
+    let stops = holds(solid, z_q16) && (boundary.is_on_cell || (solid.side & IS_BOX) != 0);
+    return boundary.is_found && !boundary.is_pane && boundary.hit.face != MISS && stops;
 }
 
 // The depth at which a ray leaves the footprint of a box.

@@ -134,12 +134,12 @@ fn falloff(light: &Light, offset: DVec3) -> f64 {
     window * window / (1.0 + 8.0 * squared)
 }
 
-/// The points of a light from which its shadow rays start. They stay within its cell, and under any
-/// ceiling above `base`, which is the height of what it stands on.
+/// The points of a light from which its shadow rays start. They stay within its cell. A light that
+/// is in a ceiling or a slab shines from just under that. `base` is the height of what it stands on.
 fn area_samples_q16(grid: &Grid, light: &Light, base: f64) -> [IVec3; AREA_SAMPLES.len()] {
     let home = light.position.as_ivec2();
-    let ceiling_q16 = gap_at(grid.bare_list(home), to_q16(base)).ceiling_q16;
-    let z_q16 = (to_q16(base) + to_q16(light.height).max(BIAS_Q16)).min(ceiling_q16 - BIAS_Q16);
+    let z_q16 = to_q16(base) + to_q16(light.height).max(BIAS_Q16);
+    let z_q16 = z_q16.min(gap_at(grid.bare_list(home), z_q16 - 1).ceiling_q16 - BIAS_Q16);
     AREA_SAMPLES.map(|offset| within_cell(light.position + offset, home).extend(z_q16))
 }
 

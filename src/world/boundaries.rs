@@ -9,7 +9,7 @@ use glam::IVec2;
 
 use super::dda::{Dda, Hit, MISS, Ray};
 use super::grid::{Block, Grid, SOLID};
-use super::solids::{BLOCK_SOLIDS, LIST_SOLIDS};
+use super::solids::{BLOCK_SOLIDS, IS_BOX, LIST_SOLIDS, Solid};
 use crate::math::{ONE_Q28, mul_div};
 
 /// A place at which the solids around a ray change, or at which it crosses a pane.
@@ -120,11 +120,14 @@ pub fn list_of(block: usize, is_boxed: bool) -> usize {
     block * BLOCK_SOLIDS + if is_boxed { LIST_SOLIDS } else { 0 }
 }
 
-/// Whether a level ray at a height is stopped at a boundary.
+/// Whether a level ray at a height is stopped at a boundary. Within a cell only its box can do that,
+/// since any other solid would have stopped the ray at the cell's side, or else holds its origin.
 #[inline]
 pub fn stops_level_ray(grid: &Grid, boundary: &Boundary, z_q16: i32) -> bool {
     let mut solids = grid.list(boundary.list).iter().take_while(|it| it.bottom_q16 <= z_q16);
-    !boundary.is_pane && boundary.hit.face != MISS && solids.any(|solid| solid.holds(z_q16))
+    let stops =
+        |solid: &Solid| solid.holds(z_q16) && (boundary.is_on_cell || solid.side & IS_BOX != 0);
+    !boundary.is_pane && boundary.hit.face != MISS && solids.any(stops)
 }
 
 /// Where a level ray at a height is stopped, or else where it ends.

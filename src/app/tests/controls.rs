@@ -60,8 +60,9 @@ fn a_key_and_a_button_jump_and_the_list_of_keys_leaves_nothing_out() {
     for key in ["KeyZ", "PadNorth"] {
         let mut app = app();
         tap(&mut app, key);
-        wait(&mut app, 3);
-        assert!(app.camera().floor_height > 0.45, "{key}");
+        wait(&mut app, 1);
+        // The ceiling leaves a quarter of a cell to rise in.
+        assert!(app.camera().floor_height > 0.2, "{key}");
         tap(&mut app, "F1");
         assert_shows(&app, "Z jump");
         assert_shows(&app, "F12 O screenshot");

@@ -116,8 +116,8 @@ pub fn frame_schedules(plan: &Plan, wanted: StripRows, is_software: bool) -> Vec
     }
     let round_samples = samples_in_busiest_row(plan).div_ceil(rounds.into());
     let safe_rows = (SAMPLES_PER_DISPATCH / round_samples).min(height.into()) as u32;
-    let safe_rows = safe_rows.max(height.div_ceil(MAX_DISPATCHES / rounds));
-    let mut band_rows = safe_rows.next_multiple_of(strip_rows);
+    let fewest_rows = height.div_ceil(MAX_DISPATCHES / rounds);
+    let mut band_rows = safe_rows.max(fewest_rows).next_multiple_of(strip_rows);
     if is_software {
         // A ray takes a trip for each cell and, if that holds a box, up to four more. A few more go
         // to the loops' last tests.
@@ -131,7 +131,9 @@ pub fn frame_schedules(plan: &Plan, wanted: StripRows, is_software: bool) -> Vec
         let strips = (trips_left / (strip_trips(strip_rows, layers) + run_trips)).max(1);
         band_rows = band_rows.min(strips * strip_rows);
     }
-    let dispatch_rows = safe_rows.next_multiple_of(band_rows);
+    let bands =
+        if safe_rows == height { height.div_ceil(band_rows) } else { safe_rows / band_rows };
+    let dispatch_rows = bands.max(fewest_rows.div_ceil(band_rows)) * band_rows;
     let mut schedules = Vec::new();
     for first_column in (0..plan.cast_columns()).step_by(columns as usize) {
         schedules.extend((0..height).step_by(dispatch_rows as usize).map(|first_row| Schedule {

@@ -136,7 +136,7 @@ pub fn worst_scene() -> Scene {
     let pane = builder.ground().with(Shape::Pane(Axis::X), 3, grate);
     let mut level = builder.level(&[".gggg....#"], &[('g', pane)]);
     level.sprites.extend((1..=1000).map(|index| {
-        Sprite::new(5.0 + 0.002 * f64::from(index), 0.5, if index == 1000 { last } else { ghost })
+        Sprite::new(0.8 + 0.0005 * f64::from(index), 0.5, if index == 1000 { last } else { ghost })
             .with_scale(8.0)
             .with_lift(-3.5)
     }));

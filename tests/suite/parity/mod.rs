@@ -39,13 +39,16 @@ pub fn trials() -> Vec<Trial> {
     ];
     let all_cases = || cases::OTHERS.into_iter().chain([cases::EVERY_PIPELINE]);
     let mut groups = vec![on_one_fixture("cpu", all_cases(), Fixture::on_cpu)];
-    for adapter in ADAPTERS.iter() {
-        // Each adapter runs both schedules, whichever is its own default.
+    for (index, adapter) in ADAPTERS.iter().enumerate() {
+        // Every adapter runs a GPU's schedule. Each schedule takes pipelines of its own, which are
+        // slow to compile, so only the first adapter also runs that of software drivers.
         let name = name_of(adapter);
         let open = move |strip_rows| move || Fixture::on_gpu(adapter, strip_rows);
-        groups.push(on_one_fixture(&name, all_cases(), open(StripRows::SOFTWARE)));
-        let name = format!("{name}::hardware_schedule");
-        groups.push(on_one_fixture(&name, cases::OTHERS, open(StripRows::HARDWARE)));
+        groups.push(on_one_fixture(&name, all_cases(), open(StripRows::HARDWARE)));
+        if index == 0 {
+            let name = format!("{name}::software_schedule");
+            groups.push(on_one_fixture(&name, cases::OTHERS, open(StripRows::SOFTWARE)));
+        }
     }
     // The groups take turns, so that the test threads seldom wait for one fixture.
     while groups.iter().any(|group| !group.is_empty()) {

@@ -143,7 +143,8 @@ fn fog_shows_beyond_the_last_boundary() {
     // The tower's own face is a boundary too.
     assert_eq!(ripples(BOUNDARIES - 1).drawn_and_dropped_depths()[1].len(), 0);
     let [_, dropped] = ripples(BOUNDARIES + 1).drawn_and_dropped_depths();
-    assert_checked(dropped.len(), 200, "dropped rows");
+    // At that distance the tower is about 120 rows tall.
+    assert_checked(dropped.len(), 100, "dropped rows");
     assert!(dropped.iter().all(|&depth| depth >= BOUNDARIES as f64 - 1.0));
 }
 

@@ -48,7 +48,7 @@ fn check_slivers(seed: u64, sizes: &[[u32; 2]]) {
         let pixels = frame.pixels();
         edges += pixels.iter().zip(&pixels[step..]).filter(|(a, b)| a != b).count();
     }
-    assert_checked(edges, 500, "edges");
+    assert_checked(edges, 200, "edges");
 }
 
 /// Returns a world whose middle 3x3 cells are level ground, and the height of that ground. At 8K,

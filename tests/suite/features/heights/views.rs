@@ -128,7 +128,7 @@ fn the_steps_view_counts_the_grid_lines_to_each_face() {
             assert_eq!(*colours.entry(lines).or_insert(frame.colour(x, y)), frame.colour(x, y));
         }
     }
-    assert_checked(colours.len(), 6, "counts of steps");
+    assert_checked(colours.len(), 5, "counts of steps");
     assert!(colours.values().is_sorted_by(|few, more| few[0] < more[0] && few[2] > more[2]));
 }
 

@@ -77,9 +77,10 @@ impl Comparison {
             }
             let is_like_centre = |at_px| {
                 let other = sample_at(tracer, at_px);
-                // A pixel can span many texels of a floor, so equal colours there may be chance.
+                // A pixel can span many texels of a floor, and neighbouring texels of a sky are
+                // nearly alike, so like colours do not rule out an edge there.
                 (other.colour - centre.colour).abs().max_element() <= GRADIENT_LEVELS
-                    && other.horizontal_texel == centre.horizontal_texel
+                    && other.backdrop_texel == centre.backdrop_texel
             };
             if !corners_around(centre_px).into_iter().all(is_like_centre) {
                 continue;
