@@ -194,6 +194,9 @@ pub fn boxed_list(bare: &SolidList, mut solid: Solid) -> SolidList {
         let above = bare.iter().filter(|other| other.top_q16 > solid.top_q16 && !other.is_end());
         return stack(solid, above.copied());
     }
+    if solid.bottom_q16 == solid.top_q16 {
+        return *bare;
+    }
     let mut list = *bare;
     let slot = floor_slot(bare, solid.bottom_q16) + 1;
     list[slot..].rotate_right(1);

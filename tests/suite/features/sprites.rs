@@ -1,7 +1,6 @@
 //! Sprites.
 
 use fastrand::Rng;
-use gridcast::formats::builtin_names;
 use gridcast::world::{Camera, Level, Rgb, Scene, Sprite, Texel, Texture, Tile};
 use libtest_mimic::Trial;
 
@@ -174,7 +173,7 @@ fn reach_beyond_the_edge_of_the_map() {
 
 /// The tree stands behind the end of a wall, and its crown reaches over that wall into the sky.
 fn the_crown_of_a_tree_in_the_first_level_is_whole() {
-    let mut level = builtin(builtin_names()[0]);
+    let mut level = builtin("gatehouse");
     // The oracle knows no light.
     level.lights.clear();
     level.atmosphere = level.atmosphere.with_ambient([255; 3]).with_side_shade(1.0);

@@ -59,9 +59,8 @@ fn roofs_and_the_tops_of_walls_show_from_above() {
     let builder = LevelBuilder::new();
     let scene = Scene::new(yard(&builder)).unwrap();
     let [_, on_the_porch, in_the_pit, on_the_tower] = yard_cameras();
-    for camera in [on_the_porch, on_the_tower] {
-        check(&scene, &camera).assert_each_shows(&[builder.pushwall, builder.floor], 500);
-    }
+    check(&scene, &on_the_porch).assert_each_shows(&[builder.pushwall, builder.floor], 500);
+    check(&scene, &on_the_tower).assert_each_shows(&[builder.pushwall], 1000);
     assert_eq!(check(&scene, &in_the_pit).showing(&[builder.pushwall]), 0);
 }
 

@@ -46,12 +46,21 @@ pub struct Mismatch {
     y: u32,
     actual: Rgb,
     expected: DVec3,
+    /// A description of the surfaces along the pixel's ray.
+    hits: String,
+}
+
+impl Mismatch {
+    fn new(x: u32, y: u32, actual: Rgb, tracer: &Tracer) -> Self {
+        let expected = sample_at(tracer, centre_of(x, y)).colour;
+        Self { x, y, actual, expected, hits: format!("{:?}", tracer.trace(centre_of(x, y))) }
+    }
 }
 
 impl fmt::Display for Mismatch {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self { x, y, actual, expected } = self;
-        write!(formatter, "pixel {x},{y} is {actual:?} and should be {expected:.1}")
+        let Self { x, y, actual, expected, hits } = self;
+        write!(formatter, "pixel {x},{y} is {actual:?} and should be {expected:.1}, from {hits}")
     }
 }
 
@@ -77,20 +86,22 @@ impl Comparison {
             }
             let is_like_centre = |at_px| {
                 let other = sample_at(tracer, at_px);
-                // A pixel can span many texels of a floor, and neighbouring texels of a sky are
-                // nearly alike, so like colours do not rule out an edge there.
+                // A pixel can span many texels of a floor, so equal colours there may be chance.
                 (other.colour - centre.colour).abs().max_element() <= GRADIENT_LEVELS
-                    && other.backdrop_texel == centre.backdrop_texel
+                    && other.horizontal_texel == centre.horizontal_texel
             };
             if !corners_around(centre_px).into_iter().all(is_like_centre) {
                 continue;
             }
             let actual = frame.colour(x, y);
             if !centre.allows(actual) {
-                if !points_around(centre_px).all(is_like_centre) {
+                // The edge may be too thin for the corners to find, or too faint.
+                let is_across_edge =
+                    |at_px| !is_like_centre(at_px) || sample_at(tracer, at_px).allows(actual);
+                if points_around(centre_px).any(is_across_edge) {
                     continue;
                 }
-                comparison.mismatches.push(Mismatch { x, y, actual, expected: centre.colour });
+                comparison.mismatches.push(Mismatch::new(x, y, actual, tracer));
             }
             *comparison.coverage.0.entry(centre.textures).or_default() += 1;
         }
@@ -107,8 +118,7 @@ impl Comparison {
             if let Some(sample) = samples.find(|sample| sample.allows(actual)) {
                 *comparison.coverage.0.entry(sample.textures).or_default() += 1;
             } else {
-                let expected = sample_at(tracer, centre_of(x, y)).colour;
-                comparison.mismatches.push(Mismatch { x, y, actual, expected });
+                comparison.mismatches.push(Mismatch::new(x, y, actual, tracer));
             }
         }
         comparison

@@ -50,10 +50,11 @@ pub fn assert_geometry_matches(plan: &Plan, tracer: &Tracer) {
     for (x, column) in (0..).zip(reference::cast(plan).iter(tracer.scene)) {
         let centre_px = centre_of(x, 0).with_y(lens.centre_px.y);
         let level_rays = points_around(centre_px).map(|at_px| at_px.with_y(centre_px.y));
-        let mut hits = level_rays.map(|at_px| tracer.nearest_opaque_hit(at_px));
+        let mut hits = level_rays.flat_map(|at_px| tracer.possible_opaque_hits(at_px));
         let is_right = hits.any(|hit| match (hit, column.wall) {
             (Some(hit), Some(wall)) => {
-                hit.solid_and_side().1 == side_of(wall.face)
+                // An eye on a corner touches two faces.
+                (hit.solid_and_side().1 == side_of(wall.face) || hit.depth == 0.0)
                     && may_have_depth(tracer, centre_px, &hit, column.depth)
             }
             (hit, wall) => hit.is_none() && wall.is_none(),
@@ -66,10 +67,14 @@ pub fn assert_geometry_matches(plan: &Plan, tracer: &Tracer) {
 /// Returns whether some ray within the margin of a point ends at a depth, which is infinite for a
 /// ray that hits nothing.
 pub fn has_depth(tracer: &Tracer, centre_px: DVec2, depth: f64) -> bool {
-    points_around(centre_px).any(|at_px| match tracer.nearest_opaque_hit(at_px) {
+    hits_around(tracer, centre_px).any(|hit| match hit {
         Some(hit) => depth.is_finite() && may_have_depth(tracer, centre_px, &hit, depth),
         None => depth == f64::INFINITY,
     })
+}
+
+fn hits_around<'a>(tracer: &Tracer<'a>, centre_px: DVec2) -> impl Iterator<Item = Option<Hit<'a>>> {
+    points_around(centre_px).flat_map(|at_px| tracer.possible_opaque_hits(at_px))
 }
 
 fn has_pick(tracer: &Tracer, centre_px: DVec2, pick: &Pick) -> bool {
@@ -89,7 +94,7 @@ fn has_pick(tracer: &Tracer, centre_px: DVec2, pick: &Pick) -> bool {
         && from_middle.abs().max_element() <= 0.5 + slack.x
         && pick.number == number_in(tracer.scene, pick.cell);
 
-    let mut hits = points_around(centre_px).filter_map(|at_px| tracer.nearest_opaque_hit(at_px));
+    let mut hits = hits_around(tracer, centre_px).flatten();
     // At a depth of zero, the eye touches the surfaces of up to four cells.
     is_consistent
         && (pick.depth == 0.0

@@ -94,6 +94,11 @@ impl Aabb {
         (entry_depth <= exit_depth).then_some((entry_depth, side))
     }
 
+    /// Returns whether a point lies in the box or on its surface.
+    pub fn touches(&self, point: DVec3) -> bool {
+        point.clamp(self.min, self.max) == point
+    }
+
     /// Returns the coordinate of a side on that side's axis.
     pub fn plane_of(&self, side: Side) -> f64 {
         match side {

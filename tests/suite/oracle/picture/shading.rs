@@ -21,9 +21,9 @@ pub struct Sample {
     pub tolerance: f64,
     /// The textures that show in it, from near to far.
     pub textures: Vec<TextureId>,
-    /// The texel of a floor, a ceiling or the sky that shows in it. Texels are counted on from one
-    /// repeat of the texture to the next.
-    pub backdrop_texel: Option<(TextureId, IVec2)>,
+    /// The texel of a floor or ceiling that shows in it. Texels are counted on from one repeat of
+    /// the texture to the next.
+    pub horizontal_texel: Option<(TextureId, IVec2)>,
     /// Whether it shows a surface at a depth of zero.
     pub touches_eye: bool,
 }
@@ -112,7 +112,7 @@ pub fn shade(tracer: &Tracer, at_px: DVec2, hits: &[Hit]) -> Sample {
         colour: DVec3::ZERO,
         tolerance: 0.0,
         textures: vec![],
-        backdrop_texel: None,
+        horizontal_texel: None,
         touches_eye: hits.first().is_some_and(|hit| hit.depth == 0.0),
     };
     let mut transmittance = 1.0;
@@ -138,8 +138,8 @@ pub fn shade(tracer: &Tracer, at_px: DVec2, hits: &[Hit]) -> Sample {
             sample.tolerance += BLEND_ROUNDING;
         }
         sample.textures.push(fragment.texture);
-        if fragment.side.map_or(Some(fragment.texture) == atmosphere.sky, |side| side.axis() == Z) {
-            sample.backdrop_texel = Some((fragment.texture, fragment.texel(scene)));
+        if fragment.side.is_some_and(|side| side.axis() == Z) {
+            sample.horizontal_texel = Some((fragment.texture, fragment.texel(scene)));
         }
     }
     // Behind a translucent layer, the fog is blended as any other backdrop is.

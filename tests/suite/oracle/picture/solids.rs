@@ -82,7 +82,8 @@ impl Solid {
             Side::East => DVec2::new(1.0 - y, 1.0 - z),
             Side::North => DVec2::new(1.0 - x, 1.0 - z),
             Side::South => DVec2::new(x, 1.0 - z),
-            Side::Bottom | Side::Top => DVec2::new(x, y),
+            // Horizontal textures are fixed to the map, even on a pushwall that moves.
+            Side::Bottom | Side::Top => point.truncate(),
         }
     }
 }
@@ -184,6 +185,13 @@ fn storey_z(tile: &Tile) -> Range<f64> {
     layers[support].bounds.max.z..lintel.map_or(f64::INFINITY, |layer| layer.bounds.min.z)
 }
 
+/// Returns the top of the solid over a door. An eye inside that solid sees the jamb behind it.
+fn lintel_top_z(door: &Tile) -> f64 {
+    let layers = layers(door, DVec2::ZERO..DVec2::ONE, door.floor_height.cells());
+    let lintel = layers[1..].iter().find(|layer| layer.bounds.min.z == storey_z(door).end);
+    lintel.map_or(f64::INFINITY, |layer| layer.bounds.max.z)
+}
+
 /// Returns the number of the tile in a cell, or that of a pushwall which has moved into it.
 pub fn number_in(scene: &Scene, cell: IVec2) -> u32 {
     let is_in_cell =
@@ -204,19 +212,20 @@ fn wall(level: &Level, tile: &Tile, corner: DVec2, cell: IVec2) -> Solid {
     let kind = if tile.shape == Shape::Wall { Kind::Wall } else { Kind::Pushwall };
     let mut solid = Solid::new(kind, tile, min..max, shape_z(tile));
     solid.texture_origin = corner.extend(0.0);
-    // A face that borders on a door's cell, at an end of that door, shows the door's jamb.
-    // That stays on the door's storey, and ends at the first whole height at or above the door.
+    // A face that borders on a door's cell, at an end of that door, shows the door's jamb, unless it
+    // is moving. The jamb stays on the door's storey, and ends at the first whole height at or above
+    // the door.
+    let is_at_rest = corner == corner.floor();
     for face in Face::ALL {
         let axis = face as usize / 2;
-        let plane = if face.inward()[axis] > 0 { min[axis] } else { max[axis] };
         let door_with_jamb = level.tile(cell - face.inward()).filter(|neighbour| {
-            plane.fract() == 0.0
+            is_at_rest
                 && matches!(neighbour.shape, Shape::Door(passage) if passage as usize != axis)
         });
         solid.jambs[face as usize] = door_with_jamb.map(|door| Jamb {
             texture: door.faces[face as usize],
             bottom_z: storey_z(door).start,
-            top_z: storey_z(door).end.min(shape_z(door).end.ceil()),
+            top_z: lintel_top_z(door).min(shape_z(door).end.ceil()),
         });
     }
     solid

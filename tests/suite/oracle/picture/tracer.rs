@@ -10,6 +10,9 @@ use super::quads::{Quad, quads_of};
 use super::solids::{Kind, Solid};
 use crate::oracle::lens::Lens;
 
+/// A depth that is far less than any box's size.
+const JUST_PAST_EYE: f64 = 1e-9;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Surface<'a> {
     Solid(&'a Solid, Side),
@@ -76,6 +79,21 @@ impl<'a> Tracer<'a> {
 
     /// Returns the nearest hit that no light passes through.
     pub fn nearest_opaque_hit(&self, at_px: DVec2) -> Option<Hit<'a>> {
+        self.nearest_among(at_px, |_, _| true)
+    }
+
+    /// Returns the two right answers for a ray. They differ where it only grazes a box, at the eye
+    /// and nowhere else, which may count as a hit or not.
+    pub fn possible_opaque_hits(&self, at_px: DVec2) -> impl Iterator<Item = Option<Hit<'a>>> {
+        let nearest = self.nearest_opaque_hit(at_px);
+        let is_entered = |ray: &Ray3, hit: &Hit| {
+            hit.depth > 0.0 || hit.solid_and_side().0.bounds.touches(ray.point_at(JUST_PAST_EYE))
+        };
+        let is_at_eye = nearest.is_some_and(|hit| hit.depth == 0.0);
+        [nearest].into_iter().chain(is_at_eye.then(|| self.nearest_among(at_px, is_entered)))
+    }
+
+    fn nearest_among(&self, at_px: DVec2, counts: impl Fn(&Ray3, &Hit) -> bool) -> Option<Hit<'a>> {
         let ray = self.lens.ray(at_px);
         let mut nearest = None;
         // At equal depths, the kind of box decides.
@@ -87,6 +105,7 @@ impl<'a> Tracer<'a> {
             if !solid.is_masked
                 && let Some(hit) = intersect_solid(&ray, solid)
                 && (hit.depth, solid.kind) < least
+                && counts(&ray, &hit)
             {
                 nearest = Some(hit);
                 least = (hit.depth, solid.kind);
@@ -119,7 +138,18 @@ impl<'a> Tracer<'a> {
 }
 
 fn intersect_solid<'a>(ray: &Ray3, solid: &'a Solid) -> Option<Hit<'a>> {
-    let (depth, side) = solid.bounds.intersect(ray)?;
+    let (depth, side) = solid.bounds.intersect(ray).or_else(|| entry_at_eye(ray, solid))?;
     let point = ray.point_at(depth);
     Some(Hit { depth, z: point.z, surface: Surface::Solid(solid, side), uv: solid.uv(side, point) })
+}
+
+/// A pushwall on the move is no part of a cell, so an eye on its west or north side is outside it.
+fn entry_at_eye(ray: &Ray3, solid: &Solid) -> Option<(f64, Side)> {
+    let size = (solid.bounds.max - solid.bounds.min).truncate();
+    let is_moving = solid.kind == Kind::Pushwall && size.min_element() < 1.0;
+    let is_entered = |side: &Side| {
+        ray.origin[side.axis()] == solid.bounds.plane_of(*side) && ray.direction[side.axis()] > 0.0
+    };
+    let side = [Side::West, Side::North].into_iter().find(is_entered)?;
+    (is_moving && solid.bounds.touches(ray.origin)).then_some((0.0, side))
 }
