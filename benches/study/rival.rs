@@ -15,17 +15,21 @@ const HEIGHT: usize = 2160;
 pub fn run(criterion: &mut Criterion) {
     let case = Case::plain();
     let settings = settings(WIDTH as u32, HEIGHT as u32, case.filter);
-    let (mut setup, mut frame, mut cpu) = (Setup::default(), Frame::default(), cpu_with(2));
+    let mut setup = Setup::default();
+    let mut frame = Frame::default();
+    let mut cpu = cpu_with(2);
     let mut ours = |index| {
         let camera = case.path.camera(index, FRAMES);
         cpu.render(&setup.plan(&case.scene, &camera, &settings, &[]), &mut frame);
     };
 
     let threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    let (mut world, mut bytes) = (world_of(case.scene.level()), vec![0; 4 * WIDTH * HEIGHT]);
+    let mut world = world_of(case.scene.level());
+    let mut bytes = vec![0; 4 * WIDTH * HEIGHT];
     let mut theirs = |index| {
         // The other crate's field of view is fixed at 67 degrees, and its camera starts facing west.
-        let (camera, mut caster) = (case.path.camera(index, FRAMES), Raycaster::new());
+        let camera = case.path.camera(index, FRAMES);
+        let mut caster = Raycaster::new();
         caster.set_pos(camera.position.x as f32, camera.position.y as f32);
         caster.turn_by(camera.angle_deg as f32 - 180.0);
         threads.install(|| caster.render(&mut bytes, (0, 0, WIDTH, HEIGHT), WIDTH, &mut world));
@@ -36,7 +40,8 @@ pub fn run(criterion: &mut Criterion) {
 fn world_of(level: &Level) -> WorldMap {
     let mut world = WorldMap::new();
     let mut tile_of = |id: TextureId| {
-        let (texture, side) = (&level.atlas[id], level.atlas[id].width());
+        let texture = &level.atlas[id];
+        let side = texture.width();
         let bytes = texture.pictures().flatten().flat_map(|texel| texel.rgba()).collect();
         Tile::textured(world.add_image(bytes, side, side), (0, 0, side as usize, side as usize))
     };

@@ -12,7 +12,9 @@ pub fn run(criterion: &mut Criterion) {
     for mut case in [Case::plain(), Case::full()] {
         let group = format!("stages/{}", case.name);
         let settings = settings(3840, 2160, case.filter);
-        let (mut setup, mut frame, mut cpu) = (Setup::default(), Frame::default(), cpu_with(1));
+        let mut setup = Setup::default();
+        let mut frame = Frame::default();
+        let mut cpu = cpu_with(1);
         let mut after_setup = |name: &str, stage: &mut dyn FnMut(&Plan)| {
             time(criterion, &group, name, &mut |index| {
                 stage(&setup.plan(&case.scene, &case.path.camera(index, FRAMES), &settings, &[]));

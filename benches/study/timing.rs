@@ -64,7 +64,8 @@ pub fn ratio(criterion: &mut Criterion, group: &str, mut jobs: [(&str, Job); 2])
     if jobs.each_mut().map(|(name, job)| time(criterion, group, name, job)) != [true; 2] {
         return;
     }
-    let (mut times, end) = ([Vec::new(), Vec::new()], Instant::now() + Duration::from_secs(4));
+    let mut times = [Vec::new(), Vec::new()];
+    let end = Instant::now() + Duration::from_secs(4);
     while Instant::now() < end {
         for ((_, job), times) in jobs.iter_mut().zip(&mut times) {
             times.extend((0..FRAMES).map(|frame| {

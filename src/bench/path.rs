@@ -36,7 +36,8 @@ impl Path {
             let z = sprite.z.unwrap_or_else(|| level.floor_height(sprite.position));
             came_from.entry(sprite.position.as_ivec2().extend(to_q16(z))).or_insert(start);
         }
-        let (mut queue, mut farthest) = (VecDeque::from([(start, 0)]), start);
+        let mut queue = VecDeque::from([(start, 0)]);
+        let mut farthest = start;
         while let Some((here, steps)) = queue.pop_front().filter(|&(_, steps)| steps < LONGEST_WALK)
         {
             farthest = here;

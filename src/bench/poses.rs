@@ -110,7 +110,8 @@ pub fn set_moment(scene: &mut Scene, moment: u32) {
     let pushwalls = 0..scene.pushwalls().len();
     pushwalls.clone().rev().for_each(|wall| _ = scene.set_pushwall_q16(wall, Face::West, 0));
     for wall in pushwalls {
-        let (first, travel_q16) = (rng.u32(..4) as usize, part_q16(&mut rng) + part_q16(&mut rng));
+        let first = rng.u32(..4) as usize;
+        let travel_q16 = part_q16(&mut rng) + part_q16(&mut rng);
         let mut faces = Face::ALL.into_iter().cycle().skip(first).take(4);
         if let Some(face) =
             faces.find(|&face| scene.set_pushwall_q16(wall, face, travel_q16.min(ONE_Q16)))

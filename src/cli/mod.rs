@@ -135,7 +135,8 @@ fn expect_extension(path: &Path, extension: &str) -> Result<(), Failure> {
     if path.extension().map_or_else(is_free, |own| own.eq_ignore_ascii_case(extension)) {
         return Ok(());
     }
-    let (path, kind) = (path.display(), extension.to_uppercase());
+    let path = path.display();
+    let kind = extension.to_uppercase();
     Err(Failure::Input(format!("{path}: this is written as {kind}; end the name in .{extension}")))
 }
 

@@ -108,7 +108,8 @@ fn a_recording_across_levels_and_loads_replays_at_any_frame_rate() {
     shelf.put("a.demo", app.campaign.recording.take().unwrap().to_bytes("".as_ref()).unwrap());
 
     for frames_per_second in [3, 1000] {
-        let (path, mut viewer) = (Path::new("a.demo"), shelf.play("two.toml"));
+        let path = Path::new("a.demo");
+        let mut viewer = shelf.play("two.toml");
         viewer.campaign =
             Campaign::replay(Rc::new(shelf.clone()), Demo::read(&shelf, path).unwrap(), path)
                 .unwrap();

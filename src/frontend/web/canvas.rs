@@ -49,7 +49,8 @@ impl GpuCanvas {
 
     pub fn draw(&mut self, plan: &Plan) -> Result<(), GpuError> {
         self.backend.submit(plan)?;
-        let (gpu, size) = (&self.backend.gpu, (plan.size().width(), plan.size().height()));
+        let gpu = &self.backend.gpu;
+        let size = (plan.size().width(), plan.size().height());
         if (self.config.width, self.config.height) != size {
             (self.config.width, self.config.height) = size;
             self.surface.configure(gpu.device(), &self.config);

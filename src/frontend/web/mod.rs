@@ -41,9 +41,11 @@ impl Page {
         std::panic::set_hook(Box::new(|panic| browser::notify(&panic.to_string())));
         _ = log::set_logger(&Notices).map(|()| log::set_max_level(log::LevelFilter::Warn));
         let stored = Preferences::load(&Storage).inspect_err(|error| log::warn!("{error}"));
-        let (preferences, files) = (stored.unwrap_or_default(), Memory::default());
+        let preferences = stored.unwrap_or_default();
+        let files = Memory::default();
         let campaign = begin(&files, formats::FIRST_LEVEL, &preferences)?;
-        let (backend, settings) = ([preferences.backend; 2], Settings::new(Size::new(1, 1)?));
+        let backend = [preferences.backend; 2];
+        let settings = Settings::new(Size::new(1, 1)?);
         let app = App::new(campaign, Box::new(Storage), preferences, settings, false);
         let gpu = Err("WebGPU has not started".into());
         Ok(Self {
@@ -200,7 +202,8 @@ fn begin(
     path: &str,
     preferences: &Preferences,
 ) -> Result<Campaign, formats::Error> {
-    let (difficulty, seed) = (preferences.difficulty, js_sys::Math::random().to_bits());
+    let difficulty = preferences.difficulty;
+    let seed = js_sys::Math::random().to_bits();
     Campaign::begin(
         Rc::new(files.clone()),
         StartParameters { difficulty, seed, ..StartParameters::new(path) },

@@ -64,7 +64,8 @@ fn a_new_texture_leaves_the_packed_ones_alone() {
 fn an_overlay_from_its_own_atlas_looks_as_it_would_from_the_levels() {
     let mut atlas = Atlas::default();
     atlas.add(stripes(8, 8, 10)).unwrap();
-    let (without, mut with) = (field(&atlas, 0), field(&atlas, 0));
+    let without = field(&atlas, 0);
+    let mut with = field(&atlas, 0);
     let quad = |texture| [Picture::new(IVec2::new(5, 3), UVec2::new(20, 10), texture)];
     let mut setup = Setup::default();
     for red in [90, 250] {

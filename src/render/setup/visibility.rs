@@ -198,7 +198,8 @@ mod tests {
 
     #[test]
     fn every_point_of_every_ray_is_in_a_cell_in_sight() {
-        let (mut rng, mut poses) = (fastrand::Rng::with_seed(5), Poses::new(5));
+        let mut rng = fastrand::Rng::with_seed(5);
+        let mut poses = Poses::new(5);
         let others = [Shape::Pushwall, Shape::Door(Axis::X), Shape::Door(Axis::Y)];
         let shapes = [&[Shape::Open; 14][..], &[Shape::Wall; 5], &others].concat();
         let mut points = 0;
@@ -230,7 +231,8 @@ mod tests {
             _ => Shape::Open,
         });
         let columns_in_sight = |scene: &Scene| {
-            let (mut setup, mut visible) = (Setup::default(), VisibleCells::default());
+            let mut setup = Setup::default();
+            let mut visible = VisibleCells::default();
             let settings = Settings::new(Size::new(64, 36).unwrap());
             let view = setup.plan(scene, &Camera::new(5.5, 10.5, 0.0), &settings, &[]).view;
             assert_eq!(visible.find(scene, &view, 10), None);

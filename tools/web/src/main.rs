@@ -21,7 +21,8 @@ fn main() -> ExitCode {
 }
 
 fn build(root: &Path) -> Result<(), Box<dyn Error>> {
-    let (build, site) = (root.join("target/wasm"), root.join("target/site"));
+    let build = root.join("target/wasm");
+    let site = root.join("target/site");
     let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .args(["rustc", "--lib", "--locked", "--crate-type", "cdylib", "--profile", "web"])
         .args(["--no-default-features", "--features", "web", "--target", TARGET, "--target-dir"])
