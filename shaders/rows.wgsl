@@ -78,7 +78,9 @@ fn row_of_plane(slopes: vec4u, z_q16: i32) -> Row {
 // Row `y` of the plane at a height, as a column samples it.
 fn row_at(column: u32, y: u32, z_q16: i32) -> Row {
     let sample = column & ((1u << sample_shift()) - 1);
-    let words = casts.rows[(y << sample_shift()) + sample];
+    let index = (y << sample_shift()) + sample;
+    // Each word is read alone, so that a pipeline loads only those that it uses.
+    let words = vec4(casts.rows[index].x, casts.rows[index].y, casts.rows[index].z, casts.rows[index].w);
     if HEIGHTS {
         return row_of_plane(words, z_q16);
     }
