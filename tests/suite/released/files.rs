@@ -1,7 +1,7 @@
 //! A file of each version of each format is kept byte for byte, and still opens.
 //!
-//! The tests of the game open `version-1.save` and `first-floor.demo`, whose levels are not built
-//! in, and the tests of the app open `settings-1.toml`. The others are opened here.
+//! The tests of the game open the saves and demos whose levels are not built in, and the tests of
+//! the app open the settings. The others are opened here.
 
 use std::fs;
 
@@ -23,10 +23,13 @@ const DIGESTS: &[(&str, &str)] = &[
     ("released-arguments.txt", "56f7f59f7c6be2d2543b52093c9e4c744c4601de3b0dfcad1c2c5ac7b694cd56"),
     ("released-json.txt", "e67353fcd12cdc251c2ff46297ac599d3501467b62ead802df867e87db8deae1"),
     ("settings-1.toml", "cd133f3ef6d0a10583bde72d06acbef977fdcd2733b732691eec3eb3f8a6dafa"),
+    ("settings-2.toml", "0023cc89cb2eedd683ef77bfc78640b4557a89778a05c21b3ffd3cb4c13545eb"),
     ("sheet.glow.pgm", "782d663ac1d1b87c46d9e31b5c39071f677d9696b22218f470e47ee438a20ca2"),
     ("sheet.ppm", "c0486d8687309c2dfc1928c39fd31086e9a6ccaa3381e340b6fccb484244832f"),
     ("version-1.save", "f3cf5d5c06377692e2be514ea9dd47da64f1ca8a2fb602f6759640a21645a256"),
     ("version-1.toml", "e0a8120e6fde82ecb872f17c1142f2d52b69d98ee18896a92d3ce541c5442a17"),
+    ("version-2.demo", "e7508526b4964aab524c288b85746855309016f5e6bce659d48d8b8da8be59b3"),
+    ("version-2.save", "ab939d40ef61b2e70ed2065083d8ae6a053f33e8bd357dad4ae7e773092baecc"),
     ("version-2.toml", "b86f811ff3b5a984ca9bf5b6bb12af91fc7e33790bce577dd33b24540940cb20"),
 ];
 

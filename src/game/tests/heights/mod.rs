@@ -2,6 +2,7 @@
 
 mod enemies;
 mod lifts;
+mod records;
 mod walking;
 mod wandering;
 
