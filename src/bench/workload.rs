@@ -50,7 +50,6 @@ impl std::fmt::Display for Work {
 }
 
 /// One frame's work, set up and ready for any backend.
-#[expect(clippy::large_enum_variant, reason = "a box would add an allocation to what is timed")]
 pub(super) enum Job<'a> {
     Picture(Plan<'a>),
     Scan(Scan<'a>),

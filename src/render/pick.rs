@@ -119,7 +119,8 @@ impl Plan<'_> {
     }
 
     fn pick_flat(&self, flat: &Flat, column: u32, y: u32) -> Option<Pick> {
-        let row = row_of_plane(self, &row_slopes(self, column, y), flat.from_eye_q16(&self.view));
+        let row =
+            row_of_plane(self, &row_slopes(self, column, y), flat.eye_distance_q16(&self.view));
         let point_q16 = flat.point_q16(&column_ray(self, column), &row);
         let (texture, _) = surface_at(self, flat, point_q16);
         (texture != SKY).then(|| Pick {

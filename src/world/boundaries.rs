@@ -26,12 +26,12 @@ pub struct Boundary {
     pub is_pane: bool,
 }
 
-/// Where the ray is within its cell.
+/// Where the ray is within its cell, in relation to the box there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
-    BeforeBox,
-    InBox,
-    PastBox,
+    Before,
+    Inside,
+    Past,
 }
 
 /// A ray's way from boundary to boundary.
@@ -55,7 +55,7 @@ impl Walk {
         let is_in_box = block.heights_q16.x <= z_q16 && z_q16 < block.heights_q16.y;
         let is_boxed = is_in_footprint && !is_in_box;
         let is_partial = block.flags & SOLID == 0;
-        let stage = if is_boxed && is_partial { Stage::InBox } else { Stage::BeforeBox };
+        let stage = if is_boxed && is_partial { Stage::Inside } else { Stage::Before };
         (Self { dda, stage }, list_of(index, is_boxed))
     }
 
@@ -72,19 +72,19 @@ impl Walk {
             let index = grid.block_index(self.dda.cell);
             let block = &grid.blocks[index];
             let is_solid = block.flags & SOLID != 0;
-            let stage = std::mem::replace(&mut self.stage, Stage::PastBox);
+            let stage = std::mem::replace(&mut self.stage, Stage::Past);
             let boundary = match stage {
-                Stage::BeforeBox if !is_solid && !block.is_empty() => {
+                Stage::Before if !is_solid && !block.is_empty() => {
                     let Some(hit) = self.dda.intersect_block(ray, &as_seen(block)) else {
                         continue;
                     };
                     let is_pane = block.is_see_through();
                     if !is_pane {
-                        self.stage = Stage::InBox;
+                        self.stage = Stage::Inside;
                     }
                     Boundary { hit, list: list_of(index, !is_pane), is_on_cell: false, is_pane }
                 }
-                Stage::InBox => {
+                Stage::Inside => {
                     let depth_q16 = exit_depth_q16(self.dda.cell, ray, &as_seen(block));
                     let hit = Hit { face: MISS, depth_q16, ..Hit::default() };
                     Boundary { hit, list: list_of(index, false), is_on_cell: false, is_pane: false }
@@ -95,7 +95,7 @@ impl Walk {
                     if !self.dda.advance(grid, ray, is_solid || self.dda.steps == 0) {
                         return None;
                     }
-                    self.stage = Stage::BeforeBox;
+                    self.stage = Stage::Before;
                     let index = grid.block_index(self.dda.cell);
                     let is_solid = grid.blocks[index].flags & SOLID != 0;
                     let hit = self.dda.intersect_cell(ray);

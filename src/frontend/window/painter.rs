@@ -37,7 +37,7 @@ pub struct PainterOptions {
 /// given up. This is done on every system, so that every system tests it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum WindowOwner {
-    NoAdapter,
+    Nobody,
     CurrentAdapter,
     AbandonedAdapter,
 }
@@ -76,7 +76,7 @@ impl Painter {
             device: None,
             soft: None,
             window,
-            window_owner: WindowOwner::NoAdapter,
+            window_owner: WindowOwner::Nobody,
             instance,
             options,
             chosen: backend,
@@ -184,7 +184,7 @@ impl Painter {
 
     pub fn set_window(&mut self, window: Arc<Window>) {
         self.window = window;
-        self.window_owner = WindowOwner::NoAdapter;
+        self.window_owner = WindowOwner::Nobody;
     }
 
     /// Waits until the window can take a frame. Returns false if the frame has to be skipped.

@@ -79,7 +79,7 @@ impl Flat {
 
     /// Its distance from the eye's height.
     #[inline]
-    pub fn from_eye_q16(&self, view: &View) -> u32 {
+    pub fn eye_distance_q16(&self, view: &View) -> u32 {
         self.z_q16.abs_diff(view.eye_z_q16)
     }
 

@@ -36,7 +36,7 @@ pub fn paint<S: Simd>(
         Spans::load(strip, &strip.packet.sky).paint_sky(strip, lane_rows, rows, pixels);
         return strip.splat(0);
     }
-    let table = tables.of_plane(plan, piece.plane.from_eye_q16(&plan.view));
+    let table = tables.of_plane(plan, piece.plane.eye_distance_q16(&plan.view));
     let rays = [AxisRays::new(strip, 0), AxisRays::new(strip, 1)];
     let first = table.row(rows.start);
     let last = table.row(rows.end - 1);

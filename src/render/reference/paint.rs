@@ -42,7 +42,9 @@ impl Rows {
         let index = ((y << shift) + column % (1 << shift)) as usize;
         match self {
             Self::Storey(rows) => rows[index],
-            Self::Heights(rows) => row_of_plane(plan, &rows[index], flat.from_eye_q16(&plan.view)),
+            Self::Heights(rows) => {
+                row_of_plane(plan, &rows[index], flat.eye_distance_q16(&plan.view))
+            }
         }
     }
 }
