@@ -91,6 +91,10 @@ pub struct Game {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum RulesVersion {
     /// One storey, with no jumping.
+    #[cfg_attr(
+        not(any(front_end, test)),
+        expect(dead_code, reason = "only files have these rules")
+    )]
     V1,
     /// Heights. A flat level plays as under rules 1, unless the player jumps or turns aim help off.
     V2,
