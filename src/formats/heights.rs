@@ -107,12 +107,15 @@ impl HeightRules {
                 return Err(HeightError::CeilingBelowFloor { floor, ceiling });
             }
             tile.ceiling_height = ceiling;
-            tile.roof_height = given.roof.unwrap_or(match tile.shape.is_solid() {
+            let default_roof = if !tile.shape.is_solid() {
+                given.top.unwrap_or(self.wall)
+            } else if tile.wall_height >= ceiling {
                 // Nothing may stand out above a wall that reaches its ceiling.
-                true if tile.wall_height >= ceiling => tile.wall_height,
-                true => self.wall,
-                false => given.top.unwrap_or(self.wall),
-            });
+                tile.wall_height
+            } else {
+                self.wall
+            };
+            tile.roof_height = given.roof.unwrap_or(default_roof);
         }
         tile.check()?;
         Ok(tile)
