@@ -108,6 +108,10 @@ pub fn solids_of(scene: &Scene) -> Vec<Solid> {
     }
     for pushwall in scene.pushwalls() {
         let tile = level.tile(pushwall.home).unwrap();
+        // A pushwall of no height fills nothing, and so leaves the floor in view.
+        if shape_z(tile).is_empty() {
+            continue;
+        }
         let corner = corner_of(pushwall);
         // A moving pushwall lies in two cells, which may have different doors beside them.
         solids.push(wall(level, tile, corner, corner.floor().as_ivec2()));
