@@ -15,7 +15,8 @@
 //     ---- floor ----------+
 //                          | a boundary
 //
-// The runs that come of this never overlap, and the walk ends when no opening is left.
+// The runs that come of this never overlap, and the walk ends when no opening is left. Faces get
+// their textures and their light after it, in `deferred.wgsl`.
 
 // Past either of these limits, or that on runs, fog shows in the rows that are left.
 const MAX_OPENINGS: u32 = 16;
@@ -34,10 +35,9 @@ struct Air {
     // The heights of its floor and its ceiling, in cells.
     floor_q16: i32,
     ceiling_q16: i32,
-    // The pair of the values of `Flat.slot` for its floor and for its ceiling.
-    flat_slots: u32,
-    // The slot in the list of the solid over it.
-    above: u32,
+    // From the low byte up: the values of `Flat.slot` for its floor and for its ceiling, and the
+    // slot in the list of the solid over it. They share a word because registers are scarce here.
+    slots: u32,
 }
 
 // The solids around the ray, between one boundary and the next.
@@ -62,6 +62,8 @@ struct Caster {
     // The numbers of the panes that have shown, and of their spans.
     panes: u32,
     pane_spans: u32,
+    // Whether the boundary that is being crossed has added to those spans.
+    has_pane_shown: bool,
 }
 
 var<private> caster: Caster;
@@ -74,7 +76,7 @@ fn cast_through_openings(column: u32) -> u32 {
     let ray = column_ray(column);
     let list = first_list(ray, view.eye_z_q16);
     var walk = start_walk(ray, list);
-    caster = Caster(column, Region(list, true), 0, 0, vec2(0), RUN_RECORD, NO_RUN, 0, 0);
+    caster = Caster(column, Region(list, true), 0, 0, vec2(0), RUN_RECORD, NO_RUN, 0, 0, false);
     push(Opening(vec2(0, view.viewport_px.y), floor_slot(list, view.eye_z_q16)), 0);
 
     var has_hit = false;
@@ -94,6 +96,7 @@ fn cast_through_openings(column: u32) -> u32 {
             caster.count = 0;
         }
     }
+    resolve_faces(column, caster.pane_spans, caster.next_run);
     link_runs(column, caster.next_run);
     return caster.pane_spans;
 }
@@ -104,7 +107,7 @@ fn cross_boundary(ray: Ray, boundary: Boundary, has_ended: bool) {
     let beyond = Region(boundary.list, caster.region.is_at_eye && !boundary.is_on_cell);
     // A pane's face comes from the list that holds its box, but it closes no opening.
     let faces = Region(beyond.list + select(0, LIST_SOLIDS, boundary.is_pane), beyond.is_at_eye);
-    let spans_before = caster.pane_spans;
+    caster.has_pane_shown = false;
     var has_changed = false;
 
     for (var waiting = caster.count; waiting > 0; waiting--) {
@@ -125,20 +128,21 @@ fn cross_boundary(ray: Ray, boundary: Boundary, has_ended: bool) {
         while top < bottom {
             let next = air_over(faces, slot);
             let face_top = edge_within(air, next.floor_q16, hit.depth_q16, vec2(top, bottom));
-            if face_top < bottom && hit.face != MISS {
-                add_face(ray, boundary, faces.list + slot, air.floor_q16, vec2(face_top, bottom));
-            }
+            let face_rows = vec2(face_top, bottom);
             bottom = edge_within(air, next.ceiling_q16, hit.depth_q16, vec2(top, face_top));
             if bottom < face_top && !boundary.is_pane {
                 push(Opening(vec2(bottom, face_top), slot), waiting - 1);
                 has_changed |= !is_same_air(next, air);
             }
-            slot = next.above;
+            if face_rows.x < face_rows.y && hit.face != MISS {
+                add_face(boundary, faces.list + slot, air.floor_q16, face_rows);
+            }
+            slot = next.slots >> 16;
         }
     }
 
     caster.region = beyond;
-    caster.panes += u32(caster.pane_spans > spans_before);
+    caster.panes += u32(caster.has_pane_shown);
     if has_changed && hit.face != MISS {
         let corner_q16 = hit.cell << vec2(16);
         caster.near_q16 = vec2u(abs(clamp(hit.point_q16, corner_q16, corner_q16 + 0xffff) - ray.origin_q16));
@@ -199,8 +203,7 @@ fn air_over(region: Region, slot: u32) -> Air {
     return Air(
         select(below.top_q16, -ENDLESS_Q16, region.is_at_eye && is_left_out(below)),
         min(ceiling_q16, lid_q16()),
-        pack(vec2(first_slot + slot, select(first_slot + above, OPEN_SKY, is_sky))),
-        above,
+        (first_slot + slot) | (select(first_slot + above, OPEN_SKY, is_sky) << 8) | (above << 16),
     );
 }
 
@@ -210,7 +213,7 @@ fn is_left_out(solid: Solid) -> bool {
 }
 
 fn is_same_air(a: Air, b: Air) -> bool {
-    return a.floor_q16 == b.floor_q16 && a.ceiling_q16 == b.ceiling_q16 && a.flat_slots == b.flat_slots && a.above == b.above;
+    return a.floor_q16 == b.floor_q16 && a.ceiling_q16 == b.ceiling_q16 && a.slots == b.slots;
 }
 
 // The edge of a height among some rows whose rays lie in `air`. Most heights are outside that gap,
@@ -232,11 +235,11 @@ fn add_flats(rows: vec2u, air: Air, depth_q16: u32) -> vec2u {
     var left = rows;
     if -ENDLESS_Q16 < air.floor_q16 && air.floor_q16 <= view.eye_z_q16 {
         left.y = clamp(edge_row(caster.column, air.floor_q16, depth_q16), rows.x, rows.y);
-        add_flat(vec2(left.y, rows.y), Flat(air.floor_q16, false, unpack(air.flat_slots).x, caster.near_q16));
+        add_flat(vec2(left.y, rows.y), Flat(air.floor_q16, false, air.slots & 0xff, caster.near_q16));
     }
     if view.eye_z_q16 < air.ceiling_q16 && air.ceiling_q16 < ENDLESS_Q16 {
         left.x = clamp(edge_row(caster.column, air.ceiling_q16, depth_q16), rows.x, left.y);
-        add_flat(vec2(rows.x, left.x), Flat(air.ceiling_q16, true, unpack(air.flat_slots).y, caster.near_q16));
+        add_flat(vec2(rows.x, left.x), Flat(air.ceiling_q16, true, (air.slots >> 8) & 0xff, caster.near_q16));
     }
     return left;
 }
@@ -260,55 +263,37 @@ fn add_flat(rows: vec2u, flat: Flat) {
     }
 }
 
-fn add_wall(span: Span) {
-    if has_room() {
-        store_span(caster.column, caster.next_run, span, 0);
-        caster.next_run++;
-    }
-}
-
 // Closes some rows with the sky and the void.
 fn add_void(rows: vec2u, steps: u32) {
     let horizon = sky_end(caster.column, rows);
     add_flat(vec2(rows.x, horizon), Flat(lid_q16(), true, OPEN_SKY, caster.near_q16));
-    if horizon < rows.y {
-        add_wall(void_span(vec2(horizon, rows.y), steps));
+    if horizon < rows.y && has_room() {
+        store_span(caster.column, caster.next_run, void_span(vec2(horizon, rows.y), steps), 0);
+        caster.next_run++;
     }
 }
 
 // Adds the spans of a solid's face, which is seen from a gap with its floor at `floor_q16`. There is
 // one for each time that its texture repeats, since a span has light for one cell of height.
-fn add_face(ray: Ray, boundary: Boundary, solid_index: u32, floor_q16: i32, rows: vec2u) {
-    let hit = boundary.hit;
-    let slice = face_slice(ray, hit, boundary.is_on_cell, boundary.is_pane);
-    let solid = solid_at(solid_index);
-    let block = block_at(hit.cell);
-    let front = block_of(slice.front_word);
-    let gap = gap_planes(slice.front_word, floor_q16);
-    let anchor_q16 = select(0, solid.top_q16, (solid.side & HANGS_FROM_TOP) != 0);
-    let is_box = (solid.side & IS_BOX) != 0;
-    let texture = select(solid.side & SIDE_TEXTURE, face_texture(block, hit.face), is_box);
-    let has_jamb = is_box && is_jamb(block, front, hit.face) && front.heights_q16.x == floor_q16;
-    let jamb_top_q16 = select(-ENDLESS_Q16, front.heights_q16.y, has_jamb);
-
+fn add_face(boundary: Boundary, solid_index: u32, floor_q16: i32, rows: vec2u) {
+    let step_q32 = v_step_q32(boundary.hit.depth_q16);
+    let start_q32 = horizon_v_q32(anchor_of(solid_at(solid_index)));
     var y = rows.x;
     while y < rows.y {
-        let v_q32 = v_in_row(caster.column, y, horizon_v_q32(anchor_q16), slice.v_step_q32);
-        let end = min(rows.y, y + 1 + min(~v_q32 / max(slice.v_step_q32, 1), rows.y));
-        // The row's height is only estimated. With its `v` it rounds to the texture's top.
-        let drop_q16 = (below_horizon_q3(caster.column, y) * i32(slice.v_step_q32 >> 12)) >> 7;
-        let from_anchor_q16 = view.eye_z_q16 - drop_q16 + i32(v_q32 >> 16) - anchor_q16;
-        let top_q16 = anchor_q16 + ((from_anchor_q16 + ONE_Q16 / 2) & ~0xffff);
-
-        let shown = select(texture, face_texture(front, hit.face), top_q16 - ONE_Q16 < jamb_top_q16);
-        var span = face_span(slice, hit, shown, planes_at(gap, top_q16 - vec3(0, ONE_Q16 / 2, ONE_Q16)));
-        span.rows = pack(vec2(y, end));
-        span.v_q32 = v_q32;
-        if !boundary.is_pane {
-            add_wall(span);
-        } else if LAYERS && caster.panes < MAX_PANES && caster.pane_spans < MAX_PANE_SPANS {
-            store_span(caster.column, PANE_RECORD + caster.pane_spans, span, 0);
+        let v_q32 = v_in_row(caster.column, y, start_q32, step_q32);
+        let end = min(rows.y, y + 1 + min(~v_q32 / max(step_q32, 1), rows.y));
+        var record = NO_RUN;
+        if !boundary.is_pane && has_room() {
+            record = caster.next_run;
+            caster.next_run++;
+        } else if boundary.is_pane && LAYERS && caster.panes < MAX_PANES && caster.pane_spans < MAX_PANE_SPANS {
+            record = PANE_RECORD + caster.pane_spans;
             caster.pane_spans++;
+            caster.has_pane_shown = true;
+        }
+        if record != NO_RUN {
+            let face = DeferredFace(pack(vec2(y, end)), boundary.hit, boundary.is_on_cell, solid_index, floor_q16);
+            defer_face(caster.column, record, face);
         }
         y = end;
     }

@@ -10,7 +10,7 @@ macro_rules! embedded {
 }
 
 /// WGSL needs no order and has no imports, so the files are simply joined into one module.
-const FILES: [(&str, &str); 25] = embedded![
+const FILES: [(&str, &str); 26] = embedded![
     "math.wgsl",
     "plan.wgsl",
     "grid.wgsl",
@@ -28,6 +28,7 @@ const FILES: [(&str, &str); 25] = embedded![
     "runs.wgsl",
     "cast.wgsl",
     "openings.wgsl",
+    "deferred.wgsl",
     "strip.wgsl",
     "occlusion.wgsl",
     "layers.wgsl",
