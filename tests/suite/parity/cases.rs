@@ -16,7 +16,7 @@ use crate::support::{between, builtin, cast, nearest, pixels_of, render};
 pub type Case = fn(&mut Fixture);
 
 /// This one compiles every pipeline, which a software driver takes long over. The features do not
-/// depend on the schedule, so it runs on one only.
+/// depend on the adapter or the schedule, so it runs on one of each.
 pub const EVERY_PIPELINE: (&str, Case) =
     ("every_combination_of_features", every_combination_of_features);
 
