@@ -33,6 +33,7 @@ impl Campaign {
         Ok(Self { game, files, sources, first, start, recording: None, replay: None })
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the page has no demos"))]
     pub fn replay(files: Rc<dyn Files>, demo: Demo, path: &Path) -> Result<Self, Error> {
         let start = demo.start().rewound();
         let (replay, game) = Replay::start(demo, path, Rc::clone(&files))?;
@@ -52,6 +53,7 @@ impl Campaign {
         self.replay.is_some()
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the page has no demos"))]
     pub fn record(&mut self) {
         self.recording = Some(Demo::default());
         self.begin_segment();
@@ -145,6 +147,7 @@ impl Campaign {
 
     /// Starts the level again from its files, which have been edited. A living player keeps their
     /// pose, unless that is now outside the map.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the page watches no files"))]
     pub fn reload(&mut self) -> Result<(), Error> {
         let pose = self.game.pose();
         let recording_files = RecordingFiles::new(&*self.files);

@@ -23,6 +23,7 @@ mod voices;
 use std::time::Duration;
 
 use art::OverlayArt;
+#[cfg(feature = "cli")]
 pub use bindings::Action;
 pub use campaign::Campaign;
 use clock::Clock;

@@ -17,6 +17,7 @@ pub trait Store {
 }
 
 /// A store that keeps nothing, for benchmarks and exports.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the page always has storage"))]
 pub struct NullStore;
 
 impl Store for NullStore {

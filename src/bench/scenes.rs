@@ -37,6 +37,7 @@ impl Case {
     }
 
     /// A timedemo.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the page has no demos"))]
     pub(crate) fn of_demo(name: &str, (replay, game): (Replay, Game)) -> Result<Self, LevelError> {
         let case = Self::new(name, game.scene().level().clone(), Filter::default())?;
         Ok(Self { demo: Some(Timedemo { replay, game }), ..case })
