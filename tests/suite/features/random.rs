@@ -31,7 +31,7 @@ fn flat_scenes_match_the_oracle() {
 }
 
 fn scenes_with_heights_match_the_oracle() {
-    check_seeded_scenes(scene_count(150), true);
+    check_seeded_scenes(scene_count(400), true);
 }
 
 fn check_seeded_scenes(count: u32, has_heights: bool) {

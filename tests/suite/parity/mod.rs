@@ -39,17 +39,20 @@ pub fn trials() -> Vec<Trial> {
     ];
     let all_cases = || cases::OTHERS.into_iter().chain([cases::EVERY_PIPELINE]);
     let mut groups = vec![on_one_fixture("cpu", all_cases(), Fixture::on_cpu)];
+    // Pipelines are slow to compile, and each schedule has its own. So the first adapter compiles all
+    // of them for a GPU's schedule, and the last, which may be the same, runs the software drivers'.
     for (index, adapter) in ADAPTERS.iter().enumerate() {
-        // Every adapter runs a GPU's schedule. Pipelines are slow to compile, so only the first
-        // adapter also compiles all of them, and those of the software drivers' schedule.
         let name = name_of(adapter);
         let open = move |strip_rows| move || Fixture::on_gpu(adapter, strip_rows);
+        let is_last = index + 1 == ADAPTERS.len();
         if index == 0 {
             groups.push(on_one_fixture(&name, all_cases(), open(StripRows::HARDWARE)));
+        } else if !is_last {
+            groups.push(on_one_fixture(&name, cases::OTHERS, open(StripRows::HARDWARE)));
+        }
+        if is_last {
             let name = format!("{name}::software_schedule");
             groups.push(on_one_fixture(&name, cases::OTHERS, open(StripRows::SOFTWARE)));
-        } else {
-            groups.push(on_one_fixture(&name, cases::OTHERS, open(StripRows::HARDWARE)));
         }
     }
     // The groups take turns, so that the test threads seldom wait for one fixture.
