@@ -130,11 +130,14 @@ fn best_view(level: &Level, from: IVec2) -> (ViewScore, f64) {
     let views = HEADINGS.map(|(step, angle_deg)| {
         let shape_at = |cells: i32| level.tile(from + step * cells).map(|tile| tile.shape);
         let cells = (1..).take_while(|&cells| shape_at(cells) == Some(Shape::Open)).count() as i32;
-        let length_score = cells.min(BEST_VIEW_CELLS.pow(2) / cells.max(1));
-        (
-            ViewScore { ends_on_wall: cells > 0 && shape_at(cells + 1).is_some(), length_score },
-            angle_deg,
-        )
+        let ends_on_wall = cells > 0 && shape_at(cells + 1).is_some();
+        // Over terrain the ground is what there is to see, so no view of it is too long.
+        let length_score = if !ends_on_wall && level.has_heights() {
+            cells.min(BEST_VIEW_CELLS)
+        } else {
+            cells.min(BEST_VIEW_CELLS.pow(2) / cells.max(1))
+        };
+        (ViewScore { ends_on_wall, length_score }, angle_deg)
     });
     views.into_iter().fold(views[0], |best, next| if next.0 > best.0 { next } else { best })
 }
@@ -269,5 +272,16 @@ mod tests {
             let start = level("a.txt", grid).start;
             assert_eq!((start.position.x, start.position.y, start.angle_deg), expected, "{why}");
         }
+    }
+
+    #[test]
+    fn a_terrain_starts_near_its_middle() {
+        let rows = format!("{}\n", "1".repeat(128)).repeat(128);
+        let ground = format!("{}\n", ".".repeat(128)).repeat(128);
+        let text = format!(
+            "version = 2\ngrid = '''\n{ground}'''\nfloor_height_grid.characters = '''\n{rows}'''"
+        );
+        let start = level("a.toml", &text).start;
+        assert!(start.position.distance((64.0, 64.0).into()) < 8.0, "{start:?}");
     }
 }
