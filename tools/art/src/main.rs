@@ -55,7 +55,8 @@ fn generate(names: &[String], folder: &Path) -> Result<(), Box<dyn Error>> {
     };
     fs::create_dir_all(folder)?;
     for entry in entries {
-        for (file_name, bytes) in output::files(entry)? {
+        for (file_name, png) in output::files(entry)? {
+            let bytes = output::recompress(&png)?;
             fs::write(folder.join(&file_name), &bytes)?;
             println!("{file_name:24} {:6} bytes", bytes.len());
         }

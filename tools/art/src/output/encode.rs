@@ -1,6 +1,6 @@
 //! PNG encoding.
 
-use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Filter};
+use png::{BitDepth, ColorType, Encoder, EncodingError};
 
 use super::palette::{Rgba, quantise};
 use crate::math::terrace;
@@ -29,10 +29,7 @@ pub fn indexed(picture: &Picture, max_colors: usize) -> Result<Vec<u8>, Encoding
 pub fn true_color(picture: &Picture) -> Result<Vec<u8>, EncodingError> {
     let channels = |pixel: &Pixel| pixel.color.to_array().map(to_byte);
     let samples: Vec<u8> = picture.pixels.iter().flat_map(channels).collect();
-    encode(picture, &samples, |encoder| {
-        encoder.set_color(ColorType::Rgb);
-        encoder.set_filter(Filter::Adaptive);
-    })
+    encode(picture, &samples, |encoder| encoder.set_color(ColorType::Rgb))
 }
 
 /// Encodes the picture's glow as a greyscale PNG, unless nothing glows.
@@ -48,6 +45,17 @@ pub fn glow(picture: &Picture) -> Result<Option<Vec<u8>>, EncodingError> {
     encode(picture, &levels, |encoder| encoder.set_color(ColorType::Grayscale)).map(Some)
 }
 
+/// Packs a PNG as tightly as it will go, with the same pixels. The art is half of the page's download.
+pub fn recompress(png: &[u8]) -> Result<Vec<u8>, oxipng::PngError> {
+    let options = oxipng::Options {
+        // Each file keeps the kind of pixel that was chosen for it above.
+        color_type_reduction: false,
+        deflater: oxipng::Deflater::Zopfli(oxipng::ZopfliOptions::default()),
+        ..oxipng::Options::from_preset(2)
+    };
+    oxipng::optimize_from_memory(png, &options)
+}
+
 fn encode(
     picture: &Picture,
     samples: &[u8],
@@ -56,9 +64,6 @@ fn encode(
     let mut bytes = Vec::new();
     let mut encoder = Encoder::new(&mut bytes, picture.width as u32, picture.height as u32);
     encoder.set_depth(BitDepth::Eight);
-    encoder.set_compression(Compression::High);
-    // Differences between palette indices mean nothing, so filters only add entropy.
-    encoder.set_filter(Filter::NoFilter);
     describe(&mut encoder);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(samples)?;

@@ -3,6 +3,7 @@
 mod encode;
 mod palette;
 
+pub use encode::recompress;
 use png::EncodingError;
 
 use crate::catalog::Entry;
