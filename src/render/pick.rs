@@ -108,10 +108,9 @@ impl Plan<'_> {
         let below_horizon_px = f64::from(below_horizon_q3(self, column, y)) / 8.0;
         let z = from_q16(self.view.eye_z_q16)
             - below_horizon_px * depth / from_q16(self.view.focal_q16);
-        let point_q16 = column_ray(self, column).point_at(wall.span.depth_q16);
         Some(Pick {
             depth,
-            point: point_from_q16(point_q16).extend(z),
+            point: point_from_q16(wall.point_q16).extend(z),
             cell: wall.cell,
             side: Side::Wall(face),
             number: self.grid.block_at(wall.cell).number,

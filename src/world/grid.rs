@@ -152,7 +152,12 @@ impl Grid {
         solid: Option<Solid>,
     ) {
         let heights_q16 = solid.map_or(IVec2::ZERO, |it| IVec2::new(it.bottom_q16, it.top_q16));
-        self.blocks.set(index, Block { heights_q16, ..block });
+        let mut block = Block { heights_q16, ..block };
+        // A door of no height has no frame either.
+        if heights_q16.x == heights_q16.y {
+            block.flags &= !(JAMBS | JAMBS << 1);
+        }
+        self.blocks.set(index, block);
         let boxed = solid.map_or(*bare, |solid| solids::boxed_list(bare, solid));
         self.solids.write(index * BLOCK_SOLIDS, [*bare, boxed].as_flattened());
     }

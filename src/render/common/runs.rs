@@ -35,13 +35,14 @@ pub struct Wall {
     pub span: Span,
     /// These are as in a [`Hit`]. Only picking reads them.
     pub cell: IVec2,
+    pub point_q16: IVec2,
     pub face: u32,
 }
 
 impl Wall {
     #[inline]
     pub fn new(span: Span, hit: &Hit) -> Self {
-        Self { span, cell: hit.cell, face: hit.face }
+        Self { span, cell: hit.cell, point_q16: hit.point_q16, face: hit.face }
     }
 }
 

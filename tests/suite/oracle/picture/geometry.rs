@@ -94,6 +94,10 @@ impl Aabb {
         (entry_depth <= exit_depth).then_some((entry_depth, side))
     }
 
+    pub fn holds(&self, point: DVec3) -> bool {
+        point.cmpge(self.min).all() && point.cmplt(self.max).all()
+    }
+
     /// Returns whether a point lies in the box or on its surface.
     pub fn touches(&self, point: DVec3) -> bool {
         point.clamp(self.min, self.max) == point

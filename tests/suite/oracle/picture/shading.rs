@@ -50,11 +50,11 @@ struct Fragment {
 }
 
 impl Fragment {
-    fn of_hit(hit: &Hit) -> Self {
+    fn of_hit(hit: &Hit, eye: DVec3) -> Self {
         let Hit { depth: fog_depth, uv, .. } = *hit;
         match hit.surface {
             Surface::Solid(solid, side) => {
-                let texture = solid.texture(side, hit.z);
+                let texture = solid.texture(side, hit.z, eye);
                 Self { texture, view: 0, frame: None, uv, fog_depth, side: Some(side) }
             }
             Surface::Sprite(quad) => Self {
@@ -116,7 +116,7 @@ pub fn shade(tracer: &Tracer, at_px: DVec2, hits: &[Hit]) -> Sample {
         touches_eye: hits.first().is_some_and(|hit| hit.depth == 0.0),
     };
     let mut transmittance = 1.0;
-    for fragment in hits.iter().map(Fragment::of_hit).chain(sky) {
+    for fragment in hits.iter().map(|hit| Fragment::of_hit(hit, tracer.lens.eye())).chain(sky) {
         let [red, green, blue, alpha] = fragment.rgba(scene);
         // Alpha counts in 256ths, except that 255 is opaque.
         let opacity = if alpha == 255 { 1.0 } else { f64::from(alpha) / 256.0 };

@@ -42,11 +42,30 @@ pub struct Solid {
     pub is_masked: bool,
 }
 
+/// A jamb stays on its door's storey, and ends at the first whole height at or above the door.
 #[derive(Clone, Copy, Debug)]
 struct Jamb {
     texture: TextureId,
-    bottom_z: f64,
+    /// The solid that the door stands on.
+    sill: Aabb,
+    /// The solid over the door.
+    lintel: Option<Aabb>,
     top_z: f64,
+}
+
+impl Jamb {
+    fn new(door: &Tile, cell: IVec2, face: Face) -> Self {
+        let (sill, lintel) = solids_around_shape(door, cell);
+        let top_z = shape_z(door).end.ceil();
+        Self { texture: door.faces[face as usize], sill, lintel, top_z }
+    }
+
+    /// A solid that holds the eye is not there. Without its lintel the storey reaches higher, and
+    /// without its sill it is no longer the door's.
+    fn covers(&self, z: f64, eye: DVec3) -> bool {
+        let is_under_lintel = self.lintel.is_none_or(|it| z < it.min.z || it.holds(eye));
+        (self.sill.max.z..self.top_z).contains(&z) && is_under_lintel && !self.sill.holds(eye)
+    }
 }
 
 impl Solid {
@@ -65,10 +84,10 @@ impl Solid {
         }
     }
 
-    /// Returns the texture of a side at a height.
-    pub fn texture(&self, side: Side, z: f64) -> TextureId {
+    /// Returns the texture of a side at a height, as an eye sees it.
+    pub fn texture(&self, side: Side, z: f64, eye: DVec3) -> TextureId {
         match self.jambs.get(side as usize) {
-            Some(Some(jamb)) if (jamb.bottom_z..jamb.top_z).contains(&z) => jamb.texture,
+            Some(Some(jamb)) if jamb.covers(z, eye) => jamb.texture,
             _ => self.textures[side as usize],
         }
     }
@@ -176,24 +195,18 @@ fn shape_z(tile: &Tile) -> Range<f64> {
     if tile.shape == Shape::Wall {
         return BEDROCK_Z..tile.wall_height.max(tile.floor_height).cells();
     }
-    let storey = storey_z(tile);
-    storey.start..tile.wall_height.cells().clamp(storey.start, storey.end)
+    let (below, above) = solids_around_shape(tile, IVec2::ZERO);
+    let ceiling_z = above.map_or(f64::INFINITY, |solid| solid.min.z);
+    below.max.z..tile.wall_height.cells().clamp(below.max.z, ceiling_z)
 }
 
-/// Returns the heights of the air in which a door, a pane or a pushwall stands.
-fn storey_z(tile: &Tile) -> Range<f64> {
-    let layers = layers(tile, DVec2::ZERO..DVec2::ONE, tile.floor_height.cells());
+/// Returns the solids under and over the air in which a door, a pane or a pushwall stands.
+fn solids_around_shape(tile: &Tile, cell: IVec2) -> (Aabb, Option<Aabb>) {
+    let area = cell.as_dvec2()..cell.as_dvec2() + 1.0;
+    let layers = layers(tile, area, tile.floor_height.cells());
     let base_z = tile.base_height.map_or(BEDROCK_Z, |height| height.cells());
     let support = layers.iter().rposition(|layer| layer.bounds.max.z <= base_z).unwrap_or(0);
-    let lintel = layers.get(support + 1);
-    layers[support].bounds.max.z..lintel.map_or(f64::INFINITY, |layer| layer.bounds.min.z)
-}
-
-/// Returns the top of the solid over a door. An eye inside that solid sees the jamb behind it.
-fn lintel_top_z(door: &Tile) -> f64 {
-    let layers = layers(door, DVec2::ZERO..DVec2::ONE, door.floor_height.cells());
-    let lintel = layers[1..].iter().find(|layer| layer.bounds.min.z == storey_z(door).end);
-    lintel.map_or(f64::INFINITY, |layer| layer.bounds.max.z)
+    (layers[support].bounds, layers.get(support + 1).map(|layer| layer.bounds))
 }
 
 /// Returns the number of the tile in a cell, or that of a pushwall which has moved into it.
@@ -217,20 +230,17 @@ fn wall(level: &Level, tile: &Tile, corner: DVec2, cell: IVec2) -> Solid {
     let mut solid = Solid::new(kind, tile, min..max, shape_z(tile));
     solid.texture_origin = corner.extend(0.0);
     // A face that borders on a door's cell, at an end of that door, shows the door's jamb, unless it
-    // is moving. The jamb stays on the door's storey, and ends at the first whole height at or above
-    // the door.
+    // is moving.
     let is_at_rest = corner == corner.floor();
     for face in Face::ALL {
         let axis = face as usize / 2;
-        let door_with_jamb = level.tile(cell - face.inward()).filter(|neighbour| {
+        let front = cell - face.inward();
+        let door_with_jamb = level.tile(front).filter(|neighbour| {
             is_at_rest
+                && !shape_z(neighbour).is_empty()
                 && matches!(neighbour.shape, Shape::Door(passage) if passage as usize != axis)
         });
-        solid.jambs[face as usize] = door_with_jamb.map(|door| Jamb {
-            texture: door.faces[face as usize],
-            bottom_z: storey_z(door).start,
-            top_z: lintel_top_z(door).min(shape_z(door).end.ceil()),
-        });
+        solid.jambs[face as usize] = door_with_jamb.map(|door| Jamb::new(door, front, face));
     }
     solid
 }

@@ -151,5 +151,5 @@ fn entry_at_eye(ray: &Ray3, solid: &Solid) -> Option<(f64, Side)> {
         ray.origin[side.axis()] == solid.bounds.plane_of(*side) && ray.direction[side.axis()] > 0.0
     };
     let side = [Side::West, Side::North].into_iter().find(is_entered)?;
-    (is_moving && solid.bounds.touches(ray.origin)).then_some((0.0, side))
+    (is_moving && solid.bounds.holds(ray.origin)).then_some((0.0, side))
 }
