@@ -57,7 +57,8 @@ struct Caster {
     near_q16: vec2u,
     // The record that the next run takes.
     next_run: u32,
-    // The pair of the last runs of floor and of ceiling, which the next may lengthen.
+    // The pair of the last runs of floor and of ceiling, which the next may lengthen. A run ends
+    // where its plane does, even for less than a row, or a sample could round into the cell between.
     last_flats: u32,
     // The numbers of the panes that have shown, and of their spans.
     panes: u32,
@@ -132,7 +133,9 @@ fn cross_boundary(ray: Ray, boundary: Boundary, has_ended: bool) {
             bottom = edge_within(air, next.ceiling_q16, hit.depth_q16, vec2(top, face_top));
             if bottom < face_top && !boundary.is_pane {
                 push(Opening(vec2(bottom, face_top), slot), waiting - 1);
-                has_changed |= !is_same_air(next, air);
+                let shared_planes = shared_planes_mask(next, air);
+                caster.last_flats &= shared_planes;
+                has_changed |= shared_planes != U32_MAX;
             }
             if face_rows.x < face_rows.y && hit.face != MISS {
                 add_face(boundary, faces.list + slot, air.floor_q16, face_rows);
@@ -212,8 +215,12 @@ fn is_left_out(solid: Solid) -> bool {
     return holds(solid, view.eye_z_q16) && (solid.side & IS_BOX) == 0;
 }
 
-fn is_same_air(a: Air, b: Air) -> bool {
-    return a.floor_q16 == b.floor_q16 && a.ceiling_q16 == b.ceiling_q16 && a.slots == b.slots;
+// A mask for `Caster.last_flats`, which keeps the floor if two gaps share it, and so the ceiling.
+fn shared_planes_mask(a: Air, b: Air) -> u32 {
+    let slots = a.slots ^ b.slots;
+    let is_same_floor = a.floor_q16 == b.floor_q16 && (slots & 0xff) == 0;
+    let is_same_ceiling = a.ceiling_q16 == b.ceiling_q16 && (slots & 0xff00) == 0;
+    return pack(select(vec2(0u), vec2(0xffffu), vec2(is_same_floor, is_same_ceiling)));
 }
 
 // The edge of a height among some rows whose rays lie in `air`. Most heights are outside that gap,

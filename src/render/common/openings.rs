@@ -26,7 +26,7 @@ struct Opening {
 }
 
 /// A gap between two solids, as a cast sees it.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 struct Air {
     floor_q16: i32,
     ceiling_q16: i32,
@@ -35,6 +35,20 @@ struct Air {
     /// The place in the list of the solid over it.
     above: usize,
 }
+
+impl Air {
+    /// Whether another gap has the same floor, and whether it has the same ceiling.
+    #[inline]
+    fn shared_planes(&self, other: &Self) -> [bool; 2] {
+        [
+            self.floor_q16 == other.floor_q16 && self.flat_slots[0] == other.flat_slots[0],
+            self.ceiling_q16 == other.ceiling_q16 && self.flat_slots[1] == other.flat_slots[1],
+        ]
+    }
+}
+
+/// This stands in [`Caster::last_flats`] where there is no run to lengthen.
+const NO_RUN: usize = usize::MAX;
 
 /// The solids around the ray, between one boundary and the next.
 #[derive(Clone, Copy)]
@@ -56,7 +70,8 @@ struct Caster<'a> {
     count: usize,
     /// The value of [`Flat::near_q16`] for the runs of this region.
     near_q16: UVec2,
-    /// The indices of the last run of floor and of ceiling, which the next may lengthen.
+    /// The indices of the last run of floor and of ceiling, which the next may lengthen. A run ends
+    /// where its plane does, even for less than a row, or a sample could round into the cell between.
     last_flats: [usize; 2],
     /// The number of panes that have shown.
     panes: usize,
@@ -76,7 +91,7 @@ pub fn cast_through_openings(plan: &Plan, column: u32, ray: &Ray, found: &mut Co
         first: 0,
         count: 0,
         near_q16: UVec2::ZERO,
-        last_flats: [usize::MAX; 2],
+        last_flats: [NO_RUN; 2],
         panes: 0,
     };
     let slot = floor_slot(grid.list(list), view.eye_z_q16);
@@ -137,7 +152,13 @@ impl Caster<'_> {
                 bottom = self.edge_within(&air, next.ceiling_q16, hit.depth_q16, top, face_top);
                 if bottom < face_top && !is_pane {
                     self.push(Opening { rows: UVec2::new(bottom, face_top), slot }, waiting);
-                    has_changed |= next != air;
+                    let shared_planes = next.shared_planes(&air);
+                    for (last, is_shared) in self.last_flats.iter_mut().zip(shared_planes) {
+                        if !is_shared {
+                            *last = NO_RUN;
+                            has_changed = true;
+                        }
+                    }
                 }
                 slot = next.above;
             }

@@ -16,6 +16,9 @@ use crate::support::{LevelBuilder, ROOM, between, height, nearest, render, with_
 use crate::worlds::give_heights;
 
 const CAMERAS_PER_SCENE: u32 = 4;
+/// These worlds hold what few do: an eye inside a door's lintel, an eye on the top edge of a moving
+/// pushwall, a pick that rounds off its wall, and a hole in a ceiling that is less than a row deep.
+const RARE_SEEDS: [u32; 4] = [483, 1269, 1858, 2644];
 
 pub fn trials() -> Vec<Trial> {
     trials![
@@ -27,16 +30,16 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn flat_scenes_match_the_oracle() {
-    check_seeded_scenes(40, false);
+    check_seeded_scenes(0..40, false);
 }
 
 fn scenes_with_heights_match_the_oracle() {
-    check_seeded_scenes(scene_count(400), true);
+    check_seeded_scenes(RARE_SEEDS.into_iter().chain(0..scene_count(400)), true);
 }
 
-fn check_seeded_scenes(count: u32, has_heights: bool) {
+fn check_seeded_scenes(seeds: impl Iterator<Item = u32>, has_heights: bool) {
     let mut compared_px = [0; Palette::KINDS.len()];
-    for seed in 0..count {
+    for seed in seeds {
         println!("seed {seed}");
         let mut rng = Rng::with_seed(seed.into());
         let palette = Palette::new(&mut rng);

@@ -15,6 +15,7 @@ pub fn trials() -> Vec<Trial> {
     trials![
         a_tower_shows_over_a_low_wall_from_under_a_roof,
         roofs_and_the_tops_of_walls_show_from_above,
+        a_door_of_no_height_has_no_jambs,
         six_slabs_show_their_sides_tops_and_undersides,
         a_wall_repeats_its_texture_at_each_whole_height,
         doors_panes_and_pushwalls_stand_on_their_own_storey,
@@ -62,6 +63,18 @@ fn roofs_and_the_tops_of_walls_show_from_above() {
     check(&scene, &on_the_porch).assert_each_shows(&[builder.pushwall, builder.floor], 500);
     check(&scene, &on_the_tower).assert_each_shows(&[builder.pushwall], 1000);
     assert_eq!(check(&scene, &in_the_pit).showing(&[builder.pushwall]), 0);
+}
+
+fn a_door_of_no_height_has_no_jambs() {
+    let builder = LevelBuilder::new();
+    let level = builder.level(&["X"], &[]);
+    let door = level.tile(IVec2::ZERO).unwrap().with_floor_height(height(0.25));
+    let door = door.with_ceiling_height(height(0.25)).with_roof_height(height(0.25));
+    let legend = [('.', ground_at(&builder, 0.0)), ('d', door), ('w', wall_up_to(&builder, 3.0))];
+    let scene = builder.scene(&[".w", ".d", ".w"], &legend);
+    let coverage = check(&scene, &Camera::new(0.75, 1.5, 0.0).with_z(0.75));
+    coverage.assert_each_shows(&[builder.wall], 1000);
+    assert_eq!(coverage.showing(&[builder.jamb]), 0);
 }
 
 fn six_slabs_show_their_sides_tops_and_undersides() {
