@@ -39,7 +39,11 @@ pub fn paint<S: Simd>(simd: S, plan: &Plan, packets: &[RayPacket], top: u32, ban
     let results = &mut results[..PACKET_WIDTH / lanes];
 
     let lefts = (0..scene_width).step_by(PACKET_WIDTH);
+    let mut upcoming = packets.iter().skip(samples as usize);
     for (left, sample_packets) in lefts.zip(packets.chunks(samples as usize)) {
+        for packet in upcoming.by_ref().take(samples as usize) {
+            packet.prefetch(simd);
+        }
         let count = (scene_width - left).min(PACKET_WIDTH);
         for (index, result) in results.iter_mut().enumerate().take(count.div_ceil(lanes)) {
             for (sample, (packet, tables)) in (0..).zip(sample_packets.iter().zip(&mut tables)) {
@@ -96,13 +100,16 @@ fn paint_strip<S: Simd>(
 #[inline(always)]
 fn store<S: Simd>(strips: &[Pixels<S>], columns: Range<usize>, band: &mut [u32], width: usize) {
     let lanes = U32s::<S>::LEN;
-    for (row, pixels) in (0..STRIP_ROWS as usize).zip(band.chunks_exact_mut(width)) {
-        if columns.len() == PACKET_WIDTH {
+    let rows = (0..STRIP_ROWS as usize).zip(band.chunks_exact_mut(width));
+    if columns.len() == PACKET_WIDTH {
+        for (row, pixels) in rows {
             let line = pixels[columns.start..][..PACKET_WIDTH].chunks_exact_mut(lanes);
             for (words, strip) in line.zip(strips) {
                 (strip[row] | !RGB).store_slice(words);
             }
-        } else {
+        }
+    } else {
+        for (row, pixels) in rows {
             for (x, pixel) in pixels[columns.clone()].iter_mut().enumerate() {
                 *pixel = strips[x / lanes][row][x % lanes] | !RGB;
             }

@@ -80,9 +80,9 @@ fn paint_one_mip<S: Simd>(
             corner_ray.uv_at(low_high, high)
         },
         #[inline(always)]
-        |y| rays.uv_at(strip.splat(low_high[row_index(y)]), strip.splat(high[row_index(y)])),
+        |row| rays.uv_at(strip.splat(low_high[row]), strip.splat(high[row])),
         #[inline(always)]
-        |y, texels| pixels[row_index(y)] = table.fog(strip, y).over_packed(texels),
+        |row, texels| pixels[row] = table.fog(strip, row).over_packed(texels),
     );
 }
 
@@ -135,7 +135,7 @@ fn paint_by_square<S: Simd>(
             } else {
                 Colour16::new(sampled)
             };
-            *pixels = is_flat.select(table.fog(strip, y).over(lit), *pixels);
+            *pixels = is_flat.select(table.fog(strip, row_index(y)).over(lit), *pixels);
         }
         if let Some(sky) = &sky
             && let is_sky = lanes & squares.is_sky

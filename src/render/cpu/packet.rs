@@ -1,8 +1,10 @@
 //! Ray packets: the scalar casts of neighbouring columns, gathered so that they can be painted
 //! together.
 
+use fearless_simd::Simd;
 use rayon::prelude::*;
 
+use super::arch::prefetch;
 use super::pieces::{FlatLanes, Lanes, PACKET_WIDTH, Pieces, RunLanes, SpanLanes};
 use crate::render::Hits;
 use crate::render::common::cast::{cast_column, column_ray};
@@ -27,6 +29,16 @@ pub struct RayPacket {
 }
 
 impl RayPacket {
+    /// Starts to fetch what every strip reads first. A band's own pixels push it out of the cache
+    /// between one band and the next.
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S) {
+        prefetch(simd, &self.direction_q28, 0);
+        prefetch(simd, &self.direction_q28, 1);
+        self.flats.prefetch(simd);
+        self.walls.prefetch(simd);
+    }
+
     /// Casts one sample of each pixel from `left` on. `found` is scratch space.
     fn cast(&mut self, plan: &Plan, left: u32, sample: u32, found: &mut Column) {
         self.walls.clear();

@@ -4,6 +4,9 @@
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
+
+use super::arch::prefetch;
 use crate::render::common::runs::Flat;
 use crate::render::plan::{Span, unpack};
 
@@ -186,6 +189,12 @@ impl<T: RunLanes> Pieces<T> {
             extent.last_rows = rows;
             self.lanes[index].set(lane, run);
         }
+    }
+
+    /// Starts to fetch what [`Self::within`] reads first.
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S) {
+        prefetch(simd, &self.extents, 0);
     }
 
     /// The pieces that reach into some rows, each with those of the rows that it has in any column.

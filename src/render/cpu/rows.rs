@@ -18,6 +18,7 @@ pub struct RowTable {
     /// The pair of the low and the high part that `mul_q28` cuts the depth into.
     pub depth_low_high: [u32; STRIP_ROWS as usize],
     pub depth_high_twice: [u32; STRIP_ROWS as usize],
+    fog: [u32; STRIP_ROWS as usize],
     fog_transmittance_twice: [u32; STRIP_ROWS as usize],
 }
 
@@ -28,6 +29,7 @@ impl RowTable {
             rows,
             depth_low_high: rows.map(|row| row.depth_q16 & 0x3fff | row.depth_q16 >> 14 << 16),
             depth_high_twice: rows.map(|row| (row.depth_q16 >> 14) * TWICE),
+            fog: rows.map(|row| row.fog),
             fog_transmittance_twice: rows.map(|row| transmittance_q8(row.fog) * TWICE),
         }
     }
@@ -37,12 +39,12 @@ impl RowTable {
         &self.rows[row_index(y)]
     }
 
-    /// The fog over the plane in a row.
+    /// The fog over the plane in a row, which is counted from the strip's top.
     #[inline(always)]
-    pub fn fog<S: Simd>(&self, strip: &SimdStrip<S>, y: u32) -> Premultiplied<S> {
+    pub fn fog<S: Simd>(&self, strip: &SimdStrip<S>, row: usize) -> Premultiplied<S> {
         Premultiplied {
-            colour: strip.splat(self.row(y).fog),
-            transmittance_q8: strip.splat(self.fog_transmittance_twice[row_index(y)]).bitcast(),
+            colour: strip.splat(self.fog[row]),
+            transmittance_q8: strip.splat(self.fog_transmittance_twice[row]).bitcast(),
         }
     }
 }

@@ -87,26 +87,28 @@ impl<S: Simd> Mips<S> {
         self.base + (at >> 16) * (self.size & 0xffff) + (at & 0xffff)
     }
 
-    /// Fetches a run of rows, and hands each to `take`.
+    /// Fetches a run of one or more rows, and hands each to `take`.
     ///
     /// Finding a window's corner row by row would move it from a vector to a scalar register each
     /// time, which is slow. So the corners of all rows are found first: `corner_uv` gives their
-    /// texture coordinates, with a lane for each row from a row of the strip on. `next_uv` is then
-    /// called for each row of the frame in turn, and gives a lane for each column.
+    /// texture coordinates, with a lane for each row from a given one on. `next_uv` is then called
+    /// for each row in turn, and gives a lane for each column. The closures count rows from the
+    /// strip's top, so that the compiler can see that each is in range and step through memory.
     #[inline(always)]
     pub fn fetch_rows(
         &self,
         strip: &SimdStrip<S>,
         rows: Range<u32>,
         corner_uv: impl Fn(usize) -> U32s<S>,
-        mut next_uv: impl FnMut(u32) -> U32s<S>,
-        mut take: impl FnMut(u32, U32s<S>),
+        mut next_uv: impl FnMut(usize) -> U32s<S>,
+        mut take: impl FnMut(usize, U32s<S>),
     ) {
         let texels: &[u32] = strip.plan.texels;
+        let rows = row_index(rows.start)..row_index(rows.end - 1) + 1;
         let Some(mip) = self.shared else {
-            for y in rows {
-                strip.prefetch(y);
-                take(y, self.gather(texels, self.locate(next_uv(y))));
+            for row in rows {
+                strip.prefetch_row(row);
+                take(row, self.gather(texels, self.locate(next_uv(row))));
             }
             return;
         };
@@ -118,18 +120,15 @@ impl<S: Simd> Mips<S> {
             corner.store_slice(&mut corners[first_row..][..U32s::<S>::LEN]);
             self.indices(corner).store_slice(&mut starts[first_row..][..U32s::<S>::LEN]);
         }
-        // The loop counts rows of the strip, so that the compiler can see that each is in range.
-        let top = rows.start / STRIP_ROWS * STRIP_ROWS;
-        for row in row_index(rows.start)..((rows.end - top) as usize).min(STRIP_ROWS as usize) {
-            let y = top | row as u32;
-            strip.prefetch(y);
-            let at = self.locate(next_uv(y));
+        for row in rows {
+            strip.prefetch_row(row);
+            let at = self.locate(next_uv(row));
             let fetched = match fetch_from_window::<S>(texels, mip, starts[row], at - corners[row])
             {
                 Some(fetched) => fetched,
                 None => self.gather(texels, at),
             };
-            take(y, fetched);
+            take(row, fetched);
         }
     }
 

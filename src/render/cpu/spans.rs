@@ -140,7 +140,7 @@ impl<S: Simd> Spans<S> {
                     self.uv_q16(v_q32)
                 },
                 #[inline(always)]
-                |y, texels| pixels[row_index(y)] = self.fog.over_packed(texels),
+                |row, texels| pixels[row] = self.fog.over_packed(texels),
             );
         }
         let mut cache = TexelCache::new(strip);

@@ -97,7 +97,12 @@ impl<S: Simd> SimdStrip<'_, S> {
     /// requests are spread through the painting.
     #[inline(always)]
     pub fn prefetch(&self, y: u32) {
-        let index = row_index(y) * self.band_width + self.x as usize + PREFETCH_PX;
-        prefetch(self.simd, self.band, index);
+        self.prefetch_row(row_index(y));
+    }
+
+    /// The same for a row that is counted from the strip's top.
+    #[inline(always)]
+    pub fn prefetch_row(&self, row: usize) {
+        prefetch(self.simd, self.band, row * self.band_width + self.x as usize + PREFETCH_PX);
     }
 }
