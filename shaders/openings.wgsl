@@ -215,7 +215,8 @@ fn is_left_out(solid: Solid) -> bool {
     return holds(solid, view.eye_z_q16) && (solid.side & IS_BOX) == 0;
 }
 
-// A mask for `Caster.last_flats`, which keeps the floor if two gaps share it, and so the ceiling.
+// Returns a mask for `Caster.last_flats`. Its low half is set if two gaps have the same floor, and
+// its high half if they have the same ceiling.
 fn shared_planes_mask(a: Air, b: Air) -> u32 {
     let slots = a.slots ^ b.slots;
     let is_same_floor = a.floor_q16 == b.floor_q16 && (slots & 0xff) == 0;

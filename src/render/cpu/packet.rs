@@ -29,8 +29,8 @@ pub struct RayPacket {
 }
 
 impl RayPacket {
-    /// Starts to fetch what every strip reads first. A band's own pixels push it out of the cache
-    /// between one band and the next.
+    /// Prefetches the rays' directions and the pieces' extents, which every strip reads first.
+    /// Writing a band's pixels evicts them from the cache before the next band needs them.
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S) {
         prefetch(simd, &self.direction_q28, 0);

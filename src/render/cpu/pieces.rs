@@ -191,7 +191,7 @@ impl<T: RunLanes> Pieces<T> {
         }
     }
 
-    /// Starts to fetch what [`Self::within`] reads first.
+    /// Prefetches the first extents, which [`Self::within`] reads before any lanes.
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S) {
         prefetch(simd, &self.extents, 0);

@@ -100,7 +100,7 @@ impl<S: Simd> SimdStrip<'_, S> {
         self.prefetch_row(row_index(y));
     }
 
-    /// The same for a row that is counted from the strip's top.
+    /// Prefetches as [`Self::prefetch`] does, in a row that is counted from the strip's top.
     #[inline(always)]
     pub fn prefetch_row(&self, row: usize) {
         prefetch(self.simd, self.band, row * self.band_width + self.x as usize + PREFETCH_PX);
