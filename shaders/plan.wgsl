@@ -76,7 +76,8 @@ struct View {
     bin_shift: u32,
     // The number of bins in one row of them.
     bins_across: u32,
-    padding: u32,
+    // Where the horizon lies in the sky's picture, from 0 at its top edge to 1 at its bottom edge.
+    sky_horizon_q16: u32,
 }
 
 // One mip level of one picture, stored row by row.

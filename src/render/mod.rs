@@ -26,7 +26,7 @@ pub use hits::{ColumnHit, Hits, WallHit};
 pub use pick::{ColumnLoad, Pick, Side};
 pub use plan::Plan;
 pub use scan::{Depths, Scan, ScanError};
-pub use settings::{Filter, Layout, Picture, Settings, Shading};
+pub use settings::{Filter, Layout, Lighting, Picture, Settings, Shading};
 #[cfg(front_end)]
 pub(crate) use setup::Overlay;
 pub use setup::Setup;

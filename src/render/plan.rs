@@ -81,7 +81,8 @@ pub struct View {
     pub bin_shift: u32,
     /// The number of bins in one row of them.
     pub bins_across: u32,
-    pub padding: u32,
+    /// Where the horizon lies in the sky's picture, from 0 at its top edge to 1 at its bottom edge.
+    pub sky_horizon_q16: u32,
 }
 
 /// The viewport of the top-down map, which is as tall as the frame.

@@ -43,6 +43,19 @@ pub enum Filter {
     Smooth,
 }
 
+/// How light reaches the surfaces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Lighting {
+    /// Light comes from a lightmap, whose shadows are soft. Nothing mirrors.
+    #[default]
+    Baked,
+    /// Each pixel sends rays to the sun, to the lights and along its reflection. It wants a GPU.
+    #[doc(alias("ray tracing", "shadows", "mirrors"))]
+    Traced,
+}
+
 /// Which viewports the frame holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -76,6 +89,8 @@ pub struct Settings {
     pub filter: Filter,
     /// Which viewports the frame holds.
     pub layout: Layout,
+    /// How light reaches the surfaces.
+    pub lighting: Lighting,
 }
 
 impl Settings {
@@ -93,6 +108,7 @@ impl Settings {
             shading: Shading::default(),
             filter: Filter::default(),
             layout: Layout::default(),
+            lighting: Lighting::default(),
         }
     }
 
@@ -130,6 +146,12 @@ impl Settings {
     #[must_use]
     pub const fn with_layout(self, layout: Layout) -> Self {
         Self { layout, ..self }
+    }
+
+    /// Returns a copy with another [`Self::lighting`].
+    #[must_use]
+    pub const fn with_lighting(self, lighting: Lighting) -> Self {
+        Self { lighting, ..self }
     }
 }
 

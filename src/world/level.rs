@@ -8,8 +8,8 @@ use super::gameplay::{EntityKind, Gameplay};
 use super::lifts::lifts_of;
 use super::lightmap::planes_of;
 use super::{
-    Atlas, Atmosphere, Camera, Difficulty, Height, LevelError, Light, Shape, Sprite, Tile, TileId,
-    solids,
+    Atlas, Atmosphere, Camera, Difficulty, Height, LevelError, Light, Shape, Sprite, Sun, Tile,
+    TileId, solids,
 };
 use crate::limits;
 
@@ -135,6 +135,12 @@ impl Level {
         LevelError::within(self.start.angle_deg, -360.0..=360.0, "the start's angle")?;
         LevelError::within(self.start.floor_height, Height::CELLS, "the start's z")?;
         LevelError::within(self.atmosphere.side_shade, 0.0..=1.0, "the side shade")?;
+        LevelError::within(self.atmosphere.occlusion, 0.0..=1.0, "the occlusion")?;
+        if let Some(sun) = self.atmosphere.sun {
+            LevelError::within(sun.angle_deg, -360.0..=360.0, "the sun's angle")?;
+            LevelError::within(sun.elevation_deg, Sun::ELEVATION_DEG, "the sun's elevation")?;
+            LevelError::within(sun.intensity, Light::INTENSITY, "the sun's intensity")?;
+        }
         if let Some(distance) = self.atmosphere.fog_distance {
             LevelError::within(distance, Atmosphere::FOG_DISTANCE, "the fog's distance")?;
         }
@@ -203,6 +209,7 @@ impl Level {
         LevelError::within(light.height, Light::HEIGHT, "a light's height")?;
         LevelError::within(light.z.unwrap_or(0.0), Height::CELLS, "a light's z")?;
         LevelError::within(light.intensity, Light::INTENSITY, "a light's intensity")?;
+        LevelError::within(light.flicker, 0.0..=1.0, "a light's flicker")?;
         LevelError::within(light.radius, Light::RADIUS, "a light's radius")
     }
 

@@ -4,6 +4,7 @@
 //! east towards south.
 
 mod atlas;
+mod atmosphere;
 mod bake;
 pub(crate) mod boundaries;
 pub(crate) mod cache;
@@ -15,28 +16,31 @@ pub(crate) mod grid;
 mod height;
 mod level;
 pub(crate) mod lifts;
+mod light;
 pub(crate) mod lightmap;
 pub(crate) mod rules;
 mod scene;
 pub(crate) mod solids;
 pub(crate) mod sound;
+mod sprite;
 mod sprite_index;
 pub(crate) mod texture;
-mod things;
 mod tile;
 pub(crate) mod trace;
 pub(crate) mod tracked;
 
 pub use atlas::{Atlas, TextureId};
+pub use atmosphere::Atmosphere;
 pub use camera::Camera;
 pub use error::LevelError;
 pub use height::{Height, Slab, Slabs};
 pub use level::Level;
 pub use lifts::Lift;
+pub use light::{Light, Sun};
 pub use rules::Difficulty;
 pub use scene::{Door, Pushwall, Scene};
+pub use sprite::Sprite;
 pub use texture::{Rgb, Texel, Texture};
-pub use things::{Atmosphere, Light, Sprite};
 pub use tile::{Axis, Face, Shape, Tile, TileId};
 
 /// The rate of the simulation, by which animations run too.

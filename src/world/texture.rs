@@ -2,6 +2,7 @@
 
 use super::{LevelError, TICKS_PER_SECOND};
 use crate::limits;
+use crate::math::{ONE_Q16, from_q16, to_q16};
 
 /// Red, green and blue, as they are displayed (sRGB).
 pub type Rgb = [u8; 3];
@@ -58,14 +59,40 @@ pub struct Texture {
     frames: u32,
     views: u32,
     fps: u32,
+    pub(crate) traits: Traits,
     /// Picture after picture: all frames of the first view, then of the second.
     texels: Vec<Texel>,
+}
+
+/// What a texture is like besides its texels. Each field is a part of one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Traits {
+    pub reflect_q16: u32,
+    pub ripple_q16: u32,
+    pub horizon_q16: u32,
+}
+
+impl Traits {
+    const DEFAULT: Self = Self { reflect_q16: 0, ripple_q16: 0, horizon_q16: ONE_Q16 as u32 };
+}
+
+/// The nearest part of one. NaN counts as zero.
+fn part_q16(part: f64) -> u32 {
+    to_q16(part).clamp(0, ONE_Q16) as u32
 }
 
 impl Texture {
     /// A texture of one colour.
     pub fn plain(texel: Texel) -> Self {
-        Self { width: 1, height: 1, frames: 1, views: 1, fps: 0, texels: vec![texel] }
+        Self {
+            width: 1,
+            height: 1,
+            frames: 1,
+            views: 1,
+            fps: 0,
+            traits: Traits::DEFAULT,
+            texels: vec![texel],
+        }
     }
 
     /// One picture, from its texel at each column and row.
@@ -111,13 +138,34 @@ impl Texture {
                 texels.extend((left..left + width).map(|x| texel_at(x, y)));
             }
         }
-        Ok(Self { width, height, frames, views, fps: 0, texels })
+        Ok(Self { width, height, frames, views, fps: 0, traits: Traits::DEFAULT, texels })
     }
 
     /// Plays the frames in a loop, at `fps` frames a second.
     #[must_use]
     pub fn animated(self, fps: u32) -> Self {
         Self { fps, ..self }
+    }
+
+    /// Returns it with another [`Self::reflect`], which is clamped to its range.
+    #[must_use]
+    pub fn with_reflect(mut self, reflect: f64) -> Self {
+        self.traits.reflect_q16 = part_q16(reflect);
+        self
+    }
+
+    /// Returns it with another [`Self::ripple`], which is clamped to its range.
+    #[must_use]
+    pub fn with_ripple(mut self, ripple: f64) -> Self {
+        self.traits.ripple_q16 = part_q16(ripple);
+        self
+    }
+
+    /// Returns it with another [`Self::horizon`], which is clamped to its range.
+    #[must_use]
+    pub fn with_horizon(mut self, horizon: f64) -> Self {
+        self.traits.horizon_q16 = part_q16(horizon);
+        self
     }
 
     /// Passes every texel through `change`.
@@ -137,7 +185,7 @@ impl Texture {
 
     /// Single pictures of one size as the frames of one texture; `None` if their sizes differ.
     pub(crate) fn join(pictures: &[Self], fps: u32) -> Option<Self> {
-        let Self { width, height, .. } = *pictures.first()?;
+        let Self { width, height, traits, .. } = *pictures.first()?;
         let texels = pictures.iter().flat_map(|picture| &picture.texels).copied();
         let frames = pictures.len() as u32;
         let is_alike = |picture: &Self| (picture.width, picture.height) == (width, height);
@@ -148,6 +196,7 @@ impl Texture {
             frames,
             views: 1,
             fps,
+            traits,
             texels: texels.collect(),
         })
     }
@@ -183,6 +232,22 @@ impl Texture {
     /// Frames a second; 0 stands still.
     pub fn fps(&self) -> u32 {
         self.fps
+    }
+
+    /// How much a wall, floor or ceiling of it mirrors in traced light, from 0 to 1.
+    #[doc(alias("reflectance", "mirror"))]
+    pub fn reflect(&self) -> f64 {
+        from_q16(self.traits.reflect_q16)
+    }
+
+    /// How much waves distort what it mirrors, from 0 to 1.
+    pub fn ripple(&self) -> f64 {
+        from_q16(self.traits.ripple_q16)
+    }
+
+    /// Where the horizon lies when it is a sky, from 0 at its top edge to 1 at its bottom edge.
+    pub fn horizon(&self) -> f64 {
+        from_q16(self.traits.horizon_q16)
     }
 
     /// The texels of each picture, row by row: all frames of the first view, then of the second.

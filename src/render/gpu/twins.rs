@@ -43,7 +43,7 @@ fn structs_are_laid_out_alike() {
     check! {
         View: origin_q16 forward_q28 half_step_q28 viewport_px common_flats horizon_q3 focal_q16
             eye_z_q16 range_q16 angle_q32 sky_mip shading side_shade_q8 fog_colour
-            fog_distance_q16 largest_flat_texels bin_shift bins_across padding;
+            fog_distance_q16 largest_flat_texels bin_shift bins_across sky_horizon_q16;
         MapView: corner_q16 camera_q2 scale_q16 half_fov_q14 left_px right_px;
         GridLayout: size cells_base solids_base lightmap_base light_planes top_q16 has_heights;
         Schedule: strip_rows band_rows first_row rows first_column columns padding;

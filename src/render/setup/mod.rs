@@ -98,6 +98,7 @@ impl Setup {
             && settings.shading != Shading::Depth
         {
             view.sky_mip = sky.0 * LODS + tables.sky.update(&view, features, &atlas[sky]);
+            view.sky_horizon_q16 = atlas[sky].traits.horizon_q16;
         }
         if features.layers {
             let projector = Projector {

@@ -107,7 +107,8 @@ fn a_version_1_file_keeps_its_meaning() {
                 z: None,
                 colour: [1, 2, 3],
                 intensity: 16.0,
-                radius: 16.0
+                radius: 16.0,
+                flicker: 0.0,
             },
         ]
     );
@@ -119,6 +120,7 @@ fn a_version_1_file_keeps_its_meaning() {
             fog_colour: [170, 187, 204],
             fog_distance: Some(6000.0),
             sky: Some(art("sky-day")),
+            ..Atmosphere::default()
         }
     );
 }
