@@ -63,7 +63,7 @@ pub struct App {
     store: Box<dyn Store>,
     /// The preferences as they are in this run. Only what the menu changes is stored.
     pub preferences: Preferences,
-    /// The preferences give its filter and its field of view.
+    /// The preferences give its filter, its lighting and its field of view.
     pub settings: Settings,
     pub hud: Hud,
     /// The front end writes [`Self::panels`] itself, so they are left out of the plan.
@@ -223,8 +223,8 @@ impl App {
 
     pub fn plan(&mut self) -> Plan<'_> {
         self.update_art();
-        let Preferences { filter, fov_deg, .. } = self.preferences;
-        self.settings = Settings { filter, fov_deg, ..self.settings };
+        let Preferences { filter, lighting, fov_deg, .. } = self.preferences;
+        self.settings = Settings { filter, lighting, fov_deg, ..self.settings };
         let camera = self.camera();
         let pictures = self.overlay(&camera);
         let overlay = Overlay { pictures: &pictures, atlas: Some(&self.art.atlas) };

@@ -9,11 +9,12 @@ use super::bindings::{Action, Bindings};
 use super::store::Store;
 use crate::formats::document::{self, TomlTable, Value};
 use crate::formats::{Error, Source};
-use crate::render::{Filter, Settings};
+use crate::render::{Filter, Lighting, Settings};
 use crate::world::Difficulty;
 
 pub const FILE: &str = "settings.toml";
-/// The version of the settings file's format. Version 2 adds `aim_help`, and `jump` among the keys.
+/// The version of the settings file's format. Version 2 adds `lighting`, `aim_help`, and `jump`
+/// among the keys.
 const VERSION: u32 = 2;
 const MOUSE_SPEED: RangeInclusive<f64> = 0.1..=10.0;
 
@@ -59,6 +60,7 @@ pub enum Setting {
     RenderScale,
     FieldOfView,
     Filter,
+    Lighting,
     Backend,
     Vsync,
     MouseSpeed,
@@ -74,6 +76,7 @@ pub struct Preferences {
     pub render_scale: f64,
     pub fov_deg: Option<f64>,
     pub filter: Filter,
+    pub lighting: Lighting,
     pub backend: BackendKind,
     pub vsync: bool,
     pub mouse_speed: f64,
@@ -92,6 +95,7 @@ impl Default for Preferences {
             render_scale: 1.0,
             fov_deg: None,
             filter: Filter::default(),
+            lighting: Lighting::default(),
             backend: BackendKind::Auto,
             vsync: true,
             mouse_speed: 1.0,
@@ -147,7 +151,7 @@ impl Preferences {
         let text = Source::decode(&path, bytes)?.text;
         let mut file: toml_edit::DocumentMut = text.parse().map_err(|cause| fail(&cause))?;
         set_value(&mut file[<&str>::from(setting)], self.value(setting));
-        if setting == Setting::AimHelp {
+        if matches!(setting, Setting::Lighting | Setting::AimHelp) {
             // A file of version 1 cannot hold this setting.
             set_value(&mut file["version"], i64::from(VERSION).into());
         }
@@ -165,6 +169,7 @@ impl Preferences {
                 self.fov_deg = (fov_deg > AUTO_FOV).then_some(fov_deg);
             }
             Setting::Filter => self.filter = cycle(self.filter, is_up),
+            Setting::Lighting => self.lighting = cycle(self.lighting, is_up),
             Setting::Backend => self.backend = cycle(self.backend, is_up),
             Setting::Vsync => self.vsync = !self.vsync,
             Setting::MouseSpeed => {
@@ -184,6 +189,7 @@ impl Preferences {
             Setting::RenderScale => self.render_scale.into(),
             Setting::FieldOfView => self.fov_deg.map_or("auto".into(), Into::into),
             Setting::Filter => self.filter.to_string().into(),
+            Setting::Lighting => self.lighting.to_string().into(),
             Setting::Backend => self.backend.to_string().into(),
             Setting::Vsync => self.vsync.into(),
             Setting::MouseSpeed => self.mouse_speed.into(),
@@ -204,6 +210,7 @@ impl Preferences {
             Setting::FieldOfView if value.raw().as_str() == Some("auto") => self.fov_deg = None,
             Setting::FieldOfView => self.fov_deg = Some(value.number(Settings::FOV_DEG)?),
             Setting::Filter => self.filter = variant(value)?,
+            Setting::Lighting => self.lighting = variant(value)?,
             Setting::Backend => self.backend = variant(value)?,
             Setting::Vsync => self.vsync = value.boolean()?,
             Setting::MouseSpeed => self.mouse_speed = value.number(MOUSE_SPEED)?,

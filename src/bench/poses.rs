@@ -4,9 +4,13 @@ use fastrand::Rng;
 use glam::DVec2;
 
 use crate::math::{ONE_Q16, from_q16};
-use crate::render::{Filter, Layout, Settings, Shading};
+use crate::render::{Filter, Layout, Lighting, Settings, Shading};
 use crate::world::solids::{self, ENDLESS_Q16, Gap};
 use crate::world::{Camera, Face, Height, Level, Scene};
+
+/// The lighting of successive poses. It takes turns and draws no random number, so a seed's poses
+/// are otherwise the same with it or without. Traced frames are the fewer because they cost more.
+const LIGHTING_TURNS: [Lighting; 3] = [Lighting::Baked, Lighting::Traced, Lighting::Baked];
 
 /// All that decides a frame of a level.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,17 +25,28 @@ pub struct Pose {
 
 /// An endless, seeded supply of poses.
 #[derive(Debug)]
-pub struct Poses(Rng);
+pub struct Poses {
+    rng: Rng,
+    /// The number of poses that it has given.
+    count: usize,
+}
 
 impl Poses {
     /// The same seed gives the same poses on every platform.
     pub fn new(seed: u64) -> Self {
-        Self(Rng::with_seed(seed))
+        Self { rng: Rng::with_seed(seed), count: 0 }
     }
 
-    /// The next pose, which varies all of `settings` but the size.
+    /// Like [`Self::next`], but it varies the lighting too.
+    pub fn next_with_any_lighting(&mut self, level: &Level, settings: Settings) -> Pose {
+        let lighting = LIGHTING_TURNS[self.count % LIGHTING_TURNS.len()];
+        self.next(level, settings.with_lighting(lighting))
+    }
+
+    /// The next pose, which varies all of `settings` but the size and the lighting.
     pub fn next(&mut self, level: &Level, mut settings: Settings) -> Pose {
-        let rng = &mut self.0;
+        self.count += 1;
+        let rng = &mut self.rng;
         let mut camera = Camera { position: position(rng, level), ..Camera::new(0.0, 0.0, 0.0) };
         camera.angle_deg =
             if one_in(rng, 4) { f64::from(45 * rng.u32(..8)) } else { between(rng, 0, 360) };
@@ -139,4 +154,20 @@ fn pick<T: Copy>(rng: &mut Rng, weighted: &[(T, u32)]) -> T {
     let lots = weighted.iter().flat_map(|&(choice, weight)| (0..weight).map(move |_| choice));
     let lots: Vec<T> = lots.collect();
     lots[rng.u32(..lots.len() as u32) as usize]
+}
+
+#[cfg(test)]
+#[test]
+fn varying_the_lighting_changes_nothing_else_of_a_seeds_poses() {
+    let level = super::plain_level();
+    let settings = Settings::new("64x36".parse().unwrap());
+    let [mut varied, mut fixed] = [7, 7].map(Poses::new);
+    let mut traced_poses = 0;
+    for _ in 0..30 {
+        let pose = varied.next_with_any_lighting(&level, settings);
+        let lighting = pose.settings.lighting;
+        assert_eq!(pose, fixed.next(&level, settings.with_lighting(lighting)));
+        traced_poses += u32::from(lighting == Lighting::Traced);
+    }
+    assert_eq!(traced_poses, 10);
 }

@@ -5,7 +5,7 @@ use super::timedemo::Timedemo;
 use crate::formats::{self, Memory};
 use crate::game::Game;
 use crate::game::demo::{Replay, ReplayError};
-use crate::render::Filter;
+use crate::render::{Filter, Lighting};
 use crate::world::{Atlas, Camera, Level, LevelError, Scene, Shape, Texel, Texture, Tile};
 
 /// Cells across the plain level, and texels across each of its textures.
@@ -22,6 +22,8 @@ pub struct Case {
     pub path: Path,
     /// The filter that it is drawn with.
     pub filter: Filter,
+    /// The lighting that it is drawn with.
+    pub lighting: Lighting,
     is_plain: bool,
     /// Gives the frames in place of the scene and the path.
     pub(super) demo: Option<Timedemo>,
@@ -33,7 +35,15 @@ impl Case {
         let path = Path::through(&level);
         let mut scene = Scene::new(level)?;
         (0..scene.doors().len()).for_each(|door| scene.set_door(door, 0.75));
-        Ok(Self { name: name.to_owned(), scene, path, filter, is_plain: false, demo: None })
+        Ok(Self {
+            name: name.to_owned(),
+            scene,
+            path,
+            filter,
+            lighting: Lighting::default(),
+            is_plain: false,
+            demo: None,
+        })
     }
 
     /// A timedemo.
@@ -63,7 +73,7 @@ impl Case {
 
     /// Whether the [`Textbook`](super::Textbook) caster can draw it.
     pub fn is_plain(&self) -> bool {
-        self.is_plain && self.filter == Filter::Nearest
+        self.is_plain && self.filter == Filter::Nearest && self.lighting == Lighting::Baked
     }
 
     /// The showcase, with the default filter.
@@ -74,6 +84,11 @@ impl Case {
     /// The abbey, which has stairs, a bridge and storeys, with the default filter.
     pub fn heights() -> Self {
         Self::of_builtin("heights", "builtin:heights")
+    }
+
+    /// The abbey again, with traced lighting.
+    pub fn traced() -> Self {
+        Self { name: "traced".into(), lighting: Lighting::Traced, ..Self::heights() }
     }
 
     fn of_builtin(name: &str, path: &str) -> Self {

@@ -97,7 +97,8 @@ impl<'a> Workload<'a> {
     pub fn job(&mut self, frame: u32) -> Result<Job<'_>, RunError> {
         match self.work {
             Work::Picture(size) => {
-                let settings = Settings::new(size).with_filter(self.case.filter);
+                let Case { filter, lighting, .. } = *self.case;
+                let settings = Settings::new(size).with_filter(filter).with_lighting(lighting);
                 let (scene, camera) =
                     self.case.view(frame, self.frames).map_err(RunError::replay)?;
                 Ok(Job::Picture(self.setup.plan(scene, &camera, &settings, &[])))

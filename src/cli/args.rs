@@ -17,7 +17,7 @@ use crate::frontend::adapters::{self, NO_ADAPTER};
 use crate::frontend::disk::load_shaders;
 use crate::render::cpu::SimdLevel;
 use crate::render::gpu::{GpuError, Kernel, Shaders, StripRows, describe, is_software};
-use crate::render::{Backend, Filter, GpuBackend, Layout, Settings, Shading, Size, cpu};
+use crate::render::{Backend, Filter, GpuBackend, Layout, Lighting, Settings, Shading, Size, cpu};
 use crate::world::{Camera, Difficulty, Height, Level};
 
 /// The range of `--z`. An eye may be up to a cell above the highest floor.
@@ -121,6 +121,9 @@ pub struct PictureArgs {
     /// How texels become pixels [default: mip]
     #[arg(long, value_parser = one_of::<Filter>())]
     pub filter: Option<Filter>,
+    /// Light from a lightmap, or rays from each pixel for sharp shadows and mirrors [default: baked]
+    #[arg(long, value_parser = one_of::<Lighting>())]
+    pub lighting: Option<Lighting>,
     /// The scene, the map from above, or both [default: 3d]
     #[arg(long, value_parser = one_of::<Layout>())]
     view: Option<Layout>,
@@ -131,6 +134,7 @@ impl PictureArgs {
     pub fn apply(&self, settings: &mut Settings) {
         settings.shading = self.shading.unwrap_or(settings.shading);
         settings.filter = self.filter.unwrap_or(settings.filter);
+        settings.lighting = self.lighting.unwrap_or(settings.lighting);
         settings.layout = self.view.unwrap_or(settings.layout);
     }
 }

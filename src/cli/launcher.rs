@@ -89,6 +89,7 @@ impl<'a> Launcher<'a> {
         let preferences = Preferences {
             render_scale: args.scale.unwrap_or(stored.render_scale),
             filter: args.picture.filter.unwrap_or(stored.filter),
+            lighting: args.picture.lighting.unwrap_or(stored.lighting),
             backend: args.backend.choice().unwrap_or(stored.backend),
             vsync: args.vsync.as_ref().map_or(stored.vsync, |vsync| vsync == "on"),
             ..stored

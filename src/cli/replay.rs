@@ -77,8 +77,8 @@ pub fn open(path: &Path, level: Option<&Path>) -> Result<(Campaign, usize), Fail
 
 /// Returns an app that ignores the user's settings file, so its frames are the same for everyone.
 pub fn detached(campaign: Campaign, settings: Settings) -> App {
-    let Settings { filter, fov_deg, .. } = settings;
-    let preferences = Preferences { filter, fov_deg, ..Preferences::default() };
+    let Settings { filter, lighting, fov_deg, .. } = settings;
+    let preferences = Preferences { filter, lighting, fov_deg, ..Preferences::default() };
     App::new(campaign, Box::new(NullStore), preferences, settings, false)
 }
 

@@ -134,7 +134,7 @@ fn the_menu_stops_time_and_takes_the_pointer() {
     tap(&mut app, "Click");
     assert_eq!(app.take_requests(), [Request::Quit]);
     tap(&mut app, "Up Up Enter");
-    app.point_at(DVec2::new(358.0 / 640.0, 146.0 / 360.0));
+    app.point_at(DVec2::new(358.0 / 640.0, 135.0 / 360.0));
     tap(&mut app, "Click");
     assert_shows(&app, "Render scale < 75% >");
 }

@@ -1,6 +1,6 @@
 use super::preferences::{BackendKind, FILE};
 use super::*;
-use crate::render::Filter;
+use crate::render::{Filter, Lighting};
 use crate::world::Difficulty;
 
 fn parse(text: &str) -> Result<Preferences, crate::formats::Error> {
@@ -14,6 +14,7 @@ fn a_version_1_file_keeps_its_meaning() {
         render_scale: 0.5,
         fov_deg: Some(100.0),
         filter: Filter::Smooth,
+        lighting: Lighting::Baked,
         backend: BackendKind::Cpu,
         vsync: false,
         mouse_speed: 1.5,
@@ -68,6 +69,18 @@ fn turning_aim_help_off_reaches_the_game_and_raises_the_files_version() {
     app.tick();
     let inputs = app.campaign.recording.as_ref().unwrap().inputs();
     assert!(inputs.map(|input| input.free_aim).eq([false, true]));
+}
+
+#[test]
+fn choosing_traced_lighting_reaches_the_frame_and_raises_the_files_version() {
+    let shelf = Shelf::default();
+    let mut app = shelf.put(FILE, "version = 1\n").put("a.txt", "E.").play("a.txt");
+    tap(&mut app, "Escape Up Up Up Enter Down Down Down Right");
+    assert_shows(&app, "Lighting < traced >");
+    assert_eq!(shelf.get(FILE).unwrap(), b"version = 2\nlighting = \"traced\"\n");
+    assert_eq!(Preferences::load(&shelf).unwrap().lighting, Lighting::Traced);
+    app.plan();
+    assert_eq!(app.settings.lighting, Lighting::Traced);
 }
 
 #[test]

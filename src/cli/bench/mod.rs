@@ -21,7 +21,7 @@ use crate::formats::{Disk, printable};
 use crate::frontend::adapters::NO_ADAPTER;
 use crate::game::demo::{Demo, Replay};
 use crate::render::gpu::Kernel;
-use crate::render::{Filter, Size};
+use crate::render::{Filter, Lighting, Size};
 
 /// The time to aim for. The slowest rows overrun it, and the whole should still end within a minute.
 const BUDGET: Duration = Duration::from_secs(26);
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["level", "map", "palette", "difficulty", "scene", "cameras"])]
     demo: Option<PathBuf>,
     /// A built-in scene; may be repeated [default: plain and full, unless a level is given]
-    #[arg(long, value_parser = ["plain", "full", "heights"])]
+    #[arg(long, value_parser = ["plain", "full", "heights", "traced"])]
     scene: Vec<String>,
     /// A size; may be repeated [default: five, from 640x360 to 7680x4320, unless --cameras is given]
     #[arg(long, value_name = "WxH")]
@@ -49,6 +49,9 @@ pub struct Args {
     /// The filter [default: nearest for plain, else mip]
     #[arg(long, value_parser = one_of::<Filter>())]
     filter: Option<Filter>,
+    /// The lighting [default: baked, except in the scene named traced]
+    #[arg(long, value_parser = one_of::<Lighting>())]
+    lighting: Option<Lighting>,
     /// Time only this row; may be repeated
     #[arg(long, value_parser = ["auto", "gpu", "gpu-column", "gpu-store", "cpu", "fill", "reference", "textbook"])]
     backend: Vec<String>,
@@ -110,16 +113,19 @@ fn session(args: &Args) -> Session {
 
 fn cases(args: &Args) -> Result<Vec<Case>, Failure> {
     let wants_both = args.scene.is_empty() && args.level.level.is_none() && args.demo.is_none();
-    let is_wanted = |name: &str| wants_both || args.scene.iter().any(|scene| scene == name);
+    let is_named = |name: &str| args.scene.iter().any(|scene| scene == name);
     let mut cases = Vec::new();
-    if is_wanted("plain") {
+    if wants_both || is_named("plain") {
         cases.push(Case::plain());
     }
-    if is_wanted("full") {
+    if wants_both || is_named("full") {
         cases.push(Case::full());
     }
-    if args.scene.iter().any(|scene| scene == "heights") {
+    if is_named("heights") {
         cases.push(Case::heights());
+    }
+    if is_named("traced") {
+        cases.push(Case::traced());
     }
     if args.level.level.is_some() {
         let level = args.level.load()?.level;
@@ -134,6 +140,7 @@ fn cases(args: &Args) -> Result<Vec<Case>, Failure> {
     }
     for case in &mut cases {
         case.filter = args.filter.unwrap_or(case.filter);
+        case.lighting = args.lighting.unwrap_or(case.lighting);
     }
     Ok(cases)
 }

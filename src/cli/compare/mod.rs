@@ -88,7 +88,7 @@ fn check_poses(args: &Args) -> Result<Checker<'_>, Failure> {
         let mut pose = if is_one_pose {
             Pose { camera: level.start, settings, moment: 0 }
         } else {
-            poses.next(level, settings)
+            poses.next_with_any_lighting(level, settings)
         };
         args.camera.apply(level, &mut pose.camera, &mut pose.settings)?;
         args.picture.apply(&mut pose.settings);

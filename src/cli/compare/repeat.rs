@@ -56,6 +56,7 @@ fn picture(settings: &Settings) -> Vec<String> {
         flag("view-distance", settings.view_distance),
         flag("shading", Some(settings.shading)),
         flag("filter", Some(settings.filter)),
+        flag("lighting", Some(settings.lighting)),
         flag("view", Some(settings.layout)),
     ]
     .concat()

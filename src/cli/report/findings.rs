@@ -14,8 +14,8 @@ use crate::cli::bench::results::{Results, Row};
 use crate::cli::bench::session::{DEFAULT_CAMERAS, Session, default_sizes};
 use crate::cli::compare::{self, Candidate, Checker, repeat};
 use crate::cli::{Failure, adapters};
-use crate::render::gpu::{Kernel, StripRows, describe};
-use crate::render::{GpuBackend, Settings, Setup, Size};
+use crate::render::gpu::{Kernel, StripRows, describe, is_software};
+use crate::render::{GpuBackend, Lighting, Settings, Setup, Size};
 use crate::world::Scene;
 
 /// The parts of an adapter's time that go to each stage.
@@ -47,6 +47,8 @@ pub struct Parity {
     pub strip_rows: u32,
     pub size: String,
     pub frames: u32,
+    /// How many of those frames had traced lighting.
+    pub traced_frames: u32,
     pub differing_pixels: usize,
     pub differing_columns: usize,
 }
@@ -90,7 +92,8 @@ impl Findings {
         findings
     }
 
-    /// Checks the poses that `gridcast compare` does, or as many as there is time for.
+    /// Checks the poses that `gridcast compare` does, or as many as there is time for. However
+    /// short that is, they include one with traced lighting.
     fn compare(
         &mut self,
         adapter: &Adapter,
@@ -106,12 +109,15 @@ impl Findings {
         let mut scene = Scene::new(level.load()?.level)?;
         let mut setup = Setup::default();
         let mut poses = Poses::new(compare::DEFAULT_SEED);
+        let usual = Settings::new(compare::default_size());
+        let mut traced_frames = 0;
         for _ in 0..compare::DEFAULT_POSES {
-            let pose = poses.next(scene.level(), Settings::new(compare::default_size()));
+            let pose = poses.next_with_any_lighting(scene.level(), usual);
             set_moment(&mut scene, pose.moment);
             let plan = setup.plan(&scene, &pose.camera, &pose.settings, &[]);
             checker.check(&plan, || repeat::pose(&level, &pose))?;
-            if Instant::now() > deadline {
+            traced_frames += u32::from(pose.settings.lighting == Lighting::Traced);
+            if traced_frames > 0 && Instant::now() > deadline {
                 break;
             }
         }
@@ -121,6 +127,7 @@ impl Findings {
                 strip_rows: setting.strip_rows.get(),
                 size: compare::default_size().to_string(),
                 frames: checker.frames,
+                traced_frames,
                 differing_pixels: candidate.differing_pixels,
                 differing_columns: candidate.differing_columns,
             });
@@ -143,7 +150,11 @@ impl Findings {
             budget,
             skips_slow_rows: true,
         };
-        Ok(session.run(&mut [Case::plain(), Case::full()], &mut backends, results)?)
+        Ok(session.run(
+            &mut [Case::plain(), Case::full(), Case::traced()],
+            &mut backends,
+            results,
+        )?)
     }
 
     fn sweep_settings(
@@ -161,9 +172,16 @@ impl Findings {
                 .collect()
         });
         let mut backends = open(adapter, device, &settings, BackendUnderTest::Gpu)?;
-        let cases = [Case::plain(), Case::full()];
-        let budget = budget / cases.len() as u32;
         let mut results = Results::new(&backends, device.simd_level()?);
+        let mut cases = vec![Case::plain(), Case::full()];
+        // Each setting compiles pipelines of its own, and a software driver takes seconds over each
+        // traced one.
+        if is_software(&self.info) {
+            results.notes.push("did not sweep traced on a software adapter, to save time".into());
+        } else {
+            cases.push(Case::traced());
+        }
+        let budget = budget / cases.len() as u32;
         let outcome = cases.into_iter().try_for_each(|case| {
             let size = self.sweep_size(&case.name, budget / settings.len() as u32);
             if size != sweep_sizes()[0] {

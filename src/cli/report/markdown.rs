@@ -62,12 +62,16 @@ fn adapter_section(findings: &Findings) -> Vec<String> {
 
 fn parity_table(parity: &[Parity]) -> String {
     let mut lines = vec![
-        "| Kernel | Strip rows | Random poses | Differing pixels | Differing columns |".into(),
-        "|---|--:|--:|--:|--:|".into(),
+        "| Kernel | Strip rows | Random poses | Traced | Differing pixels | Differing columns |"
+            .into(),
+        "|---|--:|--:|--:|--:|--:|".into(),
     ];
-    for Parity { kernel, strip_rows, size, frames, differing_pixels, differing_columns } in parity {
+    for row in parity {
+        let Parity { kernel, strip_rows, size, frames, traced_frames, .. } = row;
+        let Parity { differing_pixels, differing_columns, .. } = row;
         lines.push(format!(
-            "| {kernel} | {strip_rows} | {frames} of {size} | {differing_pixels} | {differing_columns} |"
+            "| {kernel} | {strip_rows} | {frames} of {size} | {traced_frames} \
+             | {differing_pixels} | {differing_columns} |"
         ));
     }
     lines.join("\n")

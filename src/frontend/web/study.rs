@@ -56,7 +56,7 @@ async fn compare(backends: &mut [Backend]) -> Result<(), JsError> {
     let mut differing = vec![0; backends.len()];
     for number in 1..=POSES {
         show_progress(&format!("Comparing pose {number} of {POSES}")).await;
-        let pose = poses.next(scene.level(), Settings::new(size));
+        let pose = poses.next_with_any_lighting(scene.level(), Settings::new(size));
         set_moment(&mut scene, pose.moment);
         let plan = setup.plan(&scene, &pose.camera, &pose.settings, &[]);
         let expected_hits = reference::render(&plan, &mut expected);

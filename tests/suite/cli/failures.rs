@@ -48,6 +48,7 @@ fn a_bad_flag_is_named() {
         "--threads 0",
         "--backend abacus",
         "--filter cubic",
+        "--lighting candle",
         "--colour red",
     ] {
         let name = flag.split(' ').next().unwrap();

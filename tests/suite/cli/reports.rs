@@ -1,7 +1,7 @@
 //! What each command gives when all is well. Scripts depend on the names in the JSON.
 
 use gridcast::formats::{self, Disk};
-use gridcast::render::{Filter, Layout, Shading};
+use gridcast::render::{Filter, Layout, Lighting, Shading};
 use gridcast::world::{Camera, Scene};
 use libtest_mimic::Trial;
 use serde_json::{Value, json};
@@ -18,6 +18,7 @@ pub fn trials() -> Vec<Trial> {
         render_honours_each_flag,
         the_camera_stands_on_the_ground_unless_its_height_is_given,
         bench_times_the_processor,
+        bench_times_traced_lighting_only_when_asked,
         bench_plots_a_level_whatever_its_name,
         help_lists_the_built_in_levels,
     ];
@@ -96,6 +97,7 @@ fn render_honours_each_flag() {
             usual,
         ),
         ("--fov 120 --filter nearest", start, nearest(97, 55).with_fov_deg(Some(120.0))),
+        ("--lighting traced --backend cpu", start, usual.with_lighting(Lighting::Traced)),
         ("--view-distance 2 --backend reference", start, usual.with_view_distance(Some(2.0))),
         (
             "--shading flat --view split",
@@ -204,6 +206,20 @@ fn bench_times_the_processor() {
     );
 }
 
+fn bench_times_traced_lighting_only_when_asked() {
+    let dir = TestDir::without_drivers();
+    let scenes = |flags: &str| {
+        let report = dir.json(&format!("bench --size 32x18 --frames 3 --threads 1 {flags}"));
+        let rows = report["rows"].as_array().unwrap();
+        Value::from_iter(rows.iter().map(|row| row["scene"].clone()))
+    };
+    assert_eq!(scenes("--backend cpu"), json!(["plain", "full"]));
+    assert_eq!(scenes("--backend cpu --scene traced"), json!(["traced"]));
+    // The textbook caster has no lighting, so it gives no row to set beside a traced one.
+    assert_eq!(scenes("--backend textbook --scene plain"), json!(["plain"]));
+    assert_eq!(scenes("--backend textbook --scene plain --lighting traced"), json!([]));
+}
+
 fn bench_plots_a_level_whatever_its_name() {
     let dir = TestDir::without_drivers();
     dir.write("a.toml", "version = 1\nname = '<b>&'\ngrid = '#E..#'");
@@ -239,6 +255,9 @@ fn report_writes_its_three_files() {
     let adapter = &report["adapters"][0];
     assert_has(adapter, json!({ "outcome": "passed", "errors": [], "plot": "report.svg" }));
     assert_has(&adapter["parity"][0], json!({ "strip_rows": 8, "differing_pixels": 0 }));
+    assert!(adapter["parity"][0]["traced_frames"].as_u64() > Some(0), "{adapter}");
+    let rows = adapter["bench"]["rows"].as_array().unwrap();
+    assert!(rows.iter().any(|row| row["scene"] == "traced" && row["backend"] == "gpu"));
     assert_has(row(&adapter["bench"], "gpu"), json!({ "strip_rows": 8, "size": "640x360" }));
     assert_has(
         &adapter["best"][1],

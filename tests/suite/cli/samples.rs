@@ -136,8 +136,9 @@ fn a_map_with_no_open_cell_renders_but_refuses_to_play() {
 }
 
 fn backends_agree(name: &str) {
-    // The flags fix the filter and the view, since a software driver takes seconds to compile each.
-    let flags = "--size 160x90 --frames 25 --filter mip --shading textured --view 3d";
+    // The flags fix how it is drawn, since a software driver takes seconds to compile each way.
+    let flags =
+        "--size 160x90 --frames 25 --filter mip --lighting baked --shading textured --view 3d";
     let report = TestDir::new().json(&format!("compare {} {flags}", quoted_path(name)));
     assert_has(&report, json!({ "frames": 25, "differing_pixels": 0, "differing_columns": 0 }));
 }

@@ -9,8 +9,8 @@ use super::TestDir;
 use crate::parity::needs_adapter;
 use crate::pictures::open;
 
-const SMALL: &str =
-    "cellar.txt --size 64x36 --filter mip --shading textured --view 3d --kernel strips";
+const SMALL: &str = "cellar.txt --size 64x36 --filter mip --lighting baked --shading textured \
+                     --view 3d --kernel strips";
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = trials![a_syntax_error_names_its_file_and_line];
@@ -67,6 +67,7 @@ fn a_wrong_pixel_is_named_pictured_and_repeatable() {
     assert!(named.starts_with(&format!("column {x}, row {y},")), "{named}");
 
     let command = line_with(&first.stderr, "repeat it with: gridcast ");
+    assert!(command.contains("--lighting baked"), "{command}");
     assert_eq!(line_with(&dir.run(command, 1).stderr, "first pixel: "), named);
     assert!(pictures(".") == pictures("found"));
 
