@@ -1,5 +1,5 @@
-// Making spans of what stands upright: the faces that a ray meets, the sky, and the void beyond the
-// map. The twin of this file is `src/render/common/faces.rs`.
+// Making spans of what stands upright: the faces that a ray meets, and the void beyond the map. The
+// twin of this file is `src/render/common/faces.rs`.
 //
 // Textures, jambs, levels of detail and light are all resolved here, once for a span, so that the
 // pixel loops know nothing of them.
@@ -101,29 +101,5 @@ fn void_span(rows: vec2u, steps: u32) -> Span {
     span.rows = pack(rows);
     span.depth_q16 = U32_MAX;
     span.fog = select(opaque_fog(), heat(steps), !MIPS && view.shading == SHADING_STEPS);
-    return span;
-}
-
-// Beyond the map, the sky reaches down to the horizon. Returns where it ends among some rows.
-fn sky_end(column: u32, rows: vec2u) -> u32 {
-    return select(clamp(row_from_horizon(column, 0), rows.x, rows.y), rows.x, view.sky_mip == U32_MAX);
-}
-
-// The sky is a cylinder around the eye that stands on the horizon. Without one, fog shows. The span
-// has only a first row, above which the sky repeats the top of its picture.
-fn sky_span(column: u32) -> Span {
-    var span: Span;
-    span.fog = opaque_fog();
-    if view.sky_mip != U32_MAX {
-        let words = setup.sky_columns[column];
-        let sky = SkyColumn(words.x, words.y);
-        span.mip = mip_at(view.sky_mip);
-        span.rows = edge_row(column, view.eye_z_q16 + ONE_Q16, sky.depth_q16);
-        span.u_and_tap_step_q16 = (view.angle_q32 + sky.angle_q32) >> 16;
-        span.v_step_q32 = v_step_q32(sky.depth_q16);
-        // The picture's bottom lies on the horizon. A `v` of one would wrap around to its top.
-        span.v_q32 = v_in_row(column, span.rows, U32_MAX - 1, span.v_step_q32);
-        span.fog = TRANSPARENT;
-    }
     return span;
 }

@@ -273,10 +273,10 @@ fn add_flat(rows: vec2u, flat: Flat) {
 
 // Closes some rows with the sky and the void.
 fn add_void(rows: vec2u, steps: u32) {
-    let horizon = sky_end(caster.column, rows);
-    add_flat(vec2(rows.x, horizon), Flat(lid_q16(), true, OPEN_SKY, caster.near_q16));
-    if horizon < rows.y && has_room() {
-        store_span(caster.column, caster.next_run, void_span(vec2(horizon, rows.y), steps), 0);
+    let void_top = sky_end(caster.column, rows);
+    add_flat(vec2(rows.x, void_top), Flat(lid_q16(), true, OPEN_SKY, caster.near_q16));
+    if void_top < rows.y && has_room() {
+        store_span(caster.column, caster.next_run, void_span(vec2(void_top, rows.y), steps), 0);
         caster.next_run++;
     }
 }

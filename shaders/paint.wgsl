@@ -60,17 +60,10 @@ fn paint_wall(strip: Strip, has_layers: bool, record: u32, rows: vec2u) {
 fn paint_sky(strip: Strip, has_layers: bool, rows: vec2u) {
     if rows.x < rows.y {
         let sky = load_span(strip.column, SKY_RECORD);
-        var v_q32 = span_v(sky, rows.x);
         for (var y = rows.x; y < rows.y; y++) {
-            emit(strip, y, has_layers, over(sky.fog, channels(fetch(sky.mip, sky_uv_q16(sky, y, v_q32)))));
-            v_q32 += sky.v_step_q32;
+            emit(strip, y, has_layers, sky_colour(sky, y));
         }
     }
-}
-
-// Above its picture, the sky repeats the top row.
-fn sky_uv_q16(sky: Span, y: u32, v_q32: u32) -> vec2i {
-    return vec2i(vec2(sky.u_and_tap_step_q16, select(v_q32 >> 16, 0, y < unpack(sky.rows).x)));
 }
 
 // What a floor or ceiling shows within one square of luxels, at one level of detail. Finding it
@@ -107,7 +100,6 @@ fn paint_flat(strip: Strip, has_layers: bool, flat: Flat, rows: vec2u) {
     if may_see_sky && rows.x < rows.y {
         sky = load_span(strip.column, SKY_RECORD);
     }
-    var sky_v_q32 = span_v(sky, rows.x);
 
     // Without these features there is one square, and it is never looked up again.
     let has_squares = FLATS || LIGHTS || MIPS;
@@ -132,23 +124,20 @@ fn paint_flat(strip: Strip, has_layers: bool, flat: Flat, rows: vec2u) {
             square_lod = row.lod;
         }
 
-        var mip = square.mip;
+        if may_see_sky && square.is_sky {
+            emit(strip, y, has_layers, sky_colour(sky, y));
+            continue;
+        }
+
         var uv_q16 = point_q16;
         var stride_q16 = vec2(0);
-        var light = bilerp(square.luxels, luxel_weights_q8(point_q16));
-        var fog = row.fog;
-        if may_see_sky && square.is_sky {
-            mip = sky.mip;
-            uv_q16 = sky_uv_q16(sky, y, sky_v_q32);
-            light = channels(NEUTRAL_LIGHT);
-            fog = sky.fog;
-        } else if MIPS && row.tap_step_q16 != 0 {
+        if MIPS && row.tap_step_q16 != 0 {
             let tap_step_q16 = offset_at(ray, row.tap_step_q16);
             stride_q16 = tap_step_q16 << vec2(1);
             uv_q16 -= tap_step_q16 + stride_q16;
         }
-        let texel = sample(mip, uv_q16, stride_q16);
-        emit(strip, y, has_layers, over(fog, select(channels(texel), lit(texel, light), LIGHTS)));
-        sky_v_q32 += sky.v_step_q32;
+        let texel = sample(square.mip, uv_q16, stride_q16);
+        let light = bilerp(square.luxels, luxel_weights_q8(point_q16));
+        emit(strip, y, has_layers, over(row.fog, select(channels(texel), lit(texel, light), LIGHTS)));
     }
 }

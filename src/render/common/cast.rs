@@ -4,10 +4,11 @@
 
 use glam::UVec2;
 
-use super::edges::{edge_row, horizon_row};
+use super::edges::edge_row;
 use super::faces::{FaceSlice, horizon_v_q32, is_jamb, v_in_row, void_span};
 use super::openings::cast_through_openings;
 use super::runs::{Column, Flat, OPEN_SKY, Wall};
+use super::sky::sky_end;
 use crate::limits::PANES;
 use crate::math::ONE_Q16;
 use crate::render::plan::{Plan, Span, pack, unpack};
@@ -65,10 +66,9 @@ fn cast_in_storey(plan: &Plan, column: u32, ray: &Ray, found: &mut Column) {
     found.flats.push(Flat::ceiling(UVec2::new(0, rows.x)));
     found.flats.push(Flat::floor(UVec2::new(rows.y, plan.view.viewport_px.y)));
     if opaque.is_err() && plan.view.sky_mip != u32::MAX {
-        // Beyond the map, the sky reaches down to the horizon.
-        let horizon = horizon_row(plan, column).clamp(rows.x, rows.y);
-        found.flats.push(Flat { slot: OPEN_SKY, ..Flat::ceiling(rows.with_y(horizon)) });
-        span.rows = pack(rows.with_x(horizon));
+        let void_top = sky_end(plan, column, rows);
+        found.flats.push(Flat { slot: OPEN_SKY, ..Flat::ceiling(rows.with_y(void_top)) });
+        span.rows = pack(rows.with_x(void_top));
     }
     found.walls.push(Wall::new(span, &hit));
     found.hit = hit;

@@ -1,17 +1,16 @@
-//! Making spans of what stands upright: the faces that a ray meets, the sky, and the void beyond the
-//! map. The twin of this file is `shaders/faces.wgsl`.
+//! Making spans of what stands upright: the faces that a ray meets, and the void beyond the map.
+//! The twin of this file is `shaders/faces.wgsl`.
 //!
 //! Textures, jambs, levels of detail and light are all resolved here, once for a span, so that the
 //! pixel loops know nothing of them.
 
 use glam::{IVec2, UVec2};
 
-use super::colour::TRANSPARENT;
-use super::edges::{below_horizon_q3, edge_row};
+use super::edges::below_horizon_q3;
 use super::fog::{fog_at, heat, opaque_fog};
 use super::light::{SQUARE_SHIFT, light_at};
 use super::sample::{LONGEST_FOOTPRINT_Q16, lod_of, mip_of, tap_step_q16};
-use crate::math::{ONE_Q16, ONE_Q28, mul_div};
+use crate::math::{ONE_Q28, mul_div};
 use crate::render::Shading;
 use crate::render::plan::{Plan, Span, View, pack, unpack};
 use crate::world::dda::{Hit, Ray};
@@ -93,7 +92,7 @@ pub fn is_jamb(block: &Block, front: &Block, face: u32) -> bool {
 /// The step of `v` for each row, which covers `depth / f` cells. `u32::MAX` stands for one, which
 /// makes the step a little short, so that `v` never wraps around in a wall's last row.
 #[inline]
-fn v_step_q32(view: &View, depth_q16: u32) -> u32 {
+pub fn v_step_q32(view: &View, depth_q16: u32) -> u32 {
     mul_div(depth_q16, u32::MAX, view.focal_q16)
 }
 
@@ -120,29 +119,4 @@ pub fn horizon_v_q32(view: &View, top_q16: i32) -> u32 {
 pub fn void_span(view: &View, rows: UVec2, steps: u32) -> Span {
     let fog = if view.shading == Shading::Steps as u32 { heat(steps) } else { opaque_fog(view) };
     Span { rows: pack(rows), depth_q16: u32::MAX, fog, ..Span::default() }
-}
-
-/// The sky is a cylinder around the eye that stands on the horizon. Without one, fog shows. The
-/// span has only a first row, above which the sky repeats the top of its picture.
-#[inline]
-pub fn sky_span(plan: &Plan, column: u32) -> Span {
-    /// The picture's bottom lies on the horizon. A `v` of one would wrap around to its top.
-    const HORIZON_V_Q32: u32 = u32::MAX - 1;
-
-    let view = &plan.view;
-    if view.sky_mip == u32::MAX {
-        return Span { fog: opaque_fog(view), ..Span::default() };
-    }
-    let sky = plan.sky_columns[column as usize];
-    let top = edge_row(plan, column, view.eye_z_q16 + ONE_Q16, sky.depth_q16);
-    let v_step_q32 = v_step_q32(view, sky.depth_q16);
-    Span {
-        mip: plan.mips[view.sky_mip as usize],
-        rows: top,
-        u_and_tap_step_q16: view.angle_q32.wrapping_add(sky.angle_q32) >> 16,
-        v_q32: v_in_row(plan, column, top, HORIZON_V_Q32, v_step_q32),
-        v_step_q32,
-        fog: TRANSPARENT,
-        ..Span::default()
-    }
 }

@@ -16,5 +16,6 @@ pub mod rows;
 pub mod runs;
 pub mod sample;
 pub mod scan;
+pub mod sky;
 pub mod span;
 pub mod strip;

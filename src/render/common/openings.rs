@@ -4,9 +4,10 @@
 
 use glam::{IVec2, UVec2};
 
-use super::edges::{below_horizon_q3, edge_row, horizon_row};
+use super::edges::{below_horizon_q3, edge_row};
 use super::faces::{FaceSlice, horizon_v_q32, is_jamb, v_in_row, void_span};
 use super::runs::{Column, Flat, OPEN_SKY, Wall};
+use super::sky::sky_end;
 use crate::limits::{BOUNDARIES, OPENINGS, PANE_SPANS, PANES, RUNS};
 use crate::math::ONE_Q16;
 use crate::render::plan::{Plan, Span, pack, unpack};
@@ -176,14 +177,12 @@ impl Caster<'_> {
     /// Closes the openings where the ray leaves the map or its range, with the sky and the void.
     fn leave(&mut self, miss: &Hit) {
         let view = &self.plan.view;
-        let horizon =
-            if view.sky_mip == u32::MAX { 0 } else { horizon_row(self.plan, self.column) };
         for _ in 0..self.count {
             let (Opening { rows, .. }, _) = self.pop_up_to(miss.depth_q16);
-            let horizon = horizon.clamp(rows.x, rows.y);
-            self.add_flat(rows.with_y(horizon), self.lid_q16(), OPEN_SKY);
-            if horizon < rows.y && self.has_room() {
-                let span = void_span(view, rows.with_x(horizon), miss.steps);
+            let void_top = sky_end(self.plan, self.column, rows);
+            self.add_flat(rows.with_y(void_top), self.lid_q16(), OPEN_SKY);
+            if void_top < rows.y && self.has_room() {
+                let span = void_span(view, rows.with_x(void_top), miss.steps);
                 self.found.walls.push(Wall::new(span, miss));
             }
         }

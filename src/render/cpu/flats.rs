@@ -12,7 +12,7 @@ use super::pieces::FlatLanes;
 use super::rays::{AxisRays, PairedRays};
 use super::rows::{RowTable, RowTables};
 use super::sample::{Mips, pair};
-use super::spans::Spans;
+use super::spans::SkySpans;
 use super::strip::{LaneRows, Pixels, SimdStrip, row_index};
 use crate::render::common::light::{SQUARE_SHIFT, luxels_around};
 use crate::render::common::runs::{Flat, OPEN_SKY, texture_and_plane};
@@ -33,7 +33,7 @@ pub fn paint<S: Simd>(
     let plan = strip.plan;
     if piece.plane.slot == OPEN_SKY {
         let lane_rows = LaneRows::load(strip, &piece.rows);
-        Spans::load(strip, &strip.packet.sky).paint_sky(strip, lane_rows, rows, pixels);
+        SkySpans::load(strip).paint(strip, lane_rows, rows, pixels);
         return strip.splat(0);
     }
     let table = tables.of_plane(plan, piece.plane.eye_distance_q16(&plan.view));
@@ -100,8 +100,8 @@ fn paint_by_square<S: Simd>(
     let texels: &[u32] = plan.texels;
     let lane_rows = LaneRows::load(strip, &piece.rows);
     let near_q16 = [strip.load(&piece.near_q16[0]), strip.load(&piece.near_q16[1])];
-    let sky = if plan.features.flats && piece.plane.is_ceiling(&plan.view) {
-        Some(Spans::load(strip, &strip.packet.sky))
+    let mut sky = if plan.features.flats && piece.plane.is_ceiling(&plan.view) {
+        Some(SkySpans::load(strip))
     } else {
         None
     };
@@ -137,11 +137,11 @@ fn paint_by_square<S: Simd>(
             };
             *pixels = is_flat.select(table.fog(strip, row_index(y)).over(lit), *pixels);
         }
-        if let Some(sky) = &sky
+        if let Some(sky) = &mut sky
             && let is_sky = lanes & squares.is_sky
             && is_sky.any_true()
         {
-            *pixels = is_sky.select(sky.sky_colours(strip, y), *pixels);
+            *pixels = is_sky.select(sky.colours(strip, y), *pixels);
             sky_bits = is_sky.select(sky_bits | 1 << row_index(y), sky_bits);
         }
     }

@@ -1,5 +1,6 @@
-//! Painting the spans of neighbouring columns together: `common::span`, in vectors. A wall's spans
-//! are painted over what is there, and a layer's are blended under what is there.
+//! Painting the spans of neighbouring columns together: `common::span` and `common::sky`, in
+//! vectors. The spans of a wall or the sky are painted over what is there, and a layer's are blended
+//! under what is there.
 
 use std::ops::Range;
 
@@ -8,7 +9,7 @@ use fearless_simd::prelude::*;
 use super::arch::U32s;
 use super::colour::{Colour16, Gradient, Premultiplied, both_halves, under};
 use super::pieces::SpanLanes;
-use super::sample::{End, Mips, broadcast, window_corner};
+use super::sample::{End, Mips, broadcast, pair, window_corner};
 use super::strip::{LaneRows, Pixels, SimdStrip, row_index};
 use crate::render::common::colour::{OPAQUE, RGB};
 use crate::render::plan::{Billboard, unpack};
@@ -82,37 +83,6 @@ impl<S: Simd> Spans<S> {
     #[inline(always)]
     fn v_q32(&self, y: u32) -> U32s<S> {
         self.v_q32 + self.v_step_q32 * y
-    }
-
-    /// The colours in a row, if these are the sky's spans.
-    #[inline(always)]
-    pub fn sky_colours(&self, strip: &SimdStrip<S>, y: u32) -> U32s<S> {
-        let at = self.mips.locate(self.uv_q16(self.sky_v_q32(strip, y)));
-        self.fog.over_packed(self.mips.fetch(strip.plan.texels, at))
-    }
-
-    /// Paints each lane's own rows, if these are the sky's spans.
-    #[inline(always)]
-    pub fn paint_sky(
-        &self,
-        strip: &SimdStrip<S>,
-        lane_rows: LaneRows<S>,
-        rows: Range<u32>,
-        pixels: &mut Pixels<S>,
-    ) {
-        let mut cache = TexelCache::new(strip);
-        for y in rows {
-            strip.prefetch(y);
-            let colours = self.fog.over_packed(cache.texels(strip, self, self.sky_v_q32(strip, y)));
-            let pixels = &mut pixels[row_index(y)];
-            *pixels = lane_rows.covers(y).select(colours, *pixels);
-        }
-    }
-
-    /// Above its picture, the sky repeats the top row.
-    #[inline(always)]
-    fn sky_v_q32(&self, strip: &SimdStrip<S>, y: u32) -> U32s<S> {
-        self.rows.tops.simd_gt(y).select(strip.splat(0), self.v_q32(y))
     }
 
     /// Paints the spans as a piece of wall.
@@ -199,6 +169,113 @@ impl<S: Simd> Spans<S> {
         let v_q8 = both_halves::<S>(v_q32 >> 24);
         let light = upper.at(v_q8).lerp(lower.at(v_q8), v_q8);
         self.fog.over(Colour16::lit(texels, light))
+    }
+}
+
+/// The sky's span in each lane.
+pub struct SkySpans<S: Simd> {
+    spans: Spans<S>,
+    nearest: TexelCache<S>,
+    /// This is `None` if the frame is point-sampled.
+    bilinear: Option<BilinearCache<S>>,
+}
+
+impl<S: Simd> SkySpans<S> {
+    #[inline(always)]
+    pub fn load(strip: &SimdStrip<S>) -> Self {
+        let spans = Spans::load(strip, &strip.packet.sky);
+        let bilinear = BilinearCache::new(strip, &spans);
+        Self {
+            spans,
+            nearest: TexelCache::new(strip),
+            bilinear: strip.plan.features.mips.then_some(bilinear),
+        }
+    }
+
+    /// Paints each lane's own rows.
+    #[inline(always)]
+    pub fn paint(
+        &mut self,
+        strip: &SimdStrip<S>,
+        lane_rows: LaneRows<S>,
+        rows: Range<u32>,
+        pixels: &mut Pixels<S>,
+    ) {
+        for y in rows {
+            strip.prefetch(y);
+            let pixels = &mut pixels[row_index(y)];
+            *pixels = lane_rows.covers(y).select(self.colours(strip, y), *pixels);
+        }
+    }
+
+    /// The colours in a row, which may lie above or below the sky's picture.
+    #[inline(always)]
+    pub fn colours(&mut self, strip: &SimdStrip<S>, y: u32) -> U32s<S> {
+        let spans = &self.spans;
+        let v_q32 = spans.rows.bottoms.simd_gt(y).select(spans.v_q32(y), strip.splat(u32::MAX));
+        let v_q32 = spans.rows.tops.simd_gt(y).select(strip.splat(0), v_q32);
+        match &mut self.bilinear {
+            Some(cache) => spans.fog.over(cache.colours(strip, &spans.mips, v_q32)),
+            None => spans.fog.over_packed(self.nearest.texels(strip, spans, v_q32)),
+        }
+    }
+}
+
+/// Bilinear filtering down the sky's spans. Their `u` never changes, so each row of texels is
+/// interpolated across only once, and serves first as the lower row and then as the upper.
+struct BilinearCache<S: Simd> {
+    /// The columns of texels on either side of `u`, and the weight of the right one.
+    left: U32s<S>,
+    right: U32s<S>,
+    right_q8: S::u16s,
+    /// The row of `lower`, before it is clamped to the picture.
+    lower_row: U32s<S>,
+    upper: Colour16<S>,
+    lower: Colour16<S>,
+}
+
+impl<S: Simd> BilinearCache<S> {
+    #[inline(always)]
+    fn new(strip: &SimdStrip<S>, spans: &Spans<S>) -> Self {
+        let width = spans.mips.size & 0xffff;
+        let last_q16 = spans.u_q16 * width + 0x8000;
+        let last = last_q16 >> 16;
+        Self {
+            left: last.simd_eq(0).select(width, last) - 1,
+            right: last.simd_eq(width).select(strip.splat(0), last),
+            right_q8: both_halves::<S>((last_q16 >> 8) & 255),
+            // No row is this one or the next, so the first call fetches both rows.
+            lower_row: strip.splat(u32::MAX / 2),
+            upper: Colour16::new(strip.splat(0)),
+            lower: Colour16::new(strip.splat(0)),
+        }
+    }
+
+    #[inline(always)]
+    fn colours(&mut self, strip: &SimdStrip<S>, mips: &Mips<S>, v_q32: U32s<S>) -> Colour16<S> {
+        let height = mips.size >> 16;
+        let last_q16 = (v_q32 >> 16) * height + 0x8000;
+        let lower_row = last_q16 >> 16;
+        let advance = lower_row - self.lower_row;
+        if advance.simd_ne(0).any_true() {
+            self.upper = if advance.simd_le(1).all_true() {
+                // A weight of none or all hands the lower row up in the lanes that have advanced.
+                self.upper.lerp(self.lower, both_halves::<S>(advance << 8))
+            } else {
+                self.across(strip, mips, lower_row.max(1) - 1)
+            };
+            self.lower = self.across(strip, mips, lower_row.min(height - 1));
+            self.lower_row = lower_row;
+        }
+        self.upper.lerp(self.lower, both_halves::<S>((last_q16 >> 8) & 255))
+    }
+
+    /// Interpolates between the left and the right texel of each lane's row.
+    #[inline(always)]
+    fn across(&self, strip: &SimdStrip<S>, mips: &Mips<S>, row: U32s<S>) -> Colour16<S> {
+        let left = mips.fetch(strip.plan.texels, pair::<S>(self.left, row));
+        let right = mips.fetch(strip.plan.texels, pair::<S>(self.right, row));
+        Gradient::new(left, right).at(self.right_q8)
     }
 }
 

@@ -10,7 +10,7 @@ macro_rules! embedded {
 }
 
 /// WGSL needs no order and has no imports, so the files are simply joined into one module.
-const FILES: [(&str, &str); 26] = embedded![
+const FILES: [(&str, &str); 27] = embedded![
     "math.wgsl",
     "plan.wgsl",
     "grid.wgsl",
@@ -25,6 +25,7 @@ const FILES: [(&str, &str); 26] = embedded![
     "rows.wgsl",
     "edges.wgsl",
     "faces.wgsl",
+    "sky.wgsl",
     "runs.wgsl",
     "cast.wgsl",
     "openings.wgsl",

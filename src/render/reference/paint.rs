@@ -6,15 +6,15 @@ use glam::{IVec2, UVec2};
 use crate::render::common::cast::column_ray;
 use crate::render::common::colour::{lit, over};
 use crate::render::common::edges::edge_row;
-use crate::render::common::faces::sky_span;
 use crate::render::common::layers::blend_layers;
 use crate::render::common::light::light_at;
 use crate::render::common::rows::{Row, RowSlopes, row_of_plane, row_slopes, storey_row};
 use crate::render::common::runs::{Column, Flat, OPEN_SKY, texture_and_plane};
 use crate::render::common::sample::{mip_of, sample};
+use crate::render::common::sky::{sky_colour, sky_span};
 use crate::render::common::span::{span_colour, span_texel, span_v};
 use crate::render::common::strip::Strip;
-use crate::render::plan::{Plan, Span, unpack};
+use crate::render::plan::Plan;
 use crate::world::solids::SKY;
 
 /// What is the same along each row of samples.
@@ -147,12 +147,4 @@ pub fn surface_at(plan: &Plan, flat: &Flat, point_q16: IVec2) -> (u32, u32) {
     }
     let solid = plan.grid.solid_of(plan.grid.cell_word(point_q16 >> 16), flat.slot);
     texture_and_plane(solid, flat.is_ceiling(&plan.view))
-}
-
-/// Above its picture, the sky repeats the top row.
-#[inline(always)]
-fn sky_colour(plan: &Plan, sky: &Span, y: u32) -> u32 {
-    let v_q32 = if y < unpack(sky.rows).x { 0 } else { span_v(sky, y) };
-    let uv_q16 = UVec2::new(sky.u_and_tap_step_q16, v_q32 >> 16).as_ivec2();
-    over(sky.fog, sample(plan, sky.mip, uv_q16, IVec2::ZERO))
 }

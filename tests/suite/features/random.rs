@@ -19,6 +19,8 @@ const CAMERAS_PER_SCENE: u32 = 4;
 /// These worlds hold what few do: an eye inside a door's lintel, an eye on the top edge of a moving
 /// pushwall, a pick that rounds off its wall, and a hole in a ceiling that is less than a row deep.
 const RARE_SEEDS: [u32; 4] = [483, 1269, 1858, 2644];
+/// The scenes take turns with these.
+const SKY_HORIZONS: [f64; 5] = [1.0, 0.7, 1.0, 0.25, 0.0];
 
 pub fn trials() -> Vec<Trial> {
     trials![
@@ -42,7 +44,7 @@ fn check_seeded_scenes(seeds: impl Iterator<Item = u32>, has_heights: bool) {
     for seed in seeds {
         println!("seed {seed}");
         let mut rng = Rng::with_seed(seed.into());
-        let palette = Palette::new(&mut rng);
+        let palette = Palette::new(&mut rng, SKY_HORIZONS[seed as usize % SKY_HORIZONS.len()]);
         let scene = random_scene(&mut rng, &palette, has_heights);
         let solids = solids_of(&scene);
         for _ in 0..CAMERAS_PER_SCENE {
@@ -129,13 +131,13 @@ impl Palette {
         "sprites",
     ];
 
-    fn new(rng: &mut Rng) -> Self {
+    fn new(rng: &mut Rng, sky_horizon: f64) -> Self {
         const OPAQUE: &[u8] = &[255];
         const MASKED: &[u8] = &[0, 0, 90, 255];
         let mut builder = LevelBuilder::of(|_, _| random_texture(rng, OPAQUE, 1));
         Self {
             other_flat: builder.add(random_texture(rng, OPAQUE, 1)),
-            sky: builder.add(random_texture(rng, OPAQUE, 1)),
+            sky: builder.add(random_texture(rng, OPAQUE, 1).with_horizon(sky_horizon)),
             pane: builder.add(random_texture(rng, MASKED, 1)),
             sprite: builder.add(random_texture(rng, MASKED, 8)),
             builder,

@@ -101,7 +101,12 @@ pub fn random_scene(rng: &mut Rng, size: [u32; 2], mix: Mix) -> Scene {
     level.atmosphere.side_shade = rng.f64();
     level.atmosphere.fog_colour = colour(rng);
     level.atmosphere.fog_distance = rng.bool().then(|| between(rng, 3.0, 40.0));
-    level.atmosphere.sky = (mix.flats && rng.u8(..4) > 0).then(|| pick(rng, &opaque));
+    level.atmosphere.sky = (mix.flats && rng.u8(..4) > 0).then(|| {
+        // The range is clamped, so its ends come up often.
+        let horizon = between(rng, -0.2, 1.5);
+        let sky = level.atlas[pick(rng, &opaque)].clone().with_horizon(horizon);
+        level.atlas.add(sky).unwrap()
+    });
     Scene::new(level).unwrap()
 }
 

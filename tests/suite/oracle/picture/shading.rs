@@ -68,16 +68,20 @@ impl Fragment {
         }
     }
 
-    /// The sky is a cylinder with square texels that stands on the horizon. Above the cylinder its
-    /// top row repeats, and no fog lies over it.
+    /// The sky is a cylinder with square texels. Above and below it the nearest row repeats, but one
+    /// that stands on the horizon ends there. No fog lies over it.
     fn of_sky(scene: &Scene, direction: DVec3) -> Option<Self> {
         let level = scene.level();
-        let texture = level.atmosphere.sky.filter(|_| direction.z > 0.0)?;
+        let texture = level.atmosphere.sky?;
+        let horizon = level.atlas[texture].horizon();
+        if horizon == 1.0 && direction.z <= 0.0 {
+            return None;
+        }
         let size = size_of(&level.atlas[texture]);
         let radius_texels = size.x / TAU;
         let height_texels = radius_texels * direction.z / direction.truncate().length();
         let u = direction.truncate().to_angle() / TAU;
-        let v = (1.0 - height_texels / size.y).max(0.0);
+        let v = (horizon - height_texels / size.y).clamp(0.0, 1.0 - 0.5 / size.y);
         let uv = DVec2::new(u, v);
         Some(Self { texture, view: 0, frame: None, uv, fog_depth: 0.0, side: None })
     }
