@@ -101,7 +101,7 @@ mod tests {
     fn a_bad_picture_is_refused_by_its_header() {
         for (name, bytes, cause) in [
             ("a.pgm", &b"P5 60000 60000 255\n"[..], "60000x60000"),
-            ("a.jpg", b"\xff\xd8\xff\xe0", "not a PNG"),
+            ("a.tiff", b"II*\0", "not a PNG"),
             ("a.png", b"", "not a PNG"),
         ] {
             assert!(try_load(name, bytes).unwrap_err().message().contains(cause), "{name}");
