@@ -26,11 +26,16 @@ const MAX_COLUMNS: u32 = 4 * 7680;
 const MAX_ROWS: u32 = 4 * 4320;
 // The words that the bins of the largest frame may take.
 const MAX_BIN_WORDS: u32 = 120 * 68 + 1 + (1 << 17);
-// Level of detail `n` of any texture is its mip level of about `1024 >> n` texels across, or the
-// texture itself if that is smaller. The last is the texture's mean colour, for flat shading.
-const LODS: u32 = 12;
+// Level of detail `n` of any texture is its mip level of about `FINEST_LOD_TEXELS >> n` texels
+// across, or the texture itself if that is smaller. The last is the texture's mean colour, for flat
+// shading.
+const FINEST_LOD_TEXELS: u32 = 8192;
+const LODS: u32 = 15;
 const MEAN_LOD: u32 = LODS - 1;
 const MAX_MIPS: u32 = 4096 * LODS;
+// The atlas is one list of texels, which may be longer than a storage buffer can be. It is therefore
+// wrapped into the rows and layers of an array texture, whose side is two to this power.
+const ATLAS_SIDE_SHIFT: u32 = 11;
 
 // The values of `View.shading`.
 const SHADING_TEXTURED: u32 = 0;
@@ -178,7 +183,7 @@ struct CastBuffer {
 // There are only three uniforms, because lavapipe 22.3 overruns an array when it meets a fourth.
 @group(0) @binding(0) var<uniform> grid: GridLayout;
 @group(0) @binding(1) var<storage> level: LevelBuffer;
-@group(1) @binding(0) var<storage> texels: array<u32>;
+@group(1) @binding(0) var texels: texture_2d_array<u32>;
 @group(2) @binding(0) var<uniform> view: View;
 @group(2) @binding(1) var<uniform> schedule: Schedule;
 @group(2) @binding(2) var<storage> setup: ViewBuffer;

@@ -65,7 +65,7 @@ fn row_of_plane(slopes: vec4u, z_q16: i32) -> Row {
     let scaled = RowSlopes(words.x, words.y, words.z, words.w);
     let depth_q16 = min(scaled.depth_q16, FAR_Q16);
     let lod = lod_of(scaled.footprint_q16);
-    let texels_across = min(view.largest_flat_texels, 1024u >> lod);
+    let texels_across = min(view.largest_flat_texels, FINEST_LOD_TEXELS >> lod);
     let shade_q8 = select(256, STEPS_SHADE_Q8, !MIPS && view.shading == SHADING_STEPS);
     return Row(
         depth_q16,

@@ -19,9 +19,9 @@ fn lod_of(footprint_q16: u32) -> u32 {
     if !MIPS {
         return 0;
     }
-    // A texel of LOD 0 is 1/1024 of a cell, which is 2 to the 6th in Q16. 181/128 is the square
+    // A texel of LOD 0 is 1/8192 of a cell, which is 2 to the 3rd in Q16. 181/128 is the square
     // root of two, which rounds the logarithm to the nearest.
-    return firstLeadingBit(clamp((min(footprint_q16, 0x10000) * 181) >> 7, 1 << 6, 0x10000)) - 6;
+    return firstLeadingBit(clamp((min(footprint_q16, 0x10000) * 181) >> 7, 1 << 3, 0x10000)) - 3;
 }
 
 // An eighth of a footprint's length, or zero if one tap is enough on a mip level of that size.
@@ -39,11 +39,17 @@ fn mip_of(texture: u32, lod: u32) -> Mip {
     return mip_at((texture & 0xffff) * LODS + lod);
 }
 
+// The texel at an index in the atlas.
+fn texel_at(index: u32) -> u32 {
+    let in_layer = vec2(index, index >> ATLAS_SIDE_SHIFT) & vec2((1u << ATLAS_SIDE_SHIFT) - 1);
+    return textureLoad(texels, in_layer, index >> (2 * ATLAS_SIDE_SHIFT), 0).x;
+}
+
 // The texel under a point. The texture repeats, so only the fractions of `uv_q16` matter.
 fn fetch(mip: Mip, uv_q16: vec2i) -> u32 {
     let size = unpack(mip.size);
     let texel = ((vec2u(uv_q16) & vec2(0xffff)) * size) >> vec2(16);
-    return texels[mip.base + texel.y * size.x + texel.x];
+    return texel_at(mip.base + texel.y * size.x + texel.x);
 }
 
 // The mean of four taps, which lie `stride_q16` apart. Callers put them in the middles of the

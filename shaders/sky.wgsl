@@ -62,6 +62,9 @@ fn sky_texel(mip: Mip, uv_q16: vec2i) -> u32 {
     let right = select(last.x, 0, last.x == size.x);
     let upper = mip.base + (max(last.y, 1) - 1) * size.x;
     let lower = mip.base + min(last.y, size.y - 1) * size.x;
-    let corners = new_luxels(texels[upper + left], texels[upper + right], texels[lower + left], texels[lower + right]);
+    let corners = new_luxels(
+        texel_at(upper + left), texel_at(upper + right),
+        texel_at(lower + left), texel_at(lower + right),
+    );
     return packed(bilerp(corners, (last_q16 >> vec2(8)) & vec2(255)));
 }

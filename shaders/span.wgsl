@@ -39,11 +39,11 @@ fn span_v(span: Span, y: u32) -> u32 {
 // This gives what `sample` would.
 fn span_texel(shader: SpanShader, v_q32: u32) -> u32 {
     let taps = shader.tap_columns + (((v_q32 >> 16) * shader.size.y) >> 16) * shader.size.x;
-    let first = texels[taps.x];
+    let first = texel_at(taps.x);
     if !shader.is_anisotropic {
         return first;
     }
-    return mean_of_four(vec4(first, texels[taps.y], texels[taps.z], texels[taps.w]));
+    return mean_of_four(vec4(first, texel_at(taps.y), texel_at(taps.z), texel_at(taps.w)));
 }
 
 // A span's texel, lit and fogged.

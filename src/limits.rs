@@ -8,12 +8,16 @@ pub const MAP_SIDE: u32 = 4096;
 pub const FRAME_WIDTH: u32 = 7680;
 /// Pixels down a frame.
 pub const FRAME_HEIGHT: u32 = 4320;
-/// Texels along either side of one picture of a texture.
-pub const TEXTURE_SIDE: u32 = 1024;
+/// Texels along either side of one picture of a texture, but see [`PANORAMA_WIDTH`].
+pub const TEXTURE_SIDE: u32 = 4096;
+/// Texels across a picture that is at least twice as wide as it is tall, such as a sky.
+pub const PANORAMA_WIDTH: u32 = 8192;
 /// Textures in a level.
 pub const TEXTURES: usize = 4096;
-/// Texels in a level, mip levels aside. With them the atlas fits a 128 MiB binding.
-pub const ATLAS_TEXELS: usize = 15 << 20;
+/// Texels in a level, mip levels aside: the largest sky, and 48 textures of 1024x1024.
+pub const ATLAS_TEXELS: usize = 80 << 20;
+/// Frames and views of all textures in a level. However small, each has a table of its mip levels.
+pub(crate) const ATLAS_PICTURES: usize = 15 << 20;
 /// Different kinds of cell in a level.
 pub const TILES: usize = 8192;
 /// Doors in a level.

@@ -10,7 +10,6 @@ use image_extras::xpm::XpmDecoder;
 use super::Error;
 use super::error::quoted;
 use super::source::{Source, TextSpan};
-use crate::limits;
 use crate::world::{LevelError, Texel, Texture};
 
 /// The keys of a colour line: colour, grey, four-level grey, monochrome and symbolic name.
@@ -30,7 +29,7 @@ pub(super) fn read(source: &Source) -> Result<Texture, Error> {
         let cause = "an XPM starts with \"WIDTH HEIGHT COLOURS CHARACTERS-PER-PIXEL\"";
         return Err(source.error(header.offset, cause));
     };
-    if width.max(height) > limits::TEXTURE_SIDE {
+    if width.max(height) > Texture::longest_side(width, height) {
         return Err(source.error(header.offset, LevelError::TextureSize { width, height }));
     }
     let key_bytes = key_bytes as usize;

@@ -19,9 +19,11 @@ use crate::world::tracked::TrackedVec;
 pub const MAX_COLUMNS: usize = 4 * limits::FRAME_WIDTH as usize;
 /// The rows of samples in the tallest supersampled frame.
 pub const MAX_ROWS: usize = 4 * limits::FRAME_HEIGHT as usize;
-/// Level of detail `n` of any texture is its mip level of about `1024 >> n` texels across, or the
-/// texture itself if that is smaller. One number then serves textures of every size.
-pub const LODS: u32 = 12;
+/// Level of detail `n` of any texture is its mip level of about `FINEST_LOD_TEXELS >> n` texels
+/// across, or the texture itself if that is smaller. One number then serves textures of every size.
+pub const FINEST_LOD_TEXELS: u32 = limits::PANORAMA_WIDTH;
+/// There is a level of detail for each size down to one texel, and then [`MEAN_LOD`].
+pub const LODS: u32 = FINEST_LOD_TEXELS.ilog2() + 2;
 /// The last level of detail is the texture's mean colour, for flat shading.
 pub const MEAN_LOD: u32 = LODS - 1;
 pub const MAX_MIPS: usize = limits::TEXTURES * LODS as usize;

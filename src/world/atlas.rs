@@ -31,6 +31,7 @@ type Serial = u32;
 pub struct Atlas {
     textures: Vec<(TextureId, Arc<Texture>)>,
     texel_count: usize,
+    picture_count: usize,
     /// Clones share it until one of them gains a texture.
     pub(crate) identity: Identity,
 }
@@ -40,12 +41,15 @@ impl Atlas {
     pub fn add(&mut self, texture: Texture) -> Result<TextureId, LevelError> {
         static NEXT_SERIAL: AtomicU32 = AtomicU32::new(0);
         let texel_count = self.texel_count + texture.texel_count();
+        let picture_count = self.picture_count + texture.pictures().len();
         LevelError::at_most(self.textures.len() + 1, limits::TEXTURES, "textures")?;
         LevelError::at_most(texel_count, limits::ATLAS_TEXELS, "texels")?;
+        LevelError::at_most(picture_count, limits::ATLAS_PICTURES, "frames and views")?;
         let serial = NEXT_SERIAL.fetch_add(1, atomic::Ordering::Relaxed);
         let id = TextureId(self.textures.len() as u32, serial);
         self.textures.push((id, Arc::new(texture)));
         self.texel_count = texel_count;
+        self.picture_count = picture_count;
         self.identity = Identity::default();
         Ok(id)
     }

@@ -15,7 +15,12 @@ pub enum LevelError {
     #[error("the map is {width}x{height} cells; each side must be 1 to {}", limits::MAP_SIDE)]
     #[non_exhaustive]
     MapSize { width: u32, height: u32 },
-    #[error("the texture is {width}x{height}; the limit is {0}x{0}", limits::TEXTURE_SIDE)]
+    #[error(
+        "the texture is {width}x{height}; the limit is {0}x{0}, or {1} across if it is at least \
+         twice as wide as it is tall, so scale it down",
+        limits::TEXTURE_SIDE,
+        limits::PANORAMA_WIDTH
+    )]
     #[non_exhaustive]
     TextureSize { width: u32, height: u32 },
     #[error(

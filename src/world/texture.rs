@@ -73,7 +73,7 @@ pub(crate) struct Traits {
 }
 
 impl Traits {
-    const DEFAULT: Self = Self { reflect_q16: 0, ripple_q16: 0, horizon_q16: ONE_Q16 as u32 };
+    pub const DEFAULT: Self = Self { reflect_q16: 0, ripple_q16: 0, horizon_q16: ONE_Q16 as u32 };
 }
 
 /// The nearest part of one. NaN counts as zero.
@@ -125,7 +125,7 @@ impl Texture {
             });
         }
         let (width, height) = (sheet_width / frames, sheet_height / views);
-        if width.max(height) > limits::TEXTURE_SIDE {
+        if width.max(height) > Self::longest_side(width, height) {
             return Err(LevelError::TextureSize { width, height });
         }
         let count = (sheet_width as usize).saturating_mul(sheet_height as usize);
@@ -139,6 +139,11 @@ impl Texture {
             }
         }
         Ok(Self { width, height, frames, views, fps: 0, traits: Traits::DEFAULT, texels })
+    }
+
+    /// The most texels along the longer side of a picture of these proportions.
+    pub(crate) fn longest_side(width: u32, height: u32) -> u32 {
+        if width / 2 >= height { limits::PANORAMA_WIDTH } else { limits::TEXTURE_SIDE }
     }
 
     /// Plays the frames in a loop, at `fps` frames a second.
@@ -253,6 +258,12 @@ impl Texture {
     /// The texels of each picture, row by row: all frames of the first view, then of the second.
     pub fn pictures(&self) -> impl ExactSizeIterator<Item = &[Texel]> {
         self.texels.chunks((self.width * self.height) as usize)
+    }
+
+    /// Whether the two are equal but for their traits.
+    pub(crate) fn looks_like(&self, other: &Self) -> bool {
+        let shape = |it: &Self| [it.width, it.height, it.frames, it.views, it.fps];
+        shape(self) == shape(other) && self.texels == other.texels
     }
 
     pub(crate) fn texel_count(&self) -> usize {

@@ -7,6 +7,7 @@ use super::edges::below_horizon_q3;
 use super::fog::fog_after;
 use super::sample::{LONGEST_FOOTPRINT_Q16, lod_of, tap_step_q16};
 use crate::math::{FAR_Q16, ONE_Q16, Q16_FROM_Q3, mul_div, mul_q16};
+use crate::render::plan::FINEST_LOD_TEXELS;
 use crate::render::{Plan, Shading};
 
 /// The steps view dims floors and ceilings to a quarter, so that the walls' colours stand out.
@@ -70,7 +71,7 @@ pub fn row_of_plane(plan: &Plan, slopes: &RowSlopes, from_eye_q16: u32) -> Row {
     let depth_q16 = scaled(slopes.depth_q16).min(FAR_Q16);
     let length_q16 = scaled(slopes.length_q16).min(LONGEST_FOOTPRINT_Q16);
     let lod = lod_of(view, features, scaled(slopes.footprint_q16));
-    let texels_across = view.largest_flat_texels.min(1024 >> lod);
+    let texels_across = view.largest_flat_texels.min(FINEST_LOD_TEXELS >> lod);
     let shade_q8 = if view.shading == Shading::Steps as u32 { STEPS_SHADE_Q8 } else { 256 };
     Row {
         depth_q16,

@@ -25,9 +25,9 @@ pub fn lod_of(view: &View, features: Features, footprint_q16: u32) -> u32 {
     if !features.mips {
         return 0;
     }
-    // A texel of LOD 0 is 1/1024 of a cell, which is 2 to the 6th in Q16. 181/128 is the square
+    // A texel of LOD 0 is 1/8192 of a cell, which is 2 to the 3rd in Q16. 181/128 is the square
     // root of two, which rounds the logarithm to the nearest.
-    ((footprint_q16.min(0x10000) * 181) >> 7).clamp(1 << 6, 0x10000).ilog2() - 6
+    ((footprint_q16.min(0x10000) * 181) >> 7).clamp(1 << 3, 0x10000).ilog2() - 3
 }
 
 /// An eighth of a footprint's length, or zero if one tap is enough on a mip level of that size.

@@ -8,6 +8,11 @@ const UNIFORM: BindingType = buffer(BufferBindingType::Uniform, false);
 const DYNAMIC_UNIFORM: BindingType = buffer(BufferBindingType::Uniform, true);
 const READ_ONLY: BindingType = buffer(BufferBindingType::Storage { read_only: true }, false);
 const READ_WRITE: BindingType = buffer(BufferBindingType::Storage { read_only: false }, false);
+const WORD_TEXTURE: BindingType = BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Uint,
+    view_dimension: wgpu::TextureViewDimension::D2Array,
+    multisampled: false,
+};
 const FRAME: BindingType = BindingType::StorageTexture {
     access: wgpu::StorageTextureAccess::WriteOnly,
     format: FRAME_FORMAT,
@@ -33,7 +38,7 @@ impl GroupLayout {
 
     /// `texels`.
     pub fn textures(device: &Device) -> Self {
-        Self::new(device, 0, &[READ_ONLY])
+        Self::new(device, 0, &[WORD_TEXTURE])
     }
 
     /// `view`, `schedule` and `setup`.

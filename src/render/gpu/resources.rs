@@ -11,7 +11,7 @@ use wgpu::{BindGroup, Device};
 use super::GpuError;
 use super::bindings::{FRAME_FORMAT, GroupLayout};
 use super::schedule::{MAX_DISPATCHES, ROUND_COLUMNS, Schedule, round_columns};
-use super::upload::{StorageBuffer, Uniform, Uploader};
+use super::upload::{StorageBuffer, Uniform, Uploader, WordTexture};
 use crate::limits::{FRAME_HEIGHT, OVERLAY_PICTURES, PANE_SPANS, PANES, RUNS, SPRITES};
 use crate::render::common::rows::Row;
 use crate::render::plan::{Billboard, MapView, Mip, Plan, SkyColumn, View};
@@ -107,13 +107,13 @@ impl LevelBuffers {
 
 #[derive(Debug)]
 pub struct TextureBuffers {
-    texels: StorageBuffer,
+    texels: WordTexture,
     bind_group: Option<BindGroup>,
 }
 
 impl TextureBuffers {
     pub fn new(device: &Device) -> Self {
-        Self { texels: StorageBuffer::new(device, "the atlas, in bytes,"), bind_group: None }
+        Self { texels: WordTexture::new(device, "the atlas, in texels,"), bind_group: None }
     }
 
     pub fn sync(
@@ -122,8 +122,8 @@ impl TextureBuffers {
         layout: &GroupLayout,
         plan: &Plan,
     ) -> Result<BindGroup, GpuError> {
-        self.texels.reserve(uploader.device, plan.texels.len() * WORD, &mut self.bind_group)?;
-        self.texels.sync(uploader, "texels", 0, plan.texels)?;
+        self.texels.reserve(uploader.device, plan.texels.len(), &mut self.bind_group)?;
+        self.texels.sync(uploader, plan.texels)?;
         let bind = || layout.bind(uploader.device, [self.texels.binding()]);
         Ok(self.bind_group.get_or_insert_with(bind).clone())
     }

@@ -8,6 +8,7 @@ use strum::VariantArray;
 use super::pipelines::{Entry, Variant};
 use super::resources::{self, GridLayout};
 use super::schedule::{self, ScanRange, Schedule};
+use super::upload::WordTexture;
 use super::{Shaders, StripRows};
 use crate::render::common::rows::{Row, RowSlopes};
 use crate::render::common::{colour, light, runs, sample};
@@ -107,7 +108,7 @@ fn constants_agree() {
     }
     check! {
         math: ONE_Q16 ONE_Q28 FAR_Q16 Q16_FROM_Q3;
-        plan: MAX_COLUMNS MAX_ROWS MAX_MIPS LODS MEAN_LOD;
+        plan: MAX_COLUMNS MAX_ROWS MAX_MIPS FINEST_LOD_TEXELS LODS MEAN_LOD;
         setup: MAX_BIN_WORDS;
         grid: MAX_BLOCKS SOLID SEE_THROUGH JAMBS;
         solids: LIST_SOLIDS BLOCK_SOLIDS ENDLESS_Q16 SKY SIDE_TEXTURE IS_BOX HANGS_FROM_TOP;
@@ -130,6 +131,7 @@ fn constants_agree() {
     ] {
         assert_eq!(wgsl_value(name), Some(limit as u32), "{name}");
     }
+    assert_eq!(wgsl_value("ATLAS_SIDE_SHIFT"), Some(WordTexture::SIDE.ilog2()));
     for &shading in Shading::VARIANTS {
         let name = format!("SHADING_{shading}").to_uppercase();
         assert_eq!(wgsl_value(&name), Some(shading as u32), "{name}");

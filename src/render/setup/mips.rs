@@ -3,7 +3,7 @@
 
 use glam::{U64Vec3, UVec2};
 
-use crate::render::common::colour::RGB;
+use crate::render::common::colour::{RED_BLUE, RGB};
 use crate::world::Texel;
 
 #[derive(Clone, Debug)]
@@ -22,7 +22,8 @@ pub fn mip_chain(picture: Bitmap, is_stretched: bool) -> Vec<Bitmap> {
         let half = (last.size + 1) / 2;
         let size =
             if is_stretched { last.size.min(UVec2::splat(half.max_element())) } else { half };
-        chain.push(last.downsampled(size));
+        let divides = last.size % size == UVec2::ZERO;
+        chain.push(if divides { last.halved(size) } else { last.downsampled(size) });
     }
     for level in (1..chain.len()).rev() {
         let (larger, smaller) = chain.split_at_mut(level);
@@ -32,37 +33,36 @@ pub fn mip_chain(picture: Bitmap, is_stretched: bool) -> Vec<Bitmap> {
 }
 
 impl Bitmap {
-    /// Each texel becomes the mean of the area that it covers. Transparent texels lend no colour.
+    /// Each texel becomes the mean of the area that it covers.
     fn downsampled(&self, size: UVec2) -> Self {
         let mut texels = Vec::with_capacity(size.element_product() as usize);
         for y in 0..size.y {
             for x in 0..size.x {
-                let mut colour = U64Vec3::ZERO;
-                let mut opacity = 0;
-                // The top byte holds opacity and emission together.
-                let mut top = 0;
+                let mut sum = WeightedSum::default();
                 for (source_y, height) in overlaps(y, size.y, self.size.y) {
                     for (source_x, width) in overlaps(x, size.x, self.size.x) {
                         let texel = self.texels[(source_y * self.size.x + source_x) as usize];
-                        let [red, green, blue, byte] = texel.0.to_le_bytes().map(u64::from);
-                        let weight = width * height * u64::from(texel.opacity());
-                        colour += U64Vec3::new(red, green, blue) * weight;
-                        opacity += weight;
-                        top += width * height * byte;
+                        sum.add(texel, width * height);
                     }
                 }
-                let area = u64::from(self.size.element_product());
-                let colour = (colour + opacity / 2) / opacity.max(1);
-                let opacity = (opacity + area / 2) / area;
-                // Only what is opaque can glow.
-                let top = if opacity == u64::from(Texel::OPAQUE) {
-                    (top + area / 2) / area
-                } else {
-                    opacity
-                };
-                let bytes = [colour.x, colour.y, colour.z, top].map(|byte| byte as u8);
-                texels.push(Texel(u32::from_le_bytes(bytes)));
+                texels.push(sum.mean());
             }
+        }
+        Self { size, texels }
+    }
+
+    /// Gives what [`Self::downsampled`] would, much faster, where each side is halved exactly or
+    /// kept. Along a side that is kept, a texel counts twice.
+    fn halved(&self, size: UVec2) -> Self {
+        let width = self.size.x as usize;
+        let step = (self.size / size).to_array().map(|step| step as usize);
+        let mut texels = Vec::with_capacity(size.element_product() as usize);
+        for rows in self.texels.chunks_exact(step[1] * width) {
+            let (upper, lower) = (&rows[..width], &rows[rows.len() - width..]);
+            texels.extend((0..size.x as usize).map(|x| {
+                let (left, right) = (x * step[0], (x + 1) * step[0] - 1);
+                mean_of_quad([upper[left], upper[right], lower[left], lower[right]])
+            }));
         }
         Self { size, texels }
     }
@@ -70,13 +70,67 @@ impl Bitmap {
     /// Alpha bleeding: gives transparent texels the colour of the same place in a smaller level, so
     /// that taps which straddle an edge do not darken it.
     fn bleed_from(&mut self, smaller: &Self) {
-        for (index, texel) in (0..).zip(&mut self.texels).filter(|(_, texel)| texel.opacity() == 0)
-        {
-            let at =
-                UVec2::new(index % self.size.x, index / self.size.x) * smaller.size / self.size;
-            *texel = Texel(smaller.texels[(at.y * smaller.size.x + at.x) as usize].0 & RGB);
+        for (y, row) in (0..).zip(self.texels.chunks_exact_mut(self.size.x as usize)) {
+            let smaller_row = y * smaller.size.y / self.size.y * smaller.size.x;
+            for (x, texel) in (0..).zip(row).filter(|(_, texel)| texel.opacity() == 0) {
+                let index = smaller_row + x * smaller.size.x / self.size.x;
+                *texel = Texel(smaller.texels[index as usize].0 & RGB);
+            }
         }
     }
+}
+
+/// A sum of texels, each weighted by its area. Transparent texels lend no colour.
+#[derive(Default)]
+struct WeightedSum {
+    area: u64,
+    colour: U64Vec3,
+    opacity: u64,
+    /// The sum of the top bytes, which hold opacity and emission together.
+    top: u64,
+}
+
+impl WeightedSum {
+    #[inline]
+    fn add(&mut self, texel: Texel, area: u64) {
+        let [red, green, blue, top] = texel.0.to_le_bytes();
+        let weight = area * u64::from(texel.opacity());
+        self.area += area;
+        self.colour += U64Vec3::new(red.into(), green.into(), blue.into()) * weight;
+        self.opacity += weight;
+        self.top += area * u64::from(top);
+    }
+
+    fn mean(&self) -> Texel {
+        let colour = (self.colour + self.opacity / 2) / self.opacity.max(1);
+        let over_area = |sum: u64| (sum + self.area / 2) / self.area;
+        let opacity = over_area(self.opacity);
+        // Only what is opaque can glow.
+        let top = if opacity == u64::from(Texel::OPAQUE) { over_area(self.top) } else { opacity };
+        Texel(u32::from_le_bytes([colour.x as u8, colour.y as u8, colour.z as u8, top as u8]))
+    }
+}
+
+/// The mean of four texels of one size. Only those on the edge of a hole need their weights.
+#[inline]
+fn mean_of_quad(quad: [Texel; 4]) -> Texel {
+    let [Texel(a), Texel(b), Texel(c), Texel(d)] = quad;
+    if Texel(a & b & c & d).opacity() == Texel::OPAQUE {
+        // Each half of a word has room for the sum of four bytes, so two channels go at once.
+        let rounded_mean = |shift: u32| {
+            let pair = |texel: u32| texel >> shift & RED_BLUE;
+            ((pair(a) + pair(b) + pair(c) + pair(d) + 0x0002_0002) >> 2 & RED_BLUE) << shift
+        };
+        return Texel(rounded_mean(0) | rounded_mean(8));
+    }
+    if Texel(a | b | c | d).opacity() == 0 {
+        return Texel(0);
+    }
+    let mut sum = WeightedSum::default();
+    for texel in quad {
+        sum.add(texel, 1);
+    }
+    sum.mean()
 }
 
 /// Along one axis, `sources` texels shrink to `count`. Returns those that lie under the new texel
@@ -102,6 +156,20 @@ mod tests {
     fn an_odd_texel_is_shared_by_area() {
         let grey = |value| Texel::opaque([value; 3]);
         assert_eq!(shrink(&[grey(0), grey(90), grey(240)], 2), [grey(30), grey(190)]);
+    }
+
+    #[test]
+    fn halving_gives_what_the_general_filter_does() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let size = UVec2::new(rng.u32(1..9), rng.u32(1..9));
+            let source = size * UVec2::new(rng.u32(1..=2), rng.u32(1..=2));
+            let tops = rng.choice([0..=0, 0..=1, 0..=255, 126..=129, 128..=255]).unwrap();
+            let texel = |_| Texel(rng.u32(..) & RGB | rng.u32(tops.clone()) << 24);
+            let texels = (0..source.element_product()).map(texel).collect();
+            let bitmap = Bitmap { size: source, texels };
+            assert_eq!(bitmap.halved(size).texels, bitmap.downsampled(size).texels, "{bitmap:?}");
+        }
     }
 
     #[test]

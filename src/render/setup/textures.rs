@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::mips::{Bitmap, mip_chain};
 use crate::render::common::colour::{OPAQUE, RGB};
-use crate::render::plan::{LODS, MEAN_LOD, Mip, pack, unpack};
+use crate::render::plan::{FINEST_LOD_TEXELS, LODS, MEAN_LOD, Mip, pack, unpack};
 use crate::world::cache::{Identity, WeakIdentity};
 use crate::world::tracked::TrackedVec;
 use crate::world::{Atlas, Texture, TextureId};
@@ -75,7 +75,7 @@ impl PackedAtlas {
         let mut pictures = Vec::new();
         for picture in texture.pictures() {
             let chain = mip_chain(Bitmap { size, texels: picture.to_vec() }, is_stretched);
-            pictures.push(self.append_chain(&chain));
+            pictures.push(self.append_chain(chain));
         }
         // Flat shading shows the first frame's mean in every frame, so that it does not flicker.
         let mean = self.texels[pictures[0][MEAN_LOD as usize].base as usize];
@@ -92,16 +92,16 @@ impl PackedAtlas {
         });
     }
 
-    fn append_chain(&mut self, chain: &[Bitmap]) -> Lods {
+    fn append_chain(&mut self, chain: Vec<Bitmap>) -> Lods {
         let mut levels = Vec::new();
         for bitmap in chain {
-            let words: Vec<u32> = bitmap.texels.iter().map(|texel| texel.0).collect();
+            let words: Vec<u32> = bitmap.texels.into_iter().map(|texel| texel.0).collect();
             levels.push(self.append_texels(bitmap.size, &words));
         }
         std::array::from_fn(|lod| {
-            // 1448 is 1024 times the square root of two, so that a size which is no power of two
-            // goes to the nearest level of detail.
-            let most_texels = (1448 >> lod).max(1);
+            // 181/128 is the square root of two, so that a size which is no power of two goes to the
+            // nearest level of detail.
+            let most_texels = ((FINEST_LOD_TEXELS * 181 / 128) >> lod).max(1);
             let fitting = levels.iter().find(|mip| unpack(mip.size).max_element() <= most_texels);
             *fitting.expect("the chain ends in one texel")
         })

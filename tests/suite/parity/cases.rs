@@ -1,10 +1,13 @@
 //! What each backend is made to draw.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use gridcast::bench::{Pose, Poses, set_moment};
 use gridcast::formats::builtin_names;
+use gridcast::limits::{PANORAMA_WIDTH, TEXTURE_SIDE};
 use gridcast::render::{Depths, Filter, Layout, Scan, Settings, Shading, reference};
-use gridcast::world::{Camera, Level, Scene};
+use gridcast::world::{Atlas, Camera, Level, Scene, Shape, Texel, Texture, Tile};
 
 use super::Fixture;
 use super::levels::{Mix, random_overlay, random_scene, worst_scene};
@@ -20,7 +23,7 @@ pub type Case = fn(&mut Fixture);
 pub const EVERY_PIPELINE: (&str, Case) =
     ("every_combination_of_features", every_combination_of_features);
 
-pub const OTHERS: [(&str, Case); 17] = [
+pub const OTHERS: [(&str, Case); 18] = [
     ("plain_scenes", plain_scenes),
     ("scenes_with_every_feature", scenes_with_every_feature),
     ("random_scenes", random_scenes),
@@ -35,6 +38,7 @@ pub const OTHERS: [(&str, Case); 17] = [
     ("the_overlay", the_overlay),
     ("odd_sizes_and_slivers", odd_sizes_and_slivers),
     ("the_largest_map", the_largest_map),
+    ("the_largest_textures", the_largest_textures),
     ("the_worst_case", the_worst_case),
     ("scans", scans),
     ("a_scan_of_several_dispatches", a_scan_of_several_dispatches),
@@ -322,4 +326,40 @@ fn a_scan_of_several_dispatches(fixture: &mut Fixture) {
         pollster::block_on(backend.scan(&scan, &mut actual)).unwrap();
         assert!(actual == expected, "{}", backend.name());
     }
+}
+
+/// The largest sky, the largest texture and 24 of 1024x1024 fill several times the largest storage
+/// buffer. The sky and the floor come last, so that their texels have the highest indices.
+fn the_largest_textures(fixture: &mut Fixture) {
+    let mut atlas = Atlas::default();
+    let mut add = |width, height, blue| {
+        let texel_at =
+            |x: u32, y: u32| Texel::opaque([255 * (x % 2) as u8, (x / 2 + y) as u8, blue]);
+        atlas.add(Texture::from_fn(width, height, texel_at).unwrap()).unwrap()
+    };
+    let walls: Vec<_> = (0..24).map(|number| add(1024, 1024, number)).collect();
+    let sky = add(PANORAMA_WIDTH, TEXTURE_SIDE, 100);
+    let ground = Tile::open(add(TEXTURE_SIDE, TEXTURE_SIDE, 200), None);
+    let mut level = Level::new(24, 24, atlas, ground).unwrap();
+    for (x, texture) in (0..).zip(walls) {
+        let wall = level.add_tile(ground.with(Shape::Wall, 1, texture)).unwrap();
+        level.set(x, 0, wall);
+    }
+    level.atmosphere = level.atmosphere.with_sky(Some(sky)).with_side_shade(1.0);
+    let scene = Scene::new(level).unwrap();
+
+    let camera = Camera::new(12.0, 14.0, 270.0);
+    for filter in [Filter::Nearest, Filter::Mip] {
+        let settings = nearest(320, 180).with_fov_deg(Some(90.0)).with_filter(filter);
+        let frame = fixture.check(&scene, &camera, &settings, &[]);
+        let blues = pixels_of(frame.size()).map(|(x, y)| frame.colour(x, y)[2]);
+        let blues: BTreeSet<u8> = blues.collect();
+        assert!((0..24).chain([100, 200]).all(|blue| blues.contains(&blue)), "{blues:?}");
+    }
+    // From so low that texels are larger than pixels, the floor shows its finest mip level, which
+    // alone has the red stripes.
+    let settings = nearest(1000, 1000).with_fov_deg(Some(30.0)).with_filter(Filter::Mip);
+    let frame = fixture.check(&scene, &camera.with_eye_height(0.1), &settings, &[]);
+    let reds: BTreeSet<u8> = (0..1000).map(|x| frame.colour(x, 999)[0]).collect();
+    assert!(reds.contains(&0) && reds.contains(&255), "{reds:?}");
 }
