@@ -106,6 +106,11 @@ impl<'a> Value<'a> {
         })
     }
 
+    /// Reads a number from 0 to 1.
+    pub fn fraction(self) -> Result<f64, Error> {
+        self.number(0.0..=1.0)
+    }
+
     pub fn angle_deg(self) -> Result<f64, Error> {
         self.number(-360.0..=360.0)
     }

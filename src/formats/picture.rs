@@ -37,18 +37,28 @@ impl Layout {
 
 /// A sprite sheet: the pictures of one texture, side by side as in their file.
 pub(super) struct Sheet {
-    colours: RgbaImage,
-    glow: Option<image::GrayImage>,
+    pub colours: RgbaImage,
+    pub glow: Option<image::GrayImage>,
     layout: Layout,
 }
 
 impl Sheet {
-    /// Makes a sheet of one texel.
-    pub fn plain(rgba: [u8; 4]) -> Self {
+    /// Lays out the pictures of a texture. The sheet has a glow mask only if some texel glows.
+    pub fn of(texture: &Texture) -> Self {
+        let pictures: Vec<_> = texture.pictures().collect();
+        let (width, height) = (texture.width(), texture.height());
+        let layout = Layout { frames: texture.frames(), views: texture.views() };
+        let at = |x: u32, y: u32| {
+            pictures[(y / height * layout.frames + x / width) as usize]
+                [(y % height * width + x % width) as usize]
+        };
+        let (across, down) = (width * layout.frames, height * layout.views);
+        let glows = pictures.iter().copied().flatten().any(|texel| texel.glow() > 0);
+        let glow_at = |x, y| image::Luma([at(x, y).glow()]);
         Self {
-            colours: RgbaImage::from_pixel(1, 1, rgba.into()),
-            glow: None,
-            layout: Layout::SINGLE,
+            colours: RgbaImage::from_fn(across, down, |x, y| at(x, y).rgba().into()),
+            glow: glows.then(|| image::GrayImage::from_fn(across, down, glow_at)),
+            layout,
         }
     }
 
@@ -119,7 +129,7 @@ fn decode(bytes: &[u8], layout: Layout) -> Result<DynamicImage, PictureError> {
     let (sheet_width, sheet_height) = decoder.dimensions();
     let width = sheet_width / layout.frames.max(1);
     let height = sheet_height / layout.views.max(1);
-    if width.max(height) > limits::TEXTURE_SIDE {
+    if width.max(height) > Texture::longest_side(width, height) {
         return Err(LevelError::TextureSize { width, height }.into());
     }
     let texels = (sheet_width as usize).saturating_mul(sheet_height as usize);

@@ -1,6 +1,7 @@
 //! Reads and writes gridcast's own format: a TOML file with a grid of characters and a legend.
 //! `docs/levels.md` describes every key.
 
+mod atmosphere;
 mod grid;
 mod height_grid;
 mod layer;
@@ -14,14 +15,12 @@ mod write;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use toml::de::DeValue;
-
 use super::document::{self, TomlTable, Value};
 use super::error::quoted;
 use super::source::Source;
 use super::{Error, Files, Loaded, builtin, builtin_names, folder_of};
 use crate::world::gameplay::LevelRef;
-use crate::world::{Atmosphere, Camera, Level};
+use crate::world::{Camera, Level};
 use textures::Textures;
 pub use write::{Written, write};
 
@@ -29,6 +28,8 @@ pub use write::{Written, write};
 const VERSION: u32 = 2;
 /// The version that brought heights.
 const HEIGHTS_VERSION: u32 = 2;
+/// The version that brought the sun, sky light, occlusion, flicker, mirrors and horizons.
+const LIGHTING_VERSION: u32 = 2;
 
 /// The keys of a level's top-level table.
 const KEYS: [&str; 23] = [
@@ -77,7 +78,7 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     let mut textures = Textures::new(files, source, root.get("textures"))?;
     let (mut level, marked) = grid::read(root, &mut textures, &mut warnings)?;
     objects::read_lists(root, &mut textures, &mut level)?;
-    level.atmosphere = read_atmosphere(root, &mut textures, &level)?;
+    level.atmosphere = atmosphere::read(root, &mut textures, &level)?;
     level.start = read_start(root, marked, &level, &mut warnings)?;
     level.name = root.read("name", Value::string)?.unwrap_or_default().to_owned();
     level.gameplay.next = root.read("next", |it| level_ref(files, source, it, &mut warnings))?;
@@ -113,32 +114,6 @@ fn level_ref(
         warnings.push(value.error(format!("there is no level {}", quoted(path.display()))));
     }
     Ok(LevelRef { path, map: None })
-}
-
-fn read_atmosphere<'a>(
-    root: TomlTable<'a>,
-    textures: &mut Textures<'a>,
-    level: &Level,
-) -> Result<Atmosphere, Error> {
-    let keys = ["ambient", "side_shade", "fog_colour", "fog_distance", "sky"];
-    let mut atmosphere = Atmosphere::default();
-    let mut sky = None;
-    if let Some(table) = root.read("atmosphere", |value| value.table(&keys))? {
-        table.update("ambient", &mut atmosphere.ambient, Value::rgb)?;
-        table.update("side_shade", &mut atmosphere.side_shade, |value| value.number(0.0..=1.0))?;
-        table.update("fog_colour", &mut atmosphere.fog_colour, Value::rgb)?;
-        atmosphere.fog_distance =
-            table.read("fog_distance", |value| value.number(Atmosphere::FOG_DISTANCE))?;
-        sky = table.get("sky");
-    }
-    let is_outdoors = level.tiles().iter().any(|tile| tile.ceiling.is_none());
-    atmosphere.sky = match sky {
-        Some(value) if matches!(value.raw(), DeValue::Boolean(false)) => None,
-        Some(value) => Some(textures.get(value)?),
-        None if is_outdoors => Some(textures.builtin(textures::SKY)?),
-        None => None,
-    };
-    Ok(atmosphere)
 }
 
 /// Reads the `start` table. `marked` is the start that the grid marks, if any.

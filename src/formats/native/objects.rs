@@ -4,8 +4,8 @@
 use glam::DVec2;
 use strum::VariantArray;
 
-use super::HEIGHTS_VERSION;
 use super::textures::Textures;
+use super::{HEIGHTS_VERSION, LIGHTING_VERSION};
 use crate::formats::Error;
 use crate::formats::document::{TomlTable, Value};
 use crate::limits;
@@ -30,7 +30,7 @@ const THING_KEYS: [&str; 13] = [
     "patrol",
     "ambush",
 ];
-const LIGHT_KEYS: [&str; 7] = ["x", "y", "z", "colour", "height", "intensity", "radius"];
+const LIGHT_KEYS: [&str; 8] = ["x", "y", "z", "colour", "height", "intensity", "radius", "flicker"];
 
 /// A sprite, and the pickup or enemy that it is, if any.
 pub(super) type Thing = (Sprite, Option<EntityKind>);
@@ -150,5 +150,7 @@ fn light(table: TomlTable) -> Result<Light, Error> {
     })?;
     table.update("intensity", &mut light.intensity, |value| value.number(Light::INTENSITY))?;
     table.update("radius", &mut light.radius, |value| value.number(Light::RADIUS))?;
+    table.since_version(LIGHTING_VERSION, &["flicker"])?;
+    table.update("flicker", &mut light.flicker, Value::fraction)?;
     Ok(light)
 }

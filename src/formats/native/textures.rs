@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use toml::de::DeValue;
 
+use super::LIGHTING_VERSION;
 use crate::formats::document::{TomlTable, Value, parse_colour, suggestion};
 use crate::formats::error::quoted;
 use crate::formats::picture::{Layout, Sheet, scale};
@@ -19,6 +20,11 @@ use crate::world::{Atlas, Sprite, TICKS_PER_SECOND, Texel, Texture, TextureId};
 pub(super) const SKY: &str = "sky";
 /// The frames a second of an animation that gives no `fps`.
 const DEFAULT_FPS: u32 = 8;
+/// The keys of an entry of `[textures]`.
+const KEYS: [&str; 9] =
+    ["from", "frames", "views", "fps", "tint", "glow", "reflect", "ripple", "horizon"];
+/// How many of [`KEYS`] are in version 1.
+const FIRST_KEYS: usize = 6;
 
 /// Builds a level's atlas. Each name is loaded once.
 pub(super) struct Textures<'a> {
@@ -57,7 +63,7 @@ impl<'a> Textures<'a> {
             table.map(Value::any_table).transpose()?.into_iter().flat_map(TomlTable::values)
         {
             let texture = match value.raw() {
-                DeValue::String(_) => textures.load(value)?,
+                DeValue::String(_) => textures.load(value, Layout::SINGLE)?,
                 _ => textures.define(value)?,
             };
             let id = textures.add(value.key, texture, value)?;
@@ -110,7 +116,7 @@ impl<'a> Textures<'a> {
             self.unused.remove(&id);
             return Ok(id);
         }
-        let texture = self.load(value)?;
+        let texture = self.load(value, Layout::SINGLE)?;
         self.add(name, texture, value)
     }
 
@@ -152,31 +158,31 @@ impl<'a> Textures<'a> {
         Ok(id)
     }
 
-    /// Loads a texture that is written as a string.
-    fn load(&mut self, value: Value) -> Result<Texture, Error> {
-        let (sheet, fps) = self.sheet(value, Layout::SINGLE)?;
-        Ok(sheet.cut().map_err(|cause| value.error(cause))?.animated(fps))
-    }
-
-    /// Loads a texture that is written as a table, with its frames, tint and glow.
+    /// Loads a texture that is written as a table, with its frames, tint, glow and traits.
     fn define(&mut self, value: Value) -> Result<Texture, Error> {
-        let table = value.table(&["from", "frames", "views", "fps", "tint", "glow"])?;
+        let table = value.table(&KEYS)?.since_version(LIGHTING_VERSION, &KEYS[FIRST_KEYS..])?;
         let from = table.require("from")?;
-        let (mut sheet, mut fps) = self.sheet(from, read_layout(table, from)?)?;
-        table.update("fps", &mut fps, |value| value.whole(0..=TICKS_PER_SECOND))?;
+        let mut texture = self.load(from, read_layout(table, from)?)?;
+        let fps =
+            table.read("fps", |value| value.whole(0..=TICKS_PER_SECOND))?.unwrap_or(texture.fps());
+        let fraction = |key, default| table.get(key).map_or(Ok(default), Value::fraction);
+        let reflect = fraction("reflect", texture.reflect())?;
+        let ripple = fraction("ripple", texture.ripple())?;
+        let horizon = fraction("horizon", texture.horizon())?;
         let tint = table.read("tint", Value::rgb)?.unwrap_or([255; 3]);
         let mut even_glow = None;
         if let Some(glow) = table.get("glow") {
             match glow.raw() {
                 DeValue::String(_) => {
-                    let mask = self.read_file(glow)?;
-                    sheet = sheet.with_glow_mask(&mask).map_err(|cause| unusable(glow, cause))?;
+                    let sheet = Sheet::of(&texture).with_glow_mask(&self.read_file(glow)?);
+                    let sheet = sheet.map_err(|cause| unusable(glow, cause))?;
+                    texture = sheet.cut().map_err(|cause| from.error(cause))?;
                 }
                 DeValue::Boolean(shines) => even_glow = Some(255 * u8::from(*shines)),
-                _ => even_glow = Some((glow.number(0.0..=1.0)? * 255.0).round() as u8),
+                _ => even_glow = Some((glow.fraction()? * 255.0).round() as u8),
             }
         }
-        let texture = sheet.cut().map_err(|cause| from.error(cause))?;
+        let texture = texture.with_reflect(reflect).with_ripple(ripple).with_horizon(horizon);
         Ok(texture.animated(fps).map(|texel| {
             let mut rgba = texel.rgba();
             for (channel, factor) in rgba.iter_mut().zip(tint) {
@@ -186,19 +192,20 @@ impl<'a> Textures<'a> {
         }))
     }
 
-    /// Returns the sprite sheet of a colour, a file or a built-in name, and its frames a second.
-    fn sheet(&mut self, value: Value, layout: Layout) -> Result<(Sheet, u32), Error> {
+    /// Loads a colour, a file or a built-in texture. Only a file is cut by `layout`.
+    fn load(&mut self, value: Value, layout: Layout) -> Result<Texture, Error> {
         let name = value.string()?;
         if is_file(name) {
             let sheet = Sheet::decode(&self.read_file(value)?, layout);
+            let texture = sheet.map_err(|cause| unusable(value, cause))?.cut();
             let fps = if layout.frames > 1 { DEFAULT_FPS } else { 0 };
-            Ok((sheet.map_err(|cause| unusable(value, cause))?, fps))
+            Ok(texture.map_err(|cause| value.error(cause))?.animated(fps))
         } else if name.starts_with('#') {
             let colour =
                 parse_colour(name).ok_or_else(|| value.expected("\"#rrggbb\" or \"#rrggbbaa\""))?;
-            Ok((Sheet::plain(colour), 0))
+            Ok(Texture::plain(Texel::new(colour, 0)))
         } else {
-            art::sheet(name).ok_or_else(|| value.error(self.why_unknown(name)))
+            art::builtin_texture(name).ok_or_else(|| value.error(self.why_unknown(name)))
         }
     }
 
@@ -237,8 +244,7 @@ fn read_layout(table: TomlTable, from: Value) -> Result<Layout, Error> {
     {
         return Err(value.key_error("only a picture file can be cut into frames and views"));
     }
-    // A frame has at least one texel, so no atlas could hold more frames than this.
-    let most_frames = crate::limits::ATLAS_TEXELS as u32;
+    let most_frames = crate::limits::ATLAS_PICTURES as u32;
     table.update("frames", &mut layout.frames, |value| value.whole(1..=most_frames))?;
     table.update("views", &mut layout.views, |value| {
         value

@@ -3,15 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Cursor;
 
-use image::{DynamicImage, GrayImage, ImageFormat, Luma, Rgba, RgbaImage};
+use image::{DynamicImage, ImageFormat};
 use toml::Value;
 
-use super::HEIGHTS_VERSION;
+use super::{HEIGHTS_VERSION, LIGHTING_VERSION};
 use crate::formats::art;
+use crate::formats::picture::Sheet;
+use crate::math::from_q16;
 use crate::world::gameplay::{EntityKind, Special};
+use crate::world::texture::Traits;
 use crate::world::{
-    Axis, Difficulty, Face, Height, Level, Light, Rgb, Shape, Slab, Sprite, Texture, TextureId,
-    Tile,
+    Atmosphere, Axis, Difficulty, Face, Height, Level, Light, Rgb, Shape, Slab, Sprite, Sun,
+    Texture, TextureId, Tile,
 };
 
 /// The result of [`write()`]: a level exported in gridcast's own format.
@@ -33,7 +36,9 @@ pub struct Written {
 #[doc(alias = "export", alias = "save")]
 pub fn write(level: &Level, folder: &str) -> Written {
     let has_heights = needs_heights(level);
-    let mut writer = Writer { level, has_heights, names: texture_names(level), files: Vec::new() };
+    let names = texture_names(level);
+    let mut writer = Writer { level, has_heights, has_traits: false, names, files: Vec::new() };
+    let textures = writer.textures(folder);
     // The first open cell, or else the first cell, gives the level's default floor and ceiling.
     let ground = level.cells().map(|(_, tile)| *tile).min_by_key(|tile| tile.shape != Shape::Open);
     let ground = ground.expect("a map has a cell");
@@ -43,7 +48,15 @@ pub fn write(level: &Level, folder: &str) -> Written {
     let list =
         |items: Vec<Value>| items.iter().map(|it| format!("    {it},\n")).collect::<String>();
 
-    let version = if has_heights { HEIGHTS_VERSION } else { 1 };
+    let lighting = lighting(&atmosphere);
+    let flickers = level.lights.iter().any(|light| light.flicker != 0.0);
+    let version = if writer.has_traits || flickers || !lighting.is_empty() {
+        LIGHTING_VERSION
+    } else if has_heights {
+        HEIGHTS_VERSION
+    } else {
+        1
+    };
     let mut text = format!("version = {version}\nname = {}\n", Value::from(&*level.name));
     text +=
         &format!("floor = {}\nceiling = {}\n", writer.name(ground.floor), writer.ceiling(&ground));
@@ -70,12 +83,13 @@ pub fn write(level: &Level, folder: &str) -> Written {
         text += &format!("fog_distance = {distance:?}\n");
     }
     text += &format!("sky = {}\n", atmosphere.sky.map_or(false.into(), |sky| writer.name(sky)));
-    text += &format!("\n[legend]\n{legend}\n[textures]\n{}", writer.textures(folder));
+    text.extend(lighting.iter().map(|(key, value)| format!("{key} = {value}\n")));
+    text += &format!("\n[legend]\n{legend}\n[textures]\n{textures}");
     Written { text, pictures: writer.files }
 }
 
-/// Whether a level has anything that version 1 cannot say. In a flat level no riser shows, but the
-/// roofs do from above.
+/// Whether a level needs the keys for heights. In a flat level no riser shows, but the roofs do
+/// from above.
 fn needs_heights(level: &Level) -> bool {
     level.has_heights()
         || level.tiles().iter().any(|tile| tile.roof.is_some())
@@ -103,6 +117,8 @@ fn texture_names(level: &Level) -> BTreeMap<TextureId, Vec<String>> {
 struct Writer<'a> {
     level: &'a Level,
     has_heights: bool,
+    /// Whether a texture has been written with `reflect`, `ripple` or `horizon`.
+    has_traits: bool,
     names: BTreeMap<TextureId, Vec<String>>,
     files: Vec<(String, Vec<u8>)>,
 }
@@ -265,15 +281,22 @@ impl Writer<'_> {
         table(keys)
     }
 
-    /// Returns the text of `[textures]`. A texture that equals a built-in one is written by name.
+    /// Returns the text of `[textures]`. A texture that looks like a built-in one names it.
     fn textures(&mut self, folder: &str) -> String {
         let builtins: Vec<_> = art::names().map(|name| (name, art::embedded(name))).collect();
         let mut text = String::new();
         for (id, names) in self.names.clone() {
             let texture = &self.level.atlas[id];
-            let value = match builtins.iter().find(|(_, builtin)| builtin == texture) {
-                Some(&(name, _)) => name.into(),
-                None => self.define(texture, folder),
+            let builtin = builtins.iter().find(|(_, builtin)| builtin.looks_like(texture));
+            let (mut keys, of_source) = match builtin {
+                Some((name, builtin)) => (vec![("from", (*name).into())], builtin.traits),
+                None => (self.pictures(texture, folder), Traits::DEFAULT),
+            };
+            self.has_traits |= texture.traits != of_source;
+            keys.extend(traits(texture.traits, of_source));
+            let value = match &keys[..] {
+                [(_, from)] => from.clone(),
+                _ => table(keys),
             };
             for name in names {
                 text += &format!("{name} = {value}\n");
@@ -282,34 +305,20 @@ impl Writer<'_> {
         text
     }
 
-    /// Returns a texture as a colour if it is one texel, and else writes its sprite sheet as a PNG.
-    fn define(&mut self, texture: &Texture, folder: &str) -> Value {
-        let pictures: Vec<_> = texture.pictures().collect();
-        let glows = pictures.iter().copied().flatten().any(|texel| texel.glow() > 0);
-        if !glows && let [[texel]] = &pictures[..] {
-            return format!("#{:08x}", u32::from_be_bytes(texel.rgba())).into();
+    /// Returns the keys of a texture's pictures, `from` first. That is a colour if there is one
+    /// texel, and else the sprite sheet, which is written as a PNG.
+    fn pictures(&mut self, texture: &Texture, folder: &str) -> Vec<(&'static str, Value)> {
+        let Sheet { colours, glow, .. } = Sheet::of(texture);
+        if let (None, Ok(rgba)) = (&glow, colours.as_raw()[..].try_into()) {
+            return vec![("from", format!("#{:08x}", u32::from_be_bytes(rgba)).into())];
         }
-        let width = texture.width();
-        let height = texture.height();
-        let frames = texture.frames();
-        let at = |x: u32, y: u32| {
-            pictures[(y / height * frames + x / width) as usize]
-                [(y % height * width + x % width) as usize]
-        };
-        let across = width * frames;
-        let down = height * texture.views();
-        let colours = RgbaImage::from_fn(across, down, |x, y| Rgba(at(x, y).rgba()));
-        let from = self.file(folder, colours.into());
-        if pictures.len() == 1 && !glows {
-            return from;
+        let mut keys = vec![("from", self.file(folder, colours.into()))];
+        if texture.pictures().len() > 1 || glow.is_some() {
+            keys.extend([("frames", texture.frames().into()), ("views", texture.views().into())]);
+            keys.push(("fps", texture.fps().into()));
         }
-        let mut keys = vec![("from", from), ("frames", frames.into())];
-        keys.extend([("views", texture.views().into()), ("fps", texture.fps().into())]);
-        if glows {
-            let glow = GrayImage::from_fn(across, down, |x, y| Luma([at(x, y).glow()]));
-            keys.push(("glow", self.file(folder, glow.into())));
-        }
-        table(keys)
+        keys.extend(glow.map(|glow| ("glow", self.file(folder, glow.into()))));
+        keys
     }
 
     /// Adds a PNG file to the export, and returns its path.
@@ -324,8 +333,42 @@ impl Writer<'_> {
     }
 }
 
+/// Returns the keys of the traits in which a texture differs from its source.
+fn traits(own: Traits, of_source: Traits) -> Vec<(&'static str, Value)> {
+    let traits = [
+        ("reflect", own.reflect_q16, of_source.reflect_q16),
+        ("ripple", own.ripple_q16, of_source.ripple_q16),
+        ("horizon", own.horizon_q16, of_source.horizon_q16),
+    ];
+    // Five decimals tell all 65,536ths apart, and give back the 0.3 that somebody wrote.
+    let rounded = |part_q16: u32| (from_q16(part_q16) * 1e5).round() / 1e5;
+    let differing = traits.into_iter().filter(|&(_, own, of_source)| own != of_source);
+    differing.map(|(key, own, _)| (key, rounded(own).into())).collect()
+}
+
+/// Returns the keys of the sun, the sky light and the occlusion, where they are not the defaults.
+fn lighting(atmosphere: &Atmosphere) -> Vec<(&'static str, Value)> {
+    let occlusion = Some(atmosphere.occlusion).filter(|&it| it != Atmosphere::default().occlusion);
+    let keys = [
+        ("sun", atmosphere.sun.map(sun)),
+        ("sky_light", atmosphere.sky_light.map(colour)),
+        ("occlusion", occlusion.map(Value::from)),
+    ];
+    keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+}
+
+fn sun(sun: Sun) -> Value {
+    table([
+        ("angle", (sun.angle_deg % 360.0).into()),
+        ("elevation", sun.elevation_deg.into()),
+        ("colour", colour(sun.colour)),
+        ("intensity", sun.intensity.into()),
+    ])
+}
+
 fn light(light: &Light) -> Value {
-    table(z(light.z).into_iter().chain([
+    let flicker = (light.flicker != 0.0).then(|| ("flicker", light.flicker.into()));
+    table(z(light.z).into_iter().chain(flicker).chain([
         ("x", light.position.x.into()),
         ("y", light.position.y.into()),
         ("colour", colour(light.colour)),

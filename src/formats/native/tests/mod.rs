@@ -1,4 +1,5 @@
 mod heights;
+mod lighting;
 
 use std::path::{Path, PathBuf};
 
@@ -274,7 +275,7 @@ fn what_is_no_mistake_is_no_warning() {
 #[test]
 fn a_bad_picture_is_refused_with_its_cause() {
     for (picture, keys, cause) in [
-        ("P5 60000 60000 255 ", "", "the limit is 1024x1024"),
+        ("P5 60000 60000 255 ", "", "the limit is 4096x4096"),
         ("P5 1024000 1024 255 ", ", frames = 1000", "texels"),
         ("P5 4 4 255 abc", "", "cannot use `b.pgm`"),
         ("P5 3 1 255 abc", ", frames = 2", "cannot be cut"),
