@@ -12,6 +12,11 @@ pub const FRAME_HEIGHT: u32 = 4320;
 pub const TEXTURE_SIDE: u32 = 4096;
 /// Texels across a picture that is at least twice as wide as it is tall, such as a sky.
 pub const PANORAMA_WIDTH: u32 = 8192;
+/// Pixels along either side of one picture in a file. A picture that is within this limit, but too
+/// large for a texture, is scaled down with a warning.
+pub const PICTURE_SIDE: u32 = 16_384;
+/// Pixels in a picture file, in all its frames and views.
+pub const PICTURE_PIXELS: u64 = 1 << 27;
 /// Textures in a level.
 pub const TEXTURES: usize = 4096;
 /// Texels in a level, mip levels aside: the largest sky, and 48 textures of 1024x1024.
@@ -58,8 +63,10 @@ pub const SCAN_RAYS: usize = 1 << 25;
 pub(crate) const LAYER_CELLS: usize = 1 << 25;
 /// Different sets of heights that the layers of a Tiled map add up to, on the way to its tiles.
 pub(crate) const TILED_COLUMNS: usize = 65_535;
-/// Bytes in any one file that is read.
+/// Bytes in any one file that is read, but see [`PICTURE_FILE_BYTES`].
 pub const FILE_BYTES: u64 = 64 << 20;
+/// Bytes in a file that is named as a picture. The largest sky fits with no compression.
+pub const PICTURE_FILE_BYTES: u64 = 256 << 20;
 /// Words, signs and spaces in a TOML file. A grid counts as one.
 pub(crate) const TOML_TOKENS: usize = 1_500_000;
 /// Lines in a file of text grids.

@@ -13,7 +13,8 @@ use crate::limits;
 /// A virtual file system: the place that levels and their textures are read from.
 #[doc(alias = "vfs", alias = "FileSystem")]
 pub trait Files {
-    /// Reads a whole file, which may have at most [`limits::FILE_BYTES`].
+    /// Reads a whole file, which may have at most [`limits::FILE_BYTES`], or if it is named as a
+    /// picture, [`limits::PICTURE_FILE_BYTES`].
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
     /// Lists the paths in a folder, in any order. Only games that span several files need it.
@@ -39,11 +40,11 @@ impl Files for Disk {
         if !metadata.is_file() {
             return Err(io::Error::new(ErrorKind::InvalidInput, "this is not a regular file"));
         }
-        check_length(metadata.len())?;
+        check_length(path, metadata.len())?;
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
         // The file may still be growing, so the read is bounded and its length checked again.
-        File::open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        check_length(bytes.len() as u64)?;
+        File::open(path)?.take(most_bytes(path) + 1).read_to_end(&mut bytes)?;
+        check_length(path, bytes.len() as u64)?;
         Ok(bytes)
     }
 
@@ -70,7 +71,7 @@ impl Memory {
 impl Files for Memory {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let bytes = self.0.get(&normalise(path)).ok_or(ErrorKind::NotFound)?;
-        check_length(bytes.len() as u64)?;
+        check_length(path, bytes.len() as u64)?;
         Ok(bytes.to_vec())
     }
 
@@ -132,12 +133,16 @@ impl Files for RecordingFiles<'_> {
     }
 }
 
-fn check_length(bytes: u64) -> io::Result<()> {
-    if bytes <= limits::FILE_BYTES {
+fn most_bytes(path: &Path) -> u64 {
+    let is_picture = image::ImageFormat::from_path(path).is_ok();
+    if is_picture { limits::PICTURE_FILE_BYTES } else { limits::FILE_BYTES }
+}
+
+fn check_length(path: &Path, bytes: u64) -> io::Result<()> {
+    if bytes <= most_bytes(path) {
         return Ok(());
     }
-    let cause =
-        format!("the file has {bytes} bytes; the limit is {} MiB", limits::FILE_BYTES >> 20);
+    let cause = format!("the file has {bytes} bytes; the limit is {} MiB", most_bytes(path) >> 20);
     Err(io::Error::new(ErrorKind::FileTooLarge, cause))
 }
 
@@ -156,6 +161,12 @@ mod tests {
         assert_eq!(Disk.read(&path).unwrap(), b"#");
         File::create(&path).unwrap().set_len(limits::FILE_BYTES + 1).unwrap();
         assert_eq!(refusal(&path), ErrorKind::FileTooLarge);
+
+        let picture = folder.path().join("sky.TGA");
+        fs::rename(&path, &picture).unwrap();
+        assert_eq!(Disk.read(&picture).unwrap().len() as u64, limits::FILE_BYTES + 1);
+        File::create(&picture).unwrap().set_len(limits::PICTURE_FILE_BYTES + 1).unwrap();
+        assert_eq!(refusal(&picture), ErrorKind::FileTooLarge);
     }
 
     #[cfg(unix)]

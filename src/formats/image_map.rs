@@ -6,7 +6,8 @@ use glam::{IVec2, UVec2};
 use image::ImageFormat;
 
 use super::art::BuiltinArt;
-use super::{Error, Loaded, picture, start, tilemap, wall_grid, walls};
+use super::picture::PictureFile;
+use super::{Error, Loaded, start, tilemap, wall_grid, walls};
 use crate::world::{Atlas, LevelError, Rgb, Shape, Texel, Texture, Tile};
 
 /// The least gap between a pixel's channels that makes it a colour, and not tinted paper or ink.
@@ -43,11 +44,14 @@ impl Pixel {
 /// Whether the file is an image. The signatures of BMP and PNM are letters that the title of a text
 /// grid may start with, so those two are recognised only by their extensions.
 pub(super) fn recognises(path: &Path, bytes: &[u8]) -> bool {
-    ImageFormat::from_path(path).is_ok() || bytes.starts_with(b"\x89PNG")
+    let signed = PictureFile::from(bytes).format;
+    ImageFormat::from_path(path).is_ok()
+        || signed.is_some_and(|format| !matches!(format, ImageFormat::Bmp | ImageFormat::Pnm))
 }
 
 pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
-    let pixels = picture::decode_large(bytes).map_err(|cause| Error::in_file(path, cause))?;
+    let file = PictureFile::new(path, bytes);
+    let pixels = file.decode_map().map_err(|cause| Error::in_file(path, cause))?.into_rgba8();
     let size = UVec2::from(pixels.dimensions());
     let mut builtin_art = BuiltinArt::default();
     let tile_of = |pixel, atlas: &mut Atlas| -> Result<Tile, LevelError> {
@@ -71,7 +75,11 @@ pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
         })?;
     level.atmosphere = wall_grid::default_fog(size);
     level.start = start::choose(&level);
-    Ok(Loaded::new(level, "picture", Vec::new()))
+    let is_coloured = |pixel: &image::Rgba<u8>| matches!(Pixel::of(pixel.0), Pixel::Coloured(_));
+    let is_blurred = file.format == Some(ImageFormat::Jpeg) && pixels.pixels().any(is_coloured);
+    let blurred = "JPEG blurs colours, so coloured walls may have spread; draw the map as a PNG";
+    let warning = is_blurred.then(|| Error::in_file(path, blurred));
+    Ok(Loaded::new(level, "picture", Vec::from_iter(warning)))
 }
 
 #[cfg(test)]
@@ -101,6 +109,7 @@ mod tests {
     fn a_bad_picture_is_refused_by_its_header() {
         for (name, bytes, cause) in [
             ("a.pgm", &b"P5 60000 60000 255\n"[..], "60000x60000"),
+            ("a.jpg", b"\xff\xd8\xff\xe0", "damaged"),
             ("a.tiff", b"II*\0", "not a PNG"),
             ("a.png", b"", "not a PNG"),
         ] {

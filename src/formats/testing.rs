@@ -1,5 +1,9 @@
 //! Helpers and small sample files that the readers' tests and the fuzz targets share.
 
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageFormat, RgbImage};
+
 use super::{Error, Loaded, Memory, Options, load};
 use crate::world::{Level, Shape};
 
@@ -91,3 +95,18 @@ pub fn tiled_map(body: &str) -> String {
 
 /// Two tiles, for the file `a.pgm`.
 pub const TILES: &str = "P2 4 2 255\n10 11 20 21\n12 13 22 23\n";
+
+/// The extension of each format that pictures are read in.
+pub const PICTURE_EXTENSIONS: [&str; 7] = ["png", "jpg", "gif", "webp", "tga", "bmp", "pam"];
+
+/// A picture of 16x8, black on the left and white on the right, in the format of an extension. Each
+/// half is one of JPEG's blocks, so no format blurs it.
+pub fn halves(extension: &str) -> Vec<u8> {
+    encoded(RgbImage::from_fn(16, 8, |x, _| [if x < 8 { 0 } else { 255 }; 3].into()), extension)
+}
+
+pub fn encoded(picture: impl Into<DynamicImage>, extension: &str) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    picture.into().write_to(&mut file, ImageFormat::from_extension(extension).unwrap()).unwrap();
+    file.into_inner()
+}

@@ -34,6 +34,14 @@ fn a_byte_order_mark_tells_the_encoding() {
 }
 
 #[test]
+fn malformed_text_leaves_a_replacement_character() {
+    for bytes in [&b"a\xff"[..], b"\xff\xfea\0b", b"\xfe\xff\0a\xd8\0"] {
+        let source = super::Source::decode("a.txt".as_ref(), bytes.into()).unwrap();
+        assert_eq!(source.text, "a\u{fffd}", "{bytes:?}");
+    }
+}
+
+#[test]
 fn a_level_tells_its_file_and_format() {
     let loaded = loaded("maps/cellar.map", "###\n#.#\n###");
     assert_eq!((loaded.format, loaded.level.name.as_str()), ("text", "cellar"));

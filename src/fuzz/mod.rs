@@ -23,10 +23,12 @@ use crate::game::start::StartParameters;
 use crate::render::{Frame, Settings, Size, reference};
 
 /// The names of the targets.
-pub const READERS: [&str; 9] =
-    ["text", "level", "cub3d", "xpm", "tiled", "wolf3d", "save", "demo", "settings"];
+pub const READERS: [&str; 10] =
+    ["text", "picture", "level", "cub3d", "xpm", "tiled", "wolf3d", "save", "demo", "settings"];
 /// The first byte of a `wolf3d` input chooses which of these files the rest replaces.
 const WOLF_FILES: [&str; 4] = ["game/GameMaps.wl1", "game/MAPHEAD.WL1", "game/vswap.wl1", "a.pal"];
+
+const PICTURE_LEVEL: &str = "version = 1\ngrid = 'E.'\nfloor = 'a.tga'";
 
 /// Hands bytes to one of [`READERS`], and returns whether it accepted them.
 pub fn read(reader: &str, bytes: &[u8]) -> bool {
@@ -51,6 +53,8 @@ fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
     let mut preferences = Preferences::default();
     let campaign = match reader {
         "text" => begin(project.with("a.txt", bytes), "a.txt")?,
+        // Any other format is told by its signature, whatever the name.
+        "picture" => begin(project.with("a.tga", bytes).with("a.toml", PICTURE_LEVEL), "a.toml")?,
         "level" => begin(project.with("a.toml", bytes), "a.toml")?,
         "cub3d" => begin(project.with("a.cub", bytes), "a.cub")?,
         "xpm" => begin(project.with("art/1.xpm", bytes), "a.cub")?,

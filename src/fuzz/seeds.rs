@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::WOLF_FILES;
 use crate::app::Campaign;
-use crate::formats::testing::{CUB_SCENE, tiled_map, wolf_game};
+use crate::formats::testing::{CUB_SCENE, PICTURE_EXTENSIONS, halves, tiled_map, wolf_game};
 use crate::formats::{Files, Memory};
 use crate::game::start::StartParameters;
 use crate::game::{Input, format};
@@ -41,8 +41,11 @@ floor_height_grid = { characters = "\n\n.1", scale = 0.5, offset = 0.125, step =
 ceiling_height_grid.numbers = "2, 2, ., 2\n2 . 2.5 3"
 wall_height_grid = { picture = "a.pgm", scale = 40 }
 things = [{ x = 3.5, y = 1.2, z = 1.25, texture = "#405060" }]
-lights = [{ x = 3.5, y = 1.5, z = 1.25, height = 1.5, radius = 1 }]
+lights = [{ x = 3.5, y = 1.5, z = 1.25, height = 1.5, radius = 1, flicker = 0.5 }]
 start.z = 0.5
+floor = "pool"
+atmosphere = { sun = { angle = 30, elevation = 40, intensity = 2 }, sky_light = "#203040", occlusion = 0.5 }
+textures.pool = { from = "#102030", reflect = 0.5, ripple = 0.25, horizon = 0.75 }
 [legend]
 w = { wall = "#405060", roof = "#102030", wall_height = 0.5, roof_height = 4 }
 D = { door = "#405060", z = 0.5, ceiling_height = 1.5 }
@@ -78,6 +81,7 @@ const ZLIB_LAYER: &str = r#"<layer width="3" height="2"><data encoding="base64" 
 pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
     match reader {
         "text" => TEXTS.map(Vec::from).into(),
+        "picture" => PICTURE_EXTENSIONS.map(halves).into(),
         "level" => vec![LEVEL.into(), LEVEL_WITH_HEIGHTS.into()],
         "cub3d" => vec![CUB_SCENE.into()],
         "xpm" => vec![XPM.into()],

@@ -43,7 +43,7 @@ impl Atlas {
         let texel_count = self.texel_count + texture.texel_count();
         let picture_count = self.picture_count + texture.pictures().len();
         LevelError::at_most(self.textures.len() + 1, limits::TEXTURES, "textures")?;
-        LevelError::at_most(texel_count, limits::ATLAS_TEXELS, "texels")?;
+        LevelError::check_texels(texel_count)?;
         LevelError::at_most(picture_count, limits::ATLAS_PICTURES, "frames and views")?;
         let serial = NEXT_SERIAL.fetch_add(1, atomic::Ordering::Relaxed);
         let id = TextureId(self.textures.len() as u32, serial);

@@ -29,7 +29,7 @@ pub enum LevelError {
     )]
     #[non_exhaustive]
     Sheet { width: u32, height: u32, frames: u32, views: u32 },
-    #[error("the level has {count} {what}; the limit is {limit}")]
+    #[error("the level has {count} {what}; the limit is {limit}{}", remedy_for_too_many(what))]
     #[non_exhaustive]
     TooMany { what: &'static str, count: usize, limit: usize },
     #[error("{what} is {value}; it must be from {} to {}", range.start(), range.end())]
@@ -58,7 +58,19 @@ pub enum LevelError {
     LiftBlocked { lift: Height, solid: Height },
 }
 
+/// What [`LevelError::TooMany`] calls the texels of all textures.
+const TEXELS: &str = "texels";
+
+/// Nobody adds texels one by one, so only their message has to say how to have fewer.
+fn remedy_for_too_many(what: &str) -> &'static str {
+    if what == TEXELS { "; use fewer or smaller pictures" } else { "" }
+}
+
 impl LevelError {
+    pub(crate) fn check_texels(count: usize) -> Result<(), Self> {
+        Self::at_most(count, limits::ATLAS_TEXELS, TEXELS)
+    }
+
     pub(crate) fn at_most(count: usize, limit: usize, what: &'static str) -> Result<(), Self> {
         if count <= limit { Ok(()) } else { Err(Self::TooMany { what, count, limit }) }
     }

@@ -1,5 +1,7 @@
 //! Colours, texels and textures.
 
+pub(crate) mod box_filter;
+
 use super::{LevelError, TICKS_PER_SECOND};
 use crate::limits;
 use crate::math::{ONE_Q16, from_q16, to_q16};
@@ -129,7 +131,7 @@ impl Texture {
             return Err(LevelError::TextureSize { width, height });
         }
         let count = (sheet_width as usize).saturating_mul(sheet_height as usize);
-        LevelError::at_most(count, limits::ATLAS_TEXELS, "texels")?;
+        LevelError::check_texels(count)?;
 
         let mut texels = Vec::with_capacity(count);
         for picture in 0..frames * views {

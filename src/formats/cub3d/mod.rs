@@ -17,10 +17,9 @@ use settings::{CubSettings, Paint};
 
 use super::art::BuiltinArt;
 use super::error::quoted;
-use super::picture::{Layout, Sheet};
+use super::picture::{Layout, PictureFile, Sheet};
 use super::source::{Source, TextSpan};
 use super::{Error, Files, Loaded, folder_of, tilemap, xpm};
-use crate::limits;
 use crate::world::{Atlas, Axis, LevelError, Shape, Sprite, Texel, Texture, Tile};
 
 /// The walls seen when looking east, west, south and north, which is the order of a tile's faces.
@@ -61,10 +60,11 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     let to_error = |cause: LevelError| Error::in_file(source.path, cause);
 
     let mut atlas = Atlas::default();
+    let mut warnings = Vec::new();
     // Walls, floors and ceilings are surfaces, which are made opaque. Doors and sprites are not.
     let mut paint = |key: &str, is_surface: bool| -> Result<_, Error> {
         let Some(paint) = settings.get(key) else { return Ok(None) };
-        let texture = texture(files, source, paint)?;
+        let texture = texture(files, source, paint, &mut warnings)?;
         let texture = if is_surface { texture.flattened() } else { texture };
         Ok(Some(atlas.add(texture).map_err(to_error)?))
     };
@@ -117,11 +117,17 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     level.atmosphere.side_shade = 1.0;
     let warning = bonus.warning(source);
     let is_mandatory = Some(warning.is_none());
-    Ok(Loaded { is_mandatory, ..Loaded::new(level, "cub3d", Vec::from_iter(warning)) })
+    warnings.extend(warning);
+    Ok(Loaded { is_mandatory, ..Loaded::new(level, "cub3d", warnings) })
 }
 
 /// Loads the texture of a setting: a plain colour, an image, or the frames of an animation.
-fn texture(files: &dyn Files, source: &Source, paint: &Paint) -> Result<Texture, Error> {
+fn texture(
+    files: &dyn Files,
+    source: &Source,
+    paint: &Paint,
+    warnings: &mut Vec<Error>,
+) -> Result<Texture, Error> {
     let paths = match paint {
         Paint::Colour(colour) => return Ok(Texture::plain(Texel::opaque(*colour))),
         Paint::Files(paths) => paths,
@@ -129,10 +135,9 @@ fn texture(files: &dyn Files, source: &Source, paint: &Paint) -> Result<Texture,
     let mut frames = Vec::new();
     let mut texels = 0;
     for &path in paths {
-        let frame = picture(files, source, path)?;
+        let frame = picture(files, source, path, warnings)?;
         texels += frame.texel_count();
-        LevelError::at_most(texels, limits::ATLAS_TEXELS, "texels")
-            .map_err(|cause| source.error(path.offset, cause))?;
+        LevelError::check_texels(texels).map_err(|cause| source.error(path.offset, cause))?;
         frames.push(frame);
     }
     Texture::join(&frames, ANIMATION_FPS)
@@ -141,7 +146,12 @@ fn texture(files: &dyn Files, source: &Source, paint: &Paint) -> Result<Texture,
 
 /// Loads an image that the scene names. Its path is relative to the folder that the student's
 /// program ran in, so the scene's folder, the three above it and the working folder are tried.
-fn picture(files: &dyn Files, source: &Source, written: TextSpan) -> Result<Texture, Error> {
+fn picture(
+    files: &dyn Files,
+    source: &Source,
+    written: TextSpan,
+    warnings: &mut Vec<Error>,
+) -> Result<Texture, Error> {
     let unusable = |cause: &dyn std::fmt::Display| {
         source.error(written.offset, format!("cannot use {}: {cause}", quoted(written.text)))
     };
@@ -162,8 +172,12 @@ fn picture(files: &dyn Files, source: &Source, written: TextSpan) -> Result<Text
         return Err(unusable(&"it is not beside the scene, above it, or in the working folder"));
     };
 
-    if image::guess_format(&bytes).is_ok() {
-        let sheet = Sheet::decode(&bytes, Layout::SINGLE).map_err(|cause| unusable(&cause))?;
+    let file = PictureFile::new(&path, &bytes);
+    // A picture in a format that cannot be read is refused as such, and not as a bad XPM.
+    if file.format.is_some() || image::guess_format(&bytes).is_ok() {
+        let sheet = Sheet::decode(file, Layout::SINGLE).map_err(|cause| unusable(&cause))?;
+        let warning = sheet.scaling().warning(written.text);
+        warnings.extend(warning.map(|cause| source.error(written.offset, cause)));
         return sheet.cut().map_err(|cause| unusable(&cause));
     }
     Source::decode(&path, bytes).and_then(|text| xpm::read(&text)).map_err(|error| {

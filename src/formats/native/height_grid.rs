@@ -5,11 +5,11 @@ use glam::{IVec2, UVec2};
 
 use super::layer::Rows;
 use super::textures::{Textures, unusable};
+use crate::formats::Error;
 use crate::formats::document::{TomlTable, Value};
 use crate::formats::error::quoted;
 use crate::formats::heights::GivenHeights;
 use crate::formats::source::TextSpan;
-use crate::formats::{Error, picture};
 use crate::world::{Height, LevelError};
 
 /// The keys of the grids for floors, for ceilings and for `height`.
@@ -59,8 +59,7 @@ pub(super) fn open_map<'a>(
 ) -> Result<Option<Rows<'a>>, Error> {
     let table = root.read(KEYS[0], |value| value.table(&GRID_KEYS))?;
     let Some(file) = table.and_then(|table| table.get("picture")) else { return Ok(None) };
-    let size = picture::map_size(&textures.read_file(file)?);
-    Ok(Some(Rows::blank(file, size.map_err(|cause| unusable(file, cause))?)))
+    Ok(Some(Rows::blank(file, textures.read_picture(file, |it| it.map_size())?)))
 }
 
 fn read_grid<'a>(
@@ -77,7 +76,7 @@ fn read_grid<'a>(
         (Some(value), None) => match value.key {
             "characters" => read_characters(&main.overlay(value)?, scale),
             "numbers" => read_numbers(value, main.size, scale),
-            _ => read_picture(value, &textures.read_file(value)?, main.size, scale),
+            _ => read_picture(value, textures, main.size, scale),
         },
     }
 }
@@ -162,8 +161,13 @@ fn fields_of(row: TextSpan<'_>) -> impl Iterator<Item = TextSpan<'_>> {
 }
 
 /// Reads a picture in which black is 0 and white is 1. A transparent pixel gives no height.
-fn read_picture(file: Value, bytes: &[u8], size: UVec2, scale: Scale) -> Result<Cells, Error> {
-    let pixels = picture::decode_map(bytes).map_err(|cause| unusable(file, cause))?.into_rgba16();
+fn read_picture(
+    file: Value,
+    textures: &Textures,
+    size: UVec2,
+    scale: Scale,
+) -> Result<Cells, Error> {
+    let pixels = textures.read_picture(file, |it| it.decode_map())?.into_rgba16();
     let (width, height) = pixels.dimensions();
     if UVec2::new(width, height) != size {
         let cause = format!("it is {width}x{height}, and the map is {}x{}", size.x, size.y);

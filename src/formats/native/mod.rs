@@ -84,6 +84,7 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     level.gameplay.next = root.read("next", |it| level_ref(files, source, it, &mut warnings))?;
     level.gameplay.secret =
         root.read("secret", |it| level_ref(files, source, it, &mut warnings))?;
+    warnings.append(&mut textures.warnings);
     warnings.extend(textures.misspelt_art());
     (level.atlas, level.gameplay.art) = textures.finish();
     Ok(Loaded::new(level, "gridcast", warnings))

@@ -8,7 +8,7 @@ use toml::de::DeValue;
 use super::LIGHTING_VERSION;
 use crate::formats::document::{TomlTable, Value, parse_colour, suggestion};
 use crate::formats::error::quoted;
-use crate::formats::picture::{Layout, Sheet, scale};
+use crate::formats::picture::{Layout, PictureError, PictureFile, Sheet, scale};
 use crate::formats::source::Source;
 use crate::formats::walls::WallTextures;
 use crate::formats::{Error, Files, art, folder_of};
@@ -39,6 +39,8 @@ pub(super) struct Textures<'a> {
     art: BTreeMap<String, TextureId>,
     /// The other entries of `[textures]` that nothing has referred to so far.
     unused: BTreeMap<TextureId, Value<'a>>,
+    /// A warning for each picture that has been scaled down.
+    pub warnings: Vec<Error>,
 }
 
 impl<'a> Textures<'a> {
@@ -57,13 +59,14 @@ impl<'a> Textures<'a> {
             builtin_art: art::BuiltinArt::default(),
             art: BTreeMap::new(),
             unused: BTreeMap::new(),
+            warnings: Vec::new(),
         };
         let art_names = art_names();
         for value in
             table.map(Value::any_table).transpose()?.into_iter().flat_map(TomlTable::values)
         {
             let texture = match value.raw() {
-                DeValue::String(_) => textures.load(value, Layout::SINGLE)?,
+                DeValue::String(_) => textures.load(value, Layout::SINGLE, None)?,
                 _ => textures.define(value)?,
             };
             let id = textures.add(value.key, texture, value)?;
@@ -116,7 +119,7 @@ impl<'a> Textures<'a> {
             self.unused.remove(&id);
             return Ok(id);
         }
-        let texture = self.load(value, Layout::SINGLE)?;
+        let texture = self.load(value, Layout::SINGLE, None)?;
         self.add(name, texture, value)
     }
 
@@ -162,7 +165,13 @@ impl<'a> Textures<'a> {
     fn define(&mut self, value: Value) -> Result<Texture, Error> {
         let table = value.table(&KEYS)?.since_version(LIGHTING_VERSION, &KEYS[FIRST_KEYS..])?;
         let from = table.require("from")?;
-        let mut texture = self.load(from, read_layout(table, from)?)?;
+        let (glow_mask, even_glow) = match table.get("glow").map(|glow| (glow, glow.raw())) {
+            None => (None, None),
+            Some((glow, DeValue::String(_))) => (Some(glow), None),
+            Some((_, DeValue::Boolean(shines))) => (None, Some(255 * u8::from(*shines))),
+            Some((glow, _)) => (None, Some((glow.fraction()? * 255.0).round() as u8)),
+        };
+        let texture = self.load(from, read_layout(table, from)?, glow_mask)?;
         let fps =
             table.read("fps", |value| value.whole(0..=TICKS_PER_SECOND))?.unwrap_or(texture.fps());
         let fraction = |key, default| table.get(key).map_or(Ok(default), Value::fraction);
@@ -170,18 +179,6 @@ impl<'a> Textures<'a> {
         let ripple = fraction("ripple", texture.ripple())?;
         let horizon = fraction("horizon", texture.horizon())?;
         let tint = table.read("tint", Value::rgb)?.unwrap_or([255; 3]);
-        let mut even_glow = None;
-        if let Some(glow) = table.get("glow") {
-            match glow.raw() {
-                DeValue::String(_) => {
-                    let sheet = Sheet::of(&texture).with_glow_mask(&self.read_file(glow)?);
-                    let sheet = sheet.map_err(|cause| unusable(glow, cause))?;
-                    texture = sheet.cut().map_err(|cause| from.error(cause))?;
-                }
-                DeValue::Boolean(shines) => even_glow = Some(255 * u8::from(*shines)),
-                _ => even_glow = Some((glow.fraction()? * 255.0).round() as u8),
-            }
-        }
         let texture = texture.with_reflect(reflect).with_ripple(ripple).with_horizon(horizon);
         Ok(texture.animated(fps).map(|texel| {
             let mut rgba = texel.rgba();
@@ -192,21 +189,42 @@ impl<'a> Textures<'a> {
         }))
     }
 
-    /// Loads a colour, a file or a built-in texture. Only a file is cut by `layout`.
-    fn load(&mut self, value: Value, layout: Layout) -> Result<Texture, Error> {
+    /// Loads a file, a colour or a built-in texture. Only a file is cut by `layout`.
+    fn load(
+        &mut self,
+        value: Value,
+        layout: Layout,
+        glow_mask: Option<Value>,
+    ) -> Result<Texture, Error> {
         let name = value.string()?;
         if is_file(name) {
-            let sheet = Sheet::decode(&self.read_file(value)?, layout);
-            let texture = sheet.map_err(|cause| unusable(value, cause))?.cut();
+            let sheet = self.read_picture(value, |file| Sheet::decode(file, layout))?;
+            self.warnings.extend(sheet.scaling().warning(name).map(|cause| value.error(cause)));
             let fps = if layout.frames > 1 { DEFAULT_FPS } else { 0 };
-            Ok(texture.map_err(|cause| value.error(cause))?.animated(fps))
-        } else if name.starts_with('#') {
+            return Ok(self.cut(sheet, value, glow_mask)?.animated(fps));
+        }
+        let texture = if name.starts_with('#') {
             let colour =
                 parse_colour(name).ok_or_else(|| value.expected("\"#rrggbb\" or \"#rrggbbaa\""))?;
-            Ok(Texture::plain(Texel::new(colour, 0)))
+            Texture::plain(Texel::new(colour, 0))
         } else {
-            art::builtin_texture(name).ok_or_else(|| value.error(self.why_unknown(name)))
+            art::builtin_texture(name).ok_or_else(|| value.error(self.why_unknown(name)))?
+        };
+        if glow_mask.is_none() {
+            return Ok(texture);
         }
+        let mut glowing = self.cut(Sheet::of(&texture), value, glow_mask)?;
+        glowing.traits = texture.traits;
+        Ok(glowing.animated(texture.fps()))
+    }
+
+    /// Cuts the sheet that `value` names, with the glow of the file that `glow_mask` names.
+    fn cut(&self, sheet: Sheet, value: Value, glow_mask: Option<Value>) -> Result<Texture, Error> {
+        let sheet = match glow_mask {
+            Some(mask) => self.read_picture(mask, |file| sheet.with_glow_mask(file))?,
+            None => sheet,
+        };
+        sheet.cut().map_err(|cause| value.error(cause))
     }
 
     fn why_unknown(&self, name: &str) -> String {
@@ -220,11 +238,16 @@ impl<'a> Textures<'a> {
         format!("there is no texture {}; {advice}", quoted(name))
     }
 
-    /// Reads the file that a value names, relative to the level.
-    pub fn read_file(&self, value: Value) -> Result<Vec<u8>, Error> {
+    /// Hands `read` the picture file that a value names, relative to the level.
+    pub fn read_picture<T>(
+        &self,
+        value: Value,
+        read: impl FnOnce(PictureFile) -> Result<T, PictureError>,
+    ) -> Result<T, Error> {
         // Backslashes are accepted, so that a level written on Windows loads elsewhere too.
         let path = folder_of(self.source.path).join(value.string()?.replace('\\', "/"));
-        self.files.read(&path).map_err(|cause| unusable(value, cause))
+        let bytes = self.files.read(&path).map_err(|cause| unusable(value, cause))?;
+        read(PictureFile::new(&path, &bytes)).map_err(|cause| unusable(value, cause))
     }
 }
 

@@ -138,7 +138,7 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
     } else if let Some(solid) = start::solid_around(&level, &level.start) {
         notes.push(format!("the start is inside {solid}"));
     }
-    let warnings = notes.iter().map(|note| to_error(note)).collect();
+    let warnings = notes.iter().map(|note| to_error(note)).chain(tiles.warnings).collect();
     Ok(Loaded::new(level, "tiled", warnings))
 }
 

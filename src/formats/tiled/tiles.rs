@@ -8,8 +8,8 @@ use glam::{U64Vec2, UVec2};
 use image::RgbaImage;
 
 use crate::formats::error::quoted;
-use crate::formats::{Error, Files, picture};
-use crate::limits;
+use crate::formats::picture::{Layout, PictureFile, Scaling};
+use crate::formats::{Error, Files};
 use crate::world::{Atlas, LevelError, Texel, Texture, TextureId};
 
 /// The cache of decoded tileset images is emptied once it has this many pixels, which is 128 MiB.
@@ -31,11 +31,19 @@ pub struct TileTextures<'a> {
     pictures: HashMap<PathBuf, RgbaImage>,
     /// The key is the tileset, the tile's ID, its flips, and whether it is a surface.
     textures: HashMap<(*const Tileset, u32, [bool; 3], bool), TextureId>,
+    /// A warning for each picture that has been scaled down.
+    pub warnings: Vec<Error>,
 }
 
 impl<'a> TileTextures<'a> {
     pub fn new(files: &'a dyn Files, map_path: &'a Path) -> Self {
-        Self { files, map_path, pictures: HashMap::new(), textures: HashMap::new() }
+        Self {
+            files,
+            map_path,
+            pictures: HashMap::new(),
+            textures: HashMap::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// Returns the texture of a tile, and adds it to the atlas if it is new. A surface (a wall, a
@@ -59,8 +67,7 @@ impl<'a> TileTextures<'a> {
         for frame in &frames {
             pictures.push(self.cut(TileRef { id: frame.tile_id, ..tile })?);
             texels += pictures[pictures.len() - 1].texel_count();
-            LevelError::at_most(texels, limits::ATLAS_TEXELS, "texels")
-                .map_err(|it| to_error(&it))?;
+            LevelError::check_texels(texels).map_err(|it| to_error(&it))?;
         }
         let loop_ms: f64 = frames.iter().map(|frame| f64::from(frame.duration)).sum();
         let fps = (1000.0 * frames.len() as f64 / loop_ms).round().max(1.0) as u32;
@@ -79,7 +86,7 @@ impl<'a> TileTextures<'a> {
         let own = tileset.get_tile(id).and_then(|tile| tile.image.clone().zip(tile.image_rect));
         let image =
             own.as_ref().map(|it| &it.0).or(tileset.image.as_ref()).ok_or(missing.clone())?;
-        let pixels = self.picture(image)?;
+        let pixels = self.picture(image, own.is_some())?;
         let whole = UVec2::from(pixels.dimensions()).as_u64vec2();
 
         let (corner, size) = match &own {
@@ -112,11 +119,20 @@ impl<'a> TileTextures<'a> {
             let is_clear = clear.is_some_and(|it| [it.red, it.green, it.blue] == rgba[..3]);
             Texel::new(if is_clear { [0; 4] } else { rgba }, 0)
         };
-        Texture::from_fn(shown.x, shown.y, texel_at)
-            .map_err(|it| Error::in_file(&tileset.source, it))
+        let scaling = Scaling::to_fit(shown, Layout::SINGLE);
+        let texture = scaling.cut(texel_at).map_err(|it| Error::in_file(&tileset.source, it))?;
+        let warning = scaling.warning(image.source.file_name().unwrap_or_default().display());
+        self.warnings.extend(warning.map(|cause| Error::in_file(&tileset.source, cause)));
+        Ok(texture)
     }
 
-    fn picture(&mut self, Image { source: path, .. }: &Image) -> Result<&RgbaImage, Error> {
+    /// Only the picture of a single tile may be larger than a map, since the cache may drop a
+    /// tileset's and have to decode it again for each of its tiles.
+    fn picture(
+        &mut self,
+        Image { source: path, .. }: &Image,
+        is_one_tile: bool,
+    ) -> Result<&RgbaImage, Error> {
         if !self.pictures.contains_key(path) {
             if self.pictures.values().map(|it| it.len() / 4).sum::<usize>() >= KEPT_PIXELS {
                 self.pictures.clear();
@@ -127,8 +143,12 @@ impl<'a> TileTextures<'a> {
                     format!("a tileset of {} needs this: {cause}", self.map_path.display()),
                 )
             };
-            let pixels = picture::decode_large(&self.files.read(path).map_err(unread)?);
-            self.pictures.insert(path.clone(), pixels.map_err(|it| Error::in_file(path, it))?);
+            let bytes = self.files.read(path).map_err(unread)?;
+            // A tileset's rectangles are taken to count pixels as they are stored.
+            let file = PictureFile::new(path, &bytes).unturned();
+            let pixels = if is_one_tile { file.decode(Layout::SINGLE) } else { file.decode_map() };
+            let pixels = pixels.map_err(|cause| Error::in_file(path, cause))?;
+            self.pictures.insert(path.clone(), pixels.into_rgba8());
         }
         Ok(&self.pictures[path])
     }

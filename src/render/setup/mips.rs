@@ -1,10 +1,10 @@
-//! Building mip chains with a box filter that is weighted by area and by opacity. It works in
-//! integers, so that every platform gets the same texels.
+//! Building mip chains with the box filter.
 
-use glam::{U64Vec3, UVec2};
+use glam::UVec2;
 
 use crate::render::common::colour::{RED_BLUE, RGB};
 use crate::world::Texel;
+use crate::world::texture::box_filter::{WeightedSum, mean_under};
 
 #[derive(Clone, Debug)]
 pub struct Bitmap {
@@ -35,18 +35,11 @@ pub fn mip_chain(picture: Bitmap, is_stretched: bool) -> Vec<Bitmap> {
 impl Bitmap {
     /// Each texel becomes the mean of the area that it covers.
     fn downsampled(&self, size: UVec2) -> Self {
+        let texel_at = |x, y| self.texels[(y * self.size.x + x) as usize];
         let mut texels = Vec::with_capacity(size.element_product() as usize);
         for y in 0..size.y {
-            for x in 0..size.x {
-                let mut sum = WeightedSum::default();
-                for (source_y, height) in overlaps(y, size.y, self.size.y) {
-                    for (source_x, width) in overlaps(x, size.x, self.size.x) {
-                        let texel = self.texels[(source_y * self.size.x + source_x) as usize];
-                        sum.add(texel, width * height);
-                    }
-                }
-                texels.push(sum.mean());
-            }
+            let filtered = |x| mean_under(UVec2::new(x, y), size, self.size, texel_at);
+            texels.extend((0..size.x).map(filtered));
         }
         Self { size, texels }
     }
@@ -80,37 +73,6 @@ impl Bitmap {
     }
 }
 
-/// A sum of texels, each weighted by its area. Transparent texels lend no colour.
-#[derive(Default)]
-struct WeightedSum {
-    area: u64,
-    colour: U64Vec3,
-    opacity: u64,
-    /// The sum of the top bytes, which hold opacity and emission together.
-    top: u64,
-}
-
-impl WeightedSum {
-    #[inline]
-    fn add(&mut self, texel: Texel, area: u64) {
-        let [red, green, blue, top] = texel.0.to_le_bytes();
-        let weight = area * u64::from(texel.opacity());
-        self.area += area;
-        self.colour += U64Vec3::new(red.into(), green.into(), blue.into()) * weight;
-        self.opacity += weight;
-        self.top += area * u64::from(top);
-    }
-
-    fn mean(&self) -> Texel {
-        let colour = (self.colour + self.opacity / 2) / self.opacity.max(1);
-        let over_area = |sum: u64| (sum + self.area / 2) / self.area;
-        let opacity = over_area(self.opacity);
-        // Only what is opaque can glow.
-        let top = if opacity == u64::from(Texel::OPAQUE) { over_area(self.top) } else { opacity };
-        Texel(u32::from_le_bytes([colour.x as u8, colour.y as u8, colour.z as u8, top as u8]))
-    }
-}
-
 /// The mean of four texels of one size. Only those on the edge of a hole need their weights.
 #[inline]
 fn mean_of_quad(quad: [Texel; 4]) -> Texel {
@@ -131,16 +93,6 @@ fn mean_of_quad(quad: [Texel; 4]) -> Texel {
         sum.add(texel, 1);
     }
     sum.mean()
-}
-
-/// Along one axis, `sources` texels shrink to `count`. Returns those that lie under the new texel
-/// `index`, each with the length of its overlap. The lengths add up to `sources`.
-fn overlaps(index: u32, count: u32, sources: u32) -> impl Iterator<Item = (u32, u64)> {
-    let start = index * sources;
-    let end = start + sources;
-    (start / count..end.div_ceil(count)).map(move |source| {
-        (source, (end.min((source + 1) * count) - start.max(source * count)).into())
-    })
 }
 
 #[cfg(test)]

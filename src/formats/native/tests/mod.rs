@@ -275,8 +275,10 @@ fn what_is_no_mistake_is_no_warning() {
 #[test]
 fn a_bad_picture_is_refused_with_its_cause() {
     for (picture, keys, cause) in [
-        ("P5 60000 60000 255 ", "", "the limit is 4096x4096"),
-        ("P5 1024000 1024 255 ", ", frames = 1000", "texels"),
+        ("P5 60000 60000 255 ", "", "scale it down to at most 16384"),
+        ("P5 16385 1 255 ", "", "it down to at most 16384 pixels on a side"),
+        ("P5 1024000 1024 255 ", ", frames = 1000", "and 134217728 in all"),
+        ("P5 102400 1024 255 ", ", frames = 100", "use fewer or smaller pictures"),
         ("P5 4 4 255 abc", "", "cannot use `b.pgm`"),
         ("P5 3 1 255 abc", ", frames = 2", "cannot be cut"),
         ("P5 3 1 255 abc", ", glow = 'mask.pgm'", "the glow mask is 1x1"),
