@@ -162,6 +162,25 @@ test("saves and settings outlive a reload, and the pointer is locked at a click"
   assert.ok(saved.equals(await picture(page)));
 });
 
+test("under a scale of one, the HUD has a canvas of its own", async (context) => {
+  const page = await visit(context, ["--disable-gpu"]);
+  const hud = page.locator("#hud");
+  assert.ok(await hud.isHidden());
+  for (const key of "Escape ArrowUp ArrowUp ArrowUp Enter ArrowLeft ArrowLeft".split(" ")) {
+    await page.keyboard.press(key);
+  }
+  await shows(page, "#status", "240x135");
+  assert.ok(await hud.isVisible());
+  const url = await hud.evaluate((canvas) => canvas.toDataURL());
+  const { width, height, data } = PNG.sync.read(Buffer.from(url.split(",")[1], "base64"));
+  assert.deepEqual([width, height], [480, 270]);
+  assert.equal(data[3], 0, "the corner is not transparent");
+  assert.ok(data.includes(Buffer.from([255, 200, 80, 255])), "the menu's gold is missing");
+
+  for (const key of ["ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+  await hud.waitFor({ state: "hidden" });
+});
+
 test("the button compares and times both backends", async (context) => {
   const page = await visit(context, WEBGPU);
   await page.locator("#study").dispatchEvent("click");

@@ -59,7 +59,7 @@ impl App {
     /// Takes the position of the mouse pointer, from 0 to 1 across and down the frame.
     pub fn point_at(&mut self, position: DVec2) {
         let Some(menu) = &mut self.menu else { return };
-        let size = self.settings.size;
+        let size = self.scaling.hud_size().unwrap_or(self.settings.size);
         let pixel = (position * size.0.as_dvec2()).as_ivec2();
         let panel = menu.panel(&self.preferences);
         self.pointed = None;

@@ -4,7 +4,7 @@ use glam::{IVec2, UVec2};
 
 use super::panel::{BACKDROP, Line, Panel, Style};
 use crate::formats::art::embedded;
-use crate::render::{Picture, Size};
+use crate::render::{HudLayer, Picture, Size};
 use crate::world::{Atlas, LevelError, Rgb, Texel, Texture, TextureId};
 
 /// Text grows by whole steps, each time that the frame has room for this many more font pixels.
@@ -50,7 +50,8 @@ pub fn letter_at(panel: &Panel, size: Size, pixel: IVec2) -> Option<(usize, usiz
 fn bounds(panel: &Panel, size: Size) -> (IVec2, IVec2) {
     let stack = |all: IVec2, line: IVec2| IVec2::new(all.x.max(line.x), all.y + line.y);
     let extent = panel.lines.iter().map(line_size).fold(IVec2::ZERO, stack) + 2 * PADDING;
-    (panel.corner(extent * scale(size), size.0.as_ivec2(), MARGIN * scale(size)), extent)
+    // The corner lies on a whole font pixel, so that a `HudLayer` can show it in the same place.
+    (panel.corner(extent, size.0.as_ivec2() / scale(size), MARGIN) * scale(size), extent)
 }
 
 fn line_size(line: &Line) -> IVec2 {
@@ -77,6 +78,16 @@ impl Font {
     /// A dark rectangle that the scene shows through a little.
     pub fn backdrop(&self, corner: IVec2, size: IVec2) -> Picture {
         Picture { frame: 1, ..self.block(corner, size, BACKDROP) }
+    }
+
+    /// Draws panels on a layer of their own, as [`Self::draw`] would in a frame of this size.
+    pub fn layer(&self, panels: &[Panel], size: Size, atlas: &Atlas) -> HudLayer {
+        let zoom = scale(size) as u32;
+        let mut pictures = Vec::new();
+        for panel in panels {
+            self.draw(panel, Size(size.0 / zoom), &mut pictures);
+        }
+        HudLayer::new(size, zoom, &pictures, atlas)
     }
 
     pub fn draw(&self, panel: &Panel, size: Size, pictures: &mut Vec<Picture>) {

@@ -9,10 +9,12 @@ mod commands;
 mod controls;
 mod effects;
 mod font;
+mod governor;
 mod hud;
 mod menu;
 pub mod panel;
 pub mod preferences;
+mod scaling;
 pub mod store;
 mod synth;
 #[cfg(test)]
@@ -29,10 +31,12 @@ pub use campaign::Campaign;
 use clock::Clock;
 use controls::Controls;
 use glam::DVec2;
+pub use governor::FrameTime;
 use hud::Hud;
 use menu::{Menu, Pointed};
 use panel::Panel;
 use preferences::Preferences;
+use scaling::Scaling;
 use store::Store;
 pub use voices::Voice;
 use voices::Voices;
@@ -73,6 +77,7 @@ pub struct App {
     clock: Clock,
     controls: Controls,
     setup: Setup,
+    scaling: Scaling,
     art: OverlayArt,
     voices: Voices,
     requests: Vec<Request>,
@@ -103,6 +108,7 @@ impl App {
             clock: Clock::default(),
             controls: Controls::default(),
             setup: Setup::default(),
+            scaling: Scaling::default(),
             art: OverlayArt::new(),
             voices: Voices::default(),
             requests: Vec::new(),
@@ -244,7 +250,7 @@ impl App {
         if self.shows_map {
             automap::draw(game, camera, size, font, &mut pictures);
         }
-        if !self.is_textual {
+        if !self.is_textual && self.scaling.hud_size().is_none() {
             for panel in self.panels(font::columns(size)) {
                 font.draw(&panel, size, &mut pictures);
             }

@@ -13,18 +13,56 @@ use crate::render::{Filter, Lighting, Settings};
 use crate::world::Difficulty;
 
 pub const FILE: &str = "settings.toml";
-/// The version of the settings file's format. Version 2 adds `lighting`, `aim_help`, and `jump`
-/// among the keys.
+/// The version of the settings file's format. Version 2 adds `lighting`, `aim_help`, the render
+/// scale `auto`, and `jump` among the keys.
 const VERSION: u32 = 2;
 const MOUSE_SPEED: RangeInclusive<f64> = 0.1..=10.0;
 
 // The values that the menu steps through. The file may hold any value in a setting's range.
-const RENDER_SCALE_STEPS: [f64; 7] = [0.25, 0.33, 0.5, 0.75, 1.0, 1.5, 2.0];
+const RENDER_SCALE_STEPS: [f64; 8] = [AUTO_SCALE, 0.25, 0.33, 0.5, 0.75, 1.0, 1.5, 2.0];
 const FOV_STEPS_DEG: [f64; 8] = [AUTO_FOV, 60.0, 70.0, 80.0, 90.0, 100.0, 110.0, 120.0];
 const MOUSE_SPEED_STEPS: [f64; 10] = [0.25, 0.4, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 4.0];
 const VOLUME_STEPS: [f64; 11] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0];
 /// Among the steps, this stands for the automatic field of view, which comes before any angle.
 const AUTO_FOV: f64 = 0.0;
+/// Likewise, this stands for the automatic render scale.
+const AUTO_SCALE: f64 = 0.0;
+
+/// The size of the scene's frames, against the window's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RenderScale {
+    /// As large as holds the display's rate, up to the window's size.
+    Auto,
+    Fixed(f64),
+}
+
+impl RenderScale {
+    const RANGE: RangeInclusive<f64> = 0.05..=4.0;
+
+    /// Says which values are allowed, for an error.
+    pub fn expectation() -> String {
+        format!("a number from {} to {}, or \"auto\"", Self::RANGE.start(), Self::RANGE.end())
+    }
+
+    /// Returns `None` for a number outside the range.
+    pub fn fixed(scale: f64) -> Option<Self> {
+        Self::RANGE.contains(&scale).then_some(Self::Fixed(scale))
+    }
+
+    fn number(self) -> Option<f64> {
+        match self {
+            Self::Auto => None,
+            Self::Fixed(scale) => Some(scale),
+        }
+    }
+
+    fn read(value: Value) -> Result<Self, Error> {
+        if value.raw().as_str() == Some("auto") {
+            return Ok(Self::Auto);
+        }
+        value.as_number().and_then(Self::fixed).ok_or_else(|| value.expected(Self::expectation()))
+    }
+}
 
 /// The backend that is asked to draw the frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
@@ -73,7 +111,7 @@ pub enum Setting {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Preferences {
-    pub render_scale: f64,
+    pub render_scale: RenderScale,
     pub fov_deg: Option<f64>,
     pub filter: Filter,
     pub lighting: Lighting,
@@ -92,7 +130,7 @@ pub struct Preferences {
 impl Default for Preferences {
     fn default() -> Self {
         Self {
-            render_scale: 1.0,
+            render_scale: RenderScale::Fixed(1.0),
             fov_deg: None,
             filter: Filter::default(),
             lighting: Lighting::default(),
@@ -110,8 +148,6 @@ impl Default for Preferences {
 }
 
 impl Preferences {
-    pub const RENDER_SCALE: RangeInclusive<f64> = 0.05..=4.0;
-
     /// Reads the file. If there is none yet, writes one with the defaults for people to edit.
     pub fn load(store: &dyn Store) -> Result<Self, Error> {
         let path = store.path(FILE);
@@ -151,18 +187,28 @@ impl Preferences {
         let text = Source::decode(&path, bytes)?.text;
         let mut file: toml_edit::DocumentMut = text.parse().map_err(|cause| fail(&cause))?;
         set_value(&mut file[<&str>::from(setting)], self.value(setting));
-        if matches!(setting, Setting::Lighting | Setting::AimHelp) {
-            // A file of version 1 cannot hold this setting.
+        if !self.fits_version_1(setting) {
             set_value(&mut file["version"], i64::from(VERSION).into());
         }
         store.write(FILE, file.to_string().as_bytes()).map_err(|cause| fail(&cause))
+    }
+
+    /// Whether a file of version 1 can hold a setting's present value.
+    fn fits_version_1(&self, setting: Setting) -> bool {
+        match setting {
+            Setting::Lighting | Setting::AimHelp => false,
+            Setting::RenderScale => self.render_scale != RenderScale::Auto,
+            _ => true,
+        }
     }
 
     /// Changes a setting to its next value, or to the one before.
     pub fn step(&mut self, setting: Setting, is_up: bool) {
         match setting {
             Setting::RenderScale => {
-                self.render_scale = next_step(self.render_scale, &RENDER_SCALE_STEPS, is_up)
+                let scale = self.render_scale.number().unwrap_or(AUTO_SCALE);
+                let scale = next_step(scale, &RENDER_SCALE_STEPS, is_up);
+                self.render_scale = RenderScale::fixed(scale).unwrap_or(RenderScale::Auto);
             }
             Setting::FieldOfView => {
                 let fov_deg = next_step(self.fov_deg.unwrap_or(AUTO_FOV), &FOV_STEPS_DEG, is_up);
@@ -186,7 +232,7 @@ impl Preferences {
     /// Returns a setting's value as the file holds it.
     pub fn value(&self, setting: Setting) -> toml_edit::Value {
         match setting {
-            Setting::RenderScale => self.render_scale.into(),
+            Setting::RenderScale => self.render_scale.number().map_or("auto".into(), Into::into),
             Setting::FieldOfView => self.fov_deg.map_or("auto".into(), Into::into),
             Setting::Filter => self.filter.to_string().into(),
             Setting::Lighting => self.lighting.to_string().into(),
@@ -206,7 +252,7 @@ impl Preferences {
             value.one_of(T::VARIANTS, T::to_string).copied()
         }
         match setting {
-            Setting::RenderScale => self.render_scale = value.number(Self::RENDER_SCALE)?,
+            Setting::RenderScale => self.render_scale = RenderScale::read(value)?,
             Setting::FieldOfView if value.raw().as_str() == Some("auto") => self.fov_deg = None,
             Setting::FieldOfView => self.fov_deg = Some(value.number(Settings::FOV_DEG)?),
             Setting::Filter => self.filter = variant(value)?,

@@ -1,9 +1,9 @@
 //! Launching the front end for `play` and `replay`: a window, or else the terminal, or else one
 //! printed frame.
 
-use super::args::{BackendArgs, PictureArgs, number, one_of, size};
+use super::args::{BackendArgs, PictureArgs, one_of, size};
 use super::{Failure, print};
-use crate::app::preferences::{BackendKind, Preferences};
+use crate::app::preferences::{BackendKind, Preferences, RenderScale};
 use crate::app::store::{NullStore, Store};
 use crate::app::{App, Campaign};
 use crate::frontend::home;
@@ -28,9 +28,10 @@ pub struct LaunchArgs {
     /// Draw at this size, whatever the window's
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
-    /// Draw at this multiple of the window's size, from 0.05 to 4
-    #[arg(long, value_name = "F", value_parser = number(Preferences::RENDER_SCALE), conflicts_with = "size")]
-    scale: Option<f64>,
+    /// Draw at this multiple of the window's size, from 0.05 to 4; `auto` lowers it to hold the
+    /// display's rate
+    #[arg(long, value_name = "F", value_parser = render_scale, conflicts_with = "size")]
+    scale: Option<RenderScale>,
     /// Start in fullscreen
     #[arg(long)]
     fullscreen: bool,
@@ -44,6 +45,14 @@ pub struct LaunchArgs {
     pub picture: PictureArgs,
     #[command(flatten)]
     pub backend: BackendArgs,
+}
+
+fn render_scale(text: &str) -> Result<RenderScale, String> {
+    let scale = match text.trim() {
+        "auto" => Some(RenderScale::Auto),
+        number => number.parse().ok().and_then(RenderScale::fixed),
+    };
+    scale.ok_or_else(|| format!("it must be {}", RenderScale::expectation()))
 }
 
 enum FrontEnd {

@@ -75,6 +75,13 @@ pub(crate) fn letterbox(picture: UVec2, room: UVec2) -> (UVec2, UVec2) {
     ((room - size) / 2, size)
 }
 
+/// Along one axis of a picture that is stretched to `shown_px`, returns the pixel that lies under
+/// the centre of the shown pixel `at`.
+#[cfg(feature = "cli")]
+pub(crate) fn nearest(at: u32, shown_px: u32, picture_px: u32) -> usize {
+    ((2 * at + 1) * picture_px / (2 * shown_px)) as usize
+}
+
 /// A finished picture.
 #[derive(Clone)]
 pub struct Frame {

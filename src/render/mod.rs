@@ -11,6 +11,8 @@ pub mod cpu;
 pub(crate) mod frame;
 pub mod gpu;
 mod hits;
+#[cfg(front_end)]
+mod hud_layer;
 mod pick;
 pub(crate) mod plan;
 pub mod reference;
@@ -23,6 +25,8 @@ mod setup;
 pub use backend::{Backend, GpuBackend};
 pub use frame::{Frame, Size, SizeError};
 pub use hits::{ColumnHit, Hits, WallHit};
+#[cfg(front_end)]
+pub(crate) use hud_layer::HudLayer;
 pub use pick::{ColumnLoad, Pick, Side};
 pub use plan::Plan;
 pub use scan::{Depths, Scan, ScanError};

@@ -28,10 +28,40 @@ export function messageOf(error) {
  * @param {number} height
  */
 export function showPixels(rgba, width, height) {
-  const canvas = element("cpu", HTMLCanvasElement);
+  fill(element("cpu", HTMLCanvasElement), rgba, width, height, { alpha: false });
+}
+
+/**
+ * The HUD covers `across` times the view's width and `down` times its height. These may be a little
+ * over one, so that each of its pixels covers a whole number of the display's.
+ * @param {Uint8Array<ArrayBuffer>} rgba
+ * @param {number} width
+ * @param {number} height
+ * @param {number} across
+ * @param {number} down
+ */
+export function showHud(rgba, width, height, across, down) {
+  const canvas = element("hud", HTMLCanvasElement);
+  fill(canvas, rgba, width, height, { alpha: true });
+  Object.assign(canvas.style, { width: `${100 * across}%`, height: `${100 * down}%` });
+  canvas.hidden = false;
+}
+
+export function hideHud() {
+  element("hud", HTMLCanvasElement).hidden = true;
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Uint8Array<ArrayBuffer>} rgba
+ * @param {number} width
+ * @param {number} height
+ * @param {CanvasRenderingContext2DSettings} settings
+ */
+function fill(canvas, rgba, width, height, settings) {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pixels = new Uint8ClampedArray(rgba.buffer, rgba.byteOffset, rgba.length);
-  canvas.getContext("2d", { alpha: false })?.putImageData(new ImageData(pixels, width), 0, 0);
+  canvas.getContext("2d", settings)?.putImageData(new ImageData(pixels, width), 0, 0);
 }
 
 /** @type {AudioContext | undefined} */

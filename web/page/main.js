@@ -7,9 +7,25 @@ import { listen, pollGamepads } from "./input.js";
 
 /** More would only be lag behind the mouse. */
 const FRAMES_IN_FLIGHT = 2;
+/** The median of this many intervals is not upset by a few slow ones. */
+const REFRESH_SAMPLES = 9;
 
 const [gpu, cpu] = [element("gpu", HTMLCanvasElement), element("cpu", HTMLCanvasElement)];
 const report = element("report", HTMLDialogElement);
+
+/** A browser does not tell its display's rate, so this times some frames that draw nothing. */
+async function measureRefreshMs() {
+  /** @returns {Promise<number>} */
+  const nextFrameMs = () => new Promise((resolve) => requestAnimationFrame(resolve));
+  const intervalsMs = [];
+  let lastMs = await nextFrameMs();
+  while (intervalsMs.length < REFRESH_SAMPLES) {
+    const nowMs = await nextFrameMs();
+    intervalsMs.push(nowMs - lastMs);
+    lastMs = nowMs;
+  }
+  return intervalsMs.sort((a, b) => a - b)[Math.floor(REFRESH_SAMPLES / 2)];
+}
 
 /** @param {Page} page */
 function play(page) {
@@ -71,7 +87,7 @@ function offerStudy(page) {
 
 try {
   await init();
-  const page = new Page();
+  const page = new Page(await measureRefreshMs());
   await GpuCanvas.open(gpu).then(
     (canvas) => page.useGpu(canvas),
     (error) => page.goWithoutGpu(messageOf(error)),

@@ -1,5 +1,7 @@
 mod controls;
 mod flow;
+mod governor;
+mod scaling;
 mod settings;
 
 use std::cell::RefCell;

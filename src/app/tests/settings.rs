@@ -1,4 +1,4 @@
-use super::preferences::{BackendKind, FILE};
+use super::preferences::{BackendKind, FILE, RenderScale};
 use super::*;
 use crate::render::{Filter, Lighting};
 use crate::world::Difficulty;
@@ -11,7 +11,7 @@ fn parse(text: &str) -> Result<Preferences, crate::formats::Error> {
 fn a_version_1_file_keeps_its_meaning() {
     let read = parse(include_str!("../../../tests/fixtures/settings-1.toml")).unwrap();
     let expected = Preferences {
-        render_scale: 0.5,
+        render_scale: RenderScale::Fixed(0.5),
         fov_deg: Some(100.0),
         filter: Filter::Smooth,
         lighting: Lighting::Baked,
@@ -109,6 +109,7 @@ fn a_mistake_is_shown_at_its_place() {
     for (text, message) in [
         ("volum = 1", "2:1: `volum` is not a key here; did you mean `volume`?"),
         ("volume = nan", "2:10: `volume` must be a number from 0 to 1"),
+        ("render_scale = 0", "2:16: `render_scale` must be a number from 0.05 to 4, or \"auto\""),
         ("[keys]\nvsync = true", "3:1: `vsync` is not a key here; if it belongs"),
         ("keys.use = ['Spcae']", "2:13: no key has this name; did you mean `Space`?"),
         ("keys = { use = 'z', fire = 'Z' }", "2:28: this key is bound to `use` too"),

@@ -12,6 +12,10 @@ extern "C" {
     pub fn notify(text: &str);
     #[wasm_bindgen(js_name = showPixels)]
     pub fn show_pixels(rgba: &[u8], width: u32, height: u32);
+    #[wasm_bindgen(js_name = showHud)]
+    pub fn show_hud(rgba: &[u8], width: u32, height: u32, across: f64, down: f64);
+    #[wasm_bindgen(js_name = hideHud)]
+    pub fn hide_hud();
     #[wasm_bindgen(js_name = playSound)]
     pub fn play_sound(samples: &[f32], rate_hz: u32, left: f32, right: f32);
     #[wasm_bindgen(js_name = showProgress)]

@@ -1,5 +1,7 @@
 //! A canvas that WebGPU draws on.
 
+use std::time::Duration;
+
 use wasm_bindgen::prelude::*;
 use wgpu::CurrentSurfaceTexture;
 
@@ -48,8 +50,8 @@ impl GpuCanvas {
     }
 
     pub fn draw(&mut self, plan: &Plan) -> Result<(), GpuError> {
-        self.backend.submit(plan)?;
-        let gpu = &self.backend.gpu;
+        let GpuBackend { gpu, renderer, kernel, .. } = &mut self.backend;
+        gpu.check()?;
         let size = (plan.size().width(), plan.size().height());
         if (self.config.width, self.config.height) != size {
             (self.config.width, self.config.height) = size;
@@ -61,11 +63,18 @@ impl GpuCanvas {
             return Err(GpuError::device("the canvas was lost"));
         };
         gpu.submit(|encoder| {
-            self.presenter.record(encoder, self.backend.renderer.texture(), &target.texture);
+            renderer.record(encoder, plan, *kernel)?;
+            self.presenter.record(encoder, renderer.texture(), &target.texture);
             Ok(())
         })?;
         gpu.device().queue().present(target);
         Ok(())
+    }
+
+    /// The GPU's own time for a recent frame. It is taken only while `wanted`.
+    pub fn drawing_time(&mut self, wanted: bool) -> Option<Duration> {
+        self.backend.renderer.set_timing(wanted);
+        self.backend.renderer.take_stage_times().map(|times| times.total)
     }
 
     /// Resolves once the GPU has done all that it was given, or has failed.

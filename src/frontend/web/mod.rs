@@ -2,6 +2,7 @@
 
 mod browser;
 mod canvas;
+mod hud;
 mod study;
 
 use std::rc::Rc;
@@ -10,10 +11,11 @@ use std::time::Duration;
 use browser::{Notices, Storage};
 use canvas::GpuCanvas;
 use glam::DVec2;
+use hud::HudCanvas;
 use wasm_bindgen::prelude::*;
 
 use crate::app::preferences::{BackendKind, Preferences};
-use crate::app::{App, Campaign, Request, Voice};
+use crate::app::{App, Campaign, FrameTime, Request, Voice};
 use crate::formats::{self, Memory};
 use crate::game::start::StartParameters;
 use crate::render::{Frame, Settings, Size, cpu, reference};
@@ -30,14 +32,20 @@ pub struct Page {
     /// The setting when it was last looked at, and the backend since.
     backend: [BackendKind; 2],
     frame: Frame,
+    hud: HudCanvas,
+    /// The time between the display's frames.
+    refresh_period: Duration,
+    /// Whether the script will save the next frame.
+    is_screenshot_due: bool,
     /// What the visitor has dropped or picked.
     files: Memory,
 }
 
 #[wasm_bindgen]
 impl Page {
+    /// `refresh_ms` is the time between the display's frames.
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Result<Page, JsError> {
+    pub fn new(refresh_ms: f64) -> Result<Page, JsError> {
         std::panic::set_hook(Box::new(|panic| browser::notify(&panic.to_string())));
         _ = log::set_logger(&Notices).map(|()| log::set_max_level(log::LevelFilter::Warn));
         let stored = Preferences::load(&Storage).inspect_err(|error| log::warn!("{error}"));
@@ -54,6 +62,9 @@ impl Page {
             gpu,
             backend,
             frame: Frame::default(),
+            hud: HudCanvas::default(),
+            refresh_period: from_ms(refresh_ms),
+            is_screenshot_due: false,
             files,
         })
     }
@@ -130,7 +141,10 @@ impl Page {
                     self.app.hud.say("The benchmark button compares the pixels")
                 }
                 Request::Quit => self.app.hud.say("Close the tab to quit"),
-                Request::Screenshot => self.app.hud.advance(Duration::MAX),
+                Request::Screenshot => {
+                    self.app.hud.advance(Duration::MAX);
+                    self.is_screenshot_due = true;
+                }
                 _ => {}
             }
         }
@@ -139,37 +153,52 @@ impl Page {
 
     /// Advances, and draws for a canvas of so many pixels. The promise is of the GPU's finishing.
     pub fn frame(&mut self, elapsed_ms: f64, width: f64, height: f64) -> Option<js_sys::Promise> {
-        self.app.advance(Duration::try_from_secs_f64(elapsed_ms / 1e3).unwrap_or_default());
+        let interval = from_ms(elapsed_ms);
+        self.app.advance(interval);
         for Voice { sound, gains: [left, right] } in self.app.take_voices() {
             browser::play_sound(&sound.samples, sound.rate_hz, left, right);
         }
         if self.backend[0] != self.app.preferences.backend {
             self.backend = [self.app.preferences.backend; 2];
         }
-        let is_on_gpu = self.is_on_gpu();
         let cpu_scale = (MOST_CPU_PIXELS / (width * height)).sqrt().min(1.0);
-        let scale = self.app.preferences.render_scale * if is_on_gpu { 1.0 } else { cpu_scale };
-        self.app.settings.size = Size::fitting(width * scale, height * scale);
-        self.app.hud.times = vec![format!("frame {elapsed_ms:>6.1} ms")];
-        let plan = self.app.plan();
-        if let (Ok(canvas), true) = (&mut self.gpu, is_on_gpu) {
-            match canvas.draw(&plan) {
-                Ok(()) => return Some(canvas.finished()),
-                Err(error) => self.gpu = Err(error.to_string()),
-            }
-        } else {
-            match self.backend[1] {
-                BackendKind::Reference => _ = reference::render(&plan, &mut self.frame),
-                _ => self.cpu.render(&plan, &mut self.frame),
-            }
-            let size = self.frame.size();
-            browser::show_pixels(
-                bytemuck::cast_slice(self.frame.pixels()),
-                size.width(),
-                size.height(),
-            );
+        let canvas_px = [width, height].map(|side| side.round() as u32);
+        self.app.fit_window(canvas_px, if self.is_on_gpu() { 1.0 } else { cpu_scale });
+        if std::mem::take(&mut self.is_screenshot_due) {
+            self.app.fit_screenshot();
         }
-        None
+        self.app.hud.times = vec![format!("frame {elapsed_ms:>6.1} ms")];
+        self.hud.show(self.app.hud_layer());
+        let drawing = if self.is_on_gpu() { self.draw_on_gpu() } else { Some(self.draw_on_cpu()) };
+        self.app.note_frame(FrameTime { interval, period: self.refresh_period, drawing });
+        self.gpu.as_ref().ok().filter(|_| self.is_on_gpu()).map(GpuCanvas::finished)
+    }
+
+    /// Returns the GPU's time for a recent frame, if that is needed and known.
+    fn draw_on_gpu(&mut self) -> Option<Duration> {
+        let canvas = self.gpu.as_mut().ok()?;
+        let drawing = canvas.drawing_time(self.app.has_auto_scale());
+        if let Err(error) = canvas.draw(&self.app.plan()) {
+            self.gpu = Err(error.to_string());
+        }
+        drawing
+    }
+
+    /// Returns the time that it took. Handing the pixels over counts, since that grows with them.
+    fn draw_on_cpu(&mut self) -> Duration {
+        let plan = self.app.plan();
+        let start_ms = browser::now_ms();
+        match self.backend[1] {
+            BackendKind::Reference => _ = reference::render(&plan, &mut self.frame),
+            _ => self.cpu.render(&plan, &mut self.frame),
+        }
+        let size = self.frame.size();
+        browser::show_pixels(
+            bytemuck::cast_slice(self.frame.pixels()),
+            size.width(),
+            size.height(),
+        );
+        from_ms(browser::now_ms() - start_ms)
     }
 
     #[wasm_bindgen(js_name = addFile)]
@@ -195,6 +224,10 @@ impl Page {
 #[wasm_bindgen(js_name = levelsAmong)]
 pub fn levels_among(paths: Vec<String>) -> Vec<String> {
     formats::likeliest_levels(paths)
+}
+
+fn from_ms(milliseconds: f64) -> Duration {
+    Duration::try_from_secs_f64(milliseconds / 1e3).unwrap_or_default()
 }
 
 fn begin(

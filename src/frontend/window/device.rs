@@ -6,8 +6,10 @@ use pollster::block_on;
 use winit::window::Window;
 
 use super::swapchain::Swapchain;
-use crate::render::gpu::{GpuError, Kernel, Presenter, Shaders, StripRows, ranked_adapters};
-use crate::render::{Frame, GpuBackend, Plan};
+use crate::render::gpu::{
+    GpuError, HudPresenter, Kernel, Presenter, Shaders, StripRows, ranked_adapters,
+};
+use crate::render::{Frame, GpuBackend, HudLayer, Plan};
 
 /// How the renderer is set up, on whichever adapter.
 pub struct GpuOptions {
@@ -20,8 +22,42 @@ pub struct GpuOptions {
 
 pub struct WindowDevice {
     pub swapchain: Swapchain,
-    presenter: Presenter,
+    presenters: Presenters,
     pub backend: GpuBackend,
+}
+
+/// Both are compiled at once, since the automatic scale may change from one to the other in play.
+struct Presenters {
+    plain: Presenter,
+    with_hud: HudPresenter,
+}
+
+impl Presenters {
+    fn new(
+        backend: &GpuBackend,
+        swapchain: &Swapchain,
+        shaders: &Shaders,
+    ) -> Result<Self, GpuError> {
+        let device = backend.gpu.device();
+        Ok(Self {
+            plain: block_on(Presenter::new(device, swapchain.format(), shaders))?,
+            with_hud: block_on(HudPresenter::new(device, swapchain.format(), shaders))?,
+        })
+    }
+
+    fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &wgpu::Texture,
+        hud: Option<&Arc<HudLayer>>,
+        target: &wgpu::Texture,
+    ) -> Result<(), GpuError> {
+        match hud {
+            Some(hud) => self.with_hud.record(encoder, frame, hud, target)?,
+            None => self.plain.record(encoder, frame, target),
+        }
+        Ok(())
+    }
 }
 
 impl WindowDevice {
@@ -44,17 +80,15 @@ impl WindowDevice {
         }
         let swapchain = Swapchain::new(window, instance, &adapter, &backend.gpu, vsync)?;
         let shaders = shaders.cloned().unwrap_or_default();
-        let presenter =
-            block_on(Presenter::new(backend.gpu.device(), swapchain.format(), &shaders))?;
-        Ok(Self { swapchain, presenter, backend })
+        let presenters = Presenters::new(&backend, &swapchain, &shaders)?;
+        Ok(Self { swapchain, presenters, backend })
     }
 
     /// Switches to other shaders, or keeps the present ones if the device refuses them.
     pub fn set_shaders(&mut self, shaders: &Shaders) -> Result<(), GpuError> {
-        let device = self.backend.gpu.device();
-        let presenter = block_on(Presenter::new(device, self.swapchain.format(), shaders))?;
+        let presenters = Presenters::new(&self.backend, &self.swapchain, shaders)?;
         block_on(self.backend.renderer.set_shaders(shaders))?;
-        self.presenter = presenter;
+        self.presenters = presenters;
         Ok(())
     }
 
@@ -67,21 +101,22 @@ impl WindowDevice {
     }
 
     /// Renders a plan and presents it, in one submit and without waiting for the GPU.
-    pub fn show_plan(&mut self, plan: &Plan) -> Result<(), GpuError> {
+    pub fn show_plan(&mut self, plan: &Plan, hud: Option<&Arc<HudLayer>>) -> Result<(), GpuError> {
         let GpuBackend { renderer, kernel, .. } = &mut self.backend;
         self.swapchain.present(|encoder, target| {
             renderer.record(encoder, plan, *kernel)?;
-            self.presenter.record(encoder, renderer.texture(), target);
-            Ok(())
+            self.presenters.record(encoder, renderer.texture(), hud, target)
         })
     }
 
     /// Presents a frame that was drawn into memory.
-    pub fn show_frame(&mut self, frame: &Frame) -> Result<(), GpuError> {
-        let texture = self.presenter.upload(frame)?;
-        self.swapchain.present(|encoder, target| {
-            self.presenter.record(encoder, &texture, target);
-            Ok(())
-        })
+    pub fn show_frame(
+        &mut self,
+        frame: &Frame,
+        hud: Option<&Arc<HudLayer>>,
+    ) -> Result<(), GpuError> {
+        let texture = self.presenters.plain.upload(frame)?;
+        self.swapchain
+            .present(|encoder, target| self.presenters.record(encoder, &texture, hud, target))
     }
 }

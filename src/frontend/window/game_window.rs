@@ -9,12 +9,13 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::PhysicalKey;
+use winit::monitor::MonitorHandle;
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
 use super::meter::{Meter, Reading};
 use super::painter::{Painter, PainterOptions};
 use super::{Failure, WindowOptions};
-use crate::app::{Action, App, Request};
+use crate::app::{Action, App, FrameTime, Request};
 use crate::frontend::host::Host;
 use crate::frontend::{adapters, disk};
 use crate::render::Size;
@@ -39,6 +40,8 @@ pub struct GameWindow {
     painter: Painter,
     meter: Meter,
     refresh_period: Duration,
+    /// When the last frame began, unless it was skipped.
+    last_frame: Option<Instant>,
     has_mouse: bool,
     has_had_focus: bool,
     is_occluded: bool,
@@ -77,8 +80,6 @@ impl GameWindow {
             None => attributes.with_inner_size(DEFAULT_SIZE),
         })?);
 
-        let millihertz =
-            monitor.and_then(|it| it.refresh_rate_millihertz()).filter(|&rate| rate > 0);
         let painter = Painter::new(Arc::clone(&window), instance, adapters, painter)?;
         host.skip(start.elapsed());
         Ok(Self {
@@ -89,7 +90,8 @@ impl GameWindow {
             host,
             options,
             meter: Meter::new(),
-            refresh_period: Duration::from_secs(1000) / millihertz.unwrap_or(DEFAULT_MILLIHERTZ),
+            refresh_period: refresh_period(monitor),
+            last_frame: None,
             has_mouse: false,
             has_had_focus: false,
             is_occluded: false,
@@ -132,6 +134,11 @@ impl GameWindow {
                 app.point_at(
                     (DVec2::new(position.x, position.y) - corner.as_dvec2()) / size.as_dvec2(),
                 );
+            }
+            WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
+                if let monitor @ Some(_) = self.window.current_monitor() {
+                    self.refresh_period = refresh_period(monitor);
+                }
             }
             WindowEvent::Focused(true) => self.has_had_focus = true,
             WindowEvent::Focused(false) if self.has_had_focus => app.pause(),
@@ -201,6 +208,7 @@ impl GameWindow {
         self.painter.apply_settings(app.preferences.backend, app.preferences.vsync);
 
         let is_shown = self.is_visible() && self.paint(app, start)?;
+        self.last_frame = is_shown.then_some(start);
         let period = if !is_shown {
             SKIPPED_FRAME_PAUSE
         } else if app.preferences.vsync && !self.painter.waits_for_display() {
@@ -208,23 +216,33 @@ impl GameWindow {
         } else {
             Duration::ZERO
         };
-        let limit = self.options.max_fps.map_or(Duration::ZERO, |fps| Duration::from_secs(1) / fps);
         // The period counts from when this frame was due, so that waking late does not lower the rate.
-        self.next_frame = (self.next_frame.min(start) + period.max(limit)).max(start);
+        let due = self.next_frame.min(start) + period.max(self.shortest_period());
+        self.next_frame = due.max(start);
         Ok(())
+    }
+
+    /// The least time between frames that `--max-fps` allows.
+    fn shortest_period(&self) -> Duration {
+        self.options.max_fps.map_or(Duration::ZERO, |fps| Duration::from_secs(1) / fps)
     }
 
     /// Plans and paints the frame that began at `start`. Returns false if it was skipped.
     fn paint(&mut self, app: &mut App, start: Instant) -> Result<bool, Box<dyn Error>> {
-        let PhysicalSize { width, height } = self.window.inner_size();
-        let scaled = |side: u32| f64::from(side) * app.preferences.render_scale;
-        app.settings.size =
-            self.options.size.unwrap_or(Size::fitting(scaled(width), scaled(height)));
-
-        let gpu_times = self.painter.stage_times(app.hud.shows_times);
+        match self.options.size {
+            Some(size) => app.settings.size = size,
+            None => app.fit_window(self.window.inner_size().into(), 1.0),
+        }
+        let gpu_times = self.painter.stage_times(app.hud.shows_times || app.has_auto_scale());
+        let hud = app.hud_layer();
         let plan = app.plan();
         let planned = Instant::now();
-        let is_shown = self.painter.paint(&plan)?;
+        let is_shown = self.painter.paint(&plan, hud.as_ref())?;
+        let drawing = self.painter.take_capture_time().or(gpu_times.map(|times| times.total));
+        if let Some(last_frame) = self.last_frame.filter(|_| is_shown) {
+            let period = self.refresh_period.max(self.shortest_period());
+            app.note_frame(FrameTime { interval: start - last_frame, period, drawing });
+        }
         if let Some(reading) = self.meter.count(planned - start, planned.elapsed(), gpu_times) {
             self.show_reading(app, reading);
         }
@@ -264,6 +282,7 @@ impl GameWindow {
             Request::Screenshot => {
                 // The last screenshot's message does not belong in this one.
                 app.hud.advance(Duration::MAX);
+                app.fit_screenshot();
                 let message = match self.painter.capture(&app.plan()) {
                     Ok(frame) => disk::save_screenshot(&frame.to_png()),
                     Err(error) => format!("No screenshot: {error}"),
@@ -287,4 +306,9 @@ impl GameWindow {
         self.window.set_cursor_grab(CursorGrabMode::Locked).is_ok()
             || self.window.set_cursor_grab(CursorGrabMode::Confined).is_ok()
     }
+}
+
+fn refresh_period(monitor: Option<MonitorHandle>) -> Duration {
+    let millihertz = monitor.and_then(|it| it.refresh_rate_millihertz()).filter(|&rate| rate > 0);
+    Duration::from_secs(1000) / millihertz.unwrap_or(DEFAULT_MILLIHERTZ)
 }

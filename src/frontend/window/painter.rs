@@ -18,7 +18,7 @@ use crate::app::preferences::BackendKind;
 use crate::frontend::adapters::NO_ADAPTER;
 use crate::render::compare::difference_picture;
 use crate::render::gpu::{GpuError, Kernel, Shaders, StageTimes, describe, is_software};
-use crate::render::{Frame, Plan, cpu, reference};
+use crate::render::{Frame, HudLayer, Plan, cpu, reference};
 
 pub struct PainterOptions {
     pub backend: BackendKind,
@@ -55,6 +55,8 @@ pub struct Painter {
     /// Why the GPU failed, until a frame is shown again.
     failure: Option<GpuError>,
     loading_time: Duration,
+    /// How long the last frame that was drawn into memory took, until that is asked for.
+    capture_time: Option<Duration>,
     frame: Frame,
     /// Shows where the active backend differs from the reference, in place of its picture.
     pub shows_difference: bool,
@@ -83,6 +85,7 @@ impl Painter {
             failover: Failover::new(adapters),
             failure: None,
             loading_time: Duration::ZERO,
+            capture_time: None,
             frame: Frame::default(),
             shows_difference: false,
         };
@@ -133,6 +136,11 @@ impl Painter {
     /// Returns the time that went into opening devices and compiling pipelines since the last call.
     pub fn take_loading_time(&mut self) -> Duration {
         std::mem::take(&mut self.loading_time)
+    }
+
+    /// Returns the time that drawing took, if a frame was drawn into memory since the last call.
+    pub fn take_capture_time(&mut self) -> Option<Duration> {
+        self.capture_time.take()
     }
 
     pub fn next_backend(&mut self) {
@@ -208,12 +216,16 @@ impl Painter {
 
     /// Shows a plan in the window. Returns false if the frame was skipped. A failing GPU is an error
     /// only if one is required and none works.
-    pub fn paint(&mut self, plan: &Plan) -> Result<bool, Box<dyn Error>> {
+    pub fn paint(
+        &mut self,
+        plan: &Plan,
+        hud: Option<&Arc<HudLayer>>,
+    ) -> Result<bool, Box<dyn Error>> {
         if !self.acquire()? {
             return Ok(false);
         }
         if self.presents_through_device() {
-            if let Err(error) = self.paint_on_device(plan) {
+            if let Err(error) = self.paint_on_device(plan, hud) {
                 self.fail_over(error)?;
                 return Ok(false);
             }
@@ -224,7 +236,7 @@ impl Painter {
                 Some(soft) => soft,
                 None => self.soft.insert(SoftSurface::new(&self.window)?),
             };
-            soft.present(&self.frame)?;
+            soft.present(&self.frame, hud.map(Arc::as_ref))?;
         }
         self.failure = None;
         Ok(true)
@@ -232,6 +244,7 @@ impl Painter {
 
     /// Draws a plan into memory with the active backend.
     pub fn capture(&mut self, plan: &Plan) -> Result<&Frame, GpuError> {
+        let start = Instant::now();
         match self.active() {
             BackendKind::Gpu => {
                 let device = self.device.as_mut().ok_or_else(not_open)?;
@@ -245,6 +258,7 @@ impl Painter {
             reference::render(plan, &mut expected);
             self.frame = difference_picture(&expected, &self.frame);
         }
+        self.capture_time = Some(start.elapsed());
         Ok(&self.frame)
     }
 
@@ -276,7 +290,11 @@ impl Painter {
         device.swapchain.acquire()
     }
 
-    fn paint_on_device(&mut self, plan: &Plan) -> Result<(), GpuError> {
+    fn paint_on_device(
+        &mut self,
+        plan: &Plan,
+        hud: Option<&Arc<HudLayer>>,
+    ) -> Result<(), GpuError> {
         let draws_on_gpu = self.active() == BackendKind::Gpu;
         let device = self.device.as_mut().ok_or_else(not_open)?;
         #[cfg(debug_assertions)]
@@ -286,10 +304,10 @@ impl Painter {
             self.loading_time += start.elapsed();
         }
         if draws_on_gpu && !self.shows_difference {
-            return device.show_plan(plan);
+            return device.show_plan(plan, hud);
         }
         self.capture(plan)?;
-        self.device.as_mut().ok_or_else(not_open)?.show_frame(&self.frame)
+        self.device.as_mut().ok_or_else(not_open)?.show_frame(&self.frame, hud)
     }
 
     /// Closes the device that has failed, and carries out the verdict on its adapter.

@@ -7,8 +7,8 @@ use glam::UVec2;
 use softbuffer::{Context, SoftBufferError};
 use winit::window::Window;
 
-use crate::render::Frame;
-use crate::render::frame::letterbox;
+use crate::render::frame::{letterbox, nearest};
+use crate::render::{Frame, HudLayer};
 
 pub struct SoftSurface(softbuffer::Surface<Arc<Window>, Arc<Window>>);
 
@@ -17,10 +17,19 @@ impl SoftSurface {
         softbuffer::Surface::new(&Context::new(Arc::clone(window))?, Arc::clone(window)).map(Self)
     }
 
-    /// Shows a frame, letterboxed and scaled by nearest neighbour as the GPU's presenter does.
-    pub fn present(&mut self, frame: &Frame) -> Result<(), SoftBufferError> {
+    /// Shows a frame as the GPU's presenters do: scaled by nearest neighbour, and either letterboxed
+    /// or under the HUD's layer.
+    pub fn present(
+        &mut self,
+        frame: &Frame,
+        hud: Option<&HudLayer>,
+    ) -> Result<(), SoftBufferError> {
         let window = Arc::clone(self.0.window());
-        let window_px = UVec2::from(<[u32; 2]>::from(window.inner_size()));
+        // If the window has changed its size since the layer was drawn, the next frame follows it.
+        let window_px = match hud {
+            Some(hud) => hud.window_size().0,
+            None => UVec2::from(<[u32; 2]>::from(window.inner_size())),
+        };
         let (Some(width), Some(height)) =
             (NonZeroU32::new(window_px.x), NonZeroU32::new(window_px.y))
         else {
@@ -32,21 +41,20 @@ impl SoftSurface {
         let convert = |pixel: u32| pixel.swap_bytes() >> 8;
 
         let frame_px = frame.size().0;
-        if frame_px == window_px {
+        if let Some(hud) = hud {
+            hud.compose(frame, &mut buffer, convert);
+        } else if frame_px == window_px {
             for (to, &from) in buffer.iter_mut().zip(frame.pixels()) {
                 *to = convert(from);
             }
         } else {
             buffer.fill(0);
             let (corner, size) = letterbox(frame_px, window_px);
-            // The source pixel under the centre of a pixel of the window, along one axis.
-            let nearest =
-                |at: u32, axis: usize| ((2 * at + 1) * frame_px[axis] / (2 * size[axis])) as usize;
-            let columns: Vec<usize> = (0..size.x).map(|x| nearest(x, 0)).collect();
+            let columns: Vec<usize> = (0..size.x).map(|x| nearest(x, size.x, frame_px.x)).collect();
             for (y, row) in
                 (0..size.y).zip(buffer.chunks_mut(window_px.x as usize).skip(corner.y as usize))
             {
-                let from = &frame.pixels()[nearest(y, 1) * frame_px.x as usize..];
+                let from = &frame.pixels()[nearest(y, size.y, frame_px.y) * frame_px.x as usize..];
                 for (to, &x) in row[corner.x as usize..].iter_mut().zip(&columns) {
                     *to = convert(from[x]);
                 }

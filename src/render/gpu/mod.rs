@@ -8,6 +8,8 @@ mod device;
 mod dispatches;
 mod pipelines;
 mod present;
+#[cfg(feature = "cli")]
+mod present_hud;
 mod readback;
 mod renderer;
 mod resources;
@@ -21,6 +23,8 @@ mod upload;
 
 pub use device::{Gpu, describe, is_software, ranked_adapters};
 pub use present::Presenter;
+#[cfg(feature = "cli")]
+pub(crate) use present_hud::HudPresenter;
 pub use renderer::{Kernel, Renderer};
 pub use scanner::Scanner;
 pub use schedule::{StripRows, StripRowsError};

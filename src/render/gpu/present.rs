@@ -4,6 +4,8 @@ use super::resources::{frame_texture, size_px};
 use super::{GpuError, Shaders};
 use crate::render::Frame;
 
+pub(super) const FRAME_BINDING: u32 = 2;
+
 /// Draws frames onto targets of one format, with their colours unchanged.
 #[derive(Debug)]
 pub struct Presenter {
@@ -22,37 +24,8 @@ impl Presenter {
         format: wgpu::TextureFormat,
         shaders: &Shaders,
     ) -> Result<Self, GpuError> {
-        let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let module = shaders.compile(device);
-        let constants = [("SRGB_TARGET", format.has_srgb_suffix().into())];
-        let fragment_options =
-            wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("present"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: Some("present_corner"),
-                // Safari refuses a stage that is given a constant which it does not use.
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: Some("present_pixel"),
-                compilation_options: fragment_options,
-                targets: &[Some(format.into())],
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
-        match scope.pop().await {
-            Some(error) => Err(GpuError::Shader(error.to_string())),
-            None => Ok(Self { device: device.clone(), pipeline, bound: None, uploaded: None }),
-        }
+        let pipeline = present_pipeline(device, format, shaders, "present_pixel").await?;
+        Ok(Self { device: device.clone(), pipeline, bound: None, uploaded: None })
     }
 
     /// Puts a frame that was drawn on the processor into a texture, to be presented.
@@ -60,10 +33,7 @@ impl Presenter {
         let size = frame.size();
         let kept = self.uploaded.take().filter(|texture| size_px(texture) == size.0);
         let texture = kept.map_or_else(|| frame_texture(&self.device, size.0), Ok)?;
-        let bytes_per_row = Some(4 * size.width());
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-        let bytes = bytemuck::cast_slice(frame.pixels());
-        self.device.queue().write_texture(texture.as_image_copy(), bytes, layout, texture.size());
+        write_texture(&self.device, &texture, frame.pixels());
         Ok(self.uploaded.insert(texture).clone())
     }
 
@@ -81,28 +51,84 @@ impl Presenter {
             let bind_group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: None,
                 layout: &self.pipeline.get_bind_group_layout(0),
-                entries: &[wgpu::BindGroupEntry { binding: 2, resource }],
+                entries: &[wgpu::BindGroupEntry { binding: FRAME_BINDING, resource }],
             });
             (frame.clone(), bind_group)
         }));
 
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("present"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &target.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            ..Default::default()
-        });
+        let mut pass = begin_pass(encoder, target);
         let (corner, size) = crate::render::frame::letterbox(size_px(frame), size_px(target));
         pass.set_viewport(corner.x as f32, corner.y as f32, size.x as f32, size.y as f32, 0.0, 1.0);
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &*bind_group, &[]);
         pass.draw(0..3, 0..1);
     }
+}
+
+/// Compiles the pipeline that draws one triangle with a fragment shader of `present.wgsl`.
+pub(super) async fn present_pipeline(
+    device: &wgpu::Device,
+    format: wgpu::TextureFormat,
+    shaders: &Shaders,
+    fragment_entry: &str,
+) -> Result<wgpu::RenderPipeline, GpuError> {
+    let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let module = shaders.compile(device);
+    let constants = [("SRGB_TARGET", format.has_srgb_suffix().into())];
+    let fragment_options =
+        wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+    let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("present"),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module: &module,
+            entry_point: Some("present_corner"),
+            // Safari refuses a stage that is given a constant which it does not use.
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module: &module,
+            entry_point: Some(fragment_entry),
+            compilation_options: fragment_options,
+            targets: &[Some(format.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    });
+    match scope.pop().await {
+        Some(error) => Err(GpuError::Shader(error.to_string())),
+        None => Ok(pipeline),
+    }
+}
+
+/// Begins a pass that draws on a black `target`.
+pub(super) fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::Texture,
+) -> wgpu::RenderPass<'a> {
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("present"),
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &target.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations {
+                load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+                store: wgpu::StoreOp::Store,
+            },
+        })],
+        ..Default::default()
+    })
+}
+
+/// Has the next submit fill a whole texture with rows of packed pixels.
+pub(super) fn write_texture(device: &wgpu::Device, texture: &wgpu::Texture, pixels: &[u32]) {
+    let bytes_per_row = Some(4 * texture.width());
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+    let bytes = bytemuck::cast_slice(pixels);
+    device.queue().write_texture(texture.as_image_copy(), bytes, layout, texture.size());
 }

@@ -11,6 +11,7 @@ use crate::harness::{Missing, assert_checked};
 pub fn trials() -> Vec<Trial> {
     let mut trials = trials![
         a_bad_flag_is_named,
+        a_scale_is_a_number_or_auto,
         no_flag_takes_nan_infinity_or_a_huge_number,
         a_bad_level_is_shown_at_its_line,
         an_unwritable_output_is_named,
@@ -156,6 +157,13 @@ fn a_closed_pipe_is_no_failure_and_a_full_disk_is() {
         let full = dir.command(arguments).stdout(fs::File::create("/dev/full").unwrap()).output();
         assert_eq!(full.unwrap().status.code(), Some(3), "{arguments}");
     }
+}
+
+fn a_scale_is_a_number_or_auto() {
+    let dir = TestDir::without_drivers();
+    assert!(!dir.run("play cellar.txt --scale auto", 0).stdout.is_empty());
+    dir.assert_fails("play cellar.txt --scale fast", 2, "from 0.05 to 4, or \"auto\"");
+    dir.assert_fails("play cellar.txt --scale auto --size 8x8", 2, "cannot be used with");
 }
 
 /// The flags are read from `--help`, so a new one is covered too.

@@ -1,6 +1,7 @@
 //! The real window, under Xvfb. Nothing here depends on how long anything takes.
 
 mod failures;
+mod scaling;
 mod session;
 
 use image::RgbImage;
@@ -25,6 +26,8 @@ grid = """
 legend.R = "#c02020"
 "##;
 const SMALL: &str = "room.toml --size 320x180";
+/// With this, wgpu traces each call of its API.
+const TRACING: [(&str, &str); 1] = [("RUST_LOG", "gridcast=trace,wgpu_core::device=trace")];
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = trials![needs needs_x_server;
@@ -40,6 +43,7 @@ pub fn trials() -> Vec<Trial> {
         a_frame_of_play_is_one_submit_and_compiles_nothing,
     ]);
     trials.extend(failures::trials());
+    trials.extend(scaling::trials());
     trials
 }
 
@@ -128,9 +132,7 @@ fn plays(dir: TestDir, flags: &str, backend: &str) {
 }
 
 fn a_frame_of_play_is_one_submit_and_compiles_nothing() {
-    // wgpu traces each call of its API.
-    let log_levels = [("RUST_LOG", "gridcast=trace,wgpu_core::device=trace")];
-    let (mut session, first) = start_with(TestDir::new(), "--backend gpu", &log_levels);
+    let (mut session, first) = start_with(TestDir::new(), "--backend gpu", &TRACING);
     let loading = session.log();
     assert!(loading.contains("compiling"), "{loading}");
 
@@ -151,9 +153,15 @@ fn a_frame_of_play_is_one_submit_and_compiles_nothing() {
     session.xdotool("key F1");
     session.wait_to_leave("the overlay", &first);
 
-    let log = session.log();
-    let play = &log[loading.len()..];
-    assert!(!play.contains("compiling"), "a pipeline was compiled in play");
+    assert_is_smooth_play(&session.log()[loading.len()..]);
+}
+
+/// Asserts that in a part of a log made with [`TRACING`], each frame was one submit, and that
+/// nothing waited for the GPU or was compiled.
+#[track_caller]
+fn assert_is_smooth_play(play: &str) {
+    let is_compiling = play.contains("compiling") || play.contains("create_render_pipeline");
+    assert!(!is_compiling, "a pipeline was compiled in play");
     let count = |call: &str| play.lines().filter(|&line| line == call).count();
     let frames = count("presenting");
     assert_checked(frames, 8, "frames");
