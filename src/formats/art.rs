@@ -1,7 +1,7 @@
-//! The built-in textures: the PNG files of `assets/art`, embedded in the program.
+//! The built-in textures: the pictures of `assets/art`, embedded in the program.
 //!
-//! `index.toml` in that folder says how each sprite sheet is cut into frames and views. A file
-//! `NAME.glow.png` is the emissive mask of `NAME.png`.
+//! `index.toml` in that folder says how each sprite sheet is cut into frames and views, how finely
+//! it is drawn, and how it mirrors. A file `NAME.glow.png` is the emissive mask of `NAME.png`.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -13,8 +13,10 @@ use super::picture::{Layout, Sheet};
 use crate::world::gameplay::EntityKind;
 use crate::world::{Atlas, LevelError, Sprite, Texture, TextureId};
 
-/// The built-in art is drawn at this many texels to the side of a cell.
-const CELL_TEXELS: f64 = 128.0;
+/// The built-in art is drawn at this many texels to the side of a cell, unless the index says more.
+const CELL_TEXELS: u32 = 128;
+/// The skies are JPEG files, and all else is PNG.
+const EXTENSIONS: [&str; 2] = [".png", ".jpg"];
 
 static ART: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/art");
 
@@ -24,34 +26,56 @@ static INDEX: LazyLock<BTreeMap<String, Entry>> = LazyLock::new(|| {
 });
 
 /// A texture's entry in the index. A texture without one is a single still picture.
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct Entry {
-    frames: Option<u32>,
-    views: Option<u32>,
-    fps: Option<u32>,
+    frames: u32,
+    views: u32,
+    fps: u32,
+    /// The texels to the side of a cell, at the size that it was drawn for.
+    cell_texels: u32,
+    reflect: f64,
+    ripple: f64,
+    horizon: f64,
+}
+
+impl Default for Entry {
+    fn default() -> Self {
+        Self {
+            frames: 1,
+            views: 1,
+            fps: 0,
+            cell_texels: CELL_TEXELS,
+            reflect: 0.0,
+            ripple: 0.0,
+            horizon: 1.0,
+        }
+    }
+}
+
+impl Entry {
+    fn of(name: &str) -> Self {
+        INDEX.get(name).copied().unwrap_or_default()
+    }
 }
 
 /// Decodes the built-in texture of that name. Returns `None` if there is none.
 pub fn builtin_texture(name: &str) -> Option<Texture> {
-    let (sheet, fps) = sheet(name)?;
-    Some(sheet.cut().ok()?.animated(fps))
-}
-
-/// Returns the sprite sheet of a built-in texture, and its frames a second.
-pub(super) fn sheet(name: &str) -> Option<(Sheet, u32)> {
     let name = names().find(|known| *known == name)?;
     if cfg!(fuzzing) {
-        // Decoding the real PNG would take nearly all of a fuzzer's time, so a tiny PGM stands in.
+        // Decoding the real file would take nearly all of a fuzzer's time, so a tiny PGM stands in.
         let picture = format!("P2 1 2 255 0 {}", name.len());
-        return Some((Sheet::decode(picture.as_bytes(), Layout::SINGLE).ok()?, 0));
+        return Sheet::decode(picture.as_bytes(), Layout::SINGLE).ok()?.cut().ok();
     }
-    let entry = INDEX.get(name).copied().unwrap_or_default();
-    let layout = Layout { frames: entry.frames.unwrap_or(1), views: entry.views.unwrap_or(1) };
-    let mut sheet = Sheet::decode(ART.get_file(format!("{name}.png"))?.contents(), layout).ok()?;
+    let Entry { frames, views, fps, reflect, ripple, horizon, .. } = Entry::of(name);
+    let file =
+        EXTENSIONS.iter().find_map(|extension| ART.get_file(format!("{name}{extension}")))?;
+    let mut sheet = Sheet::decode(file.contents(), Layout { frames, views }).ok()?;
     if let Some(mask) = ART.get_file(format!("{name}.glow.png")) {
         sheet = sheet.with_glow_mask(mask.contents()).ok()?;
     }
-    Some((sheet, entry.fps.unwrap_or(0)))
+    let texture = sheet.cut().ok()?.animated(fps);
+    Some(texture.with_reflect(reflect).with_ripple(ripple).with_horizon(horizon))
 }
 
 /// Returns a built-in texture whose name is written in the source, and panics if it is missing.
@@ -82,7 +106,7 @@ impl BuiltinArt {
     /// Returns a sprite at the size that its picture was drawn for. The caller sets its position.
     pub fn sprite(&mut self, atlas: &mut Atlas, name: &str) -> Result<Sprite, LevelError> {
         let texture = self.get(atlas, name)?;
-        let scale = f64::from(atlas[texture].height()) / CELL_TEXELS;
+        let scale = f64::from(atlas[texture].height()) / f64::from(Entry::of(name).cell_texels);
         Ok(Sprite { scale, ..Sprite::new(0.0, 0.0, texture) })
     }
 }
@@ -97,13 +121,15 @@ pub fn sprite_name(entity: EntityKind) -> String {
 
 /// The names of all built-in textures.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    let stems = ART.files().filter_map(|file| file.path().to_str()?.strip_suffix(".png"));
+    let file_names = ART.files().filter_map(|file| file.path().to_str());
+    let stems = file_names.filter_map(|it| EXTENSIONS.iter().find_map(|end| it.strip_suffix(end)));
     stems.filter(|stem| !stem.ends_with(".glow"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::formats::{Disk, load};
 
     #[test]
     fn all_art_decodes_as_its_index_says() {
@@ -114,6 +140,53 @@ mod tests {
         }
         assert_eq!(embedded("font").frames(), 95);
         assert_eq!(builtin_texture("index"), None);
+    }
+
+    #[test]
+    fn the_index_gives_mirrors_and_horizons() {
+        let traits = |name| {
+            let texture = embedded(name);
+            [texture.reflect(), texture.ripple(), texture.horizon()].map(|it| (it * 100.0).round())
+        };
+        assert_eq!(traits("water"), [60.0, 50.0, 100.0]);
+        assert_eq!(traits("sky"), [0.0, 0.0, 70.0]);
+        assert_eq!(traits("stone"), [0.0, 0.0, 100.0]);
+    }
+
+    /// A JPEG decoder may round as it likes, but frames must be the same on every platform.
+    #[test]
+    fn the_skies_decode_to_the_same_texels_everywhere() {
+        let checksum = |name| {
+            let sky = embedded(name);
+            let bytes: Vec<u8> = sky.pictures().flatten().flat_map(|texel| texel.rgba()).collect();
+            crc32fast::hash(&bytes)
+        };
+        assert_eq!(["sky", "sky-day"].map(checksum), [0xbd13_9b12, 0x5dce_1aee]);
+    }
+
+    #[test]
+    fn a_finer_sprite_keeps_its_size() {
+        let mut atlas = Atlas::default();
+        let mut art = BuiltinArt::default();
+        for (name, texels) in [("gold-key", [24, 37]), ("torch", [32, 112]), ("orrery", [76, 100])]
+        {
+            let sprite = art.sprite(&mut atlas, name).unwrap();
+            let cells = texels.map(|side| f64::from(side) / f64::from(CELL_TEXELS));
+            assert_eq!([sprite.width(&atlas), sprite.scale], cells, "{name}");
+        }
+    }
+
+    #[test]
+    fn the_built_in_levels_show_no_sprite_coarser_than_the_walls() {
+        for name in ["gatehouse", "archive", "engine", "showcase", "heights"] {
+            let path = format!("builtin:{name}");
+            let level = load(&Disk, path.as_ref(), &Default::default()).unwrap().level;
+            assert!(!level.sprites.is_empty(), "{name}");
+            for sprite in &level.sprites {
+                let cell_texels = f64::from(level.atlas[sprite.texture].height()) / sprite.scale;
+                assert!(cell_texels >= f64::from(CELL_TEXELS), "{name}: {sprite:?}");
+            }
+        }
     }
 
     #[test]

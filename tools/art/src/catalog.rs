@@ -12,15 +12,30 @@ pub enum Tiling {
     None,
 }
 
+/// How a picture is stored.
+#[derive(Clone, Copy)]
+pub enum Format {
+    /// Few colours keep the file small and gather the shading into clean clusters.
+    Png { max_colors: usize },
+    /// This is for large, opaque pictures whose gradients a palette would break into bands. The
+    /// coarser it is, from 1 up, the smaller the file and the more that sharp details ring.
+    Jpeg { coarseness: usize },
+}
+
 /// One picture of the set.
 pub struct Entry {
     pub name: &'static str,
     pub frames: usize,
     pub views: usize,
     pub fps: Option<u32>,
-    /// Few colours keep the file small and gather the shading into clean clusters.
-    /// Without a limit, the picture is stored in true colour.
-    pub max_colors: Option<usize>,
+    /// See [`Picture::zoom`].
+    pub zoom: f32,
+    pub format: Format,
+    /// How much it mirrors, and how much waves distort that, from 0 to 1.
+    pub reflect: f32,
+    pub ripple: f32,
+    /// Where the horizon lies, if it is a sky.
+    pub horizon: Option<f32>,
     #[cfg_attr(not(test), expect(dead_code, reason = "only the seam test reads it"))]
     pub tiling: Tiling,
     pub draw: Draw,
@@ -29,7 +44,19 @@ pub struct Entry {
 type Draw = fn(Pose) -> Picture;
 
 const fn entry(name: &'static str, tiling: Tiling, draw: Draw) -> Entry {
-    Entry { name, frames: 1, views: 1, fps: None, max_colors: Some(48), tiling, draw }
+    Entry {
+        name,
+        frames: 1,
+        views: 1,
+        fps: None,
+        zoom: 1.0,
+        format: Format::Png { max_colors: 48 },
+        reflect: 0.0,
+        ripple: 0.0,
+        horizon: None,
+        tiling,
+        draw,
+    }
 }
 
 const fn wall(name: &'static str, draw: Draw) -> Entry {
@@ -43,6 +70,10 @@ const fn flat(name: &'static str, draw: Draw) -> Entry {
 /// One cell of a picture that covers several.
 const fn piece(name: &'static str, draw: Draw) -> Entry {
     entry(name, Tiling::None, draw).colors(64)
+}
+
+const fn panorama(name: &'static str, coarseness: usize, draw: Draw) -> Entry {
+    Entry { format: Format::Jpeg { coarseness }, horizon: Some(sky::HORIZON), ..wall(name, draw) }
 }
 
 const fn sprite(name: &'static str, draw: Draw) -> Entry {
@@ -60,11 +91,17 @@ impl Entry {
     }
 
     const fn colors(self, max_colors: usize) -> Self {
-        Self { max_colors: Some(max_colors), ..self }
+        Self { format: Format::Png { max_colors }, ..self }
     }
 
-    const fn true_color(self) -> Self {
-        Self { max_colors: None, ..self }
+    /// A sprite's zoom gives it at least the walls' texels to a cell, at the largest scale at which a
+    /// built-in level shows it. `draw` must pass it on.
+    const fn zoomed(self, zoom: f32) -> Self {
+        Self { zoom, ..self }
+    }
+
+    const fn mirror(self, reflect: f32, ripple: f32) -> Self {
+        Self { reflect, ripple, ..self }
     }
 
     const fn animated(self, frames: usize, fps: u32) -> Self {
@@ -74,7 +111,7 @@ impl Entry {
     /// Draws all frames side by side, and all views one below the other.
     pub fn sheet(&self) -> Picture {
         let poses = (0..self.views).flat_map(|view| {
-            (0..self.frames).map(move |frame| Pose::new(frame, self.frames, view))
+            (0..self.frames).map(move |frame| Pose::new(frame, self.frames, view, self.zoom))
         });
         Picture::sheet(&poses.map(self.draw).collect::<Vec<_>>(), self.frames)
     }
@@ -122,35 +159,39 @@ pub const CATALOG: &[Entry] = &[
     wall("fence", |_| walls::fence().bake()),
     wall("glass", |_| walls::glass().bake()).colors(64),
     wall("arch", |_| walls::arch().bake()).colors(64),
-    flat("flagstone", |_| flats::flagstone().bake()),
-    flat("cobble", |_| flats::cobble().bake()),
-    flat("tiles", |_| flats::tiles().bake()).colors(64),
+    flat("flagstone", |pose| flats::flagstone(pose.zoom).bake()).zoomed(2.0),
+    flat("cobble", |pose| flats::cobble(pose.zoom).bake()).zoomed(2.0),
+    flat("tiles", |_| flats::tiles().bake()).colors(64).mirror(0.2, 0.0),
     flat("planks", |_| flats::planks().bake()),
-    flat("grass", |_| flats::grass().bake()),
+    flat("grass", |pose| flats::grass(pose.zoom).bake()).zoomed(2.0),
     flat("carpet", |_| flats::carpet().bake()),
-    flat("water", |pose| flats::water(pose.phase)).colors(24).animated(6, 6),
-    flat("sigil", |_| flats::sigil().bake()).colors(80),
+    flat("water", |pose| flats::water(pose.phase)).colors(12).animated(6, 6).mirror(0.6, 0.5),
+    flat("sigil", |pose| flats::sigil(pose.zoom).bake()).colors(80).zoomed(2.0),
     flat("plates", |_| flats::plates().bake()),
     flat("shingles", |_| flats::shingles().bake()).colors(32),
     flat("beams", |_| flats::beams().bake()),
     flat("coffers", |_| flats::coffers().bake()).colors(64),
     flat("vault", |_| flats::vault().bake()),
-    entry("sky", Tiling::Horizontal, |_| sky::night()).true_color(),
-    entry("sky-day", Tiling::Horizontal, |_| sky::day()).colors(192),
-    sprite("brazier", |pose| sprites::brazier(pose.phase)).animated(8, 12),
-    sprite("torch", |pose| sprites::torch(pose.phase)).animated(8, 12),
+    // Ringing shows most around stars.
+    panorama("sky", 1, |_| sky::night()),
+    panorama("sky-day", 3, |_| sky::day()),
+    sprite("brazier", |pose| sprites::brazier(pose.phase, pose.zoom)).animated(8, 12).zoomed(2.0),
+    sprite("torch", |pose| sprites::torch(pose.phase, pose.zoom)).animated(8, 12).zoomed(2.0),
     sprite("lantern", |_| sprites::lantern()),
     sprite("chandelier", |_| sprites::chandelier()),
-    sprite("pillar", |_| sprites::pillar()),
-    sprite("barrel", |_| sprites::barrel()),
-    sprite("urn", |_| sprites::urn()),
-    sprite("tree", |_| sprites::tree()).colors(40),
-    sprite("cherry", |_| sprites::cherry()).colors(40),
-    sprite("cypress", |_| sprites::cypress()).colors(32),
-    sprite("fern", |_| sprites::fern()).colors(24),
-    sprite("crystal", |_| sprites::crystal()),
-    sprite("orrery", |pose| sprites::orrery(pose.phase)).animated(16, 8),
-    sprite("wisp", |pose| sprites::wisp(pose.phase)).animated(8, 10),
+    sprite("pillar", |pose| sprites::pillar(pose.zoom)).zoomed(2.0),
+    sprite("barrel", |pose| sprites::barrel(pose.zoom)).zoomed(2.0),
+    sprite("urn", |pose| sprites::urn(pose.zoom)).zoomed(2.0),
+    sprite("tree", |pose| sprites::tree(pose.zoom)).colors(40).zoomed(3.0),
+    sprite("cherry", |pose| sprites::cherry(pose.zoom)).colors(40).zoomed(3.0),
+    sprite("cypress", |pose| sprites::cypress(pose.zoom)).colors(32).zoomed(2.5),
+    sprite("fern", |pose| sprites::fern(pose.zoom)).colors(24).zoomed(2.0),
+    sprite("crystal", |pose| sprites::crystal(pose.zoom)).zoomed(2.0),
+    sprite("orrery", |pose| sprites::orrery(pose.phase, pose.zoom))
+        .colors(56)
+        .animated(16, 8)
+        .zoomed(2.25),
+    sprite("wisp", |pose| sprites::wisp(pose.phase, pose.zoom)).animated(8, 10).zoomed(2.0),
     sprite("sentinel", |pose| sprites::sentinel(pose.yaw_radians)).colors(128).turning(),
     poses("warden-walk", 4, |pose| WARDEN.walking(pose)).turning(),
     poses("warden-attack", 3, |pose| WARDEN.acting(Action::ATTACK[pose.frame])),
@@ -168,10 +209,10 @@ pub const CATALOG: &[Entry] = &[
     poses("colossus-attack", 3, |pose| COLOSSUS.acting(Action::ATTACK[pose.frame])),
     poses("colossus-pain", 1, |_| COLOSSUS.acting(Action::Flinch)),
     poses("colossus-die", 4, |pose| COLOSSUS.acting(Action::DEATH[pose.frame])),
-    poses("weapon-1", 5, |pose| arms::wielded::dagger(pose.frame)).colors(192),
-    poses("weapon-2", 5, |pose| arms::wielded::pistol(pose.frame)).colors(192),
-    poses("weapon-3", 5, |pose| arms::wielded::repeater(pose.frame)).colors(192),
-    poses("weapon-4", 5, |pose| arms::wielded::cannon(pose.frame)).colors(192),
+    poses("weapon-1", 5, arms::wielded::dagger).colors(128).zoomed(2.0),
+    poses("weapon-2", 5, arms::wielded::pistol).colors(128).zoomed(2.0),
+    poses("weapon-3", 5, arms::wielded::repeater).colors(128).zoomed(2.0),
+    poses("weapon-4", 5, arms::wielded::cannon).colors(128).zoomed(2.0),
     sprite("bread", |_| pickups::bread()).colors(48),
     sprite("tonic", |_| pickups::tonic()).colors(48),
     sprite("elixir", |_| pickups::elixir()).colors(48),
@@ -182,8 +223,8 @@ pub const CATALOG: &[Entry] = &[
     sprite("goblet", |_| pickups::goblet()).colors(48),
     sprite("casket", |_| pickups::casket()).colors(48),
     sprite("crown", |_| pickups::crown()).colors(48),
-    sprite("gold-key", |_| pickups::gold_key()).colors(48),
-    sprite("silver-key", |_| pickups::silver_key()).colors(48),
+    sprite("gold-key", |pose| pickups::gold_key(pose.zoom)).colors(48).zoomed(2.0),
+    sprite("silver-key", |pose| pickups::silver_key(pose.zoom)).colors(48).zoomed(2.0),
     sprite("star", |_| pickups::star()).colors(48),
     Entry { frames: font::GLYPH_COUNT, ..entry("font", Tiling::None, font::glyph) },
 ];

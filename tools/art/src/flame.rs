@@ -29,13 +29,12 @@ impl Flame {
         let heat = tongues.fold(self.ember(p, phase), f32::max);
         // A candle is too small for a red fringe.
         let coolest = if self.tongues == 1 { 0.45 } else { 0.12 };
-        (heat > 0.0).then(|| FIRE.at(coolest + terrace(heat * 1.05, 5.0)))
+        (heat > 0.0).then(|| FIRE.at(coolest + terrace(heat * 1.05, 10.0)))
     }
 
     /// Draws the flame where `picture` is clear, with its foot at `foot`.
     pub fn behind(&self, picture: Picture, foot: Vec2, phase: f32) -> Picture {
-        Picture::from_fn(picture.width, picture.height, |p| {
-            let front = picture.at(p.x as usize, p.y as usize);
+        picture.map(|p, front| {
             let fire = self.color(p - foot, phase).filter(|_| front.alpha == 0.0);
             fire.map_or(front, Pixel::glowing)
         })

@@ -55,8 +55,10 @@ fn generate(names: &[String], folder: &Path) -> Result<(), Box<dyn Error>> {
     };
     fs::create_dir_all(folder)?;
     for entry in entries {
-        for (file_name, png) in output::files(entry)? {
-            let bytes = output::recompress(&png)?;
+        for (file_name, mut bytes) in output::files(entry)? {
+            if file_name.ends_with(".png") {
+                bytes = output::recompress(&bytes)?;
+            }
             fs::write(folder.join(&file_name), &bytes)?;
             println!("{file_name:24} {:6} bytes", bytes.len());
         }

@@ -10,6 +10,11 @@ pub fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
+/// Decays exponentially from 1 at zero, to a part in e at `scale`.
+pub fn falloff(x: f32, scale: f32) -> f32 {
+    libm::expf(-x / scale)
+}
+
 /// Rounds to the nearest multiple of `1 / steps`, which turns gradients into clusters.
 pub fn terrace(x: f32, steps: f32) -> f32 {
     (x * steps).round() / steps

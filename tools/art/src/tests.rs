@@ -2,23 +2,32 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::Cursor;
 
-use crate::catalog::{self, CATALOG, Entry, Tiling};
-use crate::picture::{Pixel, Pose};
+use image::GenericImageView;
+
+use crate::catalog::{self, CATALOG, Entry, Format, Tiling};
+use crate::picture::{Picture, Pixel, Pose};
 use crate::{art_folder, generate, output};
 
 fn read(file_name: &str) -> Vec<u8> {
     fs::read(art_folder().join(file_name)).unwrap_or_else(|error| panic!("{file_name}: {error}"))
 }
 
-fn decode(png: &[u8]) -> ((u32, u32), Vec<u8>) {
-    let mut decoder = png::Decoder::new(Cursor::new(png));
-    decoder.set_transformations(png::Transformations::EXPAND);
-    let mut reader = decoder.read_info().unwrap();
-    let mut samples = vec![0; reader.output_buffer_size().unwrap()];
-    reader.next_frame(&mut samples).unwrap();
-    (reader.info().size(), samples)
+/// Returns the size of a PNG or a JPEG, and its samples.
+fn decode(bytes: &[u8]) -> ((u32, u32), Vec<u8>) {
+    let picture = image::load_from_memory(bytes).unwrap();
+    (picture.dimensions(), picture.into_bytes())
+}
+
+/// The first picture of an entry. A sky takes long to draw, so it is read from its file.
+fn first_picture(entry: &Entry) -> Picture {
+    let Format::Jpeg { .. } = entry.format else {
+        return (entry.draw)(Pose::new(0, entry.frames, 0, entry.zoom));
+    };
+    let stored = image::load_from_memory(&read(&output::file_name(entry))).unwrap().into_rgb32f();
+    Picture::from_fn(stored.width() as usize, stored.height() as usize, |p| {
+        Pixel::opaque(stored.get_pixel(p.x as u32, p.y as u32).0.into())
+    })
 }
 
 /// Whether the step from the last line to the first is no harsher than steps inside.
@@ -41,7 +50,7 @@ fn the_seam_check_notices_a_seam() {
 #[test]
 fn textures_tile_without_seams() {
     for entry in CATALOG.iter().filter(|entry| entry.tiling != Tiling::None) {
-        let picture = (entry.draw)(Pose::new(0, entry.frames, 0));
+        let picture = first_picture(entry);
         let across = joins(picture.width, picture.height, |x, y| picture.at(x, y));
         let down = joins(picture.height, picture.width, |y, x| picture.at(x, y));
         assert!(across, "{} has a vertical seam", entry.name);
@@ -59,7 +68,7 @@ fn the_index_matches_the_files() {
         .map(|file| file.unwrap().file_name().into_string().unwrap())
         .collect();
     for entry in CATALOG {
-        let picture = format!("{}.png", entry.name);
+        let picture = output::file_name(entry);
         let glow = format!("{}.glow.png", entry.name);
         assert!(unclaimed.remove(&picture), "{picture} is missing or listed twice");
         let (width, height) = decode(&read(&picture)).0;
@@ -101,11 +110,13 @@ fn posed_figures_are_not_cut_off_at_the_top_or_sides() {
 }
 
 #[test]
-fn skies_have_one_colour_at_the_zenith() {
-    for name in ["sky.png", "sky-day.png"] {
+fn skies_have_one_colour_along_the_top_and_one_along_the_bottom() {
+    for name in ["sky.jpg", "sky-day.jpg"] {
         let ((width, _), samples) = decode(&read(name));
-        let top_row: BTreeSet<_> = samples.chunks(3).take(width as usize).collect();
-        assert_eq!(top_row.len(), 1, "{name}");
+        let mut rows = samples.chunks(3 * width as usize);
+        for row in [rows.next(), rows.next_back()] {
+            assert_eq!(BTreeSet::from_iter(row.unwrap().chunks(3)).len(), 1, "{name}");
+        }
     }
 }
 
@@ -118,8 +129,8 @@ fn an_unknown_name_is_refused_before_anything_is_written() {
 }
 
 #[test]
-fn the_folder_is_under_a_megabyte() {
+fn the_folder_is_under_a_megabyte_and_a_half() {
     let files = fs::read_dir(art_folder()).unwrap();
     let bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
-    assert!(bytes < 1_000_000, "{bytes} bytes");
+    assert!(bytes < 1_500_000, "{bytes} bytes");
 }

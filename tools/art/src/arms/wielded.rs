@@ -9,7 +9,7 @@ use crate::flare::Flare;
 use crate::model::material::{BRASS, WOOD};
 use crate::model::shapes::{ball, rod};
 use crate::model::{Model, Place, viewfinder};
-use crate::picture::Picture;
+use crate::picture::{Picture, Pose};
 
 const FIRING: usize = 2;
 const RECOIL: usize = 3;
@@ -29,39 +29,47 @@ const THRUST: [[f32; 5]; 5] = [
     [127.0, 173.0, 110.0, 0.15, 0.075],
 ];
 
-pub fn dagger(frame: usize) -> Picture {
+pub fn dagger(Pose { frame, zoom, .. }: Pose) -> Picture {
     let [x, y, depth, pitch_turns, roll_turns] = THRUST[frame];
     let fist = Place::at(viewfinder::unproject(vec2(x, y), depth));
     let grip = fist.rolled(roll_turns).yawed(0.5).pitched(pitch_turns);
     let mut model = Model::default();
     model.attach(grip, dagger::dagger);
     hand(&mut model, grip.yawed(0.13), vec3(0.4, -0.8, 0.55));
-    let picture = viewfinder::render(&model);
+    let picture = viewfinder::render(&model, zoom);
     match frame {
         RECOIL => flare(grip.point(dagger::POINT), 9.0, frame).glint(&picture),
         _ => picture,
     }
 }
 
-pub fn pistol(frame: usize) -> Picture {
+pub fn pistol(Pose { frame, zoom, .. }: Pose) -> Picture {
     let grip = held([126.0, 179.0], 86.0, [0.041, 0.021], frame, 1.0);
     let mut model = Model::default();
     model.attach(grip, guns::pistol);
     hand(&mut model, grip, TO_RIGHT_ELBOW);
-    shot(&model, (frame == FIRING).then(|| flare(grip.point(guns::PISTOL_MUZZLE), 34.0, frame)))
+    shot(
+        &model,
+        zoom,
+        (frame == FIRING).then(|| flare(grip.point(guns::PISTOL_MUZZLE), 34.0, frame)),
+    )
 }
 
-pub fn repeater(frame: usize) -> Picture {
+pub fn repeater(Pose { frame, zoom, .. }: Pose) -> Picture {
     let grip = held([137.0, 202.0], 86.0, [0.039, 0.031], frame, 0.5);
     let mut model = Model::default();
     model.attach(grip, guns::repeater);
     hand(&mut model, grip, TO_RIGHT_ELBOW);
     let fore_end = grip.shifted([4.5, 4.0, 37.0]).pitched(0.25).yawed(-0.1).mirrored();
     hand(&mut model, fore_end, TO_LEFT_ELBOW);
-    shot(&model, (frame == FIRING).then(|| flare(grip.point(guns::REPEATER_MUZZLE), 38.0, frame)))
+    shot(
+        &model,
+        zoom,
+        (frame == FIRING).then(|| flare(grip.point(guns::REPEATER_MUZZLE), 38.0, frame)),
+    )
 }
 
-pub fn cannon(frame: usize) -> Picture {
+pub fn cannon(Pose { frame, zoom, .. }: Pose) -> Picture {
     let breech = held([96.0, 208.0], 92.0, [0.0, 0.05], frame, 0.25);
     let mut model = Model::default();
     model.attach(breech, |model| guns::cannon(model, frame as f32 / 15.0));
@@ -71,7 +79,7 @@ pub fn cannon(frame: usize) -> Picture {
         hand(&mut model, grip, towards);
     }
     let muzzle = breech.point(guns::CANNON_MUZZLE + Vec3::Y * 6.0);
-    shot(&model, matches!(frame, FIRING | RECOIL).then(|| flare(muzzle, 44.0, frame)))
+    shot(&model, zoom, matches!(frame, FIRING | RECOIL).then(|| flare(muzzle, 44.0, frame)))
 }
 
 fn handle(model: &mut Model) {
@@ -98,8 +106,8 @@ fn flare(at: Vec3, radius_texels: f32, frame: usize) -> Flare {
     Flare { centre: viewfinder::project(at), radius_texels, ramp: ARCANE, seed: frame as u32 }
 }
 
-fn shot(model: &Model, flash: Option<Flare>) -> Picture {
-    let picture = viewfinder::render(model);
+fn shot(model: &Model, zoom: f32, flash: Option<Flare>) -> Picture {
+    let picture = viewfinder::render(model, zoom);
     match flash {
         Some(flash) => flash.backlight(&flash.sparks(&picture)),
         None => picture,

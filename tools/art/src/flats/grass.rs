@@ -10,10 +10,11 @@ use crate::paint::{CENTRE, Surface, Texel, outline};
 const BLADES: Ramp = Ramp(&[0x2e5448, 0x44704a, 0x628c50, 0x88a85c, 0xb4c478]);
 const TUFTS_ACROSS: u32 = 18;
 
-pub fn grass() -> Surface {
+pub fn grass(zoom: f32) -> Surface {
     let lushness = |p| noise(4, 4, 61).fractal(p, 2);
-    let mut lawn =
-        Surface::from_fn(|p| Texel::matte(BLADES.at(0.36 + terrace(lushness(p), 3.0) * 0.1), 0.0));
+    let mut lawn = Surface::zoomed(zoom, |p| {
+        Texel::matte(BLADES.at(0.36 + terrace(lushness(p), 3.0) * 0.1), 0.0)
+    });
     for tuft in 0..TUFTS_ACROSS * TUFTS_ACROSS {
         let slot = vec2((tuft % TUFTS_ACROSS) as f32, (tuft / TUFTS_ACROSS) as f32);
         let root = (slot + jitter2(tuft, 0) * 0.6) * 2.0 * CENTRE / TUFTS_ACROSS as f32;

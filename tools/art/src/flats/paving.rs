@@ -18,7 +18,7 @@ const FLAGS: Stonework = Stonework {
     seed: 67,
 };
 
-pub fn flagstone() -> Surface {
+pub fn flagstone(zoom: f32) -> Surface {
     // Slabs of mixed sizes straddle the cell's edges, so the floor shows no grid.
     let grid = [
         [0, 0, 3, 2],
@@ -34,11 +34,11 @@ pub fn flagstone() -> Surface {
         [5, 7, 2, 1],
     ];
     let bond = Bond::slabs(grid.map(|slab| slab.map(|units| units * 16)));
-    Surface::from_fn(|p| FLAGS.laid(&bond, p + 7.0))
+    Surface::zoomed(zoom, |p| FLAGS.laid(&bond, p + 7.0))
 }
 
-pub fn sigil() -> Surface {
-    flagstone().paint(|p, stone| {
+pub fn sigil(zoom: f32) -> Surface {
+    flagstone(zoom).paint(|p, stone| {
         let p = p - CENTRE;
         let radius = p.length();
         let rings = [(58.0, 0.5), (44.0, 0.0), (16.0, 0.0)]
@@ -54,14 +54,14 @@ pub fn sigil() -> Surface {
     })
 }
 
-pub fn cobble() -> Surface {
+pub fn cobble(zoom: f32) -> Surface {
     let setts = Stonework {
         ramp: Ramp(&[0x686a7a, 0x88888e, 0xa49e98, 0xc0b29e]),
         variety: 0.24,
         roughness: 0.3,
         ..FLAGS
     };
-    Surface::from_fn(|p| {
+    Surface::zoomed(zoom, |p| {
         let stone = noise(8, 8, 25)
             .region(p + noise(12, 12, 22).drift(p) * 0.8 + noise(3, 3, 24).drift(p) * 5.0);
         // Pulling the far corners in rounds each polygon into a pebble.

@@ -16,12 +16,13 @@ const MOONLIGHT: Color = rgb(0x9cc4f0);
 /// Renders what a camera sees; `ray_at` gives the origin and direction for a canvas position.
 pub(super) fn render(
     model: &Model,
-    [width, height]: [usize; 2],
+    size_texels: [usize; 2],
+    zoom: f32,
     to_model: Mat3,
     ray_at: impl Fn(Vec2) -> (Vec3, Vec3),
 ) -> Picture {
-    let picture = Picture::from_fn(width, height, |p| {
-        let sample = |offset: Vec2| sample(model, to_model, ray_at(p + offset), offset);
+    let picture = Picture::zoomed(size_texels, zoom, |p| {
+        let sample = |offset: Vec2| sample(model, to_model, ray_at(p + offset / zoom), offset);
         let hits: Vec<Pixel> = SAMPLES.into_iter().filter_map(sample).collect();
         if hits.len() * 2 < SAMPLES.len() {
             return Pixel::default();
@@ -82,9 +83,8 @@ fn normal(solid: &Solid, p: Vec3) -> Vec3 {
 /// Darkens the underside and right of the silhouette, to lift it off walls of its own colour.
 fn contoured(picture: &Picture) -> Picture {
     let clear = |x, y| x < picture.width && y < picture.height && picture.at(x, y).alpha == 0.0;
-    Picture::from_fn(picture.width, picture.height, |p| {
-        let (x, y) = (p.x as usize, p.y as usize);
-        let pixel = picture.at(x, y);
+    picture.map(|p, pixel| {
+        let [x, y] = (p * picture.zoom).to_array().map(|along| along as usize);
         let edge = f32::from(clear(x + 1, y) || clear(x, y + 1)) * (1.0 - pixel.glow);
         Pixel { color: shade(pixel.color, 1.0 - edge * 0.2), ..pixel }
     })

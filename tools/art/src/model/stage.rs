@@ -17,11 +17,17 @@ pub struct Stage {
     pub height: usize,
     /// How far the model's foot reaches towards the viewer; that point touches the edge.
     pub foot_texels: f32,
+    zoom: f32,
 }
 
 impl Stage {
     pub const fn new(width: usize, height: usize, foot_texels: f32) -> Self {
-        Self { width, height, foot_texels }
+        Self { width, height, foot_texels, zoom: 1.0 }
+    }
+
+    /// The same canvas with another [`Picture::zoom`].
+    pub const fn zoomed(self, zoom: f32) -> Self {
+        Self { zoom, ..self }
     }
 
     /// Where on the canvas a point of an unturned model appears.
@@ -39,11 +45,20 @@ impl Stage {
 
     /// Renders the model turned towards screen left; the lights stay with the viewer.
     pub fn render_turned(self, model: &Model, yaw_radians: f32) -> Picture {
-        render(model, [self.width, self.height], Mat3::from_rotation_y(yaw_radians), |at| {
-            let target =
-                vec3(at.x - self.width as f32 / 2.0, self.height as f32 - at.y, self.foot_texels);
-            let eye = vec3(target.x, CELL_TEXELS / 2.0, self.foot_texels + EYE_DISTANCE_TEXELS);
-            (eye, (target - eye).normalize())
-        })
+        render(
+            model,
+            [self.width, self.height],
+            self.zoom,
+            Mat3::from_rotation_y(yaw_radians),
+            |at| {
+                let target = vec3(
+                    at.x - self.width as f32 / 2.0,
+                    self.height as f32 - at.y,
+                    self.foot_texels,
+                );
+                let eye = vec3(target.x, CELL_TEXELS / 2.0, self.foot_texels + EYE_DISTANCE_TEXELS);
+                (eye, (target - eye).normalize())
+            },
+        )
     }
 }

@@ -9,10 +9,10 @@ const SIDE_TEXELS: usize = 192;
 const CENTRE: Vec2 = Vec2::splat(SIDE_TEXELS as f32 / 2.0);
 const FOCAL_TEXELS: f32 = 220.0;
 
-pub fn render(model: &Model) -> Picture {
+pub fn render(model: &Model, zoom: f32) -> Picture {
     // The lights are swung overhead and aside, as light from behind the eye flattens a weapon.
     let from_lights = Mat3::from_rotation_y(-0.25) * Mat3::from_rotation_x(-0.4);
-    super::render::render(model, [SIDE_TEXELS; 2], from_lights, |at| {
+    super::render::render(model, [SIDE_TEXELS; 2], zoom, from_lights, |at| {
         (Vec3::ZERO, from_lights.transpose() * unproject(at, 1.0).normalize())
     })
 }

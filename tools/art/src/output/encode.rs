@@ -1,5 +1,6 @@
-//! PNG encoding.
+//! PNG and JPEG encoding.
 
+use jpeg_encoder::{ChromaSubsamplingMethod, QuantizationTableType, SamplingFactor};
 use png::{BitDepth, ColorType, Encoder, EncodingError};
 
 use super::palette::{Rgba, quantise};
@@ -8,6 +9,8 @@ use crate::picture::{Picture, Pixel};
 
 /// Glow maps are rounded to this many steps, which compress far better than 255.
 const GLOW_STEPS: f32 = 15.0;
+/// A JPEG's quantisation step for a block's mean. Eight would be one level of a channel.
+const FIRST_JPEG_STEP: usize = 5;
 
 /// Encodes the picture as an indexed PNG.
 pub fn indexed(picture: &Picture, max_colors: usize) -> Result<Vec<u8>, EncodingError> {
@@ -25,11 +28,25 @@ pub fn indexed(picture: &Picture, max_colors: usize) -> Result<Vec<u8>, Encoding
     })
 }
 
-/// Encodes an opaque picture whose gradients a palette would break into blotches.
-pub fn true_color(picture: &Picture) -> Result<Vec<u8>, EncodingError> {
+/// Encodes an opaque picture as a JPEG. Its quantisation step grows by `coarseness` with each
+/// frequency across or down a block, and by one more for chroma.
+pub fn jpeg(picture: &Picture, coarseness: usize) -> Result<Vec<u8>, jpeg_encoder::EncodingError> {
+    // The usual tables break a gradient into blocks, so these are finer in the lowest frequencies.
+    let table = |growth: usize| {
+        let step = |index: usize| (FIRST_JPEG_STEP + (index % 8 + index / 8) * growth) as u16;
+        QuantizationTableType::Custom(Box::new(std::array::from_fn(step)))
+    };
     let channels = |pixel: &Pixel| pixel.color.to_array().map(to_byte);
     let samples: Vec<u8> = picture.pixels.iter().flat_map(channels).collect();
-    encode(picture, &samples, |encoder| encoder.set_color(ColorType::Rgb))
+    let mut bytes = Vec::new();
+    let mut encoder = jpeg_encoder::Encoder::new(&mut bytes, 100);
+    encoder.set_quantization_tables(table(coarseness), table(coarseness + 1));
+    encoder.set_sampling_factor(SamplingFactor::R_4_2_0);
+    encoder.set_chroma_subsampling_method(ChromaSubsamplingMethod::Average);
+    encoder.set_optimized_huffman_tables(true);
+    let [width, height] = [picture.width, picture.height].map(|side| side as u16);
+    encoder.encode(&samples, width, height, jpeg_encoder::ColorType::Rgb)?;
+    Ok(bytes)
 }
 
 /// Encodes the picture's glow as a greyscale PNG, unless nothing glows.

@@ -3,19 +3,32 @@
 mod encode;
 mod palette;
 
+use std::error::Error;
+
 pub use encode::recompress;
-use png::EncodingError;
 
-use crate::catalog::Entry;
+use crate::catalog::{Entry, Format};
+use crate::paint::CELL_TEXELS;
 
-/// The names and contents of an entry's files: its picture, and its glow map if it shines.
-pub fn files(entry: &Entry) -> Result<Vec<(String, Vec<u8>)>, EncodingError> {
+/// The name and the contents of a file.
+pub type File = (String, Vec<u8>);
+
+/// The name of the file that holds an entry's picture.
+pub fn file_name(entry: &Entry) -> String {
+    match entry.format {
+        Format::Png { .. } => format!("{}.png", entry.name),
+        Format::Jpeg { .. } => format!("{}.jpg", entry.name),
+    }
+}
+
+/// An entry's files: its picture, and its glow map if it shines.
+pub fn files(entry: &Entry) -> Result<Vec<File>, Box<dyn Error>> {
     let sheet = entry.sheet();
-    let picture = match entry.max_colors {
-        Some(max_colors) => encode::indexed(&sheet, max_colors)?,
-        None => encode::true_color(&sheet)?,
+    let picture = match entry.format {
+        Format::Png { max_colors } => encode::indexed(&sheet, max_colors)?,
+        Format::Jpeg { coarseness } => encode::jpeg(&sheet, coarseness)?,
     };
-    let mut files = vec![(format!("{}.png", entry.name), picture)];
+    let mut files = vec![(file_name(entry), picture)];
     if let Some(glow) = encode::glow(&sheet)? {
         files.push((format!("{}.glow.png", entry.name), glow));
     }
@@ -34,6 +47,16 @@ pub fn index(entries: &[Entry]) -> String {
         }
         if let Some(fps) = entry.fps {
             text += &format!("fps = {fps}\n");
+        }
+        for (key, value, default) in [
+            ("cell_texels", entry.zoom * CELL_TEXELS, CELL_TEXELS),
+            ("reflect", entry.reflect, 0.0),
+            ("ripple", entry.ripple, 0.0),
+            ("horizon", entry.horizon.unwrap_or(1.0), 1.0),
+        ] {
+            if value != default {
+                text += &format!("{key} = {value}\n");
+            }
         }
     }
     text

@@ -14,8 +14,8 @@ const COMPASS: [[i32; 2]; 8] =
 impl Surface {
     /// Lights the surface so that flat, open texels keep their colour.
     pub fn bake(&self) -> Picture {
-        Picture::from_fn(SIDE as usize, SIDE as usize, |p| {
-            let at = p.as_ivec2();
+        Picture::zoomed([SIDE as usize; 2], self.zoom as f32, |p| {
+            let at = (p * self.zoom as f32).as_ivec2();
             let texel = self.at(at);
             let facing = self.normal(at).dot(TO_LIGHT) - TO_LIGHT.z;
             let glint = texel.gloss
@@ -35,7 +35,7 @@ impl Surface {
         // A cliff is credited to the texel on top of it, so that edges stay one texel wide.
         let rise = |step| match self.rise(at, step) {
             cliff if cliff > 1.6 => 0.0,
-            rise => rise.max(-2.0),
+            rise => (rise * self.zoom as f32).max(-2.0),
         };
         let tilt = |axis: IVec2| (rise(-axis) - rise(axis)) / 2.0;
         vec3(tilt(IVec2::X), tilt(IVec2::Y), 1.0).normalize()
@@ -44,15 +44,16 @@ impl Surface {
     fn shadow(&self, at: IVec2) -> f32 {
         let blocked = |distance: i32| {
             let rise = self.rise(at, ivec2(-distance / 2, -distance));
-            smoothstep(0.0, 1.2, rise - distance as f32 * 0.95)
+            smoothstep(0.0, 1.2, rise - distance as f32 / self.zoom as f32 * 0.95)
         };
-        (1..10).map(blocked).fold(0.0, f32::max)
+        (1..10 * self.zoom).map(blocked).fold(0.0, f32::max)
     }
 
     fn occlusion(&self, at: IVec2) -> f32 {
         let horizon = |direction: [i32; 2]| {
             let steepness = |distance: i32| {
-                self.rise(at, IVec2::from(direction) * distance) / (distance as f32 + 1.5)
+                self.rise(at, IVec2::from(direction) * distance * self.zoom)
+                    / (distance as f32 + 1.5)
             };
             [1, 2, 4, 7].map(steepness).into_iter().fold(0.0, f32::max).min(1.0)
         };

@@ -59,18 +59,29 @@ impl Texel {
 }
 
 /// One cell's worth of texels.
-pub struct Surface(Vec<Texel>);
+pub struct Surface {
+    /// The samples across each texel. Each becomes a pixel of the picture.
+    pub(super) zoom: i32,
+    samples: Vec<Texel>,
+}
 
 impl Surface {
     /// Asks `texel_at` for the centre of each texel.
     pub fn from_fn(texel_at: impl Fn(Vec2) -> Texel) -> Self {
-        Self((0..SIDE * SIDE).map(|index| texel_at(centre_of(index))).collect())
+        Self::zoomed(1.0, texel_at)
+    }
+
+    /// Like [`Self::from_fn`], with a whole number of samples across each texel.
+    pub fn zoomed(zoom: f32, texel_at: impl Fn(Vec2) -> Texel) -> Self {
+        let zoom = zoom as i32;
+        let centres = (0..SIDE * zoom * SIDE * zoom).map(|index| centre_of(index, zoom));
+        Self { zoom, samples: centres.map(texel_at).collect() }
     }
 
     /// Replaces the texels for which `layer`, given the position and what is there, has one.
     pub fn paint(mut self, layer: impl Fn(Vec2, Texel) -> Option<Texel>) -> Self {
-        for (index, texel) in (0..).zip(&mut self.0) {
-            *texel = layer(centre_of(index), *texel).unwrap_or(*texel);
+        for (index, texel) in (0..).zip(&mut self.samples) {
+            *texel = layer(centre_of(index, self.zoom), *texel).unwrap_or(*texel);
         }
         self
     }
@@ -82,24 +93,30 @@ impl Surface {
         reach: i32,
         brush: impl Fn(Vec2, Texel) -> Option<Texel>,
     ) {
+        let zoom = self.zoom;
+        let reach = reach * zoom;
         for y in -reach..=reach {
             for x in -reach..=reach {
-                let at = centre.floor().as_ivec2() + ivec2(x, y);
-                let texel = &mut self.0[index_of(at)];
-                *texel = brush(at.as_vec2() + 0.5 - centre, *texel).unwrap_or(*texel);
+                let at = (centre * zoom as f32).floor().as_ivec2() + ivec2(x, y);
+                let texel = &mut self.samples[index_of(at, zoom)];
+                let p = (at.as_vec2() + 0.5) / zoom as f32 - centre;
+                *texel = brush(p, *texel).unwrap_or(*texel);
             }
         }
     }
 
+    /// The sample in a column and a row.
     pub fn at(&self, at: IVec2) -> Texel {
-        self.0[index_of(at)]
+        self.samples[index_of(at, self.zoom)]
     }
 }
 
-fn centre_of(index: i32) -> Vec2 {
-    ivec2(index % SIDE, index / SIDE).as_vec2() + 0.5
+fn centre_of(index: i32, zoom: i32) -> Vec2 {
+    let side = SIDE * zoom;
+    (ivec2(index % side, index / side).as_vec2() + 0.5) / zoom as f32
 }
 
-fn index_of(at: IVec2) -> usize {
-    (at.y.rem_euclid(SIDE) * SIDE + at.x.rem_euclid(SIDE)) as usize
+fn index_of(at: IVec2, zoom: i32) -> usize {
+    let side = SIDE * zoom;
+    (at.y.rem_euclid(side) * side + at.x.rem_euclid(side)) as usize
 }

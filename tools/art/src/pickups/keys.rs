@@ -11,15 +11,15 @@ use crate::model::{Material, Model, Stage};
 use crate::paint::outline;
 use crate::picture::Picture;
 
-pub fn gold_key() -> Picture {
-    key(GOLD, EMBER.lightened(-0.35), |p| outline::star(p, 8, 10.5, 6.4))
+pub fn gold_key(zoom: f32) -> Picture {
+    key(zoom, GOLD, EMBER.lightened(-0.35), |p| outline::star(p, 8, 10.5, 6.4))
 }
 
-pub fn silver_key() -> Picture {
-    key(SILVER, STARLIGHT, |p| outline::crescent(heading(-0.31).rotate(p), 9.0))
+pub fn silver_key(zoom: f32) -> Picture {
+    key(zoom, SILVER, STARLIGHT, |p| outline::crescent(heading(-0.31).rotate(p), 9.0))
 }
 
-fn key(ramp: Ramp, jewel: Material, bow: fn(Vec2) -> f32) -> Picture {
+fn key(zoom: f32, ramp: Ramp, jewel: Material, bow: fn(Vec2) -> f32) -> Picture {
     let mut model = Model::default();
     let metal = precious(ramp);
     model.add(metal, blade(11.0, 2.0, bow).at([0.0, 25.5, 0.0]));
@@ -29,5 +29,5 @@ fn key(ramp: Ramp, jewel: Material, bow: fn(Vec2) -> f32) -> Picture {
     for (y, half_length) in [(3.0, 4.0), (8.5, 3.4)] {
         model.add(metal, block([half_length, 1.6, 1.3], 0.6).at([half_length, y, 0.0]));
     }
-    displayed(Stage::new(24, 37, 2.0), &model, [-6.5, 30.0, 2.0])
+    displayed(Stage::new(24, 37, 2.0).zoomed(zoom), &model, [-6.5, 30.0, 2.0])
 }

@@ -1,53 +1,42 @@
-//! Banks of cloud, heaped from round puffs on a flat base.
+//! The clouds overhead: one level sheet, which perspective draws out into streaks near the horizon.
 
-use glam::{Vec2, Vec3, vec2};
+use glam::{Vec2, vec2};
 
-use super::{offset, sky_noise};
-use crate::math::{dome, smoothstep};
-use crate::noise::{jitter, noise, random};
+use super::field::{band_limited, smooth};
+use super::hour::Hour;
+use super::{RADIUS, WIDTH};
+use crate::color::Color;
+use crate::math::{heading, smoothstep};
 
-const PUFFS: u32 = 26;
+const SHEET_Z_KM: f32 = 3.6;
+/// The size of one cloud. The wind draws it out from east to west.
+const FEATURE_KM: Vec2 = vec2(6.0, 3.8);
+/// The air hides the clouds that are farther than this.
+const REACH_KM: f32 = 70.0;
+/// Each cloud is shaded by how much of it lies these distances towards the light.
+const SHADOWS_KM: [f32; 3] = [0.14, 0.36, 0.8];
 
-/// A cloud, given by the middle of its base, its half width and its height.
-pub struct Bank(pub [f32; 4]);
-
-/// A visible spot of a cloud.
-pub struct Billow {
-    /// x right, y up and z towards the viewer.
-    pub normal: Vec3,
-    /// From 0 at the cloud's base to 1 at its top.
-    pub rise: f32,
-}
-
-impl Bank {
-    pub fn at(&self, p: Vec2) -> Option<Billow> {
-        let [x, y, half_width, height] = self.0;
-        let local = offset(vec2(x, y), p);
-        if local.x.abs() > half_width * 1.5 || !(-4.0..height * 1.4).contains(&local.y) {
-            return None;
-        }
-        let base = sky_noise(noise(30, 1, x as u32), p, 2) * 1.5;
-        let fray = sky_noise(noise(90, 160, 7), p, 1) * 0.07;
-        // Low banks are drawn out into streaks by the wind.
-        let stretch = vec2((half_width / height * 0.7).max(1.3), 1.0);
-        let puff = |index: u32| {
-            let across = (index as f32 + 0.5) / PUFFS as f32 * 2.0 - 1.0;
-            let heap = height
-                * (0.24
-                    + 0.76 * smoothstep(1.05, 0.0, (across - jitter(x as u32, 99) * 0.25).abs()));
-            let lift = random(x as u32, index);
-            let radius = heap * (0.42 - lift * 0.16);
-            let from_centre =
-                (local - vec2(across * half_width, lift * (heap - radius))) / stretch / radius;
-            let bulge = dome(from_centre.length() + fray, 1.0);
-            (bulge > 0.0).then(|| (bulge * radius - lift * heap * 0.6, from_centre.extend(bulge)))
-        };
-        let puffs = || (0..PUFFS).filter_map(puff);
-        let (_, front) = puffs().max_by(|a, b| a.0.total_cmp(&b.0))?;
-        // Leaning towards the mean of all puffs here melts small ones into larger forms.
-        let mean = puffs().map(|(_, normal)| normal).sum::<Vec3>().normalize();
-        let normal = front.lerp(mean, smoothstep(34.0, 12.0, height) * 0.7 + 0.15).normalize();
-        (local.y > base * smoothstep(1.0, 0.6, local.x.abs() / half_width))
-            .then_some(Billow { normal, rise: local.y / height })
+/// Lays the clouds over the colour `behind` them, at a place on the panorama.
+pub fn overhead(hour: &impl Hour, p: Vec2, behind: Color) -> Color {
+    let cloudiness = hour.cloudiness(p);
+    let range_km = SHEET_Z_KM * RADIUS / p.y;
+    if cloudiness == 0.0 || !(0.0..REACH_KM).contains(&range_km) {
+        return behind;
     }
+    let at = heading(p.x / WIDTH as f32) * range_km / FEATURE_KM;
+    // A texel's footprint on the sheet is longest along the ray.
+    let footprint = range_km / p.y / FEATURE_KM.max_element();
+    // The weather gathers the clouds into banks.
+    let least = 1.3 - cloudiness * 1.3 + smooth(at * 0.35, 9) * 0.25;
+    let thickness = |at: Vec2| band_limited(at, 8, footprint) - least;
+    let here = thickness(at);
+    if here <= 0.0 {
+        return behind;
+    }
+    let shadow = |km: f32| {
+        smoothstep(-0.3, 0.4, thickness(at + hour.to_cloud_light() * km / FEATURE_KM) - here * 0.6)
+    };
+    let light = 1.0 - SHADOWS_KM.map(shadow).iter().sum::<f32>() / SHADOWS_KM.len() as f32;
+    let opacity = smoothstep(0.0, 0.32, here) * smoothstep(REACH_KM, 5.0, range_km);
+    behind.lerp(hour.cloud(p, light), opacity * 0.96)
 }

@@ -1,69 +1,62 @@
-//! The same mountains on a hazy summer day.
+//! A late afternoon, with a warm sun low in the south-west.
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::clouds::Bank;
-use super::mountains::{Mountains, Slope};
-use super::{forest, offset, panorama};
+use super::hour::{Hour, Light};
+use super::{TOP_Y, offset, x_of};
 use crate::color::{Color, Ramp, rgb};
-use crate::math::{smoothstep, terrace};
-use crate::picture::Picture;
+use crate::math::{falloff, smoothstep};
 
-const SUN: Vec2 = vec2(256.0, 104.0);
-/// The horizon's colour, which fog can match.
-const HAZE: Color = rgb(0xc4d2dc);
-const AIR: Ramp = Ramp(&[0xd4dce0, 0xb8d0e4, 0x94bce4, 0x7cace0, 0x6ca0dc, 0x6498d8, 0x6094d4]);
-const CLOUD: Ramp = Ramp(&[0xa4b8d8, 0xc4d0e4, 0xe8ecf0, 0xfffcf4]);
-const CLOUDS: [Bank; 12] = [
-    Bank([180.0, 58.0, 44.0, 24.0]),
-    Bank([290.0, 52.0, 34.0, 13.0]),
-    Bank([470.0, 66.0, 48.0, 27.0]),
-    Bank([540.0, 102.0, 30.0, 12.0]),
-    Bank([660.0, 74.0, 28.0, 12.0]),
-    Bank([762.0, 46.0, 56.0, 36.0]),
-    Bank([850.0, 96.0, 38.0, 15.0]),
-    Bank([975.0, 62.0, 40.0, 21.0]),
-    Bank([60.0, 104.0, 42.0, 14.0]),
-    Bank([370.0, 128.0, 50.0, 12.0]),
-    Bank([700.0, 146.0, 56.0, 11.0]),
-    Bank([140.0, 160.0, 46.0, 8.0]),
-];
+/// Its elevation is 24 degrees.
+const SUN: Vec2 = vec2(x_of(150.0), 290.0);
+const SUN_RADIUS: f32 = 13.0;
 
-pub fn day() -> Picture {
-    let mountains = Mountains::new();
-    panorama(|p| {
-        let color = if let Some(haze) = forest::haze(p) {
-            rgb(0x3c6864).lerp(HAZE, 0.12 + haze * 0.85)
-        } else if let Some(slope) = mountains.at(p) {
-            lit_slope(slope)
-        } else if let Some(billow) = CLOUDS.iter().find_map(|bank| bank.at(p)) {
-            CLOUD.at(terrace(
-                0.22 + billow.normal.dot(to_sun(p)) * 0.55
-                    + smoothstep(0.0, 0.6, billow.rise) * 0.36,
-                6.0,
-            ))
-        } else {
-            air(p)
-        };
-        color.lerp(HAZE, terrace(smoothstep(12.0, 0.0, p.y), 10.0))
-    })
+pub struct Afternoon;
+
+impl Hour for Afternoon {
+    const ZENITH: Color = rgb(0x3f74c0);
+    const FOG: Color = rgb(0xb4c8d2);
+    const KEY: Light = Light { at: SUN, color: vec3(0.62, 0.38, 0.08) };
+
+    fn air(&self, p: Vec2) -> Color {
+        let y = p.y.max(0.0);
+        let horizon = rgb(0xf0dccc).lerp(rgb(0xffe4b4), sunward(p.x));
+        let from_sun = offset(SUN, p).length();
+        Self::ZENITH
+            .lerp(rgb(0x98c4ec), falloff(y, 300.0) * smoothstep(TOP_Y, 200.0, y))
+            .lerp(horizon, falloff(y, 105.0 + sunward(p.x) * 70.0))
+            .lerp(rgb(0xffecc8), falloff(from_sun, 190.0) * 0.85)
+    }
+
+    fn heavens(&self, p: Vec2) -> Color {
+        let from_limb = (offset(SUN, p).length() - SUN_RADIUS).max(0.0);
+        let glare = falloff(from_limb, 34.0) * 0.7 + falloff(from_limb, 3.0) * 0.3;
+        self.air(p).lerp(rgb(0xfffef4), glare)
+    }
+
+    fn haze(&self, x: f32) -> Color {
+        rgb(0x9cb0d4).lerp(rgb(0xe0ccb8), sunward(x))
+    }
+
+    fn skylight(&self, _: f32, normal: Vec3) -> Color {
+        vec3(0.56, 0.63, 0.8) * (0.74 + 0.26 * normal.z)
+    }
+
+    fn cloudiness(&self, p: Vec2) -> f32 {
+        let clear_of_sun = 0.5 + 0.5 * smoothstep(40.0, 220.0, offset(SUN, p).length());
+        0.9 * clear_of_sun * smoothstep(TOP_Y * 1.2, TOP_Y * 0.45, p.y)
+    }
+
+    fn to_cloud_light(&self) -> Vec2 {
+        Self::KEY.direction().truncate()
+    }
+
+    fn cloud(&self, _: Vec2, light: f32) -> Color {
+        Ramp(&[0xa0a8c8, 0xccc4d0, 0xf4e0d0, 0xfff4e0]).at(light * 1.3)
+    }
 }
 
-fn to_sun(p: Vec2) -> Vec3 {
-    vec3((offset(p, SUN).x / 40.0).clamp(-1.0, 1.0) * 0.75, 0.6, 0.2)
-}
-
-fn air(p: Vec2) -> Color {
-    let from_sun = offset(SUN, p).length();
-    let halo = smoothstep(70.0, 0.0, from_sun);
-    let glare = if from_sun < 9.0 { 1.0 } else { halo * halo * halo * 0.8 };
-    AIR.at(p.y / 220.0).lerp(rgb(0xfffce8), glare)
-}
-
-fn lit_slope(slope: Slope) -> Color {
-    const SNOW: Ramp = Ramp(&[0x8ca4d0, 0xacc0e0, 0xe4e8f0, 0xfffcf0]);
-    const ROCK: Ramp = Ramp(&[0x546890, 0x7484a4, 0xa0a0ac]);
-    let light = terrace(smoothstep(-0.2, 1.05, slope.normal.dot(to_sun(slope.mountain))), 4.0);
-    let ramp = if slope.snowy { SNOW } else { ROCK };
-    ramp.at(light).lerp(HAZE, terrace(slope.haze * 0.9, 8.0))
+/// How nearly a column faces the sun, in `0..=1`.
+fn sunward(x: f32) -> f32 {
+    smoothstep(1300.0, 0.0, offset(SUN, vec2(x, 0.0)).x.abs())
 }

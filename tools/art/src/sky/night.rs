@@ -1,172 +1,147 @@
 //! Moonrise on one side, the end of dusk on the other, and an aurora between them.
 
-use glam::{Vec2, vec2, vec3};
+use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::clouds::{Bank, Billow};
-use super::mountains::{Mountains, Slope};
-use super::{HEIGHT, WIDTH, forest, offset, panorama, sky_noise};
+use super::field::fractal;
+use super::hour::{Hour, Light};
+use super::{TOP_Y, WIDTH, offset, x_of};
 use crate::color::{Color, Ramp, rgb};
-use crate::math::{smoothstep, terrace, wave};
-use crate::noise::{hash, jitter2, noise, random};
-use crate::picture::Picture;
+use crate::math::{falloff, heading, smoothstep, wave};
+use crate::noise::{hash, jitter2, random};
 
-const MOON: Vec2 = vec2(256.0, 67.0);
-const MOON_RADIUS: f32 = 19.0;
-const SUNSET: Vec2 = vec2(768.0, 0.0);
-const AURORAS_X: [f32; 2] = [500.0, 20.0];
-/// Above this there is only the zenith's colour, which the engine repeats.
-const ZENITH_Y: f32 = HEIGHT as f32 - 12.0;
+/// Its elevation is 24 degrees.
+const MOON: Vec2 = vec2(x_of(90.0), 290.0);
+const MOON_RADIUS: f32 = 44.0;
+/// The glow over the sun, which has set.
+const AFTERGLOW: Light = Light { at: vec2(x_of(270.0), 70.0), color: vec3(0.84, 0.38, 0.24) };
+const AURORAS_X: [f32; 2] = [x_of(176.0), x_of(7.0)];
 
-const NIGHT: Ramp = Ramp(&[0x46609c, 0x30457e, 0x202e62, 0x18224e, 0x131a40, 0x101536, 0x0d112e]);
-const DUSK: Ramp = Ramp(&[0x202e62, 0x403878, 0x744488, 0xb85884, 0xec8468, 0xffb864, 0xffe49c]);
-const CLOUDS: [Bank; 8] = [
-    Bank([212.0, 49.0, 44.0, 16.0]),
-    Bank([318.0, 64.0, 32.0, 13.0]),
-    Bank([176.0, 80.0, 30.0, 9.0]),
-    Bank([712.0, 53.0, 46.0, 15.0]),
-    Bank([818.0, 63.0, 54.0, 18.0]),
-    Bank([776.0, 43.0, 32.0, 7.0]),
-    Bank([662.0, 78.0, 36.0, 10.0]),
-    Bank([750.0, 84.0, 32.0, 9.0]),
-];
+pub struct Dusk;
 
-pub fn night() -> Picture {
-    let mountains = Mountains::new();
-    panorama(|p| {
-        if let Some(haze) = forest::haze(p) {
-            rgb(0x0e1830).lerp(mist(p), haze)
-        } else if let Some(slope) = mountains.at(p) {
-            lit_slope(slope, p)
-        } else if let Some(billow) = CLOUDS.iter().find_map(|bank| bank.at(p)) {
-            lit_cloud(&billow, p)
-        } else {
-            moon(p).unwrap_or_else(|| starry(air(p) + aurora(p), p))
-        }
-    })
-}
+impl Hour for Dusk {
+    const ZENITH: Color = rgb(0x0d112e);
+    const FOG: Color = rgb(0x3a3560);
+    const KEY: Light = Light { at: MOON, color: vec3(0.36, 0.36, 0.34) };
 
-/// How much of the sunset is left in the direction of `p`.
-fn afterglow(p: Vec2) -> f32 {
-    smoothstep(290.0, 0.0, offset(SUNSET, p).x.abs())
-}
-
-fn air(p: Vec2) -> Color {
-    let night = NIGHT.at(p.y / 200.0);
-    let dusk = afterglow(p) * (1.22 - p.y / 105.0);
-    let halo = smoothstep(75.0, 8.0, offset(MOON, p).length());
-    night
-        .lerp(DUSK.at(dusk), smoothstep(0.0, 0.3, dusk))
-        .lerp(rgb(0x8cb0e0), halo * halo * halo * 0.62)
-}
-
-fn moon(p: Vec2) -> Option<Color> {
-    const REGOLITH: Ramp = Ramp(&[0x8498c4, 0xb4c4dc, 0xe0e8ec, 0xfffcec]);
-    const CRATERS: [(f32, f32, f32); 5] = [
-        (6.0, -10.0, 3.4),
-        (-10.0, -5.0, 2.4),
-        (12.0, 4.0, 2.2),
-        (-3.0, 12.0, 2.0),
-        (-2.0, -14.0, 1.6),
-    ];
-    let local = offset(MOON, p);
-    (local.length() < MOON_RADIUS).then(|| {
-        let seas = smoothstep(-0.1, 0.35, noise(13, 13, 21).fractal(local, 3) + local.y * 0.01);
-        let limb = smoothstep(15.0, 25.0, local.distance(vec2(-3.5, 3.0)));
-        let crater = |(x, y, radius): (f32, f32, f32)| match local - vec2(x, y) {
-            inner if inner.length() < radius => -0.2,
-            rim if rim.distance(vec2(0.6, -0.8)) < radius + 0.3 => 0.2,
-            _ => 0.0,
+    fn air(&self, p: Vec2) -> Color {
+        let y = p.y.max(0.0);
+        let glow = afterglow(p.x);
+        // The red reaches higher than the yellow, since the air scatters it less.
+        let band = |height: f32| {
+            let rise = y / (height * (0.45 + glow * 0.55));
+            falloff(rise * rise, 1.0)
         };
-        REGOLITH.at(terrace(
-            0.88 - seas * 0.42 - limb * 0.45 + CRATERS.map(crater).iter().sum::<f32>(),
-            8.0,
-        ))
-    })
+        Self::ZENITH
+            .lerp(rgb(0x46609c), falloff(y, 215.0) * smoothstep(TOP_Y, 300.0, y))
+            .lerp(rgb(0x54408c), band(520.0) * glow * 0.8)
+            .lerp(rgb(0xd85c80), band(330.0) * glow * 0.92)
+            .lerp(rgb(0xff9c58), band(205.0) * glow * glow)
+            .lerp(rgb(0xffe8a0), band(110.0) * glow * glow * glow)
+            .lerp(rgb(0x8cb0e0), falloff(offset(MOON, p).length(), 85.0) * 0.85)
+    }
+
+    fn heavens(&self, p: Vec2) -> Color {
+        let sky = self.air(p) + aurora(p);
+        let dark = smoothstep(0.52, 0.28, sky.max_element());
+        let from_moon = offset(MOON, p);
+        let starry = sky + starlight(p) * dark;
+        match smoothstep(1.0, -1.0, from_moon.length() - MOON_RADIUS) {
+            0.0 => starry,
+            coverage => starry.lerp(moon(from_moon / MOON_RADIUS), coverage),
+        }
+    }
+
+    fn haze(&self, x: f32) -> Color {
+        rgb(0x3c5090).lerp(rgb(0x98588c), afterglow(x))
+    }
+
+    /// The afterglow outshines the moon, and two equal lights would flatten the mountains.
+    fn key_strength(&self, x: f32) -> f32 {
+        1.0 - smoothstep(0.0, 0.5, afterglow(x)) * 0.7
+    }
+
+    fn skylight(&self, x: f32, normal: Vec3) -> Color {
+        let facing = smoothstep(-0.6, 0.7, normal.dot(AFTERGLOW.direction()));
+        let alpenglow = AFTERGLOW.color * facing * smoothstep(0.0, 0.6, afterglow(x));
+        vec3(0.2, 0.25, 0.46) * (0.72 + 0.28 * normal.z) + alpenglow
+    }
+
+    fn cloudiness(&self, p: Vec2) -> f32 {
+        let from_moon = offset(MOON, p).length();
+        let by_moon = smoothstep(800.0, 250.0, from_moon) * smoothstep(-60.0, 130.0, from_moon);
+        let by_dusk = smoothstep(0.05, 0.6, afterglow(p.x));
+        (by_dusk * 0.95).max(by_moon * 0.85) * smoothstep(TOP_Y * 1.1, TOP_Y * 0.35, p.y)
+    }
+
+    fn to_cloud_light(&self) -> Vec2 {
+        AFTERGLOW.direction().truncate()
+    }
+
+    fn cloud(&self, p: Vec2, light: f32) -> Color {
+        const SILVER: Ramp = Ramp(&[0x202c5c, 0x34447c, 0x6078ac, 0xc0d0ec]);
+        const EMBER: Ramp = Ramp(&[0x34285c, 0x54346c, 0x904478, 0xe06c74, 0xffac78, 0xffdca0]);
+        let moonlit = 0.3 + falloff(offset(MOON, p).length(), 190.0) * 1.1;
+        let sunlit = afterglow(p.x) * (0.6 + smoothstep(600.0, 120.0, p.y) * 0.65);
+        let side = smoothstep(0.0, 0.3, afterglow(p.x));
+        SILVER.at(light * moonlit).lerp(EMBER.at(light * sunlit), side)
+    }
+}
+
+/// How much of the sunset is left in a column.
+fn afterglow(x: f32) -> f32 {
+    smoothstep(1350.0, 0.0, offset(AFTERGLOW.at, vec2(x, 0.0)).x.abs())
+}
+
+/// The face of the moon, which has a radius of one.
+fn moon(p: Vec2) -> Color {
+    const REGOLITH: Ramp = Ramp(&[0x8498c4, 0xb4c4dc, 0xe0e8ec, 0xfffcec]);
+    let towards_eye = (1.0 - p.length_squared()).max(0.0).sqrt();
+    // Features crowd together at the limb of a sphere.
+    let on_sphere = p / (0.55 + towards_eye * 0.45);
+    let seas = smoothstep(-0.1, 0.4, fractal(on_sphere * 1.3 + 4.0, 11, 4) + p.y * 0.2);
+    REGOLITH.at(0.74 + towards_eye * 0.2 - seas * 0.4 + fractal(on_sphere * 7.0, 12, 3) * 0.08)
 }
 
 /// The light that two rippling curtains add.
 fn aurora(p: Vec2) -> Color {
     const CURTAIN: Ramp = Ramp(&[0x50f0a8, 0x20b098, 0x2860a0, 0x583098]);
-    let reach = |x: f32| smoothstep(135.0, 30.0, offset(vec2(x, 0.0), p).x.abs());
+    let reach = |x: f32| smoothstep(500.0, 80.0, offset(vec2(x, 0.0), p).x.abs());
     let strength: f32 = AURORAS_X.map(reach).iter().sum();
+    if strength == 0.0 {
+        return Color::ZERO;
+    }
     let curtain = |(seed, hem_y, brightness): (u32, f32, f32)| {
         let turns = p.x / WIDTH as f32;
         let hem = hem_y
-            + wave(turns * 7.0 + random(seed, 0)) * 9.0
-            + wave(turns * 19.0 + random(seed, 1)) * 3.5;
-        let rays = sky_noise(noise(90, 1, seed), vec2(p.x + p.y * 0.15, 0.0), 2);
-        let rise = (p.y - hem) / (40.0 + rays * 14.0);
-        let fade = smoothstep(-0.1, 0.03, rise) * (1.0 - rise).clamp(0.0, 1.0);
-        CURTAIN.at(rise) * fade * (0.8 + rays * 0.25) * brightness
+            + wave(turns * 7.0 + random(seed, 0)) * 34.0
+            + wave(turns * 19.0 + random(seed, 1)) * 12.0;
+        // Noise that is sampled around a circle has no seam.
+        let rays = fractal(heading(turns + p.y * 0.12 / WIDTH as f32) * 16.0, seed, 3);
+        let rise = (p.y - hem) / (210.0 + rays * 60.0);
+        let left = (1.0 - rise).clamp(0.0, 1.0);
+        let fade = smoothstep(-0.14, 0.06, rise) * left * left;
+        CURTAIN.at(rise * 1.2) * fade * (0.8 + rays * 0.28) * brightness
     };
-    [(3, 66.0, 0.68), (8, 92.0, 0.36)].map(curtain).iter().sum::<Color>() * strength
+    [(3, 264.0, 0.62), (8, 368.0, 0.32)].map(curtain).iter().sum::<Color>() * strength
 }
 
-/// Adds the star, if any, of the patch of sky around `p`.
-fn starry(sky: Color, p: Vec2) -> Color {
-    const PATCH_TEXELS: f32 = 8.0;
+/// The light of the star, if any, in the patch of sky around `p`.
+fn starlight(p: Vec2) -> Color {
+    const PATCH_TEXELS: f32 = 16.0;
+    /// A star stays this far inside its patch, so that none is cut off.
+    const MARGIN_TEXELS: f32 = 3.0;
     let patch = (p / PATCH_TEXELS).floor();
     let id = hash(patch.x as u32, patch.y as u32);
-
-    let galaxy = smoothstep(
-        40.0,
-        0.0,
-        (patch.y * PATCH_TEXELS - 150.0 - wave(patch.x * PATCH_TEXELS / WIDTH as f32) * 55.0).abs(),
-    );
-    let rank = random(id, 1) / (0.22 + galaxy * 0.22);
-    // Bright stars keep their rays inside the patch; the others may roam all of it.
-    let roam = if rank < 0.06 { 1.99 } else { 3.99 };
-    let star = ((patch + 0.5) * PATCH_TEXELS + jitter2(id, 0) * roam).floor();
-    let away = (p.floor() - star).abs();
-    let brightness = match (rank, away.element_sum() as u32) {
-        (..0.12, 0) => 1.0,
-        (..0.02, 1) => 0.55,
-        (..0.02, 2) if away.min_element() == 0.0 => 0.22,
-        (..0.06, 1) => 0.22,
-        (..0.4, 0) => 0.5,
-        (..1.0, 0) => 0.24,
-        _ => 0.0,
-    };
-    let visible = smoothstep(0.62, 0.3, sky.max_element()) * f32::from(star.y < ZENITH_Y);
-    sky.lerp(
-        rgb(if id.is_multiple_of(4) { 0xffe4c0 } else { 0xdcecff }),
-        brightness * terrace(visible, 2.0),
-    )
-}
-
-fn lit_cloud(billow: &Billow, p: Vec2) -> Color {
-    const SILVER: Ramp = Ramp(&[0x2c3a70, 0x445690, 0x7088bc, 0xc8d8f0]);
-    const EMBER: Ramp = Ramp(&[0x3c2c64, 0x58346c, 0x7c4074, 0xa85070, 0xffc484]);
-    if afterglow(p) > 0.2 {
-        // The sun has set, so it lights these from below.
-        let underside = smoothstep(0.75, -0.1, billow.rise + billow.normal.y * 0.3);
-        return EMBER.at(terrace(underside * (0.3 + afterglow(p) * 0.7), 4.0));
+    let middle = (patch + 0.5) * PATCH_TEXELS;
+    let galaxy_y = 480.0 + wave(middle.x / WIDTH as f32) * 160.0;
+    let density = 0.06 + smoothstep(150.0, 0.0, (middle.y - galaxy_y).abs()) * 0.1;
+    // Most stars are faint.
+    let rank = (1.0 - random(id, 1) / density).max(0.0);
+    if rank == 0.0 {
+        return Color::ZERO;
     }
-    let to_moon = offset(p, MOON);
-    let lining = billow.normal.dot(to_moon.normalize().extend(0.0) * 0.25 + vec3(0.0, 0.35, -0.3));
-    SILVER.at(terrace((0.42 + lining + billow.rise * 0.3) * (1.25 - to_moon.length() / 160.0), 5.0))
-}
-
-fn lit_slope(slope: Slope, p: Vec2) -> Color {
-    const SNOW: Ramp = Ramp(&[0x3c4c8c, 0x5a70ac, 0x9cb4dc, 0xd4e4f8]);
-    const ALPENGLOW: Ramp = Ramp(&[0x4c4488, 0x78589c, 0xdc90a4, 0xffd0b0]);
-    const ROCK: Ramp = Ramp(&[0x1c244c, 0x303c6c, 0x54608c]);
-    let (source, snow) =
-        if afterglow(slope.mountain) > 0.15 { (SUNSET, ALPENGLOW) } else { (MOON, SNOW) };
-    let side = offset(slope.mountain, source).x.signum();
-    let facing = slope.normal.dot(vec3(side * 0.8, 0.55, -0.1));
-    // The sky still models the side that is turned away.
-    let light = match facing {
-        ..-0.05 => 0.0,
-        ..0.35 => 0.16,
-        ..0.52 => 0.45,
-        ..0.72 => 0.75,
-        _ => 1.0,
-    };
-    let ramp = if slope.snowy { snow } else { ROCK };
-    ramp.at(light).lerp(mist(p), terrace(slope.haze, 8.0))
-}
-
-fn mist(p: Vec2) -> Color {
-    rgb(0x4c64a0).lerp(rgb(0x9c6094), afterglow(p))
+    let brightness = 0.28 + libm::powf(rank, 5.0) * 0.8;
+    let star = middle + jitter2(id, 0) * (PATCH_TEXELS / 2.0 - MARGIN_TEXELS);
+    let tint = rgb(if id.is_multiple_of(4) { 0xffe4c0 } else { 0xdcecff });
+    tint * brightness * falloff(p.distance_squared(star), 0.5 + brightness * 0.5)
 }

@@ -22,7 +22,7 @@ const PRISMS: [[f32; 5]; 8] = [
     [-7.0, 12.0, 0.09, 13.0, 2.4],
 ];
 
-pub fn crystal() -> Picture {
+pub fn crystal(zoom: f32) -> Picture {
     let mut model = Model::default();
     for (id, [x, z, lean, length, radius]) in (0..).zip(PRISMS) {
         let foot = vec2(x, 1.0);
@@ -46,7 +46,7 @@ pub fn crystal() -> Picture {
             .turned(Vec3::Y, random(rock, 4));
         model.add(Material::matte(SLATE, 0.3), boulder.at([at.x, 2.5, at.y]).clipped(|p| -p.y));
     }
-    Stage::new(64, 64, 17.0).render(&model)
+    Stage::new(64, 64, 17.0).zoomed(zoom).render(&model)
 }
 
 /// A pointed hexagonal prism that stands on the origin.
@@ -58,9 +58,9 @@ fn prism(length: f32, radius: f32) -> Solid {
     })
 }
 
-pub fn wisp(phase: f32) -> Picture {
+pub fn wisp(phase: f32, zoom: f32) -> Picture {
     const MOTES: u32 = 3;
-    Picture::from_fn(32, 32, |p| {
+    Picture::zoomed([32, 32], zoom, |p| {
         let p = p - Vec2::splat(16.0);
         let radius = p.length();
         let mote = |index: u32| {

@@ -15,7 +15,7 @@ use crate::picture::Picture;
 /// The walls' marble, with the darker steps that a round shaft needs.
 const SHADED_MARBLE: Ramp = Ramp(&[0x545874, 0x86869c, 0xb4b2b8, 0xdad5cc, 0xf2ede0]);
 
-pub fn pillar() -> Picture {
+pub fn pillar(zoom: f32) -> Picture {
     let mut model = Model::default();
     let marble = |p: Vec3| Material::matte(SHADED_MARBLE, veining(p.xy(), 8) * 0.5 + 0.26);
     let fluting = |p: Vec3| dome(repeat(turns_of(p.xz()) * 14.0, 1.0), 0.42) * 3.0;
@@ -38,10 +38,10 @@ pub fn pillar() -> Picture {
         frond.blended(ball(2.4).at([17.0, 118.5, 0.0]), 2.0),
     );
     model.add_painted(lathe(&[(17.0, 121.0), (20.0, 123.5), (20.0, 134.0)]), marble);
-    Stage::new(48, 128, 20.0).render(&model)
+    Stage::new(48, 128, 20.0).zoomed(zoom).render(&model)
 }
 
-pub fn barrel() -> Picture {
+pub fn barrel(zoom: f32) -> Picture {
     const STAVES: f32 = 16.0;
     let girth = |y: f32| 20.5 - (y - 25.0) * (y - 25.0) * 0.0072;
     let profile: Vec<_> = (0..=10).map(|step| step as f32 * 5.0).map(|y| (girth(y), y)).collect();
@@ -68,10 +68,10 @@ pub fn barrel() -> Picture {
     model.add(BRASS, rod([0.0, 24.0, 19.0], [0.0, 24.0, 24.0], [2.4, 1.6]));
     model.add(BRASS, rod([0.0, 27.0, 24.0], [0.0, 20.0, 24.0], [1.0, 1.3]));
     model.add(BRASS, block([3.0, 0.9, 0.9], 0.6).at([0.0, 28.0, 24.0]));
-    Stage::new(48, 56, 16.5).render(&model)
+    Stage::new(48, 56, 16.5).zoomed(zoom).render(&model)
 }
 
-pub fn urn() -> Picture {
+pub fn urn(zoom: f32) -> Picture {
     let mut model = Model::default();
     let neck = lathe(&[(7.0, 36.0), (5.0, 42.0), (5.5, 47.0), (9.0, 51.0)]);
     let foot = lathe(&[(9.0, 0.0), (8.5, 2.5), (4.0, 5.5), (5.0, 10.0), (12.0, 22.0)]);
@@ -99,5 +99,5 @@ pub fn urn() -> Picture {
             [1.2, 1.5],
         ),
     );
-    Stage::new(40, 56, 10.0).render(&model)
+    Stage::new(40, 56, 10.0).zoomed(zoom).render(&model)
 }

@@ -12,7 +12,7 @@ use crate::noise::{jitter, random};
 use crate::paint::outline;
 use crate::picture::Picture;
 
-pub fn brazier(phase: f32) -> Picture {
+pub fn brazier(phase: f32, zoom: f32) -> Picture {
     const STAGE: Stage = Stage::new(56, 96, 14.0);
     let mut model = Model::default();
     let bowl = lathe(&[(3.0, 27.0), (11.0, 29.0), (17.0, 34.0), (20.0, 41.0), (20.0, 44.0)]);
@@ -39,10 +39,10 @@ pub fn brazier(phase: f32) -> Picture {
     }
     model.add_around(10, IRON, rod([20.0, 45.0, 0.0], [22.5, 51.0, 0.0], [1.5, 0.6]));
     let flame = Flame { size_texels: vec2(18.0, 45.0), tongues: 5, seed: 1 };
-    flame.behind(STAGE.render(&model), STAGE.project(vec3(0.0, 45.0, 0.0)), phase)
+    flame.behind(STAGE.zoomed(zoom).render(&model), STAGE.project(vec3(0.0, 45.0, 0.0)), phase)
 }
 
-pub fn torch(phase: f32) -> Picture {
+pub fn torch(phase: f32, zoom: f32) -> Picture {
     const STAGE: Stage = Stage::new(32, 112, 9.0);
     let mut model = Model::default();
     model.add(IRON, rod([0.0, 8.0, 0.0], [0.0, 66.0, 0.0], [2.0, 1.6]));
@@ -69,7 +69,7 @@ pub fn torch(phase: f32) -> Picture {
     );
     model.add(IRON, ring(7.4, 0.9).at([0.0, 76.0, 0.0]));
     let flame = Flame { size_texels: vec2(8.5, 34.0), tongues: 3, seed: 2 };
-    flame.behind(STAGE.render(&model), STAGE.project(vec3(0.0, 75.0, 0.0)), phase)
+    flame.behind(STAGE.zoomed(zoom).render(&model), STAGE.project(vec3(0.0, 75.0, 0.0)), phase)
 }
 
 pub fn lantern() -> Picture {

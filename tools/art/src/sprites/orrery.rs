@@ -13,7 +13,7 @@ use crate::picture::Picture;
 const SUN: [f32; 3] = [0.0, 60.0, 0.0];
 
 /// Every moving part has two-fold symmetry or more, so a loop needs only half a turn.
-pub fn orrery(phase: f32) -> Picture {
+pub fn orrery(phase: f32, zoom: f32) -> Picture {
     let mut model = Model::default();
     stand(&mut model, phase);
     model.add(Material::glowing(FIRE, 0.72), ball(6.5).at(SUN));
@@ -40,7 +40,7 @@ pub fn orrery(phase: f32) -> Picture {
             );
         }
     }
-    Stage::new(76, 100, 17.0).render(&model)
+    Stage::new(76, 100, 17.0).zoomed(zoom).render(&model)
 }
 
 fn stand(model: &mut Model, phase: f32) {

@@ -1,6 +1,6 @@
 //! Plants, modelled leaf by leaf.
 
-use glam::{Vec3, Vec3Swizzles, vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 
 use crate::color::{LEAF, Ramp};
 use crate::math::{heading, terrace, wave};
@@ -23,23 +23,23 @@ const BOUGHS: [([f32; 3], f32); 10] = [
     ([-14.0, 78.0, -22.0], 18.0),
     ([20.0, 72.0, -20.0], 15.0),
 ];
-const LEAVES_PER_BOUGH: u32 = 144;
+const LEAVES_PER_BOUGH: u32 = 440;
 /// Successive things turned by this share of a circle never line up.
 const GOLDEN_TURNS: f32 = 0.381_966;
 
-pub fn tree() -> Picture {
-    broadleaf(LEAF)
+pub fn tree(zoom: f32) -> Picture {
+    broadleaf(LEAF, zoom)
 }
 
 /// The same tree in blossom.
-pub fn cherry() -> Picture {
-    broadleaf(Ramp(&[0x5c2850, 0xa04878, 0xdc7ca0, 0xf8b4c4, 0xffe8e8]))
+pub fn cherry(zoom: f32) -> Picture {
+    broadleaf(Ramp(&[0x5c2850, 0xa04878, 0xdc7ca0, 0xf8b4c4, 0xffe8e8]), zoom)
 }
 
 /// A slender spire of foliage, two cells tall.
-pub fn cypress() -> Picture {
+pub fn cypress(zoom: f32) -> Picture {
     const NEEDLES: Ramp = Ramp(&[0x122c2c, 0x1c4636, 0x30663e, 0x548a48, 0x8cb05c]);
-    const SPRAYS: u32 = 900;
+    const SPRAYS: u32 = 2400;
     let radius_at = |up: f32| 1.0 + 22.0 * wave(libm::powf(up, 0.6) / 2.0);
     let mut model = Model::default();
     let trunk = rod(Vec3::ZERO, vec3(0.0, 40.0, 0.0), [4.5, 3.0]);
@@ -47,15 +47,17 @@ pub fn cypress() -> Picture {
     model.add(Material::matte(NEEDLES, 0.2), ellipsoid([17.0, 90.0, 17.0]).at(Vec3::Y * 106.0));
     for spray in 0..SPRAYS {
         let up = (spray as f32 + 0.5) / SPRAYS as f32;
-        let out = heading(spray as f32 * GOLDEN_TURNS) * (radius_at(up) + jitter(spray, 0) * 2.0);
-        let tone = 0.45 + up * 0.15 + jitter(spray, 1) * 0.12;
+        let around = heading(spray as f32 * GOLDEN_TURNS);
+        let tuft = noise(5, 5, 2).smooth(around * 36.0 + Vec2::Y * up * 230.0);
+        let out = around * (radius_at(up) * (1.0 + tuft * 0.14) + jitter(spray, 0) * 1.6);
+        let tone = 0.5 + up * 0.15 + tuft * 0.08 + jitter(spray, 1) * 0.1;
         let at = vec3(out.x, 18.0 + up * 226.0, out.y);
-        model.add(Material::matte(NEEDLES, tone), ellipsoid([2.8, 7.0, 2.8]).at(at));
+        model.add(Material::matte(NEEDLES, tone), ellipsoid([1.6, 4.6, 1.6]).at(at));
     }
-    Stage::new(64, 256, 4.0).render(&model)
+    Stage::new(64, 256, 4.0).zoomed(zoom).render(&model)
 }
 
-fn broadleaf(leaves: Ramp) -> Picture {
+fn broadleaf(leaves: Ramp, zoom: f32) -> Picture {
     let mut model = Model::default();
     let bark = |p: Vec3| {
         Material::matte(
@@ -91,22 +93,25 @@ fn broadleaf(leaves: Ramp) -> Picture {
     for (seed, (centre, radius)) in (0..).zip(BOUGHS) {
         foliage(&mut model, leaves, centre.into(), radius, seed);
     }
-    Stage::new(128, 128, 14.0).render(&model)
+    Stage::new(128, 128, 14.0).zoomed(zoom).render(&model)
 }
 
 fn foliage(model: &mut Model, leaves: Ramp, centre: Vec3, radius: f32, seed: u32) {
     let squash = vec3(1.05, 0.78, 1.0);
-    model.add(Material::matte(leaves, 0.28), ball(radius - 2.0).scaled(squash).at(centre));
+    model.add(Material::matte(leaves, 0.22), ball(radius - 3.5).scaled(squash).at(centre));
     for leaf in 0..LEAVES_PER_BOUGH {
         let id = hash(seed, leaf);
         let up = 1.0 - 1.75 * leaf as f32 / LEAVES_PER_BOUGH as f32;
         let turns = leaf as f32 * GOLDEN_TURNS;
         let out = heading(turns) * (1.0 - up * up).sqrt();
-        let at = centre + vec3(out.x, up, out.y) * squash * (radius + jitter(id, 0) * 1.8);
+        // The leaves gather in tufts, which break up the bough's round outline.
+        let tuft = noise(6, 6, seed).smooth(out * 40.0 + up * 30.0);
+        let at =
+            centre + vec3(out.x, up, out.y) * squash * (radius + tuft * 2.6 + jitter(id, 0) * 1.6);
         // Leaves lie like shingles, drooping more the lower they grow.
         let shingle =
-            ellipsoid([4.2, 0.9, 2.4]).turned(Vec3::Z, -0.1 + up * 0.07 + jitter(id, 1) * 0.04);
-        let tone = 0.56 + up * 0.16 + jitter(id, 2) * 0.06;
+            ellipsoid([2.5, 0.55, 1.4]).turned(Vec3::Z, -0.1 + up * 0.07 + jitter(id, 1) * 0.07);
+        let tone = 0.6 + up * 0.16 + tuft * 0.08 + jitter(id, 2) * 0.06;
         model.add(
             Material::matte(leaves, tone),
             shingle.turned(Vec3::Y, jitter(id, 3) * 0.08 - turns).at(at),
@@ -114,7 +119,7 @@ fn foliage(model: &mut Model, leaves: Ramp, centre: Vec3, radius: f32, seed: u32
     }
 }
 
-pub fn fern() -> Picture {
+pub fn fern(zoom: f32) -> Picture {
     /// Each frond's control point and tip, from the back to the front; all are mirrored.
     const FRONDS: [([f32; 3], [f32; 3]); 5] = [
         ([2.0, 30.0, -3.0], [9.0, 46.0, -8.0]),
@@ -132,7 +137,7 @@ pub fn fern() -> Picture {
             frond(&mut model, spine, Material::matte(LEAF, 0.44 + rank as f32 * 0.07));
         }
     }
-    Stage::new(72, 48, 2.0).render(&model)
+    Stage::new(72, 48, 2.0).zoomed(zoom).render(&model)
 }
 
 fn frond(model: &mut Model, spine: [Vec3; 3], green: Material) {
