@@ -22,6 +22,8 @@ use crate::world::Scene;
 const PARITY_SHARE: f64 = 0.2;
 const BENCH_SHARE: f64 = 0.45;
 const SWEEP_SHARE: f64 = 0.35;
+/// The part of the benchmark's time that goes to the traced scene.
+const TRACED_SHARE: f64 = 0.25;
 /// The heights to sweep. The `column` kernel depends on them less, so it tries fewer.
 const STRIPS_HEIGHTS: [u32; 7] = [2, 4, 8, 16, 32, 64, 128];
 const COLUMN_HEIGHTS: [u32; 3] = [4, 16, 128];
@@ -147,14 +149,20 @@ impl Findings {
             sizes: default_sizes(),
             cameras: DEFAULT_CAMERAS.to_vec(),
             frames: None,
-            budget,
+            budget: budget.mul_f64(1.0 - TRACED_SHARE),
             skips_slow_rows: true,
         };
-        Ok(session.run(
-            &mut [Case::plain(), Case::full(), Case::traced()],
-            &mut backends,
-            results,
-        )?)
+        session.run(&mut [Case::plain(), Case::full()], &mut backends, results)?;
+
+        let mut traced =
+            Session { cameras: Vec::new(), budget: budget.mul_f64(TRACED_SHARE), ..session };
+        // A row needs about a dozen frames, whatever the budget, and a software driver is slow to
+        // trace them.
+        if is_software(&self.info) {
+            traced.sizes.truncate(1);
+            results.notes.push(format!("timed traced at only {}, to save time", traced.sizes[0]));
+        }
+        Ok(traced.run(&mut [Case::traced()], &mut backends, results)?)
     }
 
     fn sweep_settings(
