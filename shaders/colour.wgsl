@@ -64,10 +64,22 @@ fn opacity_q7(texel: u32) -> u32 {
 }
 
 // A texel in a light. The more emissive the texel, the nearer to neutral the light is held.
+//
+// Light above neutral counts for less the brighter a channel is, so that highlights do not clip.
 fn lit(texel: u32, light: vec3u) -> vec3u {
     let glow = max(texel >> 24, OPAQUE) & 127;
     let gain_q7 = min(max(light, vec3(glow)), vec3(glow ^ 255));
-    return min((channels(texel) * gain_q7) >> vec3(7), vec3(255));
+    let excess_q7 = max(gain_q7, vec3(128)) & vec3(127);
+    let soft_gain_q7 = (gain_q7 - ((excess_q7 * channels(texel)) >> vec3(8))) & vec3(255);
+    return min((channels(texel) * soft_gain_q7) >> vec3(7), vec3(255));
+}
+
+// Packs a sum of lights. A brightness `b` above one becomes `2 - 1 / b`, and keeps its hue.
+fn rolled_off(sum_q7: vec3u) -> u32 {
+    let light_q7 = min(sum_q7, vec3(4095));
+    let most_q7 = max(max(light_q7.r, light_q7.g), max(light_q7.b, 128));
+    let factor_q12 = ((most_q7 - 64) << 20) / (most_q7 * most_q7);
+    return packed((light_q7 * factor_q12) >> vec3(12));
 }
 
 // The mean of four words, byte by byte and rounded to the nearest. Alternate bytes are summed

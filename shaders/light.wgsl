@@ -1,5 +1,5 @@
 // Reading the lightmap, with bilinear interpolation. The twin of this file is
-// `src/render/common/light.rs`, and `src/world/lightmap.rs` bakes what it reads.
+// `src/render/common/light.rs`, and `src/render/setup/lightmap` bakes what it reads.
 //
 // Each cell points at a light tile, which holds a grid of 5x5 luxels (lightmap texels) on each of
 // a stack of horizontal planes, half a cell apart. The outer luxels lie on the cell's edges, so the

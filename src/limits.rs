@@ -39,6 +39,8 @@ pub const SPRITES: usize = 16_384;
 pub const LIGHTS: usize = 1024;
 /// Cells from a light to the end of its reach.
 pub const LIGHT_RADIUS: f64 = 16.0;
+/// Muzzle flashes at once. The farther ones give no light.
+pub(crate) const FLASHES: usize = 2;
 /// Cells within reach of any light.
 pub(crate) const LIT_CELLS: usize = 65_535;
 /// Planes of baked light, two for each cell of height in each lit cell. They fill 32 MiB.

@@ -9,6 +9,7 @@ mod actions;
 mod actor;
 mod collision;
 mod combat;
+mod flashes;
 mod gravity;
 mod input;
 pub(crate) mod inventory;
@@ -231,6 +232,7 @@ impl Game {
         movers.tick(&mut self.scene, &player.body(), actors, &mut self.events);
         self.tick_lifts(lift_before);
         self.tick_actors();
+        self.update_flashes();
         self.scene.tick = self.scene.tick.wrapping_add(1);
     }
 

@@ -78,6 +78,7 @@ impl Game {
         self.previous = state.player;
         self.seen = seen.clone();
         self.update_all_sprites();
+        self.update_flashes();
         Some(self)
     }
 

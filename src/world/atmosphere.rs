@@ -83,6 +83,17 @@ impl Atmosphere {
     pub const fn with_occlusion(self, occlusion: f64) -> Self {
         Self { occlusion, ..self }
     }
+
+    /// The light of the open sky, unless that is black.
+    pub(crate) fn light_of_sky(&self) -> Option<Rgb> {
+        let with_sun = self.sun.map(|_| self.ambient.map(|channel| channel / 2));
+        self.sky_light.or(with_sun).filter(|&light| light != [0; 3])
+    }
+
+    /// Whether it has a light that may reach any cell of the map, and so must be baked in all.
+    pub(crate) fn has_daylight(&self) -> bool {
+        self.sun.is_some() || self.light_of_sky().is_some()
+    }
 }
 
 impl Default for Atmosphere {

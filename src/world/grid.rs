@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2};
 
 use super::cache::Identity;
-use super::lightmap::{FLAT_PLANES, planes_of};
+use super::light_tiles::planes_of;
 use super::solids::{self, BLOCK_SOLIDS, Solid, SolidList};
 use super::tracked::TrackedVec;
 use super::{Face, Level, Shape, Tile};
@@ -120,7 +120,7 @@ impl Grid {
             cells: TrackedVec::new(level.tile_ids().iter().map(|id| u32::from(id.0)).collect()),
             has_heights,
             top_q16,
-            light_planes: if has_heights { planes_of(level) } else { FLAT_PLANES },
+            light_planes: planes_of(level),
             identity: Identity::default(),
         };
         let opaque: Vec<bool> =

@@ -6,12 +6,22 @@ use glam::{DVec2, IVec2, UVec2};
 use super::gameplay::{Enemy, Special};
 use super::gameplay::{EntityKind, Gameplay};
 use super::lifts::lifts_of;
-use super::lightmap::planes_of;
+use super::light_tiles::planes_of;
 use super::{
     Atlas, Atmosphere, Camera, Difficulty, Height, LevelError, Light, Shape, Sprite, Sun, Tile,
     TileId, solids,
 };
 use crate::limits;
+
+/// What the limits on lit cells and on their planes count, in the words of a message.
+const IN_SQUARES: [&str; 2] = [
+    "cells in the squares around its lights",
+    "half cells of height in the squares around its lights",
+];
+const UNDER_SUN: [&str; 2] = [
+    "cells under its sun or sky light (make the map smaller, or remove those)",
+    "half cells of height under its sun or sky light (make the map smaller or lower, or remove those)",
+];
 
 /// A map with its textures, sprites and lights.
 #[derive(Clone, Debug)]
@@ -216,19 +226,30 @@ impl Level {
     pub(crate) fn check_lights(&self, lights: &[Light]) -> Result<(), LevelError> {
         LevelError::at_most(lights.len(), limits::LIGHTS, "lights")?;
         lights.iter().try_for_each(|light| self.check_light(light))?;
-        // Each lit cell takes a light tile, and a cell's word has 16 bits to name one.
         let square = |light: &Light| ((2.0 * light.radius).ceil() as usize + 1).pow(2);
-        let lit_cells = lights.iter().map(square).sum::<usize>().min(self.cells.len());
-        LevelError::at_most(
-            lit_cells,
-            limits::LIT_CELLS,
-            "cells in the squares around its lights",
-        )?;
-        if lit_cells == 0 || !self.has_heights() {
-            return Ok(());
+        self.check_lit_cells(lights.iter().map(square).sum(), IN_SQUARES)?;
+        if self.atmosphere.has_daylight() {
+            self.check_lit_cells(self.cells.len(), UNDER_SUN)?;
         }
-        let what = "half cells of height in the squares around its lights";
-        LevelError::at_most((lit_cells + 1) * planes_of(self) as usize, limits::LIGHT_PLANES, what)
+        Ok(())
+    }
+
+    /// Whether any light differs from place to place.
+    pub(crate) fn has_lightmap(&self) -> bool {
+        !self.lights.is_empty() || self.atmosphere.has_daylight()
+    }
+
+    /// Whether the lightmap has room for every cell.
+    pub(crate) fn fits_lightmap(&self) -> bool {
+        self.check_lit_cells(self.cells.len(), UNDER_SUN).is_ok()
+    }
+
+    /// Each lit cell takes a light tile, and a cell's word has 16 bits to name one.
+    fn check_lit_cells(&self, count: usize, what: [&'static str; 2]) -> Result<(), LevelError> {
+        let count = count.min(self.cells.len());
+        LevelError::at_most(count, limits::LIT_CELLS, what[0])?;
+        let planes = if count == 0 { 0 } else { (count + 1) * planes_of(self) as usize };
+        LevelError::at_most(planes, limits::LIGHT_PLANES, what[1])
     }
 
     pub(crate) fn check_position(&self, at: DVec2, what: &'static str) -> Result<(), LevelError> {

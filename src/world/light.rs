@@ -2,13 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, IVec2};
 
 use super::Rgb;
+use super::grid::cells_between;
 use crate::limits;
 use crate::math::heading;
 
-/// A point light. Walls, doors and slabs cast shadows from it, which are baked into a lightmap.
+/// A point light. Walls, doors and slabs cast shadows from it. In traced light, grates and sprites
+/// do too.
 #[doc(alias = "point light")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -87,6 +89,19 @@ impl Light {
     pub const fn with_flicker(self, flicker: f64) -> Self {
         Self { flicker, ..self }
     }
+
+    /// Whether any point of a cell is within its radius.
+    pub(crate) fn reaches(&self, cell: IVec2) -> bool {
+        let nearest = self.position.clamp(cell.as_dvec2(), cell.as_dvec2() + 1.0);
+        nearest.distance_squared(self.position) < self.radius * self.radius
+    }
+
+    /// The cells that it reaches, some of which may be outside the map.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = IVec2> {
+        let min = (self.position - self.radius).floor().as_ivec2();
+        let max = (self.position + self.radius).floor().as_ivec2();
+        cells_between(min, max).filter(|&cell| self.reaches(cell))
+    }
 }
 
 /// The sun or the moon: a light that is endlessly far away. Solids and sprites cast shadows from it,
@@ -128,7 +143,6 @@ impl Sun {
     }
 
     /// The unit vector towards it.
-    #[expect(dead_code, reason = "nothing is lit by it yet")]
     pub(crate) fn direction(&self) -> DVec3 {
         let upwards = heading(self.elevation_deg);
         (heading(self.angle_deg) * upwards.x).extend(upwards.y)

@@ -5,7 +5,6 @@
 
 mod atlas;
 mod atmosphere;
-mod bake;
 pub(crate) mod boundaries;
 pub(crate) mod cache;
 mod camera;
@@ -17,7 +16,7 @@ mod height;
 mod level;
 pub(crate) mod lifts;
 mod light;
-pub(crate) mod lightmap;
+pub(crate) mod light_tiles;
 pub(crate) mod rules;
 mod scene;
 pub(crate) mod solids;

@@ -1,15 +1,13 @@
 //! A level as it stands now: where its doors, pushwalls, lifts, sprites and lights are. The scene
-//! keeps the grid, the sprite index and the lightmap in step with them.
+//! keeps the grid, the sprite index and the light tiles in step with them.
 
 use glam::{DVec2, IVec2};
 
-use super::bake::MOTION_STEP_Q16;
 use super::grid::{Block, Grid, SOLID};
 use super::lifts::{Lift, lifts_of};
-use super::lightmap::Lightmap;
+use super::light_tiles::LightTiles;
 use super::solids::{self, BLOCK_SOLIDS, Solid, SolidList};
 use super::sprite_index::SpriteIndex;
-use super::tracked::TrackedVec;
 use super::{Axis, Face, Level, LevelError, Light, Shape, Sprite, Texture, TextureId, Tile};
 use crate::limits;
 use crate::math::{ONE_Q16, from_q16, point_in_map_q16, to_q16};
@@ -71,7 +69,8 @@ pub struct Scene {
     /// Whether the map is one storey between the heights 0 and 1, wherever its lights hang.
     pub(crate) has_flat_map: bool,
     pub(crate) grid: Grid,
-    pub(super) lightmap: Lightmap,
+    pub(crate) light_tiles: LightTiles,
+    flashes: Vec<Light>,
     pub(crate) sprite_index: SpriteIndex,
     /// The time that animations show.
     pub tick: u32,
@@ -94,7 +93,7 @@ impl Scene {
             }
         }
 
-        let lightmap = Lightmap::new(&mut grid, &level);
+        let light_tiles = LightTiles::new(&mut grid, &level);
         let sprite_index = SpriteIndex::new(&level);
         let lifts = lifts_of(&level);
         let has_flat_map = level.tiles().iter().all(Tile::is_flat);
@@ -105,7 +104,8 @@ impl Scene {
             lifts,
             has_flat_map,
             grid,
-            lightmap,
+            light_tiles,
+            flashes: Vec::new(),
             sprite_index,
             tick: 0,
         };
@@ -158,11 +158,7 @@ impl Scene {
     pub(crate) fn set_lift_q16(&mut self, index: usize, floor_q16: i32) {
         let lift = &mut self.lifts[index];
         let [start, end] = lift.ends;
-        let floor_q16 = floor_q16.clamp(start.min(end).q16(), start.max(end).q16());
-        let before_q16 = std::mem::replace(&mut lift.floor_q16, floor_q16);
-        if before_q16 & -MOTION_STEP_Q16 != floor_q16 & -MOTION_STEP_Q16 {
-            self.lightmap.occluders_moved(lift.cells.iter().copied());
-        }
+        lift.floor_q16 = floor_q16.clamp(start.min(end).q16(), start.max(end).q16());
         self.place_lift(index);
     }
 
@@ -182,13 +178,8 @@ impl Scene {
     }
 
     pub(crate) fn set_door_q16(&mut self, index: usize, open_q16: i32) {
-        let Door { cell, open_q16: before_q16, .. } = self.doors[index];
-        let open_q16 = open_q16.clamp(0, ONE_Q16);
-        self.doors[index].open_q16 = open_q16;
+        self.doors[index].open_q16 = open_q16.clamp(0, ONE_Q16);
         self.place_door(index);
-        if before_q16 / MOTION_STEP_Q16 != open_q16 / MOTION_STEP_Q16 {
-            self.lightmap.occluders_moved([cell]);
-        }
     }
 
     /// Like [`Self::set_pushwall`], but a pushwall that does not exist or cannot move is an error.
@@ -226,10 +217,6 @@ impl Scene {
         }
         self.pushwalls[index] = new;
         self.place_pushwall(index);
-        let step = |wall: Pushwall| (wall.corner_q16() / MOTION_STEP_Q16, wall.cells());
-        if step(old) != step(new) {
-            self.lightmap.occluders_moved(old.cells().into_iter().chain(new.cells()));
-        }
         true
     }
 
@@ -241,8 +228,21 @@ impl Scene {
         lights[index] = light;
         self.level.check_lights(&lights)?;
         self.level.lights = lights;
-        self.lightmap.light_changed(&mut self.grid, &self.level, &old, &light);
+        self.light_tiles.follow_light(&mut self.grid, &self.level, index, &old);
         Ok(())
+    }
+
+    /// The brief lights that shine besides the level's own.
+    pub(crate) fn flashes(&self) -> &[Light] {
+        &self.flashes
+    }
+
+    /// Replaces the flashes, which must be inside the map. They show only where every cell has a
+    /// light tile, so a level with no lightmap pays nothing for them.
+    pub(crate) fn set_flashes(&mut self, flashes: impl IntoIterator<Item = Light>) {
+        let count = if self.light_tiles.covers_map { limits::FLASHES } else { 0 };
+        self.flashes.clear();
+        self.flashes.extend(flashes.into_iter().take(count));
     }
 
     /// Replaces one of the level's sprites.
@@ -269,9 +269,9 @@ impl Scene {
         self.grid.block_index(cell).checked_sub(self.first_lift_block())
     }
 
-    /// The lightmap's luxels, after baking whatever has changed.
-    pub(crate) fn luxels(&self) -> &TrackedVec<u32> {
-        self.lightmap.luxels(&self.grid, &self.level)
+    /// The grid as it was before anything moved.
+    pub(crate) fn grid_at_start(&self) -> Grid {
+        Self::new(self.level.clone()).expect("every change to the level has been checked").grid
     }
 
     /// Whether a cell is inside the map and holds no wall, pane or door, open or shut.

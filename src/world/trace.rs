@@ -1,7 +1,7 @@
-//! A straight line through the solids, in three dimensions and in exact integers. Sight, shots and
-//! the shadows of baked light all ask where it is first obstructed.
+//! A straight line through the solids, in three dimensions and in exact integers. Sight and shots
+//! ask where it is first obstructed, and the shadow rays of baked light are made of the same parts.
 
-use glam::{IVec3, Vec3Swizzles};
+use glam::{IVec2, IVec3, Vec3Swizzles};
 
 use super::boundaries::Walk;
 use super::dda::{MISS, Ray};
@@ -12,23 +12,8 @@ use crate::math::ONE_Q16;
 /// Returns the fraction of the way at which a line first meets something opaque. `from_q16` must be
 /// inside the map. A solid that holds it obstructs nothing, and nor does the map's edge.
 pub fn first_obstruction_q16(grid: &Grid, from_q16: IVec3, to_q16: IVec3) -> Option<u32> {
-    first_obstruction_in_steps_q16(grid, from_q16, to_q16, 1)
-}
-
-/// The same, with doors, pushwalls and lifts rounded down to steps of a power of two.
-pub fn first_obstruction_in_steps_q16(
-    grid: &Grid,
-    from_q16: IVec3,
-    to_q16: IVec3,
-    step_q16: i32,
-) -> Option<u32> {
-    // The direction is the offset over a power of two, so it is exact and needs no square root.
-    // The ray then arrives at a depth of just that many cells.
-    let offset_q16 = to_q16 - from_q16;
-    let reach_cells = (offset_q16.xy().abs().max_element() >> 16) as u32 + 1;
-    let shift = reach_cells.next_power_of_two().ilog2().min(12);
-    let end_q16 = (ONE_Q16 as u32) << shift;
-    let ray = Ray::new(from_q16.xy(), offset_q16.xy() << (12 - shift), end_q16 + 1);
+    let segment = Segment::new(from_q16.xy(), to_q16.xy());
+    let (ray, offset_q16) = (segment.ray, to_q16 - from_q16);
     let height_at = |fraction_q16: u32| {
         from_q16.z + ((i64::from(offset_q16.z) * i64::from(fraction_q16)) >> 16) as i32
     };
@@ -38,11 +23,11 @@ pub fn first_obstruction_in_steps_q16(
     };
 
     let (mut walk, list) = Walk::start(grid, &ray, from_q16.z);
-    let mut air = Air::around(grid.list(list), from_q16.z, step_q16);
+    let mut air = Air::around(grid.list(list), from_q16.z, 1);
     loop {
-        let boundary = walk.next(grid, &ray, |block| in_steps(block, step_q16));
+        let boundary = walk.next(grid, &ray, |block| *block);
         let depth_q16 = boundary.map_or_else(|| walk.dda.miss(&ray), |it| it.hit).depth_q16;
-        let fraction_q16 = depth_q16.min(end_q16) >> shift;
+        let fraction_q16 = segment.fraction_q16(depth_q16);
         let z_q16 = height_at(fraction_q16);
         if z_q16 < air.floor_q16 {
             return Some(fraction_at(air.floor_q16));
@@ -52,11 +37,37 @@ pub fn first_obstruction_in_steps_q16(
         }
         let boundary = boundary?;
         if !boundary.is_pane {
-            air = Air::around(grid.list(boundary.list), z_q16, step_q16);
+            air = Air::around(grid.list(boundary.list), z_q16, 1);
             if air.is_in_solid && boundary.hit.face != MISS {
                 return Some(fraction_q16);
             }
         }
+    }
+}
+
+/// The way between two points of the map, as a ray for the DDA.
+pub struct Segment {
+    pub ray: Ray,
+    /// The ray arrives at a depth of two to this power, in cells.
+    shift: u32,
+}
+
+impl Segment {
+    /// The direction is the offset over a power of two, so it is exact and needs no square root.
+    /// The range takes in the end, so a point in a door's plane is behind that door from both sides.
+    #[inline]
+    pub fn new(from_q16: IVec2, to_q16: IVec2) -> Self {
+        let offset_q16 = to_q16 - from_q16;
+        let reach_cells = (offset_q16.abs().max_element() >> 16) as u32 + 1;
+        let shift = reach_cells.next_power_of_two().ilog2().min(12);
+        let range_q16 = ((ONE_Q16 as u32) << shift) + 1;
+        Self { ray: Ray::new(from_q16, offset_q16 << (12 - shift), range_q16), shift }
+    }
+
+    /// The part of the way that the ray has covered at a depth.
+    #[inline]
+    pub fn fraction_q16(&self, depth_q16: u32) -> u32 {
+        (depth_q16 >> self.shift).min(ONE_Q16 as u32)
     }
 }
 
@@ -72,17 +83,21 @@ pub fn top_in_steps_q16(solid: &Solid, step_q16: i32) -> i32 {
 }
 
 /// The nearest surfaces below and above a height, leaving out any solid that holds it.
-struct Air {
-    floor_q16: i32,
-    ceiling_q16: i32,
-    is_in_solid: bool,
+#[derive(Clone, Copy, Debug)]
+pub struct Air {
+    pub floor_q16: i32,
+    pub ceiling_q16: i32,
+    pub is_in_solid: bool,
 }
 
 impl Air {
+    pub const OPEN: Self =
+        Self { floor_q16: -ENDLESS_Q16, ceiling_q16: ENDLESS_Q16, is_in_solid: false };
+
+    /// A lift counts as rounded down to steps of `step_q16`, which is a power of two.
     #[inline]
-    fn around(list: &SolidList, z_q16: i32, step_q16: i32) -> Self {
-        let mut air =
-            Self { floor_q16: -ENDLESS_Q16, ceiling_q16: ENDLESS_Q16, is_in_solid: false };
+    pub fn around(list: &SolidList, z_q16: i32, step_q16: i32) -> Self {
+        let mut air = Self::OPEN;
         for solid in list {
             let top_q16 = top_in_steps_q16(solid, step_q16);
             if top_q16 <= z_q16 {

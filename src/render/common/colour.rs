@@ -70,16 +70,36 @@ pub fn opacity_q7(texel: u32) -> u32 {
 }
 
 /// A texel in a light. The more emissive the texel, the nearer to neutral the light is held.
+///
+/// Light above neutral counts for less the brighter a channel is, so that highlights do not clip.
 #[inline]
 pub fn lit(texel: u32, light: u32) -> u32 {
     let glow = UVec3::splat((texel >> 24).max(OPAQUE) - OPAQUE);
     let gain_q7 = channels(light).clamp(glow, 255 - glow);
-    let product = ((channels(texel) * gain_q7) >> 7u32).min(UVec3::splat(255));
-    product.x | product.y << 8 | product.z << 16
+    let excess_q7 = gain_q7.saturating_sub(UVec3::splat(128));
+    let gain_q7 = gain_q7 - ((excess_q7 * channels(texel)) >> 8u32);
+    packed(((channels(texel) * gain_q7) >> 7u32).min(UVec3::splat(255)))
+}
+
+/// Packs a sum of lights. A brightness `b` above one becomes `2 - 1 / b`, and keeps its hue.
+#[inline]
+pub fn rolled_off(light_q7: UVec3) -> u32 {
+    if light_q7.max_element() <= 128 {
+        return packed(light_q7);
+    }
+    let light_q7 = light_q7.min(UVec3::splat(4095));
+    let most_q7 = light_q7.max_element();
+    let factor_q12 = ((most_q7 - 64) << 20) / (most_q7 * most_q7);
+    packed((light_q7 * factor_q12) >> 12u32)
 }
 
 #[inline]
-fn channels(colour: u32) -> UVec3 {
+pub fn packed(colour: UVec3) -> u32 {
+    colour.x | colour.y << 8 | colour.z << 16
+}
+
+#[inline]
+pub fn channels(colour: u32) -> UVec3 {
     UVec3::new(colour, colour >> 8, colour >> 16) & 255
 }
 

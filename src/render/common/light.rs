@@ -5,7 +5,7 @@ use glam::{IVec2, UVec2};
 
 use super::colour::lerp;
 use crate::world::grid::Grid;
-use crate::world::lightmap::{LUXELS_ACROSS, PLANE_LUXELS};
+use crate::world::light_tiles::{LUXELS_ACROSS, PLANE_LUXELS};
 
 /// A coordinate in Q16, shifted right by this, counts squares of luxels: four to a cell.
 pub const SQUARE_SHIFT: u32 = 14;

@@ -44,9 +44,15 @@ impl<S: Simd> Colour16<S> {
         let limit = glow ^ 255;
         let texels = Self::new(texels);
         Self {
-            red_blue: ((texels.red_blue * light.red_blue.max(glow).min(limit)) >> 7).min(255),
-            green_top: ((texels.green_top * light.green_top.max(glow).min(limit)) >> 7).min(255),
+            red_blue: Self::amplify(texels.red_blue, light.red_blue.max(glow).min(limit)),
+            green_top: Self::amplify(texels.green_top, light.green_top.max(glow).min(limit)),
         }
+    }
+
+    #[inline(always)]
+    fn amplify(channels: S::u16s, gain_q7: S::u16s) -> S::u16s {
+        let excess_q7 = gain_q7.max(128) - 128;
+        ((channels * (gain_q7 - ((excess_q7 * channels) >> 8))) >> 7).min(255)
     }
 
     /// Scales the colours, and packs them into bytes again.

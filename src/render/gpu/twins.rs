@@ -16,7 +16,7 @@ use crate::render::plan::{self, Billboard, Features, MapView, Mip, RayBasis, Sky
 use crate::render::{Shading, scan, setup};
 use crate::world::dda::{self, Hit};
 use crate::world::grid::{self, Block};
-use crate::world::lightmap;
+use crate::world::light_tiles;
 use crate::world::solids::{self, Solid};
 use crate::{limits, math};
 
@@ -117,7 +117,7 @@ fn constants_agree() {
         resources: MAX_BANDS;
         dda: MISS;
         scan: MISSED;
-        lightmap: LUXELS_ACROSS PLANE_LUXELS FLAT_PLANES NEUTRAL_LIGHT;
+        light_tiles: LUXELS_ACROSS PLANE_LUXELS FLAT_PLANES NEUTRAL_LIGHT;
         colour: RGB RED_BLUE OPAQUE TRANSPARENT;
         light: SQUARE_SHIFT;
         sample: LONGEST_FOOTPRINT_Q16 ONE_TAP_TEXELS_Q16;

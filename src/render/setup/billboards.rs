@@ -4,18 +4,18 @@
 use glam::{DVec2, UVec2};
 
 use super::Overlay;
+use super::lightmap::Lightmap;
 use super::textures::PackedAtlas;
 use super::visibility::VisibleCells;
 use crate::limits;
-use crate::math::{ONE_Q16, ONE_Q28, from_q16, point_from_q16, point_in_map_q16, to_q16};
+use crate::math::{ONE_Q16, ONE_Q28, from_q16, point_from_q16, to_q16};
 use crate::render::Picture;
-use crate::render::common::colour::{TRANSPARENT, lerp, premultiplied};
+use crate::render::common::colour::{TRANSPARENT, premultiplied};
 use crate::render::common::edges::edge_q3;
 use crate::render::common::fog::fog_at;
-use crate::render::common::light::light_at;
 use crate::render::common::sample::lod_of;
 use crate::render::plan::{Billboard, Features, Mip, View, pack};
-use crate::world::lightmap::NEUTRAL_LIGHT;
+use crate::world::light_tiles::NEUTRAL_LIGHT;
 use crate::world::solids::gap_at;
 use crate::world::texture::pack_rgb;
 use crate::world::tracked::TrackedVec;
@@ -82,6 +82,7 @@ pub struct Projector<'a> {
     pub view: &'a View,
     pub features: Features,
     pub textures: &'a PackedAtlas,
+    pub lightmap: &'a Lightmap,
     /// The overlay is clipped to the whole frame.
     pub frame_px: UVec2,
     /// Sprites are clipped to this many pixels at its left, which the map does not cover.
@@ -100,7 +101,13 @@ impl Projector<'_> {
         }
         if picture.is_lit && self.features.lights {
             let camera = point_from_q16(self.view.origin_q16);
-            billboard.light = self.light(camera, self.feet_z(), HAND_HEIGHT, HAND_HEIGHT);
+            billboard.light = self.lightmap.upright(
+                &self.scene.grid,
+                camera,
+                self.feet_z(),
+                HAND_HEIGHT,
+                HAND_HEIGHT,
+            );
         }
         Some(billboard)
     }
@@ -139,7 +146,13 @@ impl Projector<'_> {
         billboard.storey_rows_q3 = pack(storey_q3.into());
         billboard.fog = fog_at(view, billboard.depth_q16, 256);
         if self.features.lights {
-            billboard.light = self.light(sprite.position, base, sprite.lift, sprite.scale);
+            billboard.light = self.lightmap.upright(
+                &self.scene.grid,
+                sprite.position,
+                base,
+                sprite.lift,
+                sprite.scale,
+            );
         }
         Some(billboard)
     }
@@ -159,23 +172,6 @@ impl Projector<'_> {
         let View { origin_q16, eye_z_q16, .. } = *self.view;
         let gap = gap_at(self.scene.grid.bare_list(origin_q16 >> 16), eye_z_q16);
         from_q16(gap.floor_q16.max(eye_z_q16 - ONE_Q16))
-    }
-
-    /// The light at the top, middle and bottom of something upright that stands at the height
-    /// `base`, interpolated between the lightmap's planes in the gap there.
-    fn light(&self, position: DVec2, base: f64, lift: f64, height: f64) -> [u32; 3] {
-        let grid = &self.scene.grid;
-        let point_q16 = point_in_map_q16(position, grid.size);
-        let gap = gap_at(grid.bare_list(point_q16 >> 16), to_q16(base));
-        let halves = gap.last_plane - gap.first_plane;
-        let light_on =
-            |half| light_at(grid, self.scene.luxels(), point_q16, gap.first_plane + half);
-        [1.0, 0.5, 0.0].map(|part| {
-            let above_first = base - from_q16(gap.base_q16()) + lift + part * height;
-            let halves_q8 = ((above_first * 512.0) as u32).min(halves << 8);
-            let half = (halves_q8 >> 8).min(halves - 1);
-            lerp(light_on(half), light_on(half + 1), halves_q8 - (half << 8))
-        })
     }
 }
 

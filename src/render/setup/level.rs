@@ -1,9 +1,11 @@
-//! What setup derives from a level once: the features that it needs, and its table of mips.
+//! What setup derives from a level once: the features that it needs, its table of mips and its
+//! lightmap.
 
 use std::collections::BTreeSet;
 
 use glam::UVec2;
 
+use super::lightmap::Lightmap;
 use super::textures::PackedAtlas;
 use crate::render::plan::{Features, LODS, Mip};
 use crate::world::cache::WeakIdentity;
@@ -28,6 +30,7 @@ pub struct LevelTables {
     animated: Vec<TextureId>,
     /// The levels of detail of each texture, in the current frame of its animation.
     pub mips: TrackedVec<Mip>,
+    pub lightmap: Lightmap,
 }
 
 impl LevelTables {
@@ -57,7 +60,7 @@ impl LevelTables {
                 || common_flats.contains(&SKY)
                 || level.atmosphere.sky.is_some(),
             heights: has_heights,
-            lights: !level.lights.is_empty() || level.atmosphere.ambient != [255; 3],
+            lights: level.has_lightmap() || level.atmosphere.ambient != [255; 3],
             ..Features::NONE
         };
         let longer_side = |id: TextureId| atlas[id].width().max(atlas[id].height());
@@ -69,6 +72,7 @@ impl LevelTables {
             stretched: on_cells.iter().copied().filter(is_oblong).collect(),
             animated: looked_up.filter(|&id| atlas[id].frames() > 1).collect(),
             mips: TrackedVec::default(),
+            lightmap: Lightmap::new(scene),
         };
     }
 

@@ -8,11 +8,13 @@
 //! |---|---|---|
 //! | an atlas | texels with their mipmaps | textures are added, and then only theirs |
 //! | a level | its features, and its table of mips | an animation advances, and then only its mips |
+//! | a level | its lightmap | a light or a mover changes, and then only what that affects |
 //! | a view | the sky's columns; billboards and their bins | the lens changes; every frame |
 
 mod billboards;
 mod bins;
 mod level;
+mod lightmap;
 mod mips;
 mod sky;
 mod textures;
@@ -28,6 +30,7 @@ use textures::PackedAtlas;
 
 use super::plan::{LODS, Plan, is_in_storey};
 use super::{Picture, Settings, Shading};
+use crate::math::point_from_q16;
 use crate::world::cache::{Cache, Identity};
 use crate::world::{Atlas, Camera, Scene, TextureId};
 
@@ -90,6 +93,7 @@ impl Setup {
         let has_overlay = !overlay.pictures.is_empty();
         let mut features = level.features.of_frame(settings.shading, settings.filter, has_overlay);
         let (mut view, map) = view::project(scene, level, camera, settings);
+        level.lightmap.update(scene, point_from_q16(view.origin_q16));
         if !is_in_storey(view.eye_z_q16) {
             features = features.with_heights();
         }
@@ -106,6 +110,7 @@ impl Setup {
                 view: &view,
                 features,
                 textures,
+                lightmap: &level.lightmap,
                 frame_px: settings.size.0,
                 scene_width: map.map_or(settings.size.width(), |map| map.left_px),
             };
@@ -120,7 +125,7 @@ impl Setup {
             textures_identity: &textures.identity,
             texels: &textures.texels,
             grid: &scene.grid,
-            lightmap: scene.luxels(),
+            lightmap: &level.lightmap.luxels,
             mips: &level.mips,
             view_identity: &tables.identity,
             view,

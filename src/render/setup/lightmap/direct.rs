@@ -1,0 +1,105 @@
+//! Direct light: what one source gives to the luxels of one cell.
+
+use std::ops::Range;
+
+use glam::{UVec3, Vec3Swizzles};
+
+use super::emitter::{Emitter, SAMPLES};
+use super::fan::{FanRay, retain_unobstructed};
+use super::movers::Motion;
+use super::sites::{Sites, luxel_index, luxels};
+use crate::world::grid::Grid;
+use crate::world::light_tiles::PLANE_LUXELS;
+
+/// A luxel's shadow point is at most this far from it along an axis, in cells.
+const LUXEL_SLACK: f64 = 1.0 / 128.0;
+
+/// A source's part in the light of one tile. It has no colour, so a light that flickers or is
+/// switched needs no rays.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contribution {
+    /// The place in the tile of the first weight.
+    first: usize,
+    /// For each luxel, the source's strength in Q12, over a bit for each sample that is seen.
+    weights: Box<[u16]>,
+}
+
+impl Contribution {
+    /// Returns one that lights none of a cell's luxels yet, or `None` if there are none.
+    pub fn dark(sites: &Sites) -> Option<Self> {
+        let [first, end] = [sites.planes.first()?.index, sites.planes.last()?.index + 1]
+            .map(|plane| (plane * PLANE_LUXELS) as usize);
+        Some(Self { first, weights: vec![0; end - first].into() })
+    }
+
+    /// The luxels of the tile that it has weights for.
+    pub fn luxels(&self) -> Range<usize> {
+        self.first..self.first + self.weights.len()
+    }
+
+    pub fn is_dark(&self) -> bool {
+        self.weights.iter().all(|&weight| seen_samples(weight) == 0)
+    }
+
+    /// Traces the shadow rays that some motions affect, or with `None` all of them. Returns whether
+    /// any luxel now sees other samples.
+    pub fn trace(
+        &mut self,
+        grid: &Grid,
+        emitter: &Emitter,
+        sites: &Sites,
+        motions: Option<&[Motion]>,
+    ) -> bool {
+        let shadow_rays: [_; SAMPLES] =
+            std::array::from_fn(|it| emitter.shadow_ray(grid, sites, it));
+        let before = self.weights.clone();
+        let mut fan = Vec::with_capacity(sites.planes.len());
+        for luxel in luxels() {
+            let is_near =
+                |it: &Motion| emitter.may_cross(sites.point(luxel), LUXEL_SLACK, &it.swept);
+            if motions.is_some_and(|motions| !motions.iter().any(is_near)) {
+                continue;
+            }
+            for plane in &sites.planes {
+                let strength_q12 = (emitter.strength(sites, luxel, plane) * 4095.0 + 0.5) as u16;
+                let weight = &mut self.weights[luxel_index(luxel, plane) - self.first];
+                *weight = strength_q12 << SAMPLES | seen_samples(*weight);
+            }
+            for (point_q16, planes) in sites.shadow_points(luxel) {
+                for (sample, shadow_ray) in shadow_rays.iter().enumerate() {
+                    fan.clear();
+                    for plane in planes {
+                        let weight = &mut self.weights[luxel_index(luxel, plane) - self.first];
+                        let ends_q16 = shadow_ray.ends_q16(point_q16.extend(plane.shadow_z_q16));
+                        let is_stale =
+                            motions.is_none_or(|it| it.iter().any(|it| it.affects(ends_q16)));
+                        if *weight >> SAMPLES != 0 && is_stale {
+                            *weight &= !(1 << sample);
+                            fan.push(FanRay::new(*plane, ends_q16[0].z, ends_q16[1].z));
+                        }
+                    }
+                    let [from_q16, to_q16] = shadow_ray.ends_q16(point_q16.extend(0));
+                    retain_unobstructed(grid, from_q16.xy(), to_q16.xy(), &mut fan);
+                    for ray in &fan {
+                        self.weights[luxel_index(luxel, &ray.plane) - self.first] |= 1 << sample;
+                    }
+                }
+            }
+        }
+        before.iter().zip(&self.weights).any(|(before, after)| seen_samples(before ^ after) != 0)
+    }
+
+    /// Adds its light in a colour to `sums_q16`, which are those of the tile's luxels from `first` on.
+    pub fn add_to(&self, sums_q16: &mut [UVec3], first: usize, colour_q8: UVec3) {
+        let weights = self.weights.get(first.saturating_sub(self.first)..).unwrap_or_default();
+        let sums_q16 = sums_q16.get_mut(self.first.saturating_sub(first)..).unwrap_or_default();
+        for (sum_q16, &weight) in sums_q16.iter_mut().zip(weights) {
+            let part_q14 = u32::from(weight >> SAMPLES) * seen_samples(weight).count_ones();
+            *sum_q16 += (colour_q8 * part_q14) >> 6;
+        }
+    }
+}
+
+fn seen_samples(weight: u16) -> u16 {
+    weight & ((1 << SAMPLES) - 1)
+}
