@@ -77,5 +77,6 @@ fn resolve_face(column: u32, face: DeferredFace, is_pane: bool) -> Span {
     var span = face_span(slice, hit, texture, planes_at(gap, top_q16 - vec3(0, ONE_Q16 / 2, ONE_Q16)));
     span.rows = face.rows;
     span.v_q32 = v_q32;
+    span.light.x = select(span.light.x, pack(vec2(hit.face, texture)), is_traced() && !is_pane);
     return span;
 }

@@ -27,6 +27,9 @@ struct GridLayout {
     top_q16: i32,
     // One if anything lies outside the one storey from 0 to 1, and otherwise zero.
     has_heights: u32,
+    // The index of the first luxel of indirect light.
+    indirect_base: u32,
+    padding: u32,
 }
 
 // What a cell holds now: a box among the cell's solids. Seen from above, a wall's box fills the

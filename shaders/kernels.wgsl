@@ -3,7 +3,8 @@
 // 1. The cast works out what is the same along a row (`rows.wgsl`) or down a column (`cast.wgsl`,
 //    with the DDA of `dda.wgsl`). A column's result is a few runs of rows (`runs.wgsl`).
 // 2. Painting turns rows and runs into pixels, a strip at a time: first the see-through layers
-//    (`layers.wgsl`), and then the opaque surfaces behind them (`paint.wgsl`).
+//    (`layers.wgsl`), and then the opaque surfaces behind them (`paint.wgsl`, or with traced light
+//    `traced.wgsl`).
 //
 // Neighbouring invocations take neighbouring columns, so a workgroup reads neighbouring texels and
 // writes neighbouring pixels. `plan.wgsl` declares the data and explains the units.
@@ -46,6 +47,17 @@ fn cast_rays(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(LANES)
 fn paint_strips(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
     paint_strip(schedule.first_column + id.x, schedule.first_row + group.y * schedule.strip_rows);
+}
+
+// In traced light, either kernel paints with this.
+@compute @workgroup_size(LANES)
+fn trace_strips(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
+    let strip = strip_at(schedule.first_column + id.x, schedule.first_row + group.y * schedule.strip_rows);
+    let is_painted = strip.column < cast_columns();
+    if is_painted {
+        paint_traced(strip);
+    }
+    resolve(strip, is_painted);
 }
 
 // In the `column` kernel, one invocation casts one column's ray and paints all of its rows. They

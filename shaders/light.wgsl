@@ -40,11 +40,16 @@ fn bilerp(luxels: Luxels, weight_q8: vec2u) -> vec3u {
 // The corners of the square that a point lies in, on one plane of the cell that has this word. Above
 // a flat level's ceiling there is no plane, and the light is the ambient one, which comes first.
 fn luxels_around(word: u32, point_q16: vec2i, plane: u32) -> Luxels {
+    return luxels_in(grid.lightmap_base, word, point_q16, plane);
+}
+
+// The same, in the lightmap that starts at `base`.
+fn luxels_in(base: u32, word: u32, point_q16: vec2i, plane: u32) -> Luxels {
     let square = (vec2u(point_q16) >> vec2(SQUARE_SHIFT)) & vec2(3);
     // The masks change nothing, but show the compiler that 24-bit multiplies will do.
     let planes = select(FLAT_PLANES, grid.light_planes & 0xffff, HEIGHTS);
     let index = select(0, unpack(word).y * planes + plane, plane < planes) & 0xffffff;
-    let north = grid.lightmap_base + index * PLANE_LUXELS + square.y * LUXELS_ACROSS + square.x;
+    let north = base + index * PLANE_LUXELS + square.y * LUXELS_ACROSS + square.x;
     let south = north + LUXELS_ACROSS;
     return new_luxels(level.words[north], level.words[north + 1], level.words[south], level.words[south + 1]);
 }

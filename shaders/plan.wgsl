@@ -83,6 +83,8 @@ struct View {
     bins_across: u32,
     // Where the horizon lies in the sky's picture, from 0 at its top edge to 1 at its bottom edge.
     sky_horizon_q16: u32,
+    // It is all zero unless light is traced.
+    tracing: Tracing,
 }
 
 // One mip level of one picture, stored row by row.
@@ -140,7 +142,8 @@ struct Span {
     v_step_q32: u32,
     // The fog in front of it, premultiplied.
     fog: u32,
-    // The light at the texture's top, middle and bottom, packed.
+    // The light at the texture's top, middle and bottom, packed. In traced light an opaque face
+    // needs none, and the first word is the pair of its face and its texture.
     light: vec3u,
 }
 
@@ -154,7 +157,7 @@ struct LevelBuffer {
     blocks: array<vec4u, 4 * MAX_BLOCKS>,
     // A `Mip` for each level of detail of each texture, in the current frame of its animation.
     mips: array<vec2u, MAX_MIPS>,
-    // The occupancy bitmap, then a word for each cell, then the solids, then the lightmap.
+    // The occupancy bitmap, then a word for each cell, then the solids, then the lightmaps.
     words: array<u32>,
 }
 
@@ -165,6 +168,13 @@ struct ViewBuffer {
     // For each bin, the index in this array at which its list starts; then the end of the last
     // list; then the lists, which hold indices of billboards from front to back.
     bins: array<u32, MAX_BIN_WORDS>,
+    // The tables of traced light, which `tracing.wgsl` explains. The first has a `Surface.finish` for
+    // each texture, and the lists are laid out as the bins are.
+    finishes: array<u32, MAX_TEXTURES>,
+    light_lists: array<u32, MAX_LIST_WORDS>,
+    cutout_lists: array<u32, MAX_LIST_WORDS>,
+    point_lights: array<vec4u, 2 * MAX_POINT_LIGHTS>,
+    cutouts: array<vec4u, 4 * MAX_CUTOUTS>,
     billboards: array<Billboard>,
 }
 

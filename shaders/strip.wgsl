@@ -60,7 +60,7 @@ fn resolve(strip: Strip, is_painted: bool) {
     }
 }
 
-// These are the only floats in a frame. Each is far nearer to its byte than to any other, so every
+// Each of these floats is far nearer to its byte than to any other, so every
 // driver converts it back exactly.
 fn store(x: u32, y: u32, colour: vec3u) {
     textureStore(frame, vec2(x, y), vec4(vec3f(colour) * (1.0 / 255.0), 1));

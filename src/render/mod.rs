@@ -21,6 +21,7 @@ mod scan;
 pub(crate) mod segmentation;
 mod settings;
 mod setup;
+mod tracing;
 
 pub use backend::{Backend, GpuBackend};
 pub use frame::{Frame, Size, SizeError};

@@ -8,7 +8,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2};
 
-use super::{Filter, Shading, Size};
+use super::tracing::{Tracing, TracingTables};
+use super::{Filter, Lighting, Shading, Size};
 use crate::limits;
 use crate::math::ONE_Q16;
 use crate::world::cache::Identity;
@@ -43,6 +44,8 @@ pub struct Features {
     pub mips: bool,
     /// Each pixel is supersampled four times.
     pub smooth: bool,
+    /// Light is traced, by a painter of its own. It implies all features but the two of filtering.
+    pub traced: bool,
 }
 
 /// The camera, and the settings of its picture.
@@ -85,6 +88,8 @@ pub struct View {
     pub bins_across: u32,
     /// Where the horizon lies in the sky's picture, from 0 at its top edge to 1 at its bottom edge.
     pub sky_horizon_q16: u32,
+    /// It is all zero unless light is traced.
+    pub tracing: Tracing,
 }
 
 /// The viewport of the top-down map, which is as tall as the frame.
@@ -177,7 +182,8 @@ pub struct Span {
     pub v_step_q32: u32,
     /// The fog in front of it, premultiplied.
     pub fog: u32,
-    /// The light at the texture's top, middle and bottom.
+    /// The light at the texture's top, middle and bottom. In traced light an opaque face needs none,
+    /// and the first word is the pair of its face and its texture.
     pub light: [u32; 3],
 }
 
@@ -189,6 +195,8 @@ pub struct Plan<'a> {
     pub(crate) features: Features,
     /// The features that the level itself has, whatever the settings and the overlay.
     pub(crate) level_features: Features,
+    /// The lighting that was asked for, which a debug view or a level with nothing to trace ignores.
+    pub(crate) lighting: Lighting,
 
     // The textures.
     pub(crate) textures_identity: &'a Identity,
@@ -197,6 +205,8 @@ pub struct Plan<'a> {
     // The level.
     pub(crate) grid: &'a Grid,
     pub(crate) lightmap: &'a TrackedVec<u32>,
+    /// The same without the sun and the point lights, for traced light to add those to.
+    pub(crate) indirect_lightmap: &'a TrackedVec<u32>,
     /// The [`LODS`] of each texture, in the current frame of its animation.
     pub(crate) mips: &'a TrackedVec<Mip>,
 
@@ -212,6 +222,7 @@ pub struct Plan<'a> {
     pub(crate) bins: &'a TrackedVec<u32>,
     /// The length of the longest of those lists.
     pub(crate) fullest_bin: u32,
+    pub(crate) tracing: &'a TracingTables,
 }
 
 impl Plan<'_> {
@@ -249,6 +260,7 @@ impl Features {
         lights: false,
         mips: false,
         smooth: false,
+        traced: false,
     };
 
     pub fn with_heights(self) -> Self {
@@ -256,15 +268,23 @@ impl Features {
     }
 
     /// The features of a frame of a level that has these.
-    pub fn of_frame(self, shading: Shading, filter: Filter, has_overlay: bool) -> Self {
+    pub fn of_frame(
+        self,
+        shading: Shading,
+        filter: Filter,
+        lighting: Lighting,
+        has_overlay: bool,
+    ) -> Self {
         let is_textured = shading == Shading::Textured;
+        let traced = self.traced && is_textured && lighting == Lighting::Traced;
         Self {
-            layers: self.layers || has_overlay,
-            flats: self.flats,
-            heights: self.heights,
-            lights: self.lights && is_textured,
+            layers: self.layers || has_overlay || traced,
+            flats: self.flats || traced,
+            heights: self.heights || traced,
+            lights: (self.lights && is_textured) || traced,
             mips: is_textured && filter != Filter::Nearest,
             smooth: filter == Filter::Smooth,
+            traced,
         }
     }
 

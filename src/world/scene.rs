@@ -232,6 +232,11 @@ impl Scene {
         Ok(())
     }
 
+    /// The height of what a sprite stands on.
+    pub(crate) fn base_of(&self, sprite: &Sprite) -> f64 {
+        sprite.z.unwrap_or_else(|| self.floor_height(sprite.position))
+    }
+
     /// The brief lights that shine besides the level's own.
     pub(crate) fn flashes(&self) -> &[Light] {
         &self.flashes

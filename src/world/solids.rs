@@ -65,6 +65,12 @@ impl Solid {
         self.bottom_q16 <= z_q16 && z_q16 < self.top_q16
     }
 
+    /// The height that the texture of its sides is fixed to.
+    #[inline]
+    pub fn anchor_q16(&self) -> i32 {
+        if self.side & HANGS_FROM_TOP != 0 { self.top_q16 } else { 0 }
+    }
+
     #[inline]
     pub fn light_plane(&self) -> u32 {
         self.side >> 16

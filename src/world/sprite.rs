@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::DVec2;
 
 use super::gameplay::EntityKind;
-use super::{Atlas, TextureId};
+use super::{Atlas, Texture, TextureId};
 
 /// A billboard: an upright, textured quad that is always parallel to the image plane.
 #[doc(alias = "billboard")]
@@ -111,6 +111,11 @@ impl Sprite {
     #[must_use]
     pub const fn with_visible(self, visible: bool) -> Self {
         Self { visible, ..self }
+    }
+
+    /// Returns the frame of its texture that it shows at a time.
+    pub(crate) fn frame_at(&self, texture: &Texture, tick: u32) -> u32 {
+        self.frame.unwrap_or_else(|| texture.frame_at(tick)).min(texture.frames() - 1)
     }
 
     /// Returns the width of the billboard, in cells.

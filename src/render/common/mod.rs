@@ -5,17 +5,23 @@
 
 pub mod cast;
 pub mod colour;
+pub mod cutouts;
 pub mod edges;
 pub mod faces;
 pub mod fog;
 pub mod layers;
 pub mod light;
 pub mod map;
+pub mod mirrors;
 pub mod openings;
 pub mod rows;
 pub mod runs;
 pub mod sample;
 pub mod scan;
+pub mod shadows;
 pub mod sky;
 pub mod span;
 pub mod strip;
+pub mod surface;
+pub mod tracer;
+pub mod vectors;

@@ -14,8 +14,7 @@ use crate::render::plan::{Plan, Span, pack, unpack};
 use crate::world::boundaries::{Boundary, Walk, stops_level_ray};
 use crate::world::dda::{Hit, MISS, Ray};
 use crate::world::solids::{
-    BLOCK_SOLIDS, ENDLESS_Q16, HANGS_FROM_TOP, IS_BOX, LIST_SOLIDS, SIDE_TEXTURE, Solid,
-    floor_slot, gap_at,
+    BLOCK_SOLIDS, ENDLESS_Q16, IS_BOX, LIST_SOLIDS, SIDE_TEXTURE, Solid, floor_slot, gap_at,
 };
 
 /// A range of rows whose rays have met nothing yet, and all lie in one gap.
@@ -313,7 +312,7 @@ impl Caster<'_> {
         let front = grid.block_of(slice.front_word);
         let gap = gap_at(grid.bare_list(slice.front_q16 >> 16), air.floor_q16);
         let has_jamb = is_jamb(block, front, hit.face) && front.heights_q16.x == air.floor_q16;
-        let anchor_q16 = if solid.side & HANGS_FROM_TOP != 0 { solid.top_q16 } else { 0 };
+        let anchor_q16 = solid.anchor_q16();
         let horizon_v_q32 = horizon_v_q32(view, anchor_q16);
 
         let mut y = rows.x;
@@ -336,8 +335,11 @@ impl Caster<'_> {
             };
             let planes = [0, ONE_Q16 / 2, ONE_Q16].map(|down_q16| gap.plane_at(top_q16 - down_q16));
             let rows = pack(UVec2::new(y, end));
-            let span = Span { rows, v_q32, ..slice.span(plan, hit, texture, planes) };
+            let mut span = Span { rows, v_q32, ..slice.span(plan, hit, texture, planes) };
             if !boundary.is_pane {
+                if plan.features.traced {
+                    span.light[0] = pack(UVec2::new(hit.face, texture));
+                }
                 if self.has_room() {
                     self.found.walls.push(Wall::new(span, hit));
                 }

@@ -1,7 +1,8 @@
 //! Drawing on the processor, with threads and vector instructions (SIMD).
 //!
 //! The cast is the scalar one that the reference uses too. The pixel loops are written again, once
-//! for all instruction sets, with a vector lane for each column as on the GPU.
+//! for all instruction sets, with a vector lane for each column as on the GPU. Traced light has
+//! no vector code, and runs that of the reference on all threads.
 
 // A frame goes through these files, each of which uses only those below it.
 //
@@ -40,9 +41,13 @@ use packet::Packets;
 use rayon::prelude::*;
 pub use simd_level::SimdLevel;
 
+use super::common::cast::cast_column;
 use super::common::map::paint_map_band;
+use super::common::runs::Column;
 use super::common::scan::scan_camera;
 use super::common::strip::STRIP_ROWS;
+use super::reference::paint::Rows;
+use super::reference::trace_band;
 use super::{Depths, Frame, Hits, Plan, Scan};
 
 /// Why the processor cannot draw as it was asked to.
@@ -111,11 +116,15 @@ impl Renderer {
         pool.install(|| {
             packets.cast(plan);
             let map = plan.map.map(|map| (map, packets.hits()));
+            let traced = plan.features.traced.then(|| (Rows::new(plan), cast_columns(plan)));
             // Bands differ widely in cost, so each is a job of its own.
             let bands = pixels.par_chunks_mut((STRIP_ROWS * plan.size.width()) as usize);
             bands.with_max_len(1).enumerate().for_each(|(index, band)| {
                 let top = index as u32 * STRIP_ROWS;
-                dispatch!(*simd_token, simd => band::paint(simd, plan, &packets.all, top, band));
+                match &traced {
+                    Some((rows, columns)) => trace_band(plan, rows, columns, top, band),
+                    None => dispatch!(*simd_token, simd => band::paint(simd, plan, &packets.all, top, band)),
+                }
                 if let Some((map, hits)) = &map {
                     paint_map_band(plan, map, &hits.columns, top, band);
                 }
@@ -138,6 +147,16 @@ impl Renderer {
     pub fn hits(&self) -> Hits {
         self.packets.hits()
     }
+}
+
+/// Casts every column as the reference keeps it, on the threads of the current pool.
+fn cast_columns(plan: &Plan) -> Vec<Column> {
+    let cast = |column| {
+        let mut found = Column::default();
+        cast_column(plan, column, &mut found);
+        found
+    };
+    (0..plan.cast_columns()).into_par_iter().map(cast).collect()
 }
 
 impl fmt::Display for Renderer {

@@ -26,6 +26,7 @@ pub struct Passes {
 impl Passes {
     pub fn of_frame(plan: &Plan, kernel: Kernel, schedules: &[Schedule]) -> Self {
         let mut passes = Self::default();
+        let painter = kernel.painter(plan.features);
         let shows_scene = plan.scene_width() > 0;
         if shows_scene {
             passes.cast.push(dispatch(Entry::CastRows, 0, plan.cast_rows(), 1));
@@ -33,19 +34,19 @@ impl Passes {
         for (index, schedule) in schedules.iter().enumerate() {
             let columns = schedule.columns.min(plan.cast_columns() - schedule.first_column);
             let is_one_band = schedule.band_rows >= plan.size.height();
-            let painter_casts = shows_scene && kernel == Kernel::Column && is_one_band;
+            let painter_casts = shows_scene && painter == Entry::CastAndPaint && is_one_band;
             if schedule.first_row == 0 && !painter_casts {
                 let pass =
                     if passes.paint.is_empty() { &mut passes.cast } else { &mut passes.paint };
                 pass.push(dispatch(Entry::CastRays, index, columns, 1));
             }
             if shows_scene {
-                let group_rows = match kernel {
-                    Kernel::Strips => schedule.strip_rows,
-                    Kernel::Column => schedule.band_rows,
+                let group_rows = match painter {
+                    Entry::CastAndPaint => schedule.band_rows,
+                    _ => schedule.strip_rows,
                 };
                 let groups_down = schedule.rows.div_ceil(group_rows);
-                passes.paint.push(dispatch(kernel.painter(), index, columns, groups_down));
+                passes.paint.push(dispatch(painter, index, columns, groups_down));
             }
         }
         if let Some(map) = plan.map {

@@ -14,6 +14,7 @@ pub enum Entry {
     CastRays,
     PaintStrips,
     CastAndPaint,
+    TraceStrips,
     PaintMapStrips,
     StoreStrips,
 }
@@ -40,7 +41,7 @@ impl Variant {
         let constants = match entry {
             Entry::CastRows => vec![heights, mips, smooth],
             Entry::CastRays => vec![layers, flats, heights, lights, mips, smooth],
-            Entry::PaintStrips | Entry::CastAndPaint => {
+            Entry::PaintStrips | Entry::CastAndPaint | Entry::TraceStrips => {
                 vec![layers, flats, heights, lights, mips, smooth, held_rows]
             }
             Entry::PaintMapStrips => vec![layers, lights, mips, smooth, held_rows],

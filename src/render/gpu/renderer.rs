@@ -14,7 +14,7 @@ use super::timer::{Stage, Timer};
 use super::upload::{Uploader, dynamic_offset, new_belt};
 use super::{GpuError, Shaders, StageTimes, StripRows, is_software};
 use crate::render::plan::Features;
-use crate::render::{Filter, Frame, Hits, Plan, Shading, Size};
+use crate::render::{Filter, Frame, Hits, Lighting, Plan, Shading, Size};
 use crate::world::cache::Cache;
 use crate::world::dda::Hit;
 use crate::world::tracked::Version;
@@ -43,7 +43,7 @@ pub struct Renderer {
     layouts: Layouts,
     pipelines: Pipelines,
     /// What [`Self::prepare`] was last called for.
-    prepared: Option<(Features, Kernel, StripRows)>,
+    prepared: Option<(Features, Lighting, Kernel, StripRows)>,
     levels: Cache<LevelBuffers>,
     textures: Cache<TextureBuffers>,
     views: Cache<ViewBuffers>,
@@ -110,7 +110,8 @@ impl Renderer {
         let invalid_scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         let internal_scope = self.device.push_error_scope(wgpu::ErrorFilter::Internal);
         let mut pipelines = Pipelines::new(&self.device, shaders, self.pipelines.layout.clone());
-        for &entry in Entry::VARIANTS {
+        // Traced light takes seconds to compile, and only some frames have it.
+        for &entry in Entry::VARIANTS.iter().filter(|&&entry| entry != Entry::TraceStrips) {
             pipelines.get(&Variant::new(entry, Features::NONE, self.strip_rows));
         }
         let internal = internal_scope.pop();
@@ -137,23 +138,30 @@ impl Renderer {
         self.strip_rows = rows;
     }
 
-    /// Compiles every pipeline that the plan's level can need, with any settings and any overlay.
+    /// Compiles every pipeline that the plan's level can need in the plan's lighting, with any other
+    /// settings and any overlay.
     ///
     /// Otherwise each is compiled when a frame first needs it, which in a game is a stutter. Once
     /// they are compiled this returns at once, so a game can call it before every frame.
     pub fn prepare(&mut self, plan: &Plan, kernel: Kernel) {
-        let wanted = Some((plan.level_features, kernel, self.strip_rows));
+        let wanted = Some((plan.level_features, plan.lighting, kernel, self.strip_rows));
         if self.prepared == wanted {
             return;
         }
         self.prepared = wanted;
-        // The `column` kernel casts with `CastRays` when only the map is shown, or in several bands.
-        let entries = [Entry::CastRows, Entry::CastRays, kernel.painter(), Entry::PaintMapStrips];
         let mut variants = Vec::new();
         for &shading in Shading::VARIANTS {
             for &filter in Filter::VARIANTS {
                 for has_overlay in [false, true] {
-                    let features = plan.level_features.of_frame(shading, filter, has_overlay);
+                    let features =
+                        plan.level_features.of_frame(shading, filter, plan.lighting, has_overlay);
+                    // The `column` kernel casts with `CastRays` when only the map is shown, or in several bands.
+                    let entries = [
+                        Entry::CastRows,
+                        Entry::CastRays,
+                        kernel.painter(features),
+                        Entry::PaintMapStrips,
+                    ];
                     for variant in entries.map(|it| Variant::new(it, features, self.strip_rows)) {
                         if !variants.contains(&variant) {
                             variants.push(variant);
@@ -334,8 +342,9 @@ struct BindGroups {
 
 impl Kernel {
     /// The entry point that paints the camera's picture.
-    pub(super) fn painter(self) -> Entry {
+    pub(super) fn painter(self, features: Features) -> Entry {
         match self {
+            _ if features.traced => Entry::TraceStrips,
             Self::Strips => Entry::PaintStrips,
             Self::Column => Entry::CastAndPaint,
         }

@@ -12,11 +12,12 @@ use super::GpuError;
 use super::bindings::{FRAME_FORMAT, GroupLayout};
 use super::schedule::{MAX_DISPATCHES, ROUND_COLUMNS, Schedule, round_columns};
 use super::upload::{StorageBuffer, Uniform, Uploader, WordTexture};
-use crate::limits::{FRAME_HEIGHT, OVERLAY_PICTURES, PANE_SPANS, PANES, RUNS, SPRITES};
+use crate::limits::{FRAME_HEIGHT, PANE_SPANS, PANES, RUNS, SPRITES, TEXTURES};
 use crate::render::common::rows::Row;
 use crate::render::plan::{Billboard, MapView, Mip, Plan, SkyColumn, View};
 use crate::render::plan::{MAX_COLUMNS, MAX_MIPS, MAX_ROWS};
-use crate::render::setup::MAX_BIN_WORDS;
+use crate::render::setup::{MAX_BILLBOARDS, MAX_BIN_WORDS};
+use crate::render::tracing::{Cutout, MAX_LIST_WORDS, MAX_POINT_LIGHTS, PointLight};
 use crate::world::dda::Hit;
 use crate::world::grid::{Block, Grid, MAX_BLOCKS};
 use crate::world::solids::Solid;
@@ -27,7 +28,13 @@ pub const LEVEL_MIPS: usize = MAX_BLOCKS * size_of::<Block>();
 pub const LEVEL_WORDS: usize = LEVEL_MIPS + MAX_MIPS * size_of::<Mip>();
 pub const VIEW_SKY: usize = size_of::<MapView>();
 pub const VIEW_BINS: usize = VIEW_SKY + MAX_COLUMNS * size_of::<SkyColumn>();
-pub const VIEW_BILLBOARDS: usize = VIEW_BINS + MAX_BIN_WORDS * WORD;
+pub const VIEW_FINISHES: usize = VIEW_BINS + MAX_BIN_WORDS * WORD;
+pub const VIEW_LIGHT_LISTS: usize = VIEW_FINISHES + TEXTURES * WORD;
+pub const VIEW_CUTOUT_LISTS: usize = VIEW_LIGHT_LISTS + MAX_LIST_WORDS * WORD;
+pub const VIEW_POINT_LIGHTS: usize =
+    (VIEW_CUTOUT_LISTS + MAX_LIST_WORDS * WORD).next_multiple_of(16);
+pub const VIEW_CUTOUTS: usize = VIEW_POINT_LIGHTS + MAX_POINT_LIGHTS * size_of::<PointLight>();
+pub const VIEW_BILLBOARDS: usize = VIEW_CUTOUTS + SPRITES * size_of::<Cutout>();
 pub const CAST_ROWS: usize = MAX_COLUMNS * size_of::<Hit>();
 pub const CAST_FIRST_RUNS: usize = CAST_ROWS + MAX_ROWS * size_of::<Row>();
 pub const CAST_RECORDS: usize = CAST_FIRST_RUNS + (MAX_BANDS * ROUND_COLUMNS) as usize * WORD;
@@ -50,6 +57,8 @@ pub struct GridLayout {
     pub light_planes: u32,
     pub top_q16: i32,
     pub has_heights: u32,
+    pub indirect_base: u32,
+    pub padding: u32,
 }
 
 #[derive(Debug)]
@@ -79,7 +88,9 @@ impl LevelBuffers {
         let offset_of = |word: usize| LEVEL_WORDS + word * WORD;
         // The lightmap grows as lights move, so its room doubles.
         let lightmap_room = plan.map_or(0, |plan| plan.lightmap.len().next_power_of_two());
-        let bytes = offset_of(lightmap_base + lightmap_room);
+        let indirect_base = lightmap_base + lightmap_room;
+        let indirect = plan.filter(|plan| plan.features.traced).map(|plan| plan.indirect_lightmap);
+        let bytes = offset_of(indirect_base + indirect.map_or(0, |it| it.len()));
         self.tables.reserve(uploader.device, bytes, &mut self.bind_group)?;
 
         let grid_layout = GridLayout {
@@ -90,6 +101,8 @@ impl LevelBuffers {
             light_planes: grid.light_planes,
             top_q16: grid.top_q16,
             has_heights: grid.has_heights.into(),
+            indirect_base: indirect_base as u32,
+            padding: 0,
         };
         self.grid.sync(uploader, &[grid_layout])?;
         self.tables.sync(uploader, "blocks", 0, &grid.blocks)?;
@@ -99,6 +112,9 @@ impl LevelBuffers {
         if let Some(plan) = plan {
             self.tables.sync(uploader, "mips", LEVEL_MIPS, plan.mips)?;
             self.tables.sync(uploader, "lightmap", offset_of(lightmap_base), plan.lightmap)?;
+        }
+        if let Some(indirect) = indirect {
+            self.tables.sync(uploader, "indirect light", offset_of(indirect_base), indirect)?;
         }
         let bind = || layout.bind(uploader.device, [self.grid.binding(), self.tables.binding()]);
         Ok(self.bind_group.get_or_insert_with(bind).clone())
@@ -158,7 +174,7 @@ impl ViewBuffers {
         schedules: &[Schedule],
     ) -> Result<BindGroup, GpuError> {
         // There is room for the most billboards at once, so that play never creates a buffer.
-        let bytes = VIEW_BILLBOARDS + (SPRITES + OVERLAY_PICTURES) * size_of::<Billboard>();
+        let bytes = VIEW_BILLBOARDS + MAX_BILLBOARDS * size_of::<Billboard>();
         self.tables.reserve(uploader.device, bytes, &mut self.bind_group)?;
         self.view.sync(uploader, &[plan.view])?;
         self.schedules.sync(uploader, schedules)?;
@@ -167,6 +183,12 @@ impl ViewBuffers {
         self.tables.sync(uploader, "sky", VIEW_SKY, plan.sky_columns)?;
         self.tables.sync(uploader, "bins", VIEW_BINS, plan.bins)?;
         self.tables.sync(uploader, "billboards", VIEW_BILLBOARDS, plan.billboards)?;
+        let tracing = plan.tracing;
+        self.tables.sync(uploader, "finishes", VIEW_FINISHES, &tracing.finishes)?;
+        self.tables.sync(uploader, "light lists", VIEW_LIGHT_LISTS, &tracing.light_lists)?;
+        self.tables.sync(uploader, "cutout lists", VIEW_CUTOUT_LISTS, &tracing.cutout_lists)?;
+        self.tables.sync(uploader, "point lights", VIEW_POINT_LIGHTS, &tracing.point_lights)?;
+        self.tables.sync(uploader, "cutouts", VIEW_CUTOUTS, &tracing.cutouts)?;
         let Self { view, schedules, tables, bind_group, .. } = self;
         let resources = [view.binding(), schedules.binding(), tables.binding()];
         Ok(bind_group.get_or_insert_with(|| layout.bind(uploader.device, resources)).clone())

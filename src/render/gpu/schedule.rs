@@ -22,6 +22,10 @@ pub const ROUND_COLUMNS: u32 = 3840;
 /// With 64 lanes, a taller strip would need more than the downlevel limit of workgroup memory,
 /// and its rows would not fit the bits of a mask.
 const MOST_HELD_ROWS: u32 = 32;
+/// A traced sample is so much work that short strips cost nothing, and they share it out more evenly.
+const MOST_TRACED_ROWS: u32 = 4;
+/// For the watchdog's sake, a traced sample counts as this many others.
+const TRACED_SAMPLE_COST: u64 = 64;
 /// Older versions of llvmpipe silently end all loops once an invocation has made this many trips.
 const SOFTWARE_TRIPS: u32 = 65_535;
 /// A dispatch shades at most about this many samples, each layer counted. At a billion a second, as
@@ -34,7 +38,8 @@ const MOST_WORKGROUPS: u32 = 65_535;
 
 /// The height of the strips that a GPU paints: a power of two from 1 to 128.
 ///
-/// Frames with sprites, heights or supersampling take at most 32 rows. No height changes a pixel.
+/// Frames with sprites, heights or supersampling take at most 32 rows, and traced ones 4. No height
+/// changes a pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StripRows(u32);
 
@@ -114,6 +119,9 @@ pub fn frame_schedules(plan: &Plan, wanted: StripRows, is_software: bool) -> Vec
     if plan.features.heights {
         strip_rows = strip_rows.min(MOST_HELD_ROWS);
     }
+    if plan.features.traced {
+        strip_rows = strip_rows.min(MOST_TRACED_ROWS);
+    }
     let round_samples = samples_in_busiest_row(plan).div_ceil(rounds.into());
     let safe_rows = (SAMPLES_PER_DISPATCH / round_samples).min(height.into()) as u32;
     let fewest_rows = height.div_ceil(MAX_DISPATCHES / rounds);
@@ -158,14 +166,15 @@ fn strip_trips(strip_rows: u32, layers: u32) -> u32 {
 
 /// A bound on the samples that any one row of pixels shades, with each layer counted.
 fn samples_in_busiest_row(plan: &Plan) -> u64 {
-    let mut pixels = u64::from(plan.size.width());
+    let width = u64::from(plan.size.width());
+    let mut pixels = if plan.features.traced { TRACED_SAMPLE_COST * width } else { width };
     if plan.features.layers {
         let bins_across = plan.view.bins_across as usize;
         let bins_down = plan.size.height().div_ceil(1 << plan.view.bin_shift) as usize;
         let entries =
             |row: usize| plan.bins[(row + 1) * bins_across] - plan.bins[row * bins_across];
         let most_entries = (0..bins_down).map(entries).max().unwrap_or(0);
-        pixels += pixels * PANES as u64 + (u64::from(most_entries) << plan.view.bin_shift);
+        pixels += width * PANES as u64 + (u64::from(most_entries) << plan.view.bin_shift);
     }
     pixels << plan.features.sample_shift()
 }

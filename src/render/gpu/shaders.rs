@@ -10,7 +10,7 @@ macro_rules! embedded {
 }
 
 /// WGSL needs no order and has no imports, so the files are simply joined into one module.
-const FILES: [(&str, &str); 27] = embedded![
+const FILES: [(&str, &str); 35] = embedded![
     "math.wgsl",
     "plan.wgsl",
     "grid.wgsl",
@@ -34,6 +34,14 @@ const FILES: [(&str, &str); 27] = embedded![
     "occlusion.wgsl",
     "layers.wgsl",
     "paint.wgsl",
+    "vectors.wgsl",
+    "tracing.wgsl",
+    "tracer.wgsl",
+    "cutouts.wgsl",
+    "surface.wgsl",
+    "shadows.wgsl",
+    "mirrors.wgsl",
+    "traced.wgsl",
     "map.wgsl",
     "kernels.wgsl",
     "scan.wgsl",

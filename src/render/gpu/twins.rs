@@ -11,8 +11,11 @@ use super::schedule::{self, ScanRange, Schedule};
 use super::upload::WordTexture;
 use super::{Shaders, StripRows};
 use crate::render::common::rows::{Row, RowSlopes};
-use crate::render::common::{colour, light, runs, sample};
+use crate::render::common::{
+    colour, cutouts, light, mirrors, runs, sample, shadows, surface, tracer,
+};
 use crate::render::plan::{self, Billboard, Features, MapView, Mip, RayBasis, SkyColumn, View};
+use crate::render::tracing::{self, Cutout, PointLight, Tracing};
 use crate::render::{Shading, scan, setup};
 use crate::world::dda::{self, Hit};
 use crate::world::grid::{self, Block};
@@ -44,9 +47,15 @@ fn structs_are_laid_out_alike() {
     check! {
         View: origin_q16 forward_q28 half_step_q28 viewport_px common_flats horizon_q3 focal_q16
             eye_z_q16 range_q16 angle_q32 sky_mip shading side_shade_q8 fog_colour
-            fog_distance_q16 largest_flat_texels bin_shift bins_across sky_horizon_q16;
+            fog_distance_q16 largest_flat_texels bin_shift bins_across sky_horizon_q16 tracing;
+        Tracing: to_sun_q15 top_q16 sun_colour_q8 sky_radius_q16 window_corner window_size tick
+            has_indirect_lightmap padding;
+        PointLight: position_q16 radius_q16 colour_q8 padding;
+        Cutout: centre_q16 top_q16 height_q16 width_q16 u_per_cell_q16 v_per_cell_q16 angle_q16 mip
+            view_texels padding light more_padding;
         MapView: corner_q16 camera_q2 scale_q16 half_fov_q14 left_px right_px;
-        GridLayout: size cells_base solids_base lightmap_base light_planes top_q16 has_heights;
+        GridLayout: size cells_base solids_base lightmap_base light_planes top_q16 has_heights
+            indirect_base padding;
         Schedule: strip_rows band_rows first_row rows first_column columns padding;
         ScanRange: first_ray end_ray columns range_q16;
         Mip: base size;
@@ -69,7 +78,17 @@ fn tables_are_uploaded_where_the_shaders_look() {
     assert_eq!(offsets("LevelBuffer"), [0, resources::LEVEL_MIPS, resources::LEVEL_WORDS]);
     assert_eq!(
         offsets("ViewBuffer"),
-        [0, resources::VIEW_SKY, resources::VIEW_BINS, resources::VIEW_BILLBOARDS]
+        [
+            0,
+            resources::VIEW_SKY,
+            resources::VIEW_BINS,
+            resources::VIEW_FINISHES,
+            resources::VIEW_LIGHT_LISTS,
+            resources::VIEW_CUTOUT_LISTS,
+            resources::VIEW_POINT_LIGHTS,
+            resources::VIEW_CUTOUTS,
+            resources::VIEW_BILLBOARDS
+        ]
     );
     assert_eq!(
         offsets("CastBuffer"),
@@ -120,11 +139,19 @@ fn constants_agree() {
         light_tiles: LUXELS_ACROSS PLANE_LUXELS FLAT_PLANES NEUTRAL_LIGHT;
         colour: RGB RED_BLUE OPAQUE TRANSPARENT;
         light: SQUARE_SHIFT;
+        tracing: WINDOW_CELLS MAX_LIST_WORDS MAX_POINT_LIGHTS CELL_LIGHTS CELL_CUTOUTS;
+        tracer: UNDERSIDE TOP LONGEST_RAY_Q16 SMALLEST_PART_Q15;
+        cutouts: HOLDS_LIGHT_Q16;
+        surface: SURFACE_BIAS_Q16;
+        shadows: ON_CELL_Q16;
+        mirrors: CALM_DEPTH;
         sample: LONGEST_FOOTPRINT_Q16 ONE_TAP_TEXELS_Q16;
     }
     for (name, limit) in [
         ("MAX_PANES", limits::PANES),
         ("MAX_PANE_SPANS", limits::PANE_SPANS),
+        ("MAX_TEXTURES", limits::TEXTURES),
+        ("MAX_CUTOUTS", limits::SPRITES),
         ("MAX_RUNS", limits::RUNS),
         ("MAX_OPENINGS", limits::OPENINGS),
         ("MAX_BOUNDARIES", limits::BOUNDARIES),

@@ -4,6 +4,7 @@
 //! from one pixel to the next. Its shape is that of the `strips` kernel in `shaders/kernels.wgsl`.
 
 pub(super) mod paint;
+mod traced;
 
 use paint::Rows;
 
@@ -27,7 +28,9 @@ pub fn render(plan: &Plan, frame: &mut Frame) -> Hits {
 
     let bands = frame.resize(plan.size).chunks_mut((STRIP_ROWS * plan.size.width()) as usize);
     for (band, top) in bands.zip((0..).step_by(STRIP_ROWS as usize)) {
-        if plan.features == Features::NONE {
+        if plan.features.traced {
+            trace_band(plan, &rows, &columns, top, band);
+        } else if plan.features == Features::NONE {
             // Like a pipeline on the GPU, this copy of the loops is compiled without the features.
             paint_scene(&Plan { features: Features::NONE, ..*plan }, &rows, &columns, top, band);
         } else {
@@ -55,6 +58,15 @@ pub fn scan(scan: &Scan, depths: &mut Depths) {
     let rows = depths.resize(scan.size()).chunks_mut(scan.columns as usize);
     for (row, camera) in rows.zip(&scan.cameras) {
         scan_camera(scan, camera, row);
+    }
+}
+
+/// Like [`paint_scene`], in traced light. The `cpu` backend runs this on all its threads.
+pub(super) fn trace_band(plan: &Plan, rows: &Rows, columns: &[Column], top: u32, band: &mut [u32]) {
+    for x in 0..plan.scene_width() {
+        resolve(plan, x, top, band, |strip| {
+            traced::paint(plan, rows, &columns[strip.column as usize], strip)
+        });
     }
 }
 

@@ -1,6 +1,8 @@
 //! Projecting sprites and overlay quads into billboards: clipped rectangles of the frame, each with
 //! its mip, light and fog, sorted from front to back.
 
+use std::cmp::Ordering;
+
 use glam::{DVec2, UVec2};
 
 use super::Overlay;
@@ -22,13 +24,16 @@ use crate::world::tracked::TrackedVec;
 use crate::world::{Scene, Sprite};
 
 /// The near plane, in cells. A nearer sprite would be a few texels across the whole frame.
-const NEAR_PLANE: f64 = 1.0 / 16.0;
+pub const NEAR_PLANE: f64 = 1.0 / 16.0;
 /// Culling gives up once it has met this many cells for each sprite of the level, since projecting
 /// them all is then the cheaper way.
 const CELLS_PER_SPRITE: usize = 4;
 /// A lit overlay quad, such as a weapon in hand, is lit like a sprite at the camera that is this
 /// tall and this far above the floor, in cells.
 const HAND_HEIGHT: f64 = 0.3;
+/// Only the nearest so many halves of contact shadows are drawn.
+const MAX_SHADOW_HALVES: usize = 512;
+pub const MAX_BILLBOARDS: usize = limits::OVERLAY_PICTURES + limits::SPRITES + MAX_SHADOW_HALVES;
 
 #[derive(Debug, Default)]
 pub struct Billboards {
@@ -36,6 +41,7 @@ pub struct Billboards {
     pub sorted: TrackedVec<Billboard>,
     // The rest are scratch space, kept so that a frame allocates nothing.
     list: Vec<Billboard>,
+    shadows: Vec<Billboard>,
     visible_cells: VisibleCells,
     /// The indices of the sprites that culling has left.
     candidates: Vec<usize>,
@@ -55,11 +61,21 @@ impl Billboards {
 
         let first_sprite = self.list.len();
         self.cull(projector.scene, projector.view);
-        let sprites = self.candidates.iter().map(|&index| &level.sprites[index]);
-        self.list.extend(sprites.filter_map(|sprite| projector.sprite(sprite)));
-        // Ties in depth go by all other fields, so that the level's order of sprites never shows.
-        self.list[first_sprite..]
-            .sort_unstable_by(|a, b| a.depth_q16.cmp(&b.depth_q16).then(a.cmp(b)));
+        let has_shadows =
+            projector.features.lights && level.has_lightmap() && level.atmosphere.occlusion > 0.0;
+        for sprite in self.candidates.iter().map(|&index| &level.sprites[index]) {
+            let Some(placement) = projector.place(sprite) else { continue };
+            self.list.extend(projector.sprite(sprite, &placement));
+            if has_shadows {
+                self.shadows
+                    .extend(projector.contact_shadow(sprite, &placement).into_iter().flatten());
+            }
+        }
+        if self.shadows.len() > MAX_SHADOW_HALVES {
+            self.shadows.select_nth_unstable_by(MAX_SHADOW_HALVES, front_to_back);
+        }
+        self.list.extend(self.shadows.drain(..).take(MAX_SHADOW_HALVES));
+        self.list[first_sprite..].sort_unstable_by(front_to_back);
         self.sorted.replace(&self.list);
     }
 
@@ -74,6 +90,19 @@ impl Billboards {
         self.candidates.sort_unstable();
         self.candidates.dedup();
     }
+}
+
+/// Ties in depth go by all other fields, so that the level's order of sprites never shows.
+fn front_to_back(a: &Billboard, b: &Billboard) -> Ordering {
+    a.depth_q16.cmp(&b.depth_q16).then(a.cmp(b))
+}
+
+/// Where a sprite stands, in cells from the eye.
+pub struct Placement {
+    pub depth: f64,
+    pub right: f64,
+    /// How far below the eye the surface is that it stands on.
+    pub below_eye: f64,
 }
 
 /// What it takes to make the billboards of one frame.
@@ -112,49 +141,62 @@ impl Projector<'_> {
         Some(billboard)
     }
 
-    /// A sprite faces the camera plane, so it has one depth and projects to an upright rectangle.
-    fn sprite(&self, sprite: &Sprite) -> Option<Billboard> {
+    /// Returns `None` for a sprite that is not drawn, or is too near or too far.
+    fn place(&self, sprite: &Sprite) -> Option<Placement> {
         let view = self.view;
         let forward = view.forward_q28.as_dvec2() / f64::from(ONE_Q28);
         let offset = sprite.position - point_from_q16(view.origin_q16);
         let depth = offset.dot(forward);
-        if !sprite.visible || depth < NEAR_PLANE || depth >= from_q16(view.range_q16) {
-            return None;
-        }
-        let atlas = &self.scene.level().atlas;
+        (sprite.visible && (NEAR_PLANE..from_q16(view.range_q16)).contains(&depth)).then(|| {
+            Placement {
+                depth,
+                right: offset.dot(forward.perp()),
+                below_eye: from_q16(view.eye_z_q16) - self.scene.base_of(sprite),
+            }
+        })
+    }
+
+    /// A sprite faces the camera plane, so it has one depth and projects to an upright rectangle.
+    fn sprite(&self, sprite: &Sprite, at: &Placement) -> Option<Billboard> {
+        let Self { scene, view, .. } = *self;
+        let atlas = &scene.level().atlas;
         let width = sprite.width(atlas);
-        let px_per_cell = from_q16(view.focal_q16) / depth;
-        let centre_px =
-            DVec2::new(f64::from(view.viewport_px.x) / 2.0, f64::from(view.horizon_q3) / 8.0);
-        let base = sprite.z.unwrap_or_else(|| self.scene.floor_height(sprite.position));
-        // The top left corner, in cells to the right of the eye and below it.
-        let corner = DVec2::new(
-            offset.dot(forward.perp()) - width / 2.0,
-            from_q16(view.eye_z_q16) - base - sprite.lift - sprite.scale,
-        );
-        let size_px = DVec2::new(width, sprite.scale) * px_per_cell;
-        let bounds_px = self.frame_px.with_x(self.scene_width);
-        let mut billboard = clip(centre_px + corner * px_per_cell, size_px, bounds_px)?;
+        let corner = DVec2::new(at.right - width / 2.0, at.below_eye - sprite.lift - sprite.scale);
+        let size_px = DVec2::new(width, sprite.scale) * (from_q16(view.focal_q16) / at.depth);
+        let mut billboard = self.in_scene(self.to_px(corner, at.depth), size_px, at.depth)?;
 
         let texture = &atlas[sprite.texture];
-        let frame = sprite.frame.unwrap_or_else(|| texture.frame_at(self.scene.tick));
-        let picture = rotation_index(sprite, -offset, texture.views()) * texture.frames()
-            + frame.min(texture.frames() - 1);
+        let to_camera = point_from_q16(view.origin_q16) - sprite.position;
+        let picture = rotation_index(sprite, to_camera, texture.views()) * texture.frames()
+            + sprite.frame_at(texture, scene.tick);
         billboard.mip = self.mip(sprite.texture.0 as usize, picture, size_px)?;
-        billboard.depth_q16 = to_q16(depth) as u32;
-        let storey_q3 = [ONE_Q16, 0].map(|z_q16| edge_q3(view, z_q16, billboard.depth_q16));
-        billboard.storey_rows_q3 = pack(storey_q3.into());
-        billboard.fog = fog_at(view, billboard.depth_q16, 256);
         if self.features.lights {
-            billboard.light = self.lightmap.upright(
-                &self.scene.grid,
-                sprite.position,
-                base,
-                sprite.lift,
-                sprite.scale,
-            );
+            let Sprite { position, lift, scale, .. } = *sprite;
+            billboard.light =
+                self.lightmap.upright(&scene.grid, position, scene.base_of(sprite), lift, scale);
         }
         Some(billboard)
+    }
+
+    /// Projects a point that is so many cells to the right of the eye and below it.
+    pub(super) fn to_px(&self, point: DVec2, depth: f64) -> DVec2 {
+        let View { viewport_px, horizon_q3, focal_q16, .. } = *self.view;
+        let centre_px = DVec2::new(f64::from(viewport_px.x) / 2.0, f64::from(horizon_q3) / 8.0);
+        centre_px + point * (from_q16(focal_q16) / depth)
+    }
+
+    /// Clips a rectangle at a depth to the camera's picture, and gives it the fog there.
+    pub(super) fn in_scene(
+        &self,
+        corner_px: DVec2,
+        size_px: DVec2,
+        depth: f64,
+    ) -> Option<Billboard> {
+        let billboard = clip(corner_px, size_px, self.frame_px.with_x(self.scene_width))?;
+        let depth_q16 = to_q16(depth) as u32;
+        let storey_q3 = [ONE_Q16, 0].map(|z_q16| edge_q3(self.view, z_q16, depth_q16));
+        let fog = fog_at(self.view, depth_q16, 256);
+        Some(Billboard { depth_q16, fog, storey_rows_q3: pack(storey_q3.into()), ..billboard })
     }
 
     /// The mip level of a picture that is drawn at a size. Flat shading leaves billboards their

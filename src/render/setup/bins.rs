@@ -41,47 +41,58 @@ impl Bins {
         view.bin_shift = shift;
         view.bins_across = bins.x;
 
-        // This is a counting sort. Each bin's word first holds the length of its list.
-        let words = &mut self.scratch;
-        words.clear();
-        words.resize(bins.element_product() as usize + 1, 0);
-        for billboard in billboards {
-            for row in Extent::of(billboard, shift).rows(bins.x) {
-                for length in &mut words[row] {
-                    *length += 1;
-                }
-            }
-        }
-        self.fullest = words.iter().copied().max().unwrap_or(0);
-
-        // A prefix sum turns the lengths into the ends of the lists.
-        let mut end = words.len() as u32;
-        for word in words.iter_mut() {
-            end += *word;
-            *word = end;
-        }
-
-        // Filling the lists from their ends leaves each word at the start of its list.
-        words.resize(end as usize, 0);
-        for (index, billboard) in billboards.iter().enumerate().rev() {
-            for bin in Extent::of(billboard, shift).rows(bins.x).flatten() {
-                words[bin] -= 1;
-                let entry = words[bin] as usize;
-                words[entry] = index as u32;
-            }
-        }
-        self.words.replace(words);
+        let extents = billboards.iter().map(|it| Extent::of(it, shift));
+        self.fullest = sort_into_bins(&mut self.scratch, bins, extents);
+        self.words.replace(&self.scratch);
     }
 }
 
-/// The rectangle of bins that a billboard touches.
-struct Extent {
-    first: UVec2,
+/// Fills `words` with a list for each bin of the rectangles that touch it, as in [`Bins::words`].
+/// Returns the length of the longest.
+pub fn sort_into_bins(
+    words: &mut Vec<u32>,
+    bins: UVec2,
+    extents: impl DoubleEndedIterator<Item = Extent> + ExactSizeIterator + Clone,
+) -> u32 {
+    // This is a counting sort. Each bin's word first holds the length of its list.
+    words.clear();
+    words.resize(bins.element_product() as usize + 1, 0);
+    for row in extents.clone().flat_map(|extent| extent.rows(bins.x)) {
+        for length in &mut words[row] {
+            *length += 1;
+        }
+    }
+    let fullest = words.iter().copied().max().unwrap_or(0);
+
+    // A prefix sum turns the lengths into the ends of the lists.
+    let mut end = words.len() as u32;
+    for word in words.iter_mut() {
+        end += *word;
+        *word = end;
+    }
+
+    // Filling the lists from their ends leaves each word at the start of its list.
+    words.resize(end as usize, 0);
+    for (index, extent) in extents.enumerate().rev() {
+        for bin in extent.rows(bins.x).flatten() {
+            words[bin] -= 1;
+            let entry = words[bin] as usize;
+            words[entry] = index as u32;
+        }
+    }
+    fullest
+}
+
+/// A rectangle of bins.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub first: UVec2,
     /// The bin after the last on each axis.
-    end: UVec2,
+    pub end: UVec2,
 }
 
 impl Extent {
+    /// The bins that a billboard touches.
     fn of(billboard: &Billboard, shift: u32) -> Self {
         let columns_q3 = unpack(billboard.columns_q3);
         let rows_q3 = unpack(billboard.rows_q3);
@@ -90,7 +101,7 @@ impl Extent {
         Self { first, end: last + 1 }
     }
 
-    fn area(self) -> usize {
+    pub fn area(self) -> usize {
         (self.end - self.first).element_product() as usize
     }
 

@@ -61,6 +61,7 @@ impl LevelTables {
                 || level.atmosphere.sky.is_some(),
             heights: has_heights,
             lights: level.has_lightmap() || level.atmosphere.ambient != [255; 3],
+            traced: level.has_lightmap() || on_cells.iter().any(|&id| atlas[id].reflect() > 0.0),
             ..Features::NONE
         };
         let longer_side = |id: TextureId| atlas[id].width().max(atlas[id].height());

@@ -9,26 +9,31 @@
 //! | an atlas | texels with their mipmaps | textures are added, and then only theirs |
 //! | a level | its features, and its table of mips | an animation advances, and then only its mips |
 //! | a level | its lightmap | a light or a mover changes, and then only what that affects |
-//! | a view | the sky's columns; billboards and their bins | the lens changes; every frame |
+//! | a view | the sky's columns; billboards, their bins, and the tables of traced light | the lens changes; every frame |
 
 mod billboards;
 mod bins;
+mod contact;
 mod level;
 mod lightmap;
 mod mips;
 mod sky;
 mod textures;
+mod tracing;
 pub(super) mod view;
 mod visibility;
 
+pub(crate) use billboards::MAX_BILLBOARDS;
 use billboards::{Billboards, Projector};
 use bins::Bins;
 pub(crate) use bins::MAX_BIN_WORDS;
 use level::LevelTables;
 use sky::SkyColumns;
 use textures::PackedAtlas;
+use tracing::TracingSetup;
 
 use super::plan::{LODS, Plan, is_in_storey};
+use super::tracing::TracingTables;
 use super::{Picture, Settings, Shading};
 use crate::math::point_from_q16;
 use crate::world::cache::{Cache, Identity};
@@ -53,6 +58,7 @@ struct ViewTables {
     sky: SkyColumns,
     billboards: Billboards,
     bins: Bins,
+    tracing: TracingTables,
 }
 
 /// The quads over a frame. Later ones lie over earlier ones.
@@ -91,7 +97,12 @@ impl Setup {
         level.update_mips(scene, textures);
 
         let has_overlay = !overlay.pictures.is_empty();
-        let mut features = level.features.of_frame(settings.shading, settings.filter, has_overlay);
+        let mut features = level.features.of_frame(
+            settings.shading,
+            settings.filter,
+            settings.lighting,
+            has_overlay,
+        );
         let (mut view, map) = view::project(scene, level, camera, settings);
         level.lightmap.update(scene, point_from_q16(view.origin_q16));
         if !is_in_storey(view.eye_z_q16) {
@@ -117,15 +128,22 @@ impl Setup {
             tables.billboards.update(&projector, overlay);
             tables.bins.update(&mut view, settings.size.0, &tables.billboards.sorted);
         }
+        if features.traced {
+            let lightmap = &level.lightmap;
+            let setup = TracingSetup { scene, view: &view, features, textures, lightmap };
+            view.tracing = setup.update(&mut tables.tracing);
+        }
 
         Plan {
             size: settings.size,
             features,
             level_features: level.features,
+            lighting: settings.lighting,
             textures_identity: &textures.identity,
             texels: &textures.texels,
             grid: &scene.grid,
             lightmap: &level.lightmap.luxels,
+            indirect_lightmap: &level.lightmap.indirect_luxels,
             mips: &level.mips,
             view_identity: &tables.identity,
             view,
@@ -134,6 +152,7 @@ impl Setup {
             billboards: &tables.billboards.sorted,
             bins: &tables.bins.words,
             fullest_bin: if features.layers { tables.bins.fullest } else { 0 },
+            tracing: &tables.tracing,
         }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, Weak};
 
 use glam::UVec2;
 
+use super::contact::disc_texels;
 use super::mips::{Bitmap, mip_chain};
 use crate::render::common::colour::{OPAQUE, RGB};
 use crate::render::plan::{FINEST_LOD_TEXELS, LODS, MEAN_LOD, Mip, pack, unpack};
@@ -14,8 +15,8 @@ use crate::world::{Atlas, Texture, TextureId};
 /// The mip level that a picture shows at each level of detail.
 pub type Lods = [Mip; LODS as usize];
 
-/// A level's textures, followed by the overlay's if that has an atlas of its own. They share one
-/// array because the shaders have one binding for texels.
+/// The disc of contact shadows, a level's textures, and the overlay's if that has an atlas of its
+/// own. They share one array because the shaders have one binding for texels.
 #[derive(Debug, Default)]
 pub struct PackedAtlas {
     pub identity: Identity,
@@ -59,7 +60,10 @@ impl PackedAtlas {
         };
         let kept = self.textures.iter().zip(&wanted).take_while(is_same).count();
         self.textures.truncate(kept);
-        self.texels.truncate(self.textures.last().map_or(0, |texture| texture.end));
+        match self.textures.last() {
+            Some(texture) => self.texels.truncate(texture.end),
+            None => self.texels.replace(&disc_texels()),
+        }
         for &(texture, is_stretched) in &wanted[kept..] {
             self.append(texture, is_stretched);
         }

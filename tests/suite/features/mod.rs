@@ -1,6 +1,7 @@
 //! Each feature against its geometry, and against a small golden picture.
 
 mod air;
+mod daylight;
 mod filters;
 pub mod heights;
 mod light;
@@ -10,6 +11,7 @@ mod random;
 mod sprites;
 mod surfaces;
 pub mod ties;
+mod traced;
 mod views;
 
 use gridcast::render::{Settings, Setup};
@@ -29,6 +31,8 @@ pub fn trials() -> Vec<Trial> {
         panes::trials,
         sprites::trials,
         light::trials,
+        daylight::trials,
+        traced::trials,
         air::trials,
         views::trials,
         filters::trials,

@@ -4,7 +4,8 @@ use fastrand::Rng;
 use gridcast::glam::DVec2;
 use gridcast::render::{Settings, Setup};
 use gridcast::world::{
-    Atmosphere, Axis, Camera, Face, Height, Rgb, Scene, Shape, Sprite, Texture, TextureId, Tile,
+    Atmosphere, Axis, Camera, Face, Height, Level, Rgb, Scene, Shape, Sprite, Texel, Texture,
+    TextureId, Tile,
 };
 use libtest_mimic::Trial;
 
@@ -45,7 +46,8 @@ fn check_seeded_scenes(seeds: impl Iterator<Item = u32>, has_heights: bool) {
         println!("seed {seed}");
         let mut rng = Rng::with_seed(seed.into());
         let palette = Palette::new(&mut rng, SKY_HORIZONS[seed as usize % SKY_HORIZONS.len()]);
-        let scene = random_scene(&mut rng, &palette, has_heights);
+        let level = random_level(&mut rng, &palette, has_heights);
+        let scene = set_in_motion(&mut rng, level);
         let solids = solids_of(&scene);
         for _ in 0..CAMERAS_PER_SCENE {
             let mut camera = random_camera(&mut rng, &scene);
@@ -109,7 +111,7 @@ fn the_oracle_refuses_slightly_different_depths() {
 }
 
 /// The textures of one random scene.
-struct Palette {
+pub struct Palette {
     builder: LevelBuilder,
     other_flat: TextureId,
     sky: TextureId,
@@ -132,14 +134,37 @@ impl Palette {
     ];
 
     fn new(rng: &mut Rng, sky_horizon: f64) -> Self {
-        const OPAQUE: &[u8] = &[255];
-        const MASKED: &[u8] = &[0, 0, 90, 255];
-        let mut builder = LevelBuilder::of(|_, _| random_texture(rng, OPAQUE, 1));
+        Self::of(rng, sky_horizon, &[0, 0, 90, 255], |_, texture| texture)
+    }
+
+    /// Every texel is white, and either opaque or transparent.
+    pub fn white(rng: &mut Rng) -> Self {
+        let whiten = |texel: Texel| with_alpha([255; 3], texel.rgba()[3]);
+        Self::of(rng, 1.0, &[0, 255], |_, texture| texture.map(whiten))
+    }
+
+    /// About half of the opaque textures are perfect mirrors.
+    pub fn with_mirrors(rng: &mut Rng, sky_horizon: f64) -> Self {
+        Self::of(rng, sky_horizon, &[0, 0, 90, 255], |rng, it| it.with_reflect(rng.bool().into()))
+    }
+
+    /// `alphas` are those of the panes and the sprites, and `finish` may change each texture.
+    fn of(
+        rng: &mut Rng,
+        sky_horizon: f64,
+        alphas: &[u8],
+        finish: impl Fn(&mut Rng, Texture) -> Texture,
+    ) -> Self {
+        let mut texture = |alphas: &[u8], views| {
+            let noise = random_texture(rng, alphas, views);
+            finish(rng, noise)
+        };
+        let mut builder = LevelBuilder::of(|_, _| texture(&[255], 1));
         Self {
-            other_flat: builder.add(random_texture(rng, OPAQUE, 1)),
-            sky: builder.add(random_texture(rng, OPAQUE, 1).with_horizon(sky_horizon)),
-            pane: builder.add(random_texture(rng, MASKED, 1)),
-            sprite: builder.add(random_texture(rng, MASKED, 8)),
+            other_flat: builder.add(texture(&[255], 1)),
+            sky: builder.add(texture(&[255], 1).with_horizon(sky_horizon)),
+            pane: builder.add(texture(alphas, 1)),
+            sprite: builder.add(texture(alphas, 8)),
             builder,
         }
     }
@@ -169,8 +194,8 @@ fn random_texture(rng: &mut Rng, alphas: &[u8], views: u32) -> Texture {
     Texture::from_sheet(sheet_width, sheet_height, FRAMES, views, texel_at).unwrap().animated(9)
 }
 
-/// Returns a small map that may be open at its edges, with all that moves part way along.
-fn random_scene(rng: &mut Rng, palette: &Palette, has_heights: bool) -> Scene {
+/// Returns a small map that may be open at its edges.
+pub fn random_level(rng: &mut Rng, palette: &Palette, has_heights: bool) -> Level {
     let builder = &palette.builder;
     let legend = [
         ('o', Tile::open(builder.floor, None)),
@@ -212,7 +237,11 @@ fn random_scene(rng: &mut Rng, palette: &Palette, has_heights: bool) -> Scene {
     level.atmosphere = atmosphere
         .with_fog_colour(random_colour(rng))
         .with_sky((rng.u32(..4) > 0).then_some(palette.sky));
+    level
+}
 
+/// Returns the scene of a level, with all that moves part way along.
+pub fn set_in_motion(rng: &mut Rng, level: Level) -> Scene {
     let mut scene = Scene::new(level).unwrap();
     scene.tick = rng.u32(..1000);
     for door in 0..scene.doors().len() {
@@ -229,14 +258,14 @@ fn random_scene(rng: &mut Rng, palette: &Palette, has_heights: bool) -> Scene {
     scene
 }
 
-fn random_point(rng: &mut Rng, map_size: DVec2, margin: f64) -> DVec2 {
+pub fn random_point(rng: &mut Rng, map_size: DVec2, margin: f64) -> DVec2 {
     DVec2::new(between(rng, margin, map_size.x - margin), between(rng, margin, map_size.y - margin))
 }
 
 /// Returns a camera anywhere on the map, which may be inside a wall, and is often on the edge of a
 /// cell. The renderer rounds a camera's place to fixed point, so this one's is a multiple of 1/256,
 /// which needs no rounding.
-fn random_camera(rng: &mut Rng, scene: &Scene) -> Camera {
+pub fn random_camera(rng: &mut Rng, scene: &Scene) -> Camera {
     let position = random_point(rng, scene.level().size().as_dvec2(), 0.01);
     let [x, y] = position.to_array().map(|cells| match rng.u8(..5) {
         0 => cells.floor(),

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use gridcast::bench::{Pose, Poses, set_moment};
 use gridcast::formats::builtin_names;
 use gridcast::limits::{PANORAMA_WIDTH, TEXTURE_SIDE};
-use gridcast::render::{Depths, Filter, Layout, Scan, Settings, Shading, reference};
+use gridcast::render::{Depths, Filter, Layout, Lighting, Scan, Settings, Shading, reference};
 use gridcast::world::{Atlas, Camera, Level, Scene, Shape, Texel, Texture, Tile};
 
 use super::Fixture;
@@ -23,12 +23,13 @@ pub type Case = fn(&mut Fixture);
 pub const EVERY_PIPELINE: (&str, Case) =
     ("every_combination_of_features", every_combination_of_features);
 
-pub const OTHERS: [(&str, Case); 18] = [
+pub const OTHERS: [(&str, Case); 19] = [
     ("plain_scenes", plain_scenes),
     ("scenes_with_every_feature", scenes_with_every_feature),
     ("random_scenes", random_scenes),
     ("random_scenes_with_heights", random_scenes_with_heights),
     ("scenes_with_heights", scenes_with_heights),
+    ("traced_light", traced_light),
     ("flat_scenes_from_any_height", flat_scenes_from_any_height),
     ("the_heights_path_changes_no_flat_frame", the_heights_path_changes_no_flat_frame),
     ("the_built_in_levels", the_built_in_levels),
@@ -99,6 +100,24 @@ fn scenes_with_every_feature(fixture: &mut Fixture) {
 
 fn scenes_with_heights(fixture: &mut Fixture) {
     check_random_scenes(fixture, 29, 40, Mix::ALL, |_| {});
+}
+
+fn traced_light(fixture: &mut Fixture) {
+    let only_mirrors = Mix { lights: false, ..Mix::ALL };
+    for (seed, mix) in (33..).zip([Mix::FLAT, Mix::ALL, only_mirrors]) {
+        check_random_scenes(fixture, seed, 8, mix, |settings| {
+            *settings = settings.with_lighting(Lighting::Traced).with_shading(Shading::Textured);
+        });
+    }
+    // The lists of lights and sprites cover only a corner of this map, and only some cells have a light tile.
+    let mut rng = Rng::with_seed(36);
+    let scene = random_scene(&mut rng, [300, 290], Mix::ALL);
+    for (position, fov_deg) in [(292.5, 90.0), (280.5, 60.0), (228.5, 15.0)] {
+        let camera = Camera::new(position, position - 10.0, 45.0);
+        let camera = camera.with_floor_height(scene.floor_height(camera.position));
+        let settings = nearest(129, 73).with_fov_deg(Some(fov_deg)).with_lighting(Lighting::Traced);
+        fixture.check(&scene, &camera, &settings, &[]);
+    }
 }
 
 fn random_scenes(fixture: &mut Fixture) {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use gridcast::glam::{IVec2, UVec2};
 use gridcast::render::{Picture, Size};
 use gridcast::world::{
-    Atlas, Axis, Level, Light, Rgb, Scene, Shape, Sprite, Texel, Texture, TextureId, Tile,
+    Atlas, Axis, Level, Light, Rgb, Scene, Shape, Sprite, Sun, Texel, Texture, TextureId, Tile,
 };
 
 use crate::support::{LevelBuilder, between, with_alpha};
@@ -43,7 +43,10 @@ fn noise(rng: &mut Rng, has_holes: bool, views: u32) -> Texture {
         })
         .collect();
     let texel = |x, y| texels[(y * width * frames + x) as usize];
-    Texture::from_sheet(width * frames, height * views, frames, views, texel).unwrap().animated(9)
+    let texture =
+        Texture::from_sheet(width * frames, height * views, frames, views, texel).unwrap();
+    // The ranges are clamped, so their ends come up often.
+    texture.animated(9).with_reflect(between(rng, -1.0, 1.3)).with_ripple(between(rng, -1.0, 1.3))
 }
 
 /// A map of `size`, with things in the last 14 cells of each axis. It may be open at its edges.
@@ -90,10 +93,14 @@ pub fn random_scene(rng: &mut Rng, size: [u32; 2], mix: Mix) -> Scene {
     }
     for _ in 0..if mix.lights { rng.u32(1..5) } else { 0 } {
         let ([x, y], intensity, height) = (place(rng), between(rng, 0.2, 4.0), rng.f64());
-        level
-            .lights
-            .push(Light::new(x, y, colour(rng)).with_intensity(intensity).with_height(height));
+        let light = Light::new(x, y, colour(rng)).with_intensity(intensity).with_height(height);
+        level.lights.push(light.with_flicker(rng.f64()));
         level.atmosphere.ambient = colour(rng);
+    }
+    // The largest maps have no room for a sun.
+    if mix.lights && size[0] < 100 && rng.bool() {
+        let sun = Sun::new(between(rng, 0.0, 360.0), between(rng, -10.0, 100.0).clamp(1.0, 90.0));
+        level.atmosphere.sun = Some(sun.with_colour(colour(rng)));
     }
     if mix.heights {
         give_heights(rng, &mut level, [across, down], &opaque);

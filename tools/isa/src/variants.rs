@@ -14,6 +14,10 @@ use naga::{EntryPoint, Expression, Module, Override, ScalarKind};
 
 use crate::shaders::validate;
 
+/// The renderer uses this entry point only with these features on.
+const TRACING_ENTRY: &str = "trace_strips";
+const IMPLIED_BY_TRACING: [&str; 4] = ["LAYERS", "FLATS", "HEIGHTS", "LIGHTS"];
+
 /// The value that the command line gives an override. As in WebGPU, a bool is 0 or 1.
 #[derive(Clone)]
 pub struct Setting {
@@ -123,6 +127,8 @@ fn variants_of(module: &Module, entry_name: &str, settings: &[Setting]) -> Resul
         let name = name_of(constant);
         let values = if let Some(setting) = settings.iter().rfind(|setting| setting.name == name) {
             vec![setting.value]
+        } else if entry_name == TRACING_ENTRY && IMPLIED_BY_TRACING.contains(&name) {
+            vec![1.0]
         } else if is_bool(&shader.module, constant) && !is_derived(&shader.module, constant) {
             vec![0.0, 1.0]
         } else {

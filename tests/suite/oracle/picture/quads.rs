@@ -29,7 +29,7 @@ pub struct Quad {
 }
 
 impl Quad {
-    fn new(scene: &Scene, sprite: &Sprite, lens: &Lens) -> Self {
+    pub fn new(scene: &Scene, sprite: &Sprite, lens: &Lens) -> Self {
         let texture = &scene.level().atlas[sprite.texture];
         let width = sprite.scale * f64::from(texture.width()) / f64::from(texture.height());
         let to_camera = lens.position - sprite.position;
@@ -59,11 +59,13 @@ impl Quad {
         Aabb { min: self.top_left.min(bottom_right), max: self.top_left.max(bottom_right) }
     }
 
-    /// Returns the texture coordinates at which a ray from the camera passes through the quad.
-    pub fn intersect(&self, ray: &Ray3) -> Option<DVec2> {
-        let offset = ray.point_at(self.depth) - self.top_left;
+    /// Returns the depth and the texture coordinates at which a ray passes through the quad.
+    pub fn intersect(&self, ray: &Ray3) -> Option<(f64, DVec2)> {
+        let normal = self.right.cross(DVec3::Z);
+        let depth = (self.top_left - ray.origin).dot(normal) / ray.direction.dot(normal);
+        let offset = ray.point_at(depth) - self.top_left;
         let uv = DVec2::new(offset.dot(self.right), -offset.z) / self.size;
-        (uv.min_element() >= 0.0 && uv.max_element() < 1.0).then_some(uv)
+        (depth > 0.0 && uv.min_element() >= 0.0 && uv.max_element() < 1.0).then_some((depth, uv))
     }
 }
 

@@ -104,13 +104,32 @@ impl Fragment {
     }
 }
 
+/// Returns the texel that a hit shows, with straight alpha.
+pub fn texel_of(tracer: &Tracer, hit: &Hit) -> [u8; 4] {
+    Fragment::of_hit(hit, tracer.lens.eye()).rgba(tracer.scene)
+}
+
+/// Whether a hit is on an opaque surface that reflects all light.
+fn is_mirror(tracer: &Tracer, hit: &Hit) -> bool {
+    let texture = &tracer.scene.level().atlas[Fragment::of_hit(hit, tracer.lens.eye()).texture];
+    let is_opaque = matches!(hit.surface, Surface::Solid(solid, _) if !solid.is_masked);
+    tracer.shows_mirrors && is_opaque && texture.reflect() == 1.0
+}
+
 /// Composites the hits of the ray through a point over the sky, or over the fog if there is no sky.
 pub fn shade(tracer: &Tracer, at_px: DVec2, hits: &[Hit]) -> Sample {
     let scene = tracer.scene;
     let atmosphere = &scene.level().atmosphere;
     let fog_colour = to_vector(atmosphere.fog_colour);
     let fog_distance = atmosphere.fog_distance.unwrap_or(f64::INFINITY).min(tracer.view_distance);
-    let sky = Fragment::of_sky(scene, tracer.lens.ray(at_px).direction);
+    let mut hits = hits.to_vec();
+    let mut direction = tracer.lens.ray(at_px).direction;
+    if let Some(mirror) = hits.pop_if(|hit| is_mirror(tracer, hit)) {
+        let (reflected, new_direction) = tracer.reflect(at_px, &mirror);
+        hits.extend(reflected);
+        direction = new_direction;
+    }
+    let sky = Fragment::of_sky(scene, direction);
 
     let mut sample = Sample {
         colour: DVec3::ZERO,

@@ -1,7 +1,7 @@
 //! Finding the surfaces along the 3D ray of a point on the frame, from near to far.
 
 use gridcast::glam::DVec2;
-use gridcast::render::Settings;
+use gridcast::render::{Lighting, Settings};
 use gridcast::world::{Camera, Scene};
 
 use super::culling::{Candidate, TileCuller};
@@ -16,7 +16,7 @@ const JUST_PAST_EYE: f64 = 1e-9;
 #[derive(Clone, Copy, Debug)]
 pub enum Surface<'a> {
     Solid(&'a Solid, Side),
-    Sprite(&'a Quad),
+    Sprite(Quad),
 }
 
 /// A point at which a ray meets a surface.
@@ -44,6 +44,8 @@ pub struct Tracer<'a> {
     pub lens: Lens,
     /// The depth at which rays end.
     pub view_distance: f64,
+    pub(super) shows_mirrors: bool,
+    pub(super) all_solids: &'a [Solid],
     solids: TileCuller<&'a Solid>,
     quads: TileCuller<Quad>,
 }
@@ -57,13 +59,15 @@ impl<'a> Tracer<'a> {
         settings: &Settings,
     ) -> Self {
         let lens = Lens::new(camera, settings);
-        let solids = solids.iter().map(|solid| (solid, solid.bounds));
+        let boxes = solids.iter().map(|solid| (solid, solid.bounds));
         let quads = quads_of(scene, &lens).into_iter().map(|quad| (quad, quad.bounds()));
         Self {
             scene,
             lens,
             view_distance: settings.view_distance.unwrap_or(f64::INFINITY),
-            solids: TileCuller::new(lens, settings.size, solids),
+            shows_mirrors: settings.lighting == Lighting::Traced,
+            all_solids: solids,
+            solids: TileCuller::new(lens, settings.size, boxes),
             quads: TileCuller::new(lens, settings.size, quads),
         }
     }
@@ -119,8 +123,8 @@ impl<'a> Tracer<'a> {
         let ray = self.lens.ray(at_px);
         let mut hits = Vec::new();
         for candidate in self.quads.candidates(at_px) {
-            let quad = &candidate.object;
-            if let Some(uv) = quad.intersect(&ray) {
+            let quad = candidate.object;
+            if let Some((_, uv)) = quad.intersect(&ray) {
                 let z = ray.point_at(quad.depth).z;
                 hits.push(Hit { depth: quad.depth, z, surface: Surface::Sprite(quad), uv });
             }
@@ -137,7 +141,7 @@ impl<'a> Tracer<'a> {
     }
 }
 
-fn intersect_solid<'a>(ray: &Ray3, solid: &'a Solid) -> Option<Hit<'a>> {
+pub(super) fn intersect_solid<'a>(ray: &Ray3, solid: &'a Solid) -> Option<Hit<'a>> {
     let (depth, side) = solid.bounds.intersect(ray).or_else(|| entry_at_eye(ray, solid))?;
     let point = ray.point_at(depth);
     Some(Hit { depth, z: point.z, surface: Surface::Solid(solid, side), uv: solid.uv(side, point) })
