@@ -29,8 +29,7 @@ fn reflection(mirror: Surface, front: u32) -> Reflection {
     if hit.kind == SOLID_HIT {
         return Reflection(blended, hit_surface(ray, tracer.cell, hit));
     }
-    // The sky has no fog of its own, but a far mirror must not shine through the fog in front of it.
-    return Reflection(blended, unlit_surface(over(fog_at(ray.depth_q16, 256), sky_colour_towards(ray.direction_q15))));
+    return Reflection(blended, unlit_surface(sky_colour_along(ray)));
 }
 
 fn reflected_ray(mirror: Surface) -> Ray3 {
@@ -125,8 +124,9 @@ fn hit_surface(ray: Ray3, cell: vec2i, hit: RayHit) -> Surface {
     return Surface(biased_q16, face, texel, 0, fog_on(face, depth_q16), depth_q16);
 }
 
-// The sky in a direction, or fog where it has no picture.
-fn sky_colour_towards(direction_q15: vec3i) -> vec3u {
+// The sky at the end of a reflected ray, or fog where it has no picture.
+fn sky_colour_along(ray: Ray3) -> vec3u {
+    let direction_q15 = ray.direction_q15;
     let is_void = direction_q15.z < 0 && view.sky_horizon_q16 == u32(ONE_Q16);
     if view.sky_mip == U32_MAX || is_void {
         return channels(view.fog_colour);
@@ -136,5 +136,6 @@ fn sky_colour_towards(direction_q15: vec3i) -> vec3u {
     let rise_q16 = 8 * mul_q15(vec3(view.tracing.sky_radius_q16), vec3(slope_q12)).x;
     let v_q16 = i32(view.sky_horizon_q16) - select(rise_q16, -rise_q16, direction_q15.z < 0);
     let uv_q16 = vec2(i32(turns_q16(direction_q15.xy)), clamp(v_q16, 0, 0xffff));
-    return channels(sky_texel(mip_at(view.sky_mip), uv_q16));
+    // The sky has no fog of its own, but a far mirror must not shine through the fog in front of it.
+    return over(fog_at(ray.depth_q16, 256), channels(sky_texel(mip_at(view.sky_mip), uv_q16)));
 }

@@ -1,9 +1,10 @@
 //! The benchmarks of `cargo bench`. A word after `--` selects a group: `stages`, `rival`, `finding`, `growth`,
-//! `heights` or `play`.
+//! `heights`, `light` or `play`.
 
 mod finding;
 mod growth;
 mod heights;
+mod light;
 #[path = "../../tests/suite/oracle/ray.rs"]
 mod oracle;
 mod play;
@@ -21,7 +22,9 @@ fn main() {
         .measurement_time(Duration::from_secs(1))
         .sample_size(10)
         .configure_from_args();
-    for group in [stages::run, rival::run, finding::run, growth::run, heights::run, play::run] {
+    for group in
+        [stages::run, rival::run, finding::run, growth::run, heights::run, light::run, play::run]
+    {
         group(&mut criterion);
     }
     criterion.final_summary();

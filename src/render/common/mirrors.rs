@@ -43,9 +43,7 @@ pub fn reflection(plan: &Plan, mirror: &Surface, front: &mut u32) -> Seen {
             break;
         }
     }
-    // The sky has no fog of its own, but a far mirror must not shine through the fog in front of it.
-    let fog = fog_at(&plan.view, ray.depth_q16, 256);
-    Seen::Colour(over(fog, sky_colour_towards(plan, ray.direction_q15)))
+    Seen::Colour(sky_colour_along(plan, &ray))
 }
 
 fn reflected_ray(view: &View, mirror: &Surface) -> Ray3 {
@@ -145,9 +143,9 @@ fn hit_surface(
     Surface { point_q16: biased_q16, face, texel, finish: 0, fog, depth_q16 }
 }
 
-/// The sky in a direction, or fog where it has no picture.
-fn sky_colour_towards(plan: &Plan, direction_q15: IVec3) -> u32 {
-    let view = &plan.view;
+/// The sky at the end of a reflected ray, or fog where it has no picture.
+fn sky_colour_along(plan: &Plan, ray: &Ray3) -> u32 {
+    let (view, direction_q15) = (&plan.view, ray.direction_q15);
     let is_void = direction_q15.z < 0 && view.sky_horizon_q16 == ONE_Q16 as u32;
     if view.sky_mip == u32::MAX || is_void {
         return view.fog_colour;
@@ -158,5 +156,9 @@ fn sky_colour_towards(plan: &Plan, direction_q15: IVec3) -> u32 {
         8 * ((i64::from(view.tracing.sky_radius_q16) * i64::from(slope_q12)) >> 15) as i32;
     let v_q16 = view.sky_horizon_q16 as i32 - rise_q16 * direction_q15.z.signum();
     let uv_q16 = IVec2::new(turns_q16(direction_q15.xy()) as i32, v_q16.clamp(0, 0xffff));
-    sky_texel(plan, plan.mips[view.sky_mip as usize], uv_q16)
+    // The sky has no fog of its own, but a far mirror must not shine through the fog in front of it.
+    over(
+        fog_at(view, ray.depth_q16, 256),
+        sky_texel(plan, plan.mips[view.sky_mip as usize], uv_q16),
+    )
 }

@@ -139,7 +139,7 @@ fn sweep(fixture: &mut Fixture, mix: Mix) {
         let mut scene = random_scene(&mut rng, size, mix);
         let settings = nearest(rng.u32(8..64), rng.u32(8..48));
         for _ in 0..50 {
-            let pose = poses.next(scene.level(), settings);
+            let pose = poses.next_with_any_lighting(scene.level(), settings);
             set_moment(&mut scene, pose.moment);
             fixture.check(&scene, &pose.camera, &pose.settings, &[]);
         }
@@ -184,7 +184,8 @@ fn the_built_in_levels(fixture: &mut Fixture) {
         let mut scene = Scene::new(level).unwrap();
         let mut poses = Poses::new(23);
         for _ in 0..60 {
-            let Pose { camera, settings, moment } = poses.next(scene.level(), nearest(192, 108));
+            let Pose { camera, settings, moment } =
+                poses.next_with_any_lighting(scene.level(), nearest(192, 108));
             set_moment(&mut scene, moment);
             fixture.check(&scene, &camera, &settings, &[]);
         }

@@ -7,7 +7,7 @@ use glam::{UVec3, Vec3Swizzles};
 use super::emitter::{Emitter, SAMPLES};
 use super::fan::{FanRay, retain_unobstructed};
 use super::movers::Motion;
-use super::sites::{Sites, luxel_index, luxels};
+use super::sites::{Sites, luxels};
 use crate::world::grid::Grid;
 use crate::world::light_tiles::PLANE_LUXELS;
 
@@ -53,6 +53,7 @@ impl Contribution {
         let shadow_rays: [_; SAMPLES] =
             std::array::from_fn(|it| emitter.shadow_ray(grid, sites, it));
         let before = self.weights.clone();
+        let mut targets = Vec::with_capacity(sites.planes.len());
         let mut fan = Vec::with_capacity(sites.planes.len());
         for luxel in luxels() {
             let is_near =
@@ -60,29 +61,31 @@ impl Contribution {
             if motions.is_some_and(|motions| !motions.iter().any(is_near)) {
                 continue;
             }
-            for plane in &sites.planes {
-                let strength_q12 = (emitter.strength(sites, luxel, plane) * 4095.0 + 0.5) as u16;
-                let weight = &mut self.weights[luxel_index(luxel, plane) - self.first];
-                *weight = strength_q12 << SAMPLES | seen_samples(*weight);
-            }
             for (point_q16, planes) in sites.shadow_points(luxel) {
+                // These are the planes that it can light, each with its luxel's shadow point.
+                targets.clear();
+                for plane in planes {
+                    let strength_q12 =
+                        (emitter.strength(sites, luxel, plane) * 4095.0 + 0.5) as u16;
+                    let index = plane.luxel_index(luxel) - self.first;
+                    self.weights[index] =
+                        strength_q12 << SAMPLES | seen_samples(self.weights[index]);
+                    if strength_q12 > 0 {
+                        targets.push((index, point_q16.extend(plane.shadow_z_q16(luxel))));
+                    }
+                }
                 for (sample, shadow_ray) in shadow_rays.iter().enumerate() {
                     fan.clear();
-                    for plane in planes {
-                        let weight = &mut self.weights[luxel_index(luxel, plane) - self.first];
-                        let ends_q16 = shadow_ray.ends_q16(point_q16.extend(plane.shadow_z_q16));
-                        let is_stale =
-                            motions.is_none_or(|it| it.iter().any(|it| it.affects(ends_q16)));
-                        if *weight >> SAMPLES != 0 && is_stale {
-                            *weight &= !(1 << sample);
-                            fan.push(FanRay::new(*plane, ends_q16[0].z, ends_q16[1].z));
+                    for &(index, target_q16) in &targets {
+                        let ends_q16 = shadow_ray.ends_q16(target_q16);
+                        if motions.is_none_or(|all| all.iter().any(|it| it.affects(ends_q16))) {
+                            self.weights[index] &= !(1 << sample);
+                            fan.push(FanRay::new(index, ends_q16[0].z, ends_q16[1].z));
                         }
                     }
                     let [from_q16, to_q16] = shadow_ray.ends_q16(point_q16.extend(0));
                     retain_unobstructed(grid, from_q16.xy(), to_q16.xy(), &mut fan);
-                    for ray in &fan {
-                        self.weights[luxel_index(luxel, &ray.plane) - self.first] |= 1 << sample;
-                    }
+                    fan.iter().for_each(|ray| self.weights[ray.luxel] |= 1 << sample);
                 }
             }
         }

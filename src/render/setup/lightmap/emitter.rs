@@ -179,7 +179,7 @@ fn sun_cosine(direction: DVec3, luxel: IVec2, plane: &Plane) -> f64 {
     if plane.is_on_flat {
         return direction.z;
     }
-    let [north_west, north_east, south_west, south_east] = plane.solids_at(luxel).map(f64::from);
+    let [north_west, north_east, south_west, south_east] = plane.ends_at(luxel).map(f64::from);
     let facing = DVec2::new(
         north_west + south_west - north_east - south_east,
         north_west + north_east - south_west - south_east,

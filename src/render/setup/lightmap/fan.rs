@@ -4,7 +4,6 @@
 use glam::IVec2;
 
 use super::movers::MOTION_STEP_Q16;
-use super::sites::Plane;
 use crate::world::boundaries::Walk;
 use crate::world::dda::MISS;
 use crate::world::grid::Grid;
@@ -14,8 +13,8 @@ use crate::world::trace::{Air, Segment, in_steps};
 /// One ray of a fan.
 #[derive(Clone, Copy, Debug)]
 pub struct FanRay {
-    /// The plane of the luxel that it serves.
-    pub plane: Plane,
+    /// The index of the luxel that it serves.
+    pub luxel: usize,
     from_z_q16: i32,
     rise_q16: i32,
     /// The air that it is in.
@@ -23,8 +22,8 @@ pub struct FanRay {
 }
 
 impl FanRay {
-    pub fn new(plane: Plane, from_z_q16: i32, to_z_q16: i32) -> Self {
-        Self { plane, from_z_q16, rise_q16: to_z_q16 - from_z_q16, air: Air::OPEN }
+    pub fn new(luxel: usize, from_z_q16: i32, to_z_q16: i32) -> Self {
+        Self { luxel, from_z_q16, rise_q16: to_z_q16 - from_z_q16, air: Air::OPEN }
     }
 
     /// Whether nothing lies over the end of a ray that has been traced.

@@ -6,7 +6,7 @@ use glam::{DVec3, IVec2};
 
 use super::fan::{FanRay, retain_unobstructed};
 use super::movers::MOTION_STEP_Q16;
-use super::sites::{Plane, Sites, lists_around, luxel_index, luxels};
+use super::sites::{Plane, Sites, luxels};
 use crate::math::{ONE_Q16, from_q16, heading, point_to_q16, to_q16};
 use crate::world::grid::Grid;
 use crate::world::light_tiles::{LUXELS_ACROSS, PLANE_LUXELS};
@@ -64,12 +64,11 @@ impl Indirect {
     pub fn bake(&self, grid: &Grid, cell: IVec2) -> Vec<u32> {
         let mut tile = vec![self.ambient_luxel(); (grid.light_planes * PLANE_LUXELS) as usize];
         let sites = Sites::new(grid, cell, |_| true);
-        let around = lists_around(grid, cell);
         let sky = self.sky.as_ref().map(|sky| (sky.light, sky.visibility(&sites, tile.len())));
         for plane in &sites.planes {
-            let air = around.map(|list| air_in(list, plane));
+            let air = sites.lists.map(|list| air_in(list, plane));
             for luxel in luxels() {
-                let index = luxel_index(luxel, plane);
+                let index = plane.luxel_index(luxel);
                 let of_sky = sky.as_ref().map_or(DVec3::ZERO, |(light, seen)| light * seen[index]);
                 let shade = 1.0 - self.occlusion * obscurance(&air, luxel);
                 tile[index] = pack_light((self.ambient + of_sky) * shade);
@@ -87,13 +86,12 @@ impl Sky {
         let mut fan = Vec::new();
         for luxel in luxels().filter(|luxel| luxel % 2 == IVec2::ZERO) {
             for (point_q16, planes) in sites.shadow_points(luxel) {
+                let rays = Vec::from_iter(planes.iter().flat_map(|it| rays_to_sky(it, luxel)));
                 for offset_q16 in self.offsets_q16 {
-                    fan.clear();
-                    fan.extend(planes.iter().flat_map(rays_to_sky));
+                    fan.clone_from(&rays);
                     retain_unobstructed(&self.grid, point_q16, point_q16 + offset_q16, &mut fan);
                     for ray in fan.iter().filter(|ray| ray.ends_under_sky()) {
-                        seen[luxel_index(luxel, &ray.plane)] +=
-                            1.0 / (SKY_HEADINGS * SKY_SLOPES.len()) as f64;
+                        seen[ray.luxel] += 1.0 / (SKY_HEADINGS * SKY_SLOPES.len()) as f64;
                     }
                 }
             }
@@ -102,17 +100,19 @@ impl Sky {
             for luxel in luxels() {
                 let (low, high) = (luxel & !1, (luxel + 1) & !1);
                 let corners = [low, low.with_x(high.x), high.with_x(low.x), high];
-                let sum: f64 = corners.iter().map(|&it| seen[luxel_index(it, plane)]).sum();
-                seen[luxel_index(luxel, plane)] = sum / 4.0;
+                let sum: f64 = corners.iter().map(|&it| seen[plane.luxel_index(it)]).sum();
+                seen[plane.luxel_index(luxel)] = sum / 4.0;
             }
         }
         seen
     }
 }
 
-fn rays_to_sky(plane: &Plane) -> [FanRay; SKY_SLOPES.len()] {
-    let z_q16 = plane.shadow_z_q16;
-    SKY_SLOPES.map(|slope| FanRay::new(*plane, z_q16, z_q16 + to_q16(slope * SKY_REACH)))
+fn rays_to_sky(plane: &Plane, luxel: IVec2) -> [FanRay; SKY_SLOPES.len()] {
+    let z_q16 = plane.shadow_z_q16(luxel);
+    SKY_SLOPES.map(|slope| {
+        FanRay::new(plane.luxel_index(luxel), z_q16, z_q16 + to_q16(slope * SKY_REACH))
+    })
 }
 
 /// The part of the heights around a plane that is air in a cell. Only the one gap with the most

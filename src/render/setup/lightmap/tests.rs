@@ -129,10 +129,7 @@ fn the_floors_of_neighbouring_cells_agree_along_their_border() {
                 }
             }
         }
-        // The two shadow points lie a 128th of a cell apart, and the edge of one sample's shadow may
-        // pass between them. That is at most a quarter of a light.
-        assert!(steps.iter().all(|&step| step <= 32), "{:?}", steps.iter().max());
-        assert!(steps.iter().filter(|&&step| step > 4).count() * 50 < steps.len());
+        assert_eq!(steps.iter().max(), Some(&0));
         compared += steps.len();
     }
     assert!(compared > 4000);

@@ -35,14 +35,14 @@ impl<'a> Tracer<'a> {
         (hits, ray.direction)
     }
 
-    /// Returns whether anything that is not transparent lies between a point and a light.
-    pub fn is_in_shadow(&self, origin: DVec3, light: DVec3) -> bool {
+    /// Returns the first thing that is not transparent between a point and a light.
+    pub fn occluder(&self, origin: DVec3, light: DVec3) -> Option<Hit<'a>> {
         let ray = Ray3 { origin, direction: light - origin };
         // Sprites turn to the light.
         let forward = -ray.direction.truncate().normalize();
         let lens = Lens { position: light.truncate(), forward, right: forward.perp(), ..self.lens };
         let hits = self.hits_along(&ray, &lens, |quad| quad.depth > HOLDS_LIGHT);
-        hits.iter().any(|hit| hit.depth < 1.0 && texel_of(self, hit)[3] > 0)
+        hits.into_iter().find(|hit| hit.depth < 1.0 && texel_of(self, hit)[3] > 0)
     }
 
     /// Returns every hit within the map from near to far, up to and including the first opaque one.
