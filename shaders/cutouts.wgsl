@@ -42,17 +42,18 @@ fn cutout_texel(ray: Ray3, cutout: Cutout, point_q16: vec3i, is_shadow: bool) ->
     if across_q16 >= cutout.width_q16 || down_q16 >= cutout.height_q16 {
         return 0;
     }
-    var mip = cutout.mip;
+    // The view is chosen last, when few registers are in use.
+    let uv_q32 = vec2(across_q16 * cutout.u_per_cell_q16, down_q16 * cutout.v_per_cell_q16);
+    var index = texel_index(cutout.mip, vec2i(uv_q32 >> vec2(16)));
     if cutout.view_texels != 0 {
         let behind_q16 = mul_q16(vec4(min(ray.depth_q16, u32(LONGEST_RAY_Q16))), ray.facing_distance_q16).x;
         let viewer_q16 = ray_point_q16(ray, select(-i32(behind_q16), ray.length_q16, is_shadow)).xy;
         let to_viewer_q15 = polar(vec3(viewer_q16 - cutout.centre_q16, 0)).unit_q15.xy;
         // Adding half a view rounds to the nearest of the eight.
         let turn_q16 = cutout.angle_q16 - turns_q16(to_viewer_q15) + 0x1000;
-        mip.base += ((turn_q16 >> 13) & 7) * cutout.view_texels;
+        index += ((turn_q16 >> 13) & 7) * cutout.view_texels;
     }
-    let uv_q32 = vec2(across_q16 * cutout.u_per_cell_q16, down_q16 * cutout.v_per_cell_q16);
-    return fetch(mip, vec2i(uv_q32 >> vec2(16)));
+    return texel_at(index);
 }
 
 // The baked light at a height of a cutout, on the curve that its billboard has.

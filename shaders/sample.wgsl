@@ -47,9 +47,13 @@ fn texel_at(index: u32) -> u32 {
 
 // The texel under a point. The texture repeats, so only the fractions of `uv_q16` matter.
 fn fetch(mip: Mip, uv_q16: vec2i) -> u32 {
+    return texel_at(texel_index(mip, uv_q16));
+}
+
+fn texel_index(mip: Mip, uv_q16: vec2i) -> u32 {
     let size = unpack(mip.size);
     let texel = ((vec2u(uv_q16) & vec2(0xffff)) * size) >> vec2(16);
-    return texel_at(mip.base + texel.y * size.x + texel.x);
+    return mip.base + texel.y * size.x + texel.x;
 }
 
 // The mean of four taps, which lie `stride_q16` apart. Callers put them in the middles of the
