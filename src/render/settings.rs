@@ -32,8 +32,8 @@ pub enum Shading {
 pub enum Filter {
     /// Point sampling: each pixel shows the texel under its centre. This is the classic look.
     Nearest,
-    /// Mipmaps with 4-tap anisotropic filtering. Magnified texels stay as crisp as with
-    /// [`Self::Nearest`], and distant surfaces do not shimmer.
+    /// Mipmaps with 4-tap anisotropic filtering. Distant surfaces do not shimmer. Magnified texels
+    /// stay as crisp as with [`Self::Nearest`], except in the sky, which is filtered bilinearly.
     #[doc(alias("mipmap", "anisotropic"))]
     #[default]
     Mip,

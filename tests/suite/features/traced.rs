@@ -11,7 +11,7 @@ use super::random::{Palette, random_camera, random_level, random_point, set_in_m
 use crate::harness::{assert_checked, scene_count};
 use crate::oracle::lens::centre_of;
 use crate::oracle::picture::{
-    Comparison, Solid, Surface, Tracer, corners_around, solids_of, texel_of,
+    Comparison, Solid, Surface, Tracer, points_around, solids_of, texel_of,
 };
 use crate::pictures::assert_golden;
 use crate::support::{LevelBuilder, ROOM, between, nearest, pixels_of, plain, render, with_alpha};
@@ -61,7 +61,8 @@ fn white_world(rng: &mut Rng, has_sun: bool) -> (Scene, DVec3) {
         let has_heights = rng.u8(..4) > 0;
         let palette = Palette::white(rng);
         let mut level = random_level(rng, &palette, has_heights);
-        level.atmosphere = Atmosphere::default().with_ambient(DARK).with_side_shade(1.0);
+        level.atmosphere =
+            Atmosphere::default().with_ambient(DARK).with_side_shade(1.0).with_occlusion(0.0);
         let source = if has_sun {
             let sun = Sun::new(between(rng, 0.0, 360.0), between(rng, 15.0, 80.0));
             level.atmosphere.sun = Some(sun);
@@ -106,7 +107,7 @@ fn brightness(tracer: &Tracer, at_px: DVec2, source: DVec3, aside: DVec3) -> Opt
 
 fn shadows_match_the_oracle() {
     let [mut lit_px, mut dark_px, mut edge_px] = [0; 3];
-    for seed in 0..scene_count(60) {
+    for seed in 0..scene_count(80) {
         let mut rng = Rng::with_seed(seed.into());
         let (scene, source) = white_world(&mut rng, seed % 2 == 0);
         let solids = solids_of(&scene);
@@ -130,17 +131,8 @@ fn shadows_match_the_oracle() {
             let moved =
                 steps.map(|step| brightness(&tracer, centre_px, source, step * SHADOW_MARGIN));
             let around =
-                corners_around(centre_px).map(|it| brightness(&tracer, it, source, DVec3::ZERO));
+                points_around(centre_px).map(|it| brightness(&tracer, it, source, DVec3::ZERO));
             let is_on_edge = moved.chain(around).any(|it| it.is_none_or(is_right));
-            if !is_on_edge {
-                let h = tracer.nearest_opaque_hit(centre_px).unwrap();
-                let (p, n) = tracer.surface_of(centre_px, &h);
-                println!(
-                    "DBG seed {seed} {x},{y} {actual} {expected} p {p} n {n} src {source} {:?}",
-                    tracer.occluder(p, if seed % 2 == 0 { p + source } else { source })
-                );
-                break;
-            }
             assert!(
                 is_on_edge,
                 "seed {seed}: pixel {x},{y} is {actual} and should be {expected:.1}"
@@ -155,7 +147,7 @@ fn shadows_match_the_oracle() {
 
 fn mirrors_match_the_oracle() {
     let mut changed_px = 0;
-    for seed in 0..scene_count(60) {
+    for seed in 0..scene_count(80) {
         println!("seed {seed}");
         let mut rng = Rng::with_seed(seed.into());
         let palette = Palette::with_mirrors(&mut rng, [1.0, 0.6][seed as usize % 2]);

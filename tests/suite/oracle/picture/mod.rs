@@ -20,7 +20,7 @@ mod tracer;
 pub use compare::{Comparison, Coverage, assert_matches_oracle};
 pub use depth::{assert_geometry_matches, has_depth};
 pub use geometry::{Ray3, Side, Z};
-pub use margin::corners_around;
+pub use margin::points_around;
 pub use shading::texel_of;
 pub use solids::{Solid, solids_of};
 pub use tracer::{Hit, Surface, Tracer};
