@@ -50,6 +50,7 @@ impl std::fmt::Display for Work {
 }
 
 /// One frame's work, set up and ready for any backend.
+#[expect(clippy::large_enum_variant, reason = "a box would put an allocation in the timed loop")]
 pub(super) enum Job<'a> {
     Picture(Plan<'a>),
     Scan(Scan<'a>),

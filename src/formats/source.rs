@@ -14,7 +14,7 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     /// Decodes UTF-8, or UTF-16 if the bytes start with its byte-order mark.
     pub fn decode(path: &'a Path, bytes: Vec<u8>) -> Result<Self, Error> {
-        let mut text = decode_unicode(&bytes);
+        let mut text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
         // A file may be large, so its bytes are freed before the text is copied again below.
         drop(bytes);
         if text.contains('\0') {
@@ -56,21 +56,6 @@ impl<'a> Source<'a> {
         let before = before.rsplit('\n').next().unwrap_or_default();
         let after = after.split('\n').next().unwrap_or_default();
         Error::in_file(self.path, cause).in_line(self.line_of(offset), before, after)
-    }
-}
-
-/// Decodes text as its byte-order mark says, or else as UTF-8. What is malformed becomes U+FFFD.
-fn decode_unicode(bytes: &[u8]) -> String {
-    let utf_16 = |bytes: &[u8], unit_from: fn([u8; 2]) -> u16| {
-        let (pairs, odd_byte) = bytes.as_chunks();
-        let characters = char::decode_utf16(pairs.iter().copied().map(unit_from));
-        let characters = characters.map(Result::ok).chain(odd_byte.iter().map(|_| None));
-        characters.map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf_16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf_16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
     }
 }
 

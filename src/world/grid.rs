@@ -10,7 +10,7 @@ use super::cache::Identity;
 use super::light_tiles::planes_of;
 use super::solids::{self, BLOCK_SOLIDS, Solid, SolidList};
 use super::tracked::TrackedVec;
-use super::{Face, Level, Shape, Tile};
+use super::{Face, Level, Shape, TextureId, Tile};
 use crate::limits;
 use crate::math::ONE_Q16;
 
@@ -48,7 +48,7 @@ pub struct Block {
 
 impl Block {
     /// The block of a tile at rest. A pushwall gives only the empty cell that it will leave behind.
-    fn new(tile: &Tile, opaque_textures: &[bool]) -> Self {
+    fn new(tile: &Tile, mut is_opaque: impl FnMut(TextureId) -> bool) -> Self {
         let mut block =
             Self { faces: tile.faces.map(|id| id.0), number: tile.number, ..Self::zeroed() };
         match tile.shape {
@@ -62,7 +62,7 @@ impl Block {
                 block.max_q16 = IVec2::splat(ONE_Q16);
                 block.min_q16[axis] = ONE_Q16 / 2;
                 block.max_q16[axis] = ONE_Q16 / 2;
-                if !block.faces[2 * axis..][..2].iter().all(|&id| opaque_textures[id as usize]) {
+                if !tile.faces[2 * axis..][..2].iter().all(|&id| is_opaque(id)) {
                     block.flags |= SEE_THROUGH;
                 }
                 if matches!(tile.shape, Shape::Door(_)) {
@@ -123,12 +123,13 @@ impl Grid {
             light_planes: planes_of(level),
             identity: Identity::default(),
         };
-        let opaque: Vec<bool> =
-            level.atlas.iter().map(|(_, texture)| texture.is_opaque()).collect();
+        // A texture is searched for holes only if a door or a pane has it, and then only once.
+        let mut known = HashMap::new();
+        let mut is_opaque = |id| *known.entry(id).or_insert_with(|| level.atlas[id].is_opaque());
         for (index, tile) in level.tiles().iter().enumerate() {
             let bare = solids::bare_list(tile, tile.floor_height.q16(), top_q16);
             let solid = (tile.shape != Shape::Open).then(|| solids::box_of(tile, &bare));
-            grid.set_block(index, Block::new(tile, &opaque), &bare, solid);
+            grid.set_block(index, Block::new(tile, &mut is_opaque), &bare, solid);
         }
 
         grid.uneven = grid.find_uneven_cells(level);

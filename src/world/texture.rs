@@ -2,6 +2,8 @@
 
 pub(crate) mod box_filter;
 
+use std::ops::Range;
+
 use super::{LevelError, TICKS_PER_SECOND};
 use crate::limits;
 use crate::math::{ONE_Q16, from_q16, to_q16};
@@ -116,6 +118,19 @@ impl Texture {
         views: u32,
         texel_at: impl Fn(u32, u32) -> Texel,
     ) -> Result<Self, LevelError> {
+        let texel_at = &texel_at;
+        let row = |columns: Range<u32>, y| columns.map(move |x| texel_at(x, y));
+        Self::from_rows(sheet_width, sheet_height, frames, views, row)
+    }
+
+    /// Like [`Self::from_sheet`], from the texels in some columns of a row, which is much faster.
+    pub(crate) fn from_rows<Row: Iterator<Item = Texel>>(
+        sheet_width: u32,
+        sheet_height: u32,
+        frames: u32,
+        views: u32,
+        row: impl Fn(Range<u32>, u32) -> Row,
+    ) -> Result<Self, LevelError> {
         let divides = |side: u32, parts: u32| side > 0 && side.is_multiple_of(parts);
         if !(divides(sheet_width, frames) && divides(sheet_height, views) && matches!(views, 1 | 8))
         {
@@ -137,7 +152,7 @@ impl Texture {
         for picture in 0..frames * views {
             let (left, top) = (picture % frames * width, picture / frames * height);
             for y in top..top + height {
-                texels.extend((left..left + width).map(|x| texel_at(x, y)));
+                texels.extend(row(left..left + width, y));
             }
         }
         Ok(Self { width, height, frames, views, fps: 0, traits: Traits::DEFAULT, texels })

@@ -46,10 +46,22 @@ impl<T: Copy + PartialEq> TrackedVec<T> {
         let overwritten = self.items.len().min(end) - start;
         self.items[start..start + overwritten].copy_from_slice(&items[..overwritten]);
         self.items.extend_from_slice(&items[overwritten..]);
+        self.mark(start..end);
+    }
 
+    pub fn extend(&mut self, items: impl IntoIterator<Item = T>) {
+        let start = self.items.len();
+        self.items.extend(items);
+        if self.items.len() > start {
+            self.mark(start..self.items.len());
+        }
+    }
+
+    fn mark(&mut self, written: Range<usize>) {
         self.version.revision += 1;
         self.page_revisions.resize(self.items.len().div_ceil(Self::PAGE_ITEMS), 0);
-        self.page_revisions[start / Self::PAGE_ITEMS..end.div_ceil(Self::PAGE_ITEMS)]
+        self.page_revisions
+            [written.start / Self::PAGE_ITEMS..written.end.div_ceil(Self::PAGE_ITEMS)]
             .fill(self.version.revision);
     }
 
@@ -69,7 +81,7 @@ impl<T: Copy + PartialEq> TrackedVec<T> {
 
     /// Appends copies of `item` until there are at least `len` items.
     pub fn grow_to(&mut self, len: usize, item: T) {
-        self.write(self.items.len(), &vec![item; len.saturating_sub(self.items.len())]);
+        self.extend(std::iter::repeat_n(item, len.saturating_sub(self.items.len())));
     }
 
     pub fn version(&self) -> Version {

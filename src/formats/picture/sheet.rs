@@ -1,5 +1,7 @@
 //! Sprite sheets, which are how textures lie in picture files.
 
+use std::ops::Range;
+
 use glam::UVec2;
 use image::{GrayImage, Luma, RgbaImage};
 
@@ -84,7 +86,18 @@ impl Sheet {
 
     /// Cuts the sheet into the frames and views of a texture, at the size of [`Self::scaling`].
     pub fn cut(&self) -> Result<Texture, LevelError> {
-        self.scaling().cut(|x, y| {
+        let scaling = self.scaling();
+        let (width, height) = self.colours.dimensions();
+        if self.glow.is_none() && scaling.to == UVec2::new(width, height) {
+            // A sky has millions of texels, and this way of reading them is vectorised.
+            let (pixels, _) = self.colours.as_chunks();
+            let row = |columns: Range<u32>, y: u32| {
+                let row = &pixels[(y * width + columns.start) as usize..][..columns.len()];
+                row.iter().map(|&rgba| Texel::new(rgba, 0))
+            };
+            return Texture::from_rows(width, height, self.layout.frames, self.layout.views, row);
+        }
+        scaling.cut(|x, y| {
             let glow = self.glow.as_ref().map_or(0, |mask| mask.get_pixel(x, y).0[0]);
             Texel::new(self.colours.get_pixel(x, y).0, glow)
         })

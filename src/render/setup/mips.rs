@@ -1,5 +1,7 @@
 //! Building mip chains with the box filter.
 
+use std::borrow::Cow;
+
 use glam::UVec2;
 
 use crate::render::common::colour::{RED_BLUE, RGB};
@@ -7,9 +9,10 @@ use crate::world::Texel;
 use crate::world::texture::box_filter::{WeightedSum, mean_under};
 
 #[derive(Clone, Debug)]
-pub struct Bitmap {
+pub struct Bitmap<'a> {
     pub size: UVec2,
-    pub texels: Vec<Texel>,
+    /// A texture's own are copied only if they have holes to fill.
+    pub texels: Cow<'a, [Texel]>,
 }
 
 /// Halves a picture again and again, down to one texel.
@@ -32,7 +35,7 @@ pub fn mip_chain(picture: Bitmap, is_stretched: bool) -> Vec<Bitmap> {
     chain
 }
 
-impl Bitmap {
+impl Bitmap<'_> {
     /// Each texel becomes the mean of the area that it covers.
     fn downsampled(&self, size: UVec2) -> Self {
         let texel_at = |x, y| self.texels[(y * self.size.x + x) as usize];
@@ -41,7 +44,7 @@ impl Bitmap {
             let filtered = |x| mean_under(UVec2::new(x, y), size, self.size, texel_at);
             texels.extend((0..size.x).map(filtered));
         }
-        Self { size, texels }
+        Self { size, texels: texels.into() }
     }
 
     /// Gives what [`Self::downsampled`] would, much faster, where each side is halved exactly or
@@ -57,13 +60,17 @@ impl Bitmap {
                 mean_of_quad([upper[left], upper[right], lower[left], lower[right]])
             }));
         }
-        Self { size, texels }
+        Self { size, texels: texels.into() }
     }
 
     /// Alpha bleeding: gives transparent texels the colour of the same place in a smaller level, so
     /// that taps which straddle an edge do not darken it.
     fn bleed_from(&mut self, smaller: &Self) {
-        for (y, row) in (0..).zip(self.texels.chunks_exact_mut(self.size.x as usize)) {
+        // This has no early exit, so that it is vectorised.
+        if !self.texels.iter().fold(false, |has_holes, texel| has_holes | (texel.opacity() == 0)) {
+            return;
+        }
+        for (y, row) in (0..).zip(self.texels.to_mut().chunks_exact_mut(self.size.x as usize)) {
             let smaller_row = y * smaller.size.y / self.size.y * smaller.size.x;
             for (x, texel) in (0..).zip(row).filter(|(_, texel)| texel.opacity() == 0) {
                 let index = smaller_row + x * smaller.size.x / self.size.x;
@@ -100,8 +107,8 @@ mod tests {
     use super::*;
 
     fn shrink(texels: &[Texel], width: u32) -> Vec<Texel> {
-        let bitmap = Bitmap { size: UVec2::new(texels.len() as u32, 1), texels: texels.to_vec() };
-        bitmap.downsampled(UVec2::new(width, 1)).texels
+        let bitmap = Bitmap { size: UVec2::new(texels.len() as u32, 1), texels: texels.into() };
+        bitmap.downsampled(UVec2::new(width, 1)).texels.into_owned()
     }
 
     #[test]

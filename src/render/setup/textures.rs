@@ -78,12 +78,12 @@ impl PackedAtlas {
         let size = UVec2::new(texture.width(), texture.height());
         let mut pictures = Vec::new();
         for picture in texture.pictures() {
-            let chain = mip_chain(Bitmap { size, texels: picture.to_vec() }, is_stretched);
+            let chain = mip_chain(Bitmap { size, texels: picture.into() }, is_stretched);
             pictures.push(self.append_chain(chain));
         }
         // Flat shading shows the first frame's mean in every frame, so that it does not flicker.
         let mean = self.texels[pictures[0][MEAN_LOD as usize].base as usize];
-        let mean_mip = self.append_texels(UVec2::ONE, &[mean & RGB | OPAQUE << 24]);
+        let mean_mip = self.append_texels(UVec2::ONE, [mean & RGB | OPAQUE << 24]);
         for lods in &mut pictures {
             lods[MEAN_LOD as usize] = mean_mip;
         }
@@ -99,8 +99,7 @@ impl PackedAtlas {
     fn append_chain(&mut self, chain: Vec<Bitmap>) -> Lods {
         let mut levels = Vec::new();
         for bitmap in chain {
-            let words: Vec<u32> = bitmap.texels.into_iter().map(|texel| texel.0).collect();
-            levels.push(self.append_texels(bitmap.size, &words));
+            levels.push(self.append_texels(bitmap.size, bitmap.texels.iter().map(|texel| texel.0)));
         }
         std::array::from_fn(|lod| {
             // 181/128 is the square root of two, so that a size which is no power of two goes to the
@@ -111,9 +110,9 @@ impl PackedAtlas {
         })
     }
 
-    fn append_texels(&mut self, size: UVec2, texels: &[u32]) -> Mip {
+    fn append_texels(&mut self, size: UVec2, texels: impl IntoIterator<Item = u32>) -> Mip {
         let base = self.texels.len();
-        self.texels.write(base, texels);
+        self.texels.extend(texels);
         Mip { base: base as u32, size: pack(size) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{UVec3, Vec3Swizzles};
+use glam::{IVec2, UVec3, Vec3Swizzles};
 
 use super::emitter::{Emitter, SAMPLES};
 use super::fan::{FanRay, retain_unobstructed};
@@ -25,11 +25,27 @@ pub struct Contribution {
 }
 
 impl Contribution {
-    /// Returns one that lights none of a cell's luxels yet, or `None` if there are none.
-    pub fn dark(sites: &Sites) -> Option<Self> {
+    /// Traces all shadow rays between a source and a cell. Returns `None` if none gets through.
+    pub fn new(grid: &Grid, emitter: &Emitter, cell: IVec2) -> Option<Self> {
+        Self::after(None, grid, emitter, cell, None)
+    }
+
+    /// The same, but given some motions it traces only the rays that they affect, and takes the
+    /// others from `before`. The cell's planes must be as they were then.
+    pub fn after(
+        before: Option<&Self>,
+        grid: &Grid,
+        emitter: &Emitter,
+        cell: IVec2,
+        motions: Option<&[Motion]>,
+    ) -> Option<Self> {
+        let sites = Sites::new(grid, cell, |z_q16| emitter.reaches_height(z_q16));
         let [first, end] = [sites.planes.first()?.index, sites.planes.last()?.index + 1]
             .map(|plane| (plane * PLANE_LUXELS) as usize);
-        Some(Self { first, weights: vec![0; end - first].into() })
+        let dark = || Self { first, weights: vec![0; end - first].into() };
+        let mut contribution = before.map_or_else(dark, Self::clone);
+        contribution.trace(grid, emitter, &sites, motions);
+        contribution.weights.iter().any(|&it| seen_samples(it) != 0).then_some(contribution)
     }
 
     /// The luxels of the tile that it has weights for.
@@ -37,22 +53,9 @@ impl Contribution {
         self.first..self.first + self.weights.len()
     }
 
-    pub fn is_dark(&self) -> bool {
-        self.weights.iter().all(|&weight| seen_samples(weight) == 0)
-    }
-
-    /// Traces the shadow rays that some motions affect, or with `None` all of them. Returns whether
-    /// any luxel now sees other samples.
-    pub fn trace(
-        &mut self,
-        grid: &Grid,
-        emitter: &Emitter,
-        sites: &Sites,
-        motions: Option<&[Motion]>,
-    ) -> bool {
+    fn trace(&mut self, grid: &Grid, emitter: &Emitter, sites: &Sites, motions: Option<&[Motion]>) {
         let shadow_rays: [_; SAMPLES] =
             std::array::from_fn(|it| emitter.shadow_ray(grid, sites, it));
-        let before = self.weights.clone();
         let mut targets = Vec::with_capacity(sites.planes.len());
         let mut fan = Vec::with_capacity(sites.planes.len());
         for luxel in luxels() {
@@ -89,7 +92,6 @@ impl Contribution {
                 }
             }
         }
-        before.iter().zip(&self.weights).any(|(before, after)| seen_samples(before ^ after) != 0)
     }
 
     /// Adds its light in a colour to `sums_q16`, which are those of the tile's luxels from `first` on.

@@ -31,7 +31,7 @@ pub(super) use emitter::source_q16;
 use glam::{DVec2, IVec2, UVec3};
 use indirect::Indirect;
 use movers::{Changes, Motion, Movers};
-use sites::Sites;
+use rayon::prelude::*;
 
 use crate::limits;
 use crate::math::{from_q16, point_in_map_q16, to_q16};
@@ -86,9 +86,8 @@ impl Lightmap {
             ..Self::default()
         };
         if scene.light_tiles.covers_map {
-            for cell in cells_between(IVec2::ZERO, grid.size.as_ivec2() - 1) {
-                lightmap.bake_indirect(grid, cell);
-            }
+            let cells = Vec::from_iter(cells_between(IVec2::ZERO, grid.size.as_ivec2() - 1));
+            lightmap.bake_indirect(grid, &cells);
         }
         lightmap
     }
@@ -114,9 +113,7 @@ impl Lightmap {
         }
         let changes = self.movers.follow(scene);
         self.follow_movers(scene, &changes);
-        for (index, source) in moved {
-            self.add_light_of(&scene.grid, index, source);
-        }
+        self.add_light_of(&scene.grid, moved);
         self.add_up(&scene.grid);
     }
 
@@ -135,36 +132,43 @@ impl Lightmap {
         })
     }
 
-    fn bake_indirect(&mut self, grid: &Grid, cell: IVec2) {
-        let tile = grid.light_tile_at(cell);
-        let luxels = self.indirect.bake(grid, cell);
-        self.indirect_luxels.write(tile as usize * luxels.len(), &luxels);
-        self.mark(tile, 0..luxels.len());
+    fn bake_indirect(&mut self, grid: &Grid, cells: &[IVec2]) {
+        let tiles = on_all_cores(cells, |&cell| self.indirect.bake(grid, cell));
+        for (&cell, luxels) in cells.iter().zip(tiles) {
+            let tile = grid.light_tile_at(cell);
+            self.indirect_luxels.write(tile as usize * luxels.len(), &luxels);
+            self.mark(tile, 0..luxels.len());
+        }
     }
 
-    fn add_light_of(&mut self, grid: &Grid, index: usize, mut source: Source) {
-        if let Some((emitter, _)) = &source.emitter {
-            for cell in emitter.cells(grid) {
-                self.trace(grid, index, emitter, cell, None);
+    fn add_light_of(&mut self, grid: &Grid, sources: Vec<(usize, Source)>) {
+        let mut jobs = Vec::new();
+        for (index, mut source) in sources {
+            let cells = source.emitter.iter().flat_map(|(emitter, _)| emitter.cells(grid));
+            for cell in cells.filter(|&cell| grid.light_tile_at(cell) != AMBIENT_TILE) {
                 source.tiles.push(grid.light_tile_at(cell));
+                jobs.push((index, cell));
             }
+            self.sources[index] = source;
         }
-        self.sources[index] = source;
+        let traced = on_all_cores(&jobs, |&(index, cell)| {
+            Contribution::new(grid, &self.sources[index].emitter.as_ref()?.0, cell)
+        });
+        for ((index, cell), contribution) in jobs.into_iter().zip(traced) {
+            self.replace(grid.light_tile_at(cell), index, contribution);
+        }
     }
 
     fn remove_light_of(&mut self, index: usize) {
         for tile in std::mem::take(&mut self.sources[index]).tiles {
-            if let Some(contribution) = self.take(tile, index) {
-                self.mark(tile, contribution.luxels());
-            }
+            self.replace(tile, index, None);
         }
     }
 
     fn recolour(&mut self, index: usize, colour_q8: UVec3) {
         self.sources[index].colour_q8 = colour_q8;
         for tile in self.sources[index].tiles.clone() {
-            let own = self.contributions[tile as usize].iter().find(|(source, _)| *source == index);
-            if let Some((_, contribution)) = own {
+            if let Some(contribution) = self.contribution(tile, index) {
                 self.mark(tile, contribution.luxels());
             }
         }
@@ -175,60 +179,55 @@ impl Lightmap {
         if changes.motions.is_empty() {
             return;
         }
-        let reshaped = changes.reshaped.iter().copied().filter(|&cell| grid.contains(cell));
+        let has_tile =
+            |&cell: &IVec2| grid.contains(cell) && grid.light_tile_at(cell) != AMBIENT_TILE;
+        let reshaped = Vec::from_iter(changes.reshaped.iter().copied().filter(has_tile));
         if scene.light_tiles.covers_map {
-            reshaped.clone().for_each(|cell| self.bake_indirect(grid, cell));
+            self.bake_indirect(grid, &reshaped);
         }
         for index in 0..self.sources.len() {
             let Some((emitter, _)) = self.sources[index].emitter else { continue };
-            for cell in reshaped.clone().filter(|&cell| emitter.reaches(cell)) {
-                self.trace(grid, index, &emitter, cell, None);
+            for &cell in reshaped.iter().filter(|&&cell| emitter.reaches(cell)) {
+                self.replace(
+                    grid.light_tile_at(cell),
+                    index,
+                    Contribution::new(grid, &emitter, cell),
+                );
             }
             let is_near = |motion: &&Motion| emitter.may_reach(&motion.swept);
             let motions: Vec<Motion> = changes.motions.iter().filter(is_near).copied().collect();
             if motions.is_empty() {
                 continue;
             }
-            for cell in emitter.cells(grid) {
+            let may_change = |cell: &IVec2| {
                 let middle = cell.as_dvec2() + 0.5;
-                if motions.iter().any(|it| emitter.may_cross(middle, CELL_SLACK, &it.swept)) {
-                    self.trace(grid, index, &emitter, cell, Some(&motions));
+                motions.iter().any(|it| emitter.may_cross(middle, CELL_SLACK, &it.swept))
+            };
+            for cell in emitter.cells(grid).into_iter().filter(may_change).filter(has_tile) {
+                let tile = grid.light_tile_at(cell);
+                let before = self.contribution(tile, index);
+                let after = Contribution::after(before, grid, &emitter, cell, Some(&motions));
+                if after.as_ref() != before {
+                    self.replace(tile, index, after);
                 }
             }
         }
     }
 
-    /// Traces a source's shadow rays to a cell: those that some motions affect, or else all.
-    fn trace(
-        &mut self,
-        grid: &Grid,
-        index: usize,
-        emitter: &Emitter,
-        cell: IVec2,
-        motions: Option<&[Motion]>,
-    ) {
-        let tile = grid.light_tile_at(cell);
-        if tile == AMBIENT_TILE {
-            return;
-        }
-        let mut kept = self.take(tile, index);
-        if let Some(outdated) = kept.take_if(|_| motions.is_none()) {
-            self.mark(tile, outdated.luxels());
-        }
-        let sites = Sites::new(grid, cell, |z_q16| emitter.reaches_height(z_q16));
-        let Some(mut contribution) = kept.or_else(|| Contribution::dark(&sites)) else { return };
-        if contribution.trace(grid, emitter, &sites, motions) {
-            self.mark(tile, contribution.luxels());
-        }
-        if !contribution.is_dark() {
-            self.contributions[tile as usize].push((index, contribution));
-        }
+    fn contribution(&self, tile: u32, index: usize) -> Option<&Contribution> {
+        let own = self.contributions[tile as usize].iter().find(|(source, _)| *source == index);
+        own.map(|(_, contribution)| contribution)
     }
 
-    fn take(&mut self, tile: u32, index: usize) -> Option<Contribution> {
+    /// Replaces what a source contributes to a tile.
+    fn replace(&mut self, tile: u32, index: usize, new: Option<Contribution>) {
+        let old = self.contribution(tile, index).map(Contribution::luxels);
+        for luxels in old.into_iter().chain(new.as_ref().map(Contribution::luxels)) {
+            self.mark(tile, luxels);
+        }
         let contributions = &mut self.contributions[tile as usize];
-        let place = contributions.iter().position(|(source, _)| *source == index)?;
-        Some(contributions.swap_remove(place).1)
+        contributions.retain(|(source, _)| *source != index);
+        contributions.extend(new.map(|contribution| (index, contribution)));
     }
 
     fn mark(&mut self, tile: u32, luxels: Range<usize>) {
@@ -254,6 +253,15 @@ impl Lightmap {
             self.luxels.write(first, &luxels);
         }
     }
+}
+
+/// Maps items in order. A page has one thread, and a few items are not worth waking others for.
+fn on_all_cores<T: Sync, U: Send>(items: &[T], map: impl Fn(&T) -> U + Sync) -> Vec<U> {
+    const FEWEST_ITEMS: usize = 500;
+    if cfg!(target_arch = "wasm32") || items.len() < FEWEST_ITEMS {
+        return items.iter().map(map).collect();
+    }
+    items.par_iter().map(&map).collect()
 }
 
 fn tile_luxels(grid: &Grid) -> usize {
