@@ -69,6 +69,10 @@ fn opacity_q7(texel: u32) -> u32 {
 fn lit(texel: u32, light: vec3u) -> vec3u {
     let glow = max(texel >> 24, OPAQUE) & 127;
     let gain_q7 = min(max(light, vec3(glow)), vec3(glow ^ 255));
+    // Most samples have no channel above neutral, and skip this.
+    if (gain_q7.r | gain_q7.g | gain_q7.b) < 128 {
+        return (channels(texel) * gain_q7) >> vec3(7);
+    }
     let excess_q7 = max(gain_q7, vec3(128)) & vec3(127);
     let soft_gain_q7 = (gain_q7 - ((excess_q7 * channels(texel)) >> vec3(8))) & vec3(255);
     return min((channels(texel) * soft_gain_q7) >> vec3(7), vec3(255));

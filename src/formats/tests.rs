@@ -75,13 +75,16 @@ fn content(level: &Level) -> impl PartialEq + std::fmt::Debug {
     let texture = |id| crc32fast::hash(format!("{:?}", level.atlas[id]).as_bytes());
     let textures: Vec<u32> = level.atlas.iter().map(|(id, _)| texture(id)).collect();
     let checksum = |id: crate::world::TextureId| textures[id.0 as usize];
+    let has_heights = level.has_heights();
     let tiles = level.cells().map(|(_, it)| {
         let textures = (it.faces.map(checksum), checksum(it.floor), it.ceiling.map(checksum));
         let heights = [it.floor_height, it.ceiling_height, it.roof_height, it.wall_height];
         let slabs = it.slabs.iter().map(|slab| {
             (slab.bottom, slab.top, [slab.texture, slab.floor, slab.ceiling].map(checksum))
         });
-        let solids = (it.riser.map(checksum), it.roof.map(checksum), Vec::from_iter(slabs));
+        // Version 2 gives every tile a riser, which a flat level never shows.
+        let riser = it.riser.filter(|_| has_heights);
+        let solids = (riser.map(checksum), it.roof.map(checksum), Vec::from_iter(slabs));
         (it.shape, it.number, textures, heights, it.base_height, it.lift_height, solids)
     });
     let sprites = level.sprites.iter().map(|it| {
@@ -93,13 +96,7 @@ fn content(level: &Level) -> impl PartialEq + std::fmt::Debug {
     let art = gameplay.art.iter().map(|(name, &id)| (name.clone(), checksum(id)));
     (
         (Vec::from_iter(tiles), Vec::from_iter(sprites), Vec::from_iter(art), level.lights.clone()),
-        (
-            atmosphere.ambient,
-            atmosphere.side_shade,
-            atmosphere.fog_colour,
-            atmosphere.fog_distance,
-            atmosphere.sky.map(checksum),
-        ),
+        (atmosphere.with_sky(None), atmosphere.sky.map(checksum)),
         (level.name.clone(), level.start, gameplay.specials.clone()),
     )
 }
@@ -116,6 +113,7 @@ fn a_written_level_reads_back_whole() {
         (Memory::default().with("a.tmx", tiled_map(layer)).with("a.pgm", TILES), "a.tmx"),
         (Memory::default().with("a.ppm", "P3 2 1 9 9 0 0 0 0 0"), "a.ppm"),
         (Memory::default(), "builtin:showcase"),
+        (Memory::default(), "builtin:heights"),
         (with_heights, "a.toml"),
     ] {
         let level = load(&files, path.as_ref(), &Options::default()).unwrap().level;

@@ -9,7 +9,7 @@ use toml::Value;
 use super::{HEIGHTS_VERSION, LIGHTING_VERSION};
 use crate::formats::art;
 use crate::formats::picture::Sheet;
-use crate::math::from_q16;
+use crate::math::{from_q16, to_q16};
 use crate::world::gameplay::{EntityKind, Special};
 use crate::world::texture::Traits;
 use crate::world::{
@@ -309,10 +309,10 @@ impl Writer<'_> {
     /// texel, and else the sprite sheet, which is written as a PNG.
     fn pictures(&mut self, texture: &Texture, folder: &str) -> Vec<(&'static str, Value)> {
         let Sheet { colours, glow, .. } = Sheet::of(texture);
-        if let (None, Ok(rgba)) = (&glow, colours.as_raw()[..].try_into()) {
+        if let (None, Ok(rgba)) = (&glow, colours.as_bytes().try_into()) {
             return vec![("from", format!("#{:08x}", u32::from_be_bytes(rgba)).into())];
         }
-        let mut keys = vec![("from", self.file(folder, colours.into()))];
+        let mut keys = vec![("from", self.file(folder, colours))];
         if texture.pictures().len() > 1 || glow.is_some() {
             keys.extend([("frames", texture.frames().into()), ("views", texture.views().into())]);
             keys.push(("fps", texture.fps().into()));
@@ -340,8 +340,12 @@ fn traits(own: Traits, of_source: Traits) -> Vec<(&'static str, Value)> {
         ("ripple", own.ripple_q16, of_source.ripple_q16),
         ("horizon", own.horizon_q16, of_source.horizon_q16),
     ];
-    // Five decimals tell all 65,536ths apart, and give back the 0.3 that somebody wrote.
-    let rounded = |part_q16: u32| (from_q16(part_q16) * 1e5).round() / 1e5;
+    // The fewest decimals that read back the same give the 0.6 that somebody wrote.
+    let rounded = |part_q16: u32| {
+        let exact = from_q16(part_q16);
+        let candidates = [1e2, 1e3, 1e4, 1e5].map(|scale| (exact * scale).round() / scale);
+        candidates.into_iter().find(|&it| to_q16(it) as u32 == part_q16).unwrap_or(exact)
+    };
     let differing = traits.into_iter().filter(|&(_, own, of_source)| own != of_source);
     differing.map(|(key, own, _)| (key, rounded(own).into())).collect()
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::UVec2;
-use image::{GrayImage, Luma, RgbaImage};
+use image::{DynamicImage, GenericImageView, GrayImage, Luma, RgbaImage};
 
 use super::{PictureError, PictureFile, Scaling};
 use crate::world::{LevelError, Texel, Texture};
@@ -26,7 +26,8 @@ impl Layout {
 
 /// A sprite sheet: the pictures of one texture, side by side as in their file.
 pub struct Sheet {
-    pub colours: RgbaImage,
+    /// It has 8 bits to a channel, and is either RGB or RGBA.
+    pub colours: DynamicImage,
     pub glow: Option<GrayImage>,
     layout: Layout,
 }
@@ -45,7 +46,7 @@ impl Sheet {
         let glows = pictures.iter().copied().flatten().any(|texel| texel.glow() > 0);
         let glow_at = |x, y| Luma([at(x, y).glow()]);
         Self {
-            colours: RgbaImage::from_fn(across, down, |x, y| at(x, y).rgba().into()),
+            colours: RgbaImage::from_fn(across, down, |x, y| at(x, y).rgba().into()).into(),
             glow: glows.then(|| GrayImage::from_fn(across, down, glow_at)),
             layout,
         }
@@ -59,7 +60,11 @@ impl Sheet {
         let file = file.into();
         let scaling = Scaling::to_fit(file.sheet_size(layout)?, layout);
         LevelError::check_texels(scaling.to.element_product() as usize)?;
-        Ok(Self { colours: file.decode(layout)?.into_rgba8(), glow: None, layout })
+        let colours = match file.decode(layout)? {
+            rgb @ DynamicImage::ImageRgb8(_) => rgb,
+            other => other.into_rgba8().into(),
+        };
+        Ok(Self { colours, glow: None, layout })
     }
 
     /// Takes each texel's glow from the brightness of a picture of the same size.
@@ -67,12 +72,16 @@ impl Sheet {
         self,
         file: impl Into<PictureFile<'a>>,
     ) -> Result<Self, PictureError> {
-        let glow = file.into().decode(self.layout)?.into_luma_alpha8();
-        let mask = glow.dimensions();
+        let glow = file.into().decode(self.layout)?;
+        let mask = (glow.width(), glow.height());
         let picture = self.colours.dimensions();
         if mask != picture {
             return Err(PictureError::Mask { mask, picture });
         }
+        if !glow.color().has_alpha() {
+            return Ok(Self { glow: Some(glow.into_luma8()), ..self });
+        }
+        let glow = glow.into_luma_alpha8();
         let over_black = |x, y| {
             let [luma, alpha] = glow.get_pixel(x, y).0;
             Luma([scale(luma, alpha)])
@@ -86,21 +95,33 @@ impl Sheet {
 
     /// Cuts the sheet into the frames and views of a texture, at the size of [`Self::scaling`].
     pub fn cut(&self) -> Result<Texture, LevelError> {
-        let scaling = self.scaling();
+        match &self.colours {
+            DynamicImage::ImageRgb8(picture) => {
+                self.cut_pixels(picture.as_chunks().0, |[red, green, blue]| [red, green, blue, 255])
+            }
+            other => self.cut_pixels(other.as_bytes().as_chunks().0, |rgba| rgba),
+        }
+    }
+
+    fn cut_pixels<const CHANNELS: usize>(
+        &self,
+        pixels: &[[u8; CHANNELS]],
+        to_rgba: impl Fn([u8; CHANNELS]) -> [u8; 4] + Copy,
+    ) -> Result<Texture, LevelError> {
         let (width, height) = self.colours.dimensions();
-        if self.glow.is_none() && scaling.to == UVec2::new(width, height) {
-            // A sky has millions of texels, and this way of reading them is vectorised.
-            let (pixels, _) = self.colours.as_chunks();
-            let row = |columns: Range<u32>, y: u32| {
-                let row = &pixels[(y * width + columns.start) as usize..][..columns.len()];
-                row.iter().map(|&rgba| Texel::new(rgba, 0))
-            };
+        let no_glow = vec![0; width as usize];
+        // A sky has millions of texels, and this way of reading them is vectorised.
+        let row = |columns: Range<u32>, y: u32| {
+            let first = (y * width + columns.start) as usize;
+            let glows = self.glow.as_ref().map_or(&no_glow[..], |mask| &mask.as_raw()[first..]);
+            let texels = pixels[first..][..columns.len()].iter().zip(glows);
+            texels.map(move |(&pixel, &glow)| Texel::new(to_rgba(pixel), glow))
+        };
+        let scaling = self.scaling();
+        if scaling.to == UVec2::new(width, height) {
             return Texture::from_rows(width, height, self.layout.frames, self.layout.views, row);
         }
-        scaling.cut(|x, y| {
-            let glow = self.glow.as_ref().map_or(0, |mask| mask.get_pixel(x, y).0[0]);
-            Texel::new(self.colours.get_pixel(x, y).0, glow)
-        })
+        scaling.cut(|x, y| row(x..x + 1, y).next().expect("the row has that column"))
     }
 }
 

@@ -14,6 +14,7 @@
 mod billboards;
 mod bins;
 mod contact;
+mod cores;
 mod level;
 mod lightmap;
 mod mips;
@@ -93,7 +94,12 @@ impl Setup {
         let level = self.levels.entry(&scene.grid.identity, &(), LevelTables::default);
         level.update(scene);
         let textures = self.atlases.entry(&atlas.identity, &level.stretched, PackedAtlas::default);
-        textures.update(atlas, &level.stretched, overlay.atlas);
+        let (mut view, map) = view::project(scene, level, camera, settings);
+        cores::do_both(
+            level.lightmap.is_unbaked(scene),
+            || textures.update(atlas, &level.stretched, overlay.atlas),
+            || level.lightmap.update(scene, point_from_q16(view.origin_q16)),
+        );
         level.update_mips(scene, textures);
 
         let has_overlay = !overlay.pictures.is_empty();
@@ -103,8 +109,6 @@ impl Setup {
             settings.lighting,
             has_overlay,
         );
-        let (mut view, map) = view::project(scene, level, camera, settings);
-        level.lightmap.update(scene, point_from_q16(view.origin_q16));
         if !is_in_storey(view.eye_z_q16) {
             features = features.with_heights();
         }

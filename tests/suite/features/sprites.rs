@@ -177,6 +177,7 @@ fn the_crown_of_a_tree_in_the_first_level_is_whole() {
     // The oracle knows no light.
     level.lights.clear();
     level.atmosphere = level.atmosphere.with_ambient([255; 3]).with_side_shade(1.0);
+    (level.atmosphere.sun, level.atmosphere.sky_light) = (None, None);
     let scene = Scene::new(level).unwrap();
     let camera = Camera::new(16.0, 1.6, 10.0);
     let settings = nearest(640, 360);

@@ -39,6 +39,9 @@ impl Contribution {
         cell: IVec2,
         motions: Option<&[Motion]>,
     ) -> Option<Self> {
+        if !emitter.reaches(grid, cell) {
+            return None;
+        }
         let sites = Sites::new(grid, cell, |z_q16| emitter.reaches_height(z_q16));
         let [first, end] = [sites.planes.first()?.index, sites.planes.last()?.index + 1]
             .map(|plane| (plane * PLANE_LUXELS) as usize);

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, IVec2, IVec3, Vec3Swizzles};
 use super::movers::Bounds;
 use super::sites::{BIAS_Q16, Plane, Sites, within_cell};
 use crate::math::{from_q16, heading, point_to_q16, to_q16};
-use crate::world::grid::{Grid, cells_between};
+use crate::world::grid::{Grid, SOLID, cells_between};
 use crate::world::solids::gap_at;
 use crate::world::{Level, Light, Scene, Sun};
 
@@ -70,9 +70,12 @@ impl Emitter {
         }
     }
 
-    pub fn reaches(&self, cell: IVec2) -> bool {
+    pub fn reaches(&self, grid: &Grid, cell: IVec2) -> bool {
         match self {
-            Self::Point { light, .. } => light.reaches(cell),
+            // In a flat level, no light hangs above the walls.
+            Self::Point { light, .. } => {
+                light.reaches(cell) && (grid.has_heights || grid.block_at(cell).flags & SOLID == 0)
+            }
             Self::Sun { .. } => true,
         }
     }

@@ -31,8 +31,8 @@ pub(super) use emitter::source_q16;
 use glam::{DVec2, IVec2, UVec3};
 use indirect::Indirect;
 use movers::{Changes, Motion, Movers};
-use rayon::prelude::*;
 
+use super::cores::map_in_parallel;
 use crate::limits;
 use crate::math::{from_q16, point_in_map_q16, to_q16};
 use crate::render::common::colour::{channels, lerp, rolled_off};
@@ -72,24 +72,24 @@ struct Source {
 }
 
 impl Lightmap {
-    /// Bakes the indirect light. The first [`Self::update`] adds the rest.
+    /// Creates one that has only the ambient light. The first [`Self::update`] bakes the rest.
     pub fn new(scene: &Scene) -> Self {
         let grid = &scene.grid;
         let indirect = Indirect::new(scene);
         let ambient = vec![indirect.ambient_luxel(); tile_luxels(grid)];
-        let mut lightmap = Self {
+        Self {
             luxels: TrackedVec::new(ambient.clone()),
             indirect_luxels: TrackedVec::new(ambient),
             indirect,
             sources: vec![Source::default(); scene.level().lights.len() + limits::FLASHES + 1],
             movers: Movers::new(scene),
             ..Self::default()
-        };
-        if scene.light_tiles.covers_map {
-            let cells = Vec::from_iter(cells_between(IVec2::ZERO, grid.size.as_ivec2() - 1));
-            lightmap.bake_indirect(grid, &cells);
         }
-        lightmap
+    }
+
+    /// Whether the next update bakes all of the scene's light.
+    pub fn is_unbaked(&self, scene: &Scene) -> bool {
+        scene.light_tiles.count > 1 && self.contributions.is_empty()
     }
 
     /// Catches up with the scene, as it looks from a place.
@@ -97,6 +97,10 @@ impl Lightmap {
         let tiles = scene.light_tiles.count as usize;
         if tiles == 1 {
             return;
+        }
+        if self.is_unbaked(scene) && scene.light_tiles.covers_map {
+            let cells = cells_between(IVec2::ZERO, scene.grid.size.as_ivec2() - 1);
+            self.bake_indirect(&scene.grid, &Vec::from_iter(cells));
         }
         self.luxels.grow_to(tiles * tile_luxels(&scene.grid), self.indirect.ambient_luxel());
         self.contributions.resize_with(tiles, Vec::new);
@@ -133,7 +137,7 @@ impl Lightmap {
     }
 
     fn bake_indirect(&mut self, grid: &Grid, cells: &[IVec2]) {
-        let tiles = on_all_cores(cells, |&cell| self.indirect.bake(grid, cell));
+        let tiles = map_in_parallel(cells, |&cell| self.indirect.bake(grid, cell));
         for (&cell, luxels) in cells.iter().zip(tiles) {
             let tile = grid.light_tile_at(cell);
             self.indirect_luxels.write(tile as usize * luxels.len(), &luxels);
@@ -151,7 +155,7 @@ impl Lightmap {
             }
             self.sources[index] = source;
         }
-        let traced = on_all_cores(&jobs, |&(index, cell)| {
+        let traced = map_in_parallel(&jobs, |&(index, cell)| {
             Contribution::new(grid, &self.sources[index].emitter.as_ref()?.0, cell)
         });
         for ((index, cell), contribution) in jobs.into_iter().zip(traced) {
@@ -187,7 +191,7 @@ impl Lightmap {
         }
         for index in 0..self.sources.len() {
             let Some((emitter, _)) = self.sources[index].emitter else { continue };
-            for &cell in reshaped.iter().filter(|&&cell| emitter.reaches(cell)) {
+            for &cell in &reshaped {
                 self.replace(
                     grid.light_tile_at(cell),
                     index,
@@ -253,15 +257,6 @@ impl Lightmap {
             self.luxels.write(first, &luxels);
         }
     }
-}
-
-/// Maps items in order. A page has one thread, and a few items are not worth waking others for.
-fn on_all_cores<T: Sync, U: Send>(items: &[T], map: impl Fn(&T) -> U + Sync) -> Vec<U> {
-    const FEWEST_ITEMS: usize = 500;
-    if cfg!(target_arch = "wasm32") || items.len() < FEWEST_ITEMS {
-        return items.iter().map(map).collect();
-    }
-    items.par_iter().map(&map).collect()
 }
 
 fn tile_luxels(grid: &Grid) -> usize {
