@@ -66,7 +66,8 @@ impl Projector<'_> {
             point.floor().as_ivec2() == cell
                 && gap_at(grid.bare_list(cell), base_q16).floor_q16 >= base_q16
         };
-        if at.below_eye <= 0.0 || sprite.lift > HIGHEST_LIFT || !has_floor(sprite.position) {
+        let hangs = sprite.lift > HIGHEST_LIFT || !self.textures.reaches_its_foot(sprite.texture);
+        if at.below_eye <= 0.0 || hangs || !has_floor(sprite.position) {
             return None;
         }
         let width = sprite.width(&self.scene.level().atlas);

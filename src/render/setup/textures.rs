@@ -32,6 +32,7 @@ pub struct PackedAtlas {
 struct PackedTexture {
     source: Weak<Texture>,
     is_stretched: bool,
+    reaches_its_foot: bool,
     /// The levels of detail of each of its pictures.
     pictures: Vec<Lods>,
     /// The index after its last texel.
@@ -74,6 +75,11 @@ impl PackedAtlas {
         self.textures.get(texture)?.pictures.get(picture as usize)
     }
 
+    /// Whether a texture shows anything near its bottom edge, which a hanging lamp's does not.
+    pub fn reaches_its_foot(&self, texture: TextureId) -> bool {
+        self.textures[texture.0 as usize].reaches_its_foot
+    }
+
     fn append(&mut self, texture: &Arc<Texture>, is_stretched: bool) {
         let size = UVec2::new(texture.width(), texture.height());
         let mut pictures = Vec::new();
@@ -91,6 +97,7 @@ impl PackedAtlas {
         self.textures.push(PackedTexture {
             source,
             is_stretched,
+            reaches_its_foot: reaches_its_foot(texture),
             pictures,
             end: self.texels.len(),
         });
@@ -115,4 +122,11 @@ impl PackedAtlas {
         self.texels.extend(texels);
         Mip { base: base as u32, size: pack(size) }
     }
+}
+
+/// Whether the lowest eighth of any picture has a texel that is not transparent.
+fn reaches_its_foot(texture: &Texture) -> bool {
+    let count = (texture.width() * texture.height().div_ceil(8)) as usize;
+    let mut lowest = texture.pictures().flat_map(|picture| picture.iter().rev().take(count));
+    lowest.any(|texel| texel.opacity() > 0)
 }

@@ -2,12 +2,12 @@
 //! so a pixel's colour is the light that falls there.
 
 use gridcast::render::{Frame, Lighting};
-use gridcast::world::{Atmosphere, Camera, Level, Light, Scene, Sprite, Sun, Tile};
+use gridcast::world::{Atmosphere, Camera, Level, Light, Scene, Sprite, Sun, Texture, Tile};
 use libtest_mimic::Trial;
 
 use super::golden;
 use super::light::{DARK, WHITE, floor_at, grey_builder, lit};
-use crate::support::{LevelBuilder, ROOM, cut_out, height, nearest, pixels_of, plain, render};
+use crate::support::{LevelBuilder, ROOM, height, nearest, pixels_of, plain, render, with_alpha};
 
 pub fn trials() -> Vec<Trial> {
     trials![
@@ -114,7 +114,11 @@ fn corners_are_darker_than_open_floor() {
 
 fn a_sprite_darkens_the_floor_that_it_stands_on() {
     let mut builder = grey_builder();
-    let letter = builder.add(cut_out(WHITE));
+    // Each of these shows one texel in a corner, far from the pixels that are looked at.
+    let [standing, hanging] = [7, 0].map(|row| {
+        let texel = |x, y| with_alpha(WHITE, if (x, y) == (0, row) { 255 } else { 0 });
+        builder.add(Texture::from_fn(6, 8, texel).unwrap())
+    });
     let camera = Camera::new(3.0, 3.5, 0.0).with_pitch_deg(-15.0);
     let with_sprite = |sprite: Sprite, occlusion| -> Frame {
         let mut level = dim_room(&builder, occlusion);
@@ -123,9 +127,10 @@ fn a_sprite_darkens_the_floor_that_it_stands_on() {
     };
     // The sprite's foot is at a depth of 1.5 cells, and so in row 50.
     let column = |frame: Frame| [40, 48, 52, 62].map(|y| frame.colour(80, y)[0]);
-    let sprite = Sprite::new(4.5, 3.5, letter);
+    let sprite = Sprite::new(4.5, 3.5, standing);
     let [beyond, behind, in_front, nearer] = column(with_sprite(sprite, 0.75));
     assert!([beyond, nearer] == [128; 2] && behind < 90 && in_front < 90, "{behind}, {in_front}");
+    assert_eq!(column(with_sprite(sprite.with_texture(hanging), 0.75)), [128; 4]);
     assert_eq!(column(with_sprite(sprite, 0.0)), [128; 4]);
     assert_eq!(column(with_sprite(sprite.with_lift(0.3), 0.75)), [128; 4]);
 }
