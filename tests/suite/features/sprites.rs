@@ -178,8 +178,10 @@ fn the_crown_of_a_tree_in_the_first_level_is_whole() {
     level.lights.clear();
     level.atmosphere = level.atmosphere.with_ambient([255; 3]).with_side_shade(1.0);
     (level.atmosphere.sun, level.atmosphere.sky_light) = (None, None);
+    // The texels of the sky and of the grass are so fine that few of their pixels could be compared.
+    level.atmosphere.sky = None;
     let scene = Scene::new(level).unwrap();
-    let camera = Camera::new(16.0, 1.6, 10.0);
+    let camera = Camera::new(16.0, 1.6, 10.0).with_pitch_deg(22.0);
     let settings = nearest(640, 360);
     let solids = solids_of(&scene);
     let tracer = Tracer::new(&scene, &solids, &camera, &settings);

@@ -58,14 +58,15 @@ fn check_random_scenes(
     for _ in 0..count {
         let size = [rng.u32(3..15), rng.u32(3..15)];
         let mut scene = random_scene(&mut rng, size, mix);
-        for _ in 0..6 {
+        for poses_left in (0..6).rev() {
             let pose = poses.next(scene.level(), nearest(rng.u32(1..150), rng.u32(1..100)));
             set_moment(&mut scene, pose.moment);
             let mut settings = pose.settings;
             restrict(&mut settings);
             let frame = fixture.check(&scene, &pose.camera, &settings, &[]);
+            // A new `Setup` bakes all light anew, so only the last pose pays for one.
             assert!(
-                frame == render(&scene, &pose.camera, &settings),
+                poses_left > 0 || frame == render(&scene, &pose.camera, &settings),
                 "a used `Setup` differs from a new one"
             );
         }

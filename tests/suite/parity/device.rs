@@ -30,6 +30,8 @@ fn open(adapter: &Adapter) -> GpuBackend {
 }
 
 fn a_frame_uploads_only_what_changed(adapter: &Adapter) {
+    /// The size of the shaders' `View`.
+    const VIEW_BYTES: u64 = 160;
     let (mut backend, mut setup) = (open(adapter), Setup::default());
     let mut uploaded = |scene: &Scene, camera: Camera| {
         let (settings, mut frame) = (nearest(320, 180), Frame::default());
@@ -41,10 +43,10 @@ fn a_frame_uploads_only_what_changed(adapter: &Adapter) {
     let (start, moved) = (Camera::new(495.5, 500.5, 10.0), Camera::new(496.1, 500.7, 25.0));
     assert!(uploaded(&scene, start) > 512 * 512);
     assert_eq!(uploaded(&scene, start), 0);
-    assert!((1..=128).contains(&uploaded(&scene, moved)));
+    assert!((1..=VIEW_BYTES).contains(&uploaded(&scene, moved)));
     // Head bob and pitch change only the view's own few words.
     let bobbed = moved.with_eye_height(0.51).with_pitch_deg(3.0);
-    assert!((1..=128).contains(&uploaded(&scene, bobbed)));
+    assert!((1..=VIEW_BYTES).contains(&uploaded(&scene, bobbed)));
     scene.set_door(0, 0.5);
     assert!((1..=4096).contains(&uploaded(&scene, moved)));
     assert_eq!(uploaded(&scene, moved), 0);

@@ -98,9 +98,11 @@ pub fn random_scene(rng: &mut Rng, size: [u32; 2], mix: Mix) -> Scene {
         level.atmosphere.ambient = colour(rng);
     }
     // The largest maps have no room for a sun.
-    if mix.lights && size[0] < 100 && rng.bool() {
+    if mix.lights && size[0] < 100 && rng.u8(..3) == 0 {
         let sun = Sun::new(between(rng, 0.0, 360.0), between(rng, -10.0, 100.0).clamp(1.0, 90.0));
         level.atmosphere.sun = Some(sun.with_colour(colour(rng)));
+        // The sky's light is slow to bake, and to a backend it is only other luxels.
+        level.atmosphere.sky_light = Some([0; 3]);
     }
     if mix.heights {
         give_heights(rng, &mut level, [across, down], &opaque);

@@ -43,6 +43,8 @@ use crate::world::light_tiles::{AMBIENT_TILE, PLANE_LUXELS};
 use crate::world::solids::gap_at;
 use crate::world::tracked::TrackedVec;
 
+/// Testing a ray against more motions than this takes longer than tracing it.
+const MOST_MOTIONS: usize = 6;
 /// No shadow point of a cell's luxels is farther than this from its middle along an axis, in cells.
 const CELL_SLACK: f64 = 0.51;
 
@@ -207,10 +209,11 @@ impl Lightmap {
                 let middle = cell.as_dvec2() + 0.5;
                 motions.iter().any(|it| emitter.may_cross(middle, CELL_SLACK, &it.swept))
             };
+            let few_motions = (motions.len() <= MOST_MOTIONS).then_some(&motions[..]);
             for cell in emitter.cells(grid).into_iter().filter(may_change).filter(has_tile) {
                 let tile = grid.light_tile_at(cell);
                 let before = self.contribution(tile, index);
-                let after = Contribution::after(before, grid, &emitter, cell, Some(&motions));
+                let after = Contribution::after(before, grid, &emitter, cell, few_motions);
                 if after.as_ref() != before {
                     self.replace(tile, index, after);
                 }
