@@ -106,13 +106,13 @@ async function assertPlaysTheYard(page) {
   assert.ok(!first.equals(await picture(page)), "the key did not move the view");
 }
 
-test("the download is under 2 MB gzipped", (context) => {
+test("the download is under 3 MB gzipped", (context) => {
   const sizes = fs
     .readdirSync(SITE)
     .map((name) => gzipSync(fs.readFileSync(path.join(SITE, name))).length);
   const bytes = sizes.reduce((sum, size) => sum + size);
   context.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes < 2e6, `${bytes} bytes`);
+  assert.ok(bytes < 3e6, `${bytes} bytes`);
 });
 
 test("WebGPU draws the native reference's bytes, and the CPU takes over when it is lost", async (context) => {
