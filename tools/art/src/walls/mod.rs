@@ -20,6 +20,7 @@ mod panelling;
 mod plain;
 mod runes;
 mod sandstone;
+mod switch;
 
 pub use abbey::{lancet, limestone, rose};
 pub use arch::arch;
@@ -41,3 +42,4 @@ pub use panelling::wood;
 pub use plain::{ASHLAR, brick, slate, stone};
 pub use runes::runes;
 pub use sandstone::sandstone;
+pub use switch::switch;
