@@ -2,6 +2,8 @@
 //!
 //! Input past one is refused, except where its own comment says otherwise.
 
+use std::ops::RangeInclusive;
+
 /// Cells along either side of a map.
 pub const MAP_SIDE: u32 = 4096;
 /// Pixels across a frame.
@@ -69,6 +71,20 @@ pub(crate) const TILED_COLUMNS: usize = 65_535;
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Bytes in a file that is named as a picture. The largest sky fits with no compression.
 pub const PICTURE_FILE_BYTES: u64 = 256 << 20;
+/// Bytes in a zip.
+pub(crate) const ZIP_BYTES: u64 = 256 << 20;
+/// Files and folders in a zip.
+pub(crate) const ZIP_ENTRIES: usize = 16_384;
+/// Bytes in all the files of a zip, once they are unpacked.
+pub(crate) const ZIP_UNPACKED_BYTES: u64 = 512 << 20;
+/// Seconds in a sound.
+pub(crate) const SOUND_SECONDS: u32 = 30;
+/// Seconds in a piece of music. A longer one fails its check, and starts again there in play.
+pub(crate) const MUSIC_SECONDS: u32 = 1800;
+/// Sample rates of a sound.
+pub(crate) const SOUND_RATES_HZ: RangeInclusive<u32> = 1000..=192_000;
+/// Sample rates of music, which are those at which every browser can play a stream.
+pub(crate) const MUSIC_RATES_HZ: RangeInclusive<u32> = 8000..=96_000;
 /// Words, signs and spaces in a TOML file. A grid counts as one.
 pub(crate) const TOML_TOKENS: usize = 1_500_000;
 /// Lines in a file of text grids.

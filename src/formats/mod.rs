@@ -13,6 +13,7 @@
 //! ```
 
 pub(crate) mod art;
+pub(crate) mod audio;
 mod builtin;
 mod cub3d;
 pub(crate) mod document;

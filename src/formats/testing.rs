@@ -110,3 +110,16 @@ pub fn encoded(picture: impl Into<DynamicImage>, extension: &str) -> Vec<u8> {
     picture.into().write_to(&mut file, ImageFormat::from_extension(extension).unwrap()).unwrap();
     file.into_inner()
 }
+
+/// A quarter of a second at 8 kHz and half of full scale: 440 Hz on the left, 660 Hz on the right.
+pub const TONES_OGG: &[u8] = include_bytes!("../../tests/fixtures/tones.ogg");
+
+/// A stereo WAV file of 16 bits.
+pub fn wav(rate_hz: u32, frames: &[[i16; 2]]) -> Vec<u8> {
+    let chunk =
+        |name: &[u8], body: &[u8]| [name, &(body.len() as u32).to_le_bytes(), body].concat();
+    let rates = [rate_hz, 4 * rate_hz].map(u32::to_le_bytes);
+    let format = [&[1, 0, 2, 0], rates.as_flattened(), &[4, 0, 16, 0]].concat();
+    let samples: Vec<u8> = frames.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
+    chunk(b"RIFF", &[b"WAVE".to_vec(), chunk(b"fmt ", &format), chunk(b"data", &samples)].concat())
+}

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use glam::IVec2;
 
+use super::music::Music;
 use super::rules::{Difficulty, EnemyKind, Key, PickupKind};
 use super::sound::{Cue, Sound};
 use super::{Axis, TextureId};
@@ -62,6 +63,8 @@ pub struct Gameplay {
     pub art: BTreeMap<String, TextureId>,
     /// Sounds that replace the game's built-in ones.
     pub sounds: BTreeMap<Cue, Sound>,
+    /// What plays, in a loop, while the level does.
+    pub music: Option<Music>,
     /// The level that an exit leads to. Without one, an exit ends the game.
     pub next: Option<LevelRef>,
     /// The level that a secret exit leads to. Without one, it leads to `next` too.

@@ -17,6 +17,7 @@ mod level;
 pub(crate) mod lifts;
 mod light;
 pub(crate) mod light_tiles;
+pub(crate) mod music;
 pub(crate) mod rules;
 mod scene;
 pub(crate) mod solids;
