@@ -41,8 +41,40 @@ pub const SPRITES: usize = 16_384;
 pub const LIGHTS: usize = 1024;
 /// Cells from a light to the end of its reach.
 pub const LIGHT_RADIUS: f64 = 16.0;
-/// Muzzle flashes at once. The farther ones give no light.
+/// Muzzle flashes and glowing projectiles at once. The farther ones give no light.
 pub(crate) const FLASHES: usize = 2;
+/// Triggers in a level.
+pub(crate) const TRIGGERS: usize = 1024;
+/// Actions in a trigger. Each tag of a list counts.
+pub(crate) const ACTIONS: usize = 64;
+/// Warnings of one sort about a level. The rest are not shown until those are mended.
+pub(crate) const WARNINGS: usize = 50;
+/// Different tags in a level.
+pub(crate) const TAGS: usize = 4096;
+/// Cells in a level that have a tag, hurt or slow. A cell counts each time that it is marked.
+pub(crate) const MARKED_CELLS: usize = 1 << 16;
+/// Projectiles in flight. While there are this many, a strike launches none.
+pub(crate) const PROJECTILES: usize = 64;
+/// Kinds of enemy in a game, of pickup, and of projectile, the built-in ones included.
+pub(crate) const KINDS: usize = 256;
+/// Weapons in a game, and keys, the built-in ones included. A save has a byte for each set.
+pub(crate) const CARRIED_KINDS: usize = 8;
+/// Steps in an attack.
+pub(crate) const ATTACK_STEPS: usize = 64;
+/// Episodes in a game. They fit one page of the menu.
+pub(crate) const EPISODES: usize = 12;
+/// Levels in a game.
+pub(crate) const GAME_LEVELS: usize = 1024;
+/// Sounds in a level, with those of its game.
+pub(crate) const SOUNDS: usize = 1024;
+/// Samples in all those sounds: 25 minutes at 44.1 kHz.
+pub(crate) const LEVEL_SAMPLES: usize = 1 << 26;
+/// Characters in a tag, a title, or the name of a kind or an episode.
+pub(crate) const NAME_CHARS: usize = 40;
+/// Characters in a message.
+pub(crate) const MESSAGE_CHARS: usize = 240;
+/// Characters in an opening or a closing text.
+pub(crate) const STORY_CHARS: usize = 2000;
 /// Cells within reach of any light.
 pub(crate) const LIT_CELLS: usize = 65_535;
 /// Planes of baked light, two for each cell of height in each lit cell. They fill 32 MiB.

@@ -4,12 +4,11 @@
 use glam::{DVec2, DVec3, IVec2};
 
 use super::font::Font;
-use super::panel::GOLD;
 use crate::game::{Game, MapCell};
 use crate::math::heading;
 use crate::render::{Picture, Size};
 use crate::world::gameplay::Special;
-use crate::world::rules::Key;
+use crate::world::rules::Tables;
 use crate::world::{Camera, Rgb, Shape};
 
 /// The map shows this many cells to each side of the player, which about fills a 16:9 frame.
@@ -23,7 +22,6 @@ const MARKER_SPACING_CELLS: f64 = 0.3;
 const HALF_SHADE_CELLS: f64 = 1.5;
 
 const EXIT: Rgb = [90, 230, 110];
-const OTHER_LOCK: Rgb = [225, 235, 255];
 const DOOR: Rgb = [200, 110, 60];
 const PANE: Rgb = [80, 140, 170];
 const WALL: Rgb = [140, 136, 128];
@@ -47,7 +45,7 @@ pub fn draw(game: &Game, camera: &Camera, size: Size, font: &Font, pictures: &mu
     let map = game.map();
     let colour_at = |cell| {
         let special = game.scene().level().gameplay.special(cell);
-        map(cell).map(|seen| colour(seen, special))
+        map(cell).map(|seen| colour(seen, special, game.tables()))
     };
     for y in first.y..=last.y {
         let row: Vec<_> = (first.x..=last.x).map(|x| colour_at(IVec2::new(x, y))).collect();
@@ -72,11 +70,10 @@ pub fn draw(game: &Game, camera: &Camera, size: Size, font: &Font, pictures: &mu
 }
 
 /// A pushwall looks like any other wall, so the map gives no secret away.
-fn colour(cell: MapCell, special: Option<Special>) -> Rgb {
+fn colour(cell: MapCell, special: Option<Special>, tables: &Tables) -> Rgb {
     match (special.filter(|_| cell.has_special), cell.shape) {
         (Some(Special::Exit { .. }), _) => EXIT,
-        (Some(Special::Lock(Key::Gold)), _) => GOLD,
-        (Some(Special::Lock(_)), _) => OTHER_LOCK,
+        (Some(Special::Lock(key)), Shape::Door(_)) => tables.keys[key].colour,
         (_, Shape::Door(_)) => DOOR,
         (_, Shape::Pane(_)) => PANE,
         (_, Shape::Wall | Shape::Pushwall) => WALL,

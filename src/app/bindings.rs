@@ -30,6 +30,14 @@ pub enum Action {
     Weapon3,
     #[strum(serialize = "weapon_4")]
     Weapon4,
+    #[strum(serialize = "weapon_5")]
+    Weapon5,
+    #[strum(serialize = "weapon_6")]
+    Weapon6,
+    #[strum(serialize = "weapon_7")]
+    Weapon7,
+    #[strum(serialize = "weapon_8")]
+    Weapon8,
     NextWeapon,
     PreviousWeapon,
     Map,
@@ -46,10 +54,19 @@ pub enum Action {
     Times,
     Fullscreen,
     Screenshot,
+    Fly,
+    Invulnerable,
+    GiveAll,
 }
 
 impl Action {
-    /// An action on a function key has a second key too, since laptops make those awkward.
+    /// Returns the index of the weapon that it chooses, if it chooses one.
+    pub fn weapon(self) -> Option<usize> {
+        let index = (self as usize).checked_sub(Self::Weapon1 as usize)?;
+        (self as usize <= Self::Weapon8 as usize).then_some(index)
+    }
+
+    /// A player's action on a function key has a second key too, since laptops make those awkward.
     fn default_keys(self) -> &'static [&'static str] {
         match self {
             Self::Forward => &["W", "Up", "PadUp"],
@@ -69,6 +86,10 @@ impl Action {
             Self::Weapon2 => &["2"],
             Self::Weapon3 => &["3"],
             Self::Weapon4 => &["4"],
+            Self::Weapon5 => &["5"],
+            Self::Weapon6 => &["6"],
+            Self::Weapon7 => &["7"],
+            Self::Weapon8 => &["8"],
             Self::NextWeapon => &["Q", "WheelDown", "PadRightBumper"],
             Self::PreviousWeapon => &["WheelUp", "PadLeftBumper"],
             Self::Map => &["Tab", "PadSelect"],
@@ -85,6 +106,9 @@ impl Action {
             Self::Times => &["F3", "I"],
             Self::Fullscreen => &["F11", "F"],
             Self::Screenshot => &["F12", "O"],
+            Self::Fly => &["F6"],
+            Self::Invulnerable => &["F7"],
+            Self::GiveAll => &["F8"],
         }
     }
 }
@@ -214,7 +238,9 @@ impl Bindings {
                         [Weapon1, Weapon2, Weapon3, Weapon4].map(|weapon| self.first_key(weapon));
                     (keys.join(" "), "weapons".into())
                 }
-                Weapon2 | Weapon3 | Weapon4 | PreviousWeapon => return None,
+                _ if action.weapon().is_some() => return None,
+                // The cheats are listed where they work, with the frame times.
+                PreviousWeapon | Fly | Invulnerable | GiveAll => return None,
                 _ => (Vec::from_iter(on_keyboard.take(2)).join(" "), action.to_string()),
             };
             Some(format!("{keys:<12}{:<13}", what.replace('_', " ")))

@@ -10,6 +10,7 @@ use crate::game::save::Save;
 use crate::game::start::StartParameters;
 use crate::game::{Game, Input, Outcome, RulesVersion};
 use crate::world::Difficulty;
+use crate::world::gameplay::Story;
 
 pub struct Campaign {
     pub game: Game,
@@ -107,16 +108,23 @@ impl Campaign {
         Ok(())
     }
 
-    /// Starts the level again with a new seed. The player has what they entered it with, and full
-    /// health.
+    /// Starts the level again with a new seed. The player has what they entered it with, and at least
+    /// the health that the game starts with.
     pub fn restart(&mut self) -> Result<(), Error> {
         let mut parameters = self.start.parameters.clone();
-        parameters.inventory = parameters.inventory.for_retry();
+        parameters.inventory = parameters.inventory.map(|it| it.for_retry(self.game.tables()));
         self.enter(self.renewed(parameters))
     }
 
-    pub fn new_game(&mut self, difficulty: Difficulty) -> Result<(), Error> {
-        self.enter(self.renewed(StartParameters { difficulty, ..self.first.clone() }))
+    /// Starts one of the game's episodes, or with `None` the level that the campaign began with.
+    pub fn new_game(&mut self, episode: Option<usize>, difficulty: Difficulty) -> Result<(), Error> {
+        let first = episode.and_then(|episode| self.story().episodes.get(episode));
+        let level = first.map_or(&self.first.level, |(_, level)| level).clone();
+        self.enter(self.renewed(StartParameters { level, difficulty, ..self.first.clone() }))
+    }
+
+    pub fn story(&self) -> &Story {
+        &self.game.scene().level().gameplay.story
     }
 
     /// Returns the parameters of the next level, if the player has taken an exit that leads to one.
@@ -127,7 +135,7 @@ impl Campaign {
             Some(secret) if is_secret => secret.clone(),
             _ => gameplay.next.clone()?,
         };
-        let inventory = self.game.inventory()?.for_next_level();
+        let inventory = Some(self.game.inventory()?.for_next_level());
         let levels_done = self.start.parameters.levels_done.saturating_add(1);
         Some(self.renewed(StartParameters {
             level,
@@ -146,7 +154,7 @@ impl Campaign {
     }
 
     /// Starts the level again from its files, which have been edited. A living player keeps their
-    /// pose, unless that is now outside the map.
+    /// inventory, and their pose unless that is now outside the map.
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the page watches no files"))]
     pub fn reload(&mut self) -> Result<(), Error> {
         let pose = self.game.pose();
@@ -165,8 +173,12 @@ impl Campaign {
             log::warn!("the recording starts again, since what it held needs the level as it was");
             *demo = Demo::default();
         }
+        let inventory = self.game.inventory().copied();
         self.game = game;
         self.start = start;
+        if let Some(inventory) = inventory.filter(|_| was_alive) {
+            self.game.carry_over(inventory);
+        }
         if was_alive && self.game.scene().level().check_position(pose.position, "").is_ok() {
             self.game.place(&pose);
         }
@@ -184,7 +196,8 @@ impl Campaign {
     fn begin_segment(&mut self) {
         if let Some(demo) = &mut self.recording {
             // At the very start of a level, the parameters are enough and no snapshot is stored.
-            let start = if self.game.is_at_start() {
+            let is_as_equipped = self.game.inventory().is_none_or(|&it| Some(it) == self.start.parameters.inventory);
+            let start = if self.game.is_at_start() && is_as_equipped {
                 self.start.clone()
             } else {
                 self.start.advanced_to(&self.game)

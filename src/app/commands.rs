@@ -26,6 +26,13 @@ impl App {
         let action = if name == "Esc" { Some(Action::Menu) } else { action };
         let result = match action {
             _ if self.menu.is_some() => self.key_in_menu(name, action, confirms),
+            Some(action @ (Action::Screenshot | Action::Fullscreen)) => self.perform(action),
+            _ if self.reading.is_some() => {
+                if confirms || action == Some(Action::Menu) {
+                    self.turn_page(!confirms);
+                }
+                Ok(())
+            }
             _ if confirms && self.awaits_key() => self.continue_after_ending(),
             Some(action) => {
                 if name == "Click" {
@@ -78,7 +85,7 @@ impl App {
         self.controls = Controls::default();
         self.has_mouse_look = false;
         let game = &self.campaign.game;
-        let is_fighting = game.inventory().is_some() && game.outcome().is_none();
+        let is_fighting = game.inventory().is_some() && game.outcome().is_none() && self.reading.is_none();
         if is_fighting && self.menu.is_none() && !self.campaign.is_replay() {
             self.open(Page::Main);
         }
@@ -86,14 +93,14 @@ impl App {
 
     /// Does what a press of an action does at once. Held actions reach the game through `controls`.
     fn perform(&mut self, action: Action) -> Result<(), Error> {
-        let inventory = self.campaign.game.inventory();
+        let game = &self.campaign.game;
         match action {
-            Action::Weapon1 | Action::Weapon2 | Action::Weapon3 | Action::Weapon4 => {
-                self.controls.weapon = Some(action as usize - Action::Weapon1 as usize);
-            }
+            _ if let Some(weapon) = action.weapon() => self.controls.weapon = Some(weapon),
+            _ if self.hud.shows_times && let Some(news) = self.aids.perform(action) => self.hud.say(news),
             Action::NextWeapon | Action::PreviousWeapon => {
-                self.controls.weapon = inventory
-                    .map(|inventory| inventory.adjacent_weapon(action == Action::NextWeapon));
+                let is_after = action == Action::NextWeapon;
+                self.controls.weapon =
+                    game.inventory().and_then(|it| it.adjacent_weapon(game.tables(), is_after));
             }
             Action::Map => self.shows_map = !self.shows_map,
             Action::Menu if self.hud.shows_keys => self.hud.shows_keys = false,
@@ -160,7 +167,7 @@ impl App {
 
     pub(super) fn open(&mut self, page: Page) {
         self.controls = Controls::default();
-        self.menu = Some(Menu::new(page, self.campaign.is_replay(), &self.preferences));
+        self.menu = Some(Menu::new(page, self.campaign.is_replay(), &self.preferences, self.campaign.story()));
     }
 
     fn change(&mut self, item: Item, is_up: bool) -> Result<(), Error> {
@@ -193,8 +200,8 @@ impl App {
                 self.campaign.restart()?;
                 self.menu = None;
             }
-            Item::Start(difficulty) => {
-                self.campaign.new_game(difficulty)?;
+            Item::Start(episode, difficulty) => {
+                self.campaign.new_game(episode, difficulty)?;
                 self.preferences.difficulty = difficulty;
                 self.menu = None;
                 self.announce_level()?;

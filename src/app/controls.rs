@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::bindings::Action;
-use crate::game::{Input, Look};
+use crate::game::{Cheats, Input, Look};
 
 /// One count of the mouse turns by this many 65,536ths of a circle, so a full turn takes about
 /// 4,700.
@@ -51,7 +51,7 @@ impl Controls {
     }
 
     /// Returns the input for the next tick. Fractions of mouse movement are kept for a later one.
-    pub fn take_input(&mut self, has_aim_help: bool) -> Input {
+    pub fn take_input(&mut self, has_aim_help: bool, cheats: Cheats) -> Input {
         let look = self.pending_look();
         self.pending_look -= DVec2::new(look.right.into(), look.up.into());
         let tapped = std::mem::take(&mut self.tapped);
@@ -80,6 +80,7 @@ impl Controls {
             fire: is_on(Action::Fire),
             free_aim: !has_aim_help,
             weapon: self.weapon.take().map_or(0, |index| index as u8 + 1),
+            cheats,
         }
     }
 }

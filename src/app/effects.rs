@@ -7,14 +7,14 @@ use glam::{DVec2, IVec2, UVec2};
 
 use super::font::{self, Font};
 use super::panel::{BACKDROP, GOLD, RED, TEXT};
-use crate::formats::art::embedded;
+use crate::formats::kind_art::weapon_sheet;
 use crate::game::{Event, WeaponView};
 use crate::math::{heading, point_from_q16};
 use crate::render::{Layout, Picture, Settings};
-use crate::world::rules::WEAPONS;
 use crate::world::{Atlas, Camera, Level, LevelError, Rgb, Texel, Texture, TextureId};
 
 const BLOOD: Rgb = [220, 16, 8];
+const ETHER: Rgb = [150, 220, 255];
 /// The flash is a vignette of so many texels across, with a frame for each of its strengths.
 const GLARE_SIDE: u32 = 96;
 const GLARE_LEVELS: u32 = 12;
@@ -51,10 +51,10 @@ impl Effects {
     /// Adds its textures to the overlay's atlas. The weapons are the level's own, if it has any.
     pub fn install(atlas: &mut Atlas, level: &Level) -> Result<Self, LevelError> {
         let mut weapons = Vec::new();
-        for weapon in &WEAPONS {
-            let own = level.gameplay.art.get(weapon.name).copied();
-            let sheet = own.map_or_else(|| embedded(weapon.name), |id| level.atlas[id].clone());
-            let height = if own.is_some() { 1.0 } else { WEAPON_HEIGHT };
+        for (name, weapon) in level.gameplay.tables.weapons.iter() {
+            let look = &weapon.appearance;
+            let (sheet, is_builtin) = weapon_sheet(&level.atlas, &level.gameplay.art, name, look);
+            let height = look.scale.unwrap_or(if is_builtin { WEAPON_HEIGHT } else { 1.0 });
             let frames = sheet.pictures().take(sheet.frames() as usize);
             weapons
                 .push(frames.map(|it| trim(atlas, &sheet, it, height)).collect::<Result<_, _>>()?);
@@ -84,9 +84,12 @@ impl Effects {
             Event::Hurt { damage, from_q16 } => {
                 self.flash_colour = BLOOD;
                 self.flash_strength = (0.45 + f64::from(damage) / 50.0).min(1.0);
-                self.threat_position = point_from_q16(from_q16);
-                self.threat_strength = 2.0;
+                if let Some(from_q16) = from_q16 {
+                    self.threat_position = point_from_q16(from_q16);
+                    self.threat_strength = 2.0;
+                }
             }
+            Event::Teleported => (self.flash_colour, self.flash_strength) = (ETHER, 1.0),
             Event::Took(_) if self.flash_strength < 0.4 => {
                 self.flash_colour = GOLD;
                 self.flash_strength = 0.4;
@@ -104,11 +107,11 @@ impl Effects {
         }
     }
 
-    /// `weapon` is as the game gives it, or `None` once the player is dead.
     pub fn draw(
         &self,
         camera: &Camera,
         settings: &Settings,
+        is_alive: bool,
         weapon: Option<WeaponView>,
         font: &Font,
         pictures: &mut Vec<Picture>,
@@ -120,15 +123,16 @@ impl Effects {
         };
         let middle = viewport.as_dvec2() / 2.0;
         let height = f64::from(viewport.min_element());
-        if let Some(WeaponView { weapon, frame, sway }) = weapon {
-            let frames = &self.weapons[weapon];
+        if let Some(WeaponView { weapon, frame, sway }) = weapon.filter(|_| is_alive) {
+            let frames = &self.weapons[weapon.index()];
             let Cutout { texture, corner, size } = frames[(frame as usize).min(frames.len() - 1)];
             let corner = (corner + SWAY * DVec2::new(sway, sway * sway)) * height
                 + middle * DVec2::new(1.0, 2.0);
             let placed =
                 Picture::new(corner.ceil().as_ivec2(), (size * height).ceil().as_uvec2(), texture);
             pictures.push(Picture { is_lit: true, ..placed });
-
+        }
+        if is_alive {
             let dot = font::scale(settings.size);
             let mut mark = |offset: DVec2, side: i32, colour| {
                 let corner = (middle + offset).as_ivec2() - side / 2;
@@ -150,7 +154,7 @@ impl Effects {
             }
         }
         let (colour, strength) =
-            if weapon.is_some() { (self.flash_colour, self.flash_strength) } else { (BLOOD, 1.0) };
+            if is_alive { (self.flash_colour, self.flash_strength) } else { (BLOOD, 1.0) };
         if let Some(frame) = ((strength * f64::from(GLARE_LEVELS)) as u32).checked_sub(1) {
             let glare = Picture::new(IVec2::ZERO, viewport, self.glare);
             pictures.push(Picture { frame, fill: Some(colour), ..glare });

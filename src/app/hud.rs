@@ -2,16 +2,14 @@
 
 use std::time::Duration;
 
-use strum::VariantArray;
-
 use super::bindings::{Action, Bindings};
 use super::panel::{
     BOTTOM_LEFT, BOTTOM_RIGHT, CENTRE, FAINT, GOLD, Line, Panel, RED, Style, TEXT, TOP_CENTRE,
     TOP_LEFT, wrapped,
 };
-use crate::game::inventory::Inventory;
 use crate::game::{Event, Game, Outcome};
-use crate::world::rules::{FULL_AMMO, FULL_HEALTH, Key, WEAPONS};
+use crate::world::rules::{FULL_AMMO, FULL_HEALTH, Key, PickupKind, Tables, WeaponId};
+use crate::world::triggers::Action as TriggerAction;
 use crate::world::{Rgb, TICKS_PER_SECOND};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(2);
@@ -23,7 +21,6 @@ const TALLY_COLUMNS: usize = 30;
 /// At this health or less, the gauge turns red.
 const LOW_HEALTH: u8 = 25;
 const GREEN: Rgb = [130, 220, 120];
-const SILVER: Rgb = [200, 214, 235];
 
 #[derive(Debug, Default)]
 pub struct Hud {
@@ -76,31 +73,31 @@ impl Hud {
     }
 
     /// Shows the message for an event in the game, if it has one.
-    pub fn notice(&mut self, event: Event) {
+    pub fn notice(&mut self, event: Event, game: &Game) {
+        let tables = game.tables();
         match event {
-            Event::Locked(Key::Lost) => self.say("This door will not open"),
-            Event::Locked(key) => self.say(format!("This door needs the {key} key")),
+            Event::Locked(Key::LOST) => self.say("This will not move"),
+            Event::Locked(key) => self.say(format!("This needs the {} key", tables.keys.name(key))),
+            Event::WorkedElsewhere => self.say("This is worked from somewhere else"),
             Event::Secret => self.say("A secret!"),
-            Event::Took(kind) => {
-                let news = match (kind.key, kind.weapon) {
-                    (Some(key), _) => format!("The {key} key"),
-                    (_, Some(weapon)) => format!("Weapon {}", weapon + 1),
-                    _ if kind.health >= FULL_HEALTH - 1 => "Full health".into(),
-                    _ if kind.health > 0 => format!("+{} health", kind.health),
-                    _ if kind.ammo > 0 => format!("+{} ammo", kind.ammo),
-                    _ => format!("+{} points", kind.points),
-                };
-                self.say(news);
+            Event::Took(id) => self.say(news_of(tables.pickups.name(id), &tables.pickups[id], tables)),
+            Event::Message(trigger) => {
+                for action in &game.scene().level().gameplay.triggers[trigger].actions {
+                    if let TriggerAction::Message(text) = action {
+                        self.explain(text.clone());
+                    }
+                }
             }
             _ => {}
         }
     }
 
-    /// Returns the panels that are drawn on top of the status bar and the menu.
-    pub fn panels(&self, keys: &Bindings, columns: usize) -> Vec<Panel> {
+    /// Returns the panels that are drawn on top of the status bar and the menu. `aids` gives the
+    /// lines that go under the frame times.
+    pub fn panels(&self, keys: &Bindings, columns: usize, aids: impl FnOnce() -> Vec<String>) -> Vec<Panel> {
         let mut panels = Vec::new();
         if self.shows_times {
-            panels.push(Panel::new(TOP_LEFT, self.times.iter().map(Line::plain)));
+            panels.push(Panel::new(TOP_LEFT, self.times.iter().chain(&aids()).map(Line::plain)));
         }
         if self.shows_keys {
             panels.push(Panel::new(CENTRE, keys.help().into_iter().map(Line::plain)));
@@ -108,16 +105,35 @@ impl Hud {
         if let Some(Message { text, colour, .. }) = &self.message {
             panels.push(Panel::new(TOP_CENTRE, wrapped(text, *colour, columns).take(ERROR_LINES)));
         }
-        let errors =
-            self.errors.iter().flat_map(|error| wrapped(error, RED, columns).take(ERROR_LINES));
-        panels.push(Panel::new(BOTTOM_LEFT, errors));
+        panels.extend(self.error_panel(columns));
         panels.retain(|panel| !panel.lines.is_empty());
         panels
     }
+
+    pub fn error_panel(&self, columns: usize) -> Option<Panel> {
+        let errors =
+            self.errors.iter().flat_map(|error| wrapped(error, RED, columns).take(ERROR_LINES));
+        (!self.errors.is_empty()).then(|| Panel::new(BOTTOM_LEFT, errors))
+    }
 }
 
-/// Returns the status bar, which is a panel in each bottom corner.
-pub fn status(inventory: &Inventory) -> [Panel; 2] {
+/// Returns what to say when the pickup `name` is taken.
+fn news_of(name: &str, kind: &PickupKind, tables: &Tables) -> String {
+    match (&kind.message, kind.key, kind.weapon) {
+        (Some(message), ..) => message.clone(),
+        (_, Some(key), _) => format!("The {} key", tables.keys.name(key)),
+        (.., Some(weapon)) => format!("Weapon {}", weapon.index() + 1),
+        _ if kind.health >= FULL_HEALTH - 1 => "Full health".into(),
+        _ if kind.health > 0 => format!("+{} health", kind.health),
+        _ if kind.ammo > 0 => format!("+{} ammo", kind.ammo),
+        _ if kind.points > 0 => format!("+{} points", kind.points),
+        _ => format!("The {name}"),
+    }
+}
+
+/// Returns the status bar, which is a panel in each bottom corner. An explorer has none.
+pub fn status(game: &Game) -> Option<[Panel; 2]> {
+    let (inventory, tables) = (game.inventory()?, game.tables());
     let gauge = |name: &str, amount: u8, full: u8, colour| {
         let fraction = f64::from(amount) / f64::from(full);
         [
@@ -125,28 +141,30 @@ pub fn status(inventory: &Inventory) -> [Panel; 2] {
             Line::new("", colour, Style::Gauge(fraction)),
         ]
     };
-    let keys = Key::VARIANTS.iter().zip([GOLD, SILVER]).filter(|(key, _)| inventory.has_key(**key));
-    let keys = keys.map(|(key, colour)| Line::new(format!("{key} key"), colour, Style::Plain));
+    let keys = tables.keys.ids().filter(|&key| inventory.has_key(key)).map(|key| {
+        Line::new(format!("{} key", tables.keys.name(key)), tables.keys[key].colour, Style::Plain)
+    });
     let health_colour = if inventory.health > LOW_HEALTH { GREEN } else { RED };
     let health = gauge("HEALTH", inventory.health, FULL_HEALTH, health_colour);
     let score = Line::new(format!("SCORE {:>7}", inventory.score), FAINT, Style::Plain);
 
-    let slot = |weapon: usize| {
-        if !inventory.has_weapon(weapon) {
+    let slot = |weapon: WeaponId| {
+        let number = weapon.index() + 1;
+        if !inventory.has_weapon(weapon.index()) {
             " - ".into()
-        } else if weapon == inventory.weapon() {
-            format!("[{}]", weapon + 1)
+        } else if Some(weapon) == inventory.weapon(tables) {
+            format!("[{number}]")
         } else {
-            format!(" {} ", weapon + 1)
+            format!(" {number} ")
         }
     };
-    let weapons = Line::new(String::from_iter((0..WEAPONS.len()).map(slot)), FAINT, Style::Centred);
+    let weapons = Line::new(String::from_iter(tables.weapons.ids().map(slot)), FAINT, Style::Centred);
     let ammo =
         gauge("AMMO", inventory.ammo, FULL_AMMO, if inventory.ammo > 0 { GOLD } else { RED });
-    [
+    Some([
         Panel::new(BOTTOM_LEFT, keys.chain(health).chain([score])),
         Panel::new(BOTTOM_RIGHT, ammo.into_iter().chain([weapons])),
-    ]
+    ])
 }
 
 /// Returns the panel that ends a level: the notice of death, or the tally of a finished level.

@@ -6,8 +6,9 @@ use super::panel::{CENTRE, GOLD, Line, Panel, Style};
 use super::preferences::{Preferences, Setting};
 use super::store::Slot;
 use crate::world::Difficulty;
+use crate::world::gameplay::Story;
 
-/// The width of the menu in characters, which fits its longest item.
+/// The width of the menu in characters, which fits its longest item but for an episode's name.
 const COLUMNS: usize = 30;
 /// The title and the gap under it take this many lines, before the first item.
 const HEAD_LINES: usize = 2;
@@ -16,7 +17,15 @@ const HEAD_LINES: usize = 2;
 pub enum Page {
     Main,
     Settings,
-    NewGame,
+    Episodes,
+    /// The difficulties, for an episode if the game has several.
+    NewGame(Option<usize>),
+}
+
+impl Page {
+    pub fn first_of_new_game(story: &Story) -> Self {
+        if story.episodes.len() > 1 { Self::Episodes } else { Self::NewGame(None) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +35,7 @@ pub enum Item {
     Load(Slot),
     Restart,
     Open(Page),
-    Start(Difficulty),
+    Start(Option<usize>, Difficulty),
     Change(Setting),
     Keys,
     Quit,
@@ -43,13 +52,15 @@ pub enum Pointed {
 #[derive(Debug)]
 pub struct Menu {
     pub page: Page,
-    items: Vec<Item>,
+    title: String,
+    /// Each item, with its name.
+    items: Vec<(Item, String)>,
     selected: usize,
 }
 
 impl Menu {
     /// Opens a page. In a replay, the menu offers nothing that would change the game.
-    pub fn new(page: Page, is_replay: bool, preferences: &Preferences) -> Self {
+    pub fn new(page: Page, is_replay: bool, preferences: &Preferences, story: &Story) -> Self {
         let mut items = Vec::new();
         match page {
             Page::Main => {
@@ -60,7 +71,7 @@ impl Menu {
                         Item::Load(Slot::Quick),
                         Item::Load(Slot::Level),
                         Item::Restart,
-                        Item::Open(Page::NewGame),
+                        Item::Open(Page::first_of_new_game(story)),
                     ]);
                 }
                 items.extend([Item::Open(Page::Settings), Item::Keys, Item::Quit]);
@@ -72,17 +83,27 @@ impl Menu {
                 items.extend(settings.copied().map(Item::Change));
                 items.push(Item::Open(Page::Main));
             }
-            Page::NewGame => {
-                items.extend(Difficulty::VARIANTS.iter().copied().map(Item::Start));
+            Page::Episodes => {
+                let pages = (0..story.episodes.len()).map(|episode| Page::NewGame(Some(episode)));
+                items.extend(pages.chain([Page::Main]).map(Item::Open));
+            }
+            Page::NewGame(episode) => {
+                items.extend(Difficulty::VARIANTS.iter().map(|&it| Item::Start(episode, it)));
                 items.push(Item::Open(Page::Main));
             }
         }
-        let selected = items.iter().position(|&item| item == Item::Start(preferences.difficulty));
-        Self { page, items, selected: selected.unwrap_or(0) }
+        let is_usual = |item: &Item| matches!(*item, Item::Start(_, it) if it == preferences.difficulty);
+        let selected = items.iter().position(is_usual).unwrap_or(0);
+        let title = match page {
+            Page::Main => story.title.clone().unwrap_or("gridcast".into()),
+            _ => item_name(Item::Open(page), story),
+        };
+        let items = items.into_iter().map(|item| (item, item_name(item, story))).collect();
+        Self { page, title, items, selected }
     }
 
     pub fn selected(&self) -> Item {
-        self.items[self.selected]
+        self.items[self.selected].0
     }
 
     pub fn step(&mut self, is_down: bool) {
@@ -100,30 +121,24 @@ impl Menu {
     }
 
     pub fn panel(&self, preferences: &Preferences) -> Panel {
-        let title = match self.page {
-            Page::Main => "gridcast",
-            Page::Settings => "Settings",
-            Page::NewGame => "New game",
-        };
-        let lines = self.items.iter().enumerate().map(|(index, &item)| {
-            let name = item_name(item);
+        let lines = self.items.iter().enumerate().map(|(index, &(item, ref name))| {
             let value = match item {
                 Item::Change(setting) => format!("< {} >", setting_text(setting, preferences)),
                 _ => String::new(),
             };
             // The cursor takes two columns on the left, and a space one on the right.
-            let width = COLUMNS - 3 - name.len();
+            let width = (COLUMNS - 3).saturating_sub(name.chars().count());
             if index == self.selected {
                 Line::new(format!("> {name}{value:>width$} "), GOLD, Style::Selected)
             } else {
                 Line::plain(format!("  {name}{value:>width$} "))
             }
         });
-        Panel::new(CENTRE, [Line::title(title), Line::plain("")].into_iter().chain(lines))
+        Panel::new(CENTRE, [Line::title(&self.title), Line::plain("")].into_iter().chain(lines))
     }
 }
 
-fn item_name(item: Item) -> String {
+fn item_name(item: Item, story: &Story) -> String {
     match item {
         Item::Resume => "Resume".into(),
         Item::Save => "Quick save".into(),
@@ -132,8 +147,11 @@ fn item_name(item: Item) -> String {
         Item::Restart => "Restart this level".into(),
         Item::Open(Page::Main) => "Back".into(),
         Item::Open(Page::Settings) => "Settings".into(),
-        Item::Open(Page::NewGame) => "New game".into(),
-        Item::Start(difficulty) => capitalised(&difficulty.to_string()),
+        Item::Open(Page::NewGame(Some(episode))) if let Some((name, _)) = story.episodes.get(episode) => {
+            name.clone()
+        }
+        Item::Open(Page::Episodes | Page::NewGame(_)) => "New game".into(),
+        Item::Start(_, difficulty) => capitalised(&difficulty.to_string()),
         Item::Change(setting) => capitalised(&<&str>::from(setting).replace('_', " ")),
         Item::Keys => "Keys".into(),
         Item::Quit => "Quit".into(),

@@ -1,5 +1,6 @@
 //! What every front end shares: keys and time go in; plans, text and sounds come out.
 
+mod aids;
 mod art;
 mod automap;
 mod bindings;
@@ -16,6 +17,7 @@ pub mod panel;
 pub mod preferences;
 mod scaling;
 pub mod store;
+mod story;
 mod synth;
 #[cfg(test)]
 mod tests;
@@ -24,6 +26,7 @@ mod voices;
 
 use std::time::Duration;
 
+use aids::Aids;
 use art::OverlayArt;
 #[cfg(feature = "cli")]
 pub use bindings::Action;
@@ -38,6 +41,7 @@ use panel::Panel;
 use preferences::Preferences;
 use scaling::Scaling;
 use store::Store;
+use story::Reading;
 pub use voices::Voice;
 use voices::Voices;
 
@@ -82,6 +86,9 @@ pub struct App {
     voices: Voices,
     requests: Vec<Request>,
     menu: Option<Menu>,
+    /// The opening or the closing text, while it is shown.
+    reading: Option<Reading>,
+    aids: Aids,
     pointed: Option<Pointed>,
     wheel_notches: f64,
     has_mouse_look: bool,
@@ -113,6 +120,8 @@ impl App {
             voices: Voices::default(),
             requests: Vec::new(),
             menu: None,
+            reading: None,
+            aids: Aids::default(),
             pointed: None,
             wheel_notches: 0.0,
             has_mouse_look: false,
@@ -154,10 +163,13 @@ impl App {
         self.controls.sticks = [walk, look.with_y(up)];
     }
 
-    /// Runs the ticks that have come due, unless the menu is open.
+    /// Runs the ticks that have come due, unless the menu or a text is open.
     pub fn advance(&mut self, elapsed: Duration) {
-        self.hud.advance(elapsed);
-        if self.menu.is_none() {
+        // A text hides the messages, so they wait for it.
+        if self.reading.is_none() {
+            self.hud.advance(elapsed);
+        }
+        if self.menu.is_none() && self.reading.is_none() {
             for _ in 0..self.clock.advance(elapsed) {
                 self.tick();
             }
@@ -168,7 +180,8 @@ impl App {
     pub fn tick(&mut self) -> bool {
         let mut has_moved = false;
         if self.failure.is_none() {
-            match self.campaign.tick(self.controls.take_input(self.preferences.aim_help)) {
+            let input = self.controls.take_input(self.preferences.aim_help, self.aids.take_cheats());
+            match self.campaign.tick(input) {
                 Ok(moved) => has_moved = moved,
                 Err(error) => self.failure = Some(error),
             }
@@ -183,7 +196,7 @@ impl App {
         for &event in events {
             match event {
                 Event::Sound(cue, place_q16) => self.voices.add(cue, place_q16, &listener),
-                _ if game.inventory().is_some() => self.hud.notice(event),
+                _ if game.inventory().is_some() => self.hud.notice(event, game),
                 _ => {}
             }
         }
@@ -204,6 +217,7 @@ impl App {
 
     #[cfg_attr(not(sound), allow(dead_code))]
     pub fn take_voices(&mut self) -> Vec<Voice> {
+        self.update_art();
         self.voices.take(self.campaign.game.scene().level(), self.preferences.volume)
     }
 
@@ -216,14 +230,18 @@ impl App {
     pub fn panels(&self, columns: usize) -> Vec<Panel> {
         let game = &self.campaign.game;
         let keys = &self.preferences.keys;
-        let mut panels = Vec::from_iter(game.inventory().into_iter().flat_map(hud::status));
+        if let Some(reading) = self.reading.as_ref().filter(|_| self.menu.is_none()) {
+            let page = reading.panel(keys.first_key(bindings::Action::Use), columns);
+            return std::iter::once(page).chain(self.hud.error_panel(columns)).collect();
+        }
+        let mut panels = Vec::from_iter(hud::status(game).into_iter().flatten());
         panels.extend(match &self.menu {
             _ if self.hud.shows_keys => None,
             Some(menu) => Some(menu.panel(&self.preferences)),
             None if game.outcome() == Some(Outcome::Died) && !self.awaits_key() => None,
             None => hud::ending(game, self.campaign.next_level().is_some(), keys),
         });
-        panels.extend(self.hud.panels(keys, columns));
+        panels.extend(self.hud.panels(keys, columns, || self.aids.lines(game, keys)));
         panels
     }
 
@@ -234,7 +252,11 @@ impl App {
         let camera = self.camera();
         let pictures = self.overlay(&camera);
         let overlay = Overlay { pictures: &pictures, atlas: Some(&self.art.atlas) };
-        self.setup.plan_with(self.campaign.game.scene(), &camera, &self.settings, overlay)
+        let plan = self.setup.plan_with(self.campaign.game.scene(), &camera, &self.settings, overlay);
+        if self.hud.shows_times {
+            self.aids.aimed_at = plan.pick(plan.scene_width() / 2, self.settings.size.height() / 2);
+        }
+        plan
     }
 
     fn overlay(&self, camera: &Camera) -> Vec<Picture> {
@@ -244,8 +266,8 @@ impl App {
         let mut pictures = Vec::new();
         if let Some(effects) = effects {
             let is_alive = game.outcome() != Some(Outcome::Died);
-            let weapon = is_alive.then(|| game.weapon(self.fraction()));
-            effects.draw(camera, &self.settings, weapon, font, &mut pictures);
+            let weapon = game.weapon(self.fraction());
+            effects.draw(camera, &self.settings, is_alive, weapon, font, &mut pictures);
         }
         if self.shows_map {
             automap::draw(game, camera, size, font, &mut pictures);
@@ -269,7 +291,11 @@ impl App {
         has_ended && self.since_ending >= ENDING_PAUSE && !self.campaign.is_replay()
     }
 
+    /// Catches up with a change of level.
     fn update_art(&mut self) {
+        if !self.art.is_for(&self.campaign.game) {
+            self.voices.clear();
+        }
         if let Err(error) = self.art.update(&self.campaign.game) {
             self.hud.show_error(format!("there is no room for the level's weapons: {error}"));
         }

@@ -4,7 +4,7 @@
 
 use std::f32::consts::TAU;
 
-use crate::world::rules::enemy_named;
+use crate::world::rules::{EnemyVoice, Tables, WeaponVoice};
 use crate::world::sound::{Cue, Sound};
 
 /// This rate is ample, since no recipe asks for a pitch above 5 kHz.
@@ -83,57 +83,90 @@ impl Partial {
     }
 }
 
-pub fn synthesise(cue: Cue) -> Sound {
-    let mut samples = Vec::new();
-    let mut rng = fastrand::Rng::with_seed(NOISE_SEED);
-    for partial in recipe(cue) {
-        partial.mix_into(&mut samples, &mut rng);
-    }
-    // Soft clipping keeps the sum between -1 and 1.
-    Sound { rate_hz: RATE_HZ, samples: samples.into_iter().map(f32::tanh).collect() }
+/// One of the built-in sounds, as a synthesiser would call it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Patch {
+    Weapon(WeaponVoice),
+    Alert(EnemyVoice),
+    Attack(EnemyVoice),
+    Death(EnemyVoice),
+    Impact,
+    /// The cue belongs to no kind.
+    Other(Cue),
 }
 
-fn recipe(cue: Cue) -> Vec<Partial> {
-    use Wave::{Noise, Saw};
-    match cue {
-        Cue::DoorOpens => vec![
+impl Patch {
+    pub fn of(cue: Cue, tables: &Tables) -> Self {
+        match cue {
+            Cue::Weapon(id) => Self::Weapon(tables.weapons[id].voice),
+            Cue::Alert(id) => Self::Alert(tables.enemies[id].voice),
+            Cue::Attack(id) => Self::Attack(tables.enemies[id].voice),
+            Cue::Death(id) => Self::Death(tables.enemies[id].voice),
+            Cue::Impact(_) => Self::Impact,
+            _ => Self::Other(cue),
+        }
+    }
+
+    pub fn synthesise(&self) -> Sound {
+        let mut samples = Vec::new();
+        let mut rng = fastrand::Rng::with_seed(NOISE_SEED);
+        for partial in recipe(*self) {
+            partial.mix_into(&mut samples, &mut rng);
+        }
+        // Soft clipping keeps the sum between -1 and 1.
+        Sound { rate_hz: RATE_HZ, samples: samples.into_iter().map(f32::tanh).collect() }
+    }
+}
+
+fn recipe(patch: Patch) -> Vec<Partial> {
+    use Wave::{Noise, Saw, Sine};
+    match patch {
+        Patch::Other(Cue::DoorOpens) => vec![
             Saw.sweep(300.0, 200.0).lasting(0.04).gain(0.3),
             Noise.sweep(200.0, 700.0).at(0.03).lasting(1.0).gain(0.25),
         ],
-        Cue::DoorCloses => vec![Noise.sweep(600.0, 200.0).lasting(1.1).gain(0.2), thud().at(0.9)],
-        Cue::Locked => {
+        Patch::Other(Cue::DoorCloses) => vec![Noise.sweep(600.0, 200.0).lasting(1.1).gain(0.2), thud().at(0.9)],
+        Patch::Other(Cue::Locked) => {
             let rattle = Saw.sweep(170.0, 120.0).lasting(0.08).gain(0.4);
             vec![rattle, rattle.at(0.11)]
         }
-        Cue::WallMoves => vec![
+        Patch::Other(Cue::WallMoves) => vec![
             Noise.sweep(140.0, 90.0).lasting(3.6).gain(0.5),
             Saw.sweep(34.0, 30.0).lasting(3.6).gain(0.2),
         ],
-        Cue::Weapon(0) => vec![Noise.sweep(900.0, 4000.0).lasting(0.14).gain(0.25)],
-        Cue::Weapon(1) => shot(220.0, 0.32),
-        Cue::Weapon(2) => shot(280.0, 0.2),
-        Cue::Weapon(_) => shot(150.0, 0.26),
-        Cue::Hurt => vec![thud(), Saw.sweep(150.0, 80.0).at(0.02).lasting(0.18).gain(0.3)],
-        Cue::Supplies => chime(&[392.0, 587.0], 0.06),
-        Cue::Treasure => chime(&[1047.0, 1319.0, 1568.0], 0.05),
-        Cue::Key => chime(&[587.0, 880.0, 740.0, 1175.0], 0.09),
-        Cue::Exit => chime(&[294.0, 370.0, 440.0, 587.0, 740.0, 880.0], 0.11),
-        Cue::Alert(name) => {
+        Patch::Weapon(WeaponVoice::Blade) => vec![Noise.sweep(900.0, 4000.0).lasting(0.14).gain(0.25)],
+        Patch::Weapon(WeaponVoice::Pistol) => shot(220.0, 0.32),
+        Patch::Weapon(WeaponVoice::Repeater) => shot(280.0, 0.2),
+        Patch::Weapon(WeaponVoice::Cannon) => shot(150.0, 0.26),
+        Patch::Other(Cue::Hurt) => vec![thud(), Saw.sweep(150.0, 80.0).at(0.02).lasting(0.18).gain(0.3)],
+        Patch::Other(Cue::Supplies) => chime(&[392.0, 587.0], 0.06),
+        Patch::Other(Cue::Treasure) => chime(&[1047.0, 1319.0, 1568.0], 0.05),
+        Patch::Other(Cue::Key) => chime(&[587.0, 880.0, 740.0, 1175.0], 0.09),
+        Patch::Other(Cue::Switch) => {
+            vec![Noise.sweep(3500.0, 1500.0).lasting(0.03).gain(0.4), thud().at(0.07).gain(0.4)]
+        }
+        Patch::Other(Cue::Teleport) => vec![
+            Sine.sweep(180.0, 1800.0).lasting(0.6).gain(0.3),
+            Noise.sweep(4000.0, 500.0).lasting(0.7).gain(0.15),
+        ],
+        Patch::Other(_) => chime(&[294.0, 370.0, 440.0, 587.0, 740.0, 880.0], 0.11),
+        Patch::Alert(voice) => {
             // The enemy calls twice, the second time a major third higher.
             let call = |hz: f32| Saw.sweep(hz, 1.4 * hz).lasting(0.22).gain(0.35);
-            vec![call(voice_hz(name)), call(1.26 * voice_hz(name)).at(0.16)]
+            vec![call(voice_hz(voice)), call(1.26 * voice_hz(voice)).at(0.16)]
         }
-        Cue::Attack(name) if sprite_set_of(name) == "hound" => vec![
+        Patch::Impact => vec![Noise.sweep(1800.0, 120.0).lasting(0.45).gain(0.5), thud()],
+        Patch::Attack(EnemyVoice::Hound) => vec![
             Saw.sweep(420.0, 160.0).lasting(0.12).gain(0.4),
             Noise.sweep(3000.0, 900.0).at(0.05).lasting(0.07).gain(0.4),
         ],
-        Cue::Attack(name) => {
-            let mut partials = shot(voice_hz(name), 0.24);
-            partials.push(Saw.sweep(8.0 * voice_hz(name), 90.0).lasting(0.2).gain(0.2));
+        Patch::Attack(voice) => {
+            let mut partials = shot(voice_hz(voice), 0.24);
+            partials.push(Saw.sweep(8.0 * voice_hz(voice), 90.0).lasting(0.2).gain(0.2));
             partials
         }
-        Cue::Death(name) => {
-            let hz = voice_hz(name);
+        Patch::Death(voice) => {
+            let hz = voice_hz(voice);
             // A deeper voice takes longer to die away.
             let length_s = 8.0 / hz.sqrt();
             vec![
@@ -168,16 +201,11 @@ fn thud() -> Partial {
     Wave::Sine.sweep(110.0, 45.0).lasting(0.2).gain(0.6)
 }
 
-/// Kinds of enemy that look alike also sound alike.
-fn sprite_set_of(enemy_name: &str) -> &str {
-    enemy_named(enemy_name).map_or(enemy_name, |kind| kind.sprite_set)
-}
-
-fn voice_hz(enemy_name: &str) -> f32 {
-    match sprite_set_of(enemy_name) {
-        "hound" => 330.0,
-        "magus" => 220.0,
-        "colossus" => 55.0,
-        _ => 140.0,
+fn voice_hz(voice: EnemyVoice) -> f32 {
+    match voice {
+        EnemyVoice::Warden => 140.0,
+        EnemyVoice::Hound => 330.0,
+        EnemyVoice::Magus => 220.0,
+        EnemyVoice::Colossus => 55.0,
     }
 }

@@ -1,11 +1,12 @@
 //! Positional sound: each voice is attenuated by its distance and placed by constant-power panning.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use glam::{DVec2, IVec2};
 
-use super::synth::synthesise;
+use super::synth::Patch;
 use crate::math::{ONE_Q16, heading};
+use crate::world::gameplay::Gameplay;
 use crate::world::sound::{Cue, Sound};
 use crate::world::{Camera, Level};
 
@@ -35,7 +36,7 @@ struct QueuedCue {
 #[derive(Debug, Default)]
 pub struct Voices {
     /// The built-in sounds, each synthesised when it is first needed.
-    built_in: BTreeMap<Cue, Sound>,
+    built_in: HashMap<Patch, Sound>,
     queue: Vec<QueuedCue>,
 }
 
@@ -59,6 +60,11 @@ impl Voices {
         self.queue.truncate(MAX_NEW_VOICES);
     }
 
+    /// Drops the sounds that are waiting, whose ids mean nothing in another level.
+    pub fn clear(&mut self) {
+        self.queue.clear();
+    }
+
     /// Empties the queue, and returns its sounds at a `volume` from 0 to 1.
     pub fn take(&mut self, level: &Level, volume: f64) -> Vec<Voice> {
         if volume <= 0.0 {
@@ -67,10 +73,15 @@ impl Voices {
         }
         // Perceived loudness grows about as the square root of the amplitude.
         let master_gain = volume.powi(2) as f32;
+        let Gameplay { sounds, tables, .. } = &level.gameplay;
         let voices = self.queue.drain(..).map(|QueuedCue { cue, gains }| {
-            let sound = match level.gameplay.sounds.get(&cue) {
-                Some(own) => own,
-                None => self.built_in.entry(cue).or_insert_with(|| synthesise(cue)),
+            let own = match cue {
+                Cue::Own(id) => Some(id),
+                _ => cue.name(tables).and_then(|name| sounds.find(&name)),
+            };
+            let sound = match own {
+                Some(id) => &sounds[id],
+                None => self.built_in.entry(Patch::of(cue, tables)).or_insert_with_key(Patch::synthesise),
             };
             Voice { sound: sound.clone(), gains: gains.map(|gain| gain * master_gain) }
         });

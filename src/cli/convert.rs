@@ -22,8 +22,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let loaded = args.level.load()?;
     expect_no_source(&args.output, &loaded.sources)?;
     let gameplay = &loaded.level.gameplay;
-    if !gameplay.sounds.is_empty() || gameplay.next.is_some() || gameplay.secret.is_some() {
+    let has_audio = !gameplay.sounds.is_empty() || gameplay.music.is_some();
+    if has_audio || gameplay.next.is_some() || gameplay.secret.is_some() {
         log::warn!("the level's own sounds, and the level that follows it, are not written");
+    }
+    if gameplay.tables != *formats::game::builtin_tables() {
+        log::warn!("the game's own enemies and other kinds are found only from within its folder");
     }
     let stem = args.output.file_stem().unwrap_or_default().to_string_lossy();
     let folder = format!("{}-textures", stem.replace('\\', "-"));

@@ -9,9 +9,8 @@ use std::sync::LazyLock;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
-use super::picture::{Layout, Sheet};
-use crate::world::gameplay::EntityKind;
-use crate::world::{Atlas, LevelError, Sprite, Texture, TextureId};
+use super::picture::{Layout, Sheet, scale};
+use crate::world::{Atlas, LevelError, Rgb, Sprite, Texel, Texture, TextureId};
 
 /// The built-in art is drawn at this many texels to the side of a cell, unless the index says more.
 const CELL_TEXELS: u32 = 128;
@@ -93,12 +92,7 @@ impl BuiltinArt {
         if let Some(&id) = self.0.get(name) {
             return Ok(id);
         }
-        let texture = embedded(name);
-        let existing = atlas.iter().find(|(_, known)| **known == texture).map(|(id, _)| id);
-        let id = match existing {
-            Some(id) => id,
-            None => atlas.add(texture)?,
-        };
+        let id = add_once(atlas, embedded(name))?;
         self.0.insert(name.to_owned(), id);
         Ok(id)
     }
@@ -106,17 +100,33 @@ impl BuiltinArt {
     /// Returns a sprite at the size that its picture was drawn for. The caller sets its position.
     pub fn sprite(&mut self, atlas: &mut Atlas, name: &str) -> Result<Sprite, LevelError> {
         let texture = self.get(atlas, name)?;
-        let scale = f64::from(atlas[texture].height()) / f64::from(Entry::of(name).cell_texels);
-        Ok(Sprite { scale, ..Sprite::new(0.0, 0.0, texture) })
+        Ok(Sprite { scale: height_in_cells(name, &atlas[texture]), ..Sprite::new(0.0, 0.0, texture) })
     }
 }
 
-/// The name of the built-in picture of a pickup, or of an enemy at rest.
-pub fn sprite_name(entity: EntityKind) -> String {
-    match entity {
-        EntityKind::Pickup(kind) => kind.sprite_set.to_owned(),
-        EntityKind::Enemy(enemy) => format!("{}-walk", enemy.kind.sprite_set),
+/// Returns the height that the built-in sprite `name`, which is `texture`, was drawn for.
+pub(super) fn height_in_cells(name: &str, texture: &Texture) -> f64 {
+    f64::from(texture.height()) / f64::from(Entry::of(name).cell_texels)
+}
+
+/// Adds a texture, unless the atlas has an equal one.
+pub(super) fn add_once(atlas: &mut Atlas, texture: Texture) -> Result<TextureId, LevelError> {
+    let existing = atlas.iter().find(|(_, known)| **known == texture).map(|(id, _)| id);
+    existing.map_or_else(|| atlas.add(texture), Ok)
+}
+
+/// Multiplies a texture by a colour.
+pub(super) fn tinted(texture: Texture, tint: Rgb) -> Texture {
+    if tint == [255; 3] {
+        return texture;
     }
+    texture.map(|texel| {
+        let mut rgba = texel.rgba();
+        for (channel, factor) in rgba.iter_mut().zip(tint) {
+            *channel = scale(*channel, factor);
+        }
+        Texel::new(rgba, texel.glow())
+    })
 }
 
 /// The names of all built-in textures.
@@ -187,18 +197,5 @@ mod tests {
                 assert!(cell_texels >= f64::from(CELL_TEXELS), "{name}: {sprite:?}");
             }
         }
-    }
-
-    #[test]
-    fn every_enemy_pickup_and_weapon_has_its_pictures() {
-        use crate::world::rules::{ENEMIES, PICKUPS, POSES, WEAPONS, pickup_named};
-        let poses = |set| POSES[1..].iter().map(move |pose| format!("{set}-{pose}"));
-        let others = PICKUPS.iter().map(|it| it.sprite_set).chain(WEAPONS.iter().map(|it| it.name));
-        for name in
-            ENEMIES.iter().flat_map(|it| poses(it.sprite_set)).chain(others.map(String::from))
-        {
-            assert!(names().any(|known| known == name), "{name}");
-        }
-        assert!(ENEMIES.iter().filter_map(|it| it.drops).all(|it| pickup_named(it).is_some()));
     }
 }

@@ -1,19 +1,19 @@
-//! The built-in levels: the TOML files of `assets/levels`, embedded in the program.
+//! The built-in game and its levels: the folder `assets/levels`, embedded in the program.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
 use super::error::quoted;
-use super::source::Source;
-use super::{Error, Files, Loaded, native};
+use super::{Error, Files, Loaded, Options, game, read_file};
 
 static LEVELS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/levels");
 
 /// The levels that [`load`](super::load) knows as `builtin:NAME`, in alphabetical order.
 pub fn builtin_names() -> Vec<&'static str> {
-    let names = LEVELS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml"));
+    let files = LEVELS.files().filter(|file| file.path() != game::FILE_NAME);
+    let names = files.filter_map(|file| file.path().to_str()?.strip_suffix(".toml"));
     let mut names: Vec<_> = names.collect();
     names.sort_unstable();
     names
@@ -26,19 +26,34 @@ pub(super) fn name_in(path: &Path) -> Option<&str> {
 
 /// Reads the built-in level `name`. Error messages call it `path`.
 pub(super) fn read(path: &Path, name: &str) -> Result<Loaded, Error> {
-    let bytes = Embedded.read(format!("{name}.toml").as_ref()).map_err(|_| {
-        let name = quoted(name);
+    if !builtin_names().contains(&name) {
+        let cause = format!("no built-in level is called {}", quoted(name));
         let known = builtin_names().join(", ");
-        Error::in_file(path, format!("no built-in level is called {name}; there are: {known}"))
-    })?;
-    native::read(&Embedded, &Source::decode(path, bytes)?)
+        return Err(Error::in_file(path, format!("{cause}; there are: {known}")));
+    }
+    let mut loaded = read_file(&Embedded, &file_of(name), &Options::default())?;
+    let gameplay = &mut loaded.level.gameplay;
+    let firsts = gameplay.story.episodes.iter_mut().map(|(_, first)| first);
+    for level in firsts.chain(&mut gameplay.next).chain(&mut gameplay.secret) {
+        level.path = format!("builtin:{}", level.path.with_extension("").display()).into();
+    }
+    Ok(loaded)
+}
+
+/// The path of a built-in level's file among the [`Embedded`] files.
+pub(super) fn file_of(name: &str) -> PathBuf {
+    format!("{name}.toml").into()
 }
 
 /// The embedded folder of levels, as a source of files.
-struct Embedded;
+pub(super) struct Embedded;
 
 impl Files for Embedded {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         Ok(LEVELS.get_file(path).ok_or(io::ErrorKind::NotFound)?.contents().to_vec())
+    }
+
+    fn list(&self, _folder: &Path) -> io::Result<Vec<PathBuf>> {
+        Ok(LEVELS.files().map(|file| file.path().to_owned()).collect())
     }
 }

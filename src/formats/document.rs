@@ -1,19 +1,21 @@
-//! Typed access to a TOML document, with errors that point at the value at fault. Levels and the
-//! settings file are both read through it.
+//! Typed access to a TOML document, with errors that point at the value at fault. Levels, games and
+//! the settings file are all read through it.
 //!
 //! The parsed tree is read directly, not through serde: many values may be either a string or a
 //! table, and serde's untagged enums lose both the place and the cause of an error.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::formats::Error;
-use crate::formats::error::quoted;
+use crate::formats::error::{is_shown_or_space, quoted};
 use crate::formats::source::Source;
-use crate::limits::TOML_TOKENS;
+use crate::formats::{Error, folder_of};
+use crate::limits::{NAME_CHARS, TOML_TOKENS};
+use crate::world::table::{Id, Table};
 use crate::world::{Height, Rgb};
 
 /// Parses a TOML file. If the line of a syntax error has a character that comes of pasting from a
@@ -37,7 +39,7 @@ pub fn parse<'a>(source: &'a Source) -> Result<DeTable<'a>, Error> {
 /// A TOML value, with its key and its place in the file.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
-    source: &'a Source<'a>,
+    pub source: &'a Source<'a>,
     /// The keys of the document's top level, for advice when one of them is misplaced.
     root_keys: &'a [&'a str],
     version: u32,
@@ -50,6 +52,11 @@ pub struct Value<'a> {
 impl<'a> Value<'a> {
     pub fn raw(self) -> &'a DeValue<'a> {
         self.value.get_ref()
+    }
+
+    /// Returns the value as the file spells it.
+    pub fn written(self) -> &'a str {
+        &self.source.text[self.value.span()]
     }
 
     /// Makes an error that points at the value.
@@ -67,13 +74,70 @@ impl<'a> Value<'a> {
         let found = match self.raw() {
             DeValue::Table(_) => "a table".to_owned(),
             DeValue::Array(_) => "a list".to_owned(),
-            _ => quoted(&self.source.text[self.value.span()]),
+            _ => quoted(self.written()),
         };
         self.error(format!("{} must be {what}, not {found}", quoted(self.key)))
     }
 
     pub fn string(self) -> Result<&'a str, Error> {
         self.raw().as_str().ok_or_else(|| self.expected("text in quotes"))
+    }
+
+    /// Reads text that the player will see. It may have line breaks, but no other character that a
+    /// terminal would obey.
+    pub fn text(self, most_chars: usize) -> Result<String, Error> {
+        let text = self.string()?;
+        if let Some((index, stray)) = text.char_indices().find(|&(_, it)| !is_shown_or_space(it)) {
+            return Err(self.error_in_string(index, format!("{} cannot be shown", quoted(stray))));
+        }
+        if text.chars().count() > most_chars {
+            return Err(self.expected(format!("text of at most {most_chars} characters")));
+        }
+        Ok(text.trim().replace('\t', " "))
+    }
+
+    /// Reads a short text of one line.
+    pub fn name(self) -> Result<String, Error> {
+        let name = self.text(NAME_CHARS)?;
+        if name.is_empty() || name.contains('\n') { Err(self.expected("a name")) } else { Ok(name) }
+    }
+
+    /// Reads a path that is relative to this value's file. Backslashes are accepted, so that a file
+    /// written on Windows loads elsewhere too.
+    pub fn path(self) -> Result<PathBuf, Error> {
+        Ok(folder_of(self.source.path).join(self.string()?.replace('\\', "/")))
+    }
+
+    /// Makes an error about the file that this value names.
+    pub fn unusable(self, cause: impl Display) -> Error {
+        self.error(format!("cannot use {}: {cause}", quoted(self.raw().as_str().unwrap_or_default())))
+    }
+
+    /// Returns the value as it would be read in a document of another version.
+    pub fn in_version(self, version: u32) -> Self {
+        Self { version, ..self }
+    }
+
+    /// Returns the id of the row that this string names. Messages call a row `what`.
+    pub fn row_of<T>(self, table: &Table<T>, what: &str) -> Result<Id<T>, Error> {
+        let name = self.raw().as_str().ok_or_else(|| self.expected(format!("the name of {what}")))?;
+        table.find(name).ok_or_else(|| match suggestion(name, table.names()) {
+            Some(advice) => self.error(format!("{} is not {what}; {advice}", quoted(name))),
+            None => self.expected(format!("one of {}", Vec::from_iter(table.names()).join(", "))),
+        })
+    }
+
+    /// Parses a value that may be `false`, for none.
+    pub fn unless_false<T>(
+        self,
+        parse: impl FnOnce(Self) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        if self.raw().as_bool() == Some(false) { Ok(None) } else { parse(self).map(Some) }
+    }
+
+    /// Returns the items of a list, or else the value alone.
+    pub fn one_or_many(self) -> Vec<Self> {
+        self.list().map_or_else(|_| vec![self], Iterator::collect)
     }
 
     pub fn boolean(self) -> Result<bool, Error> {
@@ -267,10 +331,18 @@ impl<'a> TomlTable<'a> {
 
     /// Refuses the first key that is not in `keys`, with advice on what was probably meant.
     pub fn allow(self, keys: &[&str]) -> Result<(), Error> {
-        let Some(stray) = self.values().into_iter().find(|value| !keys.contains(&value.key)) else {
+        // A key in its American spelling is known, unless the table has both spellings.
+        let is_known = |value: &Value| {
+            let british = value.key.replace("color", "colour");
+            keys.contains(&&*british) && self.get(&british).is_some_and(|it| it.key == value.key)
+        };
+        let Some(stray) = self.values().into_iter().find(|value| !is_known(value)) else {
             return Ok(());
         };
         let advice = match suggestion(stray.key, keys.iter().copied()) {
+            _ if keys.contains(&&*stray.key.replace("color", "colour")) => {
+                "the table has it in the other spelling already".to_owned()
+            }
             _ if self.root_keys.contains(&stray.key) => MISPLACED.to_owned(),
             Some(suggestion) => suggestion,
             None => format!("the keys are {}", keys.join(", ")),
@@ -290,8 +362,10 @@ impl<'a> TomlTable<'a> {
         }
     }
 
+    /// Returns the value of a key. Where a key has `colour`, a file may write `color`.
     pub fn get(self, key: &str) -> Option<Value<'a>> {
-        self.entries.get_key_value(key).map(|entry| self.value(entry))
+        let american = || self.entries.get_key_value(&*key.replace("colour", "color"));
+        self.entries.get_key_value(key).or_else(american).map(|entry| self.value(entry))
     }
 
     pub fn require(self, key: &str) -> Result<Value<'a>, Error> {

@@ -106,13 +106,17 @@ pub fn printable(text: &str) -> String {
     shortened(text, PRINTED_CHARS)
 }
 
+/// Whether a character is a tab, a line break, or one that a terminal shows and does not obey.
+pub(super) fn is_shown_or_space(character: char) -> bool {
+    let reverses_writing = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    matches!(character, '\t' | '\n') || !(character.is_control() || reverses_writing)
+}
+
 fn shortened(text: &str, most_chars: usize) -> String {
     let harmless = |character: char| match character {
         '\t' | '\n' | '\u{2028}' | '\u{2029}' => ' ',
-        // These are the bidirectional controls, which reverse the direction of writing.
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => character,
+        _ if is_shown_or_space(character) => character,
+        _ => char::REPLACEMENT_CHARACTER,
     };
     let mut characters = text.chars();
     let kept: String = characters.by_ref().take(most_chars).map(harmless).collect();

@@ -83,6 +83,11 @@ impl Files for Memory {
     }
 }
 
+/// Returns a path that is the same however `path` is spelt, short of following links.
+pub(crate) fn identity_of(path: &Path) -> PathBuf {
+    normalise(&std::path::absolute(path).unwrap_or(path.into()))
+}
+
 /// Resolves the `.` and `..` of a path, without asking any file system.
 fn normalise(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();

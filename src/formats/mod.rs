@@ -1,7 +1,7 @@
 //! Reads a [`Level`] from a file in any of the supported formats, and writes one as TOML.
 //!
-//! [`load`] recognises the format and hands the file to its reader. `docs/levels.md` and
-//! `docs/formats.md` describe each format.
+//! [`load`] recognises the format and hands the file to its reader. `docs/levels.md`,
+//! `docs/games.md` and `docs/formats.md` describe each format.
 //!
 //! ```
 //! use gridcast::formats::{Memory, Options, load};
@@ -19,8 +19,10 @@ mod cub3d;
 pub(crate) mod document;
 mod error;
 mod files;
+pub(crate) mod game;
 mod heights;
 mod image_map;
+pub(crate) mod kind_art;
 mod movingai;
 mod native;
 mod picture;
@@ -39,6 +41,7 @@ mod wolf3d;
 mod xpm;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use art::builtin_texture;
 pub use builtin::builtin_names;
@@ -46,6 +49,7 @@ pub use error::Error;
 pub(crate) use error::printable;
 pub(crate) use files::RecordingFiles;
 pub use files::{Disk, Files, Memory};
+use game::Manifest;
 pub use native::{Written, write};
 pub(crate) use source::Source;
 
@@ -69,8 +73,8 @@ pub(crate) const FIRST_LEVEL: &str = "builtin:gatehouse";
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// Which of the file's maps to read, counted from 0. A text file with several grids needs it.
-    /// Messages call it `--map`.
+    /// Which of the file's maps to read, or which of a game's episodes to start, counted from 0. A
+    /// text file with several grids needs it. Messages call it `--map`.
     pub map: Option<usize>,
     /// A file of 256 colours for Wolfenstein 3D, whose data files have no palette. Messages call it
     /// `--palette`.
@@ -116,7 +120,7 @@ pub struct Loaded {
     pub warnings: Vec<Error>,
     /// Every file that was read. It is empty for a built-in level.
     pub sources: Vec<PathBuf>,
-    /// The number and the name of each of the game's maps, if the level is from Wolfenstein 3D.
+    /// The number and the name of each of Wolfenstein 3D's maps, or of a game's episodes.
     pub maps: Vec<(usize, String)>,
     /// For a cub3D scene, whether it keeps to the mandatory rules and uses no bonus feature.
     #[cfg_attr(
@@ -133,16 +137,24 @@ impl Loaded {
 }
 
 /// Reads the level at `path`, in whichever format it is, or the built-in one `builtin:NAME`.
+///
+/// A game's folder, its `game.toml` or its zip gives the first level of an episode.
 pub fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded, Error> {
     let files = RecordingFiles::new(files);
     let builtin_name = builtin::name_in(path);
     let mut loaded = match builtin_name {
         Some(name) => expect_one_map(path, options).and_then(|()| builtin::read(path, name))?,
+        None if let Some(manifest) = game::manifest_at(&files, path) => {
+            read_episode(&files, &manifest, options)?
+        }
         None if wolf3d::recognises(&files, path) => wolf3d::read(&files, path, options)?,
         None => read_file(&files, path, options)?,
     };
     loaded.sources = files.paths(false);
     let level = &mut loaded.level;
+    if level.gameplay.tables.weapons.is_empty() {
+        level.gameplay.tables = Arc::clone(game::builtin_tables());
+    }
     level.check().map_err(|cause| Error::in_file(path, cause))?;
     level.keep_enemies(options.difficulty.or(Some(Difficulty::Hard)));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -178,17 +190,46 @@ pub(crate) fn is_builtin(path: &Path) -> bool {
     builtin::name_in(path).is_some()
 }
 
-/// Recognises the format of a level that is a single file, and calls its reader.
+/// Reads the first level of the episode that `options` choose.
+fn read_episode(files: &dyn Files, manifest: &Path, options: &Options) -> Result<Loaded, Error> {
+    Manifest::open(files, manifest, |game| {
+        let episodes = &game.episodes.list;
+        let number = options.map.unwrap_or(0);
+        let Some(episode) = episodes.get(number) else {
+            let last = episodes.len() - 1;
+            let cause = format!("there is no episode {number}; they count from 0 to {last}");
+            return Err(Error::in_file(manifest, cause));
+        };
+        let (path, value) = &episode.levels[0];
+        let bytes = files.read(path).map_err(|cause| value.unusable(cause))?;
+        let mut loaded = recognise(files, path, bytes, &Options::default())?;
+        if loaded.level.name.is_empty() {
+            loaded.level.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        }
+        loaded.maps = episodes.iter().map(|episode| episode.name.clone()).enumerate().collect();
+        Ok(loaded)
+    })
+}
+
 fn read_file(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded, Error> {
-    let bytes = read_bytes(files, path)?;
+    recognise(files, path, read_bytes(files, path)?, options)
+}
+
+/// Recognises the format of a level that is a single file, and calls its reader.
+fn recognise(
+    files: &dyn Files,
+    path: &Path,
+    bytes: Vec<u8>,
+    options: &Options,
+) -> Result<Loaded, Error> {
     if image_map::recognises(path, &bytes) {
         return expect_one_map(path, options).and_then(|()| image_map::read(path, &bytes));
     }
     let source = Source::decode(path, bytes)?;
     let read: fn(&dyn Files, &Source) -> _ = if native::recognises(&source) {
-        native::read
+        |files, source| read_in_game(files, source, native::read)
     } else if tiled::recognises(&source) {
-        tiled::read
+        |files, source| read_in_game(files, source, tiled::read)
     } else if cub3d::recognises(&source) {
         cub3d::read
     } else if movingai::recognises(&source) {
@@ -198,6 +239,19 @@ fn read_file(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded
         return text::read(&source, options);
     };
     expect_one_map(path, options).and_then(|()| read(files, &source))
+}
+
+/// Calls the reader of a format whose levels can belong to a game.
+fn read_in_game(
+    files: &dyn Files,
+    source: &Source,
+    read: fn(&dyn Files, &Source, &Manifest) -> Result<Loaded, Error>,
+) -> Result<Loaded, Error> {
+    Manifest::around(files, source.path, |game| {
+        let mut loaded = read(files, source, game)?;
+        game.episodes.place(source.path, &mut loaded.level.gameplay);
+        Ok(loaded)
+    })
 }
 
 fn read_bytes(files: &dyn Files, path: &Path) -> Result<Vec<u8>, Error> {

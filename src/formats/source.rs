@@ -41,6 +41,14 @@ impl<'a> Source<'a> {
         self.text.lines().map(str::trim).filter(|line| !line.is_empty()).take(16)
     }
 
+    /// Whether a line starts as one does that sets a key of TOML, or opens its table. The rest of the
+    /// file need not be valid.
+    pub fn sets(&self, key: &str) -> bool {
+        let starts = self.text.lines().map(|line| line.trim_start_matches([' ', '\t', '[', '"']));
+        let mut rests = starts.filter_map(|line| line.strip_prefix(key));
+        rests.any(|rest| rest.trim_start_matches([' ', '\t', '"']).starts_with(['=', ']', '.']))
+    }
+
     pub fn whole(&self) -> TextSpan<'_> {
         TextSpan { text: &self.text, offset: 0 }
     }

@@ -12,7 +12,7 @@ use super::{Event, Game, Input, Outcome, State};
 use crate::math::{ONE_Q16, point_to_q16};
 use crate::world::dda::Dda;
 use crate::world::gameplay::Special;
-use crate::world::rules::PickupKind;
+use crate::world::rules::{Key, PickupKind};
 use crate::world::sound::Cue;
 use crate::world::{Face, Sprite};
 
@@ -38,7 +38,9 @@ impl Game {
     pub(super) fn tick_player(&mut self, input: &Input) {
         self.state.player.look(input.look);
         self.previous = self.state.player;
+        let from = self.place_for_triggers();
         self.move_player(input);
+        self.enter_triggers(from);
         self.seen.reveal(&self.scene, &self.state.player);
 
         if input.activate {
@@ -46,6 +48,10 @@ impl Game {
         }
         self.state.was_activating = input.activate;
         if self.spawns.has_combat {
+            if input.cheats.takes_all {
+                self.state.inventory.take_all(&self.tables);
+            }
+            self.tick_hazard();
             self.pick_up_items();
             self.tick_weapon(input);
             let player = &self.state.player;
@@ -68,13 +74,20 @@ impl Game {
     }
 
     fn move_player(&mut self, input: &Input) {
+        let speed_q8 = self.hazard().map_or(256, |hazard| hazard.speed_q8.into());
         let State { player, actors, .. } = &mut self.state;
         // A program can move a lift past the player's feet, with `Scene::set_lift`.
         player.z_q16 = player.z_q16.max(self.scene.grid.bare_list(player.cell())[0].top_q16);
         let bodies = actors.iter().filter_map(Actor::body);
         let around = self.obstacles.around(&self.scene, bodies, player.position_q16, REACH_Q16);
-        let step_q16 = player.steer(input, around.clearance(&player.body()).ceiling_q16);
-        player.advance(&around, step_q16, input.jump);
+        let ceiling_q16 = around.clearance(&player.body()).ceiling_q16;
+        if input.cheats.flies {
+            let step_q16 = player.steer(&Input { crouch: false, ..*input }, ceiling_q16);
+            player.hover(&around, step_q16, i32::from(input.jump) - i32::from(input.crouch));
+        } else {
+            let step_q16 = player.steer(input, ceiling_q16) * speed_q8 / 256;
+            player.advance(&around, step_q16, input.jump);
+        }
     }
 
     pub(super) fn player_clearance(&self) -> Clearance {
@@ -95,22 +108,29 @@ impl Game {
 
     /// Does what the use key does. With nothing to use ahead, it works the lift that is underfoot.
     fn activate(&mut self) {
-        let is_used = match self.use_target() {
+        let mut reached = Vec::new();
+        let target = self.use_target(&mut reached);
+        let has_trigger = reached.into_iter().any(|cell| self.use_triggers(cell));
+        let is_used = match target {
             Some(UseTarget::Door(door)) => {
-                self.use_door(door);
+                if self.passes_lock(self.scene.doors()[door].cell, has_trigger) {
+                    self.state.movers.open(&self.scene, door, &mut self.events);
+                }
                 true
             }
             Some(UseTarget::Lift(lift)) => {
-                let is_up = is_nearer_top(&self.scene, lift, self.state.player.z_q16);
-                self.state.lifts.send(&self.scene, lift, is_up);
+                if self.passes_lock(self.scene.lifts()[lift].cells[0], has_trigger) {
+                    let is_up = is_nearer_top(&self.scene, lift, self.state.player.z_q16);
+                    self.state.lifts.send(&self.scene, lift, is_up);
+                }
                 true
             }
             Some(UseTarget::Wall { cell, face }) => self.use_wall(cell, face),
             None => false,
         };
         if let Some(lift) = self.lift_under_player()
-            && !is_used
-            && !self.state.was_activating
+            && !(is_used || has_trigger || self.state.was_activating)
+            && self.passes_lock(self.scene.lifts()[lift].cells[0], false)
         {
             self.state.lifts.reverse(&self.scene, lift);
         }
@@ -119,11 +139,14 @@ impl Game {
     /// Returns the first thing in the way of the use ray, at the player's own level. Unless a door
     /// is wide open, the whole of its cell counts as the door, so that the player can catch one
     /// that is closing. A lift counts wherever in its shaft it is, unless it is already here.
-    fn use_target(&self) -> Option<UseTarget> {
+    ///
+    /// Each cell that the ray comes to on its way is added to `reached`.
+    fn use_target(&self, reached: &mut Vec<IVec2>) -> Option<UseTarget> {
         let (scene, player) = (&self.scene, &self.state.player);
         let ray = player.use_ray();
         let mut dda = Dda::start(&scene.grid, &ray);
         loop {
+            reached.push(dda.cell);
             let block = scene.grid.block_at(dda.cell);
             let is_in_way = !block.is_empty()
                 && block.heights_q16.x < player.body().max_q16.z
@@ -152,16 +175,16 @@ impl Game {
         }
     }
 
-    fn use_door(&mut self, door: usize) {
-        match self.special(self.scene.doors()[door].cell) {
-            Some(Special::Lock(key)) if !self.state.inventory.has_key(key) => {
-                // The lock is reported once for each press, however long that is held.
-                if !self.state.was_activating {
-                    self.events.extend([Event::Locked(key), Event::Sound(Cue::Locked, None)]);
-                }
-            }
-            _ => self.state.movers.open(&self.scene, door, &mut self.events),
+    /// Returns whether the player may work the door or the lift in a cell. If not, this says why,
+    /// unless `is_quiet`. It says so once for each press, however long that is held.
+    fn passes_lock(&mut self, cell: IVec2, is_quiet: bool) -> bool {
+        let Some(key) = self.missing_key(cell) else { return true };
+        if !is_quiet && !self.state.was_activating {
+            let is_remote = key == Key::LOST && self.is_worked_by_trigger(cell);
+            let why = if is_remote { Event::WorkedElsewhere } else { Event::Locked(key) };
+            self.events.extend([why, Event::Sound(Cue::Locked, None)]);
         }
+        false
     }
 
     /// Returns whether the wall is an exit or a pushwall.
@@ -190,12 +213,13 @@ impl Game {
                 continue;
             }
             let item = &self.spawns.items[index];
-            let kind = item.kind;
+            let (id, kind) = (item.kind, &self.tables.pickups[item.kind]);
             let sprite = &self.scene.level().sprites[item.sprite];
             if self.is_in_reach(sprite) && self.state.inventory.take(kind) {
+                self.events.extend([Event::Took(id), Event::Sound(pickup_cue(kind), None)]);
                 self.state.item_present[index] = false;
                 self.update_item_sprite(index);
-                self.events.extend([Event::Took(kind), Event::Sound(pickup_cue(kind), None)]);
+                self.group_triggers();
             }
         }
     }

@@ -2,19 +2,23 @@
 //!
 //! How an enemy walks, and picks its way, is in `steering`.
 
+use std::sync::Arc;
+
 use glam::{IVec2, IVec3};
 
 use super::collision::Bounds;
+use super::locks::Access;
 use super::navigation::DIRECTIONS;
 use super::place::{Place, STANDING_HEIGHT_Q16, base_q16};
 use super::rng::Rng;
 use super::sight::has_line_of_sight;
+use super::spawns::EnemySpawn;
 use super::{Event, Game};
 use crate::math::{ONE_Q16, point_in_map_q16};
 use crate::world::gameplay::Enemy;
-use crate::world::rules::{Aim, EnemyKind};
+use crate::world::rules::{Aim, EnemyId, EnemyKind};
 use crate::world::sound::Cue;
-use crate::world::{Difficulty, Scene, Sprite};
+use crate::world::Scene;
 
 /// Half the side of the square in which an enemy blocks the player and can be hit.
 pub const ACTOR_RADIUS_Q16: i32 = ONE_Q16 / 3;
@@ -35,6 +39,8 @@ const RANGED_ATTACK_CHANCE: i32 = 16;
 /// The state of an enemy's state machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
+    /// It waits for a trigger to spawn it.
+    Absent,
     Stand,
     Patrol,
     /// It has noticed the player, and will give chase after its reaction time.
@@ -56,6 +62,13 @@ pub enum Mode {
     },
 }
 
+impl Mode {
+    /// Returns the mode in which an enemy starts.
+    pub fn calm(enemy: &Enemy) -> Self {
+        if enemy.patrols { Self::Patrol } else { Self::Stand }
+    }
+}
+
 /// The changing state of one enemy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Actor {
@@ -73,7 +86,8 @@ pub struct Actor {
 }
 
 impl Actor {
-    pub fn new(enemy: &Enemy, sprite: &Sprite, scene: &Scene, difficulty: Difficulty) -> Self {
+    pub fn new(spawn: &EnemySpawn, health: u16, scene: &Scene) -> Self {
+        let sprite = &scene.level().sprites[spawn.sprite];
         let position_q16 = point_in_map_q16(sprite.position, scene.grid.size);
         let goal = Place::with_room(scene, position_q16 >> 16, base_q16(scene, sprite));
         Self {
@@ -81,8 +95,8 @@ impl Actor {
             z_q16: goal.floor_q16(scene),
             goal,
             facing: (sprite.angle_deg / 45.0).round().rem_euclid(8.0) as usize,
-            health: enemy.kind.health[difficulty as usize],
-            mode: if enemy.patrols { Mode::Patrol } else { Mode::Stand },
+            health,
+            mode: if spawn.is_absent { Mode::Absent } else { Mode::calm(&spawn.enemy) },
             stride_q16: 0,
         }
     }
@@ -104,8 +118,13 @@ impl Actor {
         Place::at(scene, self.cell(), self.z_q16)
     }
 
+    /// Whether it is here and alive. An absent enemy is neither alive nor dead.
     pub fn is_alive(&self) -> bool {
-        !matches!(self.mode, Mode::Dead { .. })
+        !self.is_dead() && self.mode != Mode::Absent
+    }
+
+    pub fn is_dead(&self) -> bool {
+        matches!(self.mode, Mode::Dead { .. })
     }
 
     /// Whether it has yet to notice the player.
@@ -121,7 +140,7 @@ impl Actor {
 
     /// Whether it keeps a door in this place open and a pushwall out of it, as even a corpse does.
     pub fn occupies(&self, scene: &Scene, place: Place) -> bool {
-        (self.cell() == place.cell && self.place(scene) == place)
+        (self.cell() == place.cell && self.mode != Mode::Absent && self.place(scene) == place)
             || (self.is_alive() && self.goal == place)
     }
 }
@@ -130,13 +149,16 @@ impl Game {
     pub(super) fn tick_actors(&mut self) {
         if self.state.actors.iter().any(|actor| actor.mode == Mode::Chase) {
             let player = self.state.player.place(&self.scene);
-            self.nav.update_flow_field(&self.scene, &self.state.inventory, player);
+            let access = Access { locks: &self.locks, inventory: &self.state.inventory };
+            self.nav.update_flow_field(&self.scene, access, player);
         }
+        let tables = Arc::clone(&self.tables);
         let turn = self.scene.tick as usize % THINK_PERIOD_TICKS;
         for index in 0..self.state.actors.len() {
             let mut actor = self.state.actors[index];
             let thinks = index % THINK_PERIOD_TICKS == turn;
-            actor.mode = self.act(&mut actor, self.spawns.enemies[index].enemy.kind, thinks);
+            let id = self.spawns.enemies[index].enemy.kind;
+            actor.mode = self.act(&mut actor, id, &tables.enemies[id], thinks);
             if !self.scene.has_flat_map {
                 actor.follow_floor(&self.scene);
             }
@@ -148,12 +170,12 @@ impl Game {
     }
 
     /// Runs one tick of an enemy's state machine, and returns its next mode.
-    fn act(&mut self, actor: &mut Actor, kind: &'static EnemyKind, thinks: bool) -> Mode {
+    fn act(&mut self, actor: &mut Actor, id: EnemyId, kind: &EnemyKind, thinks: bool) -> Mode {
         match actor.mode {
             Mode::Stand | Mode::Patrol if thinks && self.notices_player(actor) => {
                 self.startle(kind)
             }
-            Mode::Stand => Mode::Stand,
+            Mode::Absent | Mode::Stand => actor.mode,
             Mode::Patrol => {
                 self.walk(actor, kind.patrol_speed_q16);
                 if actor.is_at_goal() && thinks {
@@ -165,11 +187,11 @@ impl Game {
                 Mode::Startled { ticks_left: ticks_left - 1 }
             }
             Mode::Startled { .. } => {
-                self.events.push(Event::Sound(Cue::Alert(kind.name), Some(actor.position_q16)));
+                self.events.push(Event::Sound(Cue::Alert(id), Some(actor.position_q16)));
                 Mode::Chase
             }
             Mode::Chase if self.wants_to_attack(actor, kind) => {
-                self.begin_attack_step(actor, kind, 0)
+                self.begin_attack_step(actor, id, kind, 0)
             }
             Mode::Chase => {
                 let was_walking = !actor.is_at_goal();
@@ -182,7 +204,7 @@ impl Game {
             Mode::Attack { step, ticks_left } if ticks_left > 1 => {
                 Mode::Attack { step, ticks_left: ticks_left - 1 }
             }
-            Mode::Attack { step, .. } => self.begin_attack_step(actor, kind, step + 1),
+            Mode::Attack { step, .. } => self.begin_attack_step(actor, id, kind, step + 1),
             Mode::Pain { ticks_left } if ticks_left > 1 => {
                 Mode::Pain { ticks_left: ticks_left - 1 }
             }
@@ -215,21 +237,21 @@ impl Game {
     fn wants_to_attack(&mut self, actor: &Actor, kind: &EnemyKind) -> bool {
         let distance_q16 = self.distance_q16(actor);
         let is_point_blank = distance_q16 < ONE_Q16;
-        let chance = match kind.aim {
-            Aim::Bite if is_point_blank => Rng::ROLLS,
-            Aim::Bite => return false,
-            Aim::Gun | Aim::Marksman if is_point_blank => POINT_BLANK_ATTACK_CHANCE,
-            Aim::Gun | Aim::Marksman => (RANGED_ATTACK_CHANCE * ONE_Q16 / distance_q16).max(1),
+        let chance = match kind.attack.aim {
+            Aim::Melee if is_point_blank => Rng::ROLLS,
+            Aim::Melee => return false,
+            _ if is_point_blank => POINT_BLANK_ATTACK_CHANCE,
+            _ => (RANGED_ATTACK_CHANCE * ONE_Q16 / distance_q16).max(1),
         };
         // The roll comes first, because it is far cheaper than a line of sight.
         self.state.rng.roll() < chance && self.sees_player(actor)
     }
 
     /// Enters one step of an attack. After the last step, the enemy chases again.
-    fn begin_attack_step(&mut self, actor: &Actor, kind: &'static EnemyKind, step: usize) -> Mode {
-        let Some(frame) = kind.attack.get(step) else { return Mode::Chase };
+    fn begin_attack_step(&mut self, actor: &Actor, id: EnemyId, kind: &EnemyKind, step: usize) -> Mode {
+        let Some(frame) = kind.attack.frames.get(step) else { return Mode::Chase };
         if frame.strikes {
-            self.attack_player(actor, kind);
+            self.attack_player(actor, id, &kind.attack);
         }
         Mode::Attack { step, ticks_left: frame.ticks }
     }

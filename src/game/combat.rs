@@ -1,17 +1,20 @@
-//! Combat by hitscan: an attack lands in the tick in which it is made, with no projectile. Whether
-//! it hits, and how hard, is rolled from the distance, after the manner of Wolfenstein 3D.
+//! Combat by hitscan: a blow or a shot lands in the tick in which it is made. Whether it hits, and
+//! how hard, is rolled from the distance, after the manner of Wolfenstein 3D. What flies instead is
+//! in `projectiles`.
 
-use glam::IVec2;
+use std::sync::Arc;
+
+use glam::{IVec2, IVec3};
 
 use super::actor::{ACTOR_RADIUS_Q16, Actor, MELEE_RANGE_Q16, Mode};
 use super::place::STANDING_HEIGHT_Q16;
 use super::player::direction_q16;
 use super::rng::Rng;
 use super::sight::has_line_of_sight;
-use super::{Event, Game, Input, Outcome};
+use super::{Event, Game, Input, Outcome, State};
 use crate::math::ONE_Q16;
 use crate::world::Difficulty;
-use crate::world::rules::{Aim, EnemyKind, WEAPONS};
+use crate::world::rules::{Aim, AttackKind, EnemyId};
 use crate::world::sound::Cue;
 
 /// How long an enemy flinches when it is hit.
@@ -45,20 +48,36 @@ impl Game {
         if let Some(weapon) = input.weapon.checked_sub(1) {
             self.state.inventory.choose(weapon.into());
         }
-        let Some(weapon) = self.state.weapon.tick(&mut self.state.inventory, input.fire) else {
-            return;
-        };
-        self.events.push(Event::Sound(Cue::Weapon(weapon as u8), None));
-        let is_gun = WEAPONS[weapon].uses_ammo;
-        if let Some(index) = self.target(!input.free_aim) {
+        let State { weapon, inventory, .. } = &mut self.state;
+        let Some(weapon) = weapon.tick(&self.tables, inventory, input.fire) else { return };
+        self.events.push(Event::Sound(Cue::Weapon(weapon), None));
+        let AttackKind { aim, strength_q8, .. } = self.tables.weapons[weapon].attack;
+        let target = self.target(!input.free_aim);
+        if let Aim::Projectile(projectile) = aim {
+            let direction_q16 = self.line_of_fire(target.filter(|_| !input.free_aim));
+            self.launch(projectile, self.state.player.eye_q16(), direction_q16, true);
+        } else if let Some(index) = target {
             let distance_q16 = self.distance_q16(&self.state.actors[index]);
-            if let Some(damage) = roll_player_damage(&mut self.state.rng, is_gun, distance_q16) {
-                self.damage_actor(index, damage.max(1) as u16);
+            if let Some(damage) = roll_player_damage(&mut self.state.rng, aim, distance_q16) {
+                self.damage_actor(index, scaled(damage.max(1), strength_q8) as u16);
             }
         }
-        if is_gun {
+        if aim != Aim::Melee {
             self.alert_listeners();
         }
+    }
+
+    /// Returns the direction of the player's projectile. Aim help tilts it towards a target's height.
+    fn line_of_fire(&self, target: Option<usize>) -> IVec3 {
+        let player = &self.state.player;
+        let [run_q16, rise_q16] = match target {
+            Some(index) => {
+                let offset_q16 = self.state.actors[index].eye_q16() - player.eye_q16();
+                [offset_q16.truncate().as_i64vec2().length_squared().isqrt(), offset_q16.z.into()]
+            }
+            None => direction_q16(player.pitch_q32 as u32).as_i64vec2().into(),
+        };
+        ((direction_q16(player.angle_q32).as_i64vec2() * run_q16) >> 16i32).extend(rise_q16).as_ivec3()
     }
 
     /// Returns the index of the nearest enemy in sight that is in the line of fire, with auto-aim.
@@ -96,8 +115,8 @@ impl Game {
         candidates.min_by_key(|&(_, rank)| rank).map(|(index, _)| index)
     }
 
-    fn damage_actor(&mut self, index: usize, damage: u16) {
-        let kind = self.spawns.enemies[index].enemy.kind;
+    pub(super) fn damage_actor(&mut self, index: usize, damage: u16) {
+        let id = self.spawns.enemies[index].enemy.kind;
         let actor = &mut self.state.actors[index];
         // An enemy that is caught unawares takes double damage.
         let was_calm = actor.is_calm();
@@ -107,10 +126,10 @@ impl Game {
             self.kill_actor(index);
         } else {
             if was_calm {
-                self.events.push(Event::Sound(Cue::Alert(kind.name), Some(actor.position_q16)));
+                self.events.push(Event::Sound(Cue::Alert(id), Some(actor.position_q16)));
                 actor.mode = Mode::Chase;
             }
-            if kind.flinches {
+            if self.tables.enemies[id].flinches {
                 actor.mode = Mode::Pain { ticks_left: PAIN_TICKS };
             }
         }
@@ -118,17 +137,20 @@ impl Game {
     }
 
     fn kill_actor(&mut self, index: usize) {
-        let kind = self.spawns.enemies[index].enemy.kind;
+        let id = self.spawns.enemies[index].enemy.kind;
+        let kind = &self.tables.enemies[id];
+        let is_final = kind.is_final;
         let actor = &mut self.state.actors[index];
         actor.mode = Mode::Dead { ticks: 0 };
         self.nav.release(actor.goal);
         self.state.inventory.score = self.state.inventory.score.saturating_add(kind.points);
-        self.events.push(Event::Sound(Cue::Death(kind.name), Some(actor.position_q16)));
+        self.events.push(Event::Sound(Cue::Death(id), Some(actor.position_q16)));
         if let Some(item) = self.spawns.enemies[index].drop {
             self.state.item_present[item] = true;
             self.update_item_sprite(item);
         }
-        if kind.is_final {
+        self.group_triggers();
+        if is_final {
             self.exit_level(false);
         }
     }
@@ -136,35 +158,40 @@ impl Game {
     /// Wakes the enemies that hear the player's shot.
     fn alert_listeners(&mut self) {
         let sound = self.nav.propagate_sound(&self.scene, self.state.player.place(&self.scene));
+        let tables = Arc::clone(&self.tables);
         for index in 0..self.state.actors.len() {
             let actor = self.state.actors[index];
             let enemy = self.spawns.enemies[index].enemy;
             let hears = sound.steps(actor.place(&self.scene)).is_some();
             if actor.is_calm() && !enemy.ambush && hears {
-                self.state.actors[index].mode = self.startle(enemy.kind);
+                self.state.actors[index].mode = self.startle(&tables.enemies[enemy.kind]);
                 self.update_actor_sprite(index);
             }
         }
     }
 
-    pub(super) fn attack_player(&mut self, actor: &Actor, kind: &'static EnemyKind) {
-        self.events.push(Event::Sound(Cue::Attack(kind.name), Some(actor.position_q16)));
+    pub(super) fn attack_player(&mut self, actor: &Actor, id: EnemyId, attack: &AttackKind) {
+        self.events.push(Event::Sound(Cue::Attack(id), Some(actor.position_q16)));
         if !self.sees_player(actor) {
             return;
         }
         let distance_q16 = self.distance_q16(actor);
         let rounded_cells = (distance_q16 + ONE_Q16 / 2) >> 16;
-        let odds = match kind.aim {
-            Aim::Bite => Odds {
+        let odds = match attack.aim {
+            Aim::Melee => Odds {
                 hit_chance: if distance_q16 < MELEE_RANGE_Q16 { BITE_CHANCE } else { 0 },
                 damage_divisor: MELEE_DIVISOR,
             },
             Aim::Gun => self.shot_odds(actor, rounded_cells),
             Aim::Marksman => self.shot_odds(actor, rounded_cells * 2 / 3),
+            Aim::Projectile(projectile) => {
+                let direction_q16 = self.state.player.eye_q16() - actor.eye_q16();
+                return self.launch(projectile, actor.eye_q16(), direction_q16, false);
+            }
         };
         if self.state.rng.roll() < odds.hit_chance {
             let damage = self.state.rng.roll() / odds.damage_divisor;
-            self.damage_player(damage as u8, actor.position_q16);
+            self.damage_player(scaled(damage, attack.strength_q8), Some(actor.position_q16));
         }
     }
 
@@ -184,11 +211,12 @@ impl Game {
         }
     }
 
-    fn damage_player(&mut self, damage: u8, from_q16: IVec2) {
+    pub(super) fn damage_player(&mut self, damage: i32, from_q16: Option<IVec2>) {
         let damage = if self.spawns.difficulty == Difficulty::Gentle { damage / 4 } else { damage };
-        if damage == 0 {
+        if damage == 0 || self.cheats.is_invulnerable || self.state.outcome.is_some() {
             return;
         }
+        let damage = u8::try_from(damage).unwrap_or(u8::MAX);
         self.events.extend([Event::Hurt { damage, from_q16 }, Event::Sound(Cue::Hurt, None)]);
         self.state.inventory.health = self.state.inventory.health.saturating_sub(damage);
         if self.state.inventory.health == 0 {
@@ -205,11 +233,16 @@ struct Odds {
     damage_divisor: i32,
 }
 
+fn scaled(damage: i32, strength_q8: u16) -> i32 {
+    (damage * i32::from(strength_q8) + 128) >> 8
+}
+
 /// Rolls the damage of the player's attack, or returns `None` if it misses.
-fn roll_player_damage(rng: &mut Rng, is_gun: bool, distance_q16: i32) -> Option<i32> {
-    if !is_gun {
+fn roll_player_damage(rng: &mut Rng, aim: Aim, distance_q16: i32) -> Option<i32> {
+    if aim == Aim::Melee {
         return (distance_q16 < MELEE_RANGE_Q16).then(|| rng.roll() / MELEE_DIVISOR);
     }
+    let distance_q16 = if aim == Aim::Marksman { distance_q16 / 3 * 2 } else { distance_q16 };
     match distance_q16 >> 16 {
         ..2 => Some(rng.roll() / POINT_BLANK_DIVISOR),
         2..4 => Some(rng.roll() / RANGED_DIVISOR),

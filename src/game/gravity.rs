@@ -5,7 +5,8 @@ use glam::{IVec2, Vec3Swizzles};
 use super::collision::{Clearance, Surroundings};
 use super::place::STEP_HEIGHT_Q16;
 use super::player::{EYE_MARGIN_Q16, Player};
-use crate::math::ONE_Q16;
+use crate::math::{ONE_Q16, to_q16};
+use crate::world::Height;
 
 /// What a fall gains in each tick, which is about 9.6 cells a second squared.
 const GRAVITY_Q16: i32 = 128;
@@ -38,6 +39,21 @@ impl Player {
             self.take_stair(-drop_q16);
         }
         self.fly(clearance);
+        self.keep_eye_within(clearance);
+    }
+
+    /// Runs one tick of flight, as a cheat allows it. `climb` is 1 to rise, -1 to sink, or 0.
+    pub fn hover(&mut self, surroundings: &Surroundings, step_q16: IVec2, climb: i32) {
+        self.catch_up();
+        let moved_q16 = surroundings.slide(&self.body(), step_q16);
+        self.step_by(moved_q16.xy());
+        self.take_stair(moved_q16.z);
+        self.bob_ticks = 0;
+        let mut clearance = surroundings.clearance(&self.body());
+        clearance.ceiling_q16 = clearance.ceiling_q16.min(to_q16(*Height::CELLS.end()));
+        self.rise_q16 = climb * JUMP_Q16;
+        self.fly(clearance);
+        self.rise_q16 = 0;
         self.keep_eye_within(clearance);
     }
 

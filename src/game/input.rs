@@ -47,6 +47,17 @@ pub struct Input {
     pub(crate) free_aim: bool,
     /// The number of a weapon to change to, from 1. With 0, the weapon stays as it is.
     pub(crate) weapon: u8,
+    pub(crate) cheats: Cheats,
+}
+
+/// Aids for testing a level. They travel with the input, so that a demo holds them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cheats {
+    /// The player does not fall. Jumping rises, and crouching sinks.
+    pub flies: bool,
+    pub is_invulnerable: bool,
+    /// The player gets every weapon and key, and full health and ammunition.
+    pub takes_all: bool,
 }
 
 impl Input {

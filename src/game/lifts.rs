@@ -1,4 +1,5 @@
-//! Lifts, which rest at one end of their travel until they are called or boarded.
+//! Lifts, which rest at one end of their travel until they are called or boarded. One that is
+//! locked is a floor that only triggers move.
 //!
 //! A lift never crushes. It waits under a rider who has no headroom, and after a while goes back.
 
@@ -85,7 +86,9 @@ impl Game {
         let mut trips = std::mem::take(&mut self.state.lifts.trips);
         trips.retain(|&lift, trip| self.continue_trip(lift, trip));
         self.state.lifts.trips = trips;
-        if let Some(lift) = self.lift_under_player().filter(|&lift| Some(lift) != lift_before) {
+        if let Some(lift) = self.lift_under_player().filter(|&lift| Some(lift) != lift_before)
+            && !self.is_lift_locked(lift)
+        {
             let is_up = !is_nearer_top(&self.scene, lift, self.state.player.z_q16);
             self.state.lifts.send(&self.scene, lift, is_up);
         }

@@ -11,19 +11,24 @@ mod collision;
 mod combat;
 mod flashes;
 mod gravity;
+mod hazards;
 mod input;
 pub(crate) mod inventory;
 mod lifts;
+mod locks;
 mod movers;
 mod navigation;
 mod place;
 mod player;
+mod projectiles;
 mod rng;
 mod search;
 pub(crate) mod seen;
 mod sight;
 mod spawns;
 mod steering;
+mod trigger_actions;
+mod triggers;
 mod weapon;
 
 // Starting, saving, replaying and showing a whole game, which only the front ends do.
@@ -47,23 +52,29 @@ mod cheats;
 #[cfg(test)]
 pub(crate) mod tests;
 
+use std::sync::Arc;
+
 use actor::Actor;
 use collision::Obstacles;
 use glam::IVec2;
+pub(crate) use input::Cheats;
 pub use input::{Input, Look};
 use inventory::Inventory;
 use lifts::Lifts;
+use locks::Locks;
 use movers::Movers;
 use navigation::NavGrid;
 use player::Player;
+use projectiles::Projectile;
 use rng::Rng;
 use seen::Seen;
-use spawns::SpawnTable;
+use spawns::{ItemSpawn, SpawnTable};
 #[cfg(front_end)]
 pub(crate) use status::{MapCell, WeaponView};
+use triggers::TriggerState;
 use weapon::WeaponState;
 
-use crate::world::rules::{Key, PickupKind};
+use crate::world::rules::{Key, PickupId, Tables};
 use crate::world::sound::Cue;
 use crate::world::{Camera, Scene};
 
@@ -71,6 +82,7 @@ use crate::world::{Camera, Scene};
 #[derive(Debug)]
 pub struct Game {
     rules: RulesVersion,
+    tables: Arc<Tables>,
     scene: Scene,
     state: State,
     /// The player before the last tick, from whom the camera is interpolated. The mouse movement
@@ -79,6 +91,10 @@ pub struct Game {
     obstacles: Obstacles,
     spawns: SpawnTable,
     nav: NavGrid,
+    /// It follows from the triggers that have acted, so no save holds it.
+    locks: Locks,
+    /// Those of the present tick.
+    cheats: Cheats,
     pub(crate) seen: Seen,
     /// What happened in the last tick.
     events: Vec<Event>,
@@ -87,7 +103,7 @@ pub struct Game {
 /// The version of the rules that a game plays by.
 ///
 /// A demo replays only if every tick turns out exactly as it did, so released behaviour is never
-/// changed. A change to the tick, or to a table in [`crate::world::rules`], adds a version and
+/// changed. A change to the tick, or to a table of the built-in game, adds a version and
 /// applies only to games of that version. The `format` module lists the steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum RulesVersion {
@@ -97,7 +113,8 @@ pub(crate) enum RulesVersion {
         expect(dead_code, reason = "only files have these rules")
     )]
     V1,
-    /// Heights. A flat level plays as under rules 1, unless the player jumps or turns aim help off.
+    /// Heights, triggers and projectiles. A level with none plays as under rules 1, unless the player
+    /// jumps, cheats or turns aim help off.
     V2,
 }
 
@@ -119,6 +136,8 @@ struct State {
     actors: Vec<Actor>,
     /// Whether each item in the spawn table is there to be picked up.
     item_present: Vec<bool>,
+    projectiles: Vec<Projectile>,
+    triggers: TriggerState,
     rng: Rng,
     outcome: Option<Outcome>,
     /// Whether the use key was down in the last tick.
@@ -141,15 +160,20 @@ pub(crate) enum Event {
     /// A sound comes from a position in Q16, or from the player if it has none.
     Sound(Cue, Option<IVec2>),
     /// The player picked something up.
-    Took(&'static PickupKind),
-    /// The player tried a door without its key.
+    Took(PickupId),
+    /// The player tried a door, a lift or a trigger without its key.
     Locked(Key),
+    /// The player tried a door or a lift that only a trigger works.
+    WorkedElsewhere,
+    /// The trigger with this index shows its message.
+    Message(usize),
+    Teleported,
     /// A pushwall began to move.
     Secret,
     /// The player hit an enemy.
     Hit,
-    /// An enemy hit the player.
-    Hurt { damage: u8, from_q16: IVec2 },
+    /// The player was hurt, from some position or else by the floor.
+    Hurt { damage: u8, from_q16: Option<IVec2> },
 }
 
 impl Game {
@@ -169,9 +193,12 @@ impl Game {
     ) -> Self {
         let level = scene.level();
         let player = Player::new(start, &scene);
+        let tables = Arc::clone(&level.gameplay.tables);
         let actors = spawns.enemies.iter().map(|spawn| {
-            Actor::new(&spawn.enemy, &level.sprites[spawn.sprite], &scene, spawns.difficulty)
+            let health = tables.enemies[spawn.enemy.kind].health[spawns.difficulty as usize];
+            Actor::new(spawn, health, &scene)
         });
+        let is_present = |item: &ItemSpawn| item.dropped_by.is_none() && !item.is_absent;
         let state = State {
             player,
             inventory,
@@ -179,7 +206,9 @@ impl Game {
             movers: Movers::new(&scene),
             lifts: Lifts::default(),
             actors: actors.collect(),
-            item_present: spawns.items.iter().map(|item| item.dropped_by.is_none()).collect(),
+            item_present: spawns.items.iter().map(is_present).collect(),
+            projectiles: Vec::new(),
+            triggers: TriggerState::default(),
             rng: Rng::new(seed),
             outcome: None,
             was_activating: false,
@@ -188,12 +217,15 @@ impl Game {
         let nav = NavGrid::new(&scene, &obstacles, &state.actors);
         let mut game = Self {
             rules,
+            tables,
             scene,
             state,
             previous: player,
             obstacles,
             spawns,
             nav,
+            locks: Locks::default(),
+            cheats: Cheats::default(),
             seen: Seen::default(),
             events: Vec::new(),
         };
@@ -216,9 +248,12 @@ impl Game {
     pub fn tick(&mut self, input: &Input) {
         self.events.clear();
         let input = match self.rules {
-            RulesVersion::V1 => Input { jump: false, free_aim: false, ..*input },
+            RulesVersion::V1 => {
+                Input { jump: false, free_aim: false, cheats: Cheats::default(), ..*input }
+            }
             RulesVersion::V2 => *input,
         };
+        self.cheats = input.cheats;
         let lift_before = self.lift_under_player();
         match self.state.outcome {
             None => self.tick_player(&input),
@@ -228,10 +263,13 @@ impl Game {
                 return;
             }
         }
+        self.tick_triggers();
         let State { movers, player, actors, .. } = &mut self.state;
+        movers.keep_open(&self.locks.held_open);
         movers.tick(&mut self.scene, &player.body(), actors, &mut self.events);
         self.tick_lifts(lift_before);
         self.tick_actors();
+        self.tick_projectiles();
         self.update_flashes();
         self.scene.tick = self.scene.tick.wrapping_add(1);
     }

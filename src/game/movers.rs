@@ -1,7 +1,7 @@
 //! Movers, the parts of the map that move: sliding doors, which close again on a timer, and
 //! pushwalls, which glide away once. Both work as in Wolfenstein 3D.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::IVec2;
 
@@ -49,6 +49,16 @@ impl Movers {
         if was_shut {
             events.push(sound_in_cell(Cue::DoorOpens, scene.doors()[door].cell));
         }
+    }
+
+    /// Restarts the timers of doors, so that they never get to close.
+    pub fn keep_open(&mut self, doors: &BTreeSet<usize>) {
+        self.door_timers.extend(doors.iter().map(|&door| (door, DOOR_TICKS)));
+    }
+
+    /// Has a door close as soon as nobody is in its way.
+    pub fn close(&mut self, door: usize) {
+        self.door_timers.entry(door).and_modify(|ticks_left| *ticks_left = 0);
     }
 
     /// Pushes a face of a cell, and returns whether that holds a pushwall which has never moved.

@@ -11,10 +11,9 @@ use glam::IVec2;
 
 use super::actor::Actor;
 use super::collision::Obstacles;
-use super::inventory::Inventory;
+use super::locks::Access;
 use super::place::{Place, STANDING_HEIGHT_Q16, STEP_HEIGHT_Q16, base_q16, solids_of};
 use super::search::DistanceField;
-use crate::world::gameplay::Special;
 use crate::world::solids::{floor_slot, gaps};
 use crate::world::{Axis, Height, Scene, Shape};
 
@@ -65,6 +64,15 @@ pub struct Edge {
 }
 
 impl Edge {
+    /// Whether each of its ends is at the right height already, or is a lift that can be called.
+    fn needs_no_locked_lift(&self, scene: &Scene, access: Access, from: Place) -> bool {
+        [(from, self.from_q16), (self.to, self.to_q16)].into_iter().all(|(place, z_q16)| {
+            place.lift(scene).is_none()
+                || place.floor_q16(scene) == z_q16
+                || access.missing_key(scene, place.cell).is_none()
+        })
+    }
+
     /// Whether it can be walked now, and back again: with no drop, and no wait for a lift.
     pub fn is_level(&self, scene: &Scene, from: Place) -> bool {
         self.from_q16 - self.to_q16 <= STEP_HEIGHT_Q16
@@ -89,10 +97,12 @@ pub struct NavGrid {
 }
 
 /// All that a flow field depends on. The field is computed again only when this changes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct FlowFieldKey {
     player: Place,
     keys: u8,
+    locks_revision: u32,
+    locked_lifts_q16: Vec<i32>,
     /// Pushwalls never move back, so the sum of their travel changes whenever any of them moves.
     pushwall_travel_q16: i64,
 }
@@ -132,31 +142,39 @@ impl NavGrid {
     pub fn edges(
         &self,
         scene: &Scene,
-        inventory: &Inventory,
+        access: Access,
         from: Place,
         step: IVec2,
     ) -> impl Iterator<Item = Edge> + use<> {
         let is_open = |edge: &Edge| {
             let is_diagonal = step.x != 0 && step.y != 0;
-            self.is_passable(scene, inventory, from, edge.to)
+            self.is_passable(scene, access, from, edge.to)
+                && edge.needs_no_locked_lift(scene, access, from)
                 && !(is_diagonal && self.cuts_corner(scene, from, edge))
         };
         self.landings(scene, from, step).map(|edge| edge.filter(is_open)).into_iter().flatten()
     }
 
     /// Brings [`Self::steps_to_player`] up to date.
-    pub fn update_flow_field(&mut self, scene: &Scene, inventory: &Inventory, player: Place) {
+    pub fn update_flow_field(&mut self, scene: &Scene, access: Access, player: Place) {
         let pushwall_travel_q16 =
             scene.pushwalls().iter().map(|wall| i64::from(wall.travel_q16)).sum();
-        let key = FlowFieldKey { player, keys: inventory.keys, pushwall_travel_q16 };
-        if self.flow_field_key != Some(key) {
+        let locked = scene.lifts().iter().filter(|it| access.missing_key(scene, it.cells[0]).is_some());
+        let key = FlowFieldKey {
+            player,
+            keys: access.inventory.keys,
+            locks_revision: access.locks.revision,
+            locked_lifts_q16: locked.map(|lift| lift.floor_q16).collect(),
+            pushwall_travel_q16,
+        };
+        if self.flow_field_key.as_ref() != Some(&key) {
             // The search spreads away from the player, so it follows each drop backwards.
             self.flow_field = DistanceField::new(player, self.storeys, |nearer, farther| {
                 let leads_back = || {
                     let landings = self.landings(scene, farther, nearer.cell - farther.cell);
-                    landings.iter().flatten().any(|edge| edge.to == nearer)
+                    landings.iter().flatten().any(|edge| edge.to == nearer && edge.needs_no_locked_lift(scene, access, farther))
                 };
-                self.is_passable(scene, inventory, nearer, farther)
+                self.is_passable(scene, access, nearer, farther)
                     && (scene.has_flat_map || leads_back())
             });
             self.flow_field_key = Some(key);
@@ -188,12 +206,9 @@ impl NavGrid {
 
     /// Whether the terrain allows a step between two places, whatever their heights. Enemies open a
     /// locked door only if the player has its key, so they never let the player past a lock.
-    fn is_passable(&self, scene: &Scene, inventory: &Inventory, from: Place, to: Place) -> bool {
+    fn is_passable(&self, scene: &Scene, access: Access, from: Place, to: Place) -> bool {
         let is_along = |axis: Axis| (to.cell - from.cell)[1 - axis as usize] == 0;
-        let is_locked = || match scene.level().gameplay.special(to.cell) {
-            Some(Special::Lock(key)) => !inventory.has_key(key),
-            _ => false,
-        };
+        let is_locked = || scene.door_in(to.cell).is_some() && access.missing_key(scene, to.cell).is_some();
         let can_enter = match self.terrain(scene, to) {
             Terrain::Blocked => false,
             Terrain::Doorway(axis) => is_along(axis) && !is_locked(),

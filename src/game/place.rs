@@ -7,7 +7,8 @@ use crate::math::{ONE_Q16, point_in_map_q16, to_q16};
 use crate::world::boundaries::list_of;
 use crate::world::grid::Block;
 use crate::world::solids::{Gap, SolidList, floor_slot, gaps};
-use crate::world::{Scene, Shape, Sprite};
+use crate::world::triggers::TagId;
+use crate::world::{Height, Scene, Shape, Sprite};
 
 /// The highest ledge that is climbed by walking: 0.3, as a level stores it.
 pub const STEP_HEIGHT_Q16: i32 = 77 << 8;
@@ -48,6 +49,17 @@ impl Place {
         let base_height = scene.level().tile(cell).and_then(|tile| tile.base_height);
         let slot = base_height.map_or(0, |base| floor_slot(solids_in(scene, cell), base.q16()));
         Self { cell, storey: slot as u8 }
+    }
+
+    /// Returns the floor that a tag or a hazard means: the one at its height, or else the tile's own.
+    pub fn marked(scene: &Scene, cell: IVec2, z: Option<Height>) -> Self {
+        z.map_or_else(|| Self::of_tile(scene, cell), |z| Self::at(scene, cell, z.q16()))
+    }
+
+    /// Returns where a teleport to a tag ends.
+    pub fn of_arrival(scene: &Scene, tag: TagId) -> Option<Self> {
+        let (&cell, &z) = scene.level().gameplay.tags[tag].cells.first_key_value()?;
+        Some(Self::marked(scene, cell.into(), z))
     }
 
     /// Whether the map has this place. Only one from a damaged file can be missing.

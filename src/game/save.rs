@@ -21,6 +21,8 @@ pub struct Save {
 impl Save {
     /// Saves a game that `parameters` have just begun.
     pub fn at_start(parameters: StartParameters, game: &Game) -> Self {
+        let inventory = Some(parameters.inventory_in(&game.tables));
+        let parameters = StartParameters { inventory, ..parameters };
         Self { parameters, level_hash: format::level_hash(game), snapshot: None }
     }
 
@@ -42,7 +44,7 @@ impl Save {
     /// Reads the level and restores the game in it. `path` is what an error calls this save's file.
     pub fn resume(&self, files: &dyn Files, path: &Path) -> Result<Game, Error> {
         let damaged = || Error::in_file(path, "it is damaged: its state does not fit its level");
-        if !self.parameters.inventory.is_valid() {
+        if self.parameters.inventory.is_some_and(|inventory| !inventory.is_valid()) {
             return Err(damaged());
         }
         let (game, _) = self.parameters.begin(files).map_err(|error| {

@@ -9,11 +9,13 @@ use super::inventory::Inventory;
 use super::movers::Movers;
 use super::navigation::{DIRECTIONS, NavGrid};
 use super::player::{EASE_TICKS, Player};
+use super::projectiles::Projectile;
 use super::seen::Seen;
+use super::triggers::TriggerState;
 use super::weapon::WeaponState;
 use super::{Game, State};
 use crate::math::{ONE_Q16, from_q16};
-use crate::world::rules::{EnemyKind, FULL_AMMO, FULL_HEALTH, WEAPONS};
+use crate::world::rules::{EnemyKind, FULL_AMMO, FULL_HEALTH, Tables};
 use crate::world::{Camera, Face, Height, Scene};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +75,11 @@ impl Game {
         if !place_pushwalls(&mut self.scene, &scene.pushwalls) {
             return None;
         }
+        for &trigger in &state.triggers.acted {
+            for action in self.triggers()[trigger].actions.clone() {
+                self.perform_lasting(&action);
+            }
+        }
         self.nav = NavGrid::new(&self.scene, &self.obstacles, &state.actors);
         self.state = state.clone();
         self.previous = state.player;
@@ -94,8 +101,12 @@ impl Game {
             && state.player.is_valid(&self.scene)
             && state.movers.is_valid(&self.scene)
             && state.inventory.is_valid()
-            && state.weapon.is_valid()
-            && actors.all(|(actor, spawn)| actor.is_valid(&self.scene, spawn.enemy.kind))
+            && state.inventory == state.inventory.within(&self.tables)
+            && state.weapon.is_valid(&self.tables)
+            && state.triggers.is_valid(self.triggers().len())
+            && state.projectiles.len() <= self.spawns.projectile_sprites.len()
+            && state.projectiles.iter().all(|projectile| projectile.is_valid(self))
+            && actors.all(|(actor, spawn)| actor.is_valid(&self.scene, &self.tables.enemies[spawn.enemy.kind]))
     }
 }
 
@@ -141,14 +152,31 @@ impl Inventory {
     pub(super) fn is_valid(&self) -> bool {
         self.health <= FULL_HEALTH
             && self.ammo <= FULL_AMMO
-            && self.has_weapon(self.chosen_weapon.into())
+            && (self.has_weapon(self.chosen_weapon.into()) || self.weapons | self.chosen_weapon == 0)
     }
 }
 
 impl WeaponState {
-    fn is_valid(&self) -> bool {
-        let Some(attack) = self.attack else { return true };
-        WEAPONS.get(attack.weapon).is_some_and(|weapon| attack.step < weapon.attack.len())
+    fn is_valid(&self, tables: &Tables) -> bool {
+        self.attack.is_none_or(|attack| {
+            tables.weapons.contains(attack.weapon)
+                && attack.step < tables.weapons[attack.weapon].attack.frames.len()
+        })
+    }
+}
+
+impl TriggerState {
+    fn is_valid(&self, count: usize) -> bool {
+        self.acted.len() <= count && self.timers.keys().chain(&self.acted).all(|&it| it < count)
+    }
+}
+
+impl Projectile {
+    fn is_valid(&self, game: &Game) -> bool {
+        let is_slow = |speed_q16: i32| (-ONE_Q16..=ONE_Q16).contains(&speed_q16);
+        game.spawns.projectile_looks.contains_key(&self.kind)
+            && game.is_within_world(self.position_q16)
+            && self.velocity_q16.to_array().into_iter().all(is_slow)
     }
 }
 
@@ -158,6 +186,6 @@ impl Actor {
             && Height::CELLS.contains(&from_q16(self.z_q16))
             && self.goal.exists(scene)
             && self.facing < DIRECTIONS.len()
-            && !matches!(self.mode, Mode::Attack { step, .. } if step >= kind.attack.len())
+            && !matches!(self.mode, Mode::Attack { step, .. } if step >= kind.attack.frames.len())
     }
 }

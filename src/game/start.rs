@@ -8,6 +8,7 @@ use super::spawns::SpawnTable;
 use super::{Game, RulesVersion};
 use crate::formats::{self, Error, Files, Options};
 use crate::world::gameplay::LevelRef;
+use crate::world::rules::Tables;
 use crate::world::{Difficulty, Level, LevelError, Scene};
 
 /// Everything that decides the state of a game at its first tick.
@@ -22,7 +23,8 @@ pub struct StartParameters {
     pub explore: bool,
     /// The first state of the random number generator.
     pub seed: u64,
-    pub inventory: Inventory,
+    /// With `None`, the player has what the level's game starts an episode with.
+    pub inventory: Option<Inventory>,
     /// How many levels of this campaign were finished before this one.
     pub levels_done: u32,
 }
@@ -37,7 +39,7 @@ impl StartParameters {
             difficulty: Difficulty::default(),
             explore: false,
             seed: 0,
-            inventory: Inventory::default(),
+            inventory: None,
             levels_done: 0,
         }
     }
@@ -70,8 +72,13 @@ impl StartParameters {
         }
         level.keep_enemies(Some(self.difficulty));
         let spawns = populate(&mut level, self.difficulty)?;
-        let scene = Scene::new(level)?;
-        Ok(Game::assemble(self.rules, scene, &start, spawns, self.inventory, self.seed))
+        let inventory = self.inventory_in(&level.gameplay.tables);
+        Ok(Game::assemble(self.rules, Scene::new(level)?, &start, spawns, inventory, self.seed))
+    }
+
+    /// Returns what the player starts with, in a game of these tables.
+    pub fn inventory_in(&self, tables: &Tables) -> Inventory {
+        self.inventory.map_or_else(|| Inventory::at_start(tables), |it| it.within(tables))
     }
 
     /// Applies `change` to the paths of the level and the palette, unless they are built in.

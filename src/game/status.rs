@@ -7,14 +7,13 @@ use super::place::{Place, STEP_HEIGHT_Q16};
 use super::player::{EASE_TICKS, Player, direction_q16};
 use super::{Event, Game, Look, Outcome};
 use crate::math::from_q16;
-use crate::world::rules::WEAPONS;
+use crate::world::rules::{Tables, WeaponId};
 use crate::world::{Camera, Shape};
 
 /// How to draw the weapon in the player's hand.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WeaponView {
-    /// An index into [`WEAPONS`].
-    pub weapon: usize,
+    pub weapon: WeaponId,
     /// The frame of its sprite sheet.
     pub frame: u32,
     /// How far it has swung to the right with the player's stride, from -1 to 1.
@@ -61,6 +60,13 @@ impl Game {
         self.previous = self.state.player;
     }
 
+    /// Gives the player what they had before the level was edited.
+    pub(crate) fn carry_over(&mut self, inventory: Inventory) {
+        if self.spawns.has_combat {
+            self.state.inventory = inventory.within(&self.tables);
+        }
+    }
+
     /// Whether no tick has run, and the player has not been placed away from the level's start.
     pub(crate) fn is_at_start(&self) -> bool {
         let level = self.scene.level();
@@ -104,17 +110,20 @@ impl Game {
         self.spawns.has_combat.then_some(&self.state.inventory)
     }
 
-    /// Returns how the weapon looks at a `fraction` of the way between the last two ticks.
-    pub(crate) fn weapon(&self, fraction: f64) -> WeaponView {
+    /// Returns how the weapon looks at a `fraction` of the way between the last two ticks, if the
+    /// player has one.
+    pub(crate) fn weapon(&self, fraction: f64) -> Option<WeaponView> {
         let from = sway(&self.previous);
         let sway = from + (sway(&self.state.player) - from) * fraction;
-        match self.state.weapon.attack {
-            Some(attack) => {
-                let frame = WEAPONS[attack.weapon].attack[attack.step].frame;
-                WeaponView { weapon: attack.weapon, frame, sway }
-            }
-            None => WeaponView { weapon: self.state.inventory.weapon(), frame: 0, sway },
-        }
+        let (weapon, frame) = match self.state.weapon.attack {
+            Some(it) => (it.weapon, self.tables.weapons[it.weapon].attack.frames[it.step].frame),
+            None => (self.state.inventory.weapon(&self.tables)?, 0),
+        };
+        Some(WeaponView { weapon, frame, sway })
+    }
+
+    pub(crate) fn tables(&self) -> &Tables {
+        &self.tables
     }
 
     /// Returns how the level has ended, or `None` while it is being played.
@@ -128,11 +137,11 @@ impl Game {
     }
 
     pub(crate) fn tally(&self) -> Tally {
-        let items = self.spawns.items.iter().zip(&self.state.item_present);
-        let treasure = items.filter(|(item, _)| item.kind.points > 0);
+        let is_treasure = |&index: &usize| self.tables.pickups[self.spawns.items[index].kind].points > 0;
+        let treasure = (0..self.spawns.items.len()).filter(is_treasure);
         Tally {
-            enemies: Progress::count(self.state.actors.iter().map(|actor| !actor.is_alive())),
-            treasure: Progress::count(treasure.map(|(_, is_present)| !is_present)),
+            enemies: Progress::count(self.state.actors.iter().map(|actor| actor.is_dead())),
+            treasure: Progress::count(treasure.map(|index| self.is_taken(index))),
             secrets: Progress::count(self.scene.pushwalls().iter().map(|wall| wall.travel_q16 > 0)),
         }
     }

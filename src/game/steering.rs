@@ -135,7 +135,7 @@ impl Game {
     }
 
     fn edges(&self, actor: &Actor, facing: usize) -> impl Iterator<Item = Edge> + use<> {
-        self.nav.edges(&self.scene, &self.state.inventory, actor.goal, DIRECTIONS[facing])
+        self.nav.edges(&self.scene, self.access(), actor.goal, DIRECTIONS[facing])
     }
 
     fn is_free(&self, edge: &Edge) -> bool {

@@ -1,7 +1,7 @@
 //! The state machine of the player's weapon, which steps through the frames of an attack.
 
 use super::inventory::Inventory;
-use crate::world::rules::WEAPONS;
+use crate::world::rules::{Tables, WeaponId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct WeaponState {
@@ -11,8 +11,8 @@ pub struct WeaponState {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attack {
-    /// An index into [`WEAPONS`]. An attack keeps its weapon, even if another is chosen meanwhile.
-    pub weapon: usize,
+    /// An attack keeps its weapon, even if another is chosen meanwhile.
+    pub weapon: WeaponId,
     /// An index into the weapon's attack frames.
     pub step: usize,
     /// The ticks that this step still lasts, the present one included.
@@ -21,48 +21,46 @@ pub struct Attack {
 
 impl WeaponState {
     /// Advances by a tick. If a weapon strikes in it, spends the ammunition and returns the weapon.
-    pub fn tick(&mut self, inventory: &mut Inventory, is_firing: bool) -> Option<usize> {
+    pub fn tick(&mut self, tables: &Tables, inventory: &mut Inventory, is_firing: bool) -> Option<WeaponId> {
         if let Some(attack) = &mut self.attack
             && attack.ticks_left > 1
         {
             attack.ticks_left -= 1;
             return None;
         }
-        self.attack = self.attack.and_then(|attack| attack.next_step(inventory, is_firing));
+        self.attack = self.attack.and_then(|attack| attack.next_step(tables, inventory, is_firing));
         if self.attack.is_none() && is_firing {
-            self.attack = Some(Attack::at_step(inventory.weapon(), 0));
+            self.attack = inventory.weapon(tables).map(|weapon| Attack::at_step(tables, weapon, 0));
         }
 
         let attack = self.attack?;
-        let weapon = &WEAPONS[attack.weapon];
-        if !weapon.attack[attack.step].strikes {
+        let weapon = &tables.weapons[attack.weapon];
+        if !weapon.attack.frames[attack.step].strikes {
             return None;
         }
-        if weapon.uses_ammo {
-            inventory.ammo = inventory.ammo.checked_sub(1)?;
-        }
+        inventory.ammo = inventory.ammo.checked_sub(weapon.ammo)?;
         Some(attack.weapon)
     }
 }
 
 impl Attack {
-    fn at_step(weapon: usize, step: usize) -> Self {
-        Self { weapon, step, ticks_left: WEAPONS[weapon].attack[step].ticks }
+    fn at_step(tables: &Tables, weapon: WeaponId, step: usize) -> Self {
+        Self { weapon, step, ticks_left: tables.weapons[weapon].attack.frames[step].ticks }
     }
 
     /// Returns the step that follows this one, or `None` if the attack is over.
-    fn next_step(self, inventory: &Inventory, is_firing: bool) -> Option<Self> {
-        let weapon = &WEAPONS[self.weapon];
-        let last = weapon.attack.len() - 1;
+    fn next_step(self, tables: &Tables, inventory: &Inventory, is_firing: bool) -> Option<Self> {
+        let weapon = &tables.weapons[self.weapon];
+        let last = weapon.attack.frames.len() - 1;
         if self.step == last {
             return None;
         }
         let next = self.step + 1;
-        let keeps_firing = is_firing && inventory.weapon() == self.weapon;
+        let keeps_firing = is_firing && inventory.weapon(tables) == Some(self.weapon);
         let step = match weapon.repeats_from {
             Some(first_repeated) if next == last && keeps_firing => first_repeated,
             _ => next,
         };
-        Some(Self::at_step(self.weapon, step))
+        Some(Self::at_step(tables, self.weapon, step))
     }
 }

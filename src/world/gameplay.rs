@@ -1,26 +1,38 @@
-//! The gameplay data of a level: its enemies, pickups, locks and exits. The renderer ignores it.
+//! The gameplay data of a level: its enemies, pickups, locks, exits and triggers, and what it has
+//! from its game. The renderer ignores it.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use glam::IVec2;
 
 use super::music::Music;
-use super::rules::{Difficulty, EnemyKind, Key, PickupKind};
-use super::sound::{Cue, Sound};
+use super::rules::{Difficulty, EnemyId, Key, PickupId, Tables};
+use super::sound::Sound;
+use super::table::Table;
+use super::triggers::{Action, Hazard, Tag, Trigger};
 use super::{Axis, TextureId};
 
 /// What a sprite is, if it is more than scenery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntityKind {
-    Pickup(&'static PickupKind),
+    Pickup(PickupId),
     Enemy(Enemy),
+}
+
+impl EntityKind {
+    /// Returns the enemy or the pickup of that name.
+    pub fn named(tables: &Tables, name: &str) -> Option<Self> {
+        let enemy = tables.enemies.find(name).map(|kind| Self::Enemy(Enemy::of(kind)));
+        enemy.or(tables.pickups.find(name).map(Self::Pickup))
+    }
 }
 
 /// An enemy as a level places it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Enemy {
-    pub kind: &'static EnemyKind,
+    pub kind: EnemyId,
     /// The lowest difficulty at which it appears.
     pub difficulty: Difficulty,
     pub patrols: bool,
@@ -30,15 +42,15 @@ pub struct Enemy {
 
 impl Enemy {
     /// Returns an enemy that appears at every difficulty, stands still, and wakes at gunfire.
-    pub fn of(kind: &'static EnemyKind) -> Self {
+    pub fn of(kind: EnemyId) -> Self {
         Self { kind, difficulty: Difficulty::Gentle, patrols: false, ambush: false }
     }
 }
 
-/// A trigger or a rule that is attached to a cell, like a special in DOOM.
+/// A rule that is attached to a cell, like a special in DOOM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Special {
-    /// The door in this cell opens only with a key.
+    /// The door or the lift in this cell works only for a player who has a key.
     Lock(Key),
     /// The level ends when the player uses this wall or steps on this floor. If there is an axis,
     /// the wall can be used only along it.
@@ -55,16 +67,35 @@ pub struct LevelRef {
     pub map: Option<usize>,
 }
 
+/// What a level's game says around it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Story {
+    pub title: Option<String>,
+    /// The name and the first level of each episode.
+    pub episodes: Vec<(String, LevelRef)>,
+    /// The text that is shown before this level, if it opens an episode.
+    pub opening: Option<String>,
+    /// The text that is shown after it, if it closes one.
+    pub closing: Option<String>,
+}
+
+/// Textures that replace the game's built-in ones, by [name](Tables::art_names).
+pub type Art = BTreeMap<String, TextureId>;
+
 #[derive(Clone, Debug, Default)]
 pub struct Gameplay {
+    /// They are empty in a level that was built in code, which has no enemies or pickups.
+    pub tables: Arc<Tables>,
     /// The specials, by the `x` and `y` of their cells.
     pub specials: BTreeMap<[i32; 2], Special>,
-    /// Textures that replace the game's built-in ones, by [name](super::rules::art_names).
-    pub art: BTreeMap<String, TextureId>,
-    /// Sounds that replace the game's built-in ones.
-    pub sounds: BTreeMap<Cue, Sound>,
-    /// What plays, in a loop, while the level does.
+    pub hazards: BTreeMap<[i32; 2], Hazard>,
+    pub tags: Table<Tag>,
+    pub triggers: Vec<Trigger>,
+    pub art: Art,
+    /// A sound that has the [name of a cue](super::sound::Cue::name) replaces the built-in one.
+    pub sounds: Table<Sound>,
     pub music: Option<Music>,
+    pub story: Story,
     /// The level that an exit leads to. Without one, an exit ends the game.
     pub next: Option<LevelRef>,
     /// The level that a secret exit leads to. Without one, it leads to `next` too.
@@ -74,5 +105,10 @@ pub struct Gameplay {
 impl Gameplay {
     pub fn special(&self, cell: IVec2) -> Option<Special> {
         self.specials.get(&cell.to_array()).copied()
+    }
+
+    /// Returns the actions of all triggers.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.triggers.iter().flat_map(|trigger| &trigger.actions)
     }
 }

@@ -2,9 +2,7 @@
 
 use glam::{DVec2, IVec2, UVec2};
 
-#[cfg(any(front_end, test))]
-use super::gameplay::{Enemy, Special};
-use super::gameplay::{EntityKind, Gameplay};
+use super::gameplay::{Enemy, EntityKind, Gameplay, Special};
 use super::lifts::lifts_of;
 use super::light_tiles::planes_of;
 use super::{
@@ -71,12 +69,16 @@ impl Level {
 
     /// Makes a tile available to [`Self::set`]. Adding the same one again gives the same id.
     pub fn add_tile(&mut self, tile: Tile) -> Result<TileId, LevelError> {
-        let index = self.tiles.iter().position(|known| *known == tile).unwrap_or(self.tiles.len());
-        if index == self.tiles.len() {
-            LevelError::at_most(index + 1, limits::TILES, "kinds of cell")?;
-            self.tiles.push(tile);
+        if let Some(id) = self.find_tile(&tile) {
+            return Ok(id);
         }
-        Ok(TileId(index as u16))
+        LevelError::at_most(self.tiles.len() + 1, limits::TILES, "kinds of cell")?;
+        self.tiles.push(tile);
+        Ok(TileId(self.tiles.len() as u16 - 1))
+    }
+
+    pub(crate) fn find_tile(&self, tile: &Tile) -> Option<TileId> {
+        self.tiles.iter().position(|known| known == tile).map(|index| TileId(index as u16))
     }
 
     /// Puts a tile in a cell, after checking that the cell is inside the map and that the tile's
@@ -186,7 +188,6 @@ impl Level {
         });
     }
 
-    #[cfg(any(front_end, test))]
     pub(crate) fn enemies(&self) -> impl Iterator<Item = Enemy> {
         self.sprites.iter().filter_map(|sprite| match sprite.entity {
             Some(EntityKind::Enemy(enemy)) => Some(enemy),
@@ -195,14 +196,11 @@ impl Level {
     }
 
     /// Whether there is anything to do but look around.
-    #[cfg(any(front_end, test))]
     pub(crate) fn is_a_game(&self) -> bool {
+        let Gameplay { specials, hazards, triggers, .. } = &self.gameplay;
         self.enemies().next().is_some()
-            || self
-                .gameplay
-                .specials
-                .values()
-                .any(|special| matches!(special, Special::Exit { .. }))
+            || specials.values().any(|special| matches!(special, Special::Exit { .. }))
+            || !(hazards.is_empty() && triggers.is_empty())
     }
 
     pub(crate) fn check_sprite(&self, sprite: &Sprite) -> Result<(), LevelError> {

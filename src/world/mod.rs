@@ -24,10 +24,12 @@ pub(crate) mod solids;
 pub(crate) mod sound;
 mod sprite;
 mod sprite_index;
+pub(crate) mod table;
 pub(crate) mod texture;
 mod tile;
 pub(crate) mod trace;
 pub(crate) mod tracked;
+pub(crate) mod triggers;
 
 pub use atlas::{Atlas, TextureId};
 pub use atmosphere::Atmosphere;

@@ -1,10 +1,13 @@
-//! The tables that the game plays by: enemies, weapons and pickups.
+//! The tables that a game plays by: its enemies, weapons, projectiles, pickups and keys.
 //!
-//! Times are in ticks, and speeds are in Q16 cells for each tick. Released demos depend on every
-//! figure here, so changing one takes a new version of the game's rules.
+//! They are read from a `game.toml`, on top of the built-in game's. Times are in ticks, and speeds
+//! are in Q16 cells for each tick.
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
+
+use super::Rgb;
+use super::table::{Id, Table};
 
 /// How hard the game is. Each step brings more enemies or tougher ones.
 #[derive(
@@ -34,13 +37,66 @@ pub enum Difficulty {
     Hard,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-pub enum Key {
-    Gold,
-    Silver,
-    /// No pickup gives this key, so its doors never open.
-    Lost,
+pub const FULL_HEALTH: u8 = 100;
+pub const FULL_AMMO: u8 = 99;
+
+/// The poses of an enemy. Each has a sprite sheet called `KIND-POSE`.
+pub const POSES: [&str; 5] = ["stand", "walk", "attack", "pain", "die"];
+
+pub type EnemyId = Id<EnemyKind>;
+pub type WeaponId = Id<WeaponKind>;
+pub type ProjectileId = Id<ProjectileKind>;
+pub type PickupId = Id<PickupKind>;
+pub type Key = Id<KeyKind>;
+
+/// Every game has the built-in rows first, in the same order, so their ids hold in all games.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tables {
+    pub enemies: Table<EnemyKind>,
+    /// The number keys choose these in order, and a later one counts as the stronger.
+    pub weapons: Table<WeaponKind>,
+    pub projectiles: Table<ProjectileKind>,
+    pub pickups: Table<PickupKind>,
+    pub keys: Table<KeyKind>,
+    pub inventory: StartingInventory,
+}
+
+impl Tables {
+    /// Returns the names under which a texture becomes a picture of one of the kinds.
+    pub fn art_names(&self) -> Vec<String> {
+        let enemies = self.enemies.iter().flat_map(|(name, kind)| kind.art_names(name));
+        let weapons = self.weapons.iter().map(|(name, kind)| (name, &kind.appearance));
+        let projectiles = self.projectiles.iter().map(|(name, kind)| (name, &kind.appearance));
+        let pickups = self.pickups.iter().map(|(name, kind)| (name, &kind.appearance));
+        let others = weapons.chain(projectiles).chain(pickups);
+        let others = others.flat_map(|(name, appearance)| appearance.own_names(name));
+        enemies.chain(others.map(String::from)).collect()
+    }
+}
+
+/// How a kind is drawn, unless there is a texture of the kind's own name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Appearance {
+    /// The name of its sprite sheet. An enemy has one for each pose, which start with this.
+    pub pictures: String,
+    /// Whether that is a name of the built-in art, and not one of the game's own textures.
+    pub is_builtin: bool,
+    pub tint: Rgb,
+    /// Its height in cells, in place of the one that its picture was drawn for.
+    pub scale: Option<f64>,
+}
+
+impl Default for Appearance {
+    fn default() -> Self {
+        Self { pictures: String::new(), is_builtin: false, tint: [255; 3], scale: None }
+    }
+}
+
+impl Appearance {
+    /// The names that are tried, in order, among a game's own textures for the kind `name`.
+    pub fn own_names<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        std::iter::once(name).chain((!self.is_builtin).then_some(&*self.pictures))
+    }
 }
 
 /// One step of an attack's animation.
@@ -54,262 +110,195 @@ pub struct AttackFrame {
     pub strikes: bool,
 }
 
-/// Returns a step that only shows a frame.
-const fn show(frame: u32, ticks: u16) -> AttackFrame {
-    AttackFrame { frame, ticks, strikes: false }
-}
-
-/// Returns a step that begins with a blow or a shot.
-const fn strike(frame: u32, ticks: u16) -> AttackFrame {
-    AttackFrame { frame, ticks, strikes: true }
-}
-
-/// How an enemy attacks.
+/// What a strike does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
-    /// A melee attack, from next to the player.
-    Bite,
-    /// A hitscan shot.
+    /// It hits from next to its target.
+    Melee,
+    /// It is a hitscan shot.
     Gun,
-    /// A hitscan shot that hits as if it came from two thirds of the distance.
+    /// It is a hitscan shot that hits as if it came from two thirds of the distance.
     Marksman,
+    /// It launches something that flies, and so can be dodged.
+    Projectile(ProjectileId),
 }
 
-#[derive(Debug, PartialEq, Eq)]
+/// How an enemy or a weapon attacks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AttackKind {
+    pub aim: Aim,
+    /// The factor on the rolled damage of a blow or a hitscan shot.
+    pub strength_q8: u16,
+    /// There is at least one.
+    pub frames: Vec<AttackFrame>,
+}
+
+impl Default for AttackKind {
+    fn default() -> Self {
+        let frames = [(0, false), (1, true)];
+        let frames = frames.map(|(frame, strikes)| AttackFrame { frame, ticks: 20, strikes });
+        Self { aim: Aim::Gun, strength_q8: 256, frames: frames.into() }
+    }
+}
+
+impl AttackKind {
+    pub fn projectile(&self) -> Option<ProjectileId> {
+        if let Aim::Projectile(projectile) = self.aim { Some(projectile) } else { None }
+    }
+}
+
+/// A set of synthesised sounds for an enemy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum EnemyVoice {
+    Warden,
+    Hound,
+    Magus,
+    Colossus,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct EnemyKind {
-    pub name: &'static str,
-    /// The name of the built-in sprite sheets and voice, for a level that brings none.
-    pub sprite_set: &'static str,
+    pub appearance: Appearance,
+    pub voice: EnemyVoice,
     /// Its health at each [`Difficulty`].
     pub health: [u16; 4],
     pub patrol_speed_q16: i32,
     pub chase_speed_q16: i32,
     /// Once it has noticed the player, it waits for a random time shorter than this.
     pub reaction_ticks: u16,
-    pub aim: Aim,
-    pub attack: &'static [AttackFrame],
+    pub attack: AttackKind,
     /// Whether a hit interrupts what it is doing.
     pub flinches: bool,
     pub points: u32,
-    /// The name of the pickup that it drops when it dies.
-    pub drops: Option<&'static str>,
+    pub drops: Option<PickupId>,
     /// Whether its death ends the level.
     pub is_final: bool,
 }
 
-const GUARD: EnemyKind = EnemyKind {
-    name: "guard",
-    sprite_set: "warden",
-    health: [25; 4],
-    patrol_speed_q16: 512,
-    chase_speed_q16: 1536,
-    reaction_ticks: 64,
-    aim: Aim::Gun,
-    attack: &[show(0, 20), show(1, 20), strike(2, 20)],
-    flinches: true,
-    points: 100,
-    drops: Some("spare-charges"),
-    is_final: false,
-};
+impl Default for EnemyKind {
+    fn default() -> Self {
+        Self {
+            appearance: Appearance::default(),
+            voice: EnemyVoice::Warden,
+            health: [25; 4],
+            patrol_speed_q16: 512,
+            chase_speed_q16: 1536,
+            reaction_ticks: 64,
+            attack: AttackKind::default(),
+            flinches: true,
+            points: 100,
+            drops: None,
+            is_final: false,
+        }
+    }
+}
 
-const DOG: EnemyKind = EnemyKind {
-    name: "dog",
-    sprite_set: "hound",
-    health: [1; 4],
-    patrol_speed_q16: 1500,
-    chase_speed_q16: 3000,
-    reaction_ticks: 32,
-    aim: Aim::Bite,
-    attack: &[show(0, 10), show(1, 10), strike(2, 10), show(0, 20)],
-    points: 200,
-    drops: None,
-    ..GUARD
-};
+impl EnemyKind {
+    /// Returns the names of all the textures that an enemy of the kind `name` could be drawn in.
+    pub fn art_names(&self, name: &str) -> Vec<String> {
+        let sets = self.appearance.own_names(name);
+        sets.flat_map(|set| POSES.map(|pose| format!("{set}-{pose}"))).collect()
+    }
+}
 
-#[rustfmt::skip]
-const TROOPER: EnemyKind = EnemyKind {
-    name: "trooper",
-    sprite_set: "magus",
-    health: [100; 4],
-    chase_speed_q16: 2048,
-    reaction_ticks: 43,
-    aim: Aim::Marksman,
-    attack: &[
-        show(0, 20), show(1, 20), strike(2, 10), show(1, 10), strike(2, 10), show(1, 10),
-        strike(2, 10), show(1, 10), strike(2, 10),
-    ],
-    points: 500,
-    drops: Some("repeater"),
-    ..GUARD
-};
+/// A synthesised sound for a weapon.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum WeaponVoice {
+    Blade,
+    #[default]
+    Pistol,
+    Repeater,
+    Cannon,
+}
 
-#[rustfmt::skip]
-const CHAMPION: EnemyKind = EnemyKind {
-    name: "champion",
-    sprite_set: "colossus",
-    health: [850, 950, 1050, 1200],
-    reaction_ticks: 1,
-    aim: Aim::Marksman,
-    attack: &[
-        show(0, 30), strike(1, 10), strike(2, 10), strike(1, 10), strike(2, 10), strike(1, 10),
-        strike(2, 10), show(0, 10),
-    ],
-    flinches: false,
-    points: 5000,
-    drops: Some("gold-key"),
-    ..GUARD
-};
-
-pub static ENEMIES: [EnemyKind; 13] = [
-    EnemyKind { name: "warden", health: [20, 25, 30, 35], ..GUARD },
-    EnemyKind { name: "hound", health: [10, 10, 15, 20], ..DOG },
-    EnemyKind {
-        name: "magus",
-        health: [50, 60, 70, 90],
-        aim: Aim::Gun,
-        attack: &[show(0, 20), show(1, 20), strike(2, 8), show(1, 8), strike(2, 8), show(1, 16)],
-        drops: Some("charges"),
-        ..TROOPER
-    },
-    EnemyKind {
-        name: "colossus",
-        health: [500, 650, 800, 1100],
-        aim: Aim::Gun,
-        attack: &[
-            show(0, 30),
-            show(1, 20),
-            strike(2, 8),
-            show(1, 8),
-            strike(2, 8),
-            show(1, 8),
-            strike(2, 8),
-            show(0, 30),
-        ],
-        ..CHAMPION
-    },
-    GUARD,
-    DOG,
-    TROOPER,
-    CHAMPION,
-    EnemyKind {
-        name: "officer",
-        health: [50; 4],
-        chase_speed_q16: 2560,
-        reaction_ticks: 2,
-        attack: &[show(0, 6), show(1, 20), strike(2, 10)],
-        points: 400,
-        ..GUARD
-    },
-    EnemyKind {
-        name: "mutant",
-        health: [45, 55, 55, 65],
-        reaction_ticks: 43,
-        attack: &[show(0, 6), strike(1, 20), show(2, 10), strike(3, 20)],
-        points: 700,
-        ..GUARD
-    },
-    EnemyKind { name: "warlord", drops: None, is_final: true, ..CHAMPION },
-    EnemyKind { name: "phantom", health: [300; 4], flinches: false, drops: None, ..TROOPER },
-    EnemyKind {
-        name: "ghost",
-        health: [u16::MAX; 4],
-        chase_speed_q16: 1500,
-        flinches: false,
-        ..DOG
-    },
-];
-
-/// The poses of an enemy. Each has a sprite sheet called `KIND-POSE`. An enemy with no `stand`
-/// sheet stands in the first frame of its `walk` sheet.
-pub const POSES: [&str; 5] = ["stand", "walk", "attack", "pain", "die"];
-
-#[derive(Debug)]
-pub struct Weapon {
-    /// The name of its sprite sheet, whose frame 0 shows it at rest.
-    pub name: &'static str,
-    pub uses_ammo: bool,
-    pub attack: &'static [AttackFrame],
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WeaponKind {
+    /// Frame 0 of its sheet shows it at rest.
+    pub appearance: Appearance,
+    pub voice: WeaponVoice,
+    /// The ammunition that each strike spends.
+    pub ammo: u8,
+    pub attack: AttackKind,
     /// While the trigger is held, an automatic weapon goes back to this step instead of the last.
     pub repeats_from: Option<usize>,
 }
 
-const ONE_SHOT: &[AttackFrame] = &[show(1, 6), strike(2, 6), show(3, 6), show(4, 6)];
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProjectileKind {
+    pub appearance: Appearance,
+    pub speed_q16: i32,
+    /// The least and the most damage of a direct hit.
+    pub damage: [u16; 2],
+    /// The distance from the impact at which the damage of its blast has fallen to nothing.
+    pub blast_q16: i32,
+    /// The colour of the light that it gives.
+    pub light: Option<Rgb>,
+}
 
-pub static WEAPONS: [Weapon; 4] = [
-    Weapon { name: "weapon-1", uses_ammo: false, attack: ONE_SHOT, repeats_from: None },
-    Weapon { name: "weapon-2", uses_ammo: true, attack: ONE_SHOT, repeats_from: None },
-    Weapon { name: "weapon-3", uses_ammo: true, attack: ONE_SHOT, repeats_from: Some(1) },
-    Weapon {
-        name: "weapon-4",
-        uses_ammo: true,
-        attack: &[show(1, 6), strike(2, 6), strike(3, 6), show(4, 6)],
-        repeats_from: Some(1),
-    },
-];
+impl Default for ProjectileKind {
+    fn default() -> Self {
+        let appearance = Appearance::default();
+        Self { appearance, speed_q16: 5617, damage: [8, 24], blast_q16: 0, light: None }
+    }
+}
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PickupKind {
-    pub name: &'static str,
-    /// The name of the built-in sprite.
-    pub sprite_set: &'static str,
+    pub appearance: Appearance,
     pub health: u8,
     /// It heals only a player whose health is below this.
     pub heals_below: u8,
     pub ammo: u8,
-    /// The weapon that it gives, as an index into [`WEAPONS`].
-    pub weapon: Option<u8>,
+    pub weapon: Option<WeaponId>,
     pub key: Option<Key>,
     /// A pickup that has points counts as treasure.
     pub points: u32,
+    /// What the HUD says when it is taken, in place of what it gave.
+    pub message: Option<String>,
 }
 
-pub const FULL_HEALTH: u8 = 100;
-pub const FULL_AMMO: u8 = 99;
-
-/// Returns a pickup that gives nothing, for the table to fill in.
-const fn pickup(name: &'static str) -> PickupKind {
-    PickupKind {
-        name,
-        sprite_set: name,
-        health: 0,
-        heals_below: FULL_HEALTH,
-        ammo: 0,
-        weapon: None,
-        key: None,
-        points: 0,
+impl Default for PickupKind {
+    fn default() -> Self {
+        Self {
+            appearance: Appearance::default(),
+            health: 0,
+            heals_below: FULL_HEALTH,
+            ammo: 0,
+            weapon: None,
+            key: None,
+            points: 0,
+            message: None,
+        }
     }
 }
 
-pub static PICKUPS: [PickupKind; 16] = [
-    PickupKind { sprite_set: "bread", health: 1, heals_below: 11, ..pickup("crumbs") },
-    PickupKind { health: 4, ..pickup("bread") },
-    PickupKind { health: 10, ..pickup("tonic") },
-    PickupKind { health: 25, ..pickup("elixir") },
-    PickupKind { sprite_set: "charges", ammo: 4, ..pickup("spare-charges") },
-    PickupKind { ammo: 8, ..pickup("charges") },
-    PickupKind { sprite_set: "charges", ammo: 25, ..pickup("crate") },
-    PickupKind { ammo: 6, weapon: Some(2), ..pickup("repeater") },
-    PickupKind { ammo: 6, weapon: Some(3), ..pickup("cannon") },
-    PickupKind { key: Some(Key::Gold), ..pickup("gold-key") },
-    PickupKind { key: Some(Key::Silver), ..pickup("silver-key") },
-    PickupKind { points: 100, ..pickup("coins") },
-    PickupKind { points: 500, ..pickup("goblet") },
-    PickupKind { points: 1000, ..pickup("casket") },
-    PickupKind { points: 5000, ..pickup("crown") },
-    PickupKind { health: 99, ammo: 25, points: 1000, ..pickup("star") },
-];
-
-pub fn enemy_named(name: &str) -> Option<&'static EnemyKind> {
-    ENEMIES.iter().find(|kind| kind.name == name)
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeyKind {
+    /// Its colour in the HUD, and that of its doors on the map.
+    pub colour: Rgb,
 }
 
-pub fn pickup_named(name: &str) -> Option<&'static PickupKind> {
-    PICKUPS.iter().find(|kind| kind.name == name)
+impl Default for KeyKind {
+    fn default() -> Self {
+        Self { colour: [255; 3] }
+    }
 }
 
-/// Returns the names under which a level's texture replaces one of the game's built-in ones.
-pub fn art_names() -> Vec<String> {
-    let poses = ENEMIES.iter().flat_map(|kind| POSES.map(|pose| format!("{}-{pose}", kind.name)));
-    let others = PICKUPS.iter().map(|kind| kind.name).chain(WEAPONS.iter().map(|kind| kind.name));
-    poses.chain(others.map(String::from)).collect()
+// These are the built-in keys, whose places saves depend on.
+impl Key {
+    pub const GOLD: Self = Self::new(0);
+    pub const SILVER: Self = Self::new(1);
+    /// Nothing gives this key, so only a trigger gets past its locks.
+    pub const LOST: Self = Self::new(2);
+}
+
+/// What the player has at the start of an episode.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct StartingInventory {
+    pub health: u8,
+    pub ammo: u8,
+    pub weapons: Vec<WeaponId>,
+    pub keys: Vec<Key>,
 }

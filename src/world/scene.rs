@@ -8,7 +8,9 @@ use super::lifts::{Lift, lifts_of};
 use super::light_tiles::LightTiles;
 use super::solids::{self, BLOCK_SOLIDS, Solid, SolidList};
 use super::sprite_index::SpriteIndex;
-use super::{Axis, Face, Level, LevelError, Light, Shape, Sprite, Texture, TextureId, Tile};
+use super::{
+    Axis, Face, Level, LevelError, Light, Shape, Sprite, Texture, TextureId, Tile, TileId,
+};
 use crate::limits;
 use crate::math::{ONE_Q16, from_q16, point_in_map_q16, to_q16};
 
@@ -218,6 +220,28 @@ impl Scene {
         self.pushwalls[index] = new;
         self.place_pushwall(index);
         true
+    }
+
+    /// Gives a cell another of the level's tiles, which must differ only in its opaque textures.
+    /// A lift is one tile, so all of its cells change together.
+    pub(crate) fn retexture(&mut self, cell: IVec2, tile: TileId) {
+        if let Some(lift) = self.lift_in(cell) {
+            for cell in &self.lifts[lift].cells {
+                self.level.set(cell.x as u32, cell.y as u32, tile);
+            }
+            return self.place_lift(lift);
+        }
+        self.level.set(cell.x as u32, cell.y as u32, tile);
+        self.grid.place(cell, tile.0.into());
+        if let Some(door) = self.door_in(cell) {
+            self.place_door(door);
+        }
+        for index in 0..self.pushwalls.len() {
+            let wall = self.pushwalls[index];
+            if wall.home == cell || wall.cells().contains(&cell) {
+                self.place_pushwall(index);
+            }
+        }
     }
 
     /// Replaces one of the level's lights.

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use glam::DVec2;
 
 use super::gameplay::EntityKind;
+use super::triggers::TagId;
 use super::{Atlas, Texture, TextureId};
 
 /// A billboard: an upright, textured quad that is always parallel to the image plane.
@@ -35,6 +36,8 @@ pub struct Sprite {
     pub visible: bool,
     /// The kind of game entity that it stands for. Scenery has none.
     pub(crate) entity: Option<EntityKind>,
+    /// The name by which the level's triggers know it.
+    pub(crate) tag: Option<TagId>,
 }
 
 impl Sprite {
@@ -56,6 +59,7 @@ impl Sprite {
             frame: None,
             visible: true,
             entity: None,
+            tag: None,
         }
     }
 

@@ -9,6 +9,7 @@ use glam::IVec2;
 use super::height_grid::{self, HeightGrids};
 use super::layer::{Layer, Legend, Rows};
 use super::legend::Entry;
+use super::marks::Marks;
 use super::textures::Textures;
 use super::{HEIGHTS_VERSION, objects};
 use crate::formats::document::{TomlTable, Value};
@@ -22,7 +23,9 @@ use crate::world::{Atlas, Axis, Camera, Level, LevelError, Light, Shape, Sprite,
 /// Builds a level from the grids, and returns it with the start that the main grid marks, if any.
 pub(super) fn read<'a>(
     root: TomlTable<'a>,
+    shared_legend: Option<TomlTable<'a>>,
     textures: &mut Textures<'a>,
+    marks: &mut Marks,
     warnings: &mut Vec<Error>,
 ) -> Result<(Level, Option<Camera>), Error> {
     let floor = match root.get("floor") {
@@ -39,13 +42,16 @@ pub(super) fn read<'a>(
 
     // The legend is read first. If `grid` is missing, it was most likely written below `[legend]`,
     // and the legend's error says so.
-    let legend = Legend::read(root, "legend", |value| Entry::read(value, ground, textures))?;
+    let legend = Legend::read(root, "legend", |value| Entry::read(value, ground, textures, marks))?;
     let rows = match root.get("grid") {
         None if let Some(rows) = height_grid::open_map(root, textures)? => rows,
         _ => Rows::main(root.require("grid")?)?,
     };
     warnings.extend(rows.check_lengths());
     let entries = legend.apply(&rows, |character| {
+        if let Some(value) = shared_legend.and_then(|legend| legend.get(&character.to_string())) {
+            return Entry::read(value.in_version(root.version), ground, textures, marks).map(Some);
+        }
         GridCell::of(character).map(|cell| Entry::implied(cell, ground, textures)).transpose()
     })?;
     let floors = overlay(root, &rows, ["floor_grid", "floor_legend"], |value| textures.get(value))?;
@@ -64,7 +70,7 @@ pub(super) fn read<'a>(
         grids.rules = Some(HeightRules::new(of_level, grids.rows.size, |cell| grids.outline(cell)));
     }
     let mut level = grids.build_tiles()?;
-    let start = grids.place_contents(root, &mut level)?;
+    let start = grids.place_contents(root, marks, &mut level)?;
     Ok((level, start))
 }
 
@@ -212,8 +218,8 @@ impl Grids<'_> {
         }
     }
 
-    /// Adds the things, specials and lights that the legend puts in cells, and finds the start.
-    fn place_contents(&self, root: TomlTable, level: &mut Level) -> Result<Option<Camera>, Error> {
+    /// Adds the things, specials, marks and lights that the legend puts in cells, and finds the start.
+    fn place_contents(&self, root: TomlTable, marks: &mut Marks, level: &mut Level) -> Result<Option<Camera>, Error> {
         let mut marker = StartMarker::default();
         let mut start_z = None;
         let mut doors = 0;
@@ -223,14 +229,17 @@ impl Grids<'_> {
             let position = cell.as_dvec2() + 0.5;
             if let Some((sprite, entity)) = entry.thing {
                 let z = sprite.z.or(entry.z);
-                level.add_sprite(Sprite { position, z, ..sprite }, entity).map_err(here)?;
+                let sprite = Sprite { position, z, tag: sprite.tag.or(entry.mark.tag), ..sprite };
+                objects::add_thing(level, marks, (sprite, entity)).map_err(here)?;
             }
+            marks.put(cell, entry.z, entry.mark).map_err(here)?;
             if let Some(special) = entry.special {
                 level.gameplay.specials.insert(cell.to_array(), special);
             }
-            if let Some(light) = entry.light {
+            if let Some((light, tag)) = entry.light {
                 let z = light.z.or(entry.z);
-                objects::add_light(level, Light { position, z, ..light }).map_err(here)?;
+                let light = (Light { position, z, ..light }, tag.or(entry.mark.tag));
+                objects::add_light(level, marks, light).map_err(here)?;
             }
             if let Some(angle_deg) = entry.start {
                 marker.set(root.source, self.rows.offset_of(cell), cell, angle_deg)?;

@@ -4,7 +4,7 @@
 use glam::{IVec2, UVec2};
 
 use super::layer::Rows;
-use super::textures::{Textures, unusable};
+use super::textures::Textures;
 use crate::formats::Error;
 use crate::formats::document::{TomlTable, Value};
 use crate::formats::error::quoted;
@@ -171,7 +171,7 @@ fn read_picture(
     let (width, height) = pixels.dimensions();
     if UVec2::new(width, height) != size {
         let cause = format!("it is {width}x{height}, and the map is {}x{}", size.x, size.y);
-        return Err(unusable(file, cause));
+        return Err(file.unusable(cause));
     }
     let heights =
         pixels.enumerate_pixels().map(|(x, y, &image::Rgba([red, green, blue, alpha]))| {
@@ -183,7 +183,7 @@ fn read_picture(
             } else {
                 Err("it has colour; save it as greyscale".to_owned())
             };
-            height.map_err(|cause| unusable(file, format!("at the pixel {x},{y}, {cause}")))
+            height.map_err(|cause| file.unusable(format!("at the pixel {x},{y}, {cause}")))
         });
     heights.collect()
 }

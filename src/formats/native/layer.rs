@@ -88,14 +88,23 @@ impl<'a> Rows<'a> {
         })
     }
 
-    /// Warns of the first short row. A grid with spaces gets no warning, since an editor may have
-    /// trimmed those at the ends of its rows.
+    /// Warns of the first row whose length differs from that of the two nearest, which agree. That is
+    /// a slip, where a step in the outline is the shape of the map. A grid with spaces gets no
+    /// warning, since an editor may have trimmed those at the ends of its rows.
     pub fn check_lengths(&self) -> Option<Error> {
-        let lengths = self.rows.iter().map(|row| row.text.chars().count() as i32);
-        let (y, length) = (0..).zip(lengths).find(|&(_, length)| length < self.size.x as i32)?;
-        let cause = format!("this row has {length} cells, and the longest {}", self.size.x);
-        let has_spaces = self.rows.iter().any(|row| row.text.contains(' '));
-        if has_spaces { None } else { Some(self.error(IVec2::new(length, y), cause)) }
+        if self.rows.len() < 2 || self.rows.iter().any(|row| row.text.contains(' ')) {
+            return None;
+        }
+        let lengths = Vec::from_iter(self.rows.iter().map(|row| row.text.chars().count()));
+        let odd_rows = lengths.iter().enumerate().filter_map(|(y, &length)| {
+            let first = y.saturating_sub(1).min(lengths.len().saturating_sub(3));
+            let mut nearest = (first..lengths.len()).filter(|&it| it != y).map(|it| lengths[it]);
+            let usual = nearest.next()?;
+            (usual != length && nearest.next().unwrap_or(usual.max(length)) == usual).then_some((y, usual))
+        });
+        let (y, usual) = odd_rows.min()?;
+        let cause = format!("this row has {} cells, and those beside it {usual}", lengths[y]);
+        Some(self.error(IVec2::new(lengths[y].min(usual) as i32, y as i32), cause))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Reads the entries of `[legend]`, which say what each character of the main grid stands for.
 
-use strum::VariantArray;
 use toml::de::DeValue;
 
-use super::HEIGHTS_VERSION;
-use super::objects::{self, Thing};
+use super::marks::{self, Mark, Marks};
+use super::objects::{self, LIGHT_KEYS, THING_KEYS, TaggedLight, Thing};
+use super::{HEIGHTS_VERSION, TRIGGERS_VERSION};
 use super::textures::Textures;
 use crate::formats::Error;
 use crate::formats::document::{MISPLACED, TomlTable, Value};
@@ -12,8 +12,8 @@ use crate::formats::error::quoted;
 use crate::formats::heights::GivenHeights;
 use crate::formats::wall_grid::GridCell;
 use crate::world::gameplay::Special;
-use crate::world::rules::Key;
-use crate::world::{Axis, Face, LevelError, Light, Shape, Slab, Slabs, TextureId, Tile};
+use crate::world::rules::{Key, Tables};
+use crate::world::{Axis, Face, LevelError, Shape, Slab, Slabs, TextureId, Tile};
 
 const KEYS: [&str; 19] = [
     "wall", "pushwall", "door", "pane", "jamb", "axis", "west", "east", "north", "south", "floor",
@@ -50,14 +50,15 @@ pub(super) struct Entry {
     pub heights: GivenHeights,
     /// Whether the entry names its ceiling, and does not just have the level's.
     pub has_own_ceiling: bool,
-    /// The height of the surface that its thing, its light and the start stand on.
+    /// The height of the surface that its thing, its light, its mark and the start are on.
     pub z: Option<f64>,
     pub axis: Option<Axis>,
     jamb: Option<TextureId>,
     faces: [Option<TextureId>; 4],
     pub thing: Option<Thing>,
     pub special: Option<Special>,
-    pub light: Option<Light>,
+    pub light: Option<TaggedLight>,
+    pub mark: Mark,
     /// `Some` if the player starts here. Inside it is the angle in degrees, if that is given.
     pub start: Option<Option<f64>>,
 }
@@ -75,6 +76,7 @@ impl Entry {
             thing: None,
             special: None,
             light: None,
+            mark: Mark::default(),
             start: None,
         }
     }
@@ -95,13 +97,16 @@ impl Entry {
         value: Value<'a>,
         ground: Tile,
         textures: &mut Textures<'a>,
+        marks: &mut Marks,
     ) -> Result<Self, Error> {
         // A wall under a digit has that digit for its number.
         let number = value.key.parse().unwrap_or(1);
         if value.raw().is_str() {
             return Ok(Self::of(ground.with(Shape::Wall, number, textures.get(value)?)));
         }
-        let table = value.table(&[&KEYS[..], &HEIGHT_KEYS].concat())?;
+        let keys = [&KEYS[..], &HEIGHT_KEYS, &marks::KEYS].concat();
+        refuse_unwrapped(value.any_table()?, &keys)?;
+        let table = value.table(&keys)?;
         table.since_version(HEIGHTS_VERSION, &HEIGHT_KEYS)?;
         let floor = table.read("floor", |value| textures.get(value))?.unwrap_or(ground.floor);
         let ceiling = table.read("ceiling", |value| textures.ceiling(value))?;
@@ -112,9 +117,10 @@ impl Entry {
         }
         table.update("number", &mut entry.tile.number, |value| value.whole(0..=u32::MAX))?;
         entry.read_sides(table, textures)?;
-        entry.special = entry.read_special(table)?;
-        entry.thing = table.read("thing", |value| objects::legend_thing(value, textures))?;
-        entry.light = table.read("light", objects::legend_light)?;
+        entry.special = entry.read_special(table, &textures.tables)?;
+        entry.mark = marks.read(table)?;
+        entry.thing = table.read("thing", |value| objects::legend_thing(value, textures, marks))?;
+        entry.light = table.read("light", |value| objects::legend_light(value, marks))?;
         table.update("start", &mut entry.start, |value| match value.raw() {
             DeValue::Boolean(is_start) => Ok(is_start.then_some(None)),
             _ => Ok(Some(Some(value.angle_deg()?))),
@@ -144,8 +150,8 @@ impl Entry {
         }
 
         let has_base = !is_open && self.tile.shape != Shape::Wall;
-        let has_contents = self.thing.is_some() || self.light.is_some() || self.start.is_some();
-        let owners = "a `door`, `pane`, `pushwall`, `thing`, `light` or `start`";
+        let has_contents = self.thing.is_some() || self.light.is_some() || self.start.is_some() || !self.mark.is_empty();
+        let owners = "a `door`, `pane`, `pushwall`, `thing`, `light`, `start` or `tag`";
         let z = height(table.only_if(has_base || has_contents, "z", owners)?)?;
         self.tile.base_height = z.filter(|_| has_base);
         self.z = z.map(|z| z.cells());
@@ -208,19 +214,25 @@ impl Entry {
     }
 
     /// Reads `lock`, `exit` or `turn`, of which an entry may have one.
-    fn read_special(&self, table: TomlTable) -> Result<Option<Special>, Error> {
-        let is_door = matches!(self.tile.shape, Shape::Door(_));
+    fn read_special(&self, table: TomlTable, tables: &Tables) -> Result<Option<Special>, Error> {
+        let moves = matches!(self.tile.shape, Shape::Door(_)) || table.get("lift_height").is_some();
         let mut specials = Vec::new();
-        if let Some(value) = table.only_if(is_door, "lock", "a `door`")? {
-            specials.push((value, Special::Lock(*value.one_of(Key::VARIANTS, Key::to_string)?)));
+        if let Some(value) = table.only_if(moves, "lock", "a `door` or a `lift_height`")? {
+            let key = match value.raw().as_bool() {
+                Some(is_locked) => {
+                    table.since_version(TRIGGERS_VERSION, &["lock"]).map_err(|_| {
+                        value.expected(format!("a key, unless `version = {TRIGGERS_VERSION}`"))
+                    })?;
+                    is_locked.then_some(Key::LOST)
+                }
+                None => Some(value.row_of(&tables.keys, "a key")?),
+            };
+            specials.extend(key.map(|key| (value, Special::Lock(key))));
         }
-        if let Some(value) = table.only_if(!self.is_thin(), "exit", "a wall or an open cell")? {
-            let is_secret = value.raw().as_str() == Some("secret");
-            if is_secret
-                || value.raw().as_bool().ok_or_else(|| value.expected("true or \"secret\""))?
-            {
-                specials.push((value, Special::Exit { is_secret, axis: self.axis }));
-            }
+        if let Some(value) = table.only_if(!self.is_thin(), "exit", "a wall or an open cell")?
+            && let Some(is_secret) = read_exit(value)?
+        {
+            specials.push((value, Special::Exit { is_secret, axis: self.axis }));
         }
         if let Some(value) = table.get("turn") {
             let eighths = (value.angle_deg()? / 45.0).round().rem_euclid(8.0) as u8;
@@ -254,6 +266,30 @@ impl Entry {
         });
         Tile { shape, faces, ..self.tile }
     }
+}
+
+/// Reads the value of `exit`. If there is an exit, this returns whether it is the secret one.
+pub(super) fn read_exit(value: Value) -> Result<Option<bool>, Error> {
+    match (value.raw().as_bool(), value.raw().as_str()) {
+        (Some(is_exit), _) => Ok(is_exit.then_some(false)),
+        (_, Some("secret")) => Ok(Some(true)),
+        _ => Err(value.expected("true or \"secret\"")),
+    }
+}
+
+/// Refuses a key of a thing or of a light that stands in the entry itself, whose own are `keys`, and
+/// shows how to write it.
+fn refuse_unwrapped(table: TomlTable, keys: &[&str]) -> Result<(), Error> {
+    for (owner, inner_keys) in [("thing", &THING_KEYS[2..]), ("light", &LIGHT_KEYS[2..])] {
+        let stray_keys = inner_keys.iter().filter(|key| !keys.contains(key));
+        let strays = stray_keys.filter_map(|key| table.get(key));
+        // What the thing is says the most about what was meant.
+        if let Some(value) = strays.min_by_key(|it| !matches!(it.key, "enemy" | "pickup")) {
+            let meant = format!("{owner} = {{ {} = {} }}", value.key, value.written());
+            return Err(value.key_error(format!("`{}` belongs to a {owner}; write `{meant}`", value.key)));
+        }
+    }
+    Ok(())
 }
 
 fn read_slab<'a>(value: Value<'a>, textures: &mut Textures<'a>) -> Result<Slab, Error> {

@@ -6,22 +6,30 @@ mod grid;
 mod height_grid;
 mod layer;
 mod legend;
-mod objects;
+pub(super) mod marks;
+pub(super) mod objects;
+pub(super) mod sounds;
 #[cfg(test)]
 mod tests;
-mod textures;
+pub(super) mod textures;
+pub(super) mod triggers;
 mod write;
+mod write_triggers;
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use super::document::{self, TomlTable, Value};
 use super::error::quoted;
+use super::game::Manifest;
 use super::source::Source;
 use super::{Error, Files, Loaded, builtin, builtin_names, folder_of};
 use crate::world::gameplay::LevelRef;
 use crate::world::{Camera, Level};
+use marks::Marks;
+use sounds::Sounds;
 use textures::Textures;
+use triggers::TriggerReader;
 pub use write::{Written, write};
 
 /// The newest version of the format.
@@ -30,9 +38,11 @@ const VERSION: u32 = 2;
 const HEIGHTS_VERSION: u32 = 2;
 /// The version that brought the sun, sky light, occlusion, flicker, mirrors and horizons.
 const LIGHTING_VERSION: u32 = 2;
+/// The version that brought tags, triggers, floors that hurt or slow, sounds and music.
+const TRIGGERS_VERSION: u32 = 2;
 
 /// The keys of a level's top-level table.
-const KEYS: [&str; 23] = [
+const KEYS: [&str; 27] = [
     "version",
     "name",
     "next",
@@ -56,6 +66,10 @@ const KEYS: [&str; 23] = [
     "floor_height_grid",
     "ceiling_height_grid",
     "wall_height_grid",
+    "areas",
+    "triggers",
+    "sounds",
+    "music",
 ];
 /// How many of [`KEYS`] are in version 1.
 const FLAT_KEYS: usize = 17;
@@ -69,24 +83,42 @@ pub(super) fn recognises(source: &Source) -> bool {
     source.has_extension("toml") || (sets("version") && sets("grid"))
 }
 
-pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> {
+pub(super) fn read(files: &dyn Files, source: &Source, game: &Manifest) -> Result<Loaded, Error> {
     let entries = document::parse(source)?;
     let root = TomlTable::root(source, &entries, &KEYS, ("level", VERSION))?;
-    root.since_version(HEIGHTS_VERSION, &KEYS[FLAT_KEYS..])?;
+    root.since_version(VERSION, &KEYS[FLAT_KEYS..])?;
 
     let mut warnings = Vec::new();
-    let mut textures = Textures::new(files, source, root.get("textures"))?;
-    let (mut level, marked) = grid::read(root, &mut textures, &mut warnings)?;
-    objects::read_lists(root, &mut textures, &mut level)?;
+    let mut textures = Textures::new(files, source.path, root.get("textures"), game)?;
+    let mut marks = Marks::default();
+    let (mut level, marked) = grid::read(root, game.legend, &mut textures, &mut marks, &mut warnings)?;
+    objects::read_lists(root, &mut textures, &mut marks, &mut level)?;
+    for area in root.read("areas", Value::list)?.into_iter().flatten() {
+        marks.read_area(area, level.size())?;
+    }
+    marks.finish(&mut level.gameplay);
     level.atmosphere = atmosphere::read(root, &mut textures, &level)?;
     level.start = read_start(root, marked, &level, &mut warnings)?;
     level.name = root.read("name", Value::string)?.unwrap_or_default().to_owned();
     level.gameplay.next = root.read("next", |it| level_ref(files, source, it, &mut warnings))?;
     level.gameplay.secret =
         root.read("secret", |it| level_ref(files, source, it, &mut warnings))?;
-    warnings.append(&mut textures.warnings);
-    warnings.extend(textures.misspelt_art());
-    (level.atlas, level.gameplay.art) = textures.finish();
+
+    let own_sounds = root.read("sounds", Value::any_table)?;
+    let mut sounds = Sounds::new(files, own_sounds, game)?;
+    let mut triggers = TriggerReader::new(&mut level, &mut textures, &mut sounds);
+    for trigger in root.read("triggers", Value::list)?.into_iter().flatten() {
+        triggers.add(trigger)?;
+    }
+    warnings.append(&mut triggers.warnings);
+    warnings.extend(own_sounds.into_iter().flat_map(|table| sounds.misspelt(table)));
+    level.gameplay.sounds = sounds.loaded;
+    level.gameplay.music = sounds::music(files, root.get("music").or(game.music))?;
+
+    if let Some(legend) = root.read("legend", Value::any_table)?.filter(|_| level.is_a_game()) {
+        warnings.extend(objects::mere_pictures(legend, &game.tables));
+    }
+    textures.finish(&mut level, &mut warnings)?;
     Ok(Loaded::new(level, "gridcast", warnings))
 }
 

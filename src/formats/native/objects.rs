@@ -4,18 +4,20 @@
 use glam::DVec2;
 use strum::VariantArray;
 
+use super::marks::{Mark, Marks};
 use super::textures::Textures;
 use super::{HEIGHTS_VERSION, LIGHTING_VERSION};
 use crate::formats::Error;
 use crate::formats::document::{TomlTable, Value};
 use crate::limits;
 use crate::world::gameplay::{Enemy, EntityKind};
-use crate::world::rules::{ENEMIES, PICKUPS};
+use crate::world::rules::Tables;
+use crate::world::triggers::TagId;
 use crate::world::{Difficulty, Level, LevelError, Light, Sprite};
 
 // In both lists of keys, `x` and `y` come first. A legend's entry takes its place from the grid, so
 // it allows only the others.
-const THING_KEYS: [&str; 13] = [
+pub(super) const THING_KEYS: [&str; 14] = [
     "x",
     "y",
     "z",
@@ -29,35 +31,53 @@ const THING_KEYS: [&str; 13] = [
     "difficulty",
     "patrol",
     "ambush",
+    "tag",
 ];
-const LIGHT_KEYS: [&str; 8] = ["x", "y", "z", "colour", "height", "intensity", "radius", "flicker"];
+pub(super) const LIGHT_KEYS: [&str; 9] = ["x", "y", "z", "colour", "height", "intensity", "radius", "flicker", "tag"];
 
 /// A sprite, and the pickup or enemy that it is, if any.
 pub(super) type Thing = (Sprite, Option<EntityKind>);
+pub(super) type TaggedLight = (Light, Option<TagId>);
 
 /// Adds `things` and `lights` to the level.
 pub(super) fn read_lists<'a>(
     root: TomlTable<'a>,
     textures: &mut Textures<'a>,
+    marks: &mut Marks,
     level: &mut Level,
 ) -> Result<(), Error> {
     for value in root.read("things", Value::list)?.into_iter().flatten() {
         let table = value.table(&THING_KEYS)?;
         let position = position(table, level)?;
-        let (sprite, entity) = thing(table, textures)?;
-        level
-            .add_sprite(Sprite { position, ..sprite }, entity)
+        let (sprite, entity) = thing(table, textures, marks)?;
+        add_thing(level, marks, (Sprite { position, ..sprite }, entity))
             .map_err(|cause| value.error(cause))?;
     }
     for value in root.read("lights", Value::list)?.into_iter().flatten() {
         let table = value.table(&LIGHT_KEYS)?;
         let light = Light { position: position(table, level)?, ..light(table)? };
-        add_light(level, light).map_err(|cause| value.error(cause))?;
+        let tag = marks.tag(table)?;
+        add_light(level, marks, (light, tag)).map_err(|cause| value.error(cause))?;
     }
     Ok(())
 }
 
-pub(super) fn add_light(level: &mut Level, light: Light) -> Result<(), LevelError> {
+/// Adds a thing. Its tag also names its cell, so that it can be used, or be teleported to.
+pub(in crate::formats) fn add_thing(
+    level: &mut Level,
+    marks: &mut Marks,
+    (sprite, entity): Thing,
+) -> Result<(), LevelError> {
+    marks.put(sprite.position.as_ivec2(), sprite.z, Mark::of_tag(sprite.tag))?;
+    level.add_sprite(sprite, entity)
+}
+
+pub(in crate::formats) fn add_light(
+    level: &mut Level,
+    marks: &mut Marks,
+    (light, tag): TaggedLight,
+) -> Result<(), LevelError> {
+    marks.put_light(level.lights.len(), tag);
     level.lights.push(light);
     LevelError::at_most(level.lights.len(), limits::LIGHTS, "lights")
 }
@@ -78,33 +98,50 @@ pub(super) fn z(table: TomlTable) -> Result<Option<f64>, Error> {
 }
 
 /// Reads the `thing` of a legend's entry: a texture or a table. The caller sets its position.
-pub(super) fn legend_thing<'a>(
-    value: Value<'a>,
-    textures: &mut Textures<'a>,
+pub(super) fn legend_thing(
+    value: Value,
+    textures: &mut Textures,
+    marks: &mut Marks,
 ) -> Result<Thing, Error> {
     if value.raw().is_table() {
-        thing(value.table(&THING_KEYS[2..])?, textures)
+        thing(value.table(&THING_KEYS[2..])?, textures, marks)
     } else {
         Ok((Sprite::new(0.0, 0.0, textures.get(value)?), None))
     }
 }
 
 /// Reads the `light` of a legend's entry: a colour or a table. The caller sets its position.
-pub(super) fn legend_light(value: Value) -> Result<Light, Error> {
+pub(super) fn legend_light(value: Value, marks: &mut Marks) -> Result<TaggedLight, Error> {
     if value.raw().is_table() {
-        light(value.table(&LIGHT_KEYS[2..])?)
+        let table = value.table(&LIGHT_KEYS[2..])?;
+        Ok((light(table)?, marks.tag(table)?))
     } else {
-        Ok(Light::new(0.0, 0.0, value.rgb()?))
+        Ok((Light::new(0.0, 0.0, value.rgb()?), None))
     }
 }
 
-fn thing<'a>(table: TomlTable<'a>, textures: &mut Textures<'a>) -> Result<Thing, Error> {
-    let entity = entity(table)?;
+/// Warns of each legend entry whose `thing` is only the picture of a pickup, since in a game the
+/// pickup was probably meant.
+pub(super) fn mere_pictures(legend: TomlTable, tables: &Tables) -> Vec<Error> {
+    let things = legend.values().into_iter().filter_map(|entry| entry.any_table().ok()?.get("thing"));
+    let warnings = things.filter_map(|thing| {
+        let name = thing.raw().as_str().filter(|name| tables.pickups.find(name).is_some())?;
+        Some(thing.error(format!(
+            "this is only a picture; write `{{ pickup = \"{name}\" }}` for one that can be taken, \
+             or `{{ texture = \"{name}\" }}` for scenery"
+        )))
+    });
+    warnings.take(limits::WARNINGS).collect()
+}
+
+fn thing(table: TomlTable, textures: &mut Textures, marks: &mut Marks) -> Result<Thing, Error> {
+    let entity = entity(table, &textures.tables)?;
     let mut sprite = match entity.filter(|_| table.get("texture").is_none()) {
         Some(entity) => textures.sprite_of(entity)?,
         None => Sprite::new(0.0, 0.0, textures.get(table.require("texture")?)?),
     };
     sprite.z = z(table)?;
+    sprite.tag = marks.tag(table)?;
     table.update("scale", &mut sprite.scale, |value| value.number(Sprite::SCALE))?;
     table.update("lift", &mut sprite.lift, |value| value.number(Sprite::LIFT))?;
     table.update("angle", &mut sprite.angle_deg, Value::angle_deg)?;
@@ -112,8 +149,8 @@ fn thing<'a>(table: TomlTable<'a>, textures: &mut Textures<'a>) -> Result<Thing,
     Ok((sprite, entity))
 }
 
-fn entity(table: TomlTable) -> Result<Option<EntityKind>, Error> {
-    let kind = table.read("enemy", |value| value.one_of(&ENEMIES, |kind| kind.name.into()))?;
+fn entity(table: TomlTable, tables: &Tables) -> Result<Option<EntityKind>, Error> {
+    let kind = table.read("enemy", |value| value.row_of(&tables.enemies, "an enemy"))?;
     let [difficulty, patrol, ambush] = ["difficulty", "patrol", "ambush"]
         .map(|key| table.only_if(kind.is_some(), key, "an `enemy`"));
     let flag = |value: Option<Value>| value.map_or(Ok(false), Value::boolean);
@@ -125,7 +162,7 @@ fn entity(table: TomlTable) -> Result<Option<EntityKind>, Error> {
             Err(value.key_error("a thing cannot be both an enemy and a pickup"))
         }
         (None, Some(value)) => {
-            Ok(Some(EntityKind::Pickup(value.one_of(&PICKUPS, |it| it.name.into())?)))
+            Ok(Some(EntityKind::Pickup(value.row_of(&tables.pickups, "a pickup")?)))
         }
         (Some(kind), None) => {
             let difficulty = match difficulty {

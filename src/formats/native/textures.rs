@@ -1,20 +1,23 @@
 //! Resolves the textures that a gridcast level names, and builds its atlas. A name is an entry of
-//! `[textures]`, a built-in texture, a colour or an image file.
+//! its `[textures]` or of its game's, a built-in texture, a colour or an image file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
 
 use toml::de::DeValue;
 
-use super::LIGHTING_VERSION;
+use super::{LIGHTING_VERSION, VERSION};
 use crate::formats::document::{TomlTable, Value, parse_colour, suggestion};
 use crate::formats::error::quoted;
-use crate::formats::picture::{Layout, PictureError, PictureFile, Sheet, scale};
-use crate::formats::source::Source;
+use crate::formats::game::Manifest;
+use crate::formats::kind_art::KindArt;
+use crate::formats::picture::{Layout, PictureError, PictureFile, Sheet};
 use crate::formats::walls::WallTextures;
-use crate::formats::{Error, Files, art, folder_of};
-use crate::world::gameplay::{Enemy, EntityKind};
-use crate::world::rules::{POSES, art_names};
-use crate::world::{Atlas, Sprite, TICKS_PER_SECOND, Texel, Texture, TextureId};
+use crate::formats::{Error, Files, art};
+use crate::world::gameplay::{Art, EntityKind};
+use crate::world::rules::{Appearance, AttackKind, POSES, Tables};
+use crate::world::{Atlas, Level, Sprite, TICKS_PER_SECOND, Texel, Texture, TextureId};
 
 /// As a ceiling, this name means that there is none. It is also the name of the default panorama.
 pub(super) const SKY: &str = "sky";
@@ -27,50 +30,51 @@ const KEYS: [&str; 9] =
 const FIRST_KEYS: usize = 6;
 
 /// Builds a level's atlas. Each name is loaded once.
-pub(super) struct Textures<'a> {
+pub(in crate::formats) struct Textures<'a> {
     files: &'a dyn Files,
-    source: &'a Source<'a>,
-    atlas: Atlas,
-    by_name: HashMap<&'a str, TextureId>,
+    /// The level's file.
+    path: &'a Path,
+    /// The game's `[textures]`. An entry is loaded only when the level needs it.
+    shared: Option<TomlTable<'a>>,
+    pub tables: Arc<Tables>,
+    pub atlas: Atlas,
+    by_name: HashMap<String, TextureId>,
     walls: WallTextures,
-    builtin_art: art::BuiltinArt,
-    /// The entries of `[textures]` that replace the game's pictures of enemies, pickups and
-    /// weapons.
-    art: BTreeMap<String, TextureId>,
-    /// The other entries of `[textures]` that nothing has referred to so far.
+    kind_art: KindArt,
+    /// The entries that are pictures of enemies, pickups, projectiles and weapons.
+    art: Art,
+    /// The other entries of the level's `[textures]` that nothing has referred to so far.
     unused: BTreeMap<TextureId, Value<'a>>,
-    /// A warning for each picture that has been scaled down.
     pub warnings: Vec<Error>,
 }
 
 impl<'a> Textures<'a> {
-    /// Loads every entry of the `[textures]` table, in the order of the file.
+    /// Loads every entry of the level's own `[textures]`, in the order of the file.
     pub fn new(
         files: &'a dyn Files,
-        source: &'a Source<'a>,
+        path: &'a Path,
         table: Option<Value<'a>>,
+        game: &Manifest<'a>,
     ) -> Result<Self, Error> {
         let mut textures = Self {
             files,
-            source,
+            path,
+            shared: game.textures,
+            tables: Arc::clone(&game.tables),
             atlas: Atlas::default(),
             by_name: HashMap::new(),
             walls: WallTextures::default(),
-            builtin_art: art::BuiltinArt::default(),
-            art: BTreeMap::new(),
+            kind_art: KindArt::default(),
+            art: Art::new(),
             unused: BTreeMap::new(),
             warnings: Vec::new(),
         };
-        let art_names = art_names();
+        let art_names: HashSet<String> = game.tables.art_names().into_iter().collect();
         for value in
             table.map(Value::any_table).transpose()?.into_iter().flat_map(TomlTable::values)
         {
-            let texture = match value.raw() {
-                DeValue::String(_) => textures.load(value, Layout::SINGLE, None)?,
-                _ => textures.define(value)?,
-            };
-            let id = textures.add(value.key, texture, value)?;
-            if art_names.iter().any(|name| name == value.key) {
+            let id = textures.add_entry(value)?;
+            if art_names.contains(value.key) {
                 textures.art.insert(value.key.to_owned(), id);
             } else {
                 textures.unused.insert(id, value);
@@ -79,65 +83,124 @@ impl<'a> Textures<'a> {
         Ok(textures)
     }
 
-    /// Warns of the first unused entry whose name is nearly that of one of the game's pictures,
-    /// since it was probably meant to replace that picture.
-    pub fn misspelt_art(&self) -> Option<Error> {
-        let art_names = art_names();
-        self.unused.values().find_map(|value| {
+    /// Gives a level its atlas, with every picture that its game has for the kinds in it.
+    pub fn finish(mut self, level: &mut Level, warnings: &mut Vec<Error>) -> Result<(), Error> {
+        let tables = Arc::clone(&self.tables);
+        for entity in level.sprites.iter().filter_map(|sprite| sprite.entity) {
+            self.add_art_of(entity)?;
+        }
+        for (name, weapon) in tables.weapons.iter() {
+            self.add_art(name, &weapon.appearance, "", Some(&weapon.attack))?;
+        }
+        let art_names = tables.art_names();
+        let misspelt = self.unused.values().find_map(|value| {
             let advice = suggestion(value.key, art_names.iter().map(String::as_str))?;
             Some(value.key_error(format!("nothing uses {}; {advice}", quoted(value.key))))
-        })
-    }
-
-    /// The atlas, and the pictures in it that replace the game's.
-    pub fn finish(self) -> (Atlas, BTreeMap<String, TextureId>) {
-        (self.atlas, self.art)
+        });
+        warnings.extend(self.warnings.into_iter().chain(misspelt));
+        (level.atlas, level.gameplay.art, level.gameplay.tables) = (self.atlas, self.art, tables);
+        Ok(())
     }
 
     /// The sprite of a pickup or of an enemy at rest, in the level's own picture if it has one.
     pub fn sprite_of(&mut self, entity: EntityKind) -> Result<Sprite, Error> {
-        let own = match entity {
-            EntityKind::Pickup(kind) => self.art.get(kind.name),
-            EntityKind::Enemy(Enemy { kind, .. }) => {
-                // An enemy at rest is in its standing pose, or else in its walking one.
-                POSES[..2].iter().find_map(|pose| self.art.get(&format!("{}-{pose}", kind.name)))
+        self.add_art_of(entity)?;
+        (self.kind_art.entity(&mut self.atlas, &self.art, &self.tables, entity))
+            .map_err(|cause| Error::in_file(self.path, cause))
+    }
+
+    /// Loads the game's pictures of an entity, and of what it drops and launches.
+    fn add_art_of(&mut self, entity: EntityKind) -> Result<(), Error> {
+        let tables = Arc::clone(&self.tables);
+        let pickup = match entity {
+            EntityKind::Pickup(id) => Some(id),
+            EntityKind::Enemy(enemy) => {
+                let (name, kind) = (tables.enemies.name(enemy.kind), &tables.enemies[enemy.kind]);
+                for pose in POSES {
+                    let attack = (pose == "attack").then_some(&kind.attack);
+                    self.add_art(name, &kind.appearance, &format!("-{pose}"), attack)?;
+                }
+                kind.drops
             }
         };
-        match own {
-            Some(&texture) => Ok(Sprite::new(0.0, 0.0, texture)),
-            None => (self.builtin_art.sprite(&mut self.atlas, &art::sprite_name(entity)))
-                .map_err(|cause| Error::in_file(self.source.path, cause)),
+        let Some(id) = pickup else { return Ok(()) };
+        self.add_art(tables.pickups.name(id), &tables.pickups[id].appearance, "", None)
+    }
+
+    /// Loads one sheet of a kind, if the game has it. If that shows an attack, this checks its frames
+    /// and loads the picture of the projectile too.
+    fn add_art(
+        &mut self,
+        kind: &str,
+        look: &Appearance,
+        suffix: &str,
+        attack: Option<&AttackKind>,
+    ) -> Result<(), Error> {
+        let Some(shared) = self.shared else { return Ok(()) };
+        for name in look.own_names(kind).map(|name| format!("{name}{suffix}")) {
+            if let Some(entry) = shared.get(&name).filter(|_| !self.art.contains_key(&name)) {
+                let id = self.named(&name)?.expect("the game has this texture");
+                self.warnings.extend(check_sheet(entry, &self.atlas[id], attack));
+                self.art.insert(name, id);
+            }
         }
+        let Some(id) = attack.and_then(AttackKind::projectile) else { return Ok(()) };
+        let tables = Arc::clone(&self.tables);
+        self.add_art(tables.projectiles.name(id), &tables.projectiles[id].appearance, "", None)
+    }
+
+    /// Returns the texture that has been loaded under a name, or else the game's entry of that name.
+    pub fn named(&mut self, name: &str) -> Result<Option<TextureId>, Error> {
+        if let Some(&id) = self.by_name.get(name) {
+            return Ok(Some(id));
+        }
+        let entry = self.shared.and_then(|shared| shared.get(name));
+        entry.map(|entry| self.add_entry(entry.in_version(VERSION))).transpose()
+    }
+
+    /// Loads an entry of a `[textures]` table.
+    fn add_entry(&mut self, value: Value) -> Result<TextureId, Error> {
+        let texture = match value.raw() {
+            DeValue::String(_) => self.load(value, Layout::SINGLE, None)?,
+            _ => self.define(value)?,
+        };
+        self.add(value.key, texture, value)
     }
 
     /// The texture that a value names.
-    pub fn get(&mut self, value: Value<'a>) -> Result<TextureId, Error> {
+    pub fn get(&mut self, value: Value) -> Result<TextureId, Error> {
         let name = value.raw().as_str();
         let name =
             name.ok_or_else(|| value.expected("a texture's name, a colour or a file, in quotes"))?;
-        if let Some(&id) = self.by_name.get(name) {
+        if let Some(id) = self.named(name)? {
             self.unused.remove(&id);
             return Ok(id);
         }
+        // The level and its game may each have a file of this name, in their own folders.
+        let key = if is_file(name) { value.path()?.to_string_lossy().into() } else { name.to_owned() };
+        if let Some(&id) = self.by_name.get(&key) {
+            return Ok(id);
+        }
         let texture = self.load(value, Layout::SINGLE, None)?;
-        self.add(name, texture, value)
+        self.add(&key, texture, value)
     }
 
     /// A ceiling's texture, or `None` for the open sky.
-    pub fn ceiling(&mut self, value: Value<'a>) -> Result<Option<TextureId>, Error> {
+    pub fn ceiling(&mut self, value: Value) -> Result<Option<TextureId>, Error> {
         if value.raw().as_str() == Some(SKY) {
             return Ok(None);
         }
         Ok(Some(self.get(value)?))
     }
 
-    /// Returns a default texture: the built-in one, unless the level has its own of that name.
+    /// Returns a default texture: the built-in one, unless the level or its game has its own.
     pub fn builtin(&mut self, name: &'static str) -> Result<TextureId, Error> {
-        if !self.by_name.contains_key(name) {
-            let id = self.add_default(art::embedded(name))?;
-            self.by_name.insert(name, id);
+        if let Some(id) = self.named(name)? {
+            return Ok(id);
         }
-        Ok(self.by_name[name])
+        let id = self.add_default(art::embedded(name))?;
+        self.by_name.insert(name.to_owned(), id);
+        Ok(id)
     }
 
     /// Returns the default texture of a wall number.
@@ -152,12 +215,12 @@ impl<'a> Textures<'a> {
     }
 
     fn add_default(&mut self, texture: Texture) -> Result<TextureId, Error> {
-        self.atlas.add(texture).map_err(|cause| Error::in_file(self.source.path, cause))
+        self.atlas.add(texture).map_err(|cause| Error::in_file(self.path, cause))
     }
 
-    fn add(&mut self, name: &'a str, texture: Texture, at: Value) -> Result<TextureId, Error> {
+    fn add(&mut self, name: &str, texture: Texture, at: Value) -> Result<TextureId, Error> {
         let id = self.atlas.add(texture).map_err(|cause| at.error(cause))?;
-        self.by_name.insert(name, id);
+        self.by_name.insert(name.to_owned(), id);
         Ok(id)
     }
 
@@ -180,13 +243,8 @@ impl<'a> Textures<'a> {
         let horizon = fraction("horizon", texture.horizon())?;
         let tint = table.read("tint", Value::rgb)?.unwrap_or([255; 3]);
         let texture = texture.with_reflect(reflect).with_ripple(ripple).with_horizon(horizon);
-        Ok(texture.animated(fps).map(|texel| {
-            let mut rgba = texel.rgba();
-            for (channel, factor) in rgba.iter_mut().zip(tint) {
-                *channel = scale(*channel, factor);
-            }
-            Texel::new(rgba, even_glow.unwrap_or(texel.glow()))
-        }))
+        let texture = art::tinted(texture.animated(fps), tint);
+        Ok(texture.map(|texel| Texel::new(texel.rgba(), even_glow.unwrap_or(texel.glow()))))
     }
 
     /// Loads a file, a colour or a built-in texture. Only a file is cut by `layout`.
@@ -228,36 +286,57 @@ impl<'a> Textures<'a> {
     }
 
     fn why_unknown(&self, name: &str) -> String {
-        if self.by_name.contains_key(name) {
+        let shared = self.shared.into_iter().flat_map(TomlTable::values).map(|value| value.key);
+        let own = Vec::from_iter(shared.map(|it| it as &str).chain(self.by_name.keys().map(|it| &**it)));
+        if own.contains(&name) {
             return format!("{} is one of this level's textures; name its source", quoted(name));
         }
-        let known = self.by_name.keys().copied().chain(art::names().map(|name| name as &str));
+        if let Some(entity) = EntityKind::named(&self.tables, name) {
+            let (key, what) = match entity {
+                EntityKind::Enemy(_) => ("enemy", "an enemy"),
+                EntityKind::Pickup(_) => ("pickup", "a pickup"),
+            };
+            let meant = format!("thing = {{ {key} = \"{name}\" }}");
+            return format!("{} is {what}, not a texture; write `{meant}`", quoted(name));
+        }
+        let known = own.into_iter().chain(art::names().map(|name| name as &str));
         let advice = suggestion(name, known).unwrap_or_else(|| {
             "give a name that is built in or in [textures], \"#rrggbb\", or a picture file".into()
         });
         format!("there is no texture {}; {advice}", quoted(name))
     }
 
-    /// Hands `read` the picture file that a value names, relative to the level.
+    /// Hands `read` the picture file that a value names.
     pub fn read_picture<T>(
         &self,
         value: Value,
         read: impl FnOnce(PictureFile) -> Result<T, PictureError>,
     ) -> Result<T, Error> {
-        // Backslashes are accepted, so that a level written on Windows loads elsewhere too.
-        let path = folder_of(self.source.path).join(value.string()?.replace('\\', "/"));
-        let bytes = self.files.read(&path).map_err(|cause| unusable(value, cause))?;
-        read(PictureFile::new(&path, &bytes)).map_err(|cause| unusable(value, cause))
+        let path = value.path()?;
+        let bytes = self.files.read(&path).map_err(|cause| value.unusable(cause))?;
+        read(PictureFile::new(&path, &bytes)).map_err(|cause| value.unusable(cause))
     }
 }
 
-fn is_file(name: &str) -> bool {
+pub(super) fn is_file(name: &str) -> bool {
     name.contains(['.', '/', '\\'])
 }
 
-/// Makes an error about the file that a value names.
-pub(super) fn unusable(file: Value, cause: impl std::fmt::Display) -> Error {
-    file.error(format!("cannot use {}: {cause}", quoted(file.raw().as_str().unwrap_or_default())))
+/// Warns of a kind's sheet that has not been cut, or that has too few frames for its attack. A single
+/// picture is fine, since it then stands for every frame.
+fn check_sheet(entry: Value, sheet: &Texture, attack: Option<&AttackKind>) -> Option<Error> {
+    let frames = sheet.frames();
+    let last_shown = attack.and_then(|attack| attack.frames.iter().map(|step| step.frame).max());
+    let cause = match last_shown {
+        _ if frames == 1 && sheet.width() >= 3 * sheet.height() => {
+            "looks like frames side by side; say how many with `frames`".to_owned()
+        }
+        Some(last) if frames > 1 && last >= frames => {
+            format!("has the frames 0 to {}, but its attack shows frame {last}", frames - 1)
+        }
+        _ => return None,
+    };
+    Some(entry.key_error(format!("{} {cause}", quoted(entry.key))))
 }
 
 fn read_layout(table: TomlTable, from: Value) -> Result<Layout, Error> {

@@ -6,12 +6,15 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageFormat};
 use toml::Value;
 
-use super::{HEIGHTS_VERSION, LIGHTING_VERSION};
+use super::{HEIGHTS_VERSION, LIGHTING_VERSION, TRIGGERS_VERSION, write_triggers};
 use crate::formats::art;
+use crate::formats::game::builtin_tables;
 use crate::formats::picture::Sheet;
 use crate::math::{from_q16, to_q16};
 use crate::world::gameplay::{EntityKind, Special};
+use crate::world::rules::Tables;
 use crate::world::texture::Traits;
+use crate::world::triggers::Action;
 use crate::world::{
     Atmosphere, Axis, Difficulty, Face, Height, Level, Light, Rgb, Shape, Slab, Sprite, Sun,
     Texture, TextureId, Tile,
@@ -31,7 +34,8 @@ pub struct Written {
 /// Exports a level so that it reads back and renders the same.
 ///
 /// Pictures go in `folder`, and are named by a hash of their content so that none replaces a
-/// different one. Sounds, and the links to the next and the secret level, are left out. The
+/// different one. Sounds, music, and the links to the next and the secret level, are left out. So
+/// are a game's own enemies and other kinds, which the copy finds only in that game's folder. The
 /// file has the oldest version of the format that can hold the level.
 #[doc(alias = "export", alias = "save")]
 pub fn write(level: &Level, folder: &str) -> Written {
@@ -50,7 +54,10 @@ pub fn write(level: &Level, folder: &str) -> Written {
 
     let lighting = lighting(&atmosphere);
     let flickers = level.lights.iter().any(|light| light.flicker != 0.0);
-    let version = if writer.has_traits || flickers || !lighting.is_empty() {
+    let triggers = write_triggers::lists(level, |texture| writer.name(texture));
+    let version = if !(triggers.is_empty() && level.gameplay.tags.is_empty()) {
+        TRIGGERS_VERSION
+    } else if writer.has_traits || flickers || !lighting.is_empty() {
         LIGHTING_VERSION
     } else if has_heights {
         HEIGHTS_VERSION
@@ -72,7 +79,11 @@ pub fn write(level: &Level, folder: &str) -> Written {
     text += &format!("start = {start}\n\ngrid = '''\n{grid}'''\n\n");
     let things = level.sprites.iter().map(|it| writer.thing(it));
     text += &format!("things = [\n{}]\n\n", list(things.collect()));
-    text += &format!("lights = [\n{}]\n\n", list(level.lights.iter().map(light).collect()));
+    let lights = level.lights.iter().enumerate().map(|(index, it)| light(it, writer.tag_of_light(index)));
+    text += &format!("lights = [\n{}]\n\n", list(lights.collect()));
+    for (key, items) in triggers {
+        text += &format!("{key} = [\n{}]\n\n", list(items));
+    }
     text += &format!("[atmosphere]\nambient = {}\n", colour(atmosphere.ambient));
     text += &format!(
         "side_shade = {:?}\nfog_colour = {}\n",
@@ -106,8 +117,12 @@ fn texture_names(level: &Level) -> BTreeMap<TextureId, Vec<String>> {
         names.entry(id).or_default().push(name.clone());
     }
     let on_sprites = level.sprites.iter().map(|sprite| sprite.texture);
-    let used =
-        level.tiles().iter().flat_map(Tile::textures).chain(on_sprites).chain(level.atmosphere.sky);
+    let of_triggers = level.gameplay.actions().filter_map(|action| match action {
+        Action::Texture { texture, .. } => Some(*texture),
+        _ => None,
+    });
+    let on_tiles = level.tiles().iter().flat_map(Tile::textures);
+    let used = on_tiles.chain(on_sprites).chain(level.atmosphere.sky).chain(of_triggers);
     for id in used.collect::<BTreeSet<_>>() {
         names.entry(id).or_insert_with(|| vec![format!("t{}", id.0)]);
     }
@@ -126,6 +141,17 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn name(&self, texture: TextureId) -> Value {
         self.names[&texture][0].as_str().into()
+    }
+
+    /// A program may have put a loaded level's enemies into one that it built, which has no tables.
+    fn tables(&self) -> &Tables {
+        let own = &self.level.gameplay.tables;
+        if own.weapons.is_empty() { builtin_tables() } else { own }
+    }
+
+    fn tag_of_light(&self, light: usize) -> Option<&str> {
+        let mut tags = self.level.gameplay.tags.iter();
+        tags.find(|(_, tag)| tag.lights.contains(&light)).map(|(name, _)| name)
     }
 
     fn ceiling(&self, tile: &Tile) -> Value {
@@ -201,7 +227,7 @@ impl Writer<'_> {
             entry.extend(self.heights(tile));
         }
         match special {
-            Some(Special::Lock(key)) => entry.push(("lock", key.to_string().into())),
+            Some(Special::Lock(key)) => entry.push(("lock", self.tables().keys.name(key).into())),
             Some(Special::Turn(eighths)) => entry.push(("turn", (45 * u32::from(eighths)).into())),
             Some(Special::Exit { is_secret, axis: way }) => {
                 entry.push(("exit", if is_secret { "secret".into() } else { true.into() }));
@@ -262,17 +288,23 @@ impl Writer<'_> {
             }
         }
         let mut flags = vec![("solid", sprite.solid)];
+        let Tables { enemies, pickups, .. } = self.tables();
         match sprite.entity {
-            Some(EntityKind::Pickup(kind)) => keys.push(("pickup", kind.name.into())),
-            Some(EntityKind::Enemy(enemy)) => {
-                keys.push(("enemy", enemy.kind.name.into()));
+            Some(EntityKind::Pickup(kind)) if pickups.contains(kind) => {
+                keys.push(("pickup", pickups.name(kind).into()));
+            }
+            Some(EntityKind::Enemy(enemy)) if enemies.contains(enemy.kind) => {
+                keys.push(("enemy", enemies.name(enemy.kind).into()));
                 if enemy.difficulty != Difficulty::Gentle {
                     keys.push(("difficulty", enemy.difficulty.to_string().into()));
                 }
                 flags.extend([("patrol", enemy.patrols), ("ambush", enemy.ambush)]);
             }
-            None => {}
+            // A sprite from another game's level keeps only its looks.
+            _ => {}
         }
+        let tags = &self.level.gameplay.tags;
+        keys.extend(sprite.tag.filter(|&tag| tags.contains(tag)).map(|tag| ("tag", tags.name(tag).into())));
         for (key, is_set) in flags {
             if is_set {
                 keys.push((key, true.into()));
@@ -299,7 +331,7 @@ impl Writer<'_> {
                 _ => table(keys),
             };
             for name in names {
-                text += &format!("{name} = {value}\n");
+                text += &format!("{} = {value}\n", toml_edit::Key::new(name));
             }
         }
         text
@@ -370,9 +402,10 @@ fn sun(sun: Sun) -> Value {
     ])
 }
 
-fn light(light: &Light) -> Value {
+fn light(light: &Light, tag: Option<&str>) -> Value {
+    let tag = tag.map(|tag| ("tag", tag.into()));
     let flicker = (light.flicker != 0.0).then(|| ("flicker", light.flicker.into()));
-    table(z(light.z).into_iter().chain(flicker).chain([
+    table(z(light.z).into_iter().chain(flicker).chain(tag).chain([
         ("x", light.position.x.into()),
         ("y", light.position.y.into()),
         ("colour", colour(light.colour)),
@@ -386,10 +419,10 @@ fn z(z: Option<f64>) -> Option<(&'static str, Value)> {
     z.map(|z| ("z", z.into()))
 }
 
-fn colour([red, green, blue]: Rgb) -> Value {
+pub(super) fn colour([red, green, blue]: Rgb) -> Value {
     format!("#{red:02x}{green:02x}{blue:02x}").into()
 }
 
-fn table<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+pub(super) fn table<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     Value::Table(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
 }

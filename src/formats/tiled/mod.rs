@@ -26,6 +26,7 @@ use layers::{LayerCell, MergedLayers};
 use tiles::TileTextures;
 
 use super::art::BuiltinArt;
+use super::game::Manifest;
 use super::source::Source;
 use super::{Error, Files, Loaded, read_bytes, start, tilemap, wall_grid, walls};
 use crate::world::grid::cells_between;
@@ -58,7 +59,7 @@ struct Code {
     is_sky: bool,
 }
 
-pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> {
+pub(super) fn read(files: &dyn Files, source: &Source, _game: &Manifest) -> Result<Loaded, Error> {
     let (map, contents) = parse(files, source)?;
     let to_error = |cause: &dyn std::fmt::Display| Error::in_file(source.path, cause);
     if map.orientation != ::tiled::Orientation::Orthogonal {
@@ -128,8 +129,7 @@ pub(super) fn read(files: &dyn Files, source: &Source) -> Result<Loaded, Error> 
         level.atmosphere.sky = Some(sky);
     }
     let has_heights = heights.is_some();
-    let art = &mut builtin_art;
-    let marked = objects::place(&map, &grid, &mut level, &mut tiles, art, has_heights, &mut notes)?;
+    let marked = objects::place(&map, &grid, &mut level, &mut tiles, has_heights, &mut notes)?;
     level.start = marked.unwrap_or_else(|| start::choose(&level));
     let walls = level.count(Shape::is_solid);
     if walls == 0 && !has_heights || walls == grid.size.element_product() as usize {

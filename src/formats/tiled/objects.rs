@@ -6,11 +6,11 @@ use glam::DVec2;
 use super::layers::{FlatLayer, Meaning, MergedLayers};
 use super::properties::{boolean, colour, height, number};
 use super::tiles::{TileRef, TileTextures};
-use crate::formats::art::{BuiltinArt, sprite_name};
+use crate::formats::game::builtin_tables;
+use crate::formats::kind_art::KindArt;
 use crate::formats::error::quoted;
 use crate::formats::{Error, start};
-use crate::world::gameplay::{Enemy, EntityKind};
-use crate::world::rules::{enemy_named, pickup_named};
+use crate::world::gameplay::EntityKind;
 use crate::world::{Camera, Height, Level, Light, Rgb, Sprite};
 
 /// The ambient light of a map that has lights and no `ambient` property. It is dim, so that the
@@ -25,7 +25,6 @@ pub fn place(
     grid: &MergedLayers,
     level: &mut Level,
     tiles: &mut TileTextures,
-    builtin_art: &mut BuiltinArt,
     has_heights: bool,
     notes: &mut Vec<String>,
 ) -> Result<Option<Camera>, Error> {
@@ -35,7 +34,7 @@ pub fn place(
         map,
         grid,
         level,
-        builtin_art,
+        kind_art: KindArt::default(),
         has_heights,
         starts: marked.collect(),
         start_z: None,
@@ -78,7 +77,7 @@ struct ObjectLoader<'a> {
     map: &'a Map,
     grid: &'a MergedLayers<'a>,
     level: &'a mut Level,
-    builtin_art: &'a mut BuiltinArt,
+    kind_art: KindArt,
     /// Whether the map has heights, without which an object's `z` means nothing.
     has_heights: bool,
     /// The position of each start that was found, and its angle in degrees if that is given.
@@ -113,10 +112,8 @@ impl ObjectLoader<'_> {
         let of_tileset = tile.and_then(|tile| Meaning::of_tileset(&tile.get_tileset().name));
         let meaning =
             names.into_iter().find_map(|it| Meaning::of(it)).or(of_tileset).or(layer.meaning);
-        let entity = names.into_iter().map(|name| name.to_lowercase()).find_map(|name| {
-            let enemy = enemy_named(&name).map(|kind| EntityKind::Enemy(Enemy::of(kind)));
-            enemy.or(pickup_named(&name).map(EntityKind::Pickup))
-        });
+        let tables = builtin_tables();
+        let entity = names.into_iter().find_map(|it| EntityKind::named(tables, &it.to_lowercase()));
 
         if meaning == Some(Meaning::Player) {
             self.level.check_position(position, "the start")?;
@@ -135,7 +132,7 @@ impl ObjectLoader<'_> {
         }
         let sprite = match (entity, tile) {
             (Some(entity), _) => {
-                self.builtin_art.sprite(&mut self.level.atlas, &sprite_name(entity))?
+                self.kind_art.entity(&mut self.level.atlas, &self.level.gameplay.art, tables, entity)?
             }
             (None, Some(tile)) => {
                 let flips = [tile.flip_h, tile.flip_v, tile.flip_d];

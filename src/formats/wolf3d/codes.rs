@@ -1,15 +1,15 @@
 //! Tables of the numbers that Wolfenstein 3D fixes in its program: the codes of a map's two planes,
 //! and the numbers of sprites and sounds in VSWAP.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::vswap::Vswap;
 use crate::formats::Error;
+use crate::formats::game::builtin_tables;
 use crate::world::Difficulty;
 use crate::world::gameplay::{Enemy, EntityKind};
-use crate::world::rules::{enemy_named, pickup_named};
-use crate::world::sound::{Cue, Sound};
+use crate::world::sound::Sound;
+use crate::world::table::Table;
 
 /// The wall code of the lift's switch, which ends the level.
 pub const LIFT_WALL: u16 = 21;
@@ -91,7 +91,7 @@ pub fn object(code: u16, is_spear: bool) -> Option<Object> {
         _ if is_solid => "barrel",
         _ => "fern",
     };
-    let entity = pickup.and_then(pickup_named).map(EntityKind::Pickup);
+    let entity = pickup.and_then(|name| EntityKind::named(builtin_tables(), name));
     Some(Object { sprite: sprite.into(), is_solid, entity, stand_in })
 }
 
@@ -120,7 +120,7 @@ pub fn enemy(code: u16) -> Option<(Enemy, f64, EnemySprites)> {
         for (first, difficulty) in firsts.into_iter().zip(difficulties) {
             if let Some(place @ ..8) = code.checked_sub(first) {
                 let enemy =
-                    Enemy { difficulty, patrols: place >= 4, ..Enemy::of(enemy_named(name)?) };
+                    Enemy { difficulty, patrols: place >= 4, ..enemy_named(name)? };
                 return Some((
                     enemy,
                     [0.0, 270.0, 180.0, 90.0][usize::from(place % 4)],
@@ -130,7 +130,11 @@ pub fn enemy(code: u16) -> Option<(Enemy, f64, EnemySprites)> {
         }
     }
     let (name, sprites) = boss(code)?;
-    Some((Enemy { ambush: true, ..Enemy::of(enemy_named(name)?) }, 90.0, sprites))
+    Some((Enemy { ambush: true, ..enemy_named(name)? }, 90.0, sprites))
+}
+
+fn enemy_named(name: &str) -> Option<Enemy> {
+    builtin_tables().enemies.find(name).map(Enemy::of)
 }
 
 /// The sprites of a kind of enemy in [`ENEMY_CODES`].
@@ -172,18 +176,16 @@ fn boss(code: u16) -> Option<(&'static str, EnemySprites)> {
 
 /// The number in VSWAP of the digitised sound for each cue.
 #[rustfmt::skip]
-const SOUNDS: [(usize, Cue); 20] = [
-    (0, Cue::Alert("guard")), (1, Cue::Alert("dog")), (1, Cue::Attack("dog")),
-    (2, Cue::DoorCloses), (3, Cue::DoorOpens), (4, Cue::Weapon(2)), (5, Cue::Weapon(1)),
-    (6, Cue::Weapon(3)), (7, Cue::Alert("trooper")), (8, Cue::Alert("champion")),
-    (9, Cue::Death("champion")), (10, Cue::Attack("champion")), (11, Cue::Attack("trooper")),
-    (12, Cue::Death("guard")), (13, Cue::Death("officer")), (14, Cue::Hurt),
-    (15, Cue::WallMoves), (20, Cue::Death("trooper")), (21, Cue::Attack("guard")),
-    (32, Cue::Exit),
+const SOUNDS: [(usize, &str); 20] = [
+    (0, "guard-alert"), (1, "dog-alert"), (1, "dog-attack"), (2, "door-closes"), (3, "door-opens"),
+    (4, "weapon-3"), (5, "weapon-2"), (6, "weapon-4"), (7, "trooper-alert"), (8, "champion-alert"),
+    (9, "champion-death"), (10, "champion-attack"), (11, "trooper-attack"), (12, "guard-death"),
+    (13, "officer-death"), (14, "hurt"), (15, "wall-moves"), (20, "trooper-death"),
+    (21, "guard-attack"), (32, "exit"),
 ];
 
-pub fn sounds(vswap: &Vswap) -> Result<BTreeMap<Cue, Sound>, Error> {
-    let mut sounds = BTreeMap::new();
+pub fn sounds(vswap: &Vswap) -> Result<Table<Sound>, Error> {
+    let mut sounds = Table::default();
     for (number, cue) in SOUNDS {
         if let Some(sound) = vswap.sound(number)? {
             sounds.insert(cue, sound);

@@ -90,9 +90,9 @@ fn build(planes: &Planes, map: usize, textures: &mut MapTextures) -> Result<Leve
 /// gives.
 fn special(planes: &Planes, cell: IVec2) -> Option<Special> {
     match (planes.wall(cell), planes.object(cell)) {
-        (92 | 93, _) => Some(Special::Lock(Key::Gold)),
-        (94 | 95, _) => Some(Special::Lock(Key::Silver)),
-        (96..=99, _) => Some(Special::Lock(Key::Lost)),
+        (92 | 93, _) => Some(Special::Lock(Key::GOLD)),
+        (94 | 95, _) => Some(Special::Lock(Key::SILVER)),
+        (96..=99, _) => Some(Special::Lock(Key::LOST)),
         (LIFT_WALL, _) => {
             let beside = [cell - IVec2::X, cell + IVec2::X].map(|cell| planes.wall(cell));
             Some(Special::Exit {

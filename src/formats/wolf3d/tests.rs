@@ -33,7 +33,7 @@ fn a_game_opens_by_its_folder_or_any_of_its_files() {
         assert_eq!(wall_numbers(&level), "1 1 1 1 1 1/1 . 92 . . 21/1 1 1 1 1 1");
         assert_eq!(level.tile(IVec2::new(2, 1)).unwrap().shape, Shape::Door(Axis::X));
         assert_eq!(level.tile(IVec2::new(1, 0)).unwrap().shape, Shape::Pushwall);
-        assert_eq!(level.gameplay.special(IVec2::new(2, 1)), Some(Special::Lock(Key::Gold)));
+        assert_eq!(level.gameplay.special(IVec2::new(2, 1)), Some(Special::Lock(Key::GOLD)));
         let lift = Special::Exit { is_secret: true, axis: Some(Axis::X) };
         assert_eq!(level.gameplay.special(IVec2::new(5, 1)), Some(lift));
         let guard = level.enemies().next().unwrap();
@@ -179,7 +179,7 @@ fn the_shareware_maps_have_the_known_counts() {
             &[start.position.x, start.position.y, start.angle_deg].map(|it| it as usize)[..],
             &[level.count(Shape::is_solid), level.count(|it| matches!(it, Shape::Door(_)))],
             &[
-                specials(|it| *it == Special::Lock(Key::Gold)),
+                specials(|it| *it == Special::Lock(Key::GOLD)),
                 level.count(|it| it == Shape::Pushwall),
             ],
             &[level.sprites.len() - level.enemies().count() - corpses],

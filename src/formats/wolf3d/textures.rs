@@ -7,11 +7,13 @@ use std::path::Path;
 use super::codes::{self, EnemySprites, LIFT_WALL, Object};
 use super::palette::Palette;
 use super::vswap::{Indexed, SIDE, Vswap};
-use crate::formats::art::{BuiltinArt, sprite_name};
+use crate::formats::art::BuiltinArt;
+use crate::formats::game::builtin_tables;
+use crate::formats::kind_art::KindArt;
 use crate::formats::walls::{self, WallTextures};
 use crate::formats::{Error, tilemap};
-use crate::world::gameplay::{Enemy, EntityKind};
-use crate::world::rules::{POSES, WEAPONS};
+use crate::world::gameplay::{Art, Enemy, EntityKind};
+use crate::world::rules::POSES;
 use crate::world::{Atlas, Axis, Level, LevelError, Sprite, Texel, Texture, TextureId, Tile};
 
 /// How many frames each weapon in hand has. The weapons are the last sprites of VSWAP.
@@ -41,6 +43,7 @@ pub struct MapTextures<'a> {
     pub is_spear: bool,
     known: BTreeMap<TextureKey, TextureId>,
     builtin_art: BuiltinArt,
+    kind_art: KindArt,
     walls: WallTextures,
 }
 
@@ -52,6 +55,7 @@ impl<'a> MapTextures<'a> {
             is_spear,
             known: BTreeMap::new(),
             builtin_art: BuiltinArt::default(),
+            kind_art: KindArt::default(),
             walls: WallTextures::default(),
         }
     }
@@ -126,8 +130,10 @@ impl<'a> MapTextures<'a> {
                 self.picture(atlas, TextureKey::Sprite(object.sprite))?,
             ));
         }
-        let name = object.entity.map_or(object.stand_in.to_owned(), sprite_name);
-        let sprite = self.builtin_art.sprite(atlas, &name).map_err(self.to_error())?;
+        let sprite = match object.entity {
+            Some(entity) => self.stand_in(atlas, entity)?,
+            None => self.builtin_art.sprite(atlas, object.stand_in).map_err(self.to_error())?,
+        };
         Ok(Sprite { scale: sprite.scale.min(1.0), ..sprite })
     }
 
@@ -139,11 +145,11 @@ impl<'a> MapTextures<'a> {
         sprites: &EnemySprites,
     ) -> Result<Sprite, Error> {
         if !self.is_original() {
-            let name = sprite_name(EntityKind::Enemy(enemy));
-            return self.builtin_art.sprite(&mut level.atlas, &name).map_err(self.to_error());
+            return self.stand_in(&mut level.atlas, EntityKind::Enemy(enemy));
         }
         let shift = if self.is_spear { usize::from(codes::SPEAR_EXTRA_SPRITES) } else { 0 };
-        let names = POSES.map(|pose| format!("{}-{pose}", enemy.kind.name));
+        let kind = builtin_tables().enemies.name(enemy.kind);
+        let names = POSES.map(|pose| format!("{kind}-{pose}"));
         for (index, (name, frames)) in names.iter().zip(&sprites.poses).enumerate() {
             if !frames.is_empty() && !level.gameplay.art.contains_key(name) {
                 let views = if sprites.turns && index < 2 { 8 } else { 1 };
@@ -159,13 +165,14 @@ impl<'a> MapTextures<'a> {
     /// Adds the pictures of the weapons in hand, and of what enemies drop, to the level's art.
     pub fn add_weapons_and_drops(&mut self, level: &mut Level) -> Result<(), Error> {
         let Some((vswap, _)) = self.original else { return Ok(()) };
-        let first = vswap.sprite_count().saturating_sub(WEAPONS.len() * WEAPON_FRAMES);
-        for (weapon, first) in WEAPONS.iter().zip((first..).step_by(WEAPON_FRAMES)) {
+        let weapons = &builtin_tables().weapons;
+        let first = vswap.sprite_count().saturating_sub(weapons.len() * WEAPON_FRAMES);
+        for (weapon, first) in weapons.names().zip((first..).step_by(WEAPON_FRAMES)) {
             let frames: Vec<usize> = (first..first + WEAPON_FRAMES).collect();
             level
                 .gameplay
                 .art
-                .insert(weapon.name.into(), self.sheet(&mut level.atlas, &frames, 1)?);
+                .insert(weapon.into(), self.sheet(&mut level.atlas, &frames, 1)?);
         }
         for name in ["spare-charges", "repeater", "gold-key"] {
             for (code, _) in codes::PICKUPS.into_iter().filter(|(_, known)| *known == name) {
@@ -174,6 +181,10 @@ impl<'a> MapTextures<'a> {
             }
         }
         Ok(())
+    }
+
+    fn stand_in(&mut self, atlas: &mut Atlas, entity: EntityKind) -> Result<Sprite, Error> {
+        self.kind_art.entity(atlas, &Art::new(), builtin_tables(), entity).map_err(self.to_error())
     }
 
     fn builtin(&mut self, atlas: &mut Atlas, name: &str) -> Result<TextureId, Error> {

@@ -174,7 +174,7 @@ fn a_lock_needs_its_key_and_says_so_once() {
     let mut game = fight("#####/kEL.X/#####");
     assert_eq!(
         hold(&mut game, USE, 99),
-        [Event::Locked(Key::Gold), Event::Sound(Cue::Locked, None)]
+        [Event::Locked(Key::GOLD), Event::Sound(Cue::Locked, None)]
     );
     hold(&mut game, Input { forward: -127, ..STILL }, 20);
     hold(&mut game, Input { activate: true, ..FORWARD }, 200);

@@ -6,7 +6,7 @@ mod records;
 mod wolfenstein;
 
 use super::start::StartParameters;
-use super::{Game, Input, Look};
+use super::{Cheats, Game, Input, Look};
 use crate::formats::Memory;
 
 const FORWARD: Input = Input { forward: 127, ..STILL };
@@ -25,6 +25,7 @@ const STILL: Input = Input {
     fire: false,
     free_aim: false,
     weapon: 0,
+    cheats: Cheats { flies: false, is_invulnerable: false, takes_all: false },
 };
 
 /// Returns the text of a level whose rows are separated by slashes.

@@ -46,7 +46,7 @@ pub fn reachable(game: &Game, from: IVec2) -> Vec<(IVec2, IVec2)> {
         found.push((cell, before));
         for step in ORTHOGONAL_DIRECTIONS {
             let place = Place { cell, storey: 0 };
-            let mut edges = game.nav.edges(&game.scene, &game.state.inventory, place, step);
+            let mut edges = game.nav.edges(&game.scene, game.access(), place, step);
             if edges.next().is_some() && known.insert(cell + step) {
                 queue.push_back((cell + step, cell));
             }
@@ -97,10 +97,10 @@ fn decide(game: &Game) -> Input {
     let cells = reachable(game, player.cell());
     let mut wanted: Vec<IVec2> = Vec::new();
     for (index, item) in game.spawns.items.iter().enumerate() {
-        let kind = item.kind;
+        let kind = &game.tables.pickups[item.kind];
         let sprite = game.scene.level().sprites[item.sprite];
         let is_needed = kind.key.is_some()
-            || kind.weapon.is_some_and(|it| !inventory.has_weapon(it.into()))
+            || kind.weapon.is_some_and(|it| !inventory.has_weapon(it.index()))
             || (kind.health > 0 && inventory.health < kind.heals_below.min(70))
             || (kind.ammo > 0 && inventory.ammo < 40);
         let holder = item.dropped_by.map(|it| game.state.actors[it]).filter(|it| it.is_alive());

@@ -20,10 +20,12 @@ mod live {
     pub use crate::game::seen::Seen;
     pub use crate::game::snapshot::{PushwallState, SceneState, Snapshot};
     pub use crate::game::start::StartParameters;
+    pub use crate::game::triggers::TriggerState;
     pub use crate::game::weapon::{Attack, WeaponState};
     pub use crate::game::{Input, Look};
-    pub(in crate::game) use crate::game::{Outcome, RulesVersion, State};
+    pub(in crate::game) use crate::game::{Cheats, Outcome, RulesVersion, State};
     pub use crate::world::gameplay::LevelRef;
+    pub use crate::world::rules::WeaponId;
     pub use crate::world::{Difficulty, Face};
 }
 
@@ -85,6 +87,7 @@ impl From<live::Input> for v1::Input {
             fire,
             free_aim: _,
             weapon,
+            cheats: _,
         } = input;
         let live::Look { right: look_right, up: look_up } = look;
         Self {
@@ -132,6 +135,7 @@ impl From<v1::Input> for live::Input {
             fire,
             free_aim: false,
             weapon,
+            cheats: live::Cheats::default(),
         }
     }
 }
@@ -174,7 +178,8 @@ impl From<live::StartParameters> for v1::StartParameters {
             difficulty: difficulty.into(),
             explore,
             seed,
-            inventory: inventory.into(),
+            // A save always says what the player started with.
+            inventory: inventory.unwrap_or_default().into(),
             levels_done,
         }
     }
@@ -199,7 +204,7 @@ impl From<v1::StartParameters> for live::StartParameters {
             difficulty: difficulty.into(),
             explore,
             seed,
-            inventory: inventory.into(),
+            inventory: Some(inventory.into()),
             levels_done,
         }
     }
@@ -265,6 +270,8 @@ impl From<&live::State> for v1::State {
             lifts: _,
             actors,
             item_present,
+            projectiles: _,
+            triggers: _,
             rng: live::Rng { state: rng_state },
             outcome,
             was_activating,
@@ -309,6 +316,8 @@ impl From<v1::State> for live::State {
             lifts: live::Lifts::default(),
             actors: actors.into_iter().map(Into::into).collect(),
             item_present,
+            projectiles: Vec::new(),
+            triggers: live::TriggerState::default(),
             rng: live::Rng { state: rng_state },
             outcome: outcome.map(Into::into),
             was_activating,
@@ -371,14 +380,14 @@ impl From<v1::Player> for live::Player {
 impl From<live::Attack> for v1::Attack {
     fn from(attack: live::Attack) -> Self {
         let live::Attack { weapon, step, ticks_left } = attack;
-        Self { weapon, step, ticks_left }
+        Self { weapon: weapon.index(), step, ticks_left }
     }
 }
 
 impl From<v1::Attack> for live::Attack {
     fn from(attack: v1::Attack) -> Self {
         let v1::Attack { weapon, step, ticks_left } = attack;
-        Self { weapon, step, ticks_left }
+        Self { weapon: live::WeaponId::new(weapon), step, ticks_left }
     }
 }
 
@@ -437,7 +446,8 @@ impl From<v1::Actor> for live::Actor {
 impl From<live::Mode> for v1::Mode {
     fn from(mode: live::Mode) -> Self {
         match mode {
-            live::Mode::Stand => Self::Stand,
+            // Later versions store which enemies are absent beside this.
+            live::Mode::Absent | live::Mode::Stand => Self::Stand,
             live::Mode::Patrol => Self::Patrol,
             live::Mode::Startled { ticks_left } => Self::Startled { ticks_left },
             live::Mode::Chase => Self::Chase,

@@ -18,15 +18,15 @@ struct TickState {
 }
 
 #[derive(Serialize)]
-struct Level {
+struct Level<'a> {
     size: [u32; 2],
     /// The CRC-32 of the little-endian hashes of each cell's [`Tile`], row by row.
     cells_hash: u32,
     player: Player,
     actors: Vec<Actor>,
     solid_sprites: Vec<Bounds>,
-    enemies: Vec<Enemy>,
-    items: Vec<Item>,
+    enemies: Vec<Enemy<'a>>,
+    items: Vec<Item<'a>>,
     specials: Vec<SpecialCell>,
 }
 
@@ -62,14 +62,14 @@ struct Bounds {
 }
 
 #[derive(Serialize)]
-struct Enemy {
-    kind: &'static str,
+struct Enemy<'a> {
+    kind: &'a str,
     ambush: bool,
 }
 
 #[derive(Serialize)]
-struct Item {
-    kind: &'static str,
+struct Item<'a> {
+    kind: &'a str,
     position: [f64; 2],
 }
 
@@ -117,9 +117,9 @@ pub fn level_hash(game: &Game) -> u32 {
         .spawns
         .enemies
         .iter()
-        .map(|spawn| Enemy { kind: spawn.enemy.kind.name, ambush: spawn.enemy.ambush });
+        .map(|spawn| Enemy { kind: game.tables.enemies.name(spawn.enemy.kind), ambush: spawn.enemy.ambush });
     let items = game.spawns.items.iter().map(|item| Item {
-        kind: item.kind.name,
+        kind: game.tables.pickups.name(item.kind),
         position: level.sprites[item.sprite].position.into(),
     });
     let specials = level
@@ -173,9 +173,10 @@ impl Tile {
 impl From<gameplay::Special> for Special {
     fn from(special: gameplay::Special) -> Self {
         match special {
-            gameplay::Special::Lock(rules::Key::Gold) => Self::Lock(Key::Gold),
-            gameplay::Special::Lock(rules::Key::Silver) => Self::Lock(Key::Silver),
-            gameplay::Special::Lock(rules::Key::Lost) => Self::Lock(Key::Lost),
+            gameplay::Special::Lock(rules::Key::GOLD) => Self::Lock(Key::Gold),
+            gameplay::Special::Lock(rules::Key::SILVER) => Self::Lock(Key::Silver),
+            // Later versions tell a game's own keys apart.
+            gameplay::Special::Lock(_) => Self::Lock(Key::Lost),
             gameplay::Special::Turn(eighths) => Self::Turn { eighths },
             gameplay::Special::Exit { is_secret, axis } => {
                 let axis = match axis {

@@ -9,10 +9,10 @@ mod wandering;
 use glam::{DVec3, IVec2};
 
 use super::{FIRE, FORWARD, STILL, USE, hold};
+use crate::formats::game::builtin_tables;
 use crate::game::start::StartParameters;
 use crate::game::{Game, Input, Look};
-use crate::world::gameplay::{Enemy, EntityKind, Special};
-use crate::world::rules::{enemy_named, pickup_named};
+use crate::world::gameplay::{EntityKind, Special};
 use crate::world::{
     Atlas, Axis, Camera, Height, Level, Shape, Slab, Slabs, Sprite, Texel, Texture, Tile,
 };
@@ -40,7 +40,8 @@ impl Site {
         let mut atlas = Atlas::default();
         let grey = Texture::from_fn(4, 4, |_, _| Texel::new([99, 99, 99, 255], 0)).unwrap();
         let ground = Tile::open(atlas.add(grey).unwrap(), None);
-        let level = Level::new(rows[0].len() as u32, rows.len() as u32, atlas, ground).unwrap();
+        let mut level = Level::new(rows[0].len() as u32, rows.len() as u32, atlas, ground).unwrap();
+        level.gameplay.tables = builtin_tables().clone();
         let mut site = Self { level, ground }.start(0.5, 0.5, 0.0);
         for (y, row) in (0..).zip(rows) {
             for (x, letter) in (0..).zip(row.chars()) {
@@ -103,8 +104,7 @@ impl Site {
     /// Adds an enemy that faces west, or a pickup, or with any other name a solid sprite.
     fn thing(mut self, name: &str, cell: [i32; 2], z: f64) -> Self {
         let position = IVec2::from(cell).as_dvec2() + 0.5;
-        let enemy = enemy_named(name).map(|kind| EntityKind::Enemy(Enemy::of(kind)));
-        let entity = enemy.or(pickup_named(name).map(EntityKind::Pickup));
+        let entity = EntityKind::named(builtin_tables(), name);
         let sprite = Sprite::new(position.x, position.y, self.ground.floor).with_angle_deg(180.0);
         self.level.add_sprite(sprite.with_z(Some(z)).with_solid(true), entity).unwrap();
         self
