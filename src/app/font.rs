@@ -1,5 +1,7 @@
 //! Drawing panels of text as overlay quads, from a bitmap font.
 
+use std::sync::LazyLock;
+
 use glam::{IVec2, UVec2};
 
 use super::panel::{BACKDROP, Line, Panel, Style};
@@ -15,11 +17,17 @@ const PADDING: i32 = 4;
 const MARGIN: i32 = 4;
 const GAUGE_HEIGHT: i32 = 3;
 
+/// The letter of each frame of the texture `font-extended`, in the order of their codes.
+static EXTENDED_LETTERS: LazyLock<Vec<char>> =
+    LazyLock::new(|| include_str!("../../assets/art/font-extended.txt").chars().collect());
+
 /// The built-in font, within one atlas.
 #[derive(Clone, Copy, Debug)]
 pub struct Font {
     /// A frame for each printable ASCII character.
-    glyphs: TextureId,
+    ascii: TextureId,
+    /// A frame for each of the other letters. They are a row taller, which is room for an accent.
+    extended: TextureId,
     /// An opaque frame, and a nearly opaque one.
     block: TextureId,
 }
@@ -67,7 +75,23 @@ impl Font {
     pub fn install(atlas: &mut Atlas) -> Result<Self, LevelError> {
         let block =
             Texture::from_sheet(2, 1, 2, 1, |x, _| Texel::new([0, 0, 0, 255 - 48 * x as u8], 0));
-        Ok(Self { glyphs: atlas.add(embedded("font"))?, block: atlas.add(block?)? })
+        Ok(Self {
+            ascii: atlas.add(embedded("font"))?,
+            extended: atlas.add(embedded("font-extended"))?,
+            block: atlas.add(block?)?,
+        })
+    }
+
+    /// A letter in the cell at `corner`, with `dot_px` pixels across each of the font's. One that
+    /// the font lacks is a question mark.
+    fn letter(&self, letter: char, corner: IVec2, dot_px: i32) -> Picture {
+        let ascii = |letter| (self.ascii, u32::from(letter) - u32::from(' '), IVec2::ZERO);
+        let (texture, frame, headroom) = match EXTENDED_LETTERS.binary_search(&letter) {
+            Ok(frame) => (self.extended, frame as u32, IVec2::Y),
+            Err(_) => ascii(if letter.is_ascii_graphic() { letter } else { '?' }),
+        };
+        let size = (GLYPH + headroom) * dot_px;
+        Picture { frame, ..Picture::new(corner - headroom * dot_px, size.as_uvec2(), texture) }
     }
 
     /// A rectangle of one colour.
@@ -115,17 +139,77 @@ impl Font {
                     (0, 1, line.colour)
                 }
             };
-            let glyph = GLYPH * zoom * scale;
+            let dot_px = zoom * scale;
             for (column, letter) in (0..).zip(line.text.chars()).filter(|&(_, it)| it != ' ') {
-                let shown = if letter.is_ascii_graphic() { letter } else { '?' };
-                let corner = pen + IVec2::new(indent * scale + column * glyph.x, scale);
-                pictures.push(Picture {
-                    frame: u32::from(shown) - u32::from(' '),
-                    fill: Some(colour),
-                    ..Picture::new(corner, glyph.as_uvec2(), self.glyphs)
-                });
+                let corner = pen + IVec2::new(indent * scale + column * GLYPH.x * dot_px, scale);
+                pictures
+                    .push(Picture { fill: Some(colour), ..self.letter(letter, corner, dot_px) });
             }
             pen.y += own.y * scale;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::panel::{TEXT, TOP_LEFT};
+    use crate::world::texture::pack_rgb;
+
+    /// Draws a line, and returns the rows of its cells with `#` for ink.
+    fn drawn(text: &str) -> Vec<String> {
+        let mut atlas = Atlas::default();
+        let font = Font::install(&mut atlas).unwrap();
+        let line = Line::plain(text);
+        let extent = line_size(&line);
+        let layer = font.layer(&[Panel::new(TOP_LEFT, [line])], Size(LAYOUT_SIZE), &atlas);
+        let inset = (MARGIN + PADDING) as usize;
+        let rows =
+            layer.texels().chunks(LAYOUT_SIZE.x as usize).skip(inset).take(extent.y as usize);
+        let dot = |&texel: &u32| if texel == pack_rgb(TEXT) { '#' } else { '.' };
+        rows.map(|row| row[inset..][..extent.x as usize].iter().map(dot).collect()).collect()
+    }
+
+    #[test]
+    fn accented_letters_stand_on_the_line_of_ascii() {
+        let expected = [
+            ".........#..............",
+            "........#...............",
+            "#####........#.#........",
+            "#.....#####.............",
+            "#.....#......##....####.",
+            "####..####....#...#.....",
+            "#.....#.......#...#.....",
+            "#.....#.......#...#.....",
+            "#####.#####..###...####.",
+            ".....................#..",
+            "...................##...",
+        ];
+        assert_eq!(drawn("EÉïç"), expected);
+    }
+
+    #[test]
+    fn only_letters_that_the_font_lacks_are_question_marks() {
+        let ranges = ['®'..='ſ', 'Ș'..='ț', 'Α'..='Ρ', 'Σ'..='ώ', 'Ѐ'..='џ'];
+        let mut atlas = Atlas::default();
+        let font = Font::install(&mut atlas).unwrap();
+        for letter in ranges.into_iter().flatten().chain("ΆΈΉΊΌΎΏΐҐґʼ¡«‘’“”„–—…€№".chars())
+        {
+            let picture = font.letter(letter, IVec2::ZERO, 1);
+            assert_eq!(picture.texture, font.extended, "{letter}");
+            assert!(picture.check(&atlas).is_ok(), "{letter}");
+        }
+        assert_eq!(drawn("字\u{1b}\u{7f}"), drawn("???"));
+    }
+
+    #[test]
+    fn letters_that_look_alike_are_drawn_alike() {
+        assert_eq!(drawn("ΚΑΤΑ сорт"), drawn("KATA copт"));
+        assert_eq!(drawn("ёї"), drawn("ëï"));
+    }
+
+    #[test]
+    fn decomposed_text_is_drawn_as_composed_text_is() {
+        assert_eq!(drawn("e\u{301}te\u{301} и\u{306} ι\u{308}\u{301}"), drawn("été й ΐ"));
     }
 }

@@ -27,6 +27,7 @@ pub struct Panel {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
+    /// Each character takes one column, as [`Line::new`] sees to.
     pub text: String,
     pub colour: Rgb,
     pub style: Style,
@@ -46,7 +47,7 @@ pub enum Style {
 
 impl Line {
     pub fn new(text: impl Into<String>, colour: Rgb, style: Style) -> Self {
-        Self { text: text.into(), colour, style }
+        Self { text: composed(text.into()), colour, style }
     }
 
     pub fn plain(text: impl Into<String>) -> Self {
@@ -74,10 +75,28 @@ impl Panel {
     }
 }
 
+/// Joins each letter and its accents into one character, since macOS writes them apart in names.
+/// An accent that no character holds is dropped, and so is a soft hyphen: neither takes a column.
+fn composed(text: String) -> String {
+    if text.is_ascii() {
+        return text;
+    }
+    // The browser has Unicode's tables already, so the page need not carry them.
+    #[cfg(target_arch = "wasm32")]
+    let mut text = String::from(js_sys::JsString::from(text).normalize("NFC"));
+    #[cfg(not(target_arch = "wasm32"))]
+    let mut text = String::from_iter(unicode_normalization::UnicodeNormalization::nfc(&*text));
+    text.retain(|character| !matches!(character, '\u{ad}' | '\u{300}'..='\u{36f}'));
+    text
+}
+
 /// Wraps text into lines of at most `columns` characters, breaking at a space where there is one.
 pub fn wrapped(text: &str, colour: Rgb, columns: usize) -> impl Iterator<Item = Line> {
-    text.lines().flat_map(move |mut rest| {
+    text.lines().flat_map(move |paragraph| {
+        let paragraph = composed(paragraph.into());
+        let mut start = 0;
         std::iter::from_fn(move || {
+            let rest = &paragraph[start..];
             if rest.is_empty() {
                 return None;
             }
@@ -85,9 +104,21 @@ pub fn wrapped(text: &str, colour: Rgb, columns: usize) -> impl Iterator<Item = 
                 Some((limit, _)) => rest[..limit].rfind(' ').map_or(limit, |space| space + 1),
                 None => rest.len(),
             };
-            let line = Line::new(&rest[..end], colour, Style::Plain);
-            rest = &rest[end..];
-            Some(line)
+            start += end;
+            Some(Line::new(&rest[..end], colour, Style::Plain))
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrapping_counts_letters_however_they_are_encoded() {
+        let lines = |text| Vec::from_iter(wrapped(text, TEXT, 8).map(|line| line.text));
+        assert_eq!(lines("été déjà\nмой край родной"), ["été déjà", "мой ", "край ", "родной"]);
+        assert_eq!(lines("e\u{301}te\u{301} de\u{301}ja\u{300}"), ["été déjà"]);
+        assert_eq!(lines("за\u{301}мок Tür\u{ad}me"), ["замок ", "Türme"]);
+    }
 }

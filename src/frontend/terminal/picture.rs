@@ -138,3 +138,20 @@ pub fn write_panel(screen: &mut Screen, panel: &Panel) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::panel::{Line, TOP_LEFT};
+
+    #[test]
+    fn a_panel_gives_each_letter_one_cell() {
+        let blank = CharCell { character: '.', foreground: [0; 3], background: [0; 3] };
+        let mut screen =
+            Screen { size: UVec2::new(10, 2), colours: Colours::None, cells: vec![blank; 20] };
+        let lines = [Line::plain("Ключ «α»"), Line::hint("de\u{301}ja\u{300}")];
+        write_panel(&mut screen, &Panel::new(TOP_LEFT, lines));
+        let written = String::from_iter(screen.cells.iter().map(|cell| cell.character));
+        assert_eq!(written, [" Ключ «α» ", "   déjà   "].concat());
+    }
+}

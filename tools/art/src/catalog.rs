@@ -231,7 +231,8 @@ pub const CATALOG: &[Entry] = &[
     sprite("gold-key", |pose| pickups::gold_key(pose.zoom)).colors(48).zoomed(2.0),
     sprite("silver-key", |pose| pickups::silver_key(pose.zoom)).colors(48).zoomed(2.0),
     sprite("star", |_| pickups::star()).colors(48),
-    Entry { frames: font::GLYPH_COUNT, ..entry("font", Tiling::None, font::glyph) },
+    Entry { frames: font::ASCII_COUNT, ..entry("font", Tiling::None, font::ascii) },
+    Entry { frames: font::EXTENDED_COUNT, ..entry("font-extended", Tiling::None, font::extended) },
 ];
 
 /// Looks a picture up by name; the error lists the names there are.

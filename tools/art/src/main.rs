@@ -64,5 +64,6 @@ fn generate(names: &[String], folder: &Path) -> Result<(), Box<dyn Error>> {
         }
     }
     fs::write(folder.join("index.toml"), output::index(CATALOG))?;
+    fs::write(folder.join("font-extended.txt"), String::from_iter(font::extended_letters()))?;
     Ok(())
 }

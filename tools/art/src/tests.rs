@@ -7,7 +7,7 @@ use image::GenericImageView;
 
 use crate::catalog::{self, CATALOG, Entry, Format, Tiling};
 use crate::picture::{Picture, Pixel, Pose};
-use crate::{art_folder, generate, output};
+use crate::{art_folder, font, generate, output};
 
 fn read(file_name: &str) -> Vec<u8> {
     fs::read(art_folder().join(file_name)).unwrap_or_else(|error| panic!("{file_name}: {error}"))
@@ -81,12 +81,13 @@ fn the_index_matches_the_files() {
             assert_eq!(decode(&read(&glow)).0, (width, height), "{glow}");
         }
     }
-    assert_eq!(Vec::from_iter(unclaimed), ["index.toml"]);
+    assert_eq!(Vec::from_iter(unclaimed), ["font-extended.txt", "index.toml"]);
+    assert_eq!(read("font-extended.txt"), String::from_iter(font::extended_letters()).as_bytes());
 }
 
 #[test]
 fn a_sample_of_the_files_is_reproduced_exactly() {
-    for name in ["sandstone", "wisp", "lantern", "font"] {
+    for name in ["sandstone", "wisp", "lantern", "font", "font-extended"] {
         for (file_name, png) in output::files(catalog::find(name).unwrap()).unwrap() {
             assert!(decode(&png) == decode(&read(&file_name)), "{file_name} is out of date");
         }
@@ -95,7 +96,8 @@ fn a_sample_of_the_files_is_reproduced_exactly() {
 
 #[test]
 fn posed_figures_are_not_cut_off_at_the_top_or_sides() {
-    let posed = |entry: &&Entry| entry.frames > 1 && entry.fps.is_none() && entry.name != "font";
+    let posed =
+        |entry: &&Entry| entry.frames > 1 && entry.fps.is_none() && !entry.name.starts_with("font");
     for entry in CATALOG.iter().filter(posed) {
         let ((width, height), samples) = decode(&read(&format!("{}.png", entry.name)));
         let (width, height) = (width as usize, height as usize);
