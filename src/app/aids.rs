@@ -42,15 +42,17 @@ impl Aids {
     pub fn lines(&self, game: &Game, keys: &Bindings) -> Vec<String> {
         let pose = game.pose();
         let (at, angle_deg) = (pose.position, pose.angle_deg.rem_euclid(360.0));
-        let mut lines =
-            vec![format!("x {:.2} y {:.2} z {:.2} angle {angle_deg:.0}", at.x, at.y, pose.floor_height)];
+        let mut lines = vec![format!(
+            "x {:.2} y {:.2} z {:.2} angle {angle_deg:.0}",
+            at.x, at.y, pose.floor_height
+        )];
         if let Some(Pick { cell, side, point, .. }) = self.aimed_at {
             let side = match side {
                 Side::Wall(face) => format!("{} face", face.name()),
                 Side::Floor => "floor".into(),
                 Side::Ceiling => "ceiling".into(),
             };
-            lines.push(format!("cell {},{} {side} at z {:.2}", cell.x, cell.y, point.z));
+            lines.push(format!("cell {},{} {side} at z {:.1}", cell.x, cell.y, point.z));
             let tags = game.scene().level().gameplay.tags.iter();
             let tags = tags.filter(|(_, tag)| tag.cells.contains_key(&cell.to_array()));
             lines.extend(tags.take(MOST_TAGS).map(|(name, _)| format!("tag {name}")));

@@ -24,10 +24,6 @@ impl OverlayArt {
         Self { atlas, font, effects: None, scene: WeakIdentity::default() }
     }
 
-    pub fn is_for(&self, game: &Game) -> bool {
-        self.scene.is(&game.scene().grid.identity)
-    }
-
     /// Starts anew if the game is in another scene than before. If the level's own weapons do not
     /// fit, only the font is left.
     pub fn update(&mut self, game: &Game) -> Result<(), LevelError> {

@@ -117,7 +117,11 @@ impl Campaign {
     }
 
     /// Starts one of the game's episodes, or with `None` the level that the campaign began with.
-    pub fn new_game(&mut self, episode: Option<usize>, difficulty: Difficulty) -> Result<(), Error> {
+    pub fn new_game(
+        &mut self,
+        episode: Option<usize>,
+        difficulty: Difficulty,
+    ) -> Result<(), Error> {
         let first = episode.and_then(|episode| self.story().episodes.get(episode));
         let level = first.map_or(&self.first.level, |(_, level)| level).clone();
         self.enter(self.renewed(StartParameters { level, difficulty, ..self.first.clone() }))
@@ -196,7 +200,8 @@ impl Campaign {
     fn begin_segment(&mut self) {
         if let Some(demo) = &mut self.recording {
             // At the very start of a level, the parameters are enough and no snapshot is stored.
-            let is_as_equipped = self.game.inventory().is_none_or(|&it| Some(it) == self.start.parameters.inventory);
+            let is_as_equipped =
+                self.game.inventory().is_none_or(|&it| Some(it) == self.start.parameters.inventory);
             let start = if self.game.is_at_start() && is_as_equipped {
                 self.start.clone()
             } else {

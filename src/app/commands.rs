@@ -85,7 +85,8 @@ impl App {
         self.controls = Controls::default();
         self.has_mouse_look = false;
         let game = &self.campaign.game;
-        let is_fighting = game.inventory().is_some() && game.outcome().is_none() && self.reading.is_none();
+        let is_fighting =
+            game.inventory().is_some() && game.outcome().is_none() && self.reading.is_none();
         if is_fighting && self.menu.is_none() && !self.campaign.is_replay() {
             self.open(Page::Main);
         }
@@ -96,7 +97,11 @@ impl App {
         let game = &self.campaign.game;
         match action {
             _ if let Some(weapon) = action.weapon() => self.controls.weapon = Some(weapon),
-            _ if self.hud.shows_times && let Some(news) = self.aids.perform(action) => self.hud.say(news),
+            _ if self.hud.shows_times
+                && let Some(news) = self.aids.perform(action) =>
+            {
+                self.hud.say(news)
+            }
             Action::NextWeapon | Action::PreviousWeapon => {
                 let is_after = action == Action::NextWeapon;
                 self.controls.weapon =
@@ -167,7 +172,12 @@ impl App {
 
     pub(super) fn open(&mut self, page: Page) {
         self.controls = Controls::default();
-        self.menu = Some(Menu::new(page, self.campaign.is_replay(), &self.preferences, self.campaign.story()));
+        self.menu = Some(Menu::new(
+            page,
+            self.campaign.is_replay(),
+            &self.preferences,
+            self.campaign.story(),
+        ));
     }
 
     fn change(&mut self, item: Item, is_up: bool) -> Result<(), Error> {

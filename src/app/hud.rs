@@ -76,11 +76,13 @@ impl Hud {
     pub fn notice(&mut self, event: Event, game: &Game) {
         let tables = game.tables();
         match event {
-            Event::Locked(Key::LOST) => self.say("This will not move"),
+            Event::Locked(key) if key == Key::LOST => self.say("This will not move"),
             Event::Locked(key) => self.say(format!("This needs the {} key", tables.keys.name(key))),
             Event::WorkedElsewhere => self.say("This is worked from somewhere else"),
             Event::Secret => self.say("A secret!"),
-            Event::Took(id) => self.say(news_of(tables.pickups.name(id), &tables.pickups[id], tables)),
+            Event::Took(id) => {
+                self.say(news_of(tables.pickups.name(id), &tables.pickups[id], tables))
+            }
             Event::Message(trigger) => {
                 for action in &game.scene().level().gameplay.triggers[trigger].actions {
                     if let TriggerAction::Message(text) = action {
@@ -94,7 +96,12 @@ impl Hud {
 
     /// Returns the panels that are drawn on top of the status bar and the menu. `aids` gives the
     /// lines that go under the frame times.
-    pub fn panels(&self, keys: &Bindings, columns: usize, aids: impl FnOnce() -> Vec<String>) -> Vec<Panel> {
+    pub fn panels(
+        &self,
+        keys: &Bindings,
+        columns: usize,
+        aids: impl FnOnce() -> Vec<String>,
+    ) -> Vec<Panel> {
         let mut panels = Vec::new();
         if self.shows_times {
             panels.push(Panel::new(TOP_LEFT, self.times.iter().chain(&aids()).map(Line::plain)));
@@ -158,7 +165,8 @@ pub fn status(game: &Game) -> Option<[Panel; 2]> {
             format!(" {number} ")
         }
     };
-    let weapons = Line::new(String::from_iter(tables.weapons.ids().map(slot)), FAINT, Style::Centred);
+    let weapons =
+        Line::new(String::from_iter(tables.weapons.ids().map(slot)), FAINT, Style::Centred);
     let ammo =
         gauge("AMMO", inventory.ammo, FULL_AMMO, if inventory.ammo > 0 { GOLD } else { RED });
     Some([

@@ -92,7 +92,8 @@ impl Menu {
                 items.push(Item::Open(Page::Main));
             }
         }
-        let is_usual = |item: &Item| matches!(*item, Item::Start(_, it) if it == preferences.difficulty);
+        let is_usual =
+            |item: &Item| matches!(*item, Item::Start(_, it) if it == preferences.difficulty);
         let selected = items.iter().position(is_usual).unwrap_or(0);
         let title = match page {
             Page::Main => story.title.clone().unwrap_or("gridcast".into()),
@@ -147,7 +148,9 @@ fn item_name(item: Item, story: &Story) -> String {
         Item::Restart => "Restart this level".into(),
         Item::Open(Page::Main) => "Back".into(),
         Item::Open(Page::Settings) => "Settings".into(),
-        Item::Open(Page::NewGame(Some(episode))) if let Some((name, _)) = story.episodes.get(episode) => {
+        Item::Open(Page::NewGame(Some(episode)))
+            if let Some((name, _)) = story.episodes.get(episode) =>
+        {
             name.clone()
         }
         Item::Open(Page::Episodes | Page::NewGame(_)) => "New game".into(),

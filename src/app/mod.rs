@@ -180,7 +180,8 @@ impl App {
     pub fn tick(&mut self) -> bool {
         let mut has_moved = false;
         if self.failure.is_none() {
-            let input = self.controls.take_input(self.preferences.aim_help, self.aids.take_cheats());
+            let input =
+                self.controls.take_input(self.preferences.aim_help, self.aids.take_cheats());
             match self.campaign.tick(input) {
                 Ok(moved) => has_moved = moved,
                 Err(error) => self.failure = Some(error),
@@ -195,7 +196,9 @@ impl App {
         let events = if has_moved { game.events() } else { &[] };
         for &event in events {
             match event {
-                Event::Sound(cue, place_q16) => self.voices.add(cue, place_q16, &listener),
+                Event::Sound(cue, place_q16) => {
+                    self.voices.add(cue, game.scene().level(), place_q16, &listener)
+                }
                 _ if game.inventory().is_some() => self.hud.notice(event, game),
                 _ => {}
             }
@@ -217,8 +220,7 @@ impl App {
 
     #[cfg_attr(not(sound), allow(dead_code))]
     pub fn take_voices(&mut self) -> Vec<Voice> {
-        self.update_art();
-        self.voices.take(self.campaign.game.scene().level(), self.preferences.volume)
+        self.voices.take(self.preferences.volume)
     }
 
     pub fn camera(&self) -> Camera {
@@ -252,7 +254,8 @@ impl App {
         let camera = self.camera();
         let pictures = self.overlay(&camera);
         let overlay = Overlay { pictures: &pictures, atlas: Some(&self.art.atlas) };
-        let plan = self.setup.plan_with(self.campaign.game.scene(), &camera, &self.settings, overlay);
+        let plan =
+            self.setup.plan_with(self.campaign.game.scene(), &camera, &self.settings, overlay);
         if self.hud.shows_times {
             self.aids.aimed_at = plan.pick(plan.scene_width() / 2, self.settings.size.height() / 2);
         }
@@ -291,11 +294,7 @@ impl App {
         has_ended && self.since_ending >= ENDING_PAUSE && !self.campaign.is_replay()
     }
 
-    /// Catches up with a change of level.
     fn update_art(&mut self) {
-        if !self.art.is_for(&self.campaign.game) {
-            self.voices.clear();
-        }
         if let Err(error) = self.art.update(&self.campaign.game) {
             self.hud.show_error(format!("there is no room for the level's weapons: {error}"));
         }

@@ -107,10 +107,10 @@ impl Patch {
         }
     }
 
-    pub fn synthesise(&self) -> Sound {
+    pub fn synthesise(self) -> Sound {
         let mut samples = Vec::new();
         let mut rng = fastrand::Rng::with_seed(NOISE_SEED);
-        for partial in recipe(*self) {
+        for partial in recipe(self) {
             partial.mix_into(&mut samples, &mut rng);
         }
         // Soft clipping keeps the sum between -1 and 1.
@@ -125,7 +125,9 @@ fn recipe(patch: Patch) -> Vec<Partial> {
             Saw.sweep(300.0, 200.0).lasting(0.04).gain(0.3),
             Noise.sweep(200.0, 700.0).at(0.03).lasting(1.0).gain(0.25),
         ],
-        Patch::Other(Cue::DoorCloses) => vec![Noise.sweep(600.0, 200.0).lasting(1.1).gain(0.2), thud().at(0.9)],
+        Patch::Other(Cue::DoorCloses) => {
+            vec![Noise.sweep(600.0, 200.0).lasting(1.1).gain(0.2), thud().at(0.9)]
+        }
         Patch::Other(Cue::Locked) => {
             let rattle = Saw.sweep(170.0, 120.0).lasting(0.08).gain(0.4);
             vec![rattle, rattle.at(0.11)]
@@ -134,11 +136,15 @@ fn recipe(patch: Patch) -> Vec<Partial> {
             Noise.sweep(140.0, 90.0).lasting(3.6).gain(0.5),
             Saw.sweep(34.0, 30.0).lasting(3.6).gain(0.2),
         ],
-        Patch::Weapon(WeaponVoice::Blade) => vec![Noise.sweep(900.0, 4000.0).lasting(0.14).gain(0.25)],
+        Patch::Weapon(WeaponVoice::Blade) => {
+            vec![Noise.sweep(900.0, 4000.0).lasting(0.14).gain(0.25)]
+        }
         Patch::Weapon(WeaponVoice::Pistol) => shot(220.0, 0.32),
         Patch::Weapon(WeaponVoice::Repeater) => shot(280.0, 0.2),
         Patch::Weapon(WeaponVoice::Cannon) => shot(150.0, 0.26),
-        Patch::Other(Cue::Hurt) => vec![thud(), Saw.sweep(150.0, 80.0).at(0.02).lasting(0.18).gain(0.3)],
+        Patch::Other(Cue::Hurt) => {
+            vec![thud(), Saw.sweep(150.0, 80.0).at(0.02).lasting(0.18).gain(0.3)]
+        }
         Patch::Other(Cue::Supplies) => chime(&[392.0, 587.0], 0.06),
         Patch::Other(Cue::Treasure) => chime(&[1047.0, 1319.0, 1568.0], 0.05),
         Patch::Other(Cue::Key) => chime(&[587.0, 880.0, 740.0, 1175.0], 0.09),

@@ -26,9 +26,29 @@ pub struct Voice {
     pub gains: [f32; 2],
 }
 
+/// A cue is looked up as it is queued, since the level may have changed by the time that it plays.
+#[derive(Debug)]
+enum Source {
+    Own(Sound),
+    Builtin(Patch),
+}
+
+impl Source {
+    fn of(cue: Cue, Gameplay { sounds, tables, .. }: &Gameplay) -> Self {
+        let own = match cue {
+            Cue::Own(id) => Some(id),
+            _ => cue.name(tables).and_then(|name| sounds.find(&name)),
+        };
+        own.map_or_else(
+            || Self::Builtin(Patch::of(cue, tables)),
+            |id| Self::Own(sounds[id].clone()),
+        )
+    }
+}
+
 #[derive(Debug)]
 struct QueuedCue {
-    cue: Cue,
+    source: Source,
     gains: [f32; 2],
 }
 
@@ -42,7 +62,7 @@ pub struct Voices {
 
 impl Voices {
     /// Queues a sound that comes from a position, or from the listener if it has none.
-    pub fn add(&mut self, cue: Cue, position_q16: Option<IVec2>, listener: &Camera) {
+    pub fn add(&mut self, cue: Cue, level: &Level, position_q16: Option<IVec2>, listener: &Camera) {
         let offset = match position_q16 {
             Some(position_q16) => position_q16.as_dvec2() / f64::from(ONE_Q16) - listener.position,
             None => DVec2::ZERO,
@@ -53,37 +73,29 @@ impl Voices {
         let attenuation = HALF_GAIN_CELLS / (HALF_GAIN_CELLS + offset.length());
         let powers = [(1.0 - pan) / 2.0, (1.0 + pan) / 2.0];
         let gains = powers.map(|power| (attenuation * power.sqrt()) as f32);
-        self.queue.push(QueuedCue { cue, gains });
+        self.queue.push(QueuedCue { source: Source::of(cue, &level.gameplay), gains });
 
         let loudness = |queued: &QueuedCue| queued.gains[0] + queued.gains[1];
         self.queue.sort_by(|a, b| loudness(b).total_cmp(&loudness(a)));
         self.queue.truncate(MAX_NEW_VOICES);
     }
 
-    /// Drops the sounds that are waiting, whose ids mean nothing in another level.
-    pub fn clear(&mut self) {
-        self.queue.clear();
-    }
-
     /// Empties the queue, and returns its sounds at a `volume` from 0 to 1.
-    pub fn take(&mut self, level: &Level, volume: f64) -> Vec<Voice> {
+    pub fn take(&mut self, volume: f64) -> Vec<Voice> {
         if volume <= 0.0 {
             self.queue.clear();
             return Vec::new();
         }
         // Perceived loudness grows about as the square root of the amplitude.
         let master_gain = volume.powi(2) as f32;
-        let Gameplay { sounds, tables, .. } = &level.gameplay;
-        let voices = self.queue.drain(..).map(|QueuedCue { cue, gains }| {
-            let own = match cue {
-                Cue::Own(id) => Some(id),
-                _ => cue.name(tables).and_then(|name| sounds.find(&name)),
+        let voices = self.queue.drain(..).map(|QueuedCue { source, gains }| {
+            let sound = match source {
+                Source::Own(sound) => sound,
+                Source::Builtin(patch) => {
+                    self.built_in.entry(patch).or_insert_with(|| patch.synthesise()).clone()
+                }
             };
-            let sound = match own {
-                Some(id) => &sounds[id],
-                None => self.built_in.entry(Patch::of(cue, tables)).or_insert_with_key(Patch::synthesise),
-            };
-            Voice { sound: sound.clone(), gains: gains.map(|gain| gain * master_gain) }
+            Voice { sound, gains: gains.map(|gain| gain * master_gain) }
         });
         voices.collect()
     }

@@ -100,7 +100,10 @@ impl BuiltinArt {
     /// Returns a sprite at the size that its picture was drawn for. The caller sets its position.
     pub fn sprite(&mut self, atlas: &mut Atlas, name: &str) -> Result<Sprite, LevelError> {
         let texture = self.get(atlas, name)?;
-        Ok(Sprite { scale: height_in_cells(name, &atlas[texture]), ..Sprite::new(0.0, 0.0, texture) })
+        Ok(Sprite {
+            scale: height_in_cells(name, &atlas[texture]),
+            ..Sprite::new(0.0, 0.0, texture)
+        })
     }
 }
 

@@ -110,7 +110,10 @@ impl<'a> Value<'a> {
 
     /// Makes an error about the file that this value names.
     pub fn unusable(self, cause: impl Display) -> Error {
-        self.error(format!("cannot use {}: {cause}", quoted(self.raw().as_str().unwrap_or_default())))
+        self.error(format!(
+            "cannot use {}: {cause}",
+            quoted(self.raw().as_str().unwrap_or_default())
+        ))
     }
 
     /// Returns the value as it would be read in a document of another version.
@@ -120,7 +123,8 @@ impl<'a> Value<'a> {
 
     /// Returns the id of the row that this string names. Messages call a row `what`.
     pub fn row_of<T>(self, table: &Table<T>, what: &str) -> Result<Id<T>, Error> {
-        let name = self.raw().as_str().ok_or_else(|| self.expected(format!("the name of {what}")))?;
+        let name =
+            self.raw().as_str().ok_or_else(|| self.expected(format!("the name of {what}")))?;
         table.find(name).ok_or_else(|| match suggestion(name, table.names()) {
             Some(advice) => self.error(format!("{} is not {what}; {advice}", quoted(name))),
             None => self.expected(format!("one of {}", Vec::from_iter(table.names()).join(", "))),

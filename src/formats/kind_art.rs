@@ -19,7 +19,8 @@ impl Origin {
     /// `suffix` follows the kind's name in that of its sheet.
     fn of(own: &Art, name: &str, look: &Appearance, suffix: &str) -> Option<Self> {
         let own = look.own_names(name).find_map(|name| own.get(&format!("{name}{suffix}")));
-        let builtin = || look.is_builtin.then(|| Self::Builtin(format!("{}{suffix}", look.pictures)));
+        let builtin =
+            || look.is_builtin.then(|| Self::Builtin(format!("{}{suffix}", look.pictures)));
         own.copied().map(Self::Own).or_else(builtin)
     }
 
@@ -85,7 +86,11 @@ impl KindArt {
         pose: &str,
     ) -> Result<Option<Sprite>, LevelError> {
         let look = &tables.enemies[enemy].appearance;
-        self.sprite(atlas, Origin::of(own, tables.enemies.name(enemy), look, &format!("-{pose}")), look)
+        self.sprite(
+            atlas,
+            Origin::of(own, tables.enemies.name(enemy), look, &format!("-{pose}")),
+            look,
+        )
     }
 
     /// Returns a kind that has only one sheet.

@@ -15,10 +15,10 @@ use super::sight::has_line_of_sight;
 use super::spawns::EnemySpawn;
 use super::{Event, Game};
 use crate::math::{ONE_Q16, point_in_map_q16};
+use crate::world::Scene;
 use crate::world::gameplay::Enemy;
 use crate::world::rules::{Aim, EnemyId, EnemyKind};
 use crate::world::sound::Cue;
-use crate::world::Scene;
 
 /// Half the side of the square in which an enemy blocks the player and can be hit.
 pub const ACTOR_RADIUS_Q16: i32 = ONE_Q16 / 3;
@@ -248,7 +248,13 @@ impl Game {
     }
 
     /// Enters one step of an attack. After the last step, the enemy chases again.
-    fn begin_attack_step(&mut self, actor: &Actor, id: EnemyId, kind: &EnemyKind, step: usize) -> Mode {
+    fn begin_attack_step(
+        &mut self,
+        actor: &Actor,
+        id: EnemyId,
+        kind: &EnemyKind,
+        step: usize,
+    ) -> Mode {
         let Some(frame) = kind.attack.frames.get(step) else { return Mode::Chase };
         if frame.strikes {
             self.attack_player(actor, id, &kind.attack);

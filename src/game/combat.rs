@@ -77,7 +77,9 @@ impl Game {
             }
             None => direction_q16(player.pitch_q32 as u32).as_i64vec2().into(),
         };
-        ((direction_q16(player.angle_q32).as_i64vec2() * run_q16) >> 16i32).extend(rise_q16).as_ivec3()
+        ((direction_q16(player.angle_q32).as_i64vec2() * run_q16) >> 16i32)
+            .extend(rise_q16)
+            .as_ivec3()
     }
 
     /// Returns the index of the nearest enemy in sight that is in the line of fire, with auto-aim.

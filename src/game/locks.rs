@@ -61,7 +61,10 @@ impl Access<'_> {
     /// Returns the key that the door or the lift in a cell needs, if the player lacks it.
     pub fn missing_key(&self, scene: &Scene, cell: IVec2) -> Option<Key> {
         let cell = lock_cell(scene, cell)?;
-        let key = match (self.locks.changed.get(&cell.to_array()), scene.level().gameplay.special(cell)) {
+        let key = match (
+            self.locks.changed.get(&cell.to_array()),
+            scene.level().gameplay.special(cell),
+        ) {
             (Some(&changed), _) => changed?,
             (None, Some(Special::Lock(key))) => key,
             (None, _) => return None,

@@ -173,7 +173,10 @@ pub(crate) enum Event {
     /// The player hit an enemy.
     Hit,
     /// The player was hurt, from some position or else by the floor.
-    Hurt { damage: u8, from_q16: Option<IVec2> },
+    Hurt {
+        damage: u8,
+        from_q16: Option<IVec2>,
+    },
 }
 
 impl Game {

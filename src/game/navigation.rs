@@ -159,7 +159,8 @@ impl NavGrid {
     pub fn update_flow_field(&mut self, scene: &Scene, access: Access, player: Place) {
         let pushwall_travel_q16 =
             scene.pushwalls().iter().map(|wall| i64::from(wall.travel_q16)).sum();
-        let locked = scene.lifts().iter().filter(|it| access.missing_key(scene, it.cells[0]).is_some());
+        let locked =
+            scene.lifts().iter().filter(|it| access.missing_key(scene, it.cells[0]).is_some());
         let key = FlowFieldKey {
             player,
             keys: access.inventory.keys,
@@ -172,7 +173,9 @@ impl NavGrid {
             self.flow_field = DistanceField::new(player, self.storeys, |nearer, farther| {
                 let leads_back = || {
                     let landings = self.landings(scene, farther, nearer.cell - farther.cell);
-                    landings.iter().flatten().any(|edge| edge.to == nearer && edge.needs_no_locked_lift(scene, access, farther))
+                    landings.iter().flatten().any(|edge| {
+                        edge.to == nearer && edge.needs_no_locked_lift(scene, access, farther)
+                    })
                 };
                 self.is_passable(scene, access, nearer, farther)
                     && (scene.has_flat_map || leads_back())
@@ -208,7 +211,8 @@ impl NavGrid {
     /// locked door only if the player has its key, so they never let the player past a lock.
     fn is_passable(&self, scene: &Scene, access: Access, from: Place, to: Place) -> bool {
         let is_along = |axis: Axis| (to.cell - from.cell)[1 - axis as usize] == 0;
-        let is_locked = || scene.door_in(to.cell).is_some() && access.missing_key(scene, to.cell).is_some();
+        let is_locked =
+            || scene.door_in(to.cell).is_some() && access.missing_key(scene, to.cell).is_some();
         let can_enter = match self.terrain(scene, to) {
             Terrain::Blocked => false,
             Terrain::Doorway(axis) => is_along(axis) && !is_locked(),

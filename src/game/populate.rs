@@ -129,7 +129,9 @@ fn add_retextured_tiles(level: &mut Level) -> Result<(), LevelError> {
         let changes = Vec::from_iter(changes);
         for of_surface in changes.chunk_by(|(one, _), (other, _)| one == other) {
             for tile in tiles.clone() {
-                for new in of_surface.iter().filter_map(|&(it, texture)| it.with_texture(&tile, texture)) {
+                for new in
+                    of_surface.iter().filter_map(|&(it, texture)| it.with_texture(&tile, texture))
+                {
                     level.add_tile(new)?;
                     tiles.push(new);
                 }

@@ -52,7 +52,8 @@ impl Game {
         let length_q16 = direction_q16.length_squared().isqrt().max(1);
         let speed_q16 = i64::from(self.tables.projectiles[kind].speed_q16);
         let position_q16 = eye_q16 - IVec3::Z * MUZZLE_DROP_Q16;
-        if self.state.projectiles.len() < limits::PROJECTILES && self.is_within_world(position_q16) {
+        if self.state.projectiles.len() < limits::PROJECTILES && self.is_within_world(position_q16)
+        {
             self.state.projectiles.push(Projectile {
                 kind,
                 position_q16,
@@ -95,21 +96,26 @@ impl Game {
     }
 
     pub(super) fn is_within_world(&self, point_q16: IVec3) -> bool {
-        self.scene.grid.contains(point_q16.xy() >> 16) && Height::CELLS.contains(&from_q16(point_q16.z))
+        self.scene.grid.contains(point_q16.xy() >> 16)
+            && Height::CELLS.contains(&from_q16(point_q16.z))
     }
 
     fn bodies(&self) -> impl Iterator<Item = (Victim, Bounds)> {
         let actors = self.state.actors.iter().enumerate();
-        let enemies = actors.filter_map(|(index, actor)| Some((Victim::Enemy(index), actor.body()?)));
-        enemies.chain(self.state.outcome.is_none().then(|| (Victim::Player, self.state.player.body())))
+        let enemies =
+            actors.filter_map(|(index, actor)| Some((Victim::Enemy(index), actor.body()?)));
+        enemies
+            .chain(self.state.outcome.is_none().then(|| (Victim::Player, self.state.player.body())))
     }
 
     /// Hurts the body that a projectile has hit, and those in sight within its blast. The player's own
     /// blast hurts the player too.
     fn explode(&mut self, projectile: Projectile, hit: Option<Victim>) {
         let at_q16 = projectile.position_q16;
-        let ProjectileKind { damage: [least, most], blast_q16, .. } = self.tables.projectiles[projectile.kind];
-        let rolled = i32::from(least) + self.state.rng.roll() * i32::from(most - least + 1) / Rng::ROLLS;
+        let ProjectileKind { damage: [least, most], blast_q16, .. } =
+            self.tables.projectiles[projectile.kind];
+        let rolled =
+            i32::from(least) + self.state.rng.roll() * i32::from(most - least + 1) / Rng::ROLLS;
         self.events.push(Event::Sound(Cue::Impact(projectile.kind), Some(at_q16.xy())));
 
         let harms = self.bodies().filter_map(|(victim, body)| {
@@ -123,7 +129,8 @@ impl Game {
             let is_caught = (projectile.is_players || victim == Victim::Player)
                 && left_q16 > 0
                 && has_line_of_sight(&self.scene, at_q16, middle_q16);
-            is_caught.then(|| (victim, (i64::from(rolled) * left_q16 / i64::from(blast_q16)) as i32))
+            is_caught
+                .then(|| (victim, (i64::from(rolled) * left_q16 / i64::from(blast_q16)) as i32))
         });
         for (victim, damage) in Vec::from_iter(harms) {
             match victim {
@@ -143,12 +150,14 @@ impl Game {
         for (slot, index) in self.spawns.projectile_sprites.clone().enumerate() {
             let sprite = match self.state.projectiles.get(slot) {
                 Some(projectile) => {
-                    let (look, velocity_q16) = (self.spawns.projectile_looks[&projectile.kind], projectile.velocity_q16);
+                    let (look, velocity_q16) =
+                        (self.spawns.projectile_looks[&projectile.kind], projectile.velocity_q16);
                     Sprite {
                         position: point_from_q16(projectile.position_q16.xy()),
                         z: Some(from_q16(projectile.position_q16.z)),
                         lift: -look.scale / 2.0,
-                        angle_deg: libm::atan2(velocity_q16.y.into(), velocity_q16.x.into()).to_degrees(),
+                        angle_deg: libm::atan2(velocity_q16.y.into(), velocity_q16.x.into())
+                            .to_degrees(),
                         ..look
                     }
                 }

@@ -106,7 +106,9 @@ impl Game {
             && state.triggers.is_valid(self.triggers().len())
             && state.projectiles.len() <= self.spawns.projectile_sprites.len()
             && state.projectiles.iter().all(|projectile| projectile.is_valid(self))
-            && actors.all(|(actor, spawn)| actor.is_valid(&self.scene, &self.tables.enemies[spawn.enemy.kind]))
+            && actors.all(|(actor, spawn)| {
+                actor.is_valid(&self.scene, &self.tables.enemies[spawn.enemy.kind])
+            })
     }
 }
 
@@ -152,7 +154,8 @@ impl Inventory {
     pub(super) fn is_valid(&self) -> bool {
         self.health <= FULL_HEALTH
             && self.ammo <= FULL_AMMO
-            && (self.has_weapon(self.chosen_weapon.into()) || self.weapons | self.chosen_weapon == 0)
+            && (self.has_weapon(self.chosen_weapon.into())
+                || self.weapons | self.chosen_weapon == 0)
     }
 }
 

@@ -110,7 +110,9 @@ impl Game {
             let (texture, frame) = match actor.mode {
                 Mode::Absent | Mode::Stand | Mode::Startled { .. } => (stand, 0),
                 Mode::Patrol | Mode::Chase => (walk, walk_frame),
-                Mode::Attack { step, .. } => (attack, self.tables.enemies[spawn.enemy.kind].attack.frames[step].frame),
+                Mode::Attack { step, .. } => {
+                    (attack, self.tables.enemies[spawn.enemy.kind].attack.frames[step].frame)
+                }
                 Mode::Pain { .. } => (pain, 0),
                 Mode::Dead { ticks } => (die.unwrap_or(walk), (ticks / DYING_FRAME_TICKS).into()),
             };

@@ -137,7 +137,8 @@ impl Game {
     }
 
     pub(crate) fn tally(&self) -> Tally {
-        let is_treasure = |&index: &usize| self.tables.pickups[self.spawns.items[index].kind].points > 0;
+        let is_treasure =
+            |&index: &usize| self.tables.pickups[self.spawns.items[index].kind].points > 0;
         let treasure = (0..self.spawns.items.len()).filter(is_treasure);
         Tally {
             enemies: Progress::count(self.state.actors.iter().map(|actor| actor.is_dead())),

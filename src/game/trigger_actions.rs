@@ -54,7 +54,8 @@ impl Game {
                 for index in self.scene.level().gameplay.tags[tag].lights.clone() {
                     let old = self.scene.level().lights[index];
                     let colour = colour.unwrap_or(old.colour);
-                    let light = Light { colour, intensity: intensity.unwrap_or(old.intensity), ..old };
+                    let light =
+                        Light { colour, intensity: intensity.unwrap_or(old.intensity), ..old };
                     self.scene.set_light(index, light).expect("the new figures have been checked");
                 }
             }
@@ -78,7 +79,9 @@ impl Game {
         }
         for lift in BTreeSet::from_iter(cells.iter().filter_map(|&cell| scene.lift_in(cell))) {
             match verb {
-                Verb::Raise | Verb::Lower => self.state.lifts.send(scene, lift, verb == Verb::Raise),
+                Verb::Raise | Verb::Lower => {
+                    self.state.lifts.send(scene, lift, verb == Verb::Raise)
+                }
                 Verb::Move => self.state.lifts.reverse(scene, lift),
                 _ => {}
             }

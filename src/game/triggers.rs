@@ -72,7 +72,9 @@ impl Game {
     pub(super) fn group_triggers(&mut self) {
         let done = self.ready_triggers(|game, trigger| match trigger.cause {
             Cause::Start => true,
-            Cause::Take(tag) => game.spawns.groups[tag.index()].items.iter().all(|&it| game.is_taken(it)),
+            Cause::Take(tag) => {
+                game.spawns.groups[tag.index()].items.iter().all(|&it| game.is_taken(it))
+            }
             Cause::Kill(tag) => {
                 let group = &game.spawns.groups[tag.index()];
                 group.enemies.iter().all(|&enemy| game.state.actors[enemy].is_dead())

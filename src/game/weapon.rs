@@ -21,7 +21,12 @@ pub struct Attack {
 
 impl WeaponState {
     /// Advances by a tick. If a weapon strikes in it, spends the ammunition and returns the weapon.
-    pub fn tick(&mut self, tables: &Tables, inventory: &mut Inventory, is_firing: bool) -> Option<WeaponId> {
+    pub fn tick(
+        &mut self,
+        tables: &Tables,
+        inventory: &mut Inventory,
+        is_firing: bool,
+    ) -> Option<WeaponId> {
         if let Some(attack) = &mut self.attack
             && attack.ticks_left > 1
         {

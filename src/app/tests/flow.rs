@@ -31,7 +31,12 @@ fn the_tally_leads_to_the_next_level_with_the_inventory_but_no_keys() {
     tap(&mut app, "Space");
     let inventory = *app.campaign.game.inventory().unwrap();
     assert_eq!(
-        (app.level_name(), inventory.weapon(), inventory.score, inventory),
+        (
+            app.level_name(),
+            inventory.weapon(app.campaign.game.tables()).unwrap().index(),
+            inventory.score,
+            inventory
+        ),
         ("two", 3, 500, inventory.for_next_level())
     );
     finish(&mut app);
@@ -146,6 +151,7 @@ fn a_sound_is_louder_in_the_nearer_ear_and_fainter_far_away() {
     let mut gains = |x: i32, y: i32| {
         app.voices.add(
             Cue::DoorOpens,
+            app.campaign.game.scene().level(),
             Some(glam::IVec2::new(x, y) << 16),
             &Camera::new(0.0, 0.0, 0.0),
         );

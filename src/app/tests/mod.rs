@@ -1,5 +1,6 @@
 mod controls;
 mod flow;
+mod games;
 mod governor;
 mod scaling;
 mod settings;
@@ -40,6 +41,11 @@ impl Shelf {
 impl Files for Shelf {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.get(path.to_str().unwrap()).ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let paths = Vec::from_iter(self.0.borrow().keys().map(PathBuf::from));
+        if folder == "" { Ok(paths) } else { Err(io::ErrorKind::NotADirectory.into()) }
     }
 }
 

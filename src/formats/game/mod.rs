@@ -86,7 +86,8 @@ impl Manifest<'_> {
         level: &Path,
         then: impl FnOnce(&Manifest) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let folders = std::iter::successors(Some(folder_of(level).to_owned()), |it| Some(above(it)));
+        let folders =
+            std::iter::successors(Some(folder_of(level).to_owned()), |it| Some(above(it)));
         for path in folders.take(1 + MOST_DEPTH).filter_map(|folder| in_folder(files, &folder)) {
             // Another program may call a file of its own by this name.
             let source = read_bytes(files, &path).and_then(|bytes| Source::decode(&path, bytes));
@@ -137,7 +138,8 @@ fn is_named_as_manifest(path: &Path) -> bool {
 }
 
 fn in_folder(files: &dyn Files, folder: &Path) -> Option<PathBuf> {
-    let listed = files.list(folder).ok()?.into_iter().filter(|it| is_named_as_manifest(it)).max()?;
+    let listed =
+        files.list(folder).ok()?.into_iter().filter(|it| is_named_as_manifest(it)).max()?;
     Some(folder.join(listed.file_name()?))
 }
 

@@ -33,11 +33,12 @@ pub fn read(root: TomlTable, mut tables: Tables) -> Result<Tables, Error> {
     let reader = Reader { root, textures: root.read("textures", Value::any_table)? };
     let few = limits::CARRIED_KINDS;
     tables.keys = reader.rows("keys", &tables.keys, few, key)?;
-    tables.projectiles = reader.rows("projectiles", &tables.projectiles, limits::KINDS, |row, kind| {
-        reader.projectile(row, kind)
-    })?;
-    tables.weapons =
-        reader.rows("weapons", &tables.weapons, few, |row, kind| reader.weapon(row, kind, &tables))?;
+    tables.projectiles =
+        reader.rows("projectiles", &tables.projectiles, limits::KINDS, |row, kind| {
+            reader.projectile(row, kind)
+        })?;
+    tables.weapons = reader
+        .rows("weapons", &tables.weapons, few, |row, kind| reader.weapon(row, kind, &tables))?;
     tables.pickups = reader.rows("pickups", &tables.pickups, limits::KINDS, |row, kind| {
         reader.pickup(row, kind, &tables)
     })?;
@@ -69,11 +70,14 @@ impl<'a> Reader<'a> {
             let is_plain = row.key.chars().all(|it| is_shown_or_space(it) && !it.is_whitespace());
             if !is_plain || !(1..=limits::NAME_CHARS).contains(&row.key.chars().count()) {
                 let most = limits::NAME_CHARS;
-                return Err(row.key_error(format!("a name has 1 to {most} characters, and no space")));
+                return Err(
+                    row.key_error(format!("a name has 1 to {most} characters, and no space"))
+                );
             }
             let what = format!("one of the {key} that are built in or written above");
             let from = row.any_table()?.read("from", |value| value.row_of(&table, &what))?;
-            let mut kind = from.or(table.find(row.key)).map(|id| table[id].clone()).unwrap_or_default();
+            let mut kind =
+                from.or(table.find(row.key)).map(|id| table[id].clone()).unwrap_or_default();
             change(row, &mut kind)?;
             table.insert(row.key, kind);
             if table.len() > limit {
@@ -161,7 +165,8 @@ impl<'a> Reader<'a> {
         table.update("weapon", &mut kind.weapon, |value| {
             value.unless_false(|value| value.row_of(&tables.weapons, "a weapon"))
         })?;
-        table.update("key", &mut kind.key, |value| value.unless_false(|it| given_key(it, tables)))?;
+        table
+            .update("key", &mut kind.key, |value| value.unless_false(|it| given_key(it, tables)))?;
         table.update("points", &mut kind.points, |value| value.whole(0..=MOST_POINTS))?;
         table.update("message", &mut kind.message, |value| {
             value.unless_false(|value| value.text(limits::MESSAGE_CHARS))
@@ -189,7 +194,8 @@ impl<'a> Reader<'a> {
             (look.pictures, look.is_builtin) = (row.key.to_owned(), false);
         } else if look.pictures.is_empty() {
             let sheet = quoted(format!("{}{suffix}", row.key));
-            let cause = format!("this has no picture; give it `from` or `pictures`, or add {sheet}");
+            let cause =
+                format!("this has no picture; give it `from` or `pictures`, or add {sheet}");
             return Err(row.key_error(cause + " to [textures]"));
         }
         table.update("tint", &mut look.tint, Value::rgb)?;
@@ -204,7 +210,9 @@ fn key(row: Value, kind: &mut KeyKind) -> Result<(), Error> {
 /// Reads a key that the player is to get.
 fn given_key(value: Value, tables: &Tables) -> Result<Key, Error> {
     match value.row_of(&tables.keys, "a key")? {
-        Key::LOST => Err(value.error("the lost key cannot be had; add a key of your own to [keys]")),
+        key if key == Key::LOST => {
+            Err(value.error("the lost key cannot be had; add a key of your own to [keys]"))
+        }
         key => Ok(key),
     }
 }

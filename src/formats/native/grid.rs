@@ -219,7 +219,12 @@ impl Grids<'_> {
     }
 
     /// Adds the things, specials, marks and lights that the legend puts in cells, and finds the start.
-    fn place_contents(&self, root: TomlTable, marks: &mut Marks, level: &mut Level) -> Result<Option<Camera>, Error> {
+    fn place_contents(
+        &self,
+        root: TomlTable,
+        marks: &mut Marks,
+        level: &mut Level,
+    ) -> Result<Option<Camera>, Error> {
         let mut marker = StartMarker::default();
         let mut start_z = None;
         let mut doors = 0;

@@ -100,7 +100,8 @@ impl<'a> Rows<'a> {
             let first = y.saturating_sub(1).min(lengths.len().saturating_sub(3));
             let mut nearest = (first..lengths.len()).filter(|&it| it != y).map(|it| lengths[it]);
             let usual = nearest.next()?;
-            (usual != length && nearest.next().unwrap_or(usual.max(length)) == usual).then_some((y, usual))
+            (usual != length && nearest.next().unwrap_or(usual.max(length)) == usual)
+                .then_some((y, usual))
         });
         let (y, usual) = odd_rows.min()?;
         let cause = format!("this row has {} cells, and those beside it {usual}", lengths[y]);

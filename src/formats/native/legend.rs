@@ -4,8 +4,8 @@ use toml::de::DeValue;
 
 use super::marks::{self, Mark, Marks};
 use super::objects::{self, LIGHT_KEYS, THING_KEYS, TaggedLight, Thing};
-use super::{HEIGHTS_VERSION, TRIGGERS_VERSION};
 use super::textures::Textures;
+use super::{HEIGHTS_VERSION, TRIGGERS_VERSION};
 use crate::formats::Error;
 use crate::formats::document::{MISPLACED, TomlTable, Value};
 use crate::formats::error::quoted;
@@ -150,7 +150,10 @@ impl Entry {
         }
 
         let has_base = !is_open && self.tile.shape != Shape::Wall;
-        let has_contents = self.thing.is_some() || self.light.is_some() || self.start.is_some() || !self.mark.is_empty();
+        let has_contents = self.thing.is_some()
+            || self.light.is_some()
+            || self.start.is_some()
+            || !self.mark.is_empty();
         let owners = "a `door`, `pane`, `pushwall`, `thing`, `light`, `start` or `tag`";
         let z = height(table.only_if(has_base || has_contents, "z", owners)?)?;
         self.tile.base_height = z.filter(|_| has_base);
@@ -286,7 +289,9 @@ fn refuse_unwrapped(table: TomlTable, keys: &[&str]) -> Result<(), Error> {
         // What the thing is says the most about what was meant.
         if let Some(value) = strays.min_by_key(|it| !matches!(it.key, "enemy" | "pickup")) {
             let meant = format!("{owner} = {{ {} = {} }}", value.key, value.written());
-            return Err(value.key_error(format!("`{}` belongs to a {owner}; write `{meant}`", value.key)));
+            return Err(
+                value.key_error(format!("`{}` belongs to a {owner}; write `{meant}`", value.key))
+            );
         }
     }
     Ok(())

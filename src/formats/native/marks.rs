@@ -60,8 +60,10 @@ impl Marks {
     pub fn tag(&mut self, table: TomlTable) -> Result<Option<TagId>, Error> {
         table.since_version(TRIGGERS_VERSION, &["tag"])?.read("tag", |value| {
             let name = value.name()?;
-            let id = self.tags.find(&name).unwrap_or_else(|| self.tags.insert(&name, Tag::default()));
-            LevelError::at_most(self.tags.len(), limits::TAGS, "tags").map_err(|it| value.error(it))?;
+            let id =
+                self.tags.find(&name).unwrap_or_else(|| self.tags.insert(&name, Tag::default()));
+            LevelError::at_most(self.tags.len(), limits::TAGS, "tags")
+                .map_err(|it| value.error(it))?;
             Ok(id)
         })
     }
@@ -95,7 +97,8 @@ impl Marks {
             let cells = table.read(length, |value| value.whole(1..=side - first))?.unwrap_or(1);
             Ok::<_, Error>([first, first + cells - 1].map(|it| it as i32))
         };
-        let ([west, east], [north, south]) = (span(["x", "width"], map.x)?, span(["y", "height"], map.y)?);
+        let ([west, east], [north, south]) =
+            (span(["x", "width"], map.x)?, span(["y", "height"], map.y)?);
         let (mark, z) = (self.read(table)?, super::objects::z(table)?);
         if mark.is_empty() {
             return Err(value.error("an area needs a `tag`, a `damage` or a `speed`"));

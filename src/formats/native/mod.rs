@@ -91,7 +91,8 @@ pub(super) fn read(files: &dyn Files, source: &Source, game: &Manifest) -> Resul
     let mut warnings = Vec::new();
     let mut textures = Textures::new(files, source.path, root.get("textures"), game)?;
     let mut marks = Marks::default();
-    let (mut level, marked) = grid::read(root, game.legend, &mut textures, &mut marks, &mut warnings)?;
+    let (mut level, marked) =
+        grid::read(root, game.legend, &mut textures, &mut marks, &mut warnings)?;
     objects::read_lists(root, &mut textures, &mut marks, &mut level)?;
     for area in root.read("areas", Value::list)?.into_iter().flatten() {
         marks.read_area(area, level.size())?;

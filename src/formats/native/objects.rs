@@ -33,7 +33,8 @@ pub(super) const THING_KEYS: [&str; 14] = [
     "ambush",
     "tag",
 ];
-pub(super) const LIGHT_KEYS: [&str; 9] = ["x", "y", "z", "colour", "height", "intensity", "radius", "flicker", "tag"];
+pub(super) const LIGHT_KEYS: [&str; 9] =
+    ["x", "y", "z", "colour", "height", "intensity", "radius", "flicker", "tag"];
 
 /// A sprite, and the pickup or enemy that it is, if any.
 pub(super) type Thing = (Sprite, Option<EntityKind>);
@@ -123,7 +124,8 @@ pub(super) fn legend_light(value: Value, marks: &mut Marks) -> Result<TaggedLigh
 /// Warns of each legend entry whose `thing` is only the picture of a pickup, since in a game the
 /// pickup was probably meant.
 pub(super) fn mere_pictures(legend: TomlTable, tables: &Tables) -> Vec<Error> {
-    let things = legend.values().into_iter().filter_map(|entry| entry.any_table().ok()?.get("thing"));
+    let things =
+        legend.values().into_iter().filter_map(|entry| entry.any_table().ok()?.get("thing"));
     let warnings = things.filter_map(|thing| {
         let name = thing.raw().as_str().filter(|name| tables.pickups.find(name).is_some())?;
         Some(thing.error(format!(

@@ -177,7 +177,8 @@ impl<'a> Textures<'a> {
             return Ok(id);
         }
         // The level and its game may each have a file of this name, in their own folders.
-        let key = if is_file(name) { value.path()?.to_string_lossy().into() } else { name.to_owned() };
+        let key =
+            if is_file(name) { value.path()?.to_string_lossy().into() } else { name.to_owned() };
         if let Some(&id) = self.by_name.get(&key) {
             return Ok(id);
         }
@@ -287,7 +288,8 @@ impl<'a> Textures<'a> {
 
     fn why_unknown(&self, name: &str) -> String {
         let shared = self.shared.into_iter().flat_map(TomlTable::values).map(|value| value.key);
-        let own = Vec::from_iter(shared.map(|it| it as &str).chain(self.by_name.keys().map(|it| &**it)));
+        let own =
+            Vec::from_iter(shared.map(|it| it as &str).chain(self.by_name.keys().map(|it| &**it)));
         if own.contains(&name) {
             return format!("{} is one of this level's textures; name its source", quoted(name));
         }

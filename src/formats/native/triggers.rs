@@ -75,7 +75,8 @@ impl Holds {
         };
         let of_tags = level.gameplay.tags.iter().map(|(_, tag)| {
             let of_cells = tag.cells().filter_map(|cell| level.tile(cell)).map(|tile| {
-                let (is_door, is_lift) = (matches!(tile.shape, Shape::Door(_)), tile.lift_height.is_some());
+                let (is_door, is_lift) =
+                    (matches!(tile.shape, Shape::Door(_)), tile.lift_height.is_some());
                 bits(&[
                     (Self::Cell, true),
                     (Self::Wall, tile.shape.is_solid()),
@@ -141,7 +142,8 @@ impl<'r, 'a> TriggerReader<'r, 'a> {
 
         let triggers = &mut self.level.gameplay.triggers;
         triggers.extend(cause.map(|cause| Trigger { cause, needs, delay_ticks, repeats, actions }));
-        LevelError::at_most(triggers.len(), limits::TRIGGERS, "triggers").map_err(|it| value.error(it))
+        LevelError::at_most(triggers.len(), limits::TRIGGERS, "triggers")
+            .map_err(|it| value.error(it))
     }
 
     fn cause(&mut self, trigger: Value, table: TomlTable) -> Result<Option<Cause>, Error> {
@@ -163,7 +165,8 @@ impl<'r, 'a> TriggerReader<'r, 'a> {
         let mut actions = Vec::new();
         for &verb in Verb::VARIANTS {
             for value in items(&verb.to_string()) {
-                actions.extend(self.tag(value, Holds::for_verb(verb))?.map(|it| Action::Do(verb, it)));
+                actions
+                    .extend(self.tag(value, Holds::for_verb(verb))?.map(|it| Action::Do(verb, it)));
             }
         }
         for value in items("light") {
@@ -198,7 +201,8 @@ impl<'r, 'a> TriggerReader<'r, 'a> {
     }
 
     fn texture(&mut self, value: Value) -> Result<Vec<Action>, Error> {
-        let usage = || value.expected("a table such as `{ tag = \"lever\", wall = \"switch-on\" }`");
+        let usage =
+            || value.expected("a table such as `{ tag = \"lever\", wall = \"switch-on\" }`");
         value.any_table().map_err(|_| usage())?;
         let table = value.table(&["tag", "wall", "floor", "ceiling"])?;
         let tag = table.require("tag")?;

@@ -79,7 +79,8 @@ pub fn write(level: &Level, folder: &str) -> Written {
     text += &format!("start = {start}\n\ngrid = '''\n{grid}'''\n\n");
     let things = level.sprites.iter().map(|it| writer.thing(it));
     text += &format!("things = [\n{}]\n\n", list(things.collect()));
-    let lights = level.lights.iter().enumerate().map(|(index, it)| light(it, writer.tag_of_light(index)));
+    let lights =
+        level.lights.iter().enumerate().map(|(index, it)| light(it, writer.tag_of_light(index)));
     text += &format!("lights = [\n{}]\n\n", list(lights.collect()));
     for (key, items) in triggers {
         text += &format!("{key} = [\n{}]\n\n", list(items));
@@ -304,7 +305,9 @@ impl Writer<'_> {
             _ => {}
         }
         let tags = &self.level.gameplay.tags;
-        keys.extend(sprite.tag.filter(|&tag| tags.contains(tag)).map(|tag| ("tag", tags.name(tag).into())));
+        keys.extend(
+            sprite.tag.filter(|&tag| tags.contains(tag)).map(|tag| ("tag", tags.name(tag).into())),
+        );
         for (key, is_set) in flags {
             if is_set {
                 keys.push((key, true.into()));

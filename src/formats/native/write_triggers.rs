@@ -21,7 +21,8 @@ pub fn lists(
         area(cell, hazard.z, vec![("damage", hazard.damage.into()), ("speed", speed.into())])
     });
     let triggers = gameplay.triggers.iter().filter_map(|it| trigger(it, gameplay, &name_of));
-    let lists = [("areas", Vec::from_iter(tagged.chain(hazards))), ("triggers", triggers.collect())];
+    let lists =
+        [("areas", Vec::from_iter(tagged.chain(hazards))), ("triggers", triggers.collect())];
     lists.into_iter().filter(|(_, items)| !items.is_empty()).collect()
 }
 
@@ -48,10 +49,16 @@ fn trigger(
             Action::Light { tag, colour: new_colour, intensity } => {
                 let new_colour = new_colour.map(|it| ("colour", colour(it)));
                 let intensity = intensity.map(|it| ("intensity", it.into()));
-                push("light", table([("tag", name(tag))].into_iter().chain(new_colour).chain(intensity)));
+                push(
+                    "light",
+                    table([("tag", name(tag))].into_iter().chain(new_colour).chain(intensity)),
+                );
             }
             Action::Texture { tag, surface, texture } => {
-                push("texture", table([("tag", name(tag)), (&surface.to_string(), name_of(texture))]));
+                push(
+                    "texture",
+                    table([("tag", name(tag)), (&surface.to_string(), name_of(texture))]),
+                );
             }
             Action::Teleport { tag, angle_deg } => {
                 let angle = angle_deg.map(|it| ("angle", it.into()));

@@ -6,9 +6,9 @@ use glam::DVec2;
 use super::layers::{FlatLayer, Meaning, MergedLayers};
 use super::properties::{boolean, colour, height, number};
 use super::tiles::{TileRef, TileTextures};
+use crate::formats::error::quoted;
 use crate::formats::game::builtin_tables;
 use crate::formats::kind_art::KindArt;
-use crate::formats::error::quoted;
 use crate::formats::{Error, start};
 use crate::world::gameplay::EntityKind;
 use crate::world::{Camera, Height, Level, Light, Rgb, Sprite};
@@ -131,9 +131,12 @@ impl ObjectLoader<'_> {
             self.level.lights.push(light);
         }
         let sprite = match (entity, tile) {
-            (Some(entity), _) => {
-                self.kind_art.entity(&mut self.level.atlas, &self.level.gameplay.art, tables, entity)?
-            }
+            (Some(entity), _) => self.kind_art.entity(
+                &mut self.level.atlas,
+                &self.level.gameplay.art,
+                tables,
+                entity,
+            )?,
             (None, Some(tile)) => {
                 let flips = [tile.flip_h, tile.flip_v, tile.flip_d];
                 let tile_ref = TileRef { tileset: tile.get_tileset(), id: tile.id(), flips };

@@ -119,8 +119,7 @@ pub fn enemy(code: u16) -> Option<(Enemy, f64, EnemySprites)> {
         let difficulties = [Difficulty::Gentle, Difficulty::Normal, Difficulty::Hard];
         for (first, difficulty) in firsts.into_iter().zip(difficulties) {
             if let Some(place @ ..8) = code.checked_sub(first) {
-                let enemy =
-                    Enemy { difficulty, patrols: place >= 4, ..enemy_named(name)? };
+                let enemy = Enemy { difficulty, patrols: place >= 4, ..enemy_named(name)? };
                 return Some((
                     enemy,
                     [0.0, 270.0, 180.0, 90.0][usize::from(place % 4)],

@@ -7,7 +7,6 @@ use crate::formats::testing::{samples, wall_numbers, wolf_game};
 use crate::formats::{Disk, Memory, load};
 use crate::world::gameplay::{EntityKind, Special};
 use crate::world::rules::Key;
-use crate::world::sound::Cue;
 use crate::world::{Axis, Difficulty, Shape};
 
 #[test]
@@ -153,7 +152,10 @@ fn the_shareware_files_decode_to_the_known_bytes() {
     let opaque = (0..436).flat_map(|sprite| vswap.sprite(sprite)).flatten().flatten().count();
     assert_eq!(opaque, 158_019);
     let sounds = codes::sounds(&vswap).unwrap();
-    assert_eq!((sounds.len(), sounds[&Cue::Alert("guard")].samples.len()), (20, 5996));
+    assert_eq!(
+        (sounds.len(), sounds[sounds.find("guard-alert").unwrap()].samples.len()),
+        (20, 5996)
+    );
 }
 
 #[test]
@@ -167,9 +169,10 @@ fn the_shareware_maps_have_the_known_counts() {
         let specials =
             |test: fn(&Special) -> bool| gameplay.specials.values().filter(|it| test(it)).count();
         let at = |limit| level.enemies().filter(|it| it.difficulty <= limit).count();
-        let named = |name| level.enemies().filter(|it| it.kind.name == name).count();
-        let is_treasure =
-            |entity: &&EntityKind| matches!(entity, EntityKind::Pickup(kind) if kind.points > 0);
+        let named = |name| {
+            level.enemies().filter(|it| level.gameplay.tables.enemies.name(it.kind) == name).count()
+        };
+        let is_treasure = |entity: &&EntityKind| matches!(entity, EntityKind::Pickup(kind) if level.gameplay.tables.pickups[*kind].points > 0);
         let start = level.start;
         let maps = Bytes::read(&Disk, &samples().join("wolf3d/GAMEMAPS.WL1"));
         let head = Bytes::read(&Disk, &samples().join("wolf3d/MAPHEAD.WL1")).unwrap();

@@ -169,10 +169,7 @@ impl<'a> MapTextures<'a> {
         let first = vswap.sprite_count().saturating_sub(weapons.len() * WEAPON_FRAMES);
         for (weapon, first) in weapons.names().zip((first..).step_by(WEAPON_FRAMES)) {
             let frames: Vec<usize> = (first..first + WEAPON_FRAMES).collect();
-            level
-                .gameplay
-                .art
-                .insert(weapon.into(), self.sheet(&mut level.atlas, &frames, 1)?);
+            level.gameplay.art.insert(weapon.into(), self.sheet(&mut level.atlas, &frames, 1)?);
         }
         for name in ["spare-charges", "repeater", "gold-key"] {
             for (code, _) in codes::PICKUPS.into_iter().filter(|(_, known)| *known == name) {

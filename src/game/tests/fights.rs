@@ -5,7 +5,7 @@ use crate::game::actor::Mode;
 use crate::game::status::Progress;
 use crate::game::{Event, Outcome};
 use crate::world::Difficulty;
-use crate::world::rules::Key;
+use crate::world::rules::{Key, WeaponId};
 use crate::world::sound::Cue;
 
 fn is_awake(game: &Game) -> Vec<bool> {
@@ -129,14 +129,20 @@ fn each_weapon_keeps_its_pace_and_an_empty_gun_gives_way_to_the_blade() {
         hold(&mut game, FORWARD, 60);
         game.state.inventory.ammo = 99;
         let events = hold(&mut game, Input { weapon, ..FIRE }, 240);
-        assert_eq!(events, vec![Event::Sound(Cue::Weapon(weapon - 1), None); blows]);
+        assert_eq!(
+            events,
+            vec![Event::Sound(Cue::Weapon(WeaponId::new(usize::from(weapon) - 1)), None); blows]
+        );
         assert_eq!(
             usize::from(99 - game.state.inventory.ammo),
             if weapon == 1 { 0 } else { blows }
         );
     }
     let mut game = fight("EX");
-    assert_eq!(hold(&mut game, FIRE, 9 * 24).last(), Some(&Event::Sound(Cue::Weapon(0), None)));
+    assert_eq!(
+        hold(&mut game, FIRE, 9 * 24).last(),
+        Some(&Event::Sound(Cue::Weapon(WeaponId::new(0)), None))
+    );
 }
 
 #[test]

@@ -1,8 +1,10 @@
 mod fights;
 mod heights;
 mod movement;
+mod own_kinds;
 mod pilot;
 mod records;
+mod triggers;
 mod wolfenstein;
 
 use super::start::StartParameters;

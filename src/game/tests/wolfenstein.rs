@@ -35,7 +35,8 @@ fn every_floors_keys_and_exits_can_be_reached() {
             .unwrap()
             .0;
         let start = game.state.player.cell();
-        let is_key = |item: &&crate::game::spawns::ItemSpawn| item.kind.key.is_some();
+        let is_key =
+            |item: &&crate::game::spawns::ItemSpawn| game.tables.pickups[item.kind].key.is_some();
         let place = |item: &crate::game::spawns::ItemSpawn| match item.dropped_by {
             Some(enemy) => game.state.actors[enemy].goal.cell,
             None => game.scene.level().sprites[item.sprite].position.as_ivec2(),
@@ -52,7 +53,11 @@ fn every_floors_keys_and_exits_can_be_reached() {
                 reachable(&game, start).into_iter().map(|(cell, _)| cell).collect();
             exits.extend(cells.iter().filter_map(|&cell| exit_from(&game, cell)).map(|it| it.1));
             let taken = keys.extract_if(.., |(cell, _)| cells.contains(cell));
-            if taken.filter(|(_, kind)| game.state.inventory.take(kind)).count() > 0 {
+            if taken
+                .filter(|(_, kind)| game.state.inventory.take(&game.tables.pickups[*kind]))
+                .count()
+                > 0
+            {
                 continue;
             }
             let at_rest = game.scene.pushwalls().iter().filter(|wall| wall.travel_q16 == 0);

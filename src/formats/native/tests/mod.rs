@@ -228,7 +228,7 @@ fn a_fault_in_a_value_is_shown_at_its_place() {
         ("legend.a = { wall = 'wood', ^jamb = 'wood' }", "needs a `door`"),
         ("legend.a = { pane = 'glass', axis = ^'z' }", "\"x\""),
         ("legend.a = { wall = 'wood', number = ^-1 }", "whole number"),
-        ("legend.a.light = { ^color = '#ffffff' }", "did you mean `colour`?"),
+        ("legend.a.light = { ^colur = '#ffffff' }", "did you mean `colour`?"),
         ("legend.a.light.radius = ^nan", "0.1 to 16, not `nan`"),
         ("things = [^{ x = 1, y = 0 }]", "`texture` is missing"),
         ("things = [{ x = ^2, y = 0, texture = 'urn' }]", "below 2"),

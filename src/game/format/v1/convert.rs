@@ -22,8 +22,8 @@ mod live {
     pub use crate::game::start::StartParameters;
     pub use crate::game::triggers::TriggerState;
     pub use crate::game::weapon::{Attack, WeaponState};
-    pub use crate::game::{Input, Look};
     pub(in crate::game) use crate::game::{Cheats, Outcome, RulesVersion, State};
+    pub use crate::game::{Input, Look};
     pub use crate::world::gameplay::LevelRef;
     pub use crate::world::rules::WeaponId;
     pub use crate::world::{Difficulty, Face};

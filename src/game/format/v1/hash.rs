@@ -113,11 +113,10 @@ pub fn level_hash(game: &Game) -> u32 {
         let bounds = solid_bounds(&game.scene, sprite);
         Bounds { min_q16: bounds.min_q16.xy().into(), max_q16: bounds.max_q16.xy().into() }
     });
-    let enemies = game
-        .spawns
-        .enemies
-        .iter()
-        .map(|spawn| Enemy { kind: game.tables.enemies.name(spawn.enemy.kind), ambush: spawn.enemy.ambush });
+    let enemies = game.spawns.enemies.iter().map(|spawn| Enemy {
+        kind: game.tables.enemies.name(spawn.enemy.kind),
+        ambush: spawn.enemy.ambush,
+    });
     let items = game.spawns.items.iter().map(|item| Item {
         kind: game.tables.pickups.name(item.kind),
         position: level.sprites[item.sprite].position.into(),
@@ -173,8 +172,8 @@ impl Tile {
 impl From<gameplay::Special> for Special {
     fn from(special: gameplay::Special) -> Self {
         match special {
-            gameplay::Special::Lock(rules::Key::GOLD) => Self::Lock(Key::Gold),
-            gameplay::Special::Lock(rules::Key::SILVER) => Self::Lock(Key::Silver),
+            gameplay::Special::Lock(key) if key == rules::Key::GOLD => Self::Lock(Key::Gold),
+            gameplay::Special::Lock(key) if key == rules::Key::SILVER => Self::Lock(Key::Silver),
             // Later versions tell a game's own keys apart.
             gameplay::Special::Lock(_) => Self::Lock(Key::Lost),
             gameplay::Special::Turn(eighths) => Self::Turn { eighths },

@@ -12,8 +12,8 @@ mod live {
     pub use crate::game::save::Save;
     pub use crate::game::snapshot::{SceneState, Snapshot};
     pub use crate::game::triggers::TriggerState;
-    pub use crate::game::{Input, Look};
     pub(in crate::game) use crate::game::{Cheats, RulesVersion, State};
+    pub use crate::game::{Input, Look};
     pub use crate::world::rules::ProjectileId;
 }
 
@@ -163,7 +163,8 @@ impl v2::Additions {
 
 impl From<live::Projectile> for v2::Projectile {
     fn from(projectile: live::Projectile) -> Self {
-        let live::Projectile { kind, position_q16, velocity_q16, ticks_left, is_players } = projectile;
+        let live::Projectile { kind, position_q16, velocity_q16, ticks_left, is_players } =
+            projectile;
         let [position_q16, velocity_q16] = [position_q16, velocity_q16].map(Into::into);
         Self { kind: kind.index(), position_q16, velocity_q16, ticks_left, is_players }
     }
@@ -171,9 +172,16 @@ impl From<live::Projectile> for v2::Projectile {
 
 impl From<v2::Projectile> for live::Projectile {
     fn from(projectile: v2::Projectile) -> Self {
-        let v2::Projectile { kind, position_q16, velocity_q16, ticks_left, is_players } = projectile;
+        let v2::Projectile { kind, position_q16, velocity_q16, ticks_left, is_players } =
+            projectile;
         let [position_q16, velocity_q16] = [position_q16, velocity_q16].map(Into::into);
-        Self { kind: live::ProjectileId::new(kind), position_q16, velocity_q16, ticks_left, is_players }
+        Self {
+            kind: live::ProjectileId::new(kind),
+            position_q16,
+            velocity_q16,
+            ticks_left,
+            is_players,
+        }
     }
 }
 

@@ -66,12 +66,17 @@ pub fn tick_checksum(game: &Game) -> u16 {
 /// A level that uses nothing new has the hash of rules 1.
 pub fn level_hash(game: &Game) -> u32 {
     let (geometry_hash, mechanics) = (geometry_hash(game), Mechanics::of(game));
-    if mechanics == Mechanics::default() { geometry_hash } else { hash(&(geometry_hash, mechanics)) }
+    if mechanics == Mechanics::default() {
+        geometry_hash
+    } else {
+        hash(&(geometry_hash, mechanics))
+    }
 }
 
 impl<'a> Mechanics<'a> {
     fn of(game: &'a Game) -> Self {
-        let (gameplay, tables, builtin) = (&game.scene.level().gameplay, &game.tables, builtin_tables());
+        let (gameplay, tables, builtin) =
+            (&game.scene.level().gameplay, &game.tables, builtin_tables());
         if !game.spawns.has_combat {
             return Self::default();
         }
@@ -98,7 +103,10 @@ impl<'a> Mechanics<'a> {
             own_locks: locks.collect(),
             hazards: hazards.collect(),
             triggers: triggers.collect(),
-            absent_things: is_absent.enumerate().filter_map(|(index, it)| it.then_some(index)).collect(),
+            absent_things: is_absent
+                .enumerate()
+                .filter_map(|(index, it)| it.then_some(index))
+                .collect(),
         }
     }
 }
