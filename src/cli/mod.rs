@@ -2,6 +2,7 @@
 
 mod adapters;
 mod args;
+mod art;
 mod bench;
 mod cast;
 mod compare;
@@ -55,6 +56,8 @@ enum Command {
     Info(info::Args),
     /// Write a level in gridcast's own format
     Convert(convert::Args),
+    /// Draw a labelled sheet of the built-in textures and sprites
+    Art(art::Args),
     /// List the GPU adapters
     Adapters(adapters::Args),
     /// Print the script that completes these commands in a shell
@@ -104,6 +107,7 @@ pub fn main() -> ExitCode {
         Command::Report(args) => report::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Art(args) => art::run(&args),
         Command::Adapters(args) => adapters::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

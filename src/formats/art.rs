@@ -1,7 +1,7 @@
 //! The built-in textures: the pictures of `assets/art`, embedded in the program.
 //!
-//! `index.toml` in that folder says how each sprite sheet is cut into frames and views, how finely
-//! it is drawn, and how it mirrors. A file `NAME.glow.png` is the emissive mask of `NAME.png`.
+//! `index.toml` in that folder says what each is for, how its sheet is cut into frames and views, how
+//! finely it is drawn, and how it mirrors. A file `NAME.glow.png` is the emissive mask of `NAME.png`.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -24,10 +24,30 @@ static INDEX: LazyLock<BTreeMap<String, Entry>> = LazyLock::new(|| {
     toml::from_str(include_str!("../../assets/art/index.toml")).expect("a test reads the index")
 });
 
+/// What a texture was drawn for. Any of them can be used anywhere.
+#[derive(Clone, Copy, Deserialize, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[serde(rename_all = "lowercase")]
+pub enum Group {
+    Walls,
+    #[strum(to_string = "Floors and ceilings")]
+    Flats,
+    Skies,
+    Sprites,
+    Pickups,
+    Enemies,
+    Weapons,
+    Fonts,
+}
+
 /// A texture's entry in the index. A texture without one is a single still picture.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Entry {
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only the contact sheet reads it")
+    )]
+    group: Group,
     frames: u32,
     views: u32,
     fps: u32,
@@ -41,6 +61,7 @@ struct Entry {
 impl Default for Entry {
     fn default() -> Self {
         Self {
+            group: Group::Sprites,
             frames: 1,
             views: 1,
             fps: 0,
@@ -137,6 +158,16 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
     let file_names = ART.files().filter_map(|file| file.path().to_str());
     let stems = file_names.filter_map(|it| EXTENSIONS.iter().find_map(|end| it.strip_suffix(end)));
     stems.filter(|stem| !stem.ends_with(".glow"))
+}
+
+/// The names of all built-in textures, by group and then by the alphabet.
+#[cfg(feature = "cli")]
+pub fn groups() -> BTreeMap<Group, Vec<&'static str>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (name, entry) in &*INDEX {
+        groups.entry(entry.group).or_default().push(name.as_str());
+    }
+    groups
 }
 
 #[cfg(test)]

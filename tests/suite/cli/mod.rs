@@ -1,5 +1,6 @@
 //! The program, run as a script would run it.
 
+mod art;
 mod demos;
 mod failures;
 mod reports;
@@ -23,6 +24,7 @@ pub const CELLAR: &str = "11111\n1...1\n1E..2\n1...1\n11311\n";
 pub fn trials() -> Vec<Trial> {
     let groups = [
         reports::trials,
+        art::trials,
         demos::trials,
         text::trials,
         failures::trials,

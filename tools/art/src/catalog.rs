@@ -25,6 +25,8 @@ pub enum Format {
 /// One picture of the set.
 pub struct Entry {
     pub name: &'static str,
+    /// The section of `gridcast art`'s sheet that shows it.
+    pub group: &'static str,
     pub frames: usize,
     pub views: usize,
     pub fps: Option<u32>,
@@ -43,9 +45,10 @@ pub struct Entry {
 
 type Draw = fn(Pose) -> Picture;
 
-const fn entry(name: &'static str, tiling: Tiling, draw: Draw) -> Entry {
+const fn entry(name: &'static str, group: &'static str, tiling: Tiling, draw: Draw) -> Entry {
     Entry {
         name,
+        group,
         frames: 1,
         views: 1,
         fps: None,
@@ -60,29 +63,45 @@ const fn entry(name: &'static str, tiling: Tiling, draw: Draw) -> Entry {
 }
 
 const fn wall(name: &'static str, draw: Draw) -> Entry {
-    entry(name, Tiling::Horizontal, draw)
+    entry(name, "walls", Tiling::Horizontal, draw)
 }
 
 const fn flat(name: &'static str, draw: Draw) -> Entry {
-    entry(name, Tiling::Both, draw)
+    entry(name, "flats", Tiling::Both, draw)
 }
 
 /// One cell of a picture that covers several.
 const fn piece(name: &'static str, draw: Draw) -> Entry {
-    entry(name, Tiling::None, draw).colors(64)
+    entry(name, "walls", Tiling::None, draw).colors(64)
 }
 
 const fn panorama(name: &'static str, coarseness: usize, draw: Draw) -> Entry {
-    Entry { format: Format::Jpeg { coarseness }, horizon: Some(sky::HORIZON), ..wall(name, draw) }
+    Entry {
+        format: Format::Jpeg { coarseness },
+        horizon: Some(sky::HORIZON),
+        ..entry(name, "skies", Tiling::Horizontal, draw)
+    }
 }
 
 const fn sprite(name: &'static str, draw: Draw) -> Entry {
-    entry(name, Tiling::None, draw).colors(80)
+    entry(name, "sprites", Tiling::None, draw).colors(80)
+}
+
+const fn pickup(name: &'static str, draw: Draw) -> Entry {
+    entry(name, "pickups", Tiling::None, draw)
 }
 
 /// A sheet without a frame rate, whose frames the game picks.
-const fn poses(name: &'static str, frames: usize, draw: Draw) -> Entry {
-    Entry { frames, ..sprite(name, draw).colors(128) }
+const fn enemy(name: &'static str, frames: usize, draw: Draw) -> Entry {
+    Entry { frames, ..entry(name, "enemies", Tiling::None, draw).colors(128) }
+}
+
+const fn weapon(name: &'static str, frames: usize, draw: Draw) -> Entry {
+    Entry { group: "weapons", ..enemy(name, frames, draw) }
+}
+
+const fn glyphs(name: &'static str, frames: usize, draw: Draw) -> Entry {
+    Entry { frames, ..entry(name, "fonts", Tiling::None, draw) }
 }
 
 impl Entry {
@@ -133,7 +152,7 @@ pub const CATALOG: &[Entry] = &[
     wall("bookshelf", |_| walls::bookshelf().bake()).colors(112),
     wall("runes", |pose| walls::runes(pose.phase).bake()).colors(96).animated(4, 4),
     wall("fountain", |pose| walls::fountain(pose.phase).bake()).colors(112).animated(4, 8),
-    flat("limestone", |_| walls::limestone().bake()),
+    Entry { tiling: Tiling::Both, ..wall("limestone", |_| walls::limestone().bake()) },
     wall("lancet-head", |_| walls::lancet(0).bake()).colors(80),
     wall("lancet-foot", |_| walls::lancet(1).bake()).colors(80),
     piece("rose-1", |_| walls::rose(0).bake()),
@@ -198,41 +217,41 @@ pub const CATALOG: &[Entry] = &[
     sprite("wisp", |pose| sprites::wisp(pose.phase, pose.zoom)).animated(8, 10).zoomed(2.0),
     sprite("fireball", |pose| sprites::fireball(pose.phase, pose.zoom)).animated(6, 15).zoomed(2.0),
     sprite("sentinel", |pose| sprites::sentinel(pose.yaw_radians)).colors(128).turning(),
-    poses("warden-walk", 4, |pose| WARDEN.walking(pose)).turning(),
-    poses("warden-attack", 3, |pose| WARDEN.acting(Action::ATTACK[pose.frame])),
-    poses("warden-pain", 1, |_| WARDEN.acting(Action::Flinch)),
-    poses("warden-die", 4, |pose| WARDEN.acting(Action::DEATH[pose.frame])),
-    poses("hound-walk", 4, |pose| HOUND.walking(pose)).turning(),
-    poses("hound-attack", 3, |pose| HOUND.acting(Action::ATTACK[pose.frame])),
-    poses("hound-pain", 1, |_| HOUND.acting(Action::Flinch)),
-    poses("hound-die", 4, |pose| HOUND.acting(Action::DEATH[pose.frame])),
-    poses("magus-walk", 4, |pose| MAGUS.walking(pose)).turning(),
-    poses("magus-attack", 3, |pose| MAGUS.acting(Action::ATTACK[pose.frame])),
-    poses("magus-pain", 1, |_| MAGUS.acting(Action::Flinch)),
-    poses("magus-die", 4, |pose| MAGUS.acting(Action::DEATH[pose.frame])),
-    poses("colossus-walk", 4, |pose| COLOSSUS.walking(pose)),
-    poses("colossus-attack", 3, |pose| COLOSSUS.acting(Action::ATTACK[pose.frame])),
-    poses("colossus-pain", 1, |_| COLOSSUS.acting(Action::Flinch)),
-    poses("colossus-die", 4, |pose| COLOSSUS.acting(Action::DEATH[pose.frame])),
-    poses("weapon-1", 5, arms::wielded::dagger).colors(128).zoomed(2.0),
-    poses("weapon-2", 5, arms::wielded::pistol).colors(128).zoomed(2.0),
-    poses("weapon-3", 5, arms::wielded::repeater).colors(128).zoomed(2.0),
-    poses("weapon-4", 5, arms::wielded::cannon).colors(128).zoomed(2.0),
-    sprite("bread", |_| pickups::bread()).colors(48),
-    sprite("tonic", |_| pickups::tonic()).colors(48),
-    sprite("elixir", |_| pickups::elixir()).colors(48),
-    sprite("charges", |_| pickups::charges()).colors(48),
-    sprite("repeater", |_| pickups::repeater()).colors(48),
-    sprite("cannon", |_| pickups::cannon()).colors(48),
-    sprite("coins", |_| pickups::coins()).colors(48),
-    sprite("goblet", |_| pickups::goblet()).colors(48),
-    sprite("casket", |_| pickups::casket()).colors(48),
-    sprite("crown", |_| pickups::crown()).colors(48),
-    sprite("gold-key", |pose| pickups::gold_key(pose.zoom)).colors(48).zoomed(2.0),
-    sprite("silver-key", |pose| pickups::silver_key(pose.zoom)).colors(48).zoomed(2.0),
-    sprite("star", |_| pickups::star()).colors(48),
-    Entry { frames: font::ASCII_COUNT, ..entry("font", Tiling::None, font::ascii) },
-    Entry { frames: font::EXTENDED_COUNT, ..entry("font-extended", Tiling::None, font::extended) },
+    enemy("warden-walk", 4, |pose| WARDEN.walking(pose)).turning(),
+    enemy("warden-attack", 3, |pose| WARDEN.acting(Action::ATTACK[pose.frame])),
+    enemy("warden-pain", 1, |_| WARDEN.acting(Action::Flinch)),
+    enemy("warden-die", 4, |pose| WARDEN.acting(Action::DEATH[pose.frame])),
+    enemy("hound-walk", 4, |pose| HOUND.walking(pose)).turning(),
+    enemy("hound-attack", 3, |pose| HOUND.acting(Action::ATTACK[pose.frame])),
+    enemy("hound-pain", 1, |_| HOUND.acting(Action::Flinch)),
+    enemy("hound-die", 4, |pose| HOUND.acting(Action::DEATH[pose.frame])),
+    enemy("magus-walk", 4, |pose| MAGUS.walking(pose)).turning(),
+    enemy("magus-attack", 3, |pose| MAGUS.acting(Action::ATTACK[pose.frame])),
+    enemy("magus-pain", 1, |_| MAGUS.acting(Action::Flinch)),
+    enemy("magus-die", 4, |pose| MAGUS.acting(Action::DEATH[pose.frame])),
+    enemy("colossus-walk", 4, |pose| COLOSSUS.walking(pose)),
+    enemy("colossus-attack", 3, |pose| COLOSSUS.acting(Action::ATTACK[pose.frame])),
+    enemy("colossus-pain", 1, |_| COLOSSUS.acting(Action::Flinch)),
+    enemy("colossus-die", 4, |pose| COLOSSUS.acting(Action::DEATH[pose.frame])),
+    weapon("weapon-1", 5, arms::wielded::dagger).colors(128).zoomed(2.0),
+    weapon("weapon-2", 5, arms::wielded::pistol).colors(128).zoomed(2.0),
+    weapon("weapon-3", 5, arms::wielded::repeater).colors(128).zoomed(2.0),
+    weapon("weapon-4", 5, arms::wielded::cannon).colors(128).zoomed(2.0),
+    pickup("bread", |_| pickups::bread()),
+    pickup("tonic", |_| pickups::tonic()),
+    pickup("elixir", |_| pickups::elixir()),
+    pickup("charges", |_| pickups::charges()),
+    pickup("repeater", |_| pickups::repeater()),
+    pickup("cannon", |_| pickups::cannon()),
+    pickup("coins", |_| pickups::coins()),
+    pickup("goblet", |_| pickups::goblet()),
+    pickup("casket", |_| pickups::casket()),
+    pickup("crown", |_| pickups::crown()),
+    pickup("gold-key", |pose| pickups::gold_key(pose.zoom)).zoomed(2.0),
+    pickup("silver-key", |pose| pickups::silver_key(pose.zoom)).zoomed(2.0),
+    pickup("star", |_| pickups::star()),
+    glyphs("font", font::ASCII_COUNT, font::ascii),
+    glyphs("font-extended", font::EXTENDED_COUNT, font::extended),
 ];
 
 /// Looks a picture up by name; the error lists the names there are.

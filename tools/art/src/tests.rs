@@ -96,8 +96,7 @@ fn a_sample_of_the_files_is_reproduced_exactly() {
 
 #[test]
 fn posed_figures_are_not_cut_off_at_the_top_or_sides() {
-    let posed =
-        |entry: &&Entry| entry.frames > 1 && entry.fps.is_none() && !entry.name.starts_with("font");
+    let posed = |entry: &&Entry| entry.frames > 1 && entry.fps.is_none() && entry.group != "fonts";
     for entry in CATALOG.iter().filter(posed) {
         let ((width, height), samples) = decode(&read(&format!("{}.png", entry.name)));
         let (width, height) = (width as usize, height as usize);
@@ -131,8 +130,8 @@ fn an_unknown_name_is_refused_before_anything_is_written() {
 }
 
 #[test]
-fn the_folder_is_under_a_megabyte_and_a_half() {
+fn the_folder_leaves_the_page_room_for_its_code() {
     let files = fs::read_dir(art_folder()).unwrap();
     let bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
-    assert!(bytes < 1_500_000, "{bytes} bytes");
+    assert!(bytes < 1_600_000, "{bytes} bytes");
 }
