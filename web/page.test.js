@@ -38,8 +38,36 @@ const FILES = {
   "art.png": fs.readFileSync(`${ROOT}/assets/art/brick.png`),
 };
 
+/** @type {(name: string) => string} */
+const room = (name) => `version = 1
+name = "${name}"
+grid = "#EX"
+legend.X = { wall = "#405060", exit = true }`;
+const GAME = {
+  "game.toml": `version = 1
+title = "Two rooms"
+music = "music/theme.ogg"
+[[episodes]]
+name = "One"
+levels = ["levels/one.toml", "levels/two.toml"]`,
+  "levels/one.toml": room("First room"),
+  "levels/two.toml": room("Second room"),
+  "music/theme.ogg": fs.readFileSync(`${ROOT}/tests/fixtures/tones.ogg`),
+};
+const THEME_FRAMES = 2000;
+
+const scratch = fs.mkdtempSync(path.join(tmpdir(), "gridcast-"));
+after(() => fs.rmSync(scratch, { recursive: true }));
+writeFolder(`${scratch}/game`, GAME);
+runNative(scratch, "pack game -o rooms.zip");
+const GAME_ZIP = fs.readFileSync(`${scratch}/rooms.zip`);
+/** What the server has besides the page. */
+const PUBLISHED = { "/games/two%20rooms.zip": GAME_ZIP, "/broken.zip": GAME_ZIP.subarray(0, 99) };
+
 const server = createServer((request, response) => {
-  const name = path.basename(request.url) || "index.html";
+  const [pathname] = request.url.split("?");
+  if (pathname in PUBLISHED) return response.end(PUBLISHED[pathname]);
+  const name = path.basename(pathname) || "index.html";
   if (!fs.existsSync(path.join(SITE, name))) return response.writeHead(404).end();
   response.setHeader("Content-Type", TYPES[path.extname(name)]);
   response.end(fs.readFileSync(path.join(SITE, name)));
@@ -87,14 +115,55 @@ async function picture(page) {
   return PNG.sync.read(fs.readFileSync(await download.path())).data;
 }
 
+/**
+ * @param {string} folder
+ * @param {Record<string, string | Buffer>} files
+ */
+function writeFolder(folder, files) {
+  for (const [name, contents] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), contents);
+  }
+}
+
+/**
+ * @param {string} cwd
+ * @param {string} command
+ */
+function runNative(cwd, command) {
+  const program = process.env.GRIDCAST ?? `${ROOT}/target/debug/gridcast`;
+  execFileSync(program, command.split(" "), { cwd, stdio: "pipe" });
+}
+
 function nativePicture() {
-  const cwd = fs.mkdtempSync(path.join(tmpdir(), "gridcast-"));
-  for (const [name, bytes] of Object.entries(FILES)) fs.writeFileSync(path.join(cwd, name), bytes);
-  const command = "render yard.toml --size 480x270 --backend reference -o a.png".split(" ");
-  execFileSync(process.env.GRIDCAST ?? `${ROOT}/target/debug/gridcast`, command, { cwd });
-  const { data } = PNG.sync.read(fs.readFileSync(path.join(cwd, "a.png")));
-  fs.rmSync(cwd, { recursive: true });
-  return data;
+  const folder = `${scratch}/yard`;
+  writeFolder(folder, FILES);
+  runNative(folder, "render yard.toml --size 480x270 --backend reference -o a.png");
+  return PNG.sync.read(fs.readFileSync(`${folder}/a.png`)).data;
+}
+
+/** Uses the exit ahead, and presses a key until the tally has given way to the next level. */
+async function assertLeadsToTheSecondRoom(page) {
+  await shows(page, "#status", "First room");
+  const deadlineMs = Date.now() + 60_000;
+  while (!(await page.locator("#status").innerText()).includes("Second room")) {
+    assert.ok(Date.now() < deadlineMs, "the exit led nowhere");
+    await page.keyboard.press("e", { delay: 200 });
+  }
+}
+
+/** Runs in the page, and notes each block that is queued at the theme's rate of 8 kHz. */
+function noteMusic() {
+  const { start } = AudioBufferSourceNode.prototype;
+  window.blocks = [];
+  AudioBufferSourceNode.prototype.start = function (seconds) {
+    if (this.context.sampleRate === 8000) {
+      const sides = [0, 1].map((side) => [...this.buffer.getChannelData(side)]);
+      window.blocks.push({ frame: Math.round(8000 * seconds), sides });
+      window.musicContexts = new Set(window.musicContexts).add(this.context);
+    }
+    start.call(this, seconds);
+  };
 }
 
 async function assertPlaysTheYard(page) {
@@ -139,6 +208,55 @@ test("without WebGPU the CPU draws the same bytes, and the page says so", async 
   await drop(page, { "bad.toml": Buffer.from('version = 1\ngrid = "#"\n"<img>" = 1') });
   await shows(page, "#notices", "bad.toml:3:1: `<img>` is not a key here");
   await shows(page, "#status", "<b>Yard</b>");
+});
+
+test("a dropped zip plays from level to level, with its music unbroken", async (context) => {
+  const page = await visit(context, ["--disable-gpu"], noteMusic);
+  const musicStates = () => page.evaluate(() => [...window.musicContexts].map((it) => it.state));
+  await drop(page, { "rooms.zip": GAME_ZIP });
+  await assertLeadsToTheSecondRoom(page);
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  assert.deepEqual(await musicStates(), ["running"]);
+
+  const blocks = await page.evaluate(() => window.blocks);
+  const [left, right] = [0, 1].map((side) => blocks.flatMap(({ sides }) => sides[side]));
+  const last = blocks.at(-1);
+  assert.equal(last.frame + last.sides[0].length - blocks[0].frame, left.length, "there is a gap");
+  assert.ok(left.length > 2 * THEME_FRAMES);
+  assert.deepEqual(left.slice(THEME_FRAMES), left.slice(0, -THEME_FRAMES));
+  assert.notDeepEqual(left, right);
+
+  await drop(page, FILES);
+  await page.waitForFunction(() => [...window.musicContexts][0].state === "closed");
+});
+
+test("a game's folder opens as the game", async (context) => {
+  const page = await visit(context, ["--disable-gpu"]);
+  await page.locator("#folder").setInputFiles(`${scratch}/game`);
+  await assertLeadsToTheSecondRoom(page);
+  assert.ok(await page.locator("#levels").isHidden());
+});
+
+test("the address can name a zip beside the page, and nothing else", async (context) => {
+  const page = await visit(context, ["--disable-gpu"]);
+  /** @type {(name: string) => Promise<unknown>} */
+  const openGame = (name) => page.goto(`${origin}?${new URLSearchParams({ game: name })}`);
+  await openGame("games/two rooms.zip");
+  await assertLeadsToTheSecondRoom(page);
+
+  await openGame("<b>lost.zip");
+  await shows(page, "#notices", "<b>lost.zip could not be fetched: the server answered 404");
+  await shows(page, "#status", "The Gatehouse");
+  await openGame("broken.zip");
+  await shows(page, "#notices", "broken.zip: this is not a zip");
+
+  const fetched = [];
+  page.on("request", (it) => new URL(it.url()).pathname.endsWith(".zip") && fetched.push(it.url()));
+  for (const name of [`${origin}broken.zip`, "/broken.zip", "../broken.zip", "style.css"]) {
+    await openGame(name);
+    await shows(page, "#notices", `${name}: ?game= takes the path of a zip beside the page`);
+  }
+  assert.deepEqual(fetched, []);
 });
 
 test("saves and settings outlive a reload, and the pointer is locked at a click", async (context) => {

@@ -13,6 +13,8 @@ mod font;
 mod governor;
 mod hud;
 mod menu;
+#[cfg(any(sound, feature = "web"))]
+mod music;
 pub mod panel;
 pub mod preferences;
 mod scaling;

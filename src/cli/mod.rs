@@ -10,6 +10,7 @@ mod convert;
 mod failure;
 mod info;
 mod launcher;
+mod pack;
 mod play;
 mod render;
 mod replay;
@@ -58,6 +59,8 @@ enum Command {
     Convert(convert::Args),
     /// Draw a labelled sheet of the built-in textures and sprites
     Art(art::Args),
+    /// Write a game's folder as one zip, to give to others
+    Pack(pack::Args),
     /// List the GPU adapters
     Adapters(adapters::Args),
     /// Print the script that completes these commands in a shell
@@ -108,6 +111,7 @@ pub fn main() -> ExitCode {
         Command::Info(args) => info::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Art(args) => art::run(&args),
+        Command::Pack(args) => pack::run(&args),
         Command::Adapters(args) => adapters::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

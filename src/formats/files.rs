@@ -14,7 +14,7 @@ use crate::limits;
 #[doc(alias = "vfs", alias = "FileSystem")]
 pub trait Files {
     /// Reads a whole file, which may have at most [`limits::FILE_BYTES`], or if it is named as a
-    /// picture, [`limits::PICTURE_FILE_BYTES`].
+    /// picture, [`limits::PICTURE_FILE_BYTES`]. A zip may have 256 MiB.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
     /// Lists the paths in a folder, in any order. Only games that span several files need it.
@@ -139,11 +139,14 @@ impl Files for RecordingFiles<'_> {
 }
 
 fn most_bytes(path: &Path) -> u64 {
+    if super::zip::is_named_as_zip(path) {
+        return limits::ZIP_BYTES;
+    }
     let is_picture = image::ImageFormat::from_path(path).is_ok();
     if is_picture { limits::PICTURE_FILE_BYTES } else { limits::FILE_BYTES }
 }
 
-fn check_length(path: &Path, bytes: u64) -> io::Result<()> {
+pub(super) fn check_length(path: &Path, bytes: u64) -> io::Result<()> {
     if bytes <= most_bytes(path) {
         return Ok(());
     }

@@ -39,6 +39,7 @@ mod wall_grid;
 mod walls;
 mod wolf3d;
 mod xpm;
+pub(crate) mod zip;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -140,7 +141,8 @@ impl Loaded {
 ///
 /// A game's folder, its `game.toml` or its zip gives the first level of an episode.
 pub fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded, Error> {
-    let files = RecordingFiles::new(files);
+    let recording = RecordingFiles::new(files);
+    let files = zip::LevelFiles::new(&recording, path, options)?;
     let builtin_name = builtin::name_in(path);
     let mut loaded = match builtin_name {
         Some(name) => expect_one_map(path, options).and_then(|()| builtin::read(path, name))?,
@@ -150,7 +152,8 @@ pub fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded,
         None if wolf3d::recognises(&files, path) => wolf3d::read(&files, path, options)?,
         None => read_file(&files, path, options)?,
     };
-    loaded.sources = files.paths(false);
+    files.check_links(path, &loaded.level.gameplay)?;
+    loaded.sources = recording.paths(false);
     let level = &mut loaded.level;
     if level.gameplay.tables.weapons.is_empty() {
         level.gameplay.tables = Arc::clone(game::builtin_tables());
@@ -166,16 +169,19 @@ pub fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded,
 /// Picks, by their names alone, the likeliest levels among files that were dropped together.
 #[cfg(any(test, feature = "web"))]
 pub(crate) fn likeliest_levels(mut paths: Vec<String>) -> Vec<String> {
-    // A lower rank is likelier. Level formats come first, then unknown files (which may be text
-    // grids), images, files that only accompany a level, and hidden files.
+    // A lower rank is likelier. A game comes first, then zips, level formats, unknown files (which
+    // may be text grids), images, files that only accompany a level, and hidden files.
     let rank = |path: &String| {
         let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
         match name.rsplit_once('.').unwrap_or((&name, "")) {
-            _ if name.starts_with('.') => 4,
-            ("gamemaps" | "maptemp", _) | (_, "toml" | "tmx" | "cub" | "map") => 0,
-            ("readme" | "license" | "licence", _) | (_, "md" | "xpm" | "tsx" | "pal") => 3,
-            _ if image::ImageFormat::from_path(&name).is_ok() => 2,
-            _ => 1,
+            _ if name.starts_with('.') => 6,
+            ("game", "toml") => 0,
+            (_, "zip") => 1,
+            ("gamemaps" | "maptemp", _) | (_, "toml" | "tmx" | "cub" | "map") => 2,
+            ("readme" | "license" | "licence", _)
+            | (_, "md" | "xpm" | "tsx" | "pal" | "wav" | "ogg") => 5,
+            _ if image::ImageFormat::from_path(&name).is_ok() => 4,
+            _ => 3,
         }
     };
     let best = paths.iter().map(rank).min();
@@ -185,7 +191,6 @@ pub(crate) fn likeliest_levels(mut paths: Vec<String>) -> Vec<String> {
 }
 
 /// Whether a path has the form `builtin:NAME`.
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only saves and demos need it"))]
 pub(crate) fn is_builtin(path: &Path) -> bool {
     builtin::name_in(path).is_some()
 }

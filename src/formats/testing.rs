@@ -123,3 +123,9 @@ pub fn wav(rate_hz: u32, frames: &[[i16; 2]]) -> Vec<u8> {
     let samples: Vec<u8> = frames.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
     chunk(b"RIFF", &[b"WAVE".to_vec(), chunk(b"fmt ", &format), chunk(b"data", &samples)].concat())
 }
+
+/// A zip of text files, each given with its name.
+pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let files = files.iter().map(|&(name, text)| (name.into(), text.into()));
+    super::zip::write(&files.collect()).unwrap()
+}

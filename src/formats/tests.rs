@@ -147,7 +147,9 @@ fn levels_are_told_from_what_comes_with_them() {
         ("w/VSWAP.WL1 w/GAMEMAPS.WL1 w/._GAMEMAPS.WL1 w/a.txt", "w/GAMEMAPS.WL1"),
         ("b.cub a.xpm a.CUB", "a.CUB b.cub"),
         ("README.txt shot.png maze.txt", "maze.txt"),
-        ("LICENSE maze.png", "maze.png"),
+        ("LICENSE maze.png theme.ogg", "maze.png"),
+        ("a/levels/one.toml a/Game.toml a/old.zip", "a/Game.toml"),
+        ("one.toml game.ZIP", "game.ZIP"),
     ] {
         assert_eq!(
             super::likeliest_levels(paths.split(' ').map(String::from).collect()).join(" "),

@@ -79,8 +79,8 @@ impl Host {
         }
         self.advance_to(app, Instant::now());
         #[cfg(sound)]
-        if let Some(speaker) = &self.speaker {
-            speaker.play(app.take_voices());
+        if let Some(speaker) = &mut self.speaker {
+            speaker.play(app);
         }
         let mut requests = app.take_requests();
         if self.is_told_to_end.load(Ordering::Relaxed) {

@@ -6,6 +6,8 @@ pub mod disk;
 mod gamepad;
 pub mod home;
 pub mod host;
+#[cfg(sound)]
+mod jukebox;
 mod reload;
 #[cfg(sound)]
 mod speaker;

@@ -2,6 +2,7 @@
 //! for seeded tests. Whatever a reader accepts is also played and drawn. Any fault shows as a
 //! panic.
 
+mod ogg_pages;
 mod seeds;
 #[cfg(test)]
 mod tests;
@@ -9,11 +10,13 @@ mod tests;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
+use ogg_pages::with_page_checksums;
 pub use seeds::seeds;
 
 use crate::app::preferences::{Preferences, Setting};
 use crate::app::store::NullStore;
 use crate::app::{App, Campaign};
+use crate::formats::audio::{self, AudioError};
 use crate::formats::testing::{CUB_SCENE, TILES, cub_project, wolf_game};
 use crate::formats::{Error, Memory};
 use crate::game::demo::Demo;
@@ -23,8 +26,10 @@ use crate::game::start::StartParameters;
 use crate::render::{Frame, Settings, Size, reference};
 
 /// The names of the targets.
-pub const READERS: [&str; 10] =
-    ["text", "picture", "level", "cub3d", "xpm", "tiled", "wolf3d", "save", "demo", "settings"];
+pub const READERS: [&str; 12] = [
+    "text", "picture", "level", "cub3d", "xpm", "tiled", "wolf3d", "save", "demo", "settings",
+    "zip", "audio",
+];
 /// The first byte of a `wolf3d` input chooses which of these files the rest replaces.
 const WOLF_FILES: [&str; 4] = ["game/GameMaps.wl1", "game/MAPHEAD.WL1", "game/vswap.wl1", "a.pal"];
 
@@ -42,6 +47,14 @@ pub fn read(reader: &str, bytes: &[u8]) -> bool {
 /// Puts a payload in a valid container, since a fuzzer would never get past its checksum.
 fn pack(kind: FileKind, data: &[u8]) -> Vec<u8> {
     container::pack(kind, &Payload { version: FormatVersion::LATEST, data: data.to_vec() })
+}
+
+/// Decodes a file both as a sound and as music.
+fn listen(bytes: &[u8]) -> Result<(), AudioError> {
+    let bytes = with_page_checksums(bytes.into());
+    let sound = audio::decode_sound(&bytes)?;
+    assert!(sound.samples.iter().all(|sample| sample.abs() <= 1.0));
+    audio::check_music(&audio::read_music(bytes)?)
 }
 
 fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
@@ -84,6 +97,8 @@ fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
             preferences.step(Setting::Volume, true);
             begin(project.with("a.txt", "E."), "a.txt")?
         }
+        "zip" => begin(project.with("a.zip", bytes), "a.zip/levels/a.toml")?,
+        "audio" => return listen(bytes).map_err(|cause| Error::in_file("a.ogg".as_ref(), cause)),
         _ => panic!("the readers are {READERS:?}"),
     };
     let settings = Settings::new(Size::fitting(8.0, 6.0));

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use super::WOLF_FILES;
 use crate::app::Campaign;
-use crate::formats::testing::{CUB_SCENE, PICTURE_EXTENSIONS, halves, tiled_map, wolf_game};
+use crate::formats::testing::{
+    CUB_SCENE, PICTURE_EXTENSIONS, TILES, TONES_OGG, halves, tiled_map, wav, wolf_game, zipped,
+};
 use crate::formats::{Files, Memory};
 use crate::game::start::StartParameters;
 use crate::game::{Input, format};
@@ -77,6 +79,8 @@ const LAYERS_WITH_HEIGHTS: &str = r#"<properties><property name="sky" type="bool
 
 const ZLIB_LAYER: &str = r#"<layer width="3" height="2"><data encoding="base64" compression="zlib">eJxjZIAAJgYEYARiAABUAAU=</data></layer>"#;
 
+const ZIPPED_LEVEL: &str = "version = 1\ngrid = 'E.'\nfloor = '../a.pgm'\nnext = 'a.toml'";
+
 /// Returns the seeds for one of [`READERS`](super::READERS).
 pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
     match reader {
@@ -95,6 +99,8 @@ pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
             };
             (0..).zip(WOLF_FILES).map(seed).collect()
         }
+        "zip" => vec![zipped(&[("top/levels/a.toml", ZIPPED_LEVEL), ("top/a.pgm", TILES)])],
+        "audio" => vec![TONES_OGG.into(), wav(8000, &[[1, -2], [300, -400]])],
         "save" => vec![format::encode_save(&played().save()).unwrap().data],
         "demo" => vec![format::encode_demo(&played().recording.unwrap()).unwrap().data],
         _ => vec![include_bytes!("../../tests/fixtures/settings-1.toml").into()],

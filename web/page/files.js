@@ -1,15 +1,20 @@
-// Levels that are dropped or picked. They are read here, and never leave the machine.
+// Levels and games that are dropped, picked or named in the page's address. They are read here, and
+// never leave the machine.
 
 /** @import { Page } from "./gridcast.js" */
 import { levelsAmong } from "./gridcast.js";
 import { element, messageOf, notify } from "./host.js";
+import { fetchGame } from "./published.js";
 
 const MOST_MIB = 256;
 
 /** @typedef {[path: string, file: File]} Named */
 
-/** @param {Page} page */
-export function acceptFiles(page) {
+/**
+ * Resolves once the game that the address names, if any, has opened or been refused.
+ * @param {Page} page
+ */
+export async function acceptFiles(page) {
   const levels = element("levels", HTMLSelectElement);
 
   /** @param {() => Promise<void> | void} work */
@@ -28,6 +33,7 @@ export function acceptFiles(page) {
     if (files.reduce((bytes, [, file]) => bytes + file.size, 0) > MOST_MIB << 20) {
       throw new Error(`These files have over ${MOST_MIB} MiB in all; choose fewer.`);
     }
+    page.forgetFiles();
     for (const [path, file] of files) page.addFile(path, new Uint8Array(await file.arrayBuffer()));
     const paths = levelsAmong(files.map(([path]) => path));
     levels.replaceChildren(...paths.map((path) => new Option(path, path)));
@@ -60,6 +66,9 @@ export function acceptFiles(page) {
     });
     return attempt(async () => open((await Promise.all(found)).flat()));
   });
+
+  const name = new URLSearchParams(location.search).get("game");
+  if (name !== null) await attempt(async () => open([[name, await fetchGame(name)]]));
 }
 
 /**

@@ -2,6 +2,7 @@
 
 /** @import { Page } from "./gridcast.js" */
 import { allowSound, element } from "./host.js";
+import { allowMusic } from "./music.js";
 
 const BUTTONS = ["Click", "MiddleClick", "RightClick"];
 const NOTCH_PX = 100;
@@ -17,6 +18,7 @@ export function listen(page) {
   /** The lock can be asked for only during a key or a click. */
   function followMouse() {
     allowSound();
+    allowMusic();
     if (page.wantsMouse && !document.pointerLockElement) {
       // A refusal leaves the game playable, and the next click asks again.
       Promise.resolve(view.requestPointerLock()).catch(() => undefined);

@@ -92,7 +92,8 @@ try {
     (canvas) => page.useGpu(canvas),
     (error) => page.goWithoutGpu(messageOf(error)),
   );
-  for (const start of [listen, acceptFiles, offerStudy, play]) start(page);
+  await acceptFiles(page);
+  for (const start of [listen, offerStudy, play]) start(page);
 } catch (error) {
   notify(`gridcast could not start: ${messageOf(error)}`);
 }

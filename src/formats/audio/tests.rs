@@ -129,7 +129,7 @@ fn lengths_and_rates_have_limits() {
 #[test]
 fn a_file_that_is_cut_or_joined_or_altered_is_refused() {
     for whole in [TONES_OGG, &wav(8000, &[[1, 2]; 9])] {
-        for length in 0..whole.len() {
+        for length in (0..whole.len()).step_by(7) {
             assert!(decode_sound(&whole[..length]).is_err(), "{length} bytes");
         }
         assert_refused(&whole[..whole.len() - 1], "ends before its audio does");

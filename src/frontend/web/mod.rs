@@ -3,6 +3,7 @@
 mod browser;
 mod canvas;
 mod hud;
+mod jukebox;
 mod study;
 
 use std::rc::Rc;
@@ -12,6 +13,7 @@ use browser::{Notices, Storage};
 use canvas::GpuCanvas;
 use glam::DVec2;
 use hud::HudCanvas;
+use jukebox::Jukebox;
 use wasm_bindgen::prelude::*;
 
 use crate::app::preferences::{BackendKind, Preferences};
@@ -33,11 +35,12 @@ pub struct Page {
     backend: [BackendKind; 2],
     frame: Frame,
     hud: HudCanvas,
+    jukebox: Jukebox,
     /// The time between the display's frames.
     refresh_period: Duration,
     /// Whether the script will save the next frame.
     is_screenshot_due: bool,
-    /// What the visitor has dropped or picked.
+    /// What the visitor has dropped or picked, or the game that was fetched.
     files: Memory,
 }
 
@@ -63,6 +66,7 @@ impl Page {
             backend,
             frame: Frame::default(),
             hud: HudCanvas::default(),
+            jukebox: Jukebox::default(),
             refresh_period: from_ms(refresh_ms),
             is_screenshot_due: false,
             files,
@@ -158,6 +162,7 @@ impl Page {
         for Voice { sound, gains: [left, right] } in self.app.take_voices() {
             browser::play_sound(&sound.samples, sound.rate_hz, left, right);
         }
+        self.jukebox.play(self.app.music(), self.app.music_gain());
         if self.backend[0] != self.app.preferences.backend {
             self.backend = [self.app.preferences.backend; 2];
         }
@@ -199,6 +204,13 @@ impl Page {
             size.height(),
         );
         from_ms(browser::now_ms() - start_ms)
+    }
+
+    /// Forgets the files that were added, so that one game's `game.toml` does not reach the next
+    /// level that is opened. The campaign in play keeps its own.
+    #[wasm_bindgen(js_name = forgetFiles)]
+    pub fn forget_files(&mut self) {
+        self.files = Memory::default();
     }
 
     #[wasm_bindgen(js_name = addFile)]

@@ -3,6 +3,7 @@
 mod art;
 mod demos;
 mod failures;
+mod pack;
 mod reports;
 mod samples;
 mod shaders;
@@ -28,6 +29,7 @@ pub fn trials() -> Vec<Trial> {
         demos::trials,
         text::trials,
         failures::trials,
+        pack::trials,
         shaders::trials,
         samples::trials,
     ];
