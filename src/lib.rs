@@ -66,6 +66,9 @@ pub mod render;
 
 pub mod game;
 
+#[cfg(any(feature = "cli", fuzzing))]
+mod check;
+
 #[cfg(any(front_end, test))]
 #[doc(hidden)]
 pub mod bench;

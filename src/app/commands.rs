@@ -74,7 +74,7 @@ impl App {
             && menu.point_at(line)
         {
             // The arrow is a small target, so the column on each side of it counts too.
-            let arrow = panel.lines[line].text.find('<');
+            let arrow = panel.lines[line].text.chars().position(|letter| letter == '<');
             let is_on_arrow = arrow.is_some_and(|arrow| arrow.abs_diff(column) <= 1);
             self.pointed = Some(if is_on_arrow { Pointed::Less } else { Pointed::Item });
         }

@@ -25,9 +25,9 @@ const EYE_Z: RangeInclusive<f64> = *Height::CELLS.start()..=*Height::CELLS.end()
 
 #[derive(clap::Args, Default)]
 pub struct LevelArgs {
-    /// A level file, a Wolfenstein folder, or builtin:NAME
+    /// A level file, a game's folder or zip, a Wolfenstein folder, or builtin:NAME
     pub level: Option<PathBuf>,
-    /// Which map of a file that has several, from 0
+    /// Which map of a file that has several, or which episode of a game, from 0
     #[arg(long, value_name = "N")]
     pub map: Option<usize>,
     /// The 256 colours of a Wolfenstein game: JASC, 768 raw bytes, or an indexed PNG

@@ -12,7 +12,7 @@ use crate::world::LevelError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
-    /// A check found a difference.
+    /// A check found a difference or a fault.
     #[error("{0}")]
     Difference(String),
     /// Bad usage or input.

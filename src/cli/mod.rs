@@ -5,11 +5,13 @@ mod args;
 mod art;
 mod bench;
 mod cast;
+mod check;
 mod compare;
 mod convert;
 mod failure;
 mod info;
 mod launcher;
+mod new;
 mod pack;
 mod play;
 mod render;
@@ -57,6 +59,10 @@ enum Command {
     Info(info::Args),
     /// Write a level in gridcast's own format
     Convert(convert::Args),
+    /// Write a small game to start from
+    New(new::Args),
+    /// Find what is missing from a game or a level, or cannot be reached in it
+    Check(check::Args),
     /// Draw a labelled sheet of the built-in textures and sprites
     Art(art::Args),
     /// Write a game's folder as one zip, to give to others
@@ -82,8 +88,9 @@ Examples:
   gridcast compare city.map --frames 1000 --adapter all
   gridcast bench --scene plain --size 1920x1080
   gridcast report -o my-gpu
+  gridcast new my-game
 
-Exit status: 0 success, 1 a check found a difference, 2 bad usage or input,
+Exit status: 0 success, 1 a check found a difference or a fault, 2 bad usage or input,
 3 a device, display or write failed.",
         builtins.join(", ")
     )
@@ -112,6 +119,8 @@ pub fn main() -> ExitCode {
         Command::Convert(args) => convert::run(&args),
         Command::Art(args) => art::run(&args),
         Command::Pack(args) => pack::run(&args),
+        Command::New(args) => new::run(&args),
+        Command::Check(args) => check::run(&args),
         Command::Adapters(args) => adapters::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Failure, save};
+use crate::check::check;
 use crate::formats::zip::{self, Totals};
-use crate::formats::{Disk, Error, Files};
+use crate::formats::{Disk, Error, Files, Memory, Options};
 use crate::limits;
 
 #[derive(clap::Args)]
@@ -26,6 +27,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return Err(refusal(&args.output, "a game opens only from a name that ends in .zip"));
     }
     let bytes = pack(&args.folder)?;
+    // The zip is checked and not the folder, since a level may name a file that was not packed.
+    let packed = Memory::default().with(&args.output, bytes.clone());
+    let report = check(&packed, &args.output, &Options::default())?;
+    report.faults.iter().for_each(|fault| log::warn!("{fault}"));
+    if report.is_broken {
+        let cause = "nothing was packed, since the game would not load from the zip";
+        return Err(refusal(&args.folder, cause));
+    }
     save(&args.output, &bytes)?;
     log::info!("packed {} bytes into {}", bytes.len(), args.output.display());
     Ok(())

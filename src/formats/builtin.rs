@@ -20,7 +20,7 @@ pub fn builtin_names() -> Vec<&'static str> {
 }
 
 /// The name in a path of the form `builtin:NAME`.
-pub(super) fn name_in(path: &Path) -> Option<&str> {
+pub(crate) fn name_in(path: &Path) -> Option<&str> {
     path.to_str()?.strip_prefix("builtin:")
 }
 
@@ -41,12 +41,12 @@ pub(super) fn read(path: &Path, name: &str) -> Result<Loaded, Error> {
 }
 
 /// The path of a built-in level's file among the [`Embedded`] files.
-pub(super) fn file_of(name: &str) -> PathBuf {
+pub(crate) fn file_of(name: &str) -> PathBuf {
     format!("{name}.toml").into()
 }
 
 /// The embedded folder of levels, as a source of files.
-pub(super) struct Embedded;
+pub(crate) struct Embedded;
 
 impl Files for Embedded {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {

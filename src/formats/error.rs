@@ -23,6 +23,8 @@ pub struct Error {
     path: PathBuf,
     cause: String,
     place: Option<Box<Place>>,
+    /// Whether a warning is of something that spoils the game, so that `check` must fail on it.
+    pub(crate) spoils_play: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +39,17 @@ struct Place {
 impl Error {
     /// Makes an error about the file as a whole, with no line or column.
     pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
-        Self { path: path.to_owned(), cause: printable(&cause.to_string()), place: None }
+        Self {
+            path: path.to_owned(),
+            cause: printable(&cause.to_string()),
+            place: None,
+            spoils_play: false,
+        }
+    }
+
+    /// Marks a warning as one that [spoils the game](Self::spoils_play).
+    pub(crate) fn spoiling_play(self) -> Self {
+        Self { spoils_play: true, ..self }
     }
 
     /// Adds a place to the error: it is on line `line`, between the texts `before` and `after`.

@@ -14,7 +14,7 @@
 
 pub(crate) mod art;
 pub(crate) mod audio;
-mod builtin;
+pub(crate) mod builtin;
 mod cub3d;
 pub(crate) mod document;
 mod error;
@@ -23,11 +23,13 @@ pub(crate) mod game;
 mod heights;
 mod image_map;
 pub(crate) mod kind_art;
+#[cfg(any(feature = "cli", fuzzing))]
+pub(crate) mod locate;
 mod movingai;
-mod native;
+pub(crate) mod native;
 mod picture;
 mod source;
-mod start;
+pub(crate) mod start;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod testing;
 #[cfg(test)]
@@ -49,6 +51,8 @@ pub use builtin::builtin_names;
 pub use error::Error;
 pub(crate) use error::printable;
 pub(crate) use files::RecordingFiles;
+#[cfg(any(feature = "cli", fuzzing))]
+pub(crate) use files::identity_of;
 pub use files::{Disk, Files, Memory};
 use game::Manifest;
 pub use native::{Written, write};
@@ -259,7 +263,7 @@ fn read_in_game(
     })
 }
 
-fn read_bytes(files: &dyn Files, path: &Path) -> Result<Vec<u8>, Error> {
+pub(crate) fn read_bytes(files: &dyn Files, path: &Path) -> Result<Vec<u8>, Error> {
     files.read(path).map_err(|cause| Error::in_file(path, cause))
 }
 

@@ -95,7 +95,7 @@ fn camera_in(level: &Level, cell: IVec2, angle_deg: Option<f64>) -> Camera {
 }
 
 /// Names the solid that a start stands inside, if there is one.
-pub(super) fn solid_around(level: &Level, start: &Camera) -> Option<&'static str> {
+pub(crate) fn solid_around(level: &Level, start: &Camera) -> Option<&'static str> {
     let tile = level.tile(start.position.as_ivec2())?;
     let holds =
         |bottom: Height, top: Height| (bottom.cells()..top.cells()).contains(&start.floor_height);

@@ -1,5 +1,5 @@
 //! Fuzz targets: each file reader as a function of arbitrary bytes, for the fuzzer in `fuzz/` and
-//! for seeded tests. Whatever a reader accepts is also played and drawn. Any fault shows as a
+//! for seeded tests. Whatever a reader accepts is also checked, played and drawn. Any fault shows as a
 //! panic.
 
 mod ogg_pages;
@@ -16,9 +16,10 @@ pub use seeds::seeds;
 use crate::app::preferences::{Preferences, Setting};
 use crate::app::store::NullStore;
 use crate::app::{App, Campaign};
+use crate::check::check;
 use crate::formats::audio::{self, AudioError};
-use crate::formats::testing::{CUB_SCENE, TILES, cub_project, wolf_game};
-use crate::formats::{Error, Memory};
+use crate::formats::testing::{CUB_SCENE, cub_project, wolf_game};
+use crate::formats::{Error, Memory, Options};
 use crate::game::demo::Demo;
 use crate::game::format::container::{self, FileKind, FormatVersion, Payload};
 use crate::game::save::Save;
@@ -26,9 +27,9 @@ use crate::game::start::StartParameters;
 use crate::render::{Frame, Settings, Size, reference};
 
 /// The names of the targets.
-pub const READERS: [&str; 12] = [
+pub const READERS: [&str; 14] = [
     "text", "picture", "level", "cub3d", "xpm", "tiled", "wolf3d", "save", "demo", "settings",
-    "zip", "audio",
+    "zip", "audio", "game", "triggers",
 ];
 /// The first byte of a `wolf3d` input chooses which of these files the rest replaces.
 const WOLF_FILES: [&str; 4] = ["game/GameMaps.wl1", "game/MAPHEAD.WL1", "game/vswap.wl1", "a.pal"];
@@ -60,15 +61,21 @@ fn listen(bytes: &[u8]) -> Result<(), AudioError> {
 fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
     static WOLF: LazyLock<Memory> = LazyLock::new(wolf_game);
     let project =
-        cub_project().with("a.pgm", TILES).with("a.cub", CUB_SCENE).with("a.toml", seeds::LEVEL);
-    let begin =
-        |files: Memory, path: &str| Campaign::begin(Rc::new(files), StartParameters::new(path));
+        seeds::with_game(cub_project()).with("a.cub", CUB_SCENE).with("a.toml", seeds::LEVEL);
+    let begin = |files: Memory, path: &str| {
+        if matches!(reader, "level" | "tiled" | "game" | "triggers") {
+            check(&files, path.as_ref(), &Options::default())?;
+        }
+        Campaign::begin(Rc::new(files), StartParameters::new(path))
+    };
     let mut preferences = Preferences::default();
     let campaign = match reader {
         "text" => begin(project.with("a.txt", bytes), "a.txt")?,
         // Any other format is told by its signature, whatever the name.
         "picture" => begin(project.with("a.tga", bytes).with("a.toml", PICTURE_LEVEL), "a.toml")?,
         "level" => begin(project.with("a.toml", bytes), "a.toml")?,
+        "game" => begin(project.with("g/game.toml", bytes), "g")?,
+        "triggers" => begin(project.with("g/a.toml", bytes), "g")?,
         "cub3d" => begin(project.with("a.cub", bytes), "a.cub")?,
         "xpm" => begin(project.with("art/1.xpm", bytes), "a.cub")?,
         "tiled" => begin(project.with("a.tmx", bytes), "a.tmx")?,
@@ -103,8 +110,10 @@ fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
     };
     let settings = Settings::new(Size::fitting(8.0, 6.0));
     let mut app = App::new(campaign, Box::new(NullStore), preferences, settings, true);
-    // The player walks, uses, fires and turns, and then opens the help and the map.
-    for key in ["KeyW", "KeyE", "KeyL", "KeyK", "F1", "Tab"] {
+    app.panels(40);
+    // The player gets past any opening text, walks, uses, fires and turns, and then opens the help
+    // and the map.
+    for key in ["Enter", "Enter", "KeyW", "KeyE", "KeyL", "KeyK", "F1", "Tab"] {
         app.key(key, true);
         app.tick();
         app.tick();

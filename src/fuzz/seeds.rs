@@ -56,6 +56,56 @@ l = { lift_height = 1.25, riser = "#102030" }
 b.slabs = [{ bottom = 1, top = 1.25, texture = "#405060", floor = "#102030" }]
 "##;
 
+const LEVEL_WITH_TRIGGERS: &str = r##"version = 2
+grid = """
+#####
+aEs.w
+~LGk."""
+areas = [{ x = 0, y = 1, width = 2, height = 2, z = 0.0, tag = "a", damage = 3, speed = 0.5 }]
+lights = [{ x = 1.5, y = 1.5, radius = 1, tag = "s" }]
+sounds.bell = "../a.wav"
+music = "../a.wav"
+triggers = [
+{ start = true, unlock = "G", raise = "L", spawn = ["w", "k"], wake = "w", message = "é" },
+{ use = "s", repeat = true, delay = 0.02, lock = "G", move = "L", sound = "bell" },
+{ use = "s", light = { tag = "s", intensity = 2 }, texture = { tag = "s", wall = "#102030" } },
+{ start = true, delay = 0.1, open = "G", teleport = { to = "k", angle = 90 } },
+{ take = "k", close = "G", lower = "L" },
+{ enter = "a", needs = "gold", exit = "secret" },
+{ kill = "w", exit = true }]
+[legend]
+a = { floor = "#405060" }
+s = { wall = "#405060", tag = "s" }
+G = { door = "#405060", axis = "x", lock = true, tag = "G" }
+L = { lift_height = 0.25, lock = "gold", tag = "L" }
+k.thing = { pickup = "gold-key", tag = "k" }
+w = { thing.enemy = "warden", tag = "w" }
+"~".damage = 9
+"##;
+
+const GAME: &str = r##"version = 1
+title = "é"
+opening = "a\n\nb"
+closing = "c"
+music = "../a.wav"
+episodes = [{ name = "a", levels = ["a.toml"], opening = "d" }]
+inventory = { health = 50, ammo = 9, weapons = ["sling"], keys = ["red"] }
+legend."#" = { wall = "ball", tag = "edge" }
+textures = { ball = "#ff0000", warden-walk = { from = "../a.pgm", frames = 2 } }
+sounds.sling = "../a.wav"
+keys.red.colour = "#ff0000"
+projectiles.ball = { speed = 3, damage = [1, 2], blast = 1.5, light = "#ff0000", scale = 0.5 }
+weapons.sling = { from = "weapon-3", projectile = "ball", ammo = 2, repeats_from = 0, attack = [{ frame = 1, ticks = 1, strikes = true }] }
+pickups.gold-key = { pictures = "ball", tint = "#808080", health = 1, heals_below = 9, points = 5, message = "e" }
+enemies.warden = { health = [1, 2, 3, 4], chase_speed = 9, reaction_ticks = 0, strength = 2, drops = "gold-key", voice = "hound" }
+"##;
+
+/// The folder `g` holds a game, whose level has triggers.
+pub fn with_game(files: Memory) -> Memory {
+    let files = files.with("a.pgm", TILES).with("a.wav", wav(8000, &[[1, -2], [300, -400]]));
+    files.with("g/game.toml", GAME).with("g/a.toml", LEVEL_WITH_TRIGGERS)
+}
+
 const TEXTS: [&str; 5] = [
     "type octile\nheight 2\nwidth 3\nmap\n@.T\n..@\n",
     "Title\n3 3\n1, 1, 1\n1, N, 0\n1, 1, 2\n",
@@ -87,6 +137,8 @@ pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
         "text" => TEXTS.map(Vec::from).into(),
         "picture" => PICTURE_EXTENSIONS.map(halves).into(),
         "level" => vec![LEVEL.into(), LEVEL_WITH_HEIGHTS.into()],
+        "game" => vec![GAME.into()],
+        "triggers" => vec![LEVEL_WITH_TRIGGERS.into()],
         "cub3d" => vec![CUB_SCENE.into()],
         "xpm" => vec![XPM.into()],
         "tiled" => {
@@ -101,19 +153,23 @@ pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
         }
         "zip" => vec![zipped(&[("top/levels/a.toml", ZIPPED_LEVEL), ("top/a.pgm", TILES)])],
         "audio" => vec![TONES_OGG.into(), wav(8000, &[[1, -2], [300, -400]])],
-        "save" => vec![format::encode_save(&played().save()).unwrap().data],
-        "demo" => vec![format::encode_demo(&played().recording.unwrap()).unwrap().data],
+        "save" => played().map(|it| format::encode_save(&it.save()).unwrap().data).into(),
+        "demo" => {
+            played().map(|it| format::encode_demo(&it.recording.unwrap()).unwrap().data).into()
+        }
         _ => vec![include_bytes!("../../tests/fixtures/settings-1.toml").into()],
     }
 }
 
-/// Returns a campaign in which a few ticks have been played and recorded.
-fn played() -> Campaign {
-    let files = Rc::new(Memory::default().with("a.toml", LEVEL));
-    let mut campaign = Campaign::begin(files, StartParameters::new("a.toml")).unwrap();
-    campaign.record();
-    for _ in 0..9 {
-        campaign.tick(Input { turn: 9, fire: true, ..Input::default() }).unwrap();
-    }
-    campaign
+/// Returns two campaigns in which a few ticks have been played and recorded.
+fn played() -> [Campaign; 2] {
+    ["a.toml", "g/a.toml"].map(|path| {
+        let files = Rc::new(with_game(Memory::default().with("a.toml", LEVEL)));
+        let mut campaign = Campaign::begin(files, StartParameters::new(path)).unwrap();
+        campaign.record();
+        for _ in 0..9 {
+            campaign.tick(Input { turn: 9, fire: true, ..Input::default() }).unwrap();
+        }
+        campaign
+    })
 }

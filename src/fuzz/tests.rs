@@ -36,8 +36,15 @@ fn no_damage_to_a_file_causes_a_panic() {
 
 #[test]
 fn no_field_accepts_a_number_that_is_out_of_range_or_not_finite() {
-    for (reader, seed) in [("level", 0), ("level", 1), ("settings", 0), ("cub3d", 0), ("tiled", 0)]
-    {
+    for (reader, seed) in [
+        ("level", 0),
+        ("level", 1),
+        ("game", 0),
+        ("triggers", 0),
+        ("settings", 0),
+        ("cub3d", 0),
+        ("tiled", 0),
+    ] {
         let text = String::from_utf8(seeds(reader).remove(seed)).unwrap();
         let is_digit = |it: char| it.is_ascii_digit() || it == '.';
         let starts = text

@@ -19,6 +19,13 @@ pub const MAX_FALL_Q16: i32 = ONE_Q16 / 2;
 const CATCH_UP_DIVISOR: i32 = 8;
 const MIN_CATCH_UP_Q16: i32 = ONE_Q16 / 256;
 
+/// Returns the highest that the feet can be above where a jump began, once it has lasted this long.
+#[cfg(any(feature = "cli", fuzzing))]
+pub fn jump_height_q16(least_ticks: i32) -> i32 {
+    let ticks = least_ticks.max(JUMP_Q16 / GRAVITY_Q16);
+    ticks * JUMP_Q16 - ticks * (ticks - 1) / 2 * GRAVITY_Q16
+}
+
 impl Player {
     /// Runs one tick of movement: a step on the map, and then a jump, a fall or a stair.
     pub fn advance(&mut self, surroundings: &Surroundings, step_q16: IVec2, wants_jump: bool) {

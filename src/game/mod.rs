@@ -49,6 +49,8 @@ mod status;
 
 #[cfg(any(feature = "cli", test))]
 mod cheats;
+#[cfg(any(feature = "cli", fuzzing))]
+pub(crate) mod reach;
 #[cfg(test)]
 pub(crate) mod tests;
 

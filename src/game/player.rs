@@ -16,8 +16,10 @@ use crate::world::{Camera, Height, Scene, TICKS_PER_SECOND};
 /// The value of an [`Input`] axis at full deflection.
 const FULL_AXIS: i32 = 127;
 pub const EIGHTH_TURN_Q32: i32 = 1 << 29;
-/// The step of one tick, at three and a half cells a second. Running doubles it.
+/// The step of one tick, at three and a half cells a second.
 const WALK_Q16: i32 = 7 * ONE_Q16 / 2 / TICKS_PER_SECOND as i32;
+/// The step of one tick at a run.
+pub const RUN_Q16: i32 = 2 * WALK_Q16;
 /// No step of one tick is this long.
 pub const REACH_Q16: i32 = 3 * WALK_Q16;
 /// The turn of one tick, at three eighths of a turn a second. Running adds half.
@@ -107,10 +109,7 @@ impl Player {
             *self = eased;
         }
 
-        let mut speed_q16 = WALK_Q16;
-        if input.run {
-            speed_q16 *= 2;
-        }
+        let mut speed_q16 = if input.run { RUN_Q16 } else { WALK_Q16 };
         if input.crouch || is_held_down {
             speed_q16 /= 2;
         }

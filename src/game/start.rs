@@ -56,7 +56,7 @@ impl StartParameters {
         Ok((game, warnings))
     }
 
-    pub(super) fn begin_in(&self, mut level: Level) -> Result<Game, LevelError> {
+    pub(crate) fn begin_in(&self, mut level: Level) -> Result<Game, LevelError> {
         let start = level.start;
         if self.explore || !level.is_a_game() {
             level.keep_enemies(None);

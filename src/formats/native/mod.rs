@@ -2,10 +2,14 @@
 //! `docs/levels.md` describes every key.
 
 mod atmosphere;
+#[cfg(any(feature = "cli", fuzzing))]
+pub(crate) mod audit;
 mod grid;
 mod height_grid;
 mod layer;
 mod legend;
+#[cfg(any(feature = "cli", fuzzing))]
+pub(super) mod locate;
 pub(super) mod marks;
 pub(super) mod objects;
 pub(super) mod sounds;
@@ -75,7 +79,7 @@ const KEYS: [&str; 27] = [
 const FLAT_KEYS: usize = 17;
 
 /// Whether the file is named as TOML, or has the two keys that every level has.
-pub(super) fn recognises(source: &Source) -> bool {
+pub(crate) fn recognises(source: &Source) -> bool {
     let sets = |key: &str| {
         let mut values = source.text.lines().filter_map(|line| line.trim_start().strip_prefix(key));
         values.any(|rest| rest.trim_start().starts_with('='))
@@ -145,7 +149,9 @@ fn level_ref(
         }
     };
     if is_missing {
-        warnings.push(value.error(format!("there is no level {}", quoted(path.display()))));
+        warnings.push(
+            value.error(format!("there is no level {}", quoted(path.display()))).spoiling_play(),
+        );
     }
     Ok(LevelRef { path, map: None })
 }

@@ -251,7 +251,7 @@ impl<'r, 'a> TriggerReader<'r, 'a> {
                 format!("nothing has the tag {}; {advice}", quoted(name))
             }
         };
-        self.warnings.push(value.error(cause));
+        self.warnings.push(value.error(cause).spoiling_play());
         Ok(None)
     }
 }

@@ -3,6 +3,7 @@
 mod art;
 mod demos;
 mod failures;
+mod games;
 mod pack;
 mod reports;
 mod samples;
@@ -29,6 +30,7 @@ pub fn trials() -> Vec<Trial> {
         demos::trials,
         text::trials,
         failures::trials,
+        games::trials,
         pack::trials,
         shaders::trials,
         samples::trials,

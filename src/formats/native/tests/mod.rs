@@ -130,9 +130,11 @@ fn a_version_1_file_keeps_its_meaning() {
 fn the_example_and_every_level_in_the_manual_load() {
     load_clean(&in_project("examples/levels/courtyard.toml"));
     let page = |name| std::fs::read_to_string(in_project(name)).unwrap();
-    let manual = page("docs/levels.md") + &page("docs/formats.md");
+    let manual = page("docs/levels.md") + &page("docs/formats.md") + &page("docs/games.md");
     let blocks = manual.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-    let levels: Vec<_> = blocks.filter(|(language, _)| language.trim() != "console").collect();
+    let levels: Vec<_> = blocks
+        .filter(|(language, _)| !matches!(language.trim(), "console" | "toml game"))
+        .collect();
     assert!(levels.len() >= 5);
     for (language, text) in levels {
         assert_eq!(loaded(&format!("a.{}", language.trim()), text).warnings, [], "{text}");
