@@ -26,19 +26,10 @@ pub struct Role {
 pub fn faults(level: &Level, role: Role) -> Vec<Fault> {
     let mut faults = buried(level);
     faults.truncate(limits::WARNINGS);
-    let gameplay = &level.gameplay;
-    for (is_secret, is_needed) in
-        [(false, role.is_listed || gameplay.next.is_some()), (true, gameplay.secret.is_some())]
-    {
-        let has_exit =
-            exit(level, is_secret).is_some() || (!is_secret && exit(level, true).is_some());
-        if is_needed && !has_exit {
-            let (what, value) =
-                if is_secret { ("secret exit", "\"secret\"") } else { ("exit", "true") };
-            let cause =
-                format!("this level has no {what}; give a cell or a trigger `exit = {value}`");
-            faults.push((Subject::Level, cause));
-        }
+    let needs_exit = role.is_listed || level.gameplay.next.is_some();
+    if needs_exit && exit(level, false).or(exit(level, true)).is_none() {
+        let cause = "this level has no exit; give a cell or a trigger `exit = true`";
+        faults.push((Subject::Level, cause.into()));
     }
     if level.is_a_game() {
         faults.append(&mut unreachable(level, role));
