@@ -43,7 +43,7 @@ fn the_tutorial_builds_a_game_that_passes_and_packs() {
     dir.run("pack tower -o tower.zip", 0);
     assert_eq!(dir.json("check tower.zip"), json!({ "levels": 2, "faults": [], "warnings": [] }));
 
-    dir.edit("tower/levels/yard.toml", ", lift_height = 1.25", "");
+    dir.edit("tower/levels/yard.toml", ", lift_height = 1", "");
     let report = dir.run("check tower", 1).stdout;
     assert!(report.contains("yard.toml:9:13: no exit can be reached"), "{report}");
 }
