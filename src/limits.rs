@@ -55,6 +55,8 @@ pub(crate) const TAGS: usize = 4096;
 pub(crate) const MARKED_CELLS: usize = 1 << 16;
 /// Projectiles in flight. While there are this many, a strike launches none.
 pub(crate) const PROJECTILES: usize = 64;
+/// Scorch marks on walls. The oldest makes room for a new one.
+pub(crate) const SCORCHES: usize = 32;
 /// Kinds of enemy in a game, of pickup, and of projectile, the built-in ones included.
 pub(crate) const KINDS: usize = 256;
 /// Weapons in a game, and keys, the built-in ones included. A save has a byte for each set.

@@ -3,12 +3,12 @@
 use glam::IVec2;
 
 use super::actor::Actor;
-use super::collision::Clearance;
+use super::collision::{CORNER_Q16, Clearance};
 use super::lifts::is_nearer_top;
 use super::place::{Place, STEP_HEIGHT_Q16, base_q16};
 use super::player::REACH_Q16;
 use super::sight::has_line_of_sight;
-use super::{Event, Game, Input, Outcome, State};
+use super::{Event, Game, Input, Outcome, RulesVersion, State};
 use crate::math::{ONE_Q16, point_to_q16};
 use crate::world::dda::Dda;
 use crate::world::gameplay::Special;
@@ -79,13 +79,17 @@ impl Game {
         // A program can move a lift past the player's feet, with `Scene::set_lift`.
         player.z_q16 = player.z_q16.max(self.scene.grid.bare_list(player.cell())[0].top_q16);
         let bodies = actors.iter().filter_map(Actor::body);
-        let around = self.obstacles.around(&self.scene, bodies, player.position_q16, REACH_Q16);
+        let around =
+            self.obstacles.around(&self.scene, bodies, player.position_q16, REACH_Q16 + CORNER_Q16);
         let ceiling_q16 = around.clearance(&player.body()).ceiling_q16;
         if input.cheats.flies {
             let step_q16 = player.steer(&Input { crouch: false, ..*input }, ceiling_q16);
             player.hover(&around, step_q16, i32::from(input.jump) - i32::from(input.crouch));
         } else {
-            let step_q16 = player.steer(input, ceiling_q16) * speed_q8 / 256;
+            let mut step_q16 = player.steer(input, ceiling_q16) * speed_q8 / 256;
+            if self.rules >= RulesVersion::V2 {
+                step_q16 = around.round_corner(&player.body(), step_q16);
+            }
             player.advance(&around, step_q16, input.jump);
         }
     }

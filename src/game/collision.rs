@@ -16,6 +16,9 @@ use crate::world::{Scene, Shape, Sprite, Texture, TextureId, Tile};
 /// Half the side of the player's square.
 pub const PLAYER_RADIUS_Q16: i32 = ONE_Q16 / 4;
 
+/// A player who overlaps a corner by no more than this slides round it.
+pub const CORNER_Q16: i32 = 3 * ONE_Q16 / 8;
+
 /// A solid sprite blocks this fraction of its width to each side of its centre, because most things
 /// are narrower at their foot than their picture is.
 const SPRITE_RADIUS_PER_WIDTH: f64 = 0.3;
@@ -109,6 +112,34 @@ impl Surroundings {
             };
         }
         body.min_q16 - start.min_q16
+    }
+
+    /// Returns a step that also goes round the corner ahead, if a body that walks almost along an axis
+    /// has caught that with only its shoulder. Platform games call this corner correction.
+    pub fn round_corner(&self, body: &Bounds, step_q16: IVec2) -> IVec2 {
+        let along = usize::from(step_q16.y.abs() > step_q16.x.abs());
+        let (across, speed_q16) = (1 - along, step_q16[along].abs());
+        let gets_on = |body: &Bounds| {
+            self.sweep(body, along, step_q16[along], STEP_HEIGHT_Q16).min_q16 != body.min_q16
+        };
+        if 2 * step_q16[across].abs() >= speed_q16 || gets_on(body) {
+            return step_q16;
+        }
+        let edges_q16 = self.solids.iter().chain(&self.things).flat_map(|obstacle| {
+            [
+                obstacle.max_q16[across] - body.min_q16[across],
+                obstacle.min_q16[across] - body.max_q16[across],
+            ]
+        });
+        let leads_on = |&shift_q16: &i32| {
+            shift_q16.abs() <= CORNER_Q16 && gets_on(&self.sweep(body, across, shift_q16, 0))
+        };
+        let mut step_q16 = step_q16;
+        if let Some(shift_q16) = edges_q16.filter(leads_on).min_by_key(|shift_q16| shift_q16.abs())
+        {
+            step_q16[across] = shift_q16.clamp(-speed_q16, speed_q16);
+        }
+        step_q16
     }
 
     /// Returns the highest floor under any part of a body, and the lowest ceiling over it.

@@ -11,7 +11,7 @@ use super::place::STANDING_HEIGHT_Q16;
 use super::player::direction_q16;
 use super::rng::Rng;
 use super::sight::has_line_of_sight;
-use super::{Event, Game, Input, Outcome, State};
+use super::{Event, Game, Input, Outcome, RulesVersion, State};
 use crate::math::ONE_Q16;
 use crate::world::Difficulty;
 use crate::world::rules::{Aim, AttackKind, EnemyId};
@@ -27,6 +27,9 @@ const AUTO_AIM_DIVISOR: i64 = 10;
 /// The heights above an enemy's feet that vertical aim help tries to hit: its middle, and then the
 /// head that shows over a parapet and the legs that show under a lintel.
 const AIM_HEIGHTS_Q16: [i32; 3] = [ONE_Q16 / 2, 11 * ONE_Q16 / 16, ONE_Q16 / 8];
+
+/// A shot that misses leaves a mark within this distance.
+const MARKING_RANGE_CELLS: i32 = 24;
 
 // Damage is a roll divided by one of these, so it is at most 15, 63 and 42.
 const MELEE_DIVISOR: i32 = 16;
@@ -61,13 +64,16 @@ impl Game {
             if let Some(damage) = roll_player_damage(&mut self.state.rng, aim, distance_q16) {
                 self.damage_actor(index, scaled(damage.max(1), strength_q8) as u16);
             }
+        } else if aim != Aim::Melee {
+            let eye_q16 = self.state.player.eye_q16();
+            self.scorch(eye_q16, eye_q16 + self.line_of_fire(None) * MARKING_RANGE_CELLS);
         }
         if aim != Aim::Melee {
             self.alert_listeners();
         }
     }
 
-    /// Returns the direction of the player's projectile. Aim help tilts it towards a target's height.
+    /// Returns the direction of the player's shot. Aim help tilts it towards a target's height.
     fn line_of_fire(&self, target: Option<usize>) -> IVec3 {
         let player = &self.state.player;
         let [run_q16, rise_q16] = match target {
@@ -205,8 +211,11 @@ impl Game {
         let best_chance = if is_dodging { DODGED_SHOT_CHANCE } else { Rng::ROLLS };
         let falloff =
             if player.faces(actor.position_q16) { 2 * ENEMY_FALLOFF } else { ENEMY_FALLOFF };
-        // The damage halves at two cells, and again at four.
-        let halvings = (cells / 2).min(2);
+        // The damage halves at two cells, and again at four. Unhalved, two shots can kill, which
+        // since rules 2 is kept for the hardest difficulty.
+        let is_merciful =
+            self.rules >= RulesVersion::V2 && self.spawns.difficulty < Difficulty::Hard;
+        let halvings = (cells / 2).clamp(is_merciful.into(), 2);
         Odds {
             hit_chance: best_chance - falloff * cells,
             damage_divisor: POINT_BLANK_DIVISOR << halvings,

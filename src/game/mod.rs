@@ -22,6 +22,7 @@ mod place;
 mod player;
 mod projectiles;
 mod rng;
+mod scorches;
 mod search;
 pub(crate) mod seen;
 mod sight;
@@ -58,7 +59,7 @@ use std::sync::Arc;
 
 use actor::Actor;
 use collision::Obstacles;
-use glam::IVec2;
+use glam::{IVec2, IVec3};
 pub(crate) use input::Cheats;
 pub use input::{Input, Look};
 use inventory::Inventory;
@@ -115,8 +116,8 @@ pub(crate) enum RulesVersion {
         expect(dead_code, reason = "only files have these rules")
     )]
     V1,
-    /// Heights, triggers and projectiles. A level with none plays as under rules 1, unless the player
-    /// jumps, cheats or turns aim help off.
+    /// Heights, triggers, projectiles and scorch marks. The player slides round corners, and close
+    /// shots hurt less.
     V2,
 }
 
@@ -139,6 +140,8 @@ struct State {
     /// Whether each item in the spawn table is there to be picked up.
     item_present: Vec<bool>,
     projectiles: Vec<Projectile>,
+    /// The scorch marks, from the oldest.
+    scorches_q16: Vec<IVec3>,
     triggers: TriggerState,
     rng: Rng,
     outcome: Option<Outcome>,
@@ -213,6 +216,7 @@ impl Game {
             actors: actors.collect(),
             item_present: spawns.items.iter().map(is_present).collect(),
             projectiles: Vec::new(),
+            scorches_q16: Vec::new(),
             triggers: TriggerState::default(),
             rng: Rng::new(seed),
             outcome: None,

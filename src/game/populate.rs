@@ -2,15 +2,19 @@
 //! sprites for what comes later, and the tiles that triggers can make.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
 use std::sync::Arc;
 
+use glam::UVec2;
+
+use super::scorches;
 use super::spawns::{EnemySpawn, Group, ItemSpawn, PoseSheets, SpawnTable};
 use crate::formats::kind_art::KindArt;
 use crate::limits;
 use crate::world::gameplay::EntityKind;
 use crate::world::rules::{EnemyId, POSES};
 use crate::world::triggers::{Action, TagId, Verb};
-use crate::world::{Difficulty, Level, LevelError, Sprite};
+use crate::world::{Difficulty, Level, LevelError, Sprite, Texel, Texture};
 
 /// Returns the level's spawn table. The level gains the built-in sprite sheets that it lacks, and a
 /// hidden sprite for each item that an enemy will drop and for each projectile that can be in flight.
@@ -66,6 +70,28 @@ pub fn populate(level: &mut Level, difficulty: Difficulty) -> Result<SpawnTable,
     add_projectiles(&mut art, level, &mut spawns)?;
     add_retextured_tiles(level)?;
     Ok(spawns)
+}
+
+/// Adds the sprites for scorch marks, and returns their indices. A level with no room gets none.
+pub fn add_scorches(level: &mut Level) -> Range<usize> {
+    const SIDE: u32 = 24;
+    let texel_at = |x, y| {
+        let offset = (UVec2::new(x, y).as_dvec2() + 0.5) / f64::from(SIDE / 2) - 1.0;
+        // Soot fades out from a dark pit, in rays of uneven length.
+        let angle = libm::atan2(offset.y, offset.x);
+        let reach = 0.8 + 0.12 * libm::sin(5.0 * angle) + 0.08 * libm::sin(9.0 * angle + 1.0);
+        let opacity = (1.6 * (1.0 - offset.length() / reach)).clamp(0.0, 0.92);
+        Texel::new([14, 11, 9, (255.0 * opacity) as u8], 0)
+    };
+    let first = level.sprites.len();
+    if first + limits::SCORCHES <= limits::SPRITES
+        && let Ok(texture) =
+            Texture::from_fn(SIDE, SIDE, texel_at).and_then(|it| level.atlas.add(it))
+    {
+        let hidden = Sprite::new(0.0, 0.0, texture).with_scale(scorches::SIZE).with_visible(false);
+        level.sprites.extend([hidden; limits::SCORCHES]);
+    }
+    first..level.sprites.len()
 }
 
 fn spawned_tag(action: &Action) -> Option<TagId> {

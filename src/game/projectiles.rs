@@ -78,6 +78,7 @@ impl Game {
         let from_q16 = projectile.position_q16;
         let to_q16 = from_q16 + projectile.velocity_q16;
         if first_obstruction_q16(&self.scene.grid, from_q16, to_q16).is_some() {
+            self.scorch(from_q16, to_q16);
             self.explode(projectile, None);
             return None;
         }

@@ -104,6 +104,8 @@ impl Game {
             && state.inventory == state.inventory.within(&self.tables)
             && state.weapon.is_valid(&self.tables)
             && state.triggers.is_valid(self.triggers().len())
+            && state.scorches_q16.len() <= self.spawns.scorch_sprites.len()
+            && state.scorches_q16.iter().all(|&mark_q16| self.is_within_world(mark_q16))
             && state.projectiles.len() <= self.spawns.projectile_sprites.len()
             && state.projectiles.iter().all(|projectile| projectile.is_valid(self))
             && actors.all(|(actor, spawn)| {

@@ -27,6 +27,8 @@ pub struct SpawnTable {
     pub groups: Vec<Group>,
     /// The level's sprites that are kept for projectiles. There are none if nothing launches any.
     pub projectile_sprites: Range<usize>,
+    /// Those that are kept for scorch marks. There are none under rules 1.
+    pub scorch_sprites: Range<usize>,
     pub projectile_looks: BTreeMap<ProjectileId, Sprite>,
 }
 
@@ -85,6 +87,7 @@ impl Game {
             self.update_item_sprite(index);
         }
         self.update_projectile_sprites();
+        self.update_scorch_sprites();
     }
 
     /// Whether an item has been picked up, and is not just yet to come.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::inventory::Inventory;
-use super::populate::populate;
+use super::populate::{add_scorches, populate};
 use super::spawns::SpawnTable;
 use super::{Game, RulesVersion};
 use crate::formats::{self, Error, Files, Options};
@@ -71,7 +71,10 @@ impl StartParameters {
             ));
         }
         level.keep_enemies(Some(self.difficulty));
-        let spawns = populate(&mut level, self.difficulty)?;
+        let mut spawns = populate(&mut level, self.difficulty)?;
+        if self.rules >= RulesVersion::V2 {
+            spawns.scorch_sprites = add_scorches(&mut level);
+        }
         let inventory = self.inventory_in(&level.gameplay.tables);
         Ok(Game::assemble(self.rules, Scene::new(level)?, &start, spawns, inventory, self.seed))
     }

@@ -159,6 +159,8 @@ pub enum EnemyVoice {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct EnemyKind {
+    /// The name over the gauge of its health. Only a boss has either.
+    pub boss: Option<String>,
     pub appearance: Appearance,
     pub voice: EnemyVoice,
     /// Its health at each [`Difficulty`].
@@ -179,6 +181,7 @@ pub struct EnemyKind {
 impl Default for EnemyKind {
     fn default() -> Self {
         Self {
+            boss: None,
             appearance: Appearance::default(),
             voice: EnemyVoice::Warden,
             health: [25; 4],
@@ -215,6 +218,8 @@ pub enum WeaponVoice {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WeaponKind {
+    /// What the HUD calls it.
+    pub title: String,
     /// Frame 0 of its sheet shows it at rest.
     pub appearance: Appearance,
     pub voice: WeaponVoice,

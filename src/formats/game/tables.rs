@@ -99,6 +99,7 @@ impl<'a> Reader<'a> {
             "points",
             "drops",
             "ends_level",
+            "boss",
         ];
         let table = row.table(&[&own[..], &APPEARANCE_KEYS, &ATTACK_KEYS].concat())?;
         self.appearance(row, "-walk", &mut kind.appearance)?;
@@ -115,6 +116,7 @@ impl<'a> Reader<'a> {
         table.update("reaction_ticks", &mut kind.reaction_ticks, |value| {
             Ok(value.whole(0..=MOST_U16)? as u16)
         })?;
+        table.update("boss", &mut kind.boss, |value| value.unless_false(Value::name))?;
         table.update("flinches", &mut kind.flinches, Value::boolean)?;
         table.update("points", &mut kind.points, |value| value.whole(0..=MOST_POINTS))?;
         table.update("drops", &mut kind.drops, |value| {
@@ -124,13 +126,17 @@ impl<'a> Reader<'a> {
     }
 
     fn weapon(&self, row: Value, kind: &mut WeaponKind, tables: &Tables) -> Result<(), Error> {
-        let own = ["from", "ammo", "repeats_from"];
+        let own = ["from", "title", "ammo", "repeats_from"];
         let table = row.table(&[&own[..], &APPEARANCE_KEYS, &ATTACK_KEYS].concat())?;
         self.appearance(row, "", &mut kind.appearance)?;
         attack(table, &mut kind.attack, tables)?;
         table.update("voice", &mut kind.voice, |value| {
             value.one_of(WeaponVoice::VARIANTS, WeaponVoice::to_string).copied()
         })?;
+        if tables.weapons.find(row.key).is_none() {
+            kind.title = row.key.to_owned();
+        }
+        table.update("title", &mut kind.title, Value::name)?;
         table.update("ammo", &mut kind.ammo, |value| amount(value, FULL_AMMO))?;
         let last = kind.attack.frames.len() - 1;
         table.update("repeats_from", &mut kind.repeats_from, |value| {

@@ -1,6 +1,7 @@
 mod fights;
 mod heights;
 mod movement;
+mod newcomer;
 mod own_kinds;
 mod pilot;
 mod records;

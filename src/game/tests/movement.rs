@@ -99,12 +99,16 @@ fn no_step_is_long_enough_to_tunnel() {
     assert_eq!(player.position_q16.x + moved_q16.x, 4 * ONE_Q16 + ONE_Q16 / 4);
 }
 
+fn without_corner_correction(game: Game) -> Game {
+    Game { rules: RulesVersion::V1, ..game }
+}
+
 #[test]
 fn things_block_as_they_are_drawn() {
     for (row, y, end_x) in
         [("..|..", 0.5, 2.25), ("..A..", 0.5, 4.75), ("..A..", 0.3, 2.25), ("..o..", 0.5, 1.95)]
     {
-        let end = hold(&mut game(&[row], 0.5, y, 0.0), FORWARD, 200);
+        let end = hold(&mut without_corner_correction(game(&[row], 0.5, y, 0.0)), FORWARD, 200);
         assert!((end.x - end_x).abs() < 1e-4, "{row} at y = {y}: {end}");
     }
 }
@@ -116,7 +120,7 @@ fn a_player_who_starts_in_a_wall_can_leave_it() {
 
 #[test]
 fn a_door_lets_the_player_by_once_the_gap_is_wide_enough() {
-    let mut game = game(&["..D.."], 1.5, 0.5, 0.0);
+    let mut game = without_corner_correction(game(&["..D.."], 1.5, 0.5, 0.0));
     assert_eq!(hold(&mut game, FORWARD, 50).x, 2.25);
     hold(&mut game, USE, 1);
     assert_eq!(hold(&mut game, FORWARD, 47).x, 2.25);

@@ -146,17 +146,26 @@ impl v2::Additions {
             acted_triggers: acted,
             absent_actors: (0..state.actors.len()).filter(is_absent).collect(),
             projectiles: state.projectiles.iter().copied().map(Into::into).collect(),
+            scorches_q16: state.scorches_q16.iter().map(|it| it.to_array()).collect(),
         }
     }
 
     fn added_to(self, mut snapshot: live::Snapshot) -> Option<live::Snapshot> {
-        let Self { heights, trigger_timers, acted_triggers, absent_actors, projectiles } = self;
+        let Self {
+            heights,
+            trigger_timers,
+            acted_triggers,
+            absent_actors,
+            projectiles,
+            scorches_q16,
+        } = self;
         let state = &mut snapshot.state;
         state.triggers = live::TriggerState { timers: trigger_timers, acted: acted_triggers };
         for index in absent_actors {
             state.actors.get_mut(index)?.mode = live::Mode::Absent;
         }
         state.projectiles = projectiles.into_iter().map(Into::into).collect();
+        state.scorches_q16 = scorches_q16.into_iter().map(Into::into).collect();
         heights.added_to(snapshot)
     }
 }

@@ -68,6 +68,7 @@ struct Additions {
     /// The indices of the actors that wait for a trigger to spawn them.
     absent_actors: Vec<usize>,
     projectiles: Vec<Projectile>,
+    scorches_q16: Vec<[i32; 3]>,
 }
 
 #[derive(Serialize, Deserialize)]
