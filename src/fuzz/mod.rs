@@ -104,7 +104,7 @@ fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
             preferences.step(Setting::Volume, true);
             begin(project.with("a.txt", "E."), "a.txt")?
         }
-        "zip" => begin(project.with("a.zip", bytes), "a.zip/levels/a.toml")?,
+        "zip" => begin(project.with("a.zip", bytes), "a.zip")?,
         "audio" => return listen(bytes).map_err(|cause| Error::in_file("a.ogg".as_ref(), cause)),
         _ => panic!("the readers are {READERS:?}"),
     };

@@ -129,6 +129,7 @@ const LAYERS_WITH_HEIGHTS: &str = r#"<properties><property name="sky" type="bool
 
 const ZLIB_LAYER: &str = r#"<layer width="3" height="2"><data encoding="base64" compression="zlib">eJxjZIAAJgYEYARiAABUAAU=</data></layer>"#;
 
+const ZIPPED_GAME: &str = "version = 1\n[[episodes]]\nlevels = ['levels/a.toml']";
 const ZIPPED_LEVEL: &str = "version = 1\ngrid = 'E.'\nfloor = '../a.pgm'\nnext = 'a.toml'";
 
 /// Returns the seeds for one of [`READERS`](super::READERS).
@@ -151,7 +152,11 @@ pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
             };
             (0..).zip(WOLF_FILES).map(seed).collect()
         }
-        "zip" => vec![zipped(&[("top/levels/a.toml", ZIPPED_LEVEL), ("top/a.pgm", TILES)])],
+        "zip" => vec![zipped(&[
+            ("top/game.toml", ZIPPED_GAME),
+            ("top/levels/a.toml", ZIPPED_LEVEL),
+            ("top/a.pgm", TILES),
+        ])],
         "audio" => vec![TONES_OGG.into(), wav(8000, &[[1, -2], [300, -400]])],
         "save" => played().map(|it| format::encode_save(&it.save()).unwrap().data).into(),
         "demo" => {

@@ -68,6 +68,24 @@ fn a_level_in_a_zip_finds_its_pictures_and_the_next_level_and_has_the_zip_as_its
 }
 
 #[test]
+fn a_zip_opens_as_its_game_and_never_joins_one_outside() {
+    let manifest = "version = 1\n[[episodes]]\nlevels = ['levels/one.toml', 'levels/two.toml']";
+    let zip = zipped(&[
+        ("top/game.toml", manifest),
+        ("top/levels/one.toml", ROOM),
+        ("top/levels/two.toml", ROOM),
+    ]);
+    let loaded = open(zip, "game.zip").unwrap();
+    assert_eq!(loaded.sources, [PathBuf::from("game.zip")]);
+    assert_eq!(loaded.level.gameplay.next.unwrap().path, Path::new("game.zip/levels/two.toml"));
+
+    let broken_game = Memory::default().with("game.toml", "version = 1\n[[episodes]]\nlevels = 1");
+    let files = broken_game.with("a.toml", ROOM).with("game.zip", zipped(&[("a.toml", ROOM)]));
+    let opens = |path: &str| load(&files, path.as_ref(), &Options::default()).is_ok();
+    assert!(opens("game.zip/a.toml") && !opens("a.toml"));
+}
+
+#[test]
 fn a_zip_made_by_hand_lists_as_the_folder_that_it_was_made_of() {
     let zip = stored(&[
         (&b"__MACOSX/\x8c\xae\xa9/._a.toml"[..], "?"),

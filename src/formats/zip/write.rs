@@ -10,6 +10,8 @@ use rawzip::{CompressionMethod, ZipArchiveWriter};
 
 /// The date of every file, in seconds since 1970: the start of the year 2000.
 const DATE_SECONDS: i64 = 946_684_800;
+/// A regular file, which all can read and its owner can write.
+const UNIX_MODE: u32 = 0o100_644;
 
 /// Deflates files, in the order of their names.
 pub(crate) fn write(files: &BTreeMap<String, Vec<u8>>) -> Result<Vec<u8>, rawzip::Error> {
@@ -19,7 +21,7 @@ pub(crate) fn write(files: &BTreeMap<String, Vec<u8>>) -> Result<Vec<u8>, rawzip
             .new_file(name)
             .compression_method(CompressionMethod::DEFLATE)
             .last_modified(UtcDateTime::from_unix(DATE_SECONDS))
-            .unix_permissions(0o644)
+            .unix_permissions(UNIX_MODE)
             .start()?;
         let mut writer = checksummer.wrap(DeflateEncoder::new(&mut entry, Compression::default()));
         writer.write_all(bytes)?;
