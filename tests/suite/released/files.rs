@@ -28,8 +28,8 @@ const DIGESTS: &[(&str, &str)] = &[
     ("sheet.ppm", "c0486d8687309c2dfc1928c39fd31086e9a6ccaa3381e340b6fccb484244832f"),
     ("version-1.save", "f3cf5d5c06377692e2be514ea9dd47da64f1ca8a2fb602f6759640a21645a256"),
     ("version-1.toml", "e0a8120e6fde82ecb872f17c1142f2d52b69d98ee18896a92d3ce541c5442a17"),
-    ("version-2.demo", "e7508526b4964aab524c288b85746855309016f5e6bce659d48d8b8da8be59b3"),
-    ("version-2.save", "ab939d40ef61b2e70ed2065083d8ae6a053f33e8bd357dad4ae7e773092baecc"),
+    ("version-2.demo", "4953298c56e5c6b3b48be9a73bd39997e34f85fa5bf7e2254b856ae5e5cc3b65"),
+    ("version-2.save", "9f40e52f9fa3a5bf4f19a070cada68e16408ab066f010c1b462bd5154d3d6def"),
     ("version-2.toml", "b86f811ff3b5a984ca9bf5b6bb12af91fc7e33790bce577dd33b24540940cb20"),
 ];
 

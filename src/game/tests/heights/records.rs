@@ -73,7 +73,6 @@ fn play() -> (Demo, Game) {
 #[test]
 fn the_save_and_the_demo_of_version_2_keep_their_meaning_and_their_bytes() {
     let (demo, end) = play();
-    std::fs::write(fixture("version-2.save"), demo.start().advanced_to(&end).to_bytes().unwrap())
     let unpack = |kind, name: &str| {
         let path = fixture(name);
         let payload = container::unpack(kind, &path, &std::fs::read(&path).unwrap()).unwrap();
