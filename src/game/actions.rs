@@ -34,7 +34,40 @@ enum UseTarget {
     },
 }
 
+/// What the player would be told that the use key works. A pushwall stays a secret.
+#[cfg(front_end)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usable {
+    Switch,
+    Door,
+    Lift,
+    Exit,
+    /// A door or a lift whose key the player lacks.
+    Locked(Key),
+}
+
 impl Game {
+    #[cfg(front_end)]
+    pub(crate) fn usable(&self) -> Option<Usable> {
+        let mut reached = Vec::new();
+        let target = self.use_target(&mut reached);
+        if reached.into_iter().any(|cell| !self.switches_in(cell).is_empty()) {
+            return Some(Usable::Switch);
+        }
+        let unless_locked = |cell, usable| self.missing_key(cell).map_or(usable, Usable::Locked);
+        match target? {
+            UseTarget::Door(door) if self.state.movers.door_timers.contains_key(&door) => None,
+            UseTarget::Door(door) => {
+                Some(unless_locked(self.scene.doors()[door].cell, Usable::Door))
+            }
+            UseTarget::Lift(lift) if self.state.lifts.trips.contains_key(&lift) => None,
+            UseTarget::Lift(lift) => {
+                Some(unless_locked(self.scene.lifts()[lift].cells[0], Usable::Lift))
+            }
+            UseTarget::Wall { cell, face } => self.exit_in(cell, face).map(|_| Usable::Exit),
+        }
+    }
+
     pub(super) fn tick_player(&mut self, input: &Input) {
         self.state.player.look(input.look);
         self.previous = self.state.player;
@@ -87,7 +120,7 @@ impl Game {
             player.hover(&around, step_q16, i32::from(input.jump) - i32::from(input.crouch));
         } else {
             let mut step_q16 = player.steer(input, ceiling_q16) * speed_q8 / 256;
-            if self.rules >= RulesVersion::V2 {
+            if self.rules >= RulesVersion::V3 {
                 step_q16 = around.round_corner(&player.body(), step_q16);
             }
             player.advance(&around, step_q16, input.jump);
@@ -193,15 +226,17 @@ impl Game {
 
     /// Returns whether the wall is an exit or a pushwall.
     fn use_wall(&mut self, cell: IVec2, face: Face) -> bool {
-        match self.special(cell) {
-            Some(Special::Exit { is_secret, axis })
-                if axis.is_none_or(|axis| face.inward()[axis as usize] != 0) =>
-            {
-                self.exit_level(is_secret);
-                true
-            }
-            _ => self.state.movers.push(&self.scene, cell, face),
-        }
+        let Some(is_secret) = self.exit_in(cell, face) else {
+            return self.state.movers.push(&self.scene, cell, face);
+        };
+        self.exit_level(is_secret);
+        true
+    }
+
+    /// If a face of a wall is an exit, returns whether it is the secret one.
+    fn exit_in(&self, cell: IVec2, face: Face) -> Option<bool> {
+        let Special::Exit { is_secret, axis } = self.special(cell)? else { return None };
+        axis.is_none_or(|axis| face.inward()[axis as usize] != 0).then_some(is_secret)
     }
 
     pub(super) fn exit_level(&mut self, is_secret: bool) {

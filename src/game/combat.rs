@@ -212,9 +212,9 @@ impl Game {
         let falloff =
             if player.faces(actor.position_q16) { 2 * ENEMY_FALLOFF } else { ENEMY_FALLOFF };
         // The damage halves at two cells, and again at four. Unhalved, two shots can kill, which
-        // since rules 2 is kept for the hardest difficulty.
+        // since rules 3 is kept for the hardest difficulty.
         let is_merciful =
-            self.rules >= RulesVersion::V2 && self.spawns.difficulty < Difficulty::Hard;
+            self.rules >= RulesVersion::V3 && self.spawns.difficulty < Difficulty::Hard;
         let halvings = (cells / 2).clamp(is_merciful.into(), 2);
         Odds {
             hit_chance: best_chance - falloff * cells,

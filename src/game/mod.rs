@@ -72,10 +72,13 @@ use projectiles::Projectile;
 use rng::Rng;
 use seen::Seen;
 use spawns::{ItemSpawn, SpawnTable};
-#[cfg(front_end)]
-pub(crate) use status::{MapCell, WeaponView};
 use triggers::TriggerState;
 use weapon::WeaponState;
+#[cfg(front_end)]
+pub(crate) use {
+    actions::Usable,
+    status::{MapCell, Tally, WeaponView},
+};
 
 use crate::world::rules::{Key, PickupId, Tables};
 use crate::world::sound::Cue;
@@ -116,14 +119,20 @@ pub(crate) enum RulesVersion {
         expect(dead_code, reason = "only files have these rules")
     )]
     V1,
-    /// Heights, triggers, projectiles and scorch marks. The player slides round corners, and close
-    /// shots hurt less.
+    /// Heights. A flat level plays as under rules 1, unless the player jumps or turns aim help off.
+    #[cfg_attr(
+        not(any(front_end, test)),
+        expect(dead_code, reason = "only files have these rules")
+    )]
     V2,
+    /// Triggers, projectiles, scorch marks and cheats. The player slides round corners, and close
+    /// shots hurt less.
+    V3,
 }
 
 impl RulesVersion {
     /// The rules of every level that is newly started.
-    pub const LATEST: Self = Self::V2;
+    pub const LATEST: Self = Self::V3;
 }
 
 /// Everything that a tick changes and later ticks depend on, apart from the scene's tick count,
@@ -260,7 +269,8 @@ impl Game {
             RulesVersion::V1 => {
                 Input { jump: false, free_aim: false, cheats: Cheats::default(), ..*input }
             }
-            RulesVersion::V2 => *input,
+            RulesVersion::V2 => Input { cheats: Cheats::default(), ..*input },
+            RulesVersion::V3 => *input,
         };
         self.cheats = input.cheats;
         let lift_before = self.lift_under_player();

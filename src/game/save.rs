@@ -36,6 +36,12 @@ impl Save {
         Self { parameters: self.parameters.clone(), level_hash: self.level_hash, snapshot: None }
     }
 
+    /// Returns how many ticks of its level had been played.
+    #[cfg(front_end)]
+    pub fn ticks(&self) -> u32 {
+        self.snapshot.as_ref().map_or(0, |snapshot| snapshot.scene.tick)
+    }
+
     /// Whether the levels of the two saves differ at most in their looks.
     pub fn has_level_of(&self, other: &Self) -> bool {
         self.level_hash == other.level_hash

@@ -27,7 +27,7 @@ pub struct SpawnTable {
     pub groups: Vec<Group>,
     /// The level's sprites that are kept for projectiles. There are none if nothing launches any.
     pub projectile_sprites: Range<usize>,
-    /// Those that are kept for scorch marks. There are none under rules 1.
+    /// Those that are kept for scorch marks. There are none before rules 3.
     pub scorch_sprites: Range<usize>,
     pub projectile_looks: BTreeMap<ProjectileId, Sprite>,
 }

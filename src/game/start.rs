@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::inventory::Inventory;
 use super::populate::{add_scorches, populate};
 use super::spawns::SpawnTable;
+use super::status::Tally;
 use super::{Game, RulesVersion};
 use crate::formats::{self, Error, Files, Options};
 use crate::world::gameplay::LevelRef;
@@ -27,6 +28,8 @@ pub struct StartParameters {
     pub inventory: Option<Inventory>,
     /// How many levels of this campaign were finished before this one.
     pub levels_done: u32,
+    /// The sum of their tallies. A save from before format 3 has none.
+    pub totals: Tally,
 }
 
 impl StartParameters {
@@ -41,6 +44,7 @@ impl StartParameters {
             seed: 0,
             inventory: None,
             levels_done: 0,
+            totals: Tally::default(),
         }
     }
 
@@ -72,7 +76,7 @@ impl StartParameters {
         }
         level.keep_enemies(Some(self.difficulty));
         let mut spawns = populate(&mut level, self.difficulty)?;
-        if self.rules >= RulesVersion::V2 {
+        if self.rules >= RulesVersion::V3 {
             spawns.scorch_sprites = add_scorches(&mut level);
         }
         let inventory = self.inventory_in(&level.gameplay.tables);

@@ -32,16 +32,33 @@ pub struct MapCell {
     pub rise: f64,
 }
 
-/// The statistics that are shown at the end of a level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The statistics that are shown at the end of a level, or of an episode.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub enemies: Progress,
     pub treasure: Progress,
     pub secrets: Progress,
+    pub ticks: u32,
+}
+
+impl Tally {
+    #[cfg(front_end)]
+    pub fn plus(self, other: Self) -> Self {
+        let add = |one: Progress, other: Progress| Progress {
+            done: one.done.saturating_add(other.done),
+            total: one.total.saturating_add(other.total),
+        };
+        Self {
+            enemies: add(self.enemies, other.enemies),
+            treasure: add(self.treasure, other.treasure),
+            secrets: add(self.secrets, other.secrets),
+            ticks: self.ticks.saturating_add(other.ticks),
+        }
+    }
 }
 
 /// How many enemies have been killed, treasures taken or secrets found, and how many there are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
     pub done: usize,
     pub total: usize,
@@ -144,7 +161,22 @@ impl Game {
             enemies: Progress::count(self.state.actors.iter().map(|actor| actor.is_dead())),
             treasure: Progress::count(treasure.map(|index| self.is_taken(index))),
             secrets: Progress::count(self.scene.pushwalls().iter().map(|wall| wall.travel_q16 > 0)),
+            ticks: self.scene.tick,
         }
+    }
+
+    /// Returns the name of the first boss that is fighting, and the part of its health that is left.
+    #[cfg(front_end)]
+    pub(crate) fn boss(&self) -> Option<(&str, f64)> {
+        let mut enemies = self.state.actors.iter().zip(&self.spawns.enemies);
+        enemies.find_map(|(actor, spawn)| {
+            let kind = &self.tables.enemies[spawn.enemy.kind];
+            let name = kind.boss.as_deref().filter(|_| actor.is_alive() && !actor.is_calm())?;
+            Some((
+                name,
+                f64::from(actor.health) / f64::from(kind.health[self.spawns.difficulty as usize]),
+            ))
+        })
     }
 }
 

@@ -29,14 +29,18 @@ impl Game {
         if self.spawns.has_combat { &self.scene.level().gameplay.triggers } else { &[] }
     }
 
-    /// Fires the triggers on a cell that the use key reaches. Returns whether there were any.
-    pub(super) fn use_triggers(&mut self, cell: IVec2) -> bool {
-        let feet_q16 = self.state.player.z_q16;
-        let used = self.ready_triggers(|game, trigger| {
+    /// Returns the triggers that the use key would fire, if it reached a cell.
+    pub(super) fn switches_in(&self, cell: IVec2) -> Vec<usize> {
+        self.ready_triggers(|game, trigger| {
             let Cause::Use(tag) = trigger.cause else { return false };
             let z = game.scene.level().gameplay.tags[tag].cells.get(&cell.to_array());
-            z.is_some_and(|z| z.is_none_or(|z| (z.q16() - feet_q16).abs() < ONE_Q16))
-        });
+            z.is_some_and(|z| z.is_none_or(|z| (z.q16() - game.state.player.z_q16).abs() < ONE_Q16))
+        })
+    }
+
+    /// Fires the triggers on a cell that the use key reaches. Returns whether there were any.
+    pub(super) fn use_triggers(&mut self, cell: IVec2) -> bool {
+        let used = self.switches_in(cell);
         for &index in &used {
             // A key that is held works a switch on the way up to it, but not again and again.
             let is_held = self.state.was_activating;

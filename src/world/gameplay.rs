@@ -73,6 +73,8 @@ pub struct Story {
     pub title: Option<String>,
     /// The name and the first level of each episode.
     pub episodes: Vec<(String, LevelRef)>,
+    /// The index of the episode that lists this level.
+    pub episode: Option<usize>,
     /// The text that is shown before this level, if it opens an episode.
     pub opening: Option<String>,
     /// The text that is shown after it, if it closes one.

@@ -75,6 +75,7 @@ impl<'a> Episodes<'a> {
             let Some(index) = listed.position(|(it, _)| identity_of(it) == identity) else {
                 continue;
             };
+            gameplay.story.episode = Some(number);
             let next = listed.next().map(level_ref);
             if index == 0 {
                 let of_game = self.texts.opening.as_ref().filter(|_| number == 0);

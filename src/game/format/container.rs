@@ -24,10 +24,11 @@ pub enum FileKind {
 pub enum FormatVersion {
     V1 = 1,
     V2 = 2,
+    V3 = 3,
 }
 
 impl FormatVersion {
-    pub const LATEST: Self = Self::V2;
+    pub const LATEST: Self = Self::V3;
 }
 
 /// The uncompressed contents of a container.

@@ -27,6 +27,7 @@
 pub mod container;
 mod v1;
 mod v2;
+mod v3;
 
 use std::path::Path;
 
@@ -43,7 +44,7 @@ use crate::world::Level;
 
 /// The most bytes that one tick of a demo takes, in any format.
 pub const MAX_TICK_BYTES: usize = v1::MAX_TICK_BYTES;
-const _: () = assert!(v2::MAX_TICK_BYTES <= MAX_TICK_BYTES);
+const _: () = assert!(v2::MAX_TICK_BYTES <= MAX_TICK_BYTES && v3::MAX_TICK_BYTES <= MAX_TICK_BYTES);
 
 /// Paths are stored as UTF-8, which is the only way in which encoding can fail.
 #[derive(Debug, thiserror::Error)]
@@ -55,6 +56,7 @@ fn format_for(rules: RulesVersion) -> FormatVersion {
     match rules {
         RulesVersion::V1 => FormatVersion::V1,
         RulesVersion::V2 => FormatVersion::V2,
+        RulesVersion::V3 => FormatVersion::V3,
     }
 }
 
@@ -63,17 +65,16 @@ pub fn tick_checksum(game: &Game) -> u16 {
     match game.rules {
         RulesVersion::V1 => v1::tick_checksum(game),
         RulesVersion::V2 => v2::tick_checksum(game),
+        RulesVersion::V3 => v3::tick_checksum(game),
     }
 }
 
 /// Returns a hash of everything in a level that the rules depend on, which leaves out its looks.
 /// The game must be at its start.
 pub fn level_hash(game: &Game) -> u32 {
-    match game.rules {
-        // For a flat level this is the hash of version 1. So a save of rules 1 still opens, unless
-        // its level has been given heights since.
-        RulesVersion::V1 | RulesVersion::V2 => v2::level_hash(game),
-    }
+    // Each version's hash is that of the one before, for a level that has nothing new. So an old save
+    // still opens, unless its level has since been given what its rules lack.
+    v3::level_hash(game)
 }
 
 pub fn encode_save(save: &Save) -> Result<Payload, NonUnicodePath> {
@@ -81,6 +82,7 @@ pub fn encode_save(save: &Save) -> Result<Payload, NonUnicodePath> {
     let data = match version {
         FormatVersion::V1 => postcard::to_allocvec(&v1::Save::from(save)),
         FormatVersion::V2 => postcard::to_allocvec(&v2::Save::from(save)),
+        FormatVersion::V3 => postcard::to_allocvec(&v3::Save::from(save)),
     };
     Ok(Payload { version, data: data.map_err(|_| NonUnicodePath)? })
 }
@@ -91,6 +93,7 @@ pub fn encode_demo(demo: &Demo) -> Result<Payload, NonUnicodePath> {
     let data = match version {
         FormatVersion::V1 => postcard::to_allocvec(&v1::Demo::from(demo)),
         FormatVersion::V2 => postcard::to_allocvec(&v2::Demo::from(demo)),
+        FormatVersion::V3 => postcard::to_allocvec(&v3::Demo::from(demo)),
     };
     Ok(Payload { version, data: data.map_err(|_| NonUnicodePath)? })
 }
@@ -100,6 +103,7 @@ pub fn decode_save(path: &Path, payload: &Payload) -> Result<Save, Error> {
     let save = match payload.version {
         FormatVersion::V1 => v1::decode_save(&payload.data),
         FormatVersion::V2 => v2::decode_save(&payload.data),
+        FormatVersion::V3 => v3::decode_save(&payload.data),
     };
     save.ok_or_else(|| malformed(FileKind::Save, path))
 }
@@ -109,6 +113,7 @@ pub fn decode_demo(path: &Path, payload: &Payload) -> Result<Demo, Error> {
     let demo = match payload.version {
         FormatVersion::V1 => v1::decode_demo(&payload.data),
         FormatVersion::V2 => v2::decode_demo(&payload.data),
+        FormatVersion::V3 => v3::decode_demo(&payload.data),
     };
     demo.ok_or_else(|| malformed(FileKind::Demo, path))
 }

@@ -6,6 +6,7 @@ mod own_kinds;
 mod pilot;
 mod records;
 mod triggers;
+mod version_3;
 mod wolfenstein;
 
 use super::start::StartParameters;

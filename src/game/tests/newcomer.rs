@@ -1,4 +1,4 @@
-//! What rules 2 change on a flat map, and that rules 1 keep their ways.
+//! What rules 3 change on a flat map, and that older rules keep their ways.
 
 use super::*;
 use crate::formats::Disk;
@@ -7,7 +7,7 @@ use crate::world::Difficulty;
 
 #[test]
 fn a_player_who_sets_off_askew_slides_into_the_first_archway() {
-    for (rules, passes) in [(RulesVersion::V1, false), (RulesVersion::V2, true)] {
+    for (rules, passes) in [(RulesVersion::V2, false), (RulesVersion::V3, true)] {
         let parameters = StartParameters { rules, ..StartParameters::new("builtin:gatehouse") };
         let (mut game, _) = parameters.begin(&Disk).unwrap();
         let start = game.pose();
@@ -46,9 +46,9 @@ fn below_the_hardest_difficulty_no_three_shots_can_kill() {
             .filter_map(|it| if let Event::Hurt { damage, .. } = it { Some(damage) } else { None })
             .max()
     };
-    assert_eq!(worst(RulesVersion::V2, Difficulty::Normal), Some(31));
-    assert!(worst(RulesVersion::V2, Difficulty::Hard) > Some(50));
-    assert!(worst(RulesVersion::V1, Difficulty::Normal) > Some(50));
+    assert_eq!(worst(RulesVersion::V3, Difficulty::Normal), Some(31));
+    assert!(worst(RulesVersion::V3, Difficulty::Hard) > Some(50));
+    assert!(worst(RulesVersion::V2, Difficulty::Normal) > Some(50));
 }
 
 #[test]

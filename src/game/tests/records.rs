@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use super::*;
 use crate::formats::Disk;
-use crate::game::demo::{Demo, Replay, ReplayError};
+use crate::game::demo::{Demo, Replay, ReplayError, Segment};
 use crate::game::format::container::{self, FileKind, FormatVersion, Payload};
 use crate::game::save::Save;
 use crate::game::{Outcome, RulesVersion, format};
@@ -55,6 +55,24 @@ fn a_demo_finishes_each_built_in_level_through_saves_and_loads() {
             next.map(|it| it.path),
             LEVELS.get(index + 1).map(|it| format!("builtin:{it}").into())
         );
+    }
+}
+
+/// The checksum of version 1 covers all the state that a flat level has.
+#[test]
+fn rules_2_play_a_flat_level_exactly_as_rules_1_did() {
+    for name in LEVELS {
+        let mut demo = Demo::read(&Disk, &fixture(&format!("{name}.demo"))).unwrap();
+        let Segment { mut start, ticks } = demo.segments.remove(0);
+        start.parameters.rules = RulesVersion::V2;
+        let mut game = start.resume(&Disk, "a".as_ref()).unwrap();
+        for (index, tick) in ticks.iter().enumerate() {
+            game.rules = RulesVersion::V2;
+            game.tick(&tick.input);
+            game.rules = RulesVersion::V1;
+            assert_eq!(format::tick_checksum(&game), tick.checksum, "{name}, tick {index}");
+        }
+        assert!(game.outcome().is_some());
     }
 }
 

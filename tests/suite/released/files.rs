@@ -18,6 +18,8 @@ const DIGESTS: &[(&str, &str)] = &[
     ("archive.demo", "fc52beb1340f0ccb28e184757102a3b3855b5e4adbcb373acae652507fff34cf"),
     ("engine.demo", "279253d30ab3753d4f4413f7dc11c3e4eb74171c7745d97f718daa282e12c4b4"),
     ("first-floor.demo", "5db86edeccb5b7fbcce11ec831bdc5261821b9bd34ea78dc96cca126d256e707"),
+    ("game-1-level.toml", "fe3c57fcf23b443deb0101c30830ba4cc02b0f4c749ea468bc9b1f6778be1168"),
+    ("game-1.toml", "ff9dd2cddd8bb99c801eea0d8013f84971ff09412da2aef5796590d698b9a73d"),
     ("gatehouse.demo", "8517db74f3d18240b5f29a994d74c0f8cc5709bcfb6ecc02abc56a401a571ffb"),
     ("heights.png", "432c900f4cc65f7b7b81f3b50bc5780f9754ac8d05f53c984d81d95e4a75d197"),
     ("released-arguments.txt", "56f7f59f7c6be2d2543b52093c9e4c744c4601de3b0dfcad1c2c5ac7b694cd56"),
@@ -28,9 +30,11 @@ const DIGESTS: &[(&str, &str)] = &[
     ("sheet.ppm", "c0486d8687309c2dfc1928c39fd31086e9a6ccaa3381e340b6fccb484244832f"),
     ("version-1.save", "f3cf5d5c06377692e2be514ea9dd47da64f1ca8a2fb602f6759640a21645a256"),
     ("version-1.toml", "e0a8120e6fde82ecb872f17c1142f2d52b69d98ee18896a92d3ce541c5442a17"),
-    ("version-2.demo", "4953298c56e5c6b3b48be9a73bd39997e34f85fa5bf7e2254b856ae5e5cc3b65"),
-    ("version-2.save", "9f40e52f9fa3a5bf4f19a070cada68e16408ab066f010c1b462bd5154d3d6def"),
+    ("version-2.demo", "e7508526b4964aab524c288b85746855309016f5e6bce659d48d8b8da8be59b3"),
+    ("version-2.save", "ab939d40ef61b2e70ed2065083d8ae6a053f33e8bd357dad4ae7e773092baecc"),
     ("version-2.toml", "b86f811ff3b5a984ca9bf5b6bb12af91fc7e33790bce577dd33b24540940cb20"),
+    ("version-3.demo", "1f39794764835857cb804bccb2195d56df850a9f2f6dd7bc844f9abc29512ac4"),
+    ("version-3.save", "c8c39adaf013f78500c5a1a896b304b0e22e87618547c84cd8c669d128b0c094"),
 ];
 
 pub fn trials() -> Vec<Trial> {

@@ -170,6 +170,7 @@ impl From<live::StartParameters> for v1::StartParameters {
             seed,
             inventory,
             levels_done,
+            totals: _,
         } = parameters;
         Self {
             path,
@@ -206,6 +207,7 @@ impl From<v1::StartParameters> for live::StartParameters {
             seed,
             inventory: Some(inventory.into()),
             levels_done,
+            totals: Default::default(),
         }
     }
 }

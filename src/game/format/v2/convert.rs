@@ -5,16 +5,12 @@ use crate::game::format::{decode_segments, decode_whole, v2};
 
 /// The live types, under one prefix that tells them from their frozen namesakes.
 mod live {
-    pub use crate::game::actor::Mode;
     pub use crate::game::demo::{Demo, RecordedTick, Segment};
     pub use crate::game::lifts::Trip;
-    pub use crate::game::projectiles::Projectile;
     pub use crate::game::save::Save;
     pub use crate::game::snapshot::{SceneState, Snapshot};
-    pub use crate::game::triggers::TriggerState;
     pub(in crate::game) use crate::game::{Cheats, RulesVersion, State};
     pub use crate::game::{Input, Look};
-    pub use crate::world::rules::ProjectileId;
 }
 
 /// Returns `None` if the data is not exactly one save.
@@ -75,22 +71,22 @@ impl From<live::Input> for v2::Input {
             fire,
             free_aim,
             weapon,
-            cheats: live::Cheats { flies, is_invulnerable, takes_all },
+            cheats: _,
         } = input;
         let live::Look { right: look_right, up: look_up } = look;
-        let bits = [run, crouch, jump, activate, fire, free_aim, flies, is_invulnerable, takes_all];
-        let buttons = bits.into_iter().rfold(0, |higher, bit| higher << 1 | u16::from(bit));
+        let bits = [run, crouch, jump, activate, fire, free_aim];
+        let buttons = bits.into_iter().rfold(0, |higher, bit| higher << 1 | u8::from(bit));
         Self { forward, strafe, turn, tilt, look_right, look_up, buttons, weapon }
     }
 }
 
 impl v2::Input {
-    fn into_live(self) -> Option<live::Input> {
+    pub(in crate::game::format) fn into_live(self) -> Option<live::Input> {
         let Self { forward, strafe, turn, tilt, look_right, look_up, buttons, weapon } = self;
         let look = live::Look { right: look_right, up: look_up };
         let bits = std::array::from_fn(|bit| buttons >> bit & 1 != 0);
-        let [run, crouch, jump, activate, fire, free_aim, flies, is_invulnerable, takes_all] = bits;
-        (buttons >> bits.len() == 0).then_some(live::Input {
+        let [run, crouch, jump, activate, fire, free_aim, false, false] = bits else { return None };
+        Some(live::Input {
             forward,
             strafe,
             turn,
@@ -103,7 +99,7 @@ impl v2::Input {
             fire,
             free_aim,
             weapon,
-            cheats: live::Cheats { flies, is_invulnerable, takes_all },
+            cheats: live::Cheats::default(),
         })
     }
 }
@@ -112,85 +108,28 @@ impl From<&live::Save> for v2::Save {
     fn from(save: &live::Save) -> Self {
         let rules = match save.parameters.rules {
             live::RulesVersion::V1 => v2::Rules::V1,
-            live::RulesVersion::V2 => v2::Rules::V2,
+            // Later versions store their rules beside this save.
+            live::RulesVersion::V2 | live::RulesVersion::V3 => v2::Rules::V2,
         };
-        let additions = save.snapshot.as_ref().map(|it| v2::Additions::of(&it.state, &it.scene));
-        Self { rules, flat: save.into(), additions }
+        let heights = save.snapshot.as_ref().map(|it| v2::Heights::of(&it.state, &it.scene));
+        Self { rules, flat: save.into(), heights }
     }
 }
 
 impl v2::Save {
-    fn into_live(self) -> Option<live::Save> {
-        let Self { rules, flat, additions } = self;
+    pub(in crate::game::format) fn into_live(self) -> Option<live::Save> {
+        let Self { rules, flat, heights } = self;
         let mut save = live::Save::from(flat);
         save.parameters.rules = match rules {
             v2::Rules::V1 => live::RulesVersion::V1,
             v2::Rules::V2 => live::RulesVersion::V2,
         };
-        save.snapshot = match (save.snapshot, additions) {
-            (Some(snapshot), Some(additions)) => Some(additions.added_to(snapshot)?),
+        save.snapshot = match (save.snapshot, heights) {
+            (Some(snapshot), Some(heights)) => Some(heights.added_to(snapshot)?),
             (None, None) => None,
             _ => return None,
         };
         Some(save)
-    }
-}
-
-impl v2::Additions {
-    pub(super) fn of(state: &live::State, scene: &live::SceneState) -> Self {
-        let live::TriggerState { timers, acted } = state.triggers.clone();
-        let is_absent = |&index: &usize| state.actors[index].mode == live::Mode::Absent;
-        Self {
-            heights: v2::Heights::of(state, scene),
-            trigger_timers: timers,
-            acted_triggers: acted,
-            absent_actors: (0..state.actors.len()).filter(is_absent).collect(),
-            projectiles: state.projectiles.iter().copied().map(Into::into).collect(),
-            scorches_q16: state.scorches_q16.iter().map(|it| it.to_array()).collect(),
-        }
-    }
-
-    fn added_to(self, mut snapshot: live::Snapshot) -> Option<live::Snapshot> {
-        let Self {
-            heights,
-            trigger_timers,
-            acted_triggers,
-            absent_actors,
-            projectiles,
-            scorches_q16,
-        } = self;
-        let state = &mut snapshot.state;
-        state.triggers = live::TriggerState { timers: trigger_timers, acted: acted_triggers };
-        for index in absent_actors {
-            state.actors.get_mut(index)?.mode = live::Mode::Absent;
-        }
-        state.projectiles = projectiles.into_iter().map(Into::into).collect();
-        state.scorches_q16 = scorches_q16.into_iter().map(Into::into).collect();
-        heights.added_to(snapshot)
-    }
-}
-
-impl From<live::Projectile> for v2::Projectile {
-    fn from(projectile: live::Projectile) -> Self {
-        let live::Projectile { kind, position_q16, velocity_q16, ticks_left, is_players } =
-            projectile;
-        let [position_q16, velocity_q16] = [position_q16, velocity_q16].map(Into::into);
-        Self { kind: kind.index(), position_q16, velocity_q16, ticks_left, is_players }
-    }
-}
-
-impl From<v2::Projectile> for live::Projectile {
-    fn from(projectile: v2::Projectile) -> Self {
-        let v2::Projectile { kind, position_q16, velocity_q16, ticks_left, is_players } =
-            projectile;
-        let [position_q16, velocity_q16] = [position_q16, velocity_q16].map(Into::into);
-        Self {
-            kind: live::ProjectileId::new(kind),
-            position_q16,
-            velocity_q16,
-            ticks_left,
-            is_players,
-        }
     }
 }
 

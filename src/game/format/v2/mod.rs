@@ -1,5 +1,5 @@
 //! Format version 2, whose games play by rules 1 or 2. It stores what version 1 does, in the types
-//! of version 1, and beside that the heights, the triggers and the projectiles.
+//! of version 1, and beside that the heights.
 //!
 //! **These types are frozen**, in the same way as those of version 1.
 
@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use super::v1;
 
-/// An [`Input`] has five fields of one byte and three of 16 bits, and its checksum has 16 bits too.
+/// An [`Input`] has six fields of one byte and two of 16 bits, and its checksum has 16 bits too.
 /// `postcard` takes up to three bytes for 16 bits.
-pub const MAX_TICK_BYTES: usize = 5 + 4 * 3;
+pub const MAX_TICK_BYTES: usize = 6 + 3 * 3;
 
 #[derive(Serialize, Deserialize)]
 pub struct Demo {
@@ -32,16 +32,15 @@ struct Segment {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Input {
+pub struct Input {
     forward: i8,
     strafe: i8,
     turn: i8,
     tilt: i8,
     look_right: i16,
     look_up: i16,
-    /// From bit 0 up: run, crouch, jump, activate, fire, free aim, and the cheats of flight,
-    /// invulnerability and taking all. The other bits are 0.
-    buttons: u16,
+    /// From bit 0 up: run, crouch, jump, activate, fire and free aim. The other bits are 0.
+    buttons: u8,
     weapon: u8,
 }
 
@@ -50,7 +49,7 @@ pub struct Save {
     rules: Rules,
     flat: v1::Save,
     /// It is there exactly if `flat` has a snapshot.
-    additions: Option<Additions>,
+    heights: Option<Heights>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,26 +59,6 @@ enum Rules {
 }
 
 /// The part of a snapshot that version 1 lacks.
-#[derive(Serialize, Deserialize)]
-struct Additions {
-    heights: Heights,
-    trigger_timers: BTreeMap<usize, u32>,
-    acted_triggers: Vec<usize>,
-    /// The indices of the actors that wait for a trigger to spawn them.
-    absent_actors: Vec<usize>,
-    projectiles: Vec<Projectile>,
-    scorches_q16: Vec<[i32; 3]>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Projectile {
-    kind: usize,
-    position_q16: [i32; 3],
-    velocity_q16: [i32; 3],
-    ticks_left: u16,
-    is_players: bool,
-}
-
 #[derive(Serialize, Deserialize)]
 struct Heights {
     player: Player,

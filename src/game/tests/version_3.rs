@@ -1,0 +1,68 @@
+//! The save and the demo of format version 3 that `tests/fixtures` keeps.
+
+use std::rc::Rc;
+
+use super::records::fixture;
+use super::*;
+use crate::game::RulesVersion;
+use crate::game::demo::{Demo, Replay};
+use crate::game::format::container::{self, FileKind, FormatVersion};
+use crate::game::format::{decode_demo, decode_save, encode_demo, encode_save};
+use crate::game::save::Save;
+
+fn files() -> Memory {
+    let [game, level] =
+        ["game-1.toml", "game-1-level.toml"].map(|it| std::fs::read(fixture(it)).unwrap());
+    Memory::default().with("game.toml", game).with("a.toml", level)
+}
+
+/// Plays with random input, until every part of the state that is new in version 3 is in use.
+fn play() -> (Demo, Game) {
+    let parameters =
+        StartParameters { rules: RulesVersion::V3, ..StartParameters::new("game.toml") };
+    let (mut game, _) = parameters.begin(&files()).unwrap();
+    let mut demo = Demo::default();
+    demo.begin_segment(Save::at_start(parameters, &game));
+    let mut rng = fastrand::Rng::with_seed(3);
+    for _ in 0..400 {
+        let cheats =
+            Cheats { flies: rng.u8(..8) == 0, is_invulnerable: true, takes_all: rng.u8(..8) == 0 };
+        let look = Look { right: rng.i16(-900..900), up: 0 };
+        let input = Input { look, cheats, activate: rng.bool(), fire: rng.bool(), ..FORWARD };
+        for _ in 0..20 {
+            game.tick(&input);
+            demo.record(input, &game);
+        }
+        let state = &game.state;
+        let counts =
+            [state.projectiles.len(), state.scorches_q16.len(), state.triggers.timers.len()];
+        if !counts.contains(&0) && state.triggers.acted.len() >= 2 {
+            return (demo, game);
+        }
+    }
+    panic!("some part of the state was never used");
+}
+
+#[test]
+fn the_save_and_the_demo_of_version_3_keep_their_meaning_and_their_bytes() {
+    let (demo, end) = play();
+    let unpack = |kind, name: &str| {
+        let path = fixture(name);
+        let payload = container::unpack(kind, &path, &std::fs::read(&path).unwrap()).unwrap();
+        assert_eq!(payload.version, FormatVersion::V3, "{name}");
+        payload
+    };
+    let path = "a".as_ref();
+
+    let payload = unpack(FileKind::Save, "version-3.save");
+    let save = decode_save(path, &payload).unwrap();
+    assert_eq!(save.resume(&files(), path).unwrap().snapshot(), end.snapshot());
+    assert_eq!(encode_save(&save).unwrap(), payload);
+
+    let payload = unpack(FileKind::Demo, "version-3.demo");
+    assert!(encode_demo(&demo).unwrap() == payload);
+    let kept = decode_demo(path, &payload).unwrap();
+    let (mut replay, mut game) = Replay::start(kept, path, Rc::new(files())).unwrap();
+    while replay.advance(&mut game).unwrap() {}
+    assert_eq!(game.snapshot(), end.snapshot());
+}
