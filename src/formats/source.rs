@@ -14,11 +14,7 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     /// Decodes UTF-8, or UTF-16 if the bytes start with its byte-order mark.
     pub fn decode(path: &'a Path, bytes: Vec<u8>) -> Result<Self, Error> {
-        let mut text = match &bytes[..] {
-            [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
-            [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-        };
+        let mut text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
         // A file may be large, so its bytes are freed before the text is copied again below.
         drop(bytes);
         if text.contains('\0') {
@@ -108,10 +104,4 @@ impl<'a> TextSpan<'a> {
     pub fn characters(self) -> impl Iterator<Item = (usize, char)> {
         self.text.char_indices().map(move |(index, character)| (self.offset + index, character))
     }
-}
-
-/// Decodes UTF-16 in one byte order. What is malformed becomes a replacement character.
-fn decode_utf16(bytes: &[u8], unit_of: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.chunks(2).map(|pair| pair.try_into().map_or(0xfffd, unit_of));
-    char::decode_utf16(units).map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
 }

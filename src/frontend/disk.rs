@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::formats::{Disk, Files, Source};
+use crate::formats::{Disk, Files};
 use crate::render::gpu::{GpuError, Shaders};
 
 /// Reads and validates a copy of the `shaders` folder.
@@ -15,8 +15,7 @@ pub fn load_shaders(folder: &Path) -> Result<Shaders, GpuError> {
         let label = path.display().to_string();
         let bytes =
             Disk.read(&path).map_err(|cause| GpuError::Shader(format!("{label}: {cause}")))?;
-        let source = Source::decode(&path, bytes).map_err(|it| GpuError::Shader(it.to_string()))?;
-        Ok((label, source.text))
+        Ok((label, encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
     })
 }
 

@@ -90,12 +90,12 @@ fn entry_of(record: &ZipFileHeaderRecord) -> Result<Entry, String> {
     Ok(Entry { place: record.wayfinder(), is_deflated })
 }
 
-/// A name that is not UTF-8 is in a code page that the zip does not state. Taking it as Latin-1
-/// keeps such names apart, and their ASCII right.
+/// A name that is not UTF-8 is in a code page that the zip does not state. A guess keeps such names
+/// apart, and their ASCII right.
 fn decode_name(bytes: &[u8]) -> String {
     match str::from_utf8(bytes) {
         Ok(name) => name.to_owned(),
-        Err(_) => bytes.iter().copied().map(char::from).collect(),
+        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(),
     }
 }
 
