@@ -4,15 +4,16 @@
 use glam::{DVec2, DVec3, IVec2};
 
 use super::font::Font;
+use super::panel::{Line, Panel, Style, TOP_RIGHT};
 use crate::game::{Game, MapCell};
 use crate::math::heading;
 use crate::render::{Picture, Size};
 use crate::world::gameplay::Special;
-use crate::world::rules::Tables;
+use crate::world::rules::{Key, Tables};
 use crate::world::{Camera, Rgb, Shape};
 
-/// The map shows this many cells to each side of the player, which about fills a 16:9 frame.
-const RADIUS_CELLS: IVec2 = IVec2::new(36, 22);
+/// At each zoom, the map shows about this many cells across the shorter side of the frame.
+const SPANS_CELLS: [i32; 4] = [64, 40, 24, 14];
 /// A cell is never drawn smaller than this, even if the map then overflows the frame.
 const MIN_CELL_PX: i32 = 2;
 /// The player is marked by a row of this many shrinking squares, this many cells apart.
@@ -32,16 +33,74 @@ const HIGH_FLOOR: Rgb = [120, 165, 150];
 const LOW_FLOOR: Rgb = [4, 14, 52];
 const MARKER: Rgb = [255; 3];
 
-pub fn draw(game: &Game, camera: &Camera, size: Size, font: &Font, pictures: &mut Vec<Picture>) {
+/// An index into [`SPANS_CELLS`].
+#[derive(Clone, Copy, Debug)]
+pub struct Zoom(usize);
+
+impl Default for Zoom {
+    fn default() -> Self {
+        Self(1)
+    }
+}
+
+impl Zoom {
+    pub fn stepped(self, is_in: bool) -> Self {
+        Self(self.0.saturating_add_signed(if is_in { 1 } else { -1 }).min(SPANS_CELLS.len() - 1))
+    }
+
+    /// Returns the next closer zoom, or after the closest the widest.
+    pub fn cycled(self) -> Self {
+        Self((self.0 + 1) % SPANS_CELLS.len())
+    }
+}
+
+/// Returns the legend, in which each name has its colour on the map. `how_to_zoom` ends it.
+pub fn legend(game: &Game, how_to_zoom: String) -> Panel {
+    let (scene, keys) = (game.scene(), &game.tables().keys);
+    let specials = &scene.level().gameplay.specials;
+    let is_on_a_door = |&key: &Key| {
+        scene
+            .doors()
+            .iter()
+            .any(|door| specials.get(&door.cell.to_array()) == Some(&Special::Lock(key)))
+    };
+    let locks = keys.ids().filter(is_on_a_door).map(|key| {
+        let name =
+            if key == Key::LOST { "gate".into() } else { format!("{} door", keys.name(key)) };
+        (name, keys[key].colour)
+    });
+    let others = [
+        ("you", MARKER, true),
+        ("exit", EXIT, game.inventory().is_some()),
+        ("lift", LIFT, !scene.lifts().is_empty()),
+        ("higher", HIGH_FLOOR, !scene.has_flat_map),
+        ("see-through", PANE, true),
+        ("door", DOOR, !scene.doors().is_empty()),
+    ];
+    let others =
+        others.into_iter().filter(|it| it.2).map(|(name, colour, _)| (name.to_owned(), colour));
+    let lines = others.chain(locks).map(|(name, colour)| Line::new(name, colour, Style::Plain));
+    Panel::new(TOP_RIGHT, lines.chain([Line::hint(how_to_zoom)]))
+}
+
+pub fn draw(
+    game: &Game,
+    camera: &Camera,
+    zoom: Zoom,
+    size: Size,
+    font: &Font,
+    pictures: &mut Vec<Picture>,
+) {
     let frame = size.0.as_ivec2();
-    let cell_px = (frame / (2 * RADIUS_CELLS + 1)).min_element().max(MIN_CELL_PX);
+    let cell_px = (frame.min_element() / SPANS_CELLS[zoom.0]).max(MIN_CELL_PX);
+    let radius_cells = (frame / (2 * cell_px) + 1).min(IVec2::splat(SPANS_CELLS[0]));
     let to_px = |position: DVec2| {
         ((position - camera.position) * f64::from(cell_px)).floor().as_ivec2() + frame / 2
     };
     pictures.push(font.backdrop(IVec2::ZERO, frame));
 
-    let first = camera.position.as_ivec2() - RADIUS_CELLS;
-    let last = camera.position.as_ivec2() + RADIUS_CELLS;
+    let first = camera.position.as_ivec2() - radius_cells;
+    let last = camera.position.as_ivec2() + radius_cells;
     let map = game.map();
     let colour_at = |cell| {
         let special = game.scene().level().gameplay.special(cell);

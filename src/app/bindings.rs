@@ -41,6 +41,8 @@ pub enum Action {
     NextWeapon,
     PreviousWeapon,
     Map,
+    ZoomIn,
+    ZoomOut,
     Menu,
     QuickSave,
     QuickLoad,
@@ -67,6 +69,7 @@ impl Action {
     }
 
     /// A player's action on a function key has a second key too, since laptops make those awkward.
+    /// That key is far from W, A, S and D if a stray press would change the picture.
     fn default_keys(self) -> &'static [&'static str] {
         match self {
             Self::Forward => &["W", "Up", "PadUp"],
@@ -93,18 +96,20 @@ impl Action {
             Self::NextWeapon => &["Q", "WheelDown", "PadRightBumper"],
             Self::PreviousWeapon => &["WheelUp", "PadLeftBumper"],
             Self::Map => &["Tab", "PadSelect"],
+            Self::ZoomIn => &["=", "NumpadAdd"],
+            Self::ZoomOut => &["-", "NumpadSubtract"],
             Self::Menu => &["Esc", "PadStart"],
             Self::QuickSave => &["F5", "["],
             Self::QuickLoad => &["F9", "]"],
             Self::MouseLook => &["M"],
             Self::View => &["P"],
             Self::Shading => &["T"],
-            Self::Filter => &["G"],
+            Self::Filter => &["F4", ","],
             Self::Backend => &["B"],
             Self::Help => &["F1", "H"],
-            Self::Difference => &["F2", "X"],
+            Self::Difference => &["F2", "."],
             Self::Times => &["F3", "I"],
-            Self::Fullscreen => &["F11", "F"],
+            Self::Fullscreen => &["F11", "\\"],
             Self::Screenshot => &["F12", "O"],
             Self::Fly => &["F6"],
             Self::Invulnerable => &["F7"],
@@ -112,6 +117,17 @@ impl Action {
         }
     }
 }
+
+/// The buttons on a touch screen, which cannot be rebound.
+const TOUCH_BUTTONS: [(&str, Action); 7] = [
+    ("TouchFire", Action::Fire),
+    ("TouchUse", Action::Use),
+    ("TouchJump", Action::Jump),
+    ("TouchCrouch", Action::Crouch),
+    ("TouchWeapon", Action::NextWeapon),
+    ("TouchMap", Action::Map),
+    ("TouchMenu", Action::Menu),
+];
 
 /// The keys that are named by their sign on an American keyboard, each after its code on the web.
 const SIGNS: [(&str, &str); 11] = [
@@ -214,7 +230,29 @@ impl Bindings {
     }
 
     pub fn action(&self, key: &str) -> Option<Action> {
-        self.0.iter().find(|binding| binding.key == key).map(|binding| binding.action)
+        let bound = self.0.iter().map(|binding| (binding.key.as_str(), binding.action));
+        bound.chain(TOUCH_BUTTONS).find(|&(name, _)| name == key).map(|(_, action)| action)
+    }
+
+    /// Whether the settings file can name this key.
+    pub fn is_name(key: &str) -> bool {
+        all_names().iter().any(|name| name == key)
+    }
+
+    /// Gives an action a key, in place of its first on the same device. Returns the actions that have
+    /// changed, among which is any that had the key before.
+    pub fn bind(&mut self, action: Action, key: &str) -> Vec<Action> {
+        let former = self.action(key);
+        self.0.retain(|binding| binding.key != key);
+        let is_replaced = |it: &Binding| {
+            it.action == action && it.key.starts_with("Pad") == key.starts_with("Pad")
+        };
+        if let Some(index) = self.0.iter().position(is_replaced).filter(|_| former != Some(action))
+        {
+            self.0.remove(index);
+        }
+        self.0.insert(0, Binding { key: key.into(), action });
+        former.into_iter().chain([action]).collect()
     }
 
     pub fn keys(&self, action: Action) -> impl Iterator<Item = &str> {
@@ -225,29 +263,5 @@ impl Bindings {
     /// Returns the key by which a hint on the screen names an action.
     pub fn first_key(&self, action: Action) -> &str {
         self.keys(action).next().unwrap_or("(no key)")
-    }
-
-    /// Returns the lines of the help screen, which lists the keyboard's keys in two columns.
-    pub fn help(&self) -> Vec<String> {
-        use Action::*;
-        let entries = Action::VARIANTS.iter().filter_map(|&action| {
-            let on_keyboard = self.keys(action).filter(|name| !name.starts_with("Pad"));
-            let (keys, what) = match action {
-                Weapon1 => {
-                    let keys =
-                        [Weapon1, Weapon2, Weapon3, Weapon4].map(|weapon| self.first_key(weapon));
-                    (keys.join(" "), "weapons".into())
-                }
-                _ if action.weapon().is_some() => return None,
-                // The cheats are listed where they work, with the frame times.
-                PreviousWeapon | Fly | Invulnerable | GiveAll => return None,
-                _ => (Vec::from_iter(on_keyboard.take(2)).join(" "), action.to_string()),
-            };
-            Some(format!("{keys:<12}{:<13}", what.replace('_', " ")))
-        });
-        let mut entries: Vec<String> = entries.collect();
-        entries.resize(entries.len().next_multiple_of(2), String::new());
-        let (left, right) = entries.split_at(entries.len() / 2);
-        left.iter().zip(right).map(|(left, right)| format!("{left}{right}")).collect()
     }
 }

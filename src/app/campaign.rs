@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::store::{Saves, Store};
-use crate::formats::{Error, FIRST_LEVEL, Files, RecordingFiles};
+use super::saves::Saves;
+use super::store::Store;
+use crate::formats::{Error, FIRST_LEVEL, Files, RecordingFiles, builtin};
 use crate::game::demo::{Demo, Replay, ReplayError};
 use crate::game::save::Save;
 use crate::game::start::StartParameters;
-use crate::game::{Game, Input, Outcome, RulesVersion};
+use crate::game::{Game, Input, Outcome, RulesVersion, Tally};
 use crate::world::Difficulty;
 use crate::world::gameplay::Story;
 
@@ -81,18 +82,18 @@ impl Campaign {
     }
 
     /// Returns the campaign's save slots. Their names hold a hash of the first level's path, so
-    /// that one game never overwrites another's progress. Those of the built-in campaign have none.
+    /// that one game never overwrites another's progress. Those of the built-in game have none.
     pub fn saves<'a>(&self, store: &'a dyn Store) -> Saves<'a> {
         let path = &self.first.level.path;
         let mut prefix = String::new();
-        if path != Path::new(FIRST_LEVEL) {
+        if path != Path::new(FIRST_LEVEL) && *path != builtin::first_of_game() {
             let parts: String = path.iter().map(|part| part.to_string_lossy() + "/").collect();
             prefix = format!("{:08x}-", crc32fast::hash(parts.as_bytes()));
         }
         if self.first.explore {
             prefix += "explore-";
         }
-        Saves { store, prefix }
+        Saves { store, prefix, episodes: self.story().episodes.len() }
     }
 
     pub fn level_start(&self) -> &Save {
@@ -145,8 +146,14 @@ impl Campaign {
             level,
             inventory,
             levels_done,
+            totals: self.totals(),
             ..self.start.parameters.clone()
         }))
+    }
+
+    /// Returns the sum of the tallies of this level and of those before it.
+    pub fn totals(&self) -> Tally {
+        self.start.parameters.totals.plus(self.game.tally())
     }
 
     pub fn enter(&mut self, parameters: StartParameters) -> Result<(), Error> {

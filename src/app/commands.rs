@@ -1,29 +1,35 @@
-//! Input handling: sends each key, turn of the wheel and click to the menu or to the game.
-
-use glam::DVec2;
+//! Input handling: sends each key, turn of the wheel, click and touch to the menu, the story or the
+//! game.
 
 use super::bindings::{Action, name_of};
 use super::controls::Controls;
-use super::menu::{Item, Menu, Page, Pointed};
+use super::hints::Device;
+use super::menu::Page;
 use super::preferences::{Setting, cycle};
-use super::store::{Saves, Slot};
-use super::{App, Request, font};
+use super::saves::Slot;
+use super::{App, Request};
 use crate::formats::Error;
 use crate::game::Outcome;
 
 impl App {
-    /// Takes a key by its position, named as on the web (`KeyW`, `ArrowUp`), or a button by its
-    /// name in the settings (`Click`, `PadSouth`).
+    /// Takes a key by its position, named as on the web (`KeyW`, `ArrowUp`), a button by its name in
+    /// the settings (`Click`, `PadSouth`), a button on a touch screen (`TouchFire`), or a `Tap` beside
+    /// those.
     pub fn key(&mut self, code: &str, is_down: bool) {
         if !is_down {
             return self.controls.release(code);
         }
         let name = name_of(code);
+        self.use_device(Device::of_key(name));
         let action = self.preferences.keys.action(name);
-        let confirms = matches!(name, "Enter" | "NumpadEnter")
+        let confirms = matches!(name, "Enter" | "NumpadEnter" | "Tap")
             || matches!(action, Some(Action::Use | Action::Fire));
         // Esc works however the keys are bound, so that the menu can always be reached.
         let action = if name == "Esc" { Some(Action::Menu) } else { action };
+        // A click that takes the mouse does nothing else in play, so that it wastes no shot.
+        let takes_mouse = name == "Click" && !self.has_mouse_look && self.menu.is_none();
+        self.has_mouse_look |= takes_mouse;
+        let is_alive = self.campaign.game.outcome() != Some(Outcome::Died);
         let result = match action {
             _ if self.menu.is_some() => self.key_in_menu(name, action, confirms),
             Some(action @ (Action::Screenshot | Action::Fullscreen)) => self.perform(action),
@@ -33,15 +39,20 @@ impl App {
                 }
                 Ok(())
             }
-            _ if confirms && self.awaits_key() => self.continue_after_ending(),
-            Some(action) => {
-                if name == "Click" {
-                    self.has_mouse_look = true;
-                }
+            _ if confirms && self.awaits_key() && is_alive => self.continue_after_ending(),
+            _ if self.shows_map && matches!(name, "WheelUp" | "WheelDown" | "TouchWeapon") => {
+                self.map_zoom = if name == "TouchWeapon" {
+                    self.map_zoom.cycled()
+                } else {
+                    self.map_zoom.stepped(name == "WheelUp")
+                };
+                Ok(())
+            }
+            Some(action) if !takes_mouse => {
                 self.controls.press(code, action);
                 self.perform(action)
             }
-            None => Ok(()),
+            _ => Ok(()),
         };
         if let Err(error) = result {
             self.hud.show_error(error);
@@ -59,41 +70,36 @@ impl App {
         }
     }
 
+    /// Whether a key is down, and does something in the game.
+    #[cfg(feature = "cli")]
+    pub fn is_held(&self, code: &str) -> bool {
+        self.controls.is_held(code)
+    }
+
     pub fn action_of(&self, code: &str) -> Option<Action> {
         self.preferences.keys.action(name_of(code))
     }
 
-    /// Takes the position of the mouse pointer, from 0 to 1 across and down the frame.
-    pub fn point_at(&mut self, position: DVec2) {
-        let Some(menu) = &mut self.menu else { return };
-        let size = self.scaling.hud_size().unwrap_or(self.settings.size);
-        let pixel = (position * size.0.as_dvec2()).as_ivec2();
-        let panel = menu.panel(&self.preferences);
-        self.pointed = None;
-        if let Some((line, column)) = font::letter_at(&panel, size, pixel)
-            && menu.point_at(line)
-        {
-            // The arrow is a small target, so the column on each side of it counts too.
-            let arrow = panel.lines[line].text.chars().position(|letter| letter == '<');
-            let is_on_arrow = arrow.is_some_and(|arrow| arrow.abs_diff(column) <= 1);
-            self.pointed = Some(if is_on_arrow { Pointed::Less } else { Pointed::Item });
+    /// Notes what the player plays with, which decides the words of hints and the size of menus.
+    pub fn use_device(&mut self, device: Device) {
+        if std::mem::replace(&mut self.device, device) != device {
+            self.renew_page();
         }
     }
 
-    /// Releases the keys and the mouse, as when the focus is lost. In a fight, opens the menu too.
+    /// Releases the keys and the mouse, as when the focus is lost. In a fight, this opens the menu, and
+    /// leaving that takes the mouse back.
     pub fn pause(&mut self) {
         self.controls = Controls::default();
-        self.has_mouse_look = false;
-        let game = &self.campaign.game;
-        let is_fighting =
-            game.inventory().is_some() && game.outcome().is_none() && self.reading.is_none();
-        if is_fighting && self.menu.is_none() && !self.campaign.is_replay() {
-            self.open(Page::Main);
+        if self.is_fighting() {
+            self.open(Page::Paused);
+        } else if self.menu.is_none() {
+            self.has_mouse_look = false;
         }
     }
 
     /// Does what a press of an action does at once. Held actions reach the game through `controls`.
-    fn perform(&mut self, action: Action) -> Result<(), Error> {
+    pub(super) fn perform(&mut self, action: Action) -> Result<(), Error> {
         let game = &self.campaign.game;
         match action {
             _ if let Some(weapon) = action.weapon() => self.controls.weapon = Some(weapon),
@@ -108,10 +114,20 @@ impl App {
                     game.inventory().and_then(|it| it.adjacent_weapon(game.tables(), is_after));
             }
             Action::Map => self.shows_map = !self.shows_map,
-            Action::Menu if self.hud.shows_keys => self.hud.shows_keys = false,
-            Action::Menu => self.open(Page::Main),
-            Action::QuickSave => self.choose(Item::Save)?,
-            Action::QuickLoad => self.choose(Item::Load(Slot::Quick))?,
+            Action::ZoomIn | Action::ZoomOut => {
+                self.map_zoom = self.map_zoom.stepped(action == Action::ZoomIn)
+            }
+            Action::Menu => self.open(Page::Paused),
+            Action::Help => self.open(Page::Keys),
+            Action::QuickSave | Action::QuickLoad if self.campaign.is_replay() => {}
+            Action::QuickSave if self.is_at_title() => {}
+            Action::QuickSave if !self.can_save() => self.hud.say("It is too late to save"),
+            Action::QuickSave => {
+                self.save(Slot::Quick)?;
+                self.renew_page();
+                self.hud.say("Saved");
+            }
+            Action::QuickLoad => self.load(Slot::Quick)?,
             Action::MouseLook => self.has_mouse_look = !self.has_mouse_look,
             Action::View => self.settings.layout = cycle(self.settings.layout, true),
             Action::Shading if self.is_textual => self.requests.push(Request::NextStyle),
@@ -123,104 +139,15 @@ impl App {
                 self.preferences.step(Setting::Filter, true);
                 self.hud.say(format!("Filter: {}", self.preferences.filter));
             }
-            Action::Help => self.hud.shows_keys = !self.hud.shows_keys,
             Action::Times => self.hud.shows_times = !self.hud.shows_times,
             Action::Backend => self.requests.push(Request::NextBackend),
-            Action::Difference => self.requests.push(Request::ToggleDifference),
+            Action::Difference if self.abilities.can_compare => {
+                self.shows_difference = !self.shows_difference
+            }
+            Action::Difference => self.hud.say("The benchmark button compares the pixels"),
             Action::Fullscreen => self.requests.push(Request::ToggleFullscreen),
             Action::Screenshot => self.requests.push(Request::Screenshot),
             _ => {}
-        }
-        Ok(())
-    }
-
-    fn key_in_menu(
-        &mut self,
-        name: &str,
-        action: Option<Action>,
-        confirms: bool,
-    ) -> Result<(), Error> {
-        use Action::*;
-        let Some(menu) = &mut self.menu else { return Ok(()) };
-        let item = menu.selected();
-        match (name, action) {
-            (_, Some(action @ (Screenshot | Fullscreen))) => self.perform(action)?,
-            _ if self.hud.shows_keys => self.hud.shows_keys = false,
-            ("PadEast", _) | (_, Some(Menu)) if menu.page == Page::Main => self.menu = None,
-            ("PadEast", _) | (_, Some(Menu)) => self.open(Page::Main),
-            ("Up" | "WheelUp", _) | (_, Some(Forward)) => menu.step(false),
-            ("Down" | "WheelDown", _) | (_, Some(Back)) => menu.step(true),
-            ("Left" | "RightClick", _) | (_, Some(TurnLeft | StepLeft)) => {
-                self.change(item, false)?
-            }
-            ("Right", _) | (_, Some(TurnRight | StepRight)) => self.change(item, true)?,
-            ("Click", _) if self.pointed == Some(Pointed::Less) => self.change(item, false)?,
-            ("Click", _) if self.pointed.is_some() => self.choose(item)?,
-            // These two fire, which would confirm. But a click beside the menu chooses nothing, and
-            // Ctrl may be the start of a shortcut.
-            ("Click" | "Ctrl", _) => {}
-            _ if confirms => self.choose(item)?,
-            (_, Some(action @ (QuickSave | QuickLoad | Help | Times))) => self.perform(action)?,
-            _ => {}
-        }
-        Ok(())
-    }
-
-    pub(super) fn saves(&self) -> Saves<'_> {
-        self.campaign.saves(&*self.store)
-    }
-
-    pub(super) fn open(&mut self, page: Page) {
-        self.controls = Controls::default();
-        self.menu = Some(Menu::new(
-            page,
-            self.campaign.is_replay(),
-            &self.preferences,
-            self.campaign.story(),
-        ));
-    }
-
-    fn change(&mut self, item: Item, is_up: bool) -> Result<(), Error> {
-        let Item::Change(setting) = item else { return Ok(()) };
-        self.preferences.step(setting, is_up);
-        self.preferences.persist(setting, &*self.store)
-    }
-
-    fn choose(&mut self, item: Item) -> Result<(), Error> {
-        match item {
-            Item::Save | Item::Load(_) if self.campaign.is_replay() => {}
-            Item::Resume => self.menu = None,
-            Item::Save if self.campaign.game.outcome() == Some(Outcome::Died) => {
-                self.hud.say("It is too late to save");
-            }
-            Item::Save => {
-                self.saves().write(Slot::Quick, &self.campaign.save())?;
-                self.menu = None;
-                self.hud.say("Saved");
-            }
-            Item::Load(slot) => match self.saves().read(slot)? {
-                Some((save, path)) => {
-                    self.campaign.load(&save, &path)?;
-                    self.hud.say("Loaded");
-                    self.menu = None;
-                }
-                None => self.hud.say(format!("There is no {slot} save yet")),
-            },
-            Item::Restart => {
-                self.campaign.restart()?;
-                self.menu = None;
-            }
-            Item::Start(episode, difficulty) => {
-                self.campaign.new_game(episode, difficulty)?;
-                self.preferences.difficulty = difficulty;
-                self.menu = None;
-                self.announce_level()?;
-                self.preferences.persist(Setting::Difficulty, &*self.store)?;
-            }
-            Item::Open(page) => self.open(page),
-            Item::Change(_) => self.change(item, true)?,
-            Item::Keys => self.hud.shows_keys = true,
-            Item::Quit => self.requests.push(Request::Quit),
         }
         Ok(())
     }

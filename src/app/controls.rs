@@ -37,6 +37,11 @@ impl Controls {
         self.tapped.push(action);
     }
 
+    #[cfg(feature = "cli")]
+    pub fn is_held(&self, code: &str) -> bool {
+        self.held.iter().any(|held| held.code == code)
+    }
+
     pub fn release(&mut self, code: &str) {
         self.held.retain(|held| held.code != code);
     }

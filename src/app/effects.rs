@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use glam::{DVec2, IVec2, UVec2};
 
-use super::font::{self, Font};
+use super::font::Font;
 use super::panel::{BACKDROP, GOLD, RED, TEXT};
-use crate::formats::kind_art::weapon_sheet;
+use crate::formats::kind_art::single_sheet;
 use crate::game::{Event, WeaponView};
 use crate::math::{heading, point_from_q16};
 use crate::render::{Layout, Picture, Settings};
@@ -22,6 +22,10 @@ const GLARE_LEVELS: u32 = 12;
 const WEAPON_HEIGHT: f64 = 0.72;
 /// How far the weapon swings with the stride, in frame heights.
 const SWAY: DVec2 = DVec2::new(0.02, 0.015);
+/// The thickness of the crosshair, in frame heights.
+const CROSSHAIR_WEIGHT: f64 = 1.0 / 360.0;
+/// Where each of its arms starts and ends, in thicknesses from the middle.
+const CROSSHAIR_ARM: [i32; 2] = [3, 6];
 /// An effect loses this much strength in a second. A flash is at its brightest at one.
 const FADE: f64 = 2.0;
 
@@ -53,7 +57,8 @@ impl Effects {
         let mut weapons = Vec::new();
         for (name, weapon) in level.gameplay.tables.weapons.iter() {
             let look = &weapon.appearance;
-            let (sheet, is_builtin) = weapon_sheet(&level.atlas, &level.gameplay.art, name, look);
+            let (sheet, is_builtin) = single_sheet(&level.atlas, &level.gameplay.art, name, look)
+                .expect("each weapon's sheet has been read");
             let height = look.scale.unwrap_or(if is_builtin { WEAPON_HEIGHT } else { 1.0 });
             let frames = sheet.pictures().take(sheet.frames() as usize);
             weapons
@@ -133,13 +138,19 @@ impl Effects {
             pictures.push(Picture { is_lit: true, ..placed });
         }
         if is_alive {
-            let dot = font::scale(settings.size);
+            let dot = (height * CROSSHAIR_WEIGHT).round().max(1.0) as i32;
+            for (colour, rim) in [(BACKDROP, (dot + 1) / 2), (TEXT, 0)] {
+                for along in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {
+                    let [inner, outer] =
+                        CROSSHAIR_ARM.map(|it| middle.as_ivec2() - dot / 2 + along * it * dot);
+                    let size = (outer - inner).abs() + dot + 2 * rim;
+                    pictures.push(font.block(inner.min(outer) - rim, size, colour));
+                }
+            }
             let mut mark = |offset: DVec2, side: i32, colour| {
                 let corner = (middle + offset).as_ivec2() - side / 2;
                 pictures.push(font.block(corner, IVec2::splat(side), colour));
             };
-            mark(DVec2::ZERO, dot + 2 * (dot / 2), BACKDROP);
-            mark(DVec2::ZERO, dot, TEXT);
             for step in (3..6).filter(|_| self.hit_marker_strength > 0.0) {
                 let offset = DVec2::splat(f64::from(step * dot));
                 for offset in [offset, offset.perp(), -offset, -offset.perp()] {
@@ -170,11 +181,7 @@ fn trim(
     height: f64,
 ) -> Result<Cutout, LevelError> {
     let whole = UVec2::new(sheet.width(), sheet.height());
-    let drawn = (0..).zip(picture).filter(|(_, texel)| texel.opacity() > 0);
-    let places = drawn.map(|(index, _)| UVec2::new(index % whole.x, index / whole.x));
-    let (first, last) =
-        places.fold((whole - 1, UVec2::ZERO), |(min, max), it| (min.min(it), max.max(it)));
-    let size = last.saturating_sub(first) + 1;
+    let (first, size) = shown_part(sheet, picture);
     let texel_at = |x, y| picture[((first.y + y) * whole.x + first.x + x) as usize];
     let texel = height / f64::from(whole.y);
     Ok(Cutout {
@@ -182,4 +189,14 @@ fn trim(
         corner: (first.as_dvec2() - whole.as_dvec2() * DVec2::new(0.5, 1.0)) * texel,
         size: size.as_dvec2() * texel,
     })
+}
+
+/// Returns the corner and the size of the box around all that shows in one of a sheet's pictures.
+pub fn shown_part(sheet: &Texture, picture: &[Texel]) -> (UVec2, UVec2) {
+    let whole = UVec2::new(sheet.width(), sheet.height());
+    let drawn = (0..).zip(picture).filter(|(_, texel)| texel.opacity() > 0);
+    let places = drawn.map(|(index, _)| UVec2::new(index % whole.x, index / whole.x));
+    let (first, last) =
+        places.fold((whole - 1, UVec2::ZERO), |(min, max), it| (min.min(it), max.max(it)));
+    (first, last.saturating_sub(first) + 1)
 }

@@ -4,15 +4,19 @@ use std::sync::LazyLock;
 
 use glam::{IVec2, UVec2};
 
-use super::panel::{BACKDROP, Line, Panel, Style};
+use super::panel::{BACKDROP, Icon, Line, Panel, Room, Style};
 use crate::formats::art::embedded;
 use crate::render::{HudLayer, Picture, Size};
 use crate::world::{Atlas, LevelError, Rgb, Texel, Texture, TextureId};
 
 /// Text grows by whole steps, each time that the frame has room for this many more font pixels.
-const LAYOUT_SIZE: UVec2 = UVec2::new(400, 240);
+const LAYOUT_SIZE: UVec2 = UVec2::new(360, 195);
+/// A frame that is taller than it is wide, as an upright phone's is, goes by this instead.
+const UPRIGHT_LAYOUT_SIZE: UVec2 = UVec2::new(190, 300);
 /// These are in font pixels.
 const GLYPH: IVec2 = IVec2::new(6, 10);
+const LINE_HEIGHT: i32 = GLYPH.y + 1;
+const ICON_GAP: i32 = 4;
 const PADDING: i32 = 4;
 const MARGIN: i32 = 4;
 const GAUGE_HEIGHT: i32 = 3;
@@ -34,18 +38,21 @@ pub struct Font {
 
 /// The pixels of the frame across one pixel of the font.
 pub fn scale(size: Size) -> i32 {
-    (size.0 / LAYOUT_SIZE).min_element().max(1) as i32
+    let layout = if size.height() > size.width() { UPRIGHT_LAYOUT_SIZE } else { LAYOUT_SIZE };
+    (size.0 / layout).min_element().max(1) as i32
 }
 
-/// The characters that fit across a panel.
-pub fn columns(size: Size) -> usize {
-    ((size.width() as i32 / scale(size) - 2 * (MARGIN + PADDING)) / GLYPH.x).max(1) as usize
+/// The room for a panel in a frame.
+pub fn room(size: Size) -> Room {
+    let inside = size.0.as_ivec2() / scale(size) - 2 * (MARGIN + PADDING);
+    let fitting = (inside / GLYPH.with_y(LINE_HEIGHT)).max(IVec2::ONE);
+    Room { columns: fitting.x as usize, lines: fitting.y as usize }
 }
 
 /// The line of a panel, and the column, that lie under a pixel.
 pub fn letter_at(panel: &Panel, size: Size, pixel: IVec2) -> Option<(usize, usize)> {
-    let (corner, extent) = bounds(panel, size);
-    let mut rest = (pixel - corner).div_euclid(IVec2::splat(scale(size))) - PADDING;
+    let (corner, extent) = bounds(panel, size.0.as_ivec2() / scale(size));
+    let mut rest = pixel.div_euclid(IVec2::splat(scale(size))) - corner - PADDING;
     let is_inside = rest.min_element() >= 0 && rest.x < extent.x - 2 * PADDING;
     let line = panel.lines.iter().position(|line| {
         rest.y -= line_size(line).y;
@@ -54,21 +61,31 @@ pub fn letter_at(panel: &Panel, size: Size, pixel: IVec2) -> Option<(usize, usiz
     Some((line, (rest.x / GLYPH.x) as usize))
 }
 
-/// A panel's corner in pixels, and its size in font pixels.
-fn bounds(panel: &Panel, size: Size) -> (IVec2, IVec2) {
+/// A panel's corner and its size in a frame, all in font pixels.
+fn bounds(panel: &Panel, frame: IVec2) -> (IVec2, IVec2) {
     let stack = |all: IVec2, line: IVec2| IVec2::new(all.x.max(line.x), all.y + line.y);
     let extent = panel.lines.iter().map(line_size).fold(IVec2::ZERO, stack) + 2 * PADDING;
-    // The corner lies on a whole font pixel, so that a `HudLayer` can show it in the same place.
-    (panel.corner(extent, size.0.as_ivec2() / scale(size), MARGIN) * scale(size), extent)
+    (panel.corner(extent, frame, MARGIN), extent)
 }
 
 fn line_size(line: &Line) -> IVec2 {
-    let text = IVec2::new(line.text.chars().count() as i32 * GLYPH.x, GLYPH.y + 1);
+    let text = text_size(line);
+    let icon_height = line.icon.map_or(0, |icon| icon.size.y + 1);
+    let least_height = (line.height * f64::from(LINE_HEIGHT)) as i32;
+    IVec2::new(icon_width(line) + text.x, text.y.max(icon_height).max(least_height))
+}
+
+fn text_size(line: &Line) -> IVec2 {
+    let text = IVec2::new(line.text.chars().count() as i32 * GLYPH.x, LINE_HEIGHT);
     match line.style {
         Style::Title => 2 * text,
         Style::Gauge(_) => IVec2::new(0, GAUGE_HEIGHT + 2),
         _ => text,
     }
+}
+
+fn icon_width(line: &Line) -> i32 {
+    line.icon.map_or(0, |icon| icon.size.x + if line.text.is_empty() { 0 } else { ICON_GAP })
 }
 
 impl Font {
@@ -104,19 +121,25 @@ impl Font {
         Picture { frame: 1, ..self.block(corner, size, BACKDROP) }
     }
 
-    /// Draws panels on a layer of their own, as [`Self::draw`] would in a frame of this size.
+    /// Draws panels on a layer of their own, as [`Self::draw`] would in a frame of this size. The
+    /// layer has a texel for each pixel of the font.
     pub fn layer(&self, panels: &[Panel], size: Size, atlas: &Atlas) -> HudLayer {
         let zoom = scale(size) as u32;
         let mut pictures = Vec::new();
         for panel in panels {
-            self.draw(panel, Size(size.0 / zoom), &mut pictures);
+            self.draw_scaled(panel, size.0.as_ivec2() / zoom as i32, 1, &mut pictures);
         }
         HudLayer::new(size, zoom, &pictures, atlas)
     }
 
     pub fn draw(&self, panel: &Panel, size: Size, pictures: &mut Vec<Picture>) {
-        let scale = scale(size);
-        let (corner, extent) = bounds(panel, size);
+        self.draw_scaled(panel, size.0.as_ivec2() / scale(size), scale(size), pictures);
+    }
+
+    /// `frame` is the size of the frame in font pixels, each of which is `scale` pixels across.
+    fn draw_scaled(&self, panel: &Panel, frame: IVec2, scale: i32, pictures: &mut Vec<Picture>) {
+        let (corner, extent) = bounds(panel, frame);
+        let corner = corner * scale;
         pictures.push(self.backdrop(corner, extent * scale));
         let mut pen = corner + PADDING * scale;
         let width = extent.x - 2 * PADDING;
@@ -139,9 +162,14 @@ impl Font {
                     (0, 1, line.colour)
                 }
             };
-            let dot_px = zoom * scale;
+            let at =
+                |across, height| pen + IVec2::new(indent + across, (own.y - height) / 2) * scale;
+            pictures.extend(line.icon.map(|Icon { texture, size }| {
+                Picture::new(at(0, size.y), (size * scale).as_uvec2(), texture)
+            }));
+            let (first, dot_px) = (at(icon_width(line), text_size(line).y), zoom * scale);
             for (column, letter) in (0..).zip(line.text.chars()).filter(|&(_, it)| it != ' ') {
-                let corner = pen + IVec2::new(indent * scale + column * GLYPH.x * dot_px, scale);
+                let corner = first + IVec2::new(column * GLYPH.x * dot_px, scale);
                 pictures
                     .push(Picture { fill: Some(colour), ..self.letter(letter, corner, dot_px) });
             }

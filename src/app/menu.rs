@@ -1,177 +1,251 @@
-//! The pause menu: its pages and items, and the panel that shows them.
+//! The menu as a widget: a stack of pages, the cursor on each, and the panel that shows the top one.
+//! What the pages hold is in `pages`, and what their items do is in `menu_commands`.
 
-use strum::VariantArray;
+use std::time::Duration;
 
-use super::panel::{CENTRE, GOLD, Line, Panel, Style};
-use super::preferences::{Preferences, Setting};
-use super::store::Slot;
+use glam::DVec2;
+
+use super::bindings::Action;
+use super::panel::{CENTRE, FAINT, GOLD, Icon, Line, Panel, Room, Style, TEXT, justified, wrapped};
+use super::preferences::Setting;
+use super::saves::Slot;
 use crate::world::Difficulty;
-use crate::world::gameplay::Story;
 
-/// The width of the menu in characters, which fits its longest item but for an episode's name.
-const COLUMNS: usize = 30;
-/// The title and the gap under it take this many lines, before the first item.
-const HEAD_LINES: usize = 2;
+/// The width of every page in characters, where there is room for it.
+const COLUMNS: usize = 36;
+/// The most lines under the rows that describe the selected one.
+const NOTE_LINES: usize = 3;
+/// The lines that the title and the gap under it take.
+const TITLE_LINES: f64 = 2.5;
+/// The lines that a save's picture takes.
+const PICTURE_LINES: f64 = 4.0;
+/// The height of a row for a finger, in lines.
+const TOUCH_ROW_LINES: f64 = 1.6;
+/// A click that follows another within this time and distance, in parts of the frame, is the second
+/// of a double click.
+const DOUBLE_CLICK: (Duration, f64) = (Duration::from_millis(400), 0.02);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Page {
-    Main,
-    Settings,
+    Title,
+    Paused,
+    Died,
+    /// The totals of an episode that has been won.
+    End,
     Episodes,
     /// The difficulties, for an episode if the game has several.
-    NewGame(Option<usize>),
-}
-
-impl Page {
-    pub fn first_of_new_game(story: &Story) -> Self {
-        if story.episodes.len() > 1 { Self::Episodes } else { Self::NewGame(None) }
-    }
+    Difficulties(Option<usize>),
+    Load,
+    Save,
+    /// It asks before a save is replaced.
+    Replace(Slot),
+    Settings,
+    Keys,
+    /// It waits for the key that an action is to have.
+    Binding(Action),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {
     Resume,
-    Save,
+    Open(Page),
+    Back,
+    Save(Slot),
     Load(Slot),
     Restart,
-    Open(Page),
     Start(Option<usize>, Difficulty),
     Change(Setting),
-    Keys,
+    ResetKeys,
     Quit,
 }
 
-/// The part of the selected line that is under the pointer.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub item: Item,
+    pub label: String,
+    /// It stands at the right end of the row.
+    pub value: String,
+    /// These two describe the row while it is selected.
+    pub note: String,
+    pub picture: Option<Icon>,
+}
+
+impl Row {
+    pub fn new(item: Item, label: impl Into<String>) -> Self {
+        Self { item, label: label.into(), value: String::new(), note: String::new(), picture: None }
+    }
+
+    pub fn with_value(self, value: impl Into<String>) -> Self {
+        Self { value: value.into(), ..self }
+    }
+
+    pub fn with_note(self, note: impl Into<String>) -> Self {
+        Self { note: note.into(), ..self }
+    }
+}
+
+/// What a page shows.
+#[derive(Debug, Default)]
+pub struct Contents {
+    pub title: String,
+    /// Pairs of a label and a value, between the title and the rows.
+    pub head: Vec<(String, String)>,
+    /// There is at least one.
+    pub rows: Vec<Row>,
+    /// The row that the cursor starts on.
+    pub usual: usize,
+}
+
+/// The part of a menu that is under the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pointed {
-    Item,
-    /// The arrow that lowers a setting.
-    Less,
+pub enum Target {
+    Row(usize),
+    /// The arrow that lowers the setting in a row.
+    Less(usize),
+    /// The line that leads to the rows which did not fit, the first of which is this.
+    More(usize),
+}
+
+/// How a menu is to be laid out.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    pub room: Room,
+    pub is_for_touch: bool,
 }
 
 #[derive(Debug)]
 pub struct Menu {
     pub page: Page,
-    title: String,
-    /// Each item, with its name.
-    items: Vec<(Item, String)>,
+    contents: Contents,
     selected: usize,
+    /// The pages under this one, each with its cursor.
+    below: Vec<(Page, usize)>,
+    /// Where the last click was, and how long ago, if it opened this page.
+    pub opening_click: Option<(DVec2, Duration)>,
 }
 
 impl Menu {
-    /// Opens a page. In a replay, the menu offers nothing that would change the game.
-    pub fn new(page: Page, is_replay: bool, preferences: &Preferences, story: &Story) -> Self {
-        let mut items = Vec::new();
-        match page {
-            Page::Main => {
-                items.push(Item::Resume);
-                if !is_replay {
-                    items.extend([
-                        Item::Save,
-                        Item::Load(Slot::Quick),
-                        Item::Load(Slot::Level),
-                        Item::Restart,
-                        Item::Open(Page::first_of_new_game(story)),
-                    ]);
-                }
-                items.extend([Item::Open(Page::Settings), Item::Keys, Item::Quit]);
-            }
-            Page::Settings => {
-                // The difficulty is chosen when a new game is started.
-                let settings =
-                    Setting::VARIANTS.iter().filter(|&&setting| setting != Setting::Difficulty);
-                items.extend(settings.copied().map(Item::Change));
-                items.push(Item::Open(Page::Main));
-            }
-            Page::Episodes => {
-                let pages = (0..story.episodes.len()).map(|episode| Page::NewGame(Some(episode)));
-                items.extend(pages.chain([Page::Main]).map(Item::Open));
-            }
-            Page::NewGame(episode) => {
-                items.extend(Difficulty::VARIANTS.iter().map(|&it| Item::Start(episode, it)));
-                items.push(Item::Open(Page::Main));
-            }
-        }
-        let is_usual =
-            |item: &Item| matches!(*item, Item::Start(_, it) if it == preferences.difficulty);
-        let selected = items.iter().position(is_usual).unwrap_or(0);
-        let title = match page {
-            Page::Main => story.title.clone().unwrap_or("gridcast".into()),
-            _ => item_name(Item::Open(page), story),
-        };
-        let items = items.into_iter().map(|item| (item, item_name(item, story))).collect();
-        Self { page, title, items, selected }
+    pub fn new(page: Page, contents: Contents) -> Self {
+        Self { page, selected: contents.usual, contents, below: Vec::new(), opening_click: None }
+    }
+
+    pub fn push(&mut self, page: Page, contents: Contents) {
+        self.below.push((self.page, self.selected));
+        (self.page, self.selected, self.contents) = (page, contents.usual, contents);
+    }
+
+    /// Goes back to the page below, whose contents must then be [renewed](Self::renew). Returns false
+    /// if there is none.
+    pub fn pop(&mut self) -> bool {
+        self.below.pop().map(|below| (self.page, self.selected) = below).is_some()
+    }
+
+    /// Replaces the contents of the page, and keeps the cursor.
+    pub fn renew(&mut self, contents: Contents) {
+        self.selected = self.selected.min(contents.rows.len() - 1);
+        self.contents = contents;
     }
 
     pub fn selected(&self) -> Item {
-        self.items[self.selected].0
+        self.contents.rows[self.selected].item
+    }
+
+    pub fn select(&mut self, row: usize) {
+        self.selected = row;
     }
 
     pub fn step(&mut self, is_down: bool) {
-        let count = self.items.len();
+        let count = self.contents.rows.len();
         self.selected = (self.selected + if is_down { 1 } else { count - 1 }) % count;
     }
 
-    /// Selects the item on a line of the panel, and returns whether there is one.
-    pub fn point_at(&mut self, line: usize) -> bool {
-        let is_item = (HEAD_LINES..HEAD_LINES + self.items.len()).contains(&line);
-        if is_item {
-            self.selected = line - HEAD_LINES;
-        }
-        is_item
+    /// Whether a click here would be the second of a double click, which was not meant for this page.
+    pub fn is_second_click(&self, position: DVec2) -> bool {
+        let (time, distance) = DOUBLE_CLICK;
+        self.opening_click
+            .is_some_and(|(first, ago)| ago < time && first.distance(position) < distance)
     }
 
-    pub fn panel(&self, preferences: &Preferences) -> Panel {
-        let lines = self.items.iter().enumerate().map(|(index, &(item, ref name))| {
-            let value = match item {
-                Item::Change(setting) => format!("< {} >", setting_text(setting, preferences)),
-                _ => String::new(),
+    /// Returns what is at a line and a column of the panel.
+    pub fn target_at(&self, layout: Layout, line: usize, column: usize) -> Option<Target> {
+        let (text, target) = self.lines(layout).into_iter().nth(line)?;
+        let Target::Row(row) = target? else { return target };
+        // The left half of a setting's value lowers it, since the arrow alone is a small target.
+        let [less, more] = ['<', '>']
+            .map(|arrow| Vec::from_iter(text.text.chars()).iter().rposition(|&it| it == arrow));
+        let is_setting = matches!(self.contents.rows[row].item, Item::Change(_));
+        let lowers = less.zip(more).is_some_and(|(less, more)| {
+            (less.saturating_sub(2)..(less + more) / 2).contains(&column)
+        });
+        Some(if is_setting && lowers { Target::Less(row) } else { Target::Row(row) })
+    }
+
+    pub fn panel(&self, layout: Layout) -> Panel {
+        Panel::new(CENTRE, self.lines(layout).into_iter().map(|(line, _)| line))
+    }
+
+    /// Lays the page out. Rows that do not fit go on further sheets, which are all of one size, so the
+    /// panel never changes under the pointer.
+    fn lines(&self, Layout { room, is_for_touch }: Layout) -> Vec<(Line, Option<Target>)> {
+        let Contents { title, head, rows, .. } = &self.contents;
+        let columns = room.columns.min(COLUMNS);
+        let row_lines = if is_for_touch { TOUCH_ROW_LINES } else { 1.0 };
+        let mut foot = self.foot(columns);
+        let foot_lines: f64 = foot.iter().map(|line| line.height.max(1.0)).sum();
+        let mut free_lines = room.lines as f64 - TITLE_LINES - head.len() as f64;
+        if free_lines - foot_lines < 3.0 * row_lines {
+            foot.clear();
+        } else {
+            free_lines -= foot_lines;
+        }
+        let fitting = (free_lines / row_lines) as usize;
+        let per_sheet =
+            if rows.len() <= fitting { rows.len() } else { fitting.saturating_sub(1).max(1) };
+        let first = self.selected / per_sheet * per_sheet;
+
+        let style =
+            if 2 * title.chars().count() <= columns { Style::Title } else { Style::Centred };
+        let title = Line::new(justified(title, "", columns).trim_end(), GOLD, style)
+            .with_height(TITLE_LINES);
+        let head = head.iter().map(|(label, value)| {
+            Line::plain(format!("  {} ", justified(label, value, columns.saturating_sub(3))))
+        });
+        let mut lines = Vec::from_iter(std::iter::once(title).chain(head).map(|line| (line, None)));
+        lines.extend((first..first + per_sheet).map(|index| {
+            let Some(Row { label, value, .. }) = rows.get(index) else {
+                return (Line::plain("").with_height(row_lines), None);
             };
             // The cursor takes two columns on the left, and a space one on the right.
-            let width = (COLUMNS - 3).saturating_sub(name.chars().count());
-            if index == self.selected {
-                Line::new(format!("> {name}{value:>width$} "), GOLD, Style::Selected)
+            let text = justified(label, value, columns.saturating_sub(3));
+            let line = if index == self.selected {
+                Line::new(format!("> {text} "), GOLD, Style::Selected)
             } else {
-                Line::plain(format!("  {name}{value:>width$} "))
-            }
-        });
-        Panel::new(CENTRE, [Line::title(&self.title), Line::plain("")].into_iter().chain(lines))
-    }
-}
-
-fn item_name(item: Item, story: &Story) -> String {
-    match item {
-        Item::Resume => "Resume".into(),
-        Item::Save => "Quick save".into(),
-        Item::Load(Slot::Quick) => "Quick load".into(),
-        Item::Load(Slot::Level) => "Load the last level reached".into(),
-        Item::Restart => "Restart this level".into(),
-        Item::Open(Page::Main) => "Back".into(),
-        Item::Open(Page::Settings) => "Settings".into(),
-        Item::Open(Page::NewGame(Some(episode)))
-            if let Some((name, _)) = story.episodes.get(episode) =>
-        {
-            name.clone()
+                Line::plain(format!("  {text} "))
+            };
+            (line.with_height(row_lines), Some(Target::Row(index)))
+        }));
+        if per_sheet < rows.len() {
+            let more =
+                format!("More ({} of {})", first / per_sheet + 1, rows.len().div_ceil(per_sheet));
+            let next = Some(first + per_sheet).filter(|&next| next < rows.len()).unwrap_or(0);
+            lines.push((Line::hint(more).with_height(row_lines), Some(Target::More(next))));
         }
-        Item::Open(Page::Episodes | Page::NewGame(_)) => "New game".into(),
-        Item::Start(_, difficulty) => capitalised(&difficulty.to_string()),
-        Item::Change(setting) => capitalised(&<&str>::from(setting).replace('_', " ")),
-        Item::Keys => "Keys".into(),
-        Item::Quit => "Quit".into(),
+        lines.extend(foot.into_iter().map(|line| (line, None)));
+        lines
     }
-}
 
-fn setting_text(setting: Setting, preferences: &Preferences) -> String {
-    match preferences.value(setting) {
-        toml_edit::Value::Boolean(is_on) => if *is_on.value() { "on" } else { "off" }.into(),
-        toml_edit::Value::Float(degrees) if setting == Setting::FieldOfView => {
-            format!("{:.0}", degrees.value())
+    /// Returns the picture and the note of the selected row, with room for those of any other.
+    fn foot(&self, columns: usize) -> Vec<Line> {
+        let (rows, selected) = (&self.contents.rows, &self.contents.rows[self.selected]);
+        let mut lines = Vec::new();
+        if rows.iter().any(|row| row.picture.is_some()) {
+            let line = Line::new("", TEXT, Style::Centred).with_icon(selected.picture);
+            lines.push(line.with_height(PICTURE_LINES));
         }
-        toml_edit::Value::Float(fraction) => format!("{:.0}%", 100.0 * fraction.value()),
-        other => other.as_str().unwrap_or_default().to_owned(),
+        let lines_of = |row: &Row| Vec::from_iter(wrapped(&row.note, FAINT, columns));
+        let most = rows.iter().map(|row| lines_of(row).len()).max().unwrap_or(0).min(NOTE_LINES);
+        let note = lines_of(selected).into_iter().map(|line| Line::hint(line.text.trim_end()));
+        lines.extend(note.chain(std::iter::repeat(Line::hint(""))).take(most));
+        lines
     }
-}
-
-fn capitalised(name: &str) -> String {
-    name[..1].to_uppercase() + &name[1..]
 }

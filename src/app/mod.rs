@@ -11,13 +11,20 @@ mod controls;
 mod effects;
 mod font;
 mod governor;
+mod hints;
 mod hud;
 mod menu;
+mod menu_commands;
 #[cfg(any(sound, feature = "web"))]
 mod music;
+mod pages;
 pub mod panel;
 pub mod preferences;
+mod preview;
+mod saves;
+mod saving;
 mod scaling;
+mod screen;
 pub mod store;
 mod story;
 mod synth;
@@ -37,9 +44,10 @@ use clock::Clock;
 use controls::Controls;
 use glam::DVec2;
 pub use governor::FrameTime;
+pub use hints::Device;
+use hints::Hints;
 use hud::Hud;
-use menu::{Menu, Pointed};
-use panel::Panel;
+use menu::{Menu, Page};
 use preferences::Preferences;
 use scaling::Scaling;
 use store::Store;
@@ -49,7 +57,7 @@ use voices::Voices;
 
 use crate::game::demo::ReplayError;
 use crate::game::{Event, Outcome};
-use crate::render::{Overlay, Picture, Plan, Settings, Setup};
+use crate::render::{Settings, Setup};
 use crate::world::{Camera, Scene};
 
 /// After a level's end, keys wait this long, so that one pressed in the fight skips nothing.
@@ -62,9 +70,19 @@ pub enum Request {
     NextBackend,
     /// Goes on to the next style of a terminal's picture.
     NextStyle,
-    ToggleDifference,
     ToggleFullscreen,
     Screenshot,
+}
+
+/// What a front end can do, so that the menu offers nothing that would have no effect.
+#[derive(Clone, Copy, Debug)]
+pub struct Abilities {
+    pub can_scale: bool,
+    pub has_vsync: bool,
+    pub has_sound: bool,
+    pub can_quit: bool,
+    /// Whether it can show the difference from the reference backend.
+    pub can_compare: bool,
 }
 
 /// A campaign in play.
@@ -91,10 +109,18 @@ pub struct App {
     /// The opening or the closing text, while it is shown.
     reading: Option<Reading>,
     aids: Aids,
-    pointed: Option<Pointed>,
+    pub abilities: Abilities,
+    device: Device,
+    hints: Hints,
+    /// How long the title screen has been shown, while it is.
+    title_time: Option<Duration>,
+    /// Where the pointer last was, from 0 to 1 across and down the frame.
+    pointer: Option<DVec2>,
     wheel_notches: f64,
     has_mouse_look: bool,
     shows_map: bool,
+    map_zoom: automap::Zoom,
+    pub shows_difference: bool,
     since_ending: Duration,
 }
 
@@ -124,15 +150,25 @@ impl App {
             menu: None,
             reading: None,
             aids: Aids::default(),
-            pointed: None,
+            abilities: Abilities {
+                can_scale: !is_textual,
+                has_vsync: !is_textual,
+                has_sound: true,
+                can_quit: true,
+                can_compare: true,
+            },
+            device: Device::default(),
+            hints: Hints::default(),
+            title_time: None,
+            pointer: None,
             wheel_notches: 0.0,
             has_mouse_look: false,
             shows_map: false,
+            map_zoom: automap::Zoom::default(),
+            shows_difference: false,
             since_ending: Duration::ZERO,
         };
-        if let Err(error) = app.reset_ui() {
-            app.hud.show_error(error);
-        }
+        app.start_playing();
         app
     }
 
@@ -149,10 +185,31 @@ impl App {
         self.has_mouse_look && self.menu.is_none() && !self.campaign.is_replay()
     }
 
+    /// Whether keys reach the game now, and not a menu or a text.
+    pub fn is_in_play(&self) -> bool {
+        self.menu.is_none() && self.reading.is_none() && self.campaign.game.outcome().is_none()
+    }
+
+    /// Whether the player is in play, in a level that is more than explored.
+    pub fn is_fighting(&self) -> bool {
+        self.is_in_play() && self.campaign.game.inventory().is_some() && !self.campaign.is_replay()
+    }
+
+    fn is_touched(&self) -> bool {
+        self.device == Device::Touch
+    }
+
     /// Takes raw mouse movement, right and down.
     pub fn mouse(&mut self, right: f64, down: f64) {
-        let Preferences { mouse_speed, invert_mouse, .. } = self.preferences;
         if self.wants_mouse() {
+            self.drag(right, down);
+        }
+    }
+
+    /// Turns the view as so many counts of the mouse would, right and down, whether or not that is held.
+    pub fn drag(&mut self, right: f64, down: f64) {
+        let Preferences { mouse_speed, invert_mouse, .. } = self.preferences;
+        if self.is_in_play() {
             let up = if invert_mouse { down } else { -down };
             self.controls.look(DVec2::new(right, up) * mouse_speed);
         }
@@ -171,9 +228,16 @@ impl App {
         if self.reading.is_none() {
             self.hud.advance(elapsed);
         }
+        self.advance_title(elapsed);
+        if let Some((_, ago)) = self.menu.as_mut().and_then(|menu| menu.opening_click.as_mut()) {
+            *ago = ago.saturating_add(elapsed);
+        }
         if self.menu.is_none() && self.reading.is_none() {
             for _ in 0..self.clock.advance(elapsed) {
                 self.tick();
+            }
+            if self.awaits_key() && self.campaign.game.outcome() == Some(Outcome::Died) {
+                self.open(Page::Died);
             }
         }
     }
@@ -184,6 +248,7 @@ impl App {
         if self.failure.is_none() {
             let input =
                 self.controls.take_input(self.preferences.aim_help, self.aids.take_cheats());
+            self.hints.notice(&input);
             match self.campaign.tick(input) {
                 Ok(moved) => has_moved = moved,
                 Err(error) => self.failure = Some(error),
@@ -227,62 +292,9 @@ impl App {
 
     pub fn camera(&self) -> Camera {
         let pending = self.controls.pending_look();
-        self.campaign.game.view(self.fraction(), pending, self.preferences.head_bob)
-    }
-
-    /// The text over the picture, from back to front, with messages wrapped at so many columns.
-    pub fn panels(&self, columns: usize) -> Vec<Panel> {
-        let game = &self.campaign.game;
-        let keys = &self.preferences.keys;
-        if let Some(reading) = self.reading.as_ref().filter(|_| self.menu.is_none()) {
-            let page = reading.panel(keys.first_key(bindings::Action::Use), columns);
-            return std::iter::once(page).chain(self.hud.error_panel(columns)).collect();
-        }
-        let mut panels = Vec::from_iter(hud::status(game).into_iter().flatten());
-        panels.extend(match &self.menu {
-            _ if self.hud.shows_keys => None,
-            Some(menu) => Some(menu.panel(&self.preferences)),
-            None if game.outcome() == Some(Outcome::Died) && !self.awaits_key() => None,
-            None => hud::ending(game, self.campaign.next_level().is_some(), keys),
-        });
-        panels.extend(self.hud.panels(keys, columns, || self.aids.lines(game, keys)));
-        panels
-    }
-
-    pub fn plan(&mut self) -> Plan<'_> {
-        self.update_art();
-        let Preferences { filter, lighting, fov_deg, .. } = self.preferences;
-        self.settings = Settings { filter, lighting, fov_deg, ..self.settings };
-        let camera = self.camera();
-        let pictures = self.overlay(&camera);
-        let overlay = Overlay { pictures: &pictures, atlas: Some(&self.art.atlas) };
-        let plan =
-            self.setup.plan_with(self.campaign.game.scene(), &camera, &self.settings, overlay);
-        if self.hud.shows_times {
-            self.aids.aimed_at = plan.pick(plan.scene_width() / 2, self.settings.size.height() / 2);
-        }
-        plan
-    }
-
-    fn overlay(&self, camera: &Camera) -> Vec<Picture> {
-        let game = &self.campaign.game;
-        let size = self.settings.size;
-        let OverlayArt { font, effects, .. } = &self.art;
-        let mut pictures = Vec::new();
-        if let Some(effects) = effects {
-            let is_alive = game.outcome() != Some(Outcome::Died);
-            let weapon = game.weapon(self.fraction());
-            effects.draw(camera, &self.settings, is_alive, weapon, font, &mut pictures);
-        }
-        if self.shows_map {
-            automap::draw(game, camera, size, font, &mut pictures);
-        }
-        if !self.is_textual && self.scaling.hud_size().is_none() {
-            for panel in self.panels(font::columns(size)) {
-                font.draw(&panel, size, &mut pictures);
-            }
-        }
-        pictures
+        let in_play =
+            || self.campaign.game.view(self.fraction(), pending, self.preferences.head_bob);
+        self.title_camera().unwrap_or_else(in_play)
     }
 
     /// How far the view is between the last two ticks. A level that was left has stopped.

@@ -3,7 +3,7 @@
 
 use glam::IVec2;
 
-use crate::world::Rgb;
+use crate::world::{Rgb, TextureId};
 
 pub const BACKDROP: Rgb = [10, 12, 22];
 pub const TEXT: Rgb = [240, 226, 190];
@@ -13,15 +13,33 @@ pub const RED: Rgb = [255, 120, 100];
 
 // The anchors that panels use.
 pub const TOP_LEFT: IVec2 = IVec2::new(0, 0);
-pub const TOP_CENTRE: IVec2 = IVec2::new(1, 0);
-pub const CENTRE: IVec2 = IVec2::new(1, 1);
-pub const BOTTOM_LEFT: IVec2 = IVec2::new(0, 2);
-pub const BOTTOM_RIGHT: IVec2 = IVec2::new(2, 2);
+pub const TOP_CENTRE: IVec2 = IVec2::new(2, 0);
+pub const TOP_RIGHT: IVec2 = IVec2::new(4, 0);
+pub const ABOVE_CENTRE: IVec2 = IVec2::new(2, 1);
+pub const CENTRE: IVec2 = IVec2::new(2, 2);
+pub const BELOW_CENTRE: IVec2 = IVec2::new(2, 3);
+pub const BOTTOM_LEFT: IVec2 = IVec2::new(0, 4);
+pub const BOTTOM_RIGHT: IVec2 = IVec2::new(4, 4);
+
+/// The room that a panel has, in characters and lines of plain text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Room {
+    pub columns: usize,
+    pub lines: usize,
+}
+
+/// A small picture before a line's text, which a terminal leaves out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Icon {
+    /// A texture of the overlay's atlas, with a texel for each pixel of the font.
+    pub texture: TextureId,
+    pub size: IVec2,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Panel {
     pub lines: Vec<Line>,
-    /// Where it sits, in halves of the frame: (0, 0) is the top left and (2, 2) the bottom right.
+    /// Where it sits, in quarters of the frame: (0, 0) is the top left and (4, 4) the bottom right.
     pub anchor: IVec2,
 }
 
@@ -31,6 +49,9 @@ pub struct Line {
     pub text: String,
     pub colour: Rgb,
     pub style: Style,
+    pub icon: Option<Icon>,
+    /// The least height that it takes, in lines, if the front end can vary that.
+    pub height: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +68,15 @@ pub enum Style {
 
 impl Line {
     pub fn new(text: impl Into<String>, colour: Rgb, style: Style) -> Self {
-        Self { text: composed(text.into()), colour, style }
+        Self { text: composed(text.into()), colour, style, icon: None, height: 0.0 }
+    }
+
+    pub fn with_icon(self, icon: Option<Icon>) -> Self {
+        Self { icon, ..self }
+    }
+
+    pub fn with_height(self, height: f64) -> Self {
+        Self { height, ..self }
     }
 
     pub fn plain(text: impl Into<String>) -> Self {
@@ -71,8 +100,18 @@ impl Panel {
     /// Returns the top left corner of a panel of this `size`. The units may be pixels or
     /// characters.
     pub fn corner(&self, size: IVec2, frame: IVec2, margin: i32) -> IVec2 {
-        (margin + (frame - 2 * margin - size) * self.anchor / 2).max(IVec2::ZERO)
+        (margin + (frame - 2 * margin - size) * self.anchor / 4).max(IVec2::ZERO)
     }
+}
+
+/// Returns a line of exactly so many characters, with `left` and `right` at its two ends. If they do
+/// not fit, `left` is cut.
+pub fn justified(left: &str, right: &str, columns: usize) -> String {
+    let [left, right] = [left, right].map(|text| composed(text.into()));
+    let right = String::from_iter(right.chars().take(columns));
+    let room = columns - right.chars().count();
+    let most = room.saturating_sub(usize::from(!right.is_empty()));
+    format!("{:room$}{right}", String::from_iter(left.chars().take(most)))
 }
 
 /// Joins each letter and its accents into one character, since macOS writes them apart in names.

@@ -14,7 +14,7 @@ use crate::world::Difficulty;
 
 pub const FILE: &str = "settings.toml";
 /// The version of the settings file's format. Version 2 adds `lighting`, `aim_help`, the render
-/// scale `auto`, and `jump` among the keys.
+/// scale `auto`, and more actions among the keys.
 const VERSION: u32 = 2;
 const MOUSE_SPEED: RangeInclusive<f64> = 0.1..=10.0;
 
@@ -175,21 +175,51 @@ impl Preferences {
         Ok(preferences)
     }
 
-    /// Writes one setting, and keeps the rest of the file as it is, comments included. So a flag
-    /// given for one run is not kept, and a file that cannot be read is not lost.
+    /// Writes one setting.
     pub fn persist(&self, setting: Setting, store: &dyn Store) -> Result<(), Error> {
+        Self::edit_file(store, |file| {
+            set_value(&mut file[<&str>::from(setting)], self.value(setting));
+            if !self.fits_version_1(setting) {
+                set_value(&mut file["version"], i64::from(VERSION).into());
+            }
+        })
+    }
+
+    /// Writes the keys of some actions.
+    pub fn persist_keys(&self, actions: &[Action], store: &dyn Store) -> Result<(), Error> {
+        Self::edit_file(store, |file| {
+            let table = file.entry("keys").or_insert_with(toml_edit::table);
+            for &action in actions {
+                let keys = toml_edit::Array::from_iter(self.keys.keys(action));
+                set_value(&mut table[&action.to_string()], keys.into());
+            }
+            set_value(&mut file["version"], i64::from(VERSION).into());
+        })
+    }
+
+    /// Takes all keys out of the file, so that the defaults hold.
+    pub fn forget_keys(store: &dyn Store) -> Result<(), Error> {
+        Self::edit_file(store, |file| {
+            if let Some(keys) = file.get_mut("keys").and_then(toml_edit::Item::as_table_like_mut) {
+                keys.clear();
+            }
+        })
+    }
+
+    /// Makes one change to the file, and keeps the rest as it is, comments included. So a flag given
+    /// for one run is not kept, and a file that cannot be read is not lost.
+    fn edit_file(
+        store: &dyn Store,
+        change: impl FnOnce(&mut toml_edit::DocumentMut),
+    ) -> Result<(), Error> {
         let path = store.path(FILE);
         let fail = |cause: &dyn std::fmt::Display| Error::in_file(&path, cause);
         let bytes = store.read(FILE).map_err(|cause| fail(&cause))?;
         let bytes = bytes.unwrap_or_else(|| Self::default().to_text().into());
         // A file with a mistake in it is left as it is.
         Self::parse(&path, bytes.clone())?;
-        let text = Source::decode(&path, bytes)?.text;
-        let mut file: toml_edit::DocumentMut = text.parse().map_err(|cause| fail(&cause))?;
-        set_value(&mut file[<&str>::from(setting)], self.value(setting));
-        if !self.fits_version_1(setting) {
-            set_value(&mut file["version"], i64::from(VERSION).into());
-        }
+        let mut file = Source::decode(&path, bytes)?.text.parse().map_err(|cause| fail(&cause))?;
+        change(&mut file);
         store.write(FILE, file.to_string().as_bytes()).map_err(|cause| fail(&cause))
     }
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::App;
 use super::governor::{FrameTime, Governor};
 use super::panel::Panel;
 use super::preferences::{BackendKind, RenderScale};
-use super::{App, font};
 use crate::render::{Filter, HudLayer, Lighting, Size};
 
 #[derive(Default)]
@@ -83,7 +83,7 @@ impl App {
     /// window. It is the same layer for as long as its text stays the same.
     pub fn hud_layer(&mut self) -> Option<Arc<HudLayer>> {
         let size = self.scaling.hud_size?;
-        let panels = self.panels(font::columns(size));
+        let panels = self.shown_panels();
         let kept = self.scaling.drawn.take();
         let kept = kept.filter(|(shown, layer)| *shown == panels && layer.window_size() == size);
         let (_, layer) = self.scaling.drawn.insert(kept.unwrap_or_else(|| {

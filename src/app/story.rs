@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::panel::{CENTRE, Line, Panel, TEXT, wrapped};
+use super::hints::Wording;
+use super::panel::{CENTRE, GOLD, Line, Panel, Style, TEXT, wrapped};
 
-/// A page of this size fits a terminal of 80x24, with its title and its prompt.
+/// A page of this size fits the smallest window that has large text, with its title and its prompt.
 const PAGE_COLUMNS: usize = 48;
-const PAGE_LINES: usize = 12;
+const PAGE_LINES: usize = 10;
 
 #[derive(Debug)]
 pub struct Reading {
@@ -46,12 +47,16 @@ impl Reading {
         (!self.pages.is_empty()).then_some(self)
     }
 
-    /// `key` names the key that turns the page.
-    pub fn panel(&self, key: &str, columns: usize) -> Panel {
-        let head = [Line::title(&self.title), Line::plain("")];
-        let text = wrapped(&self.pages[0], TEXT, columns.min(PAGE_COLUMNS));
-        let what = if self.pages.len() > 1 { "read on" } else { "go on" };
-        let foot = [Line::plain(""), Line::hint(format!("Press {key} to {what}"))];
-        Panel::new(CENTRE, head.into_iter().chain(text).chain(foot))
+    pub fn panel(&self, wording: Wording, columns: usize) -> Panel {
+        let columns = columns.min(PAGE_COLUMNS);
+        let style =
+            if 2 * self.title.chars().count() <= columns { Style::Title } else { Style::Centred };
+        let title = Line::new(&self.title, GOLD, style).with_height(3.0);
+        let prompt = wording.to(if self.pages.len() > 1 { "read on" } else { "go on" });
+        let text = wrapped(&self.pages[0], TEXT, columns);
+        Panel::new(
+            CENTRE,
+            std::iter::once(title).chain(text).chain([Line::hint(prompt).with_height(2.0)]),
+        )
     }
 }

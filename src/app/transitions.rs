@@ -1,102 +1,102 @@
-//! Level transitions: what follows the end of a level, and what is shown and saved as one starts.
+//! Transitions: the title screen, what is shown as a level starts, and what follows its end.
+
+use std::time::Duration;
 
 use super::App;
-use super::bindings::Action;
 use super::controls::Controls;
 use super::menu::Page;
-use super::store::Slot;
 use super::story::Reading;
 use crate::formats::Error;
-use crate::game::Outcome;
+use crate::world::{Camera, TICKS_PER_SECOND};
+
+/// The title's view swings this far to each side of the start's direction, and back in this time.
+const SWING_DEG: f64 = 22.0;
+const SWING_PERIOD_S: f64 = 50.0;
 
 impl App {
-    /// Goes on from the end of a level: to its start after a death, and otherwise to the next
-    /// level. After the last level comes the closing text, and then the menu offers a new game.
-    pub(super) fn continue_after_ending(&mut self) -> Result<(), Error> {
-        if self.campaign.game.outcome() == Some(Outcome::Died) {
-            self.campaign.restart()
-        } else if let Some(parameters) = self.campaign.next_level() {
-            self.campaign.enter(parameters)?;
-            self.announce_level()
-        } else {
-            self.show_text(self.campaign.story().closing.clone());
-            self.offer_new_game_if_over();
-            Ok(())
+    /// Shows the title screen over the level that is in place, which only serves as its scenery.
+    pub fn show_title(&mut self) {
+        self.resume_play();
+        self.title_time = Some(Duration::ZERO);
+        self.open(Page::Title);
+    }
+
+    /// Goes straight into the level that is in place.
+    pub fn start_playing(&mut self) {
+        self.resume_play();
+        if self.campaign.game.inventory().is_some() && !self.campaign.is_replay() {
+            self.hud.say(self.level_name().to_owned());
         }
+    }
+
+    pub(super) fn is_at_title(&self) -> bool {
+        self.title_time.is_some()
+    }
+
+    /// Lets time pass behind the title. Flames and water move, but no tick of the game runs.
+    pub(super) fn advance_title(&mut self, elapsed: Duration) {
+        if let Some(time) = &mut self.title_time {
+            *time = time.saturating_add(elapsed);
+            self.campaign.game.scene_mut().tick =
+                (time.as_secs_f64() * f64::from(TICKS_PER_SECOND)) as u32;
+        }
+    }
+
+    pub(super) fn title_camera(&self) -> Option<Camera> {
+        let phase = self.title_time?.as_secs_f64() / SWING_PERIOD_S * std::f64::consts::TAU;
+        let start = self.scene().level().start;
+        Some(start.with_angle_deg(start.angle_deg + SWING_DEG * libm::sin(phase)))
+    }
+
+    /// Closes all that lies over a game which has just been started or loaded.
+    pub(super) fn resume_play(&mut self) {
+        (self.menu, self.reading, self.title_time) = (None, None, None);
+        self.since_ending = Duration::ZERO;
+        self.shows_map = false;
+        self.hud.clear_news();
+    }
+
+    /// Goes on from a level that has been left. After the last come the closing text and the totals.
+    pub(super) fn continue_after_ending(&mut self) -> Result<(), Error> {
+        if let Some(parameters) = self.campaign.next_level() {
+            self.campaign.enter(parameters)?;
+            return self.announce_level();
+        }
+        self.show_text(self.campaign.story().closing.clone());
+        self.show_end_if_over();
+        Ok(())
     }
 
     /// Turns a page of the opening or the closing text, or with `skips_all` closes it.
     pub(super) fn turn_page(&mut self, skips_all: bool) {
         self.reading = self.reading.take().and_then(Reading::turned).filter(|_| !skips_all);
-        self.offer_new_game_if_over();
+        self.show_end_if_over();
     }
 
-    fn offer_new_game_if_over(&mut self) {
-        if self.reading.is_none() && self.campaign.game.outcome().is_some() {
-            self.open(Page::first_of_new_game(self.campaign.story()));
-        }
-    }
-
-    fn show_text(&mut self, text: Option<String>) {
-        let title = self.campaign.story().title.as_deref().unwrap_or(self.level_name());
-        self.reading = text.and_then(|text| Reading::new(title, &text));
-        self.controls = Controls::default();
-    }
-
-    /// Shows the name and any opening text of a level that has just begun, and writes the autosave.
+    /// Shows the name and any opening text of a level that has just begun, and saves the progress.
     pub(super) fn announce_level(&mut self) -> Result<(), Error> {
         if self.campaign.game.inventory().is_none() {
             return Ok(());
         }
         self.hud.say(self.level_name().to_owned());
-        self.show_opening();
-        self.saves().write(Slot::Level, self.campaign.level_start())
-    }
-
-    fn show_opening(&mut self) {
         if let Some(opening) = &self.campaign.story().opening {
             self.show_text(Some(opening.clone()));
         }
+        self.save_progress()
     }
 
-    /// Resets the menu, the map and the message for a campaign that has just been put in place.
-    ///
-    /// If the autosave is of a later level than the first, it is offered instead of overwritten.
-    pub fn reset_ui(&mut self) -> Result<(), Error> {
-        self.menu = None;
-        self.reading = None;
-        self.shows_map = false;
-        self.hud.clear_message();
-        if self.campaign.game.inventory().is_none() || self.campaign.is_replay() {
-            return Ok(());
+    fn show_end_if_over(&mut self) {
+        if self.reading.is_none() && self.campaign.game.outcome().is_some() {
+            self.open(Page::End);
         }
-        let reached = self.saves().read(Slot::Level).ok().flatten();
-        let is_in_progress = reached.is_some_and(|(save, _)| save.parameters.levels_done > 0);
-        if is_in_progress {
-            self.show_opening();
-        } else {
-            self.announce_level()?;
-        }
-        let mut advice = format!("{}\n{}", self.level_name(), self.controls_hint());
-        if is_in_progress {
-            let menu = self.preferences.keys.first_key(Action::Menu);
-            advice += &format!("\n{menu} has the last level that you reached");
-        }
-        self.hud.explain(advice);
-        Ok(())
     }
 
-    /// Returns one line that names the most important keys, as they are bound.
-    fn controls_hint(&self) -> String {
-        let keys = &self.preferences.keys;
-        let walk_actions = [Action::Forward, Action::StepLeft, Action::Back, Action::StepRight];
-        let walk = walk_actions.map(|action| keys.first_key(action)).concat();
-        // The first key for firing is Ctrl, which a terminal does not report by itself.
-        let best_fire = if self.is_textual { "L" } else { "Click" };
-        let is_bound = keys.action(best_fire) == Some(Action::Fire);
-        let fire = if is_bound { best_fire } else { keys.first_key(Action::Fire) };
-        let open = keys.first_key(Action::Use);
-        let help = keys.first_key(Action::Help);
-        format!("{walk} walk, arrows turn, {fire} fires, {open} opens, {help} lists the keys")
+    fn show_text(&mut self, text: Option<String>) {
+        let story = self.campaign.story();
+        let episode =
+            story.episode.filter(|_| story.episodes.len() > 1).map(|it| &story.episodes[it].0);
+        let title = episode.or(story.title.as_ref()).map_or(self.level_name(), String::as_str);
+        self.reading = text.and_then(|text| Reading::new(title, &text));
+        self.controls = Controls::default();
     }
 }

@@ -106,6 +106,11 @@ impl CameraArgs {
         Ok(level.check_position(camera.position, "--pos")?)
     }
 
+    /// Whether the arguments name any part of the camera's pose.
+    pub fn moves_camera(&self) -> bool {
+        self.pos.is_some() || [self.z, self.angle, self.pitch, self.eye_height] != [None; 4]
+    }
+
     pub fn apply_lens(&self, settings: &mut Settings) {
         settings.fov_deg = self.fov.or(settings.fov_deg);
         settings.view_distance = self.view_distance.or(settings.view_distance);

@@ -8,7 +8,7 @@ use super::args::{CameraArgs, LevelArgs};
 use super::launcher::{LaunchArgs, Launcher};
 use super::{Failure, expect_extension, save, unwritable};
 use crate::app::Campaign;
-use crate::formats::Disk;
+use crate::formats::{Disk, builtin, is_game};
 use crate::game::demo::Demo;
 use crate::game::start::StartParameters;
 
@@ -41,12 +41,26 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         None => None,
     };
     let mut launcher = Launcher::new(&args.launcher);
+    // Any flag that speaks of the level or of the play in it asks to go straight there.
+    let is_direct = args.explore
+        || args.record.is_some()
+        || args.level.map.is_some()
+        || args.level.difficulty.is_some()
+        || args.camera.moves_camera();
+    let has_title = !is_direct
+        && launcher.is_interactive()
+        && args.level.level.as_deref().is_none_or(|path| is_game(&Disk, path));
+    let path = args.level.level.as_deref().unwrap_or(if has_title {
+        builtin::first_of_game()
+    } else {
+        args.level.path()
+    });
     let mut parameters = StartParameters {
         palette: args.level.palette.clone(),
         difficulty: args.level.difficulty.unwrap_or(launcher.preferences.difficulty),
         explore: args.explore,
         seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
-        ..StartParameters::new(args.level.path())
+        ..StartParameters::new(path)
     };
     parameters.level.map = args.level.map;
     // The paths are made absolute, so that a save finds its level from any working folder.
@@ -65,8 +79,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
 
     let mut app = launcher.app(campaign);
-    // The demo is written even if the front end has failed, so that no play is lost.
+    if has_title {
+        app.show_title();
+    }
+    // The game is saved and the demo written even if the front end has failed, so that no play is lost.
     let result = launcher.show(&mut app);
+    if let Err(error) = app.save_on_leaving() {
+        log::warn!("{error}");
+    }
     if let Some(file) = demo_file
         && let Some(demo) = app.campaign.recording
         && demo.ticks() > 0

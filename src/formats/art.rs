@@ -134,7 +134,7 @@ pub(super) fn height_in_cells(name: &str, texture: &Texture) -> f64 {
 }
 
 /// Adds a texture, unless the atlas has an equal one.
-pub(super) fn add_once(atlas: &mut Atlas, texture: Texture) -> Result<TextureId, LevelError> {
+pub(crate) fn add_once(atlas: &mut Atlas, texture: Texture) -> Result<TextureId, LevelError> {
     let existing = atlas.iter().find(|(_, known)| **known == texture).map(|(id, _)| id);
     existing.map_or_else(|| atlas.add(texture), Ok)
 }

@@ -35,9 +35,24 @@ pub(super) fn read(path: &Path, name: &str) -> Result<Loaded, Error> {
     let gameplay = &mut loaded.level.gameplay;
     let firsts = gameplay.story.episodes.iter_mut().map(|(_, first)| first);
     for level in firsts.chain(&mut gameplay.next).chain(&mut gameplay.secret) {
-        level.path = format!("builtin:{}", level.path.with_extension("").display()).into();
+        level.path = path_of(&level.path);
     }
     Ok(loaded)
+}
+
+/// Returns the first level of the built-in game's first episode, which its title screen shows.
+#[cfg(front_end)]
+pub(crate) fn first_of_game() -> &'static Path {
+    static FIRST: std::sync::LazyLock<PathBuf> = std::sync::LazyLock::new(|| {
+        let first = |game: &game::Manifest| Ok(path_of(&game.episodes.list[0].levels[0].0));
+        game::Manifest::open(&Embedded, game::FILE_NAME.as_ref(), first).expect("a test reads it")
+    });
+    &FIRST
+}
+
+/// Turns the path of one of the [`Embedded`] files into `builtin:NAME`.
+fn path_of(file: &Path) -> PathBuf {
+    format!("builtin:{}", file.with_extension("").display()).into()
 }
 
 /// The path of a built-in level's file among the [`Embedded`] files.

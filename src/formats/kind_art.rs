@@ -38,12 +38,17 @@ impl Origin {
     }
 }
 
-/// Returns the sheet of a weapon, which goes in no level's atlas, and whether it is a built-in one.
+/// Returns a kind's one sheet for use outside the level's atlas, and whether it is a built-in one.
+/// A level has those of all weapons, but of a game's own pickups only those that are in it.
 #[cfg(front_end)]
-pub fn weapon_sheet(atlas: &Atlas, own: &Art, name: &str, look: &Appearance) -> (Texture, bool) {
-    let origin = Origin::of(own, name, look, "").expect("each weapon's sheet has been read");
-    let (sheet, _) = origin.load(atlas, look.tint).expect("a built-in name has been checked");
-    (sheet, matches!(origin, Origin::Builtin(_)))
+pub fn single_sheet(
+    atlas: &Atlas,
+    own: &Art,
+    name: &str,
+    look: &Appearance,
+) -> Option<(Texture, bool)> {
+    let origin = Origin::of(own, name, look, "")?;
+    Some((origin.load(atlas, look.tint)?.0, matches!(origin, Origin::Builtin(_))))
 }
 
 /// A cache of the kinds' sprites in one atlas. Each is added when it is first asked for, and the

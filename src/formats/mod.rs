@@ -194,6 +194,14 @@ pub(crate) fn likeliest_levels(mut paths: Vec<String>) -> Vec<String> {
     paths
 }
 
+/// Whether a path names a whole game, and not one level.
+#[cfg(front_end)]
+pub(crate) fn is_game(files: &dyn Files, path: &Path) -> bool {
+    let options = Options::default();
+    zip::LevelFiles::new(files, path, &options)
+        .is_ok_and(|it| game::manifest_at(&it, path).is_some())
+}
+
 /// Whether a path has the form `builtin:NAME`.
 pub(crate) fn is_builtin(path: &Path) -> bool {
     builtin::name_in(path).is_some()

@@ -110,15 +110,13 @@ fn attempt(reader: &str, bytes: &[u8]) -> Result<(), Error> {
     };
     let settings = Settings::new(Size::fitting(8.0, 6.0));
     let mut app = App::new(campaign, Box::new(NullStore), preferences, settings, true);
-    app.panels(40);
-    // The player gets past any opening text, walks, uses, fires and turns, and then opens the help
-    // and the map.
-    for key in ["Enter", "Enter", "KeyW", "KeyE", "KeyL", "KeyK", "F1", "Tab"] {
+    // The player walks, uses, fires and turns, and then opens the map and the list of keys.
+    for key in ["KeyW", "KeyE", "KeyL", "KeyK", "Tab", "F1"] {
         app.key(key, true);
         app.tick();
         app.tick();
     }
-    app.panels(40);
+    app.shown_panels();
     reference::render(&app.plan(), &mut Frame::default());
     Ok(())
 }

@@ -64,8 +64,8 @@ fn a_key_and_a_button_jump_and_the_list_of_keys_leaves_nothing_out() {
         // The ceiling leaves a quarter of a cell to rise in.
         assert!(app.camera().floor_height > 0.2, "{key}");
         tap(&mut app, "F1");
-        assert_shows(&app, "Z jump");
-        assert_shows(&app, "F12 O screenshot");
+        assert_shows(&app, "Jump Z");
+        assert_shows(&app, "Screenshot F12 O");
     }
 }
 
@@ -101,7 +101,7 @@ fn keys_cycle_the_settings() {
         app.settings.layout
     });
     assert_eq!(layouts, [Layout::Map, Layout::Split, Layout::Scene]);
-    tap(&mut app, "KeyT KeyG F12 KeyO");
+    tap(&mut app, "KeyT F4 F12 KeyO");
     assert_eq!((app.settings.shading, app.preferences.filter), (Shading::Flat, Filter::Smooth));
     assert_eq!(app.take_requests(), [Request::Screenshot; 2]);
 }
@@ -117,24 +117,5 @@ fn a_reload_keeps_the_place_unless_the_map_has_shrunk_past_it() {
         shelf.put("a.txt", open_level(side));
         app.campaign.reload().unwrap();
         assert_eq!(app.camera(), if stays { before } else { app.scene().level().start });
-    }
-}
-
-#[test]
-fn the_list_of_keys_and_the_menu_scale_with_the_frame_and_stay_inside_it() {
-    for key in ["F1", "Escape"] {
-        let mut app = app();
-        tap(&mut app, key);
-        for (size, glyph_height) in [("320x180", 10), ("1920x1080", 40), ("3840x2160", 90)] {
-            app.settings.size = size.parse().unwrap();
-            app.update_art();
-            let pictures = app.overlay(&app.camera());
-            assert_eq!(pictures.last().unwrap().size.y, glyph_height);
-            let inside = |it: &Picture| {
-                it.corner.min_element() >= 0
-                    && (it.corner.as_uvec2() + it.size).cmple(app.settings.size.0).all()
-            };
-            assert!(pictures.iter().all(inside), "{size}");
-        }
     }
 }

@@ -1,25 +1,5 @@
 use super::*;
 use crate::game::demo::Demo;
-use crate::game::tests::level_text;
-
-/// Level one leads to level two, and by its secret exit to level three, where a ghost waits.
-fn campaign() -> Shelf {
-    let shelf = Shelf::default();
-    let links = "next = 'two.toml'\nsecret = 'three.toml'\n";
-    shelf.put("one.toml", links.to_owned() + &level_text("xEck$.X"));
-    shelf.put("two.toml", level_text("E...X")).put("three.toml", level_text("E.B"));
-    shelf
-}
-
-fn save_file(app: &App, slot: &str) -> String {
-    format!("{}{slot}.save", app.campaign.saves(&store::NullStore).prefix)
-}
-
-fn finish(app: &mut App) {
-    hold(app, "KeyW", 20);
-    tap(app, "KeyE");
-    wait(app, 10);
-}
 
 #[test]
 fn the_tally_leads_to_the_next_level_with_the_inventory_but_no_keys() {
@@ -41,7 +21,10 @@ fn the_tally_leads_to_the_next_level_with_the_inventory_but_no_keys() {
     );
     finish(&mut app);
     assert_shows(&app, "Victory");
-    tap(&mut app, "Enter Down Enter");
+    tap(&mut app, "Enter");
+    assert_shows(&app, "The end Treasure 1 of 1 Time 0:04 Score 500 > New game");
+    choose(&mut app, "New game");
+    choose(&mut app, "Hard");
     assert_eq!(
         (app.level_name(), app.campaign.level_start().parameters.difficulty.to_string()),
         ("one", "hard".into())
@@ -53,7 +36,7 @@ fn death_leads_back_to_the_start_of_the_level() {
     let mut app = campaign().play("one.toml");
     hold(&mut app, "KeyS", 5);
     wait(&mut app, 10);
-    tap(&mut app, "Click");
+    tap(&mut app, "KeyE");
     wait(&mut app, 600);
     assert_shows(&app, "You died");
     tap(&mut app, "F5");
@@ -61,41 +44,6 @@ fn death_leads_back_to_the_start_of_the_level() {
     tap(&mut app, "KeyE");
     assert_eq!(app.level_name(), "three");
     assert_shows(&app, "HEALTH 100");
-}
-
-#[test]
-fn saves_outlive_the_run_and_no_new_run_or_other_game_replaces_them() {
-    let shelf = campaign();
-    let mut app = shelf.play("one.toml");
-    assert!(shelf.get(&save_file(&app, "level")).is_some());
-    hold(&mut app, "KeyW", 5);
-    tap(&mut app, "F5");
-    let saved = app.campaign.game.snapshot();
-    finish(&mut app);
-    tap(&mut app, "Enter");
-
-    tap(&mut shelf.play("three.toml"), "F5");
-    let mut app = shelf.play("one.toml");
-    tap(&mut app, "Escape Down Down Down Enter");
-    assert_eq!(app.level_name(), "two");
-    tap(&mut app, "F9");
-    assert_eq!((app.level_name(), app.campaign.game.snapshot()), ("one", saved));
-}
-
-#[test]
-fn a_save_that_cannot_be_used_is_named_and_left_alone() {
-    let shelf = campaign();
-    let mut app = shelf.play("one.toml");
-    let name = save_file(&app, "quick");
-    shelf.put(&name, "gridcast save 9\n");
-    tap(&mut app, "F9");
-    assert_shows(&app, "quick.save: this save needs a newer gridcast");
-    tap(&mut app, "F5 F9");
-    assert_shows(&app, "Loaded");
-    assert_eq!(shelf.0.borrow_mut().remove(&name).unwrap(), b"gridcast save 9\n");
-    shelf.put("one.toml", level_text("E.X"));
-    tap(&mut app, "F9");
-    assert_shows(&app, "quick-2.save: its level, one.toml, has changed since");
 }
 
 #[test]
@@ -125,23 +73,6 @@ fn a_recording_across_levels_and_loads_replays_at_any_frame_rate() {
         assert!(viewer.failure.is_none());
         assert_eq!(viewer.campaign.game.snapshot(), app.campaign.game.snapshot());
     }
-}
-
-#[test]
-fn the_menu_stops_time_and_takes_the_pointer() {
-    let mut app = campaign().play("three.toml");
-    tap(&mut app, "Escape");
-    wait(&mut app, 10);
-    tap(&mut app, "Click");
-    assert_eq!((app.scene().tick, app.menu.is_some()), (0, true));
-    // The last line of a panel of 140 rows, in the middle of 360.
-    app.point_at(DVec2::new(0.5, 241.0 / 360.0));
-    tap(&mut app, "Click");
-    assert_eq!(app.take_requests(), [Request::Quit]);
-    tap(&mut app, "Up Up Enter");
-    app.point_at(DVec2::new(358.0 / 640.0, 135.0 / 360.0));
-    tap(&mut app, "Click");
-    assert_shows(&app, "Render scale < 75% >");
 }
 
 #[test]

@@ -18,8 +18,11 @@ fn shelf() -> Shelf {
 #[test]
 fn a_game_waits_for_its_opening_offers_its_episodes_and_ends_with_its_closing() {
     let mut app = shelf().play("game.toml");
+    app.show_title();
+    assert_shows(&app, "Été > New game");
+    tap(&mut app, "Enter Enter Enter");
     wait(&mut app, 5);
-    assert_shows(&app, "Été It was night. Press E to go on");
+    assert_shows(&app, "Up It was night. Press E to go on");
     assert_eq!(app.scene().tick, 0);
     tap(&mut app, "KeyE");
     hold(&mut app, "KeyW", 10);
@@ -27,17 +30,19 @@ fn a_game_waits_for_its_opening_offers_its_episodes_and_ends_with_its_closing() 
     assert_shows(&app, "Clunk");
     wait(&mut app, 10);
     tap(&mut app, "KeyE");
-    assert_shows(&app, "New game > Up Down");
+    choose(&mut app, "New game");
+    assert_shows(&app, "Episode > Up Down");
     tap(&mut app, "Down Enter Enter");
     assert_eq!(app.level_name(), "b");
     hold(&mut app, "KeyW", 20);
     tap(&mut app, "KeyE");
     assert_shows(&app, "word Press E to read on");
-    assert!(app.panels(80)[0].lines.len() <= 16);
+    assert_eq!(app.shown_panels()[0].lines.len(), 12);
+    tap(&mut app, "KeyE");
     tap(&mut app, "KeyE");
     assert_shows(&app, "finis Press E to go on");
     tap(&mut app, "KeyE");
-    assert_shows(&app, "New game > Up Down");
+    assert_shows(&app, "The end");
 }
 
 #[test]
@@ -45,7 +50,7 @@ fn an_author_sees_the_cell_ahead_cheats_only_then_and_keeps_the_inventory_throug
     let shelf = shelf();
     let mut app = shelf.play("game.toml");
     let ammo = |app: &App| app.campaign.game.inventory().unwrap().ammo;
-    tap(&mut app, "Escape F8");
+    tap(&mut app, "F8");
     wait(&mut app, 1);
     assert_eq!(ammo(&app), 8);
     tap(&mut app, "F3 F8 F6");

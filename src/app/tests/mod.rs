@@ -2,6 +2,9 @@ mod controls;
 mod flow;
 mod games;
 mod governor;
+mod menus;
+mod newcomer;
+mod saves;
 mod scaling;
 mod settings;
 
@@ -14,7 +17,7 @@ use std::rc::Rc;
 use super::*;
 use crate::formats::Files;
 use crate::game::start::StartParameters;
-use crate::render::Size;
+use crate::render::{Picture, Size};
 
 /// Levels, settings and saves, which a test can see and change while the app holds them.
 #[derive(Clone, Default)]
@@ -84,9 +87,43 @@ fn wait(app: &mut App, tenths_of_a_second: u32) {
     }
 }
 
+/// Returns all the text that is shown, with single spaces between its words.
+fn shown(app: &App) -> String {
+    let lines =
+        app.panels(panel::Room { columns: 200, lines: 60 }).into_iter().flat_map(|it| it.lines);
+    let all = String::from_iter(lines.map(|line| line.text + "\n"));
+    Vec::from_iter(all.split_whitespace()).join(" ")
+}
+
 #[track_caller]
 fn assert_shows(app: &App, text: &str) {
-    let lines = app.panels(200).into_iter().flat_map(|panel| panel.lines);
-    let all = String::from_iter(lines.map(|line| line.text + "\n"));
-    assert!(all.split_whitespace().collect::<Vec<_>>().join(" ").contains(text), "{all}");
+    assert!(shown(app).contains(text), "{}", shown(app));
+}
+
+/// Moves the cursor down to the row of a menu that starts with `label`, and chooses that.
+#[track_caller]
+fn choose(app: &mut App, label: &str) {
+    let is_found = (0..60).any(|_| {
+        let is_selected = shown(app).contains(&format!("> {label}"));
+        tap(app, if is_selected { "Enter" } else { "Down" });
+        is_selected
+    });
+    assert!(is_found, "{}", shown(app));
+}
+
+/// Level one leads to level two, and by its secret exit to level three, where a ghost waits.
+fn campaign() -> Shelf {
+    use crate::game::tests::level_text;
+    let shelf = Shelf::default();
+    let links = "next = 'two.toml'\nsecret = 'three.toml'\n";
+    shelf.put("one.toml", links.to_owned() + &level_text("xEck$.X"));
+    shelf.put("two.toml", level_text("E...X")).put("three.toml", level_text("E.B"));
+    shelf
+}
+
+/// Walks to the exit ahead, uses it, and waits for the tally.
+fn finish(app: &mut App) {
+    hold(app, "KeyW", 20);
+    tap(app, "KeyE");
+    wait(app, 10);
 }

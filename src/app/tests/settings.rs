@@ -132,7 +132,7 @@ fn the_menu_changes_one_line_of_the_file_and_none_of_a_broken_one() {
     ] {
         let shelf = Shelf::default();
         let mut app = shelf.put(FILE, before).put("a.txt", "E.").play("a.txt");
-        tap(&mut app, "KeyG Escape Up Up Up Enter Left");
+        tap(&mut app, "F4 Escape Up Up Up Enter Left");
         assert_shows(&app, "Render scale < 75% >");
         assert_eq!(String::from_utf8(shelf.get(FILE).unwrap()).unwrap(), after);
     }

@@ -15,8 +15,10 @@ use crate::world::gameplay::EntityKind;
 use crate::world::triggers::{Action, Cause, Surface, TagId, Trigger, Verb};
 use crate::world::{Level, LevelError, Light, Shape, TICKS_PER_SECOND};
 
+type MakeCause = fn(TagId) -> Cause;
+
 /// The causes that name a tag, each with what that must hold.
-const CAUSES: [(&str, fn(TagId) -> Cause, Holds); 4] = [
+const CAUSES: [(&str, MakeCause, Holds); 4] = [
     ("use", Cause::Use, Holds::Cell),
     ("enter", Cause::Enter, Holds::Cell),
     ("take", Cause::Take, Holds::Pickup),

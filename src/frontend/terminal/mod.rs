@@ -24,6 +24,7 @@ use tty::Tty;
 
 use super::disk;
 use super::host::Host;
+use crate::app::panel::Room;
 use crate::app::preferences::{BackendKind, cycle};
 use crate::app::{App, Request};
 use crate::render::compare::difference_picture;
@@ -50,7 +51,6 @@ pub struct Printer {
     pub colours: Colours,
     /// The shading that the user asked for, which the `depth` style overrules.
     shading: Shading,
-    shows_difference: bool,
     frame: Frame,
 }
 
@@ -58,23 +58,28 @@ impl Printer {
     pub fn new(backend: Backend, style: Style, colours: Colours, shading: Shading) -> Self {
         let style = style.within(colours);
         let frame = Frame::default();
-        Self { backend, style, colours, shading, shows_difference: false, frame }
+        Self { backend, style, colours, shading, frame }
     }
 
     /// Renders a frame for a terminal of `cells` columns and rows, with the app's panels over it.
     pub fn print(&mut self, app: &mut App, cells: UVec2) -> Result<Screen, GpuError> {
         app.settings.size = picture::frame_size(cells);
         app.settings.shading = self.style.shading(self.shading);
+        let shows_difference = app.shows_difference;
         let plan = app.plan();
         block_on(self.backend.render(&plan, &mut self.frame))?;
-        if self.shows_difference {
+        if shows_difference {
             let mut expected = Frame::default();
             reference::render(&plan, &mut expected);
             self.frame = difference_picture(&expected, &self.frame);
         }
         let mut screen = picture::to_screen(&plan, &self.frame, self.style, self.colours);
         // A panel has one column of padding on each side.
-        for panel in app.panels((screen.size.x as usize).saturating_sub(2)) {
+        let room = Room {
+            columns: (screen.size.x as usize).saturating_sub(2),
+            lines: screen.size.y as usize,
+        };
+        for panel in app.panels(room) {
             picture::write_panel(&mut screen, &panel);
         }
         Ok(screen)
@@ -202,8 +207,10 @@ impl Terminal<'_> {
     fn handle_event(&mut self, event: Event) {
         match event {
             Event::Key(key) => {
-                let is_command =
-                    key.modifiers == KeyModifiers::CONTROL && key.kind == KeyEventKind::Press;
+                // Where Ctrl fires, C and Z beside it crouch and jump. In the menu they are commands again.
+                let is_command = key.modifiers == KeyModifiers::CONTROL
+                    && key.kind == KeyEventKind::Press
+                    && !(self.app.is_fighting() && self.app.is_held("Ctrl"));
                 match key.code {
                     KeyCode::Char('c') if is_command => self.has_ended = true,
                     KeyCode::Char('z') if is_command => {
@@ -252,7 +259,6 @@ impl Terminal<'_> {
                     self.switch_to(next.next());
                 }
             }
-            Request::ToggleDifference => printer.shows_difference = !printer.shows_difference,
             Request::ToggleFullscreen => {}
             Request::Screenshot => self.app.hud.say(disk::save_screenshot(&printer.frame.to_png())),
         }
@@ -263,7 +269,7 @@ impl Terminal<'_> {
         match (self.open)(kind) {
             Ok(backend) => {
                 self.printer.backend = backend;
-                self.app.hud.say(format!("Backend: {}", self.printer.backend.name()));
+                self.app.hud.say(format!("Drawing with {}", self.printer.backend.name()));
                 true
             }
             Err(error) => {

@@ -45,6 +45,10 @@ impl Store for Storage {
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         write_stored(name, bytes).map_err(refusal)
     }
+
+    fn now_ms(&self) -> u64 {
+        js_sys::Date::now() as u64
+    }
 }
 
 fn refusal(error: js_sys::Error) -> io::Error {

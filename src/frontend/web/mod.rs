@@ -6,6 +6,7 @@ mod hud;
 mod jukebox;
 mod study;
 
+use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -17,7 +18,7 @@ use jukebox::Jukebox;
 use wasm_bindgen::prelude::*;
 
 use crate::app::preferences::{BackendKind, Preferences};
-use crate::app::{App, Campaign, FrameTime, Request, Voice};
+use crate::app::{Abilities, App, Campaign, Device, FrameTime, Request, Voice};
 use crate::formats::{self, Memory};
 use crate::game::start::StartParameters;
 use crate::render::{Frame, Settings, Size, cpu, reference};
@@ -54,10 +55,13 @@ impl Page {
         let stored = Preferences::load(&Storage).inspect_err(|error| log::warn!("{error}"));
         let preferences = stored.unwrap_or_default();
         let files = Memory::default();
-        let campaign = begin(&files, formats::FIRST_LEVEL, &preferences)?;
+        let campaign = begin(&files, formats::builtin::first_of_game(), &preferences)?;
         let backend = [preferences.backend; 2];
         let settings = Settings::new(Size::new(1, 1)?);
-        let app = App::new(campaign, Box::new(Storage), preferences, settings, false);
+        let mut app = App::new(campaign, Box::new(Storage), preferences, settings, false);
+        app.abilities =
+            Abilities { has_vsync: false, can_quit: false, can_compare: false, ..app.abilities };
+        app.show_title();
         let gpu = Err("WebGPU has not started".into());
         Ok(Self {
             app,
@@ -94,6 +98,36 @@ impl Page {
 
     pub fn mouse(&mut self, right: f64, down: f64) {
         self.app.mouse(right, down);
+    }
+
+    /// Turns the view by a finger's drag, in counts of a mouse.
+    pub fn drag(&mut self, right: f64, down: f64) {
+        self.app.drag(right, down);
+    }
+
+    /// Words the hints and sizes the menus for fingers, until a key or a mouse button is pressed.
+    #[wasm_bindgen(js_name = useTouch)]
+    pub fn use_touch(&mut self) {
+        self.app.use_device(Device::Touch);
+    }
+
+    /// Whether keys reach the game now, and not a menu or a text.
+    #[wasm_bindgen(getter, js_name = isInPlay)]
+    pub fn is_in_play(&self) -> bool {
+        self.app.is_in_play()
+    }
+
+    /// Saves a game in play, since the page may be closed without notice once it is hidden.
+    #[wasm_bindgen(js_name = saveOnLeaving)]
+    pub fn save_on_leaving(&mut self) -> Result<(), JsError> {
+        Ok(self.app.save_on_leaving()?)
+    }
+
+    /// Returns the text that lies over the picture, for a screen reader.
+    #[wasm_bindgen(getter)]
+    pub fn text(&self) -> String {
+        let lines = self.app.shown_panels().into_iter().flat_map(|panel| panel.lines);
+        Vec::from_iter(lines.map(|line| line.text).filter(|text| !text.is_empty())).join("\n")
     }
 
     #[wasm_bindgen(js_name = pointAt)]
@@ -140,11 +174,13 @@ impl Page {
         let requests = self.app.take_requests();
         for request in &requests {
             match request {
-                Request::NextBackend => self.backend[1] = self.backend[1].resolved(true).next(),
-                Request::ToggleDifference => {
-                    self.app.hud.say("The benchmark button compares the pixels")
+                Request::NextBackend => {
+                    // A GPU that is missing is skipped, so that each press changes something.
+                    let next = self.backend[1].resolved(self.gpu.is_ok()).next();
+                    let is_missing = next == BackendKind::Gpu && self.gpu.is_err();
+                    self.backend[1] = if is_missing { next.next() } else { next };
+                    self.app.hud.say(format!("Drawing with {}", self.backend[1]));
                 }
-                Request::Quit => self.app.hud.say("Close the tab to quit"),
                 Request::Screenshot => {
                     self.app.hud.advance(Duration::MAX);
                     self.is_screenshot_due = true;
@@ -220,8 +256,14 @@ impl Page {
 
     /// Plays one of the files that were added. What cannot be read leaves the old level in play.
     pub fn open(&mut self, path: &str) -> Result<(), JsError> {
+        let path = Path::new(path);
         self.app.campaign = begin(&self.files, path, &self.app.preferences)?;
-        Ok(self.app.reset_ui()?)
+        if formats::is_game(&self.files, path) {
+            self.app.show_title()
+        } else {
+            self.app.start_playing()
+        }
+        Ok(())
     }
 
     pub fn study(&self) -> js_sys::Promise {
@@ -244,7 +286,7 @@ fn from_ms(milliseconds: f64) -> Duration {
 
 fn begin(
     files: &Memory,
-    path: &str,
+    path: &Path,
     preferences: &Preferences,
 ) -> Result<Campaign, formats::Error> {
     let difficulty = preferences.difficulty;

@@ -50,12 +50,13 @@ pub struct GameWindow {
 impl GameWindow {
     pub fn open(
         event_loop: &ActiveEventLoop,
-        app: &App,
+        app: &mut App,
         mut host: Host,
         options: WindowOptions,
         painter: PainterOptions,
     ) -> Result<Self, Failure> {
         let start = Instant::now();
+        app.abilities.can_scale = options.size.is_none();
         let display = Box::new(event_loop.owned_display_handle());
         let instance = wgpu::Instance::new(
             wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
@@ -235,6 +236,7 @@ impl GameWindow {
         }
         let gpu_times = self.painter.stage_times(app.hud.shows_times || app.has_auto_scale());
         let hud = app.hud_layer();
+        self.painter.text_over_difference = app.text_over_difference();
         let plan = app.plan();
         let planned = Instant::now();
         let is_shown = self.painter.paint(&plan, hud.as_ref())?;
@@ -270,10 +272,7 @@ impl GameWindow {
             Request::NextStyle => {}
             Request::NextBackend => {
                 self.painter.next_backend();
-                app.hud.say(self.painter.describe());
-            }
-            Request::ToggleDifference => {
-                self.painter.shows_difference = !self.painter.shows_difference;
+                app.hud.say(format!("Drawing with {}", self.painter.describe()));
             }
             Request::ToggleFullscreen => {
                 let is_windowed = self.window.fullscreen().is_none();

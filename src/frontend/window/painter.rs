@@ -59,7 +59,8 @@ pub struct Painter {
     capture_time: Option<Duration>,
     frame: Frame,
     /// Shows where the active backend differs from the reference, in place of its picture.
-    pub shows_difference: bool,
+    /// With this, frames show their difference from the reference's, and this text over that.
+    pub text_over_difference: Option<HudLayer>,
 }
 
 impl Painter {
@@ -87,7 +88,7 @@ impl Painter {
             loading_time: Duration::ZERO,
             capture_time: None,
             frame: Frame::default(),
-            shows_difference: false,
+            text_over_difference: None,
         };
         painter.choose(backend);
         log::info!("drawing with {}", painter.describe());
@@ -253,10 +254,11 @@ impl Painter {
             BackendKind::Cpu => self.options.cpu.render(plan, &mut self.frame),
             _ => _ = reference::render(plan, &mut self.frame),
         }
-        if self.shows_difference {
+        if let Some(text) = &self.text_over_difference {
             let mut expected = Frame::default();
             reference::render(plan, &mut expected);
-            self.frame = difference_picture(&expected, &self.frame);
+            let difference = difference_picture(&expected, &self.frame);
+            text.compose(&difference, self.frame.pixels_mut(), |pixel| pixel | 0xff00_0000);
         }
         self.capture_time = Some(start.elapsed());
         Ok(&self.frame)
@@ -303,7 +305,7 @@ impl Painter {
         if draws_on_gpu && device.prepare(plan) {
             self.loading_time += start.elapsed();
         }
-        if draws_on_gpu && !self.shows_difference {
+        if draws_on_gpu && self.text_over_difference.is_none() {
             return device.show_plan(plan, hud);
         }
         self.capture(plan)?;

@@ -20,6 +20,7 @@ pub fn trials() -> Vec<Trial> {
         falls_back_to_256_colours_and_to_none,
         keys_and_the_mouse_move_the_view_and_a_key_is_held_until_its_release,
         the_hud_and_the_menu_are_text_and_a_recording_replays,
+        crouching_while_firing_does_not_quit_but_ctrl_c_in_the_menu_does,
         every_way_out_gives_the_terminal_back,
         over_ssh_frames_wait_for_the_terminal,
         a_closed_terminal_ends_play_with_its_recording_written,
@@ -90,6 +91,21 @@ fn the_hud_and_the_menu_are_text_and_a_recording_replays() {
     let report = session.dir.json("replay a.demo --headless");
     assert_eq!(report["outcome"], "finished");
     assert_eq!(report["level"], "<壁>");
+}
+
+fn crouching_while_firing_does_not_quit_but_ctrl_c_in_the_menu_does() {
+    let dir = TestDir::new();
+    dir.write("a.toml", "version = 1\ngrid = 'E.X'\nlegend.X = { wall = 'exit', exit = true }");
+    let mut session = Session::start(dir, "a.toml", &[]);
+    session.wait_for_text("HEALTH    100");
+    // In kitty's keyboard protocol, these release S, press the left Ctrl, and press C with it.
+    let ctrl_c = "\x1b[57442;5u\x1b[99;5u";
+    session.send(&format!("\x1b[115;1:3u{ctrl_c}"));
+    session.wait_for_text("AMMO        0");
+    session.send("\x1b[27u");
+    session.wait_for_text("> Resume");
+    session.send(ctrl_c);
+    session.wait_for_text("as it was, 0");
 }
 
 fn every_way_out_gives_the_terminal_back() {

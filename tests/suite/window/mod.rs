@@ -137,14 +137,14 @@ fn a_frame_of_play_is_one_submit_and_compiles_nothing() {
     assert!(loading.contains("compiling"), "{loading}");
 
     for (key, flags) in [
-        ("g", "--filter smooth"),
+        ("F4", "--filter smooth"),
         ("p", "--filter smooth --view map"),
         ("p", "--filter smooth --view split"),
-        ("g", "--filter nearest --view split"),
+        ("F4", "--filter nearest --view split"),
         ("t", "--filter nearest --view split --shading flat"),
         ("t", "--filter nearest --view split --shading depth"),
         ("t", "--filter nearest --view split --shading steps"),
-        ("t g p", ""),
+        ("t F4 p", ""),
     ] {
         session.xdotool(&format!("key {key}"));
         let expected = session.rendered(&format!("{SMALL} {flags}"));
@@ -231,7 +231,17 @@ fn b_goes_round_the_backends() {
         );
     }
     session.xdotool("key F2");
-    session.wait_to_show("no difference", &RgbImage::new(640, 360));
+    let lit_rows = |screen: RgbImage| {
+        let lit = screen.enumerate_pixels().filter(|(.., pixel)| pixel.0 != [0; 3]);
+        lit.map(|(_, y, _)| y).max().unwrap_or(0)
+    };
+    let wait_for_rows = |session: &mut Session, what, rows: std::ops::Range<u32>| {
+        session.wait_for(what, |it| rows.contains(&lit_rows(it.screen((640, 360)))).then_some(()));
+    };
+    wait_for_rows(&mut session, "a caption over no difference", 1..80);
+    session.xdotool("key Escape");
+    wait_for_rows(&mut session, "the menu over no difference", 200..350);
+    session.xdotool("key Escape");
     session.xdotool("key F2");
     session.wait_to_show("the picture again", &resize(&first, 640, 360, FilterType::Nearest));
 }

@@ -56,7 +56,7 @@ fn assert_text_stays_sharp(session: &mut Session) {
         session.xdotool("key Right");
         session.wait_for_title(&format!(" {size} "));
     }
-    session.xdotool("key Escape");
+    session.xdotool("key Escape Escape Escape");
     session.wait_for("the same letters at full scale", |it| {
         (letters(&it.screen(WINDOW_PX)) == over_coarse_scene).then_some(())
     });
