@@ -99,7 +99,7 @@ pub const SCAN_CAMERAS: usize = 1 << 20;
 pub const SCAN_RAYS: usize = 1 << 25;
 /// Cells in all layers of a Tiled map.
 pub(crate) const LAYER_CELLS: usize = 1 << 25;
-/// Different sets of heights that the layers of a Tiled map add up to, on the way to its tiles.
+/// Different sets of tiles and properties that the layers and areas of a Tiled map add up to.
 pub(crate) const TILED_COLUMNS: usize = 65_535;
 /// Bytes in any one file that is read, but see [`PICTURE_FILE_BYTES`].
 pub const FILE_BYTES: u64 = 64 << 20;

@@ -4,12 +4,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Failure, print, save, unwritable};
+use crate::formats::tiled_project;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder to write it in, which must be new or empty
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Write its levels as maps for the Tiled editor, with a tileset and a project
+    #[arg(long)]
+    tiled: bool,
 }
 
 const TEMPLATE: [(&str, &str); 3] = [
@@ -24,7 +28,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         let cause = "is in use; name a new folder, so that nothing is overwritten";
         return Err(Failure::Input(format!("{} {cause}", folder.display())));
     }
-    let files = TEMPLATE.map(|(name, text)| (name.to_owned(), text.as_bytes().to_vec()));
+    let files = if args.tiled {
+        tiled_project()
+    } else {
+        TEMPLATE.map(|(name, text)| (name.to_owned(), text.as_bytes().to_vec())).into()
+    };
     for (name, bytes) in files {
         let path = folder.join(name);
         let parent = path.parent().unwrap_or(folder);

@@ -7,7 +7,7 @@ use std::path::Path;
 use glam::{DVec2, IVec2};
 
 use super::source::Source;
-use super::{Error, Files, native, read_bytes};
+use super::{Error, Files, native, read_bytes, tiled};
 
 /// A part of a level.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +28,9 @@ pub(crate) fn locate(files: &dyn Files, path: &Path, subject: Subject, cause: &s
     let source = read_bytes(files, path).and_then(|bytes| Source::decode(path, bytes));
     let located = match &source {
         Ok(source) if native::recognises(source) => native::locate::locate(source, subject, cause),
+        Ok(source) if tiled::recognises(source) => {
+            tiled::locate::locate(files, source, subject, cause)
+        }
         _ => None,
     };
     located.unwrap_or_else(|| Error::in_file(path, cause))

@@ -57,6 +57,8 @@ pub use files::{Disk, Files, Memory};
 use game::Manifest;
 pub use native::{Written, write};
 pub(crate) use source::Source;
+#[cfg(feature = "cli")]
+pub(crate) use tiled::project::project as tiled_project;
 
 use crate::world::{Difficulty, Level};
 

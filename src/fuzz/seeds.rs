@@ -127,6 +127,15 @@ const LAYERS_WITH_HEIGHTS: &str = r#"<properties><property name="sky" type="bool
 <layer name="floor" width="3" height="2"><properties><property name="floor_height" value="0.5"/><property name="riser" type="int" value="1"/></properties><data encoding="csv">1,0,2,0,0,1</data></layer>
 <layer width="3" height="2"><properties><property name="slab_bottom" value="1"/><property name="slab_top" value="2"/></properties><data encoding="csv">1,1,0,0,0,0</data></layer>"#;
 
+const LAYERS_WITH_TRIGGERS: &str = r##"<properties><property name="sun" type="class"><properties><property name="angle" value="9"/><property name="elevation" type="float" value="30"/></properties></property>
+<property name="fog_color" type="color" value="#ff102030"/><property name="textures.t.from" type="file" value="a.pgm"/><property name="next" value="a.tmx"/></properties>
+<layer name="walls" width="3" height="2"><properties><property name="west" value="tile 1"/></properties><data encoding="csv">0,0,2,0,0,1</data></layer>
+<objectgroup><object id="1" name="gate" x="4" y="0" width="2" height="2"><properties><property name="door" value="true"/><property name="lock" value="gold"/></properties></object>
+<object id="2" x="0" y="2" width="4" height="2" rotation="5"><properties><property name="damage" type="int" value="5"/><property name="slabs" value="[{ bottom = 2, top = 3, texture = 't' }]"/></properties><ellipse/></object>
+<object id="3" name="light" x="3" y="1"><properties><property name="flicker" value="0.5"/><property name="pickup" value="coins"/></properties></object>
+<object id="4" type="trigger" x="2" y="0" width="2" height="2"><properties><property name="open" type="list"><item type="object" value="1"/></property><property name="light.tag" type="object" value="3"/><property name="light.intensity" value="0"/><property name="message">Two
+lines</property></properties></object></objectgroup>"##;
+
 const ZLIB_LAYER: &str = r#"<layer width="3" height="2"><data encoding="base64" compression="zlib">eJxjZIAAJgYEYARiAABUAAU=</data></layer>"#;
 
 const ZIPPED_GAME: &str = "version = 1\n[[episodes]]\nlevels = ['levels/a.toml']";
@@ -143,7 +152,8 @@ pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
         "cub3d" => vec![CUB_SCENE.into()],
         "xpm" => vec![XPM.into()],
         "tiled" => {
-            vec![TILED.into(), tiled_map(ZLIB_LAYER).into(), tiled_map(LAYERS_WITH_HEIGHTS).into()]
+            let maps = [ZLIB_LAYER, LAYERS_WITH_HEIGHTS, LAYERS_WITH_TRIGGERS].map(tiled_map);
+            [TILED.into()].into_iter().chain(maps.map(Vec::from)).collect()
         }
         "wolf3d" => {
             let game = wolf_game();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::IVec2;
-use strum::{Display, VariantArray};
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::rules::Key;
 use super::sound::Cue;
@@ -54,7 +54,7 @@ pub enum Cause {
 }
 
 /// What a trigger can do to all that has a tag. Its name is the key that a level writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum Verb {
     /// Takes the locks off doors and lifts.

@@ -105,6 +105,11 @@ impl Manifest<'_> {
         })
     }
 
+    /// Whether this was read from a file, and is not the stand-in for a level with no game.
+    pub fn is_a_game(&self) -> bool {
+        !self.episodes.list.is_empty()
+    }
+
     fn parse<T>(
         source: &Source,
         then: impl FnOnce(&Manifest) -> Result<T, Error>,

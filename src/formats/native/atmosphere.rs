@@ -5,22 +5,22 @@ use toml::de::DeValue;
 use super::LIGHTING_VERSION;
 use super::textures::{SKY, Textures};
 use crate::formats::Error;
-use crate::formats::document::{TomlTable, Value};
+use crate::formats::document::Value;
 use crate::world::{Atmosphere, Level, Light, Sun};
 
-const KEYS: [&str; 8] =
+pub(in crate::formats) const KEYS: [&str; 8] =
     ["ambient", "side_shade", "fog_colour", "fog_distance", "sky", "sun", "sky_light", "occlusion"];
 /// How many of [`KEYS`] are in version 1.
 const FIRST_KEYS: usize = 5;
 
-pub(super) fn read<'a>(
-    root: TomlTable<'a>,
-    textures: &mut Textures<'a>,
+pub(in crate::formats) fn read(
+    value: Option<Value>,
+    textures: &mut Textures,
     level: &Level,
 ) -> Result<Atmosphere, Error> {
     let mut atmosphere = Atmosphere::default();
     let mut sky = None;
-    if let Some(table) = root.read("atmosphere", |value| value.table(&KEYS))? {
+    if let Some(table) = value.map(|value| value.table(&KEYS)).transpose()? {
         table.since_version(LIGHTING_VERSION, &KEYS[FIRST_KEYS..])?;
         table.update("ambient", &mut atmosphere.ambient, Value::rgb)?;
         table.update("side_shade", &mut atmosphere.side_shade, Value::fraction)?;

@@ -6,19 +6,19 @@ use std::collections::hash_map::Entry::{Occupied, Vacant};
 
 use glam::IVec2;
 
+use super::HEIGHTS_VERSION;
 use super::height_grid::{self, HeightGrids};
 use super::layer::{Layer, Legend, Rows};
 use super::legend::Entry;
 use super::marks::Marks;
 use super::textures::Textures;
-use super::{HEIGHTS_VERSION, objects};
 use crate::formats::document::{TomlTable, Value};
 use crate::formats::heights::{Cover, GivenHeights, HeightRules, Outline};
 use crate::formats::start::StartMarker;
 use crate::formats::wall_grid::GridCell;
 use crate::formats::{Error, walls};
 use crate::limits;
-use crate::world::{Atlas, Axis, Camera, Level, LevelError, Light, Shape, Sprite, TextureId, Tile};
+use crate::world::{Atlas, Axis, Camera, Level, LevelError, Shape, TextureId, Tile};
 
 /// Builds a level from the grids, and returns it with the start that the main grid marks, if any.
 pub(super) fn read<'a>(
@@ -231,21 +231,7 @@ impl Grids<'_> {
         let mut pushwalls = 0;
         for (cell, entry) in self.entries.cells() {
             let here = |cause| self.rows.error(cell, cause);
-            let position = cell.as_dvec2() + 0.5;
-            if let Some((sprite, entity)) = entry.thing {
-                let z = sprite.z.or(entry.z);
-                let sprite = Sprite { position, z, tag: sprite.tag.or(entry.mark.tag), ..sprite };
-                objects::add_thing(level, marks, (sprite, entity)).map_err(here)?;
-            }
-            marks.put(cell, entry.z, entry.mark).map_err(here)?;
-            if let Some(special) = entry.special {
-                level.gameplay.specials.insert(cell.to_array(), special);
-            }
-            if let Some((light, tag)) = entry.light {
-                let z = light.z.or(entry.z);
-                let light = (Light { position, z, ..light }, tag.or(entry.mark.tag));
-                objects::add_light(level, marks, light).map_err(here)?;
-            }
+            entry.place(cell, marks, level).map_err(here)?;
             if let Some(angle_deg) = entry.start {
                 marker.set(root.source, self.rows.offset_of(cell), cell, angle_deg)?;
                 start_z = entry.z;

@@ -1,5 +1,6 @@
 //! Reads the entries of `[legend]`, which say what each character of the main grid stands for.
 
+use glam::IVec2;
 use toml::de::DeValue;
 
 use super::marks::{self, Mark, Marks};
@@ -13,14 +14,16 @@ use crate::formats::heights::GivenHeights;
 use crate::formats::wall_grid::GridCell;
 use crate::world::gameplay::Special;
 use crate::world::rules::{Key, Tables};
-use crate::world::{Axis, Face, LevelError, Shape, Slab, Slabs, TextureId, Tile};
+use crate::world::{
+    Axis, Face, Level, LevelError, Light, Shape, Slab, Slabs, Sprite, TextureId, Tile,
+};
 
-const KEYS: [&str; 19] = [
+pub(in crate::formats) const KEYS: [&str; 19] = [
     "wall", "pushwall", "door", "pane", "jamb", "axis", "west", "east", "north", "south", "floor",
     "ceiling", "number", "thing", "light", "start", "lock", "exit", "turn",
 ];
 /// The keys that came with heights.
-const HEIGHT_KEYS: [&str; 10] = [
+pub(in crate::formats) const HEIGHT_KEYS: [&str; 10] = [
     "floor_height",
     "ceiling_height",
     "height",
@@ -35,7 +38,7 @@ const HEIGHT_KEYS: [&str; 10] = [
 
 /// The keys that give a cell its shape. The axis of a door or a pane is a placeholder here, and is
 /// settled for each cell.
-const SHAPES: [(&str, Shape); 4] = [
+pub(in crate::formats) const SHAPES: [(&str, Shape); 4] = [
     ("wall", Shape::Wall),
     ("pushwall", Shape::Pushwall),
     ("door", Shape::Door(Axis::X)),
@@ -44,7 +47,7 @@ const SHAPES: [(&str, Shape); 4] = [
 
 /// The meaning of one character.
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(in crate::formats) struct Entry {
     /// The tile before `axis`, `jamb` and `faces` are applied; see [`Self::tile_along`].
     pub tile: Tile,
     pub heights: GivenHeights,
@@ -93,10 +96,10 @@ impl Entry {
     }
 
     /// Reads an entry: a table, or a texture's name as short for a wall.
-    pub fn read<'a>(
-        value: Value<'a>,
+    pub fn read(
+        value: Value,
         ground: Tile,
-        textures: &mut Textures<'a>,
+        textures: &mut Textures,
         marks: &mut Marks,
     ) -> Result<Self, Error> {
         // A wall under a digit has that digit for its number.
@@ -162,11 +165,7 @@ impl Entry {
     }
 
     /// Reads `riser`, `roof` and `slabs`.
-    fn read_solids<'a>(
-        &mut self,
-        table: TomlTable<'a>,
-        textures: &mut Textures<'a>,
-    ) -> Result<(), Error> {
+    fn read_solids(&mut self, table: TomlTable, textures: &mut Textures) -> Result<(), Error> {
         let tile = &mut self.tile;
         // A lintel of another texture would give a pushwall away.
         if tile.shape == Shape::Pushwall {
@@ -188,11 +187,7 @@ impl Entry {
     }
 
     /// Reads `jamb`, `axis` and the textures of single faces.
-    fn read_sides<'a>(
-        &mut self,
-        table: TomlTable<'a>,
-        textures: &mut Textures<'a>,
-    ) -> Result<(), Error> {
+    fn read_sides(&mut self, table: TomlTable, textures: &mut Textures) -> Result<(), Error> {
         let is_door = matches!(self.tile.shape, Shape::Door(_));
         self.jamb = match table.only_if(is_door, "jamb", "a `door`")? {
             Some(value) => Some(textures.get(value)?),
@@ -249,6 +244,28 @@ impl Entry {
         }
     }
 
+    /// Puts the entry's thing, mark, special and light in a cell.
+    pub fn place(
+        &self,
+        cell: IVec2,
+        marks: &mut Marks,
+        level: &mut Level,
+    ) -> Result<(), LevelError> {
+        let position = cell.as_dvec2() + 0.5;
+        if let Some((sprite, entity)) = self.thing {
+            let z = sprite.z.or(self.z);
+            let sprite = Sprite { position, z, tag: sprite.tag.or(self.mark.tag), ..sprite };
+            objects::add_thing(level, marks, (sprite, entity))?;
+        }
+        marks.put(cell, self.z, self.mark)?;
+        if let Some(special) = self.special {
+            level.gameplay.specials.insert(cell.to_array(), special);
+        }
+        let Some((light, tag)) = self.light else { return Ok(()) };
+        let z = light.z.or(self.z);
+        objects::add_light(level, marks, (Light { position, z, ..light }, tag.or(self.mark.tag)))
+    }
+
     /// Whether the entry is a door or a pane, which stands across the middle of its cell and so has
     /// an axis.
     pub fn is_thin(&self) -> bool {
@@ -297,7 +314,7 @@ fn refuse_unwrapped(table: TomlTable, keys: &[&str]) -> Result<(), Error> {
     Ok(())
 }
 
-fn read_slab<'a>(value: Value<'a>, textures: &mut Textures<'a>) -> Result<Slab, Error> {
+fn read_slab(value: Value, textures: &mut Textures) -> Result<Slab, Error> {
     let table = value.table(&["bottom", "top", "texture", "floor", "ceiling"])?;
     let bottom = table.require("bottom")?.height()?;
     let top = table.require("top")?.height()?;

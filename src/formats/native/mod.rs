@@ -1,13 +1,13 @@
 //! Reads and writes gridcast's own format: a TOML file with a grid of characters and a legend.
 //! `docs/levels.md` describes every key.
 
-mod atmosphere;
+pub(super) mod atmosphere;
 #[cfg(any(feature = "cli", fuzzing))]
 pub(crate) mod audit;
 mod grid;
 mod height_grid;
 mod layer;
-mod legend;
+pub(super) mod legend;
 #[cfg(any(feature = "cli", fuzzing))]
 pub(super) mod locate;
 pub(super) mod marks;
@@ -37,7 +37,7 @@ use triggers::TriggerReader;
 pub use write::{Written, write};
 
 /// The newest version of the format.
-const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 2;
 /// The version that brought heights.
 const HEIGHTS_VERSION: u32 = 2;
 /// The version that brought the sun, sky light, occlusion, flicker, mirrors and horizons.
@@ -77,6 +77,7 @@ const KEYS: [&str; 27] = [
 ];
 /// How many of [`KEYS`] are in version 1.
 const FLAT_KEYS: usize = 17;
+pub(super) const START_KEYS: [&str; 6] = ["x", "y", "z", "angle", "pitch", "eye_height"];
 
 /// Whether the file is named as TOML, or has the two keys that every level has.
 pub(crate) fn recognises(source: &Source) -> bool {
@@ -102,8 +103,8 @@ pub(super) fn read(files: &dyn Files, source: &Source, game: &Manifest) -> Resul
         marks.read_area(area, level.size())?;
     }
     marks.finish(&mut level.gameplay);
-    level.atmosphere = atmosphere::read(root, &mut textures, &level)?;
-    level.start = read_start(root, marked, &level, &mut warnings)?;
+    level.atmosphere = atmosphere::read(root.get("atmosphere"), &mut textures, &level)?;
+    level.start = read_start(root.get("start"), marked, &level, &mut warnings)?;
     level.name = root.read("name", Value::string)?.unwrap_or_default().to_owned();
     level.gameplay.next = root.read("next", |it| level_ref(files, source, it, &mut warnings))?;
     level.gameplay.secret =
@@ -129,7 +130,7 @@ pub(super) fn read(files: &dyn Files, source: &Source, game: &Manifest) -> Resul
 
 /// Reads the value of `next` or `secret`: a built-in level, or a path relative to this file. A
 /// missing level is only a warning, since it may be yet to be written.
-fn level_ref(
+pub(super) fn level_ref(
     files: &dyn Files,
     source: &Source,
     value: Value,
@@ -157,15 +158,15 @@ fn level_ref(
 }
 
 /// Reads the `start` table. `marked` is the start that the grid marks, if any.
-fn read_start(
-    root: TomlTable,
+pub(super) fn read_start(
+    value: Option<Value>,
     marked: Option<Camera>,
     level: &Level,
     warnings: &mut Vec<Error>,
 ) -> Result<Camera, Error> {
     let implied = || marked.unwrap_or_else(|| super::start::choose(level));
-    let keys = ["x", "y", "z", "angle", "pitch", "eye_height"];
-    let Some(table) = root.read("start", |value| value.table(&keys))? else { return Ok(implied()) };
+    let Some(value) = value else { return Ok(implied()) };
+    let table = value.table(&START_KEYS)?;
     let place = table.get("x").or(table.get("y"));
     let mut start = match place {
         None => implied(),

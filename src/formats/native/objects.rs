@@ -17,7 +17,7 @@ use crate::world::{Difficulty, Level, LevelError, Light, Sprite};
 
 // In both lists of keys, `x` and `y` come first. A legend's entry takes its place from the grid, so
 // it allows only the others.
-pub(super) const THING_KEYS: [&str; 14] = [
+pub(in crate::formats) const THING_KEYS: [&str; 14] = [
     "x",
     "y",
     "z",
@@ -33,7 +33,7 @@ pub(super) const THING_KEYS: [&str; 14] = [
     "ambush",
     "tag",
 ];
-pub(super) const LIGHT_KEYS: [&str; 9] =
+pub(in crate::formats) const LIGHT_KEYS: [&str; 9] =
     ["x", "y", "z", "colour", "height", "intensity", "radius", "flicker", "tag"];
 
 /// A sprite, and the pickup or enemy that it is, if any.
@@ -94,12 +94,12 @@ pub(super) fn position(table: TomlTable, level: &Level) -> Result<DVec2, Error> 
 }
 
 /// Reads the `z` of a table: the height of the surface that it stands on.
-pub(super) fn z(table: TomlTable) -> Result<Option<f64>, Error> {
+pub(in crate::formats) fn z(table: TomlTable) -> Result<Option<f64>, Error> {
     table.since_version(HEIGHTS_VERSION, &["z"])?.read("z", |value| Ok(value.height()?.cells()))
 }
 
 /// Reads the `thing` of a legend's entry: a texture or a table. The caller sets its position.
-pub(super) fn legend_thing(
+pub(in crate::formats) fn legend_thing(
     value: Value,
     textures: &mut Textures,
     marks: &mut Marks,
@@ -112,7 +112,10 @@ pub(super) fn legend_thing(
 }
 
 /// Reads the `light` of a legend's entry: a colour or a table. The caller sets its position.
-pub(super) fn legend_light(value: Value, marks: &mut Marks) -> Result<TaggedLight, Error> {
+pub(in crate::formats) fn legend_light(
+    value: Value,
+    marks: &mut Marks,
+) -> Result<TaggedLight, Error> {
     if value.raw().is_table() {
         let table = value.table(&LIGHT_KEYS[2..])?;
         Ok((light(table)?, marks.tag(table)?))

@@ -24,7 +24,7 @@ pub(super) const SKY: &str = "sky";
 /// The frames a second of an animation that gives no `fps`.
 const DEFAULT_FPS: u32 = 8;
 /// The keys of an entry of `[textures]`.
-const KEYS: [&str; 9] =
+pub(in crate::formats) const KEYS: [&str; 9] =
     ["from", "frames", "views", "fps", "tint", "glow", "reflect", "ripple", "horizon"];
 /// How many of [`KEYS`] are in version 1.
 const FIRST_KEYS: usize = 6;
@@ -162,7 +162,7 @@ impl<'a> Textures<'a> {
     fn add_entry(&mut self, value: Value) -> Result<TextureId, Error> {
         let texture = match value.raw() {
             DeValue::String(_) => self.load(value, Layout::SINGLE, None)?,
-            _ => self.define(value)?,
+            _ => self.define(value, None)?,
         };
         self.add(value.key, texture, value)
     }
@@ -215,6 +215,13 @@ impl<'a> Textures<'a> {
         }
     }
 
+    /// Adds a texture that comes from outside the level's TOML, so that values can name it.
+    pub fn insert(&mut self, name: &str, texture: Texture) -> Result<(), Error> {
+        let id = self.add_default(texture)?;
+        self.by_name.insert(name.to_owned(), id);
+        Ok(())
+    }
+
     fn add_default(&mut self, texture: Texture) -> Result<TextureId, Error> {
         self.atlas.add(texture).map_err(|cause| Error::in_file(self.path, cause))
     }
@@ -225,17 +232,24 @@ impl<'a> Textures<'a> {
         Ok(id)
     }
 
-    /// Loads a texture that is written as a table, with its frames, tint, glow and traits.
-    fn define(&mut self, value: Value) -> Result<Texture, Error> {
+    /// Loads a texture that is written as a table, with its frames, tint, glow and traits. With a
+    /// `picture`, the table needs no `from`.
+    pub fn define(&mut self, value: Value, picture: Option<&Texture>) -> Result<Texture, Error> {
         let table = value.table(&KEYS)?.since_version(LIGHTING_VERSION, &KEYS[FIRST_KEYS..])?;
-        let from = table.require("from")?;
         let (glow_mask, even_glow) = match table.get("glow").map(|glow| (glow, glow.raw())) {
             None => (None, None),
             Some((glow, DeValue::String(_))) => (Some(glow), None),
             Some((_, DeValue::Boolean(shines))) => (None, Some(255 * u8::from(*shines))),
             Some((glow, _)) => (None, Some((glow.fraction()? * 255.0).round() as u8)),
         };
-        let texture = self.load(from, read_layout(table, from)?, glow_mask)?;
+        let is_loaded = ["from", "frames", "views"].iter().any(|key| table.get(key).is_some());
+        let texture = match picture.filter(|_| !is_loaded) {
+            Some(picture) => self.with_glow_mask(picture.clone(), value, glow_mask)?,
+            None => {
+                let from = table.require("from")?;
+                self.load(from, read_layout(table, from)?, glow_mask)?
+            }
+        };
         let fps =
             table.read("fps", |value| value.whole(0..=TICKS_PER_SECOND))?.unwrap_or(texture.fps());
         let fraction = |key, default| table.get(key).map_or(Ok(default), Value::fraction);
@@ -269,6 +283,15 @@ impl<'a> Textures<'a> {
         } else {
             art::builtin_texture(name).ok_or_else(|| value.error(self.why_unknown(name)))?
         };
+        self.with_glow_mask(texture, value, glow_mask)
+    }
+
+    fn with_glow_mask(
+        &self,
+        texture: Texture,
+        value: Value,
+        glow_mask: Option<Value>,
+    ) -> Result<Texture, Error> {
         if glow_mask.is_none() {
             return Ok(texture);
         }

@@ -24,12 +24,17 @@ const CAUSES: [(&str, MakeCause, Holds); 4] = [
     ("take", Cause::Take, Holds::Pickup),
     ("kill", Cause::Kill, Holds::Enemy),
 ];
-const CAUSE_KEYS: [&str; 5] = ["use", "enter", "take", "kill", "start"];
-const CONDITION_KEYS: [&str; 3] = ["needs", "delay", "repeat"];
+pub(in crate::formats) const CAUSE_KEYS: [&str; 5] = ["use", "enter", "take", "kill", "start"];
+pub(in crate::formats) const CONDITION_KEYS: [&str; 3] = ["needs", "delay", "repeat"];
 /// The actions that are no [`Verb`].
 const ACTION_KEYS: [&str; 6] = ["light", "texture", "teleport", "message", "sound", "exit"];
 /// An hour, in seconds.
 const MOST_DELAY_S: f64 = 3600.0;
+
+/// Returns the keys of all actions.
+pub(in crate::formats) fn action_keys() -> Vec<&'static str> {
+    Verb::VARIANTS.iter().map(<&str>::from).chain(ACTION_KEYS).collect()
+}
 
 /// Something that a tag must name, for a cause or an action to make sense.
 #[derive(Clone, Copy, strum::Display)]
@@ -125,8 +130,7 @@ impl<'r, 'a> TriggerReader<'r, 'a> {
 
     /// Reads one trigger, and adds it to the level.
     pub fn add(&mut self, value: Value) -> Result<(), Error> {
-        let verbs = Vec::from_iter(Verb::VARIANTS.iter().map(Verb::to_string));
-        let action_keys = Vec::from_iter(verbs.iter().map(String::as_str).chain(ACTION_KEYS));
+        let action_keys = action_keys();
         let table = value.table(&[&CAUSE_KEYS[..], &CONDITION_KEYS, &action_keys].concat())?;
         if action_keys.iter().all(|key| table.get(key).is_none()) {
             let keys = action_keys.join(", ");

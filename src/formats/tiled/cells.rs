@@ -8,7 +8,7 @@ use ::tiled::Map;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{IVec2, UVec2};
 
-use super::tiles::TileRef;
+use super::properties::TileName;
 use crate::formats::Error;
 use crate::formats::error::quoted;
 use crate::formats::source::Source;
@@ -29,6 +29,8 @@ pub struct Contents {
     pub first_gids: Vec<u32>,
     pub layers: usize,
     pub packed: Vec<Packed>,
+    /// The ID of each object, and the byte offset of its element.
+    pub objects: Vec<(u32, usize)>,
 }
 
 /// The encoded cells of a finite layer, or of one chunk of an infinite layer.
@@ -91,15 +93,6 @@ impl Cells {
         })
     }
 
-    /// Returns the tile that has a local ID in the tileset of `tile`.
-    pub fn sibling(&self, tile: Gid, id: f64) -> Option<Gid> {
-        let (tileset, own_id) = self.locate(tile);
-        let number = f64::from((tile.0.get() & NUMBER) - own_id) + id;
-        let is_number = id >= 0.0 && id.fract() == 0.0 && number <= NUMBER.into();
-        let sibling = Gid(NonZeroU32::new(number as u32).filter(|_| is_number)?);
-        (self.locate(sibling).0 == tileset).then_some(sibling)
-    }
-
     /// Returns the index of a tile's tileset, and the tile's local ID within it.
     pub fn locate(&self, tile: Gid) -> (usize, u32) {
         let number = tile.0.get() & NUMBER;
@@ -107,13 +100,9 @@ impl Cells {
         (index, number - first)
     }
 
-    pub fn tile_ref<'map>(&self, tile: Gid, map: &'map Map) -> TileRef<'map> {
+    pub fn name(&self, tile: Gid, is_surface: bool) -> TileName {
         let (tileset, id) = self.locate(tile);
-        TileRef {
-            tileset: &map.tilesets()[tileset],
-            id,
-            flips: FLIPS.map(|bit| tile.0.get() & bit != 0),
-        }
+        TileName { tileset, id, flips: FLIPS.map(|bit| tile.0.get() & bit != 0), is_surface }
     }
 }
 

@@ -1,12 +1,12 @@
 //! Merges the layers of a Tiled map into one grid. Tiled has no notion of a wall or a floor, so the
 //! meaning of a tile is inferred from the name of its layer, group or tileset.
 
-use ::tiled::{Layer, LayerType, Map, ObjectLayer, Properties};
+use ::tiled::{Layer, LayerType, Map, ObjectLayer};
 use glam::{DVec2, IVec2, UVec2};
 
 use super::cells::{Cells, Gid};
-use super::heights::{SLAB_ENDS, of_heights};
-use super::properties::property;
+use super::keys::{self, SLAB_ENDS};
+use super::properties::Properties;
 use crate::formats::error::quoted;
 use crate::formats::wall_grid::map_size;
 use crate::world::LevelError;
@@ -65,7 +65,7 @@ fn words(name: &str) -> Vec<String> {
 }
 
 /// The tiles that all layers together put in one cell.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct LayerCell {
     /// The tile of the wall or the door, if the cell has one.
     pub wall_or_door: Option<Gid>,
@@ -80,21 +80,22 @@ impl LayerCell {
     }
 }
 
-/// A layer taken out of its groups, with the meaning, visibility, offset and heights that it inherits.
+/// A layer taken out of its groups, with the meaning, visibility, offset and properties that it
+/// inherits.
 pub struct FlatLayer<T> {
     pub layer: T,
     pub name: String,
     pub meaning: Option<Meaning>,
     is_visible: bool,
     pub offset_px: DVec2,
-    /// Those of its properties that are about heights.
+    /// Those of its properties that are about cells.
     pub properties: Properties,
 }
 
 impl<T> FlatLayer<T> {
     /// Whether the layer's tiles are slabs, whatever its name means.
     pub fn holds_slabs(&self) -> bool {
-        SLAB_ENDS.iter().any(|name| property(&self.properties, name).is_some())
+        SLAB_ENDS.iter().any(|name| self.properties.has(name))
     }
 }
 
@@ -125,7 +126,7 @@ impl<'map> MergedLayers<'map> {
             meaning: None,
             is_visible: true,
             offset_px: DVec2::ZERO,
-            properties: Properties::new(),
+            properties: Properties::default(),
         };
         flatten(&mut map.layers(), &root, &mut layers, &mut objects);
         // A hidden layer with a meaning is kept: a ceiling is often hidden only to see what is
@@ -228,11 +229,13 @@ fn flatten<'map>(
 ) {
     for layer in layers {
         let name = layer.name.clone();
-        let meaning = Meaning::of(&name).or(group.meaning);
+        let own = Properties::of(&layer.properties).only(&keys::LAYER);
+        let has_shape = keys::shapes().any(|shape| own.is_true(shape));
+        let meaning = Meaning::of(&name).or(group.meaning).or(has_shape.then_some(Meaning::Walls));
         let is_visible = group.is_visible && layer.visible;
         let offset_px = group.offset_px + DVec2::new(layer.offset_x.into(), layer.offset_y.into());
         let mut properties = group.properties.clone();
-        properties.extend(of_heights(&layer.properties));
+        properties.overlay(&own);
         match layer.layer_type() {
             LayerType::Tiles(_) => tiles.push(FlatLayer {
                 layer: layer.id(),

@@ -1,171 +1,232 @@
-//! Reads the object layers of a Tiled map: the start, sprites, lights, enemies and pickups.
+//! Lists the objects of a Tiled map, and tells what each one is, where it is and what its tag is.
 
-use ::tiled::{Map, Object, ObjectAlignment, ObjectShape};
-use glam::DVec2;
+use std::collections::{HashMap, HashSet};
 
+use ::tiled::{Map, ObjectAlignment, ObjectShape};
+use glam::{DVec2, IVec2, UVec2};
+
+use super::keys;
 use super::layers::{FlatLayer, Meaning, MergedLayers};
-use super::properties::{boolean, colour, height, number};
-use super::tiles::{TileRef, TileTextures};
-use crate::formats::error::quoted;
-use crate::formats::game::builtin_tables;
-use crate::formats::kind_art::KindArt;
-use crate::formats::{Error, start};
+use super::properties::{Literal, Place, Properties};
+use crate::formats::game::Manifest;
+use crate::formats::native::triggers::{CAUSE_KEYS, action_keys};
+use crate::math::heading;
 use crate::world::gameplay::EntityKind;
-use crate::world::{Camera, Height, Level, Light, Rgb, Sprite};
+use crate::world::grid::cells_between;
 
-/// The ambient light of a map that has lights and no `ambient` property. It is dim, so that the
-/// lights show.
-const DIM_AMBIENT: Rgb = [88, 88, 104];
+/// In a game, these classes settle what an object is, so that its name can be any tag.
+const CLASSES: [&str; 7] = ["start", "light", "thing", "enemy", "pickup", "area", "trigger"];
+/// The keys that give a thing a picture.
+pub const PICTURES: [&str; 3] = ["enemy", "pickup", "texture"];
 
-type Fault = Box<dyn std::error::Error>;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Start,
+    Trigger,
+    /// A light, which is a thing too if it has a picture.
+    Light,
+    Thing,
+    /// A shape that marks or changes the cells under it.
+    Area,
+    Nothing,
+}
 
-/// Adds the objects to the level, and returns the start if one is marked.
-pub fn place(
+pub struct Object<'map> {
+    pub data: ::tiled::Object<'map>,
+    pub id: u32,
+    pub place: Option<Place>,
+    pub role: Role,
+    /// The key and the name of the enemy or the pickup that its class or its name is.
+    pub kind: Option<(&'static str, String)>,
+    /// Its own properties over those of its tile.
+    pub properties: Properties,
+    /// The centre of its shape, in cells.
+    pub position: DVec2,
+    cell_px: DVec2,
+    size_px: DVec2,
+}
+
+/// Lists the visible objects. `elements` has the ID and the offset of each one in the file.
+pub fn list<'map>(
     map: &Map,
-    grid: &MergedLayers,
-    level: &mut Level,
-    tiles: &mut TileTextures,
-    has_heights: bool,
-    notes: &mut Vec<String>,
-) -> Result<Option<Camera>, Error> {
-    let to_error = |cause: String| Error::in_file(tiles.map_path, cause);
-    let marked = grid.starts.iter().map(|&cell| (cell.as_dvec2() + 0.5, None));
-    let mut loader = ObjectLoader {
-        map,
-        grid,
-        level,
-        kind_art: KindArt::default(),
-        has_heights,
-        starts: marked.collect(),
-        start_z: None,
-        ignored: Vec::new(),
-    };
-    let ambient = colour(&map.properties, &["ambient"]).map_err(to_error)?;
-    let path = tiles.map_path;
-    for layer in &grid.objects {
-        for object in layer.layer.objects().filter(|object| object.visible) {
-            loader.place(layer, &object, tiles).map_err(|cause| {
-                let name = quoted(&layer.name);
-                Error::in_file(path, format!("object {} of layer {name}: {cause}", object.id()))
-            })?;
+    layers: &MergedLayers<'map>,
+    elements: &[(u32, usize)],
+    game: &Manifest,
+) -> Vec<Object<'map>> {
+    let known = [&keys::CELL[..], keys::THING, keys::LIGHT, keys::START, &keys::TRIGGER].concat();
+    let cell_px = DVec2::new(map.tile_width.into(), map.tile_height.into());
+    let mut objects = Vec::new();
+    for layer in &layers.objects {
+        for data in layer.layer.objects().filter(|it| it.visible) {
+            let (id, offset) = elements.get(data.id() as usize).copied().unwrap_or_default();
+            let (centre_px, size_px) = extent_px(&data);
+            let mut properties = inherited(&data);
+            properties.overlay(&Properties::of(&data.properties));
+            let is_own =
+                |set: &_| data.get_tile().is_some_and(|it| std::ptr::eq(it.get_tileset(), set));
+            let tileset = map.tilesets().iter().position(|it| is_own(it)).unwrap_or(0);
+            let mut object = Object {
+                data,
+                id,
+                place: Some(Place { file: 0, offset }),
+                role: Role::Nothing,
+                kind: None,
+                properties: properties.without_false().only(&known).in_tileset(tileset),
+                position: (centre_px + layer.offset_px) / cell_px - layers.origin.as_dvec2(),
+                cell_px,
+                size_px,
+            };
+            object.identify(layer, game);
+            objects.push(object);
         }
     }
-    let ObjectLoader { starts, start_z, ignored, .. } = loader;
-    if let [first, rest @ ..] = &ignored[..] {
-        let others =
-            if rest.is_empty() { String::new() } else { format!(", as are {} more", rest.len()) };
-        notes.push(format!(
-            "object {first} is no tile, start, light, enemy or pickup, and is left out{others}"
-        ));
+    // Outside a game and without triggers, a name is only a note for the map's author.
+    if game.is_a_game() || objects.iter().any(|object| object.role == Role::Trigger) {
+        give_tags(&mut objects);
     }
-    level.atmosphere.ambient =
-        ambient.unwrap_or(if level.lights.is_empty() { [255; 3] } else { DIM_AMBIENT });
-    match starts[..] {
-        [] => Ok(None),
-        [(at, angle_deg)] => {
-            let start = start::camera_at(level, at, angle_deg);
-            Ok(Some(start.with_floor_height(start_z.unwrap_or(start.floor_height))))
+    for object in objects.iter_mut().filter(|it| it.role == Role::Nothing && it.can_be_area()) {
+        if !object.properties.only(&keys::CELL).is_empty() {
+            object.role = Role::Area;
         }
-        [(first, _), (second, _), ..] => {
-            Err(Error::in_file(path, format!("there are starts at both {first} and {second}")))
+    }
+    objects
+}
+
+/// Tags each object with its name, or with its ID if it has no name and a trigger needs it. Then
+/// this puts the tags in place of the references to objects.
+fn give_tags(objects: &mut [Object]) {
+    let mut needed = HashSet::new();
+    for object in objects.iter_mut().filter(|it| it.role == Role::Trigger) {
+        object.imply_cause();
+        object.properties.visit(|value| {
+            if let Literal::Object(id) = value {
+                needed.insert(*id);
+            }
+        });
+    }
+    let mut tags = HashMap::new();
+    for object in objects.iter_mut() {
+        let name = object.data.name.trim();
+        if !name.is_empty() {
+            object.properties.imply("tag", Literal::text(name));
+        } else if needed.contains(&object.id) {
+            object.properties.imply("tag", Literal::text(&format!("object {}", object.id)));
         }
+        tags.extend(object.properties.get("tag").map(|tag| (object.id, tag.value.clone())));
+    }
+    for object in objects.iter_mut().filter(|it| it.role == Role::Trigger) {
+        object.properties.visit(|value| {
+            if let Literal::Object(id) = value
+                && let Some(tag) = tags.get(id)
+            {
+                *value = tag.clone();
+            }
+        });
     }
 }
 
-/// Adds objects to a level one at a time, and collects what is settled after the last.
-struct ObjectLoader<'a> {
-    map: &'a Map,
-    grid: &'a MergedLayers<'a>,
-    level: &'a mut Level,
-    kind_art: KindArt,
-    /// Whether the map has heights, without which an object's `z` means nothing.
-    has_heights: bool,
-    /// The position of each start that was found, and its angle in degrees if that is given.
-    starts: Vec<(DVec2, Option<f64>)>,
-    start_z: Option<f64>,
-    /// The ids of objects that mean nothing here.
-    ignored: Vec<u32>,
-}
-
-impl ObjectLoader<'_> {
-    fn place<T>(
-        &mut self,
-        layer: &FlatLayer<T>,
-        object: &Object,
-        tiles: &mut TileTextures,
-    ) -> Result<(), Fault> {
-        let cell_px = DVec2::new(self.map.tile_width.into(), self.map.tile_height.into());
-        let (centre_px, size_px) = extent_px(object);
-        let position = (centre_px + layer.offset_px) / cell_px - self.grid.origin.as_dvec2();
-        // An object has its tile's class and properties, unless it sets its own.
-        let inherited = object.get_tile().and_then(|it| it.get_tile()).map(|it| (*it).clone());
-        let (class, mut properties) =
-            inherited.map(|it| (it.user_type, it.properties)).unwrap_or_default();
-        properties.extend(object.properties.clone());
-        let properties = &properties;
-        let rotation_deg = (object.rotation != 0.0).then_some(f64::from(object.rotation));
-        let angle_deg = number(properties, "angle")?.or(rotation_deg).map(|angle| angle % 360.0);
-        let z = if self.has_heights { height(properties, "z")?.map(Height::cells) } else { None };
-
-        let tile = object.get_tile();
-        let names = [&object.user_type, &object.name, &class];
+impl Object<'_> {
+    fn identify<T>(&mut self, layer: &FlatLayer<T>, game: &Manifest) {
+        let is_in_game = game.is_a_game();
+        let tile = self.data.get_tile();
+        let of_tile =
+            tile.and_then(|it| Some(it.get_tile()?.user_type.clone())).unwrap_or_default();
+        let mut names =
+            [&self.data.user_type, &self.data.name, &of_tile].map(String::as_str).to_vec();
+        let class = if names[0].is_empty() { names[2] } else { names[0] }.to_lowercase();
         let of_tileset = tile.and_then(|tile| Meaning::of_tileset(&tile.get_tileset().name));
-        let meaning =
-            names.into_iter().find_map(|it| Meaning::of(it)).or(of_tileset).or(layer.meaning);
-        let tables = builtin_tables();
-        let entity = names.into_iter().find_map(|it| EntityKind::named(tables, &it.to_lowercase()));
-
-        if meaning == Some(Meaning::Player) {
-            self.level.check_position(position, "the start")?;
-            self.starts.push((position, angle_deg));
-            self.start_z = z;
-            return Ok(());
+        let mut around = of_tileset.or(layer.meaning);
+        if is_in_game && CLASSES.contains(&&*class) {
+            (names, around) = (vec![class.as_str()], None);
         }
-        if meaning == Some(Meaning::Light) {
-            let colour = colour(properties, &["colour", "color"])?.unwrap_or([255; 3]);
-            let mut light = Light::new(position.x, position.y, colour).with_z(z);
-            light.height = number(properties, "height")?.unwrap_or(light.height);
-            light.intensity = number(properties, "intensity")?.unwrap_or(light.intensity);
-            light.radius = number(properties, "radius")?.unwrap_or(light.radius);
-            self.level.check_light(&light)?;
-            self.level.lights.push(light);
-        }
-        let sprite = match (entity, tile) {
-            (Some(entity), _) => self.kind_art.entity(
-                &mut self.level.atlas,
-                &self.level.gameplay.art,
-                tables,
-                entity,
-            )?,
-            (None, Some(tile)) => {
-                let flips = [tile.flip_h, tile.flip_v, tile.flip_d];
-                let tile_ref = TileRef { tileset: tile.get_tileset(), id: tile.id(), flips };
-                let texture = tiles.texture(&mut self.level.atlas, tile_ref, false)?;
-                let scale = if size_px.y > 0.0 { size_px.y / cell_px.y } else { 1.0 };
-                Sprite { scale, ..Sprite::new(0.0, 0.0, texture) }
+        let meaning = names.iter().find_map(|it| Meaning::of(it)).or(around);
+        self.kind = names.iter().map(|it| it.to_lowercase()).find_map(|name| {
+            match EntityKind::named(&game.tables, &name)? {
+                EntityKind::Enemy(_) => Some(("enemy", name)),
+                EntityKind::Pickup(_) => Some(("pickup", name)),
             }
-            (None, None) => {
-                if meaning != Some(Meaning::Light) {
-                    self.ignored.push(object.id());
-                }
-                return Ok(());
-            }
+        });
+        let has_any = |keys: &[&str]| keys.iter().any(|key| self.properties.has(key));
+        self.role = match meaning {
+            _ if class == "trigger" && (is_in_game || has_any(&action_keys())) => Role::Trigger,
+            Some(Meaning::Player) => Role::Start,
+            Some(Meaning::Light) => Role::Light,
+            _ if is_in_game && matches!(&*class, "thing" | "enemy" | "pickup") => Role::Thing,
+            _ if self.kind.is_some() || tile.is_some() || has_any(&PICTURES) => Role::Thing,
+            _ => Role::Nothing,
         };
-        let sprite = Sprite {
-            position,
-            angle_deg: angle_deg.unwrap_or(0.0),
-            lift: number(properties, "lift")?.unwrap_or(0.0),
-            z,
-            solid: boolean(properties, "solid")?.unwrap_or(false),
-            ..sprite
-        };
-        self.level.check_sprite(&sprite)?;
-        Ok(self.level.add_sprite(sprite, entity)?)
     }
+
+    /// A trigger with a shape and no cause fires when the player enters it. `use` or `enter` may
+    /// also be `true`, which stands for the trigger's own cells.
+    fn imply_cause(&mut self) {
+        let has_cause = CAUSE_KEYS.iter().any(|key| self.properties.has(key));
+        for key in ["use", "enter"] {
+            let is_implied = key == "enter" && !has_cause && self.size_px != DVec2::ZERO;
+            if is_implied || self.properties.is_true(key) {
+                self.properties.remove(key);
+                self.properties.imply(key, Literal::Object(self.id));
+            }
+        }
+    }
+
+    fn can_be_area(&self) -> bool {
+        use ObjectShape::*;
+        matches!(self.data.shape, Rect { .. } | Ellipse { .. } | Point(..))
+    }
+
+    /// The properties that the object does not have from its tile, as an export may copy those.
+    pub fn own_properties(&self) -> Properties {
+        let (mut own, inherited) = (Properties::of(&self.data.properties), inherited(&self.data));
+        own.retain(|key, _| inherited.get(key).is_none());
+        own
+    }
+
+    /// The direction that it is turned to, unless it is not turned.
+    pub fn rotation_deg(&self) -> Option<f32> {
+        (self.data.rotation != 0.0).then_some(self.data.rotation % 360.0)
+    }
+
+    /// The height of its shape in cells, if it has one.
+    pub fn height(&self) -> Option<f64> {
+        (self.size_px.y > 0.0).then(|| self.size_px.y / self.cell_px.y)
+    }
+
+    /// The first and the last cell of a rectangle that holds its shape, within a map of this size.
+    pub fn bounds(&self, map: UVec2) -> [IVec2; 2] {
+        let (turn, half_px) = (heading(self.data.rotation.into()).abs(), self.size_px.abs() / 2.0);
+        let reach = DVec2::new(turn.dot(half_px), turn.y * half_px.x + turn.x * half_px.y);
+        let corner = |sign: f64| (self.position + sign * reach / self.cell_px).floor().as_ivec2();
+        let size = map.as_ivec2();
+        [corner(-1.0).clamp(IVec2::ZERO, size), corner(1.0).clamp(IVec2::NEG_ONE, size - 1)]
+    }
+
+    /// The cells whose middles its shape covers, and the cell of its own middle.
+    pub fn cells(&self, map: UVec2) -> impl Iterator<Item = IVec2> {
+        let [first, last] = self.bounds(map);
+        let turn_back = heading((-self.data.rotation).into());
+        let is_ellipse = matches!(self.data.shape, ObjectShape::Ellipse { .. });
+        cells_between(first, last).filter(move |&cell| {
+            let offset_px = (cell.as_dvec2() + 0.5 - self.position) * self.cell_px;
+            let in_radii = (turn_back.rotate(offset_px) / (self.size_px / 2.0)).abs();
+            let is_inside = if is_ellipse {
+                in_radii.length() <= 1.0
+            } else {
+                in_radii.cmple(DVec2::ONE).all()
+            };
+            is_inside || cell == self.position.floor().as_ivec2()
+        })
+    }
+}
+
+/// Returns the properties of an object's tile.
+fn inherited(object: &::tiled::Object) -> Properties {
+    let tile = object.get_tile().and_then(|it| it.get_tile());
+    tile.map(|it| Properties::of(&it.properties)).unwrap_or_default()
 }
 
 /// Returns an object's centre and its size, in the map's pixels.
-fn extent_px(object: &Object) -> (DVec2, DVec2) {
+fn extent_px(object: &::tiled::Object) -> (DVec2, DVec2) {
     use ObjectAlignment::*;
     let size = match object.shape {
         ObjectShape::Rect { width, height } | ObjectShape::Ellipse { width, height } => {
@@ -186,7 +247,6 @@ fn extent_px(object: &Object) -> (DVec2, DVec2) {
         Bottom => [0.0, -1.0],
         BottomRight => [-1.0, -1.0],
     };
-    let offset =
-        crate::math::heading(object.rotation.into()).rotate(DVec2::from(middle) * size / 2.0);
+    let offset = heading(object.rotation.into()).rotate(DVec2::from(middle) * size / 2.0);
     (DVec2::new(object.x.into(), object.y.into()) + offset, size)
 }

@@ -10,6 +10,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, Writer};
 
 use super::cells::{Contents, Packed};
+use super::properties::Place;
 use crate::formats::Error;
 use crate::formats::error::quoted;
 use crate::formats::source::Source;
@@ -25,11 +26,14 @@ const FARTHEST_CHUNK: u32 = 1 << 20;
 const LEAST_CHUNK_CELLS: usize = 16;
 
 /// Returns the sanitised XML, and the cells that were taken out of it. Each layer's `id` in the XML
-/// is replaced by the layer's index in the contents.
-pub fn rewrite(source: &Source, is_map: bool) -> Result<(Vec<u8>, Contents), Error> {
+/// is replaced by the layer's index in the contents, and each object's by the object's. The crate
+/// keeps no places, so each property's name is [labelled](Place::label) with its own. `file` is the
+/// number of the source, of which the map is 0.
+pub fn rewrite(source: &Source, file: usize) -> Result<(Vec<u8>, Contents), Error> {
     let sanitiser = Sanitiser {
         source,
-        is_map,
+        file,
+        is_map: file == 0,
         reader: Reader::from_str(&source.text),
         writer: Writer::new(Vec::new()),
         offset: 0,
@@ -45,6 +49,7 @@ pub fn rewrite(source: &Source, is_map: bool) -> Result<(Vec<u8>, Contents), Err
 
 struct Sanitiser<'a> {
     source: &'a Source<'a>,
+    file: usize,
     /// Whether the file is the map itself, and not a tileset or a template.
     is_map: bool,
     reader: Reader<&'a [u8]>,
@@ -150,6 +155,18 @@ impl<'a> Sanitiser<'a> {
                 if !has_body && self.text(&tag, "value")?.is_none_or(|it| it.is_empty()) =>
             {
                 return Ok(None);
+            }
+            b"property" => {
+                let name = self.text(&tag, "name")?.unwrap_or_default();
+                let name = quick_xml::escape::unescape(&name).unwrap_or(name.as_str().into());
+                let label = Place { file: self.file, offset: self.offset }.label(&name);
+                return Ok(Some(replaced(&tag, &[("name", &label)])));
+            }
+            b"object" => {
+                let id = self.text(&tag, "id")?.and_then(|id| id.parse().ok());
+                let index = self.contents.objects.len().to_string();
+                self.contents.objects.push((id.unwrap_or(0), self.offset));
+                return Ok(Some(replaced(&tag, &[("id", &index)])));
             }
             b"layer" => {
                 self.layer_size = if self.is_infinite { UVec2::ZERO } else { self.measure(&tag)? };

@@ -7,10 +7,13 @@ use ::tiled::{Image, Tileset};
 use glam::{U64Vec2, UVec2};
 use image::RgbaImage;
 
+use super::properties::Properties;
+use super::transcriber::Transcriber;
 use crate::formats::error::quoted;
+use crate::formats::native::textures::{self, Textures};
 use crate::formats::picture::{Layout, PictureFile, Scaling};
 use crate::formats::{Error, Files};
-use crate::world::{Atlas, LevelError, Texel, Texture, TextureId};
+use crate::world::{LevelError, Texel, Texture};
 
 /// The cache of decoded tileset images is emptied once it has this many pixels, which is 128 MiB.
 const KEPT_PIXELS: usize = 1 << 25;
@@ -27,37 +30,59 @@ pub struct TileRef<'map> {
 /// A cache of tileset images, and of the textures that have been cut from them.
 pub struct TileTextures<'a> {
     files: &'a dyn Files,
-    pub map_path: &'a Path,
+    map_path: &'a Path,
+    transcriber: &'a Transcriber<'a>,
     pictures: HashMap<PathBuf, RgbaImage>,
     /// The key is the tileset, the tile's ID, its flips, and whether it is a surface.
-    textures: HashMap<(*const Tileset, u32, [bool; 3], bool), TextureId>,
+    names: HashMap<(*const Tileset, u32, [bool; 3], bool), String>,
     /// A warning for each picture that has been scaled down.
     pub warnings: Vec<Error>,
 }
 
 impl<'a> TileTextures<'a> {
-    pub fn new(files: &'a dyn Files, map_path: &'a Path) -> Self {
+    pub fn new(files: &'a dyn Files, map_path: &'a Path, transcriber: &'a Transcriber) -> Self {
         Self {
             files,
             map_path,
+            transcriber,
             pictures: HashMap::new(),
-            textures: HashMap::new(),
+            names: HashMap::new(),
             warnings: Vec::new(),
         }
     }
 
-    /// Returns the texture of a tile, and adds it to the atlas if it is new. A surface (a wall, a
-    /// floor or a ceiling) is made opaque.
-    pub fn texture(
+    /// Returns the name of a tile's texture, and adds that to `textures` if it is new. A surface (a
+    /// wall, a floor or a ceiling) is made opaque.
+    pub fn name(
         &mut self,
-        atlas: &mut Atlas,
+        textures: &mut Textures,
         tile: TileRef,
         is_surface: bool,
-    ) -> Result<TextureId, Error> {
+    ) -> Result<String, Error> {
         let key = (std::ptr::from_ref(tile.tileset), tile.id, tile.flips, is_surface);
-        if let Some(&id) = self.textures.get(&key) {
-            return Ok(id);
+        if let Some(name) = self.names.get(&key) {
+            return Ok(name.clone());
         }
+        let picture = self.animation(tile)?;
+        let picture = if is_surface { picture.flattened() } else { picture };
+        let own = tile.tileset.get_tile(tile.id).map(|it| Properties::of(&it.properties));
+        let traits = own.unwrap_or_default().only(&textures::KEYS);
+        let texture = if traits.is_empty() {
+            picture
+        } else {
+            let transcriber = self.transcriber;
+            transcriber.leniently(traits, |traits| {
+                transcriber.read(traits, None, |value| textures.define(value, Some(&picture)))
+            })?
+        };
+        // No file can spell this name, and it is too long to be suggested for a misspelt one.
+        let name = format!("\0{:064}", self.names.len());
+        textures.insert(&name, texture)?;
+        Ok(self.names.entry(key).or_insert(name).clone())
+    }
+
+    /// Cuts out a tile, with all its frames.
+    fn animation(&mut self, tile: TileRef) -> Result<Texture, Error> {
         let to_error = |cause: &dyn std::fmt::Display| Error::in_file(&tile.tileset.source, cause);
         let animation = tile.tileset.get_tile(tile.id).and_then(|it| it.animation.clone());
         let still = ::tiled::Frame { tile_id: tile.id, duration: 1 };
@@ -71,11 +96,8 @@ impl<'a> TileTextures<'a> {
         }
         let loop_ms: f64 = frames.iter().map(|frame| f64::from(frame.duration)).sum();
         let fps = (1000.0 * frames.len() as f64 / loop_ms).round().max(1.0) as u32;
-        let texture = Texture::join(&pictures, fps)
-            .ok_or_else(|| to_error(&format!("the frames of tile {} differ in size", tile.id)))?;
-        let texture = if is_surface { texture.flattened() } else { texture };
-        let id = atlas.add(texture).map_err(|cause| Error::in_file(self.map_path, cause))?;
-        Ok(*self.textures.entry(key).or_insert(id))
+        Texture::join(&pictures, fps)
+            .ok_or_else(|| to_error(&format!("the frames of tile {} differ in size", tile.id)))
     }
 
     /// Cuts out one still tile: from its own image in a collection, or else from the tileset's

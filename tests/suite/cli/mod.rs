@@ -9,6 +9,7 @@ mod reports;
 mod samples;
 mod shaders;
 mod text;
+mod tiled;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ pub fn trials() -> Vec<Trial> {
         art::trials,
         demos::trials,
         text::trials,
+        tiled::trials,
         failures::trials,
         games::trials,
         pack::trials,

@@ -1,7 +1,11 @@
+#[cfg(feature = "cli")]
+mod project;
+mod properties;
+
 use glam::IVec2;
 
 use crate::formats::testing::{TILES, tiled_map, wall_numbers};
-use crate::formats::{Disk, Error, Loaded, Memory, Options, load};
+use crate::formats::{Error, Loaded, Memory, Options, load};
 use crate::world::{Axis, Level, Shape};
 
 fn open(text: &str) -> Result<Loaded, Error> {
@@ -110,13 +114,6 @@ fn a_bad_map_is_refused_with_its_file_and_cause() {
 }
 
 #[test]
-fn the_example_loads_without_a_warning() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/levels/tiled/lodge.tmx");
-    let Loaded { level, warnings, .. } = load(&Disk, path.as_ref(), &Options::default()).unwrap();
-    assert_eq!((level.sprites.len(), level.lights.len(), warnings), (3, 2, vec![]));
-}
-
-#[test]
 fn a_tileset_named_for_its_theme_or_for_several_things_means_nothing() {
     use super::layers::Meaning;
     for name in ["walls and doors", "Walls_Floors", "Quick Start tiles", "dungeon_light"] {
@@ -194,22 +191,4 @@ fn a_height_or_z_that_means_something_else_leaves_a_map_flat() {
     let body = layer("walls", "1,2,0,0,0,0") + &format!("<objectgroup>{object}</objectgroup>");
     let level = open(&map_with("height=32", &body)).unwrap().level;
     assert_eq!((level.has_heights(), level.sprites[0].z), (false, None));
-}
-
-#[test]
-fn a_bad_height_is_refused_with_its_cell() {
-    for (pairs, message) in [
-        (
-            "floor_height=high",
-            "a.tmx: the tile at 2,1 of layer `floor`: `floor_height` is no number",
-        ),
-        ("floor_height=99", "a height is 99"),
-        ("floor_height=1 riser=-1", "`riser` is not the ID of a tile"),
-        ("slab_top=1", "needs the property `slab_bottom` too"),
-        ("slab_bottom=2 slab_top=1", "in the cell 2,1, a slab's top"),
-        ("ceiling_height=-1", "in the cell 2,1, the ceiling is at -1"),
-    ] {
-        let error = open(&tiled_map(&layer_with("floor", pairs, "0,0,0,0,0,1"))).unwrap_err();
-        assert!(error.to_string().contains(message), "{error}");
-    }
 }
