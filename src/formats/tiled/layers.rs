@@ -74,12 +74,6 @@ pub struct LayerCell {
     pub ceiling: Option<Gid>,
 }
 
-impl LayerCell {
-    pub fn is_wall(self) -> bool {
-        self.wall_or_door.is_some() && !self.is_door
-    }
-}
-
 /// A layer taken out of its groups, with the meaning, visibility, offset and properties that it
 /// inherits.
 pub struct FlatLayer<T> {

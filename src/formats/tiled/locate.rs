@@ -43,7 +43,9 @@ pub(in crate::formats) fn locate(
         Some(place) => source.error(place.offset, cause),
         None => {
             let IVec2 { x, y } = cell? + layers.origin;
-            Error::in_file(source.path, format!("in the cell {x},{y}, {cause}"))
+            let is_named = cause.contains(&format!("cell {x},{y}"));
+            let lead = if is_named { String::new() } else { format!("in the cell {x},{y}, ") };
+            Error::in_file(source.path, lead + cause)
         }
     })
 }

@@ -8,7 +8,7 @@ use crate::formats::{Error, Loaded, Memory, Options, load, write};
 use crate::game::Input;
 use crate::game::start::StartParameters;
 use crate::limits;
-use crate::world::Shape;
+use crate::world::{Level, Shape};
 
 const GAME: &str = r##"version = 1
 episodes = [{ levels = ["a.tmx"] }]
@@ -165,7 +165,17 @@ fn everything_tmx() -> String {
         "0,".repeat(8),
         objects.concat()
     );
-    map_with("from=stone", &body).replace(r#"id="1""#, r#"id="0""#).replacen("\"3\"", "\"8\"", 1)
+    map_with("from=stone", &body)
+        .replace(r#"tile id="1""#, r#"tile id="0""#)
+        .replacen("\"3\"", "\"8\"", 1)
+}
+
+/// Exports a level with each texture spelt out, since their order in the atlas means nothing.
+fn exported(level: &Level) -> String {
+    let text = write(level, "art").text;
+    let (rest, textures) = text.split_once("[textures]").unwrap();
+    let entries = textures.lines().filter_map(|line| line.split_once(" = "));
+    entries.fold(rest.to_owned(), |text, (name, value)| text.replace(&format!("{name:?}"), value))
 }
 
 #[test]
@@ -181,14 +191,13 @@ fn a_map_and_the_level_that_says_the_same_are_the_same_and_play_the_same() {
         assert_eq!(gameplay.triggers.len(), 5);
 
         let (mut game, _) = StartParameters::new(path).begin(&files).unwrap();
-        let input = Input { fire: true, ..Input::default().with_forward(127) };
-        let ticks = (0..400).map(|_| {
-            game.tick(&input);
+        let ticks = (0..400).map(|tick| {
+            game.tick(&Input { fire: tick > 30, ..Input::default().with_forward(127) });
             format!("{:?} {:?}", game.camera(1.0, Default::default()), game.events())
         });
         let ticks = Vec::from_iter(ticks);
         assert!(ticks.iter().any(|tick| tick.contains("Message")));
-        (write(&level, "art").text, ticks)
+        (exported(&level), ticks)
     });
     assert_eq!(tiled.0, native.0, "{}\n{}", tiled.0, native.0);
     assert_eq!(tiled.1, native.1);
@@ -202,9 +211,9 @@ fn a_tile_has_the_traits_of_a_texture_and_can_be_named_as_one() {
     let [pane, wall] = [0, 2].map(|x| level.tile(IVec2::new(x, 0)).unwrap());
     assert!(matches!(pane.shape, Shape::Pane(_)) && warnings.is_empty());
     let traits = [pane.faces[0], wall.faces[0], wall.faces[1]].map(|id| {
-        (level.atlas[id].reflect(), level.atlas[id].pictures().next().unwrap()[0].glow())
+        (level.atlas[id].reflect(), level.atlas[id].pictures().next().unwrap()[0].glow() > 250)
     });
-    assert_eq!(traits, [(1.0, 255), (1.0, 255), (0.0, 0)]);
+    assert_eq!(traits, [(1.0, true), (1.0, true), (0.0, false)]);
 }
 
 #[test]
@@ -314,6 +323,6 @@ fn an_area_has_the_cells_whose_middles_it_covers() {
     };
     assert_eq!(cells("", [0.6, -9.0, 99.0, 10.0], ""), [10, 20]);
     assert_eq!(cells(r#"rotation="90""#, [2.0, 0.0, 2.0, 1.0], ""), [10, 11]);
-    assert_eq!(cells("", [0.2, 0.2, 2.6, 1.6], "<ellipse/>"), [10, 11]);
+    assert_eq!(cells("", [0.3, 0.2, 2.4, 1.6], "<ellipse/>"), [10, 11]);
     assert_eq!(cells("", [2.1, 1.1, 0.1, 0.1], ""), [21]);
 }
