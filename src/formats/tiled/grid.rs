@@ -154,7 +154,7 @@ impl Reader<'_> {
         };
         let name = self.parts.cells.name(tile, !matches!(shape, "door" | "pane"));
         if chosen.is_none() || given.is_true(shape) {
-            given.insert(shape, Property { value: Literal::Tile(name), place: None });
+            given.insert(shape, Property { value: Literal::Tile(name), place });
         }
         given.imply("number", Literal::number(name.id + 1));
         Ok(())

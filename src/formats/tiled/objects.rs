@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2, UVec2};
 
 use super::keys;
 use super::layers::{FlatLayer, Meaning, MergedLayers};
-use super::properties::{Literal, Place, Properties};
+use super::properties::{Literal, Place, Properties, Property};
 use crate::formats::game::Manifest;
 use crate::formats::native::triggers::{CAUSE_KEYS, action_keys};
 use crate::math::heading;
@@ -107,8 +107,9 @@ fn give_tags(objects: &mut [Object]) {
     let mut tags = HashMap::new();
     for object in objects.iter_mut() {
         let name = object.data.name.trim();
-        if !name.is_empty() {
-            object.properties.imply("tag", Literal::text(name));
+        if !name.is_empty() && !object.properties.has("tag") {
+            let value = Literal::text(name);
+            object.properties.insert("tag", Property { value, place: object.place });
         } else if needed.contains(&object.id) {
             object.properties.imply("tag", Literal::text(&format!("object {}", object.id)));
         }

@@ -17,6 +17,8 @@ use super::keys;
 const MOST_INLINE_BYTES: usize = 1 << 16;
 /// More keys than any table of gridcast's format has, counting those of the tables in it.
 const MOST_KEYS: usize = 64;
+/// A key is cut to this length, since each member of a class repeats the name of the class.
+const MOST_KEY_BYTES: usize = 256;
 
 /// Where an element starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -172,7 +174,8 @@ impl Properties {
         // The last of a name counts, so an object's own property overrides its template's.
         members.sort_by_key(|&((place, name), _)| (Reverse(place.file), name, place.offset));
         for ((place, name), value) in members {
-            let key = keys::normalised(&format!("{prefix}{name}"));
+            let mut key = keys::normalised(&format!("{prefix}{name}"));
+            key.truncate(key.floor_char_boundary(MOST_KEY_BYTES));
             let word = key.rsplit('.').next().unwrap_or_default();
             if let PropertyValue::ClassValue { properties, .. } = value {
                 self.add_members(&format!("{key}."), properties);

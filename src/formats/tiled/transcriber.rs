@@ -69,7 +69,7 @@ impl<'a> Transcriber<'a> {
     }
 
     /// Hands `read` the properties as a table. An error that is about none of them in particular
-    /// points at their `owner`.
+    /// points at their `owner`, or else at the first of them.
     pub fn read<T>(
         &self,
         properties: Properties,
@@ -87,6 +87,7 @@ impl<'a> Transcriber<'a> {
         properties: &Properties,
         owner: Option<Place>,
     ) -> Result<Transcript, Error> {
+        let owner = owner.or_else(|| properties.iter().find_map(|(_, it)| it.place));
         let path = self.next_path();
         let mut lines = self.lines.borrow_mut();
         let mut text = format!("version = {VERSION}\n[{TABLE}]\n");

@@ -28,8 +28,8 @@ fn what_tiled_exports_is_the_same_level() {
     dir.run("new game --tiled", 0);
     for map in ["game/levels/cellar.tmx", "game/levels/garden.tmx"] {
         let converted = || {
-            let output = dir.run(&format!("convert {map} -o level.toml"), 0);
-            assert!(!output.stderr.contains("warning"), "{}", output.stderr);
+            dir.run("check game", 0);
+            dir.run(&format!("convert {map} -o level.toml"), 0);
             fs::read_to_string(dir.path("level.toml")).unwrap()
         };
         let (written, expected) = (fs::read_to_string(dir.path(map)).unwrap(), converted());
@@ -41,7 +41,7 @@ fn what_tiled_exports_is_the_same_level() {
             fs::remove_file(dir.path(map)).unwrap();
             let mut export = tiled();
             export.current_dir(dir.path("")).env("XDG_CONFIG_HOME", dir.path("home"));
-            // The editor knows the project's types from the command line only since version 1.9.
+            // The editor knows the project's types from the command line only in newer versions.
             if String::from_utf8_lossy(&tiled().arg("--help").output().unwrap().stdout)
                 .contains("--project")
             {

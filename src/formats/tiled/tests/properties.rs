@@ -3,7 +3,9 @@
 use glam::IVec2;
 
 use super::{layer, layer_with, map_with, open, properties};
+use crate::formats::native::{atmosphere, textures};
 use crate::formats::testing::{TILES, TONES_OGG, tiled_map, wav};
+use crate::formats::tiled::keys;
 use crate::formats::{Error, Loaded, Memory, Options, load, write};
 use crate::game::Input;
 use crate::game::start::StartParameters;
@@ -301,6 +303,29 @@ fn unknown_properties_and_tags_get_a_limited_number_of_warnings() {
 
     let many = String::from_iter((0..999).map(|number| format!("p{number}=1 ")));
     assert_eq!(open(&map_with(&many, &walls)).unwrap().warnings.len(), limits::WARNINGS);
+}
+
+#[test]
+fn no_value_of_any_key_makes_a_map_outside_a_game_fail() {
+    let all = [&keys::LAYER[..], &textures::KEYS, keys::THING, keys::LIGHT, keys::START];
+    let all = [&all.concat()[..], &keys::TRIGGER, &keys::MAP, &atmosphere::KEYS].concat();
+    let cheap = typed("floor=#102030; ceiling=#102030");
+    for value in ["true", "-7", "1", "word", "[[1]]"] {
+        // Keys are tried two at a time, since some contradict each other.
+        for pair in all.windows(2) {
+            let pairs = format!("{}={value} {}={value}", pair[0], pair[1]);
+            let shapes =
+                [r#"gid="2""#, r#"name="light""#, r#"name="start""#, r#"type="trigger""#, ""];
+            let objects = shapes.map(|it| object(it, [1.0; 4], &pairs.replace(' ', ";")));
+            let body = format!(
+                "{}{}<objectgroup>{}</objectgroup>",
+                cheap.replace("</properties>", &properties(&pairs).replace("<properties>", "")),
+                layer("walls", "2,1,0,0,0,0"),
+                objects.concat()
+            );
+            open(&map_with(&pairs, &body)).unwrap_or_else(|error| panic!("{pairs}\n{error}"));
+        }
+    }
 }
 
 #[test]
