@@ -78,8 +78,7 @@ impl Reader<'_> {
                 let first = || all_cells().find(|&cell| code_at(cell) == code);
                 let cell = if transcriber.is_full() { None } else { first() };
                 let error = transcriber.error(place, in_cell(cell.unwrap_or_default(), &cause));
-                transcriber.tolerate(error.clone())?;
-                rules.apply(tile, GivenHeights::default()).map_err(|_| error)
+                transcriber.tolerate(error).map(|()| Tile { lift_height: None, ..tile })
             })
         };
         let to_error = |cause| transcriber.error(None, cause);

@@ -172,12 +172,18 @@ fn everything_tmx() -> String {
         .replacen("\"3\"", "\"8\"", 1)
 }
 
-/// Exports a level with each texture spelt out, since their order in the atlas means nothing.
+/// Exports a level with its textures spelt out and its lines sorted, since the order of textures
+/// and of tags means nothing.
 fn exported(level: &Level) -> String {
     let text = write(level, "art").text;
     let (rest, textures) = text.split_once("[textures]").unwrap();
     let entries = textures.lines().filter_map(|line| line.split_once(" = "));
-    entries.fold(rest.to_owned(), |text, (name, value)| text.replace(&format!("{name:?}"), value))
+    let spell =
+        |text: String, (name, value): (&str, &str)| text.replace(&format!("{name:?}"), value);
+    let text = entries.fold(rest.to_owned(), spell);
+    let mut lines = Vec::from_iter(text.lines());
+    lines.sort_unstable();
+    lines.join("\n")
 }
 
 #[test]
