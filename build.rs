@@ -4,15 +4,19 @@ fn main() {
     // `include_dir!` does not report the files that it embeds.
     println!("cargo::rerun-if-changed=assets");
 
-    // Sound and gamepads cost no extra packages but on Linux, where they are features.
+    // Sound cards and gamepads cost no extra packages but on Linux, where they are features. A
+    // sound server costs none, so there the program has `sound` even without `sound_card`.
     let variable = |name: &str| std::env::var(name).unwrap_or_default();
-    for device in ["sound", "gamepad"] {
-        println!("cargo::rustc-check-cfg=cfg({device})");
-        let is_chosen = variable("CARGO_CFG_FEATURE").split(',').any(|feature| feature == device);
-        if let ("windows" | "macos", _) | ("linux", true) =
-            (&*variable("CARGO_CFG_TARGET_OS"), is_chosen)
-        {
-            println!("cargo::rustc-cfg={device}");
+    let has = |feature| variable("CARGO_CFG_FEATURE").split(',').any(|chosen| chosen == feature);
+    for (name, on_linux) in [("sound", "cli"), ("sound_card", "sound"), ("gamepad", "gamepad")] {
+        println!("cargo::rustc-check-cfg=cfg({name})");
+        let is_on = match &*variable("CARGO_CFG_TARGET_OS") {
+            "windows" | "macos" => has("cli"),
+            "linux" => has(on_linux),
+            _ => false,
+        };
+        if is_on {
+            println!("cargo::rustc-cfg={name}");
         }
     }
 

@@ -2,86 +2,14 @@
 //! of filtered noise. The figures in the recipes only shape the sounds, and no rule depends on
 //! them.
 
-use std::f32::consts::TAU;
-
+use crate::formats::audio::partial::{Partial, Wave, mix};
 use crate::world::rules::{EnemyVoice, Tables, WeaponVoice};
 use crate::world::sound::{Cue, Sound};
 
 /// This rate is ample, since no recipe asks for a pitch above 5 kHz.
 const RATE_HZ: u32 = 22_050;
-/// Each partial fades in over this time, so that it does not start with a click.
-const ATTACK_S: f32 = 0.004;
 /// Any fixed seed will do. It makes a sound the same in every run.
 const NOISE_SEED: u64 = 7;
-
-#[derive(Clone, Copy)]
-enum Wave {
-    Sine,
-    Saw,
-    /// White noise through a two-pole low-pass filter, whose cut-off is the pitch.
-    Noise,
-}
-
-/// One component of a sound. Its pitch sweeps exponentially, and its amplitude decays to nothing.
-#[derive(Clone, Copy)]
-struct Partial {
-    wave: Wave,
-    from_hz: f32,
-    to_hz: f32,
-    start_s: f32,
-    length_s: f32,
-    gain: f32,
-}
-
-impl Wave {
-    /// Returns a partial that starts at once, lasts a second and has a gain of 1.
-    fn sweep(self, from_hz: f32, to_hz: f32) -> Partial {
-        Partial { wave: self, from_hz, to_hz, start_s: 0.0, length_s: 1.0, gain: 1.0 }
-    }
-}
-
-impl Partial {
-    fn at(self, start_s: f32) -> Self {
-        Self { start_s, ..self }
-    }
-
-    fn lasting(self, length_s: f32) -> Self {
-        Self { length_s, ..self }
-    }
-
-    fn gain(self, gain: f32) -> Self {
-        Self { gain, ..self }
-    }
-
-    /// Adds the partial to `samples`, which grow if they are too short for it.
-    fn mix_into(self, samples: &mut Vec<f32>, rng: &mut fastrand::Rng) {
-        let first = (self.start_s * RATE_HZ as f32) as usize;
-        let count = (self.length_s * RATE_HZ as f32) as usize;
-        samples.resize(samples.len().max(first + count), 0.0);
-        let mut phase = 0.0;
-        let mut poles = [0.0; 2];
-        for (index, sample) in samples[first..first + count].iter_mut().enumerate() {
-            let progress = index as f32 / count as f32;
-            let pitch_hz = self.from_hz * (self.to_hz / self.from_hz).powf(progress);
-            let turns_per_sample = pitch_hz / RATE_HZ as f32;
-            phase = f32::fract(phase + turns_per_sample);
-            let value = match self.wave {
-                Wave::Sine => f32::sin(TAU * phase),
-                Wave::Saw => 2.0 * phase - 1.0,
-                Wave::Noise => {
-                    let weight = 1.0 - f32::exp(-TAU * turns_per_sample);
-                    poles[0] += weight * (2.0 * rng.f32() - 1.0 - poles[0]);
-                    poles[1] += weight * (poles[0] - poles[1]);
-                    // This factor makes up for the power that the filter removes.
-                    poles[1] * 2.0 / weight.sqrt()
-                }
-            };
-            let attack = (progress * self.length_s / ATTACK_S).min(1.0);
-            let decay = (1.0 - progress).powi(2);
-            *sample += self.gain * value * attack * decay;
-        }
-    }
-}
 
 /// One of the built-in sounds, as a synthesiser would call it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -108,11 +36,7 @@ impl Patch {
     }
 
     pub fn synthesise(self) -> Sound {
-        let mut samples = Vec::new();
-        let mut rng = fastrand::Rng::with_seed(NOISE_SEED);
-        for partial in recipe(self) {
-            partial.mix_into(&mut samples, &mut rng);
-        }
+        let samples = mix(&recipe(self), RATE_HZ, &mut fastrand::Rng::with_seed(NOISE_SEED));
         // Soft clipping keeps the sum between -1 and 1.
         Sound { rate_hz: RATE_HZ, samples: samples.into_iter().map(f32::tanh).collect() }
     }

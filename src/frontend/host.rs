@@ -20,7 +20,7 @@ pub struct Host {
     /// The time up to which the app has been advanced.
     reached: Instant,
     #[cfg(sound)]
-    speaker: Option<super::speaker::Speaker>,
+    speaker: super::speaker::Speaker,
     #[cfg(gamepad)]
     gamepads: Option<super::gamepad::Gamepads>,
 }
@@ -45,6 +45,14 @@ impl Host {
             #[cfg(gamepad)]
             gamepads: super::gamepad::Gamepads::open(),
         })
+    }
+
+    /// Whether sounds reach a device. That may change at any poll, as a sound server comes and goes.
+    pub fn has_sound(&self) -> bool {
+        cfg_select! {
+            sound => self.speaker.is_working(),
+            _ => false,
+        }
     }
 
     /// Advances the app to `time`, unless it is already past that.
@@ -79,9 +87,7 @@ impl Host {
         }
         self.advance_to(app, Instant::now());
         #[cfg(sound)]
-        if let Some(speaker) = &mut self.speaker {
-            speaker.play(app);
-        }
+        self.speaker.play(app);
         let mut requests = app.take_requests();
         if self.is_told_to_end.load(Ordering::Relaxed) {
             requests.push(Request::Quit);

@@ -2,7 +2,7 @@
 //!
 //! | Variable | Effect |
 //! |---|---|
-//! | `GRIDCAST_REQUIRE=1` | a test that lacks an adapter or Xvfb fails, and is not ignored |
+//! | `GRIDCAST_REQUIRE=1` | a test that lacks an adapter, Xvfb or PulseAudio fails, and is not ignored |
 //! | `GRIDCAST_SAMPLES=DIR` | tests other people's levels, in a folder for each format |
 //! | `GRIDCAST_BLESS=1` | writes the pictures in `tests/golden` anew, and any missing demo |
 //! | `GRIDCAST_SCENES=N` | makes the tests that sweep through random scenes so many scenes long |
@@ -39,6 +39,8 @@ fn main() -> ExitCode {
         window::trials,
         #[cfg(target_os = "linux")]
         terminal::trials,
+        #[cfg(target_os = "linux")]
+        terminal::sound::trials,
     ];
     let trials = groups.into_iter().flat_map(|group| group()).collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()

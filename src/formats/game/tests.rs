@@ -177,6 +177,9 @@ fn a_mistake_in_a_game_is_named_at_its_line() {
         (format!("{head}pickups.crown.key = 'lost'"), 3, "cannot be had"),
         (format!("{head}inventory.weapons = ['sword']"), 3, "one of weapon-1"),
         (format!("{head}music = 'a.toml'"), 3, "cannot use `a.toml`"),
+        (format!("{head}music = 'vigil.ogg'"), 3, "cannot use `vigil.ogg`"),
+        (format!("{head}music = 'vigl'"), 3, "there is no music `vigl`; did you mean `vigil`?"),
+        (format!("{head}music = 'polka'"), 3, "one of vigil, ascent, depths, onslaught"),
         (format!("{head}{weapons}"), 7, "at most 8 weapons"),
     ] {
         let files =

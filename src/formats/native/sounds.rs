@@ -1,5 +1,7 @@
 //! Loads the sounds and the music that a level and its game name.
 
+use strum::VariantNames;
+
 use super::textures::is_file;
 use crate::formats::audio::{decode_sound, read_music};
 use crate::formats::document::{TomlTable, Value, suggestion};
@@ -8,7 +10,7 @@ use crate::formats::game::Manifest;
 use crate::formats::{Error, Files};
 use crate::limits;
 use crate::world::LevelError;
-use crate::world::music::Music;
+use crate::world::music::{Music, Piece};
 use crate::world::sound::{Cue, Sound};
 use crate::world::table::{Id, Table};
 
@@ -96,14 +98,27 @@ pub(in crate::formats) fn read_sound(files: &dyn Files, file: Value) -> Result<S
     decode_sound(&bytes).map_err(|cause| file.unusable(cause))
 }
 
-/// Reads the value of `music`, which is a file, or `false` for silence.
+/// Reads the value of `music`, which is a built-in piece, a file, or `false` for silence.
 pub(in crate::formats) fn music(
     files: &dyn Files,
     value: Option<Value>,
 ) -> Result<Option<Music>, Error> {
-    let read = |file: Value| {
-        let bytes = files.read(&file.path()?).map_err(|cause| file.unusable(cause))?;
-        read_music(bytes).map_err(|cause| file.unusable(cause))
-    };
-    value.map_or(Ok(None), |value| value.unless_false(read))
+    value.map_or(Ok(None), |value| value.unless_false(|value| named_music(files, value)))
+}
+
+fn named_music(files: &dyn Files, value: Value) -> Result<Music, Error> {
+    let name = value.string()?;
+    if let Ok(piece) = name.parse() {
+        return Ok(Music::Builtin(piece));
+    }
+    match files.read(&value.path()?) {
+        Ok(bytes) => read_music(bytes).map_err(|cause| value.unusable(cause)),
+        Err(cause) if is_file(name) => Err(value.unusable(cause)),
+        Err(_) => {
+            let advice = suggestion(name, Piece::VARIANTS.iter().copied()).unwrap_or_else(|| {
+                format!("give a WAV or Ogg file, or one of {}", Piece::VARIANTS.join(", "))
+            });
+            Err(value.error(format!("there is no music {}; {advice}", quoted(name))))
+        }
+    }
 }

@@ -24,6 +24,9 @@ pub use self::samples::{needs_samples, samples_folder};
 /// A small level: walls 1 to 3 around a start at 1.5, 2.5 that faces east.
 pub const CELLAR: &str = "11111\n1...1\n1E..2\n1...1\n11311\n";
 
+/// This variable leaves ALSA with no devices, so that no test is heard on the developer's speakers.
+pub const NO_SOUND_CARD: (&str, &str) = ("ALSA_CONFIG_PATH", "/dev/null");
+
 pub fn trials() -> Vec<Trial> {
     let groups = [
         reports::trials,
@@ -88,11 +91,13 @@ impl TestDir {
         self.write(name, &text.replace(old, new));
     }
 
-    /// Returns a command that runs the program with no display. `arguments` are split as by a shell.
+    /// Returns a command that runs the program with no display and no speakers. `arguments` are
+    /// split as by a shell.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gridcast"));
         command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path());
         command.env("GRIDCAST_HOME", self.path("home"));
+        command.env("PULSE_SERVER", self.path("no-such-server")).envs([NO_SOUND_CARD]);
         for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "RUST_LOG"] {
             command.env_remove(variable);
         }

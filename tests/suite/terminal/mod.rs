@@ -1,6 +1,8 @@
 //! Playing in a terminal.
 
 mod session;
+pub mod sound;
+mod sound_server;
 
 use std::io::Read;
 use std::time::Duration;
@@ -9,7 +11,7 @@ use libtest_mimic::Trial;
 use session::Session;
 use vt100::{Color, MouseProtocolMode};
 
-use crate::cli::TestDir;
+use crate::cli::{NO_SOUND_CARD, TestDir};
 
 const TRUE_COLOUR: &[(&str, &str)] = &[("COLORTERM", "truecolor")];
 const NO_COLOUR: &[(&str, &str)] = &[("NO_COLOR", "1")];
@@ -162,7 +164,8 @@ fn a_closed_terminal_ends_play_with_its_recording_written() {
     let command = pty_process::blocking::Command::new(env!("CARGO_BIN_EXE_gridcast"));
     let command =
         command.args(["cellar.txt", "--terminal", "--record", "a.demo"]).current_dir(dir.path(""));
-    let mut game = command.env_clear().env("GRIDCAST_HOME", "home").spawn(pts).unwrap();
+    let command = command.env_clear().envs([("GRIDCAST_HOME", "home"), NO_SOUND_CARD]);
+    let mut game = command.spawn(pts).unwrap();
     // Once it has sent its first frame, the game comes to rest and waits for a key.
     let mut bytes = Vec::new();
     while !bytes.ends_with(b"\x1b[?2026l") {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use pty_process::blocking::Pty;
 
-use crate::cli::TestDir;
+use crate::cli::{NO_SOUND_CARD, TestDir};
 
 const DEADLINE: Duration = Duration::from_secs(60);
 
@@ -42,6 +42,7 @@ impl Session {
                 ("PATH", "/usr/bin:/bin"),
                 ("TERM", "xterm-256color"),
                 ("GRIDCAST_HOME", "home"),
+                NO_SOUND_CARD,
             ])
             .envs(variables.iter().copied())
             .spawn(pts)
