@@ -80,7 +80,7 @@ fn instruments_are_in_tune() {
             // This is one term of a Fourier transform.
             let strength_at = |cents: i16| {
                 let turns = pitch_hz * f32::exp2(f32::from(cents) / 1200.0) / RATE_HZ as f32;
-                let terms = samples[..SECOND].iter().enumerate();
+                let terms = samples.iter().enumerate();
                 let terms = terms.map(|(at, it)| it * Vec2::from_angle(TAU * turns * at as f32));
                 terms.sum::<Vec2>().length()
             };
