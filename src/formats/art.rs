@@ -43,10 +43,6 @@ pub enum Group {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Entry {
-    #[cfg_attr(
-        not(feature = "cli"),
-        expect(dead_code, reason = "only the contact sheet reads it")
-    )]
     group: Group,
     frames: u32,
     views: u32,

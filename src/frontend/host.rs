@@ -48,7 +48,7 @@ impl Host {
     }
 
     /// Whether sounds reach a device. That may change at any poll, as a sound server comes and goes.
-    pub fn has_sound(&self) -> bool {
+    fn has_sound(&self) -> bool {
         cfg_select! {
             sound => self.speaker.is_working(),
             _ => false,
@@ -88,6 +88,7 @@ impl Host {
         self.advance_to(app, Instant::now());
         #[cfg(sound)]
         self.speaker.play(app);
+        app.abilities.has_sound = self.has_sound();
         let mut requests = app.take_requests();
         if self.is_told_to_end.load(Ordering::Relaxed) {
             requests.push(Request::Quit);

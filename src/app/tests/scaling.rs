@@ -59,7 +59,7 @@ fn only_a_scale_under_one_has_a_layer_and_it_lasts_until_its_text_changes() {
     tap(&mut app, "Down");
     assert!(first.texels() != app.hud_layer().unwrap().texels());
     app.fit_window([1920, 1080], 1.0);
-    assert_eq!(app.hud_layer().unwrap().zoom(), 4);
+    assert_eq!(app.hud_layer().unwrap().zoom(), 5);
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_canvas_gets_the_layer_with_straight_alpha() {
 fn the_pointer_finds_the_menu_where_the_layer_shows_it() {
     let mut app = paused("0.25");
     app.fit_window([640, 360], 1.0);
-    app.point_at(DVec2::new(0.5, 241.0 / 360.0));
+    app.point_at(DVec2::new(0.5, 231.0 / 360.0));
     tap(&mut app, "Click");
     assert_eq!(app.take_requests(), [Request::Quit]);
 }
