@@ -144,7 +144,7 @@ textures.unused = 'one.png'\nsounds.bell = 'two.wav'\nlegend.Q.wall = 'brik'";
 #[test]
 fn the_built_in_levels_pass() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/levels");
-    for (path, levels) in [(folder, 3), ("builtin:showcase", 1), ("builtin:heights", 1)] {
+    for (path, levels) in [(folder, 7), ("builtin:showcase", 1), ("builtin:heights", 1)] {
         let report = check(&Disk, path.as_ref(), &Options::default()).unwrap();
         assert_eq!(
             (report.levels, report.faults, report.warnings),

@@ -138,7 +138,7 @@ fn the_built_in_game_is_one_like_any_other_and_has_its_pictures() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/levels");
     let loaded = load(&crate::formats::Disk, &folder, &Options::default()).unwrap();
     assert_eq!(loaded.level.gameplay.tables, *builtin_tables());
-    assert_eq!(loaded.level.gameplay.next.unwrap().path, folder.join("archive.toml"));
+    assert_eq!(loaded.level.gameplay.next.unwrap().path, folder.join("aqueduct.toml"));
 
     let keys = &builtin_tables().keys;
     assert_eq!(

@@ -1,3 +1,4 @@
+mod beacon;
 mod fights;
 mod heights;
 mod movement;
@@ -5,6 +6,7 @@ mod newcomer;
 mod own_kinds;
 mod pilot;
 mod records;
+mod routes;
 mod triggers;
 mod version_3;
 mod wolfenstein;

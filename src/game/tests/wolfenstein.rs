@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use glam::IVec2;
 
-use super::pilot::{exit_from, reachable};
 use super::records::{assert_finishes, kept_demo};
+use super::routes::{exit_from, routes_from};
 use super::*;
 use crate::formats::Disk;
+use crate::game::place::Place;
 use crate::world::{Camera, Difficulty, Face};
 
 fn parameters(map: usize) -> StartParameters {
@@ -49,8 +50,10 @@ fn every_floors_keys_and_exits_can_be_reached() {
         let mut exits = Vec::new();
         let mut tried = Vec::new();
         loop {
-            let cells: Vec<IVec2> =
-                reachable(&game, start).into_iter().map(|(cell, _)| cell).collect();
+            let cells: Vec<IVec2> = routes_from(&game, Place { cell: start, storey: 0 })
+                .iter()
+                .map(|it| it.to.cell)
+                .collect();
             exits.extend(cells.iter().filter_map(|&cell| exit_from(&game, cell)).map(|it| it.1));
             let taken = keys.extract_if(.., |(cell, _)| cells.contains(cell));
             if taken

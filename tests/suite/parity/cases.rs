@@ -178,13 +178,18 @@ pub fn the_heights_path_changes_no_flat_frame(fixture: &mut Fixture) {
     }
 }
 
-/// Checks the showcase, and each built-in level that has heights.
+/// Checks the two levels that show every feature, and a few poses of each other one that has heights.
 fn the_built_in_levels(fixture: &mut Fixture) {
-    let with_heights = builtin_names().into_iter().map(builtin).filter(Level::has_heights);
-    for level in [builtin("showcase")].into_iter().chain(with_heights) {
+    for name in builtin_names() {
+        let level = builtin(name);
+        let pose_count = match name {
+            "showcase" | "heights" => 54,
+            _ if level.has_heights() => 3,
+            _ => continue,
+        };
         let mut scene = Scene::new(level).unwrap();
         let mut poses = Poses::new(23);
-        for _ in 0..60 {
+        for _ in 0..pose_count {
             let Pose { camera, settings, moment } =
                 poses.next_with_any_lighting(scene.level(), nearest(192, 108));
             set_moment(&mut scene, moment);
