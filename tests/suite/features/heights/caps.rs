@@ -170,6 +170,7 @@ fn assert_caps_are_not_reached(name: &str, mut level: Level) {
     assert!(3 * level.size().element_sum() as usize <= BOUNDARIES, "{name} is too large");
     // Light would be baked anew for each moment, and makes no runs.
     level.lights.clear();
+    (level.atmosphere.sun, level.atmosphere.sky_light) = (None, None);
     let mut scene = Scene::new(level).unwrap();
     let mut poses = Poses::new(42);
     let mut setup = Setup::default();
