@@ -13,6 +13,9 @@ impl App {
     pub fn panels(&self, room: Room) -> Vec<Panel> {
         let (game, wording) = (&self.campaign.game, self.wording());
         let mut panels = Vec::new();
+        if self.hud.shows_times {
+            panels.push(self.hud.times_panel(self.aids.lines(game, &self.preferences.keys)));
+        }
         let mut lasting =
             Vec::from_iter(self.caption().iter().flat_map(|it| wrapped(it, GOLD, room.columns)));
         if let Some(menu) = &self.menu {
@@ -25,9 +28,6 @@ impl App {
             panels.extend(hud::status(game, &self.art).into_iter().flatten());
             panels.extend(self.guidance(room));
             lasting.extend(hud::boss_lines(game, room));
-        }
-        if self.hud.shows_times {
-            panels.push(self.hud.times_panel(self.aids.lines(game, &self.preferences.keys)));
         }
         panels.extend(self.hud.message_panel(lasting, room.columns));
         panels.extend(self.hud.error_panel(room.columns));
