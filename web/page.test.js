@@ -1,24 +1,27 @@
-// Drives the built page in headless Chromium. `GRIDCAST` names the native program.
+// Tests what the built page draws, opens, plays and stores.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
 import path from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
+import {
+  ROOT,
+  SITE,
+  chooseByKeys,
+  launch,
+  origin,
+  pack,
+  publish,
+  repeatUntil,
+  runNative,
+  says,
+  scratch,
+  shows,
+  writeFolder,
+} from "./harness.js";
 
-const ROOT = path.join(import.meta.dirname, "..");
-const SITE = path.join(ROOT, "target/site");
-const TYPES = {
-  ".html": "text/html",
-  ".css": "text/css",
-  ".js": "text/javascript",
-  ".wasm": "application/wasm",
-};
 const WEBGPU = `--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader
   --use-webgpu-adapter=swiftshader --use-angle=swiftshader`.split(/\s+/);
 /** Lights, a sky, a grate, a sprite and a picture file, none of them animated. */
@@ -56,47 +59,26 @@ levels = ["levels/one.toml", "levels/two.toml"]`,
 };
 const THEME_FRAMES = 2000;
 
-const scratch = fs.mkdtempSync(path.join(tmpdir(), "gridcast-"));
-after(() => fs.rmSync(scratch, { recursive: true }));
-writeFolder(`${scratch}/game`, GAME);
-runNative(scratch, "pack game -o rooms.zip");
-const GAME_ZIP = fs.readFileSync(`${scratch}/rooms.zip`);
-/** What the server has besides the page. */
-const PUBLISHED = { "/games/two%20rooms.zip": GAME_ZIP, "/broken.zip": GAME_ZIP.subarray(0, 99) };
+const GAME_ZIP = pack("game", GAME);
+publish("games/two%20rooms.zip", GAME_ZIP);
+publish("broken.zip", GAME_ZIP.subarray(0, 99));
 
-const server = createServer((request, response) => {
-  const [pathname] = request.url.split("?");
-  if (pathname in PUBLISHED) return response.end(PUBLISHED[pathname]);
-  const name = path.basename(pathname) || "index.html";
-  if (!fs.existsSync(path.join(SITE, name))) return response.writeHead(404).end();
-  response.setHeader("Content-Type", TYPES[path.extname(name)]);
-  response.end(fs.readFileSync(path.join(SITE, name)));
-});
-await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-const origin = `http://127.0.0.1:${server.address().port}/`;
-after(() => server.close());
-
-/** The test fails if the page throws, or asks anything of another host. */
+/**
+ * Opens the page on the title of the built-in game.
+ * @param {import("node:test").TestContext} context
+ * @param {string[]} flags
+ * @param {() => void} beforeLoad
+ */
 async function visit(context, flags, beforeLoad = () => {}) {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  const browser = await chromium.launch({ executablePath, args: flags });
-  const page = await browser.newPage({
+  const page = await launch(context, flags, {
     viewport: { width: 240, height: 135 },
     deviceScaleFactor: 2,
   });
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (it) => it.url().startsWith(origin) || faults.push(it.url()));
-  context.after(() => browser.close().then(() => assert.deepEqual(faults, [])));
-  page.setDefaultTimeout(150_000);
   await page.addInitScript(beforeLoad);
   await page.goto(origin);
-  await shows(page, "#status", "The Gatehouse, 480x270");
+  await shows(page, "#status", ", 480x270");
+  await says(page, "New game");
   return page;
-}
-
-function shows(page, selector, text) {
-  return page.locator(selector, { hasText: text }).waitFor({ state: "attached" });
 }
 
 function drop(page, files) {
@@ -115,26 +97,6 @@ async function picture(page) {
   return PNG.sync.read(fs.readFileSync(await download.path())).data;
 }
 
-/**
- * @param {string} folder
- * @param {Record<string, string | Buffer>} files
- */
-function writeFolder(folder, files) {
-  for (const [name, contents] of Object.entries(files)) {
-    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    fs.writeFileSync(path.join(folder, name), contents);
-  }
-}
-
-/**
- * @param {string} cwd
- * @param {string} command
- */
-function runNative(cwd, command) {
-  const program = process.env.GRIDCAST ?? `${ROOT}/target/debug/gridcast`;
-  execFileSync(program, command.split(" "), { cwd, stdio: "pipe" });
-}
-
 function nativePicture() {
   const folder = `${scratch}/yard`;
   writeFolder(folder, FILES);
@@ -142,14 +104,12 @@ function nativePicture() {
   return PNG.sync.read(fs.readFileSync(`${folder}/a.png`)).data;
 }
 
-/** Uses the exit ahead, and presses a key until the tally has given way to the next level. */
+/** Starts a game, uses the exit ahead, and presses a key until the tally gives way to the next level. */
 async function assertLeadsToTheSecondRoom(page) {
+  await says(page, "Two rooms");
+  await chooseByKeys(page, "New game", "Normal");
   await shows(page, "#status", "First room");
-  const deadlineMs = Date.now() + 60_000;
-  while (!(await page.locator("#status").innerText()).includes("Second room")) {
-    assert.ok(Date.now() < deadlineMs, "the exit led nowhere");
-    await page.keyboard.press("e", { delay: 200 });
-  }
+  await repeatUntil(page, "Second room", () => page.keyboard.press("e"));
 }
 
 /** Runs in the page, and notes each block that is queued at the theme's rate of 8 kHz. */
@@ -234,7 +194,7 @@ test("a game's folder opens as the game", async (context) => {
   const page = await visit(context, ["--disable-gpu"]);
   await page.locator("#folder").setInputFiles(`${scratch}/game`);
   await assertLeadsToTheSecondRoom(page);
-  assert.ok(await page.locator("#levels").isHidden());
+  assert.ok(await page.locator("#levels").evaluate((list) => list.hidden));
 });
 
 test("the address can name a zip beside the page, and nothing else", async (context) => {
@@ -246,7 +206,9 @@ test("the address can name a zip beside the page, and nothing else", async (cont
 
   await openGame("<b>lost.zip");
   await shows(page, "#notices", "<b>lost.zip could not be fetched: the server answered 404");
-  await shows(page, "#status", "The Gatehouse");
+  await says(page, "gridcast");
+  await page.locator("#notices").click();
+  await page.locator("#notices").waitFor({ state: "hidden" });
   await openGame("broken.zip");
   await shows(page, "#notices", "broken.zip: this is not a zip");
 
@@ -261,19 +223,19 @@ test("the address can name a zip beside the page, and nothing else", async (cont
 
 test("saves and settings outlive a reload, and the pointer is locked at a click", async (context) => {
   const page = await visit(context, ["--disable-gpu"]);
-  await page.mouse.click(10, 130);
-  await page.waitForFunction(() => document.pointerLockElement);
   await drop(page, FILES);
   await shows(page, "#status", "Yard");
+  await page.mouse.click(10, 130);
+  await page.waitForFunction(() => document.pointerLockElement);
   await page.keyboard.press("k", { delay: 300 });
   await page.keyboard.press("F5");
-  for (const key of "Escape ArrowUp ArrowUp ArrowUp Enter ArrowLeft Escape Escape".split(" ")) {
-    await page.keyboard.press(key);
-  }
+  await page.keyboard.press("Escape");
+  await chooseByKeys(page, "Settings");
+  for (const key of ["ArrowLeft", "Escape", "Escape"]) await page.keyboard.press(key);
   const saved = await picture(page);
 
   await page.reload();
-  await shows(page, "#status", "The Gatehouse, 360x203");
+  await shows(page, "#status", ", 360x203");
   await drop(page, FILES);
   await shows(page, "#status", "Yard");
   await page.keyboard.press("F9");
@@ -284,9 +246,8 @@ test("under a scale of one, the HUD has a canvas of its own", async (context) =>
   const page = await visit(context, ["--disable-gpu"]);
   const hud = page.locator("#hud");
   assert.ok(await hud.isHidden());
-  for (const key of "Escape ArrowUp ArrowUp ArrowUp Enter ArrowLeft ArrowLeft".split(" ")) {
-    await page.keyboard.press(key);
-  }
+  await chooseByKeys(page, "Settings");
+  for (const key of ["ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
   await shows(page, "#status", "240x135");
   assert.ok(await hud.isVisible());
   const url = await hud.evaluate((canvas) => canvas.toDataURL());

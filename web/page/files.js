@@ -5,6 +5,7 @@
 import { levelsAmong } from "./gridcast.js";
 import { element, messageOf, notify } from "./host.js";
 import { fetchGame } from "./published.js";
+import { returnToGame } from "./view.js";
 
 const MOST_MIB = 256;
 
@@ -20,7 +21,7 @@ export async function acceptFiles(page) {
   /** @param {() => Promise<void> | void} work */
   async function attempt(work) {
     element("notices", HTMLElement).replaceChildren();
-    levels.blur();
+    returnToGame();
     try {
       await work();
     } catch (error) {
@@ -46,7 +47,7 @@ export async function acceptFiles(page) {
   for (const id of ["files", "folder"]) {
     const [input, button] = [element(id, HTMLInputElement), element(`pick-${id}`, HTMLElement)];
     button.addEventListener("click", () => {
-      button.blur();
+      returnToGame();
       input.click();
     });
     input.addEventListener("change", () => {

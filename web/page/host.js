@@ -67,9 +67,10 @@ function fill(canvas, rgba, width, height, settings) {
 /** @type {AudioContext | undefined} */
 let audio;
 
-/** Browsers let sound start only at a key or a click. */
+/** Browsers let sound start only at a key, a click or a tap, and may stop it again for a call. */
 export function allowSound() {
   audio ??= new AudioContext();
+  if (audio.state !== "running") audio.resume();
 }
 
 /**

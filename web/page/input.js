@@ -1,50 +1,53 @@
-// Keys, the mouse and gamepads, handed to the game.
+// Keys and the mouse, handed to the game.
 
 /** @import { Page } from "./gridcast.js" */
-import { allowSound, element } from "./host.js";
-import { allowMusic } from "./music.js";
+import { placeOf, setTouched, view } from "./view.js";
 
 const BUTTONS = ["Click", "MiddleClick", "RightClick"];
 const NOTCH_PX = 100;
-/** In the order of the standard gamepad. */
-const PAD_BUTTONS = `South East West North LeftBumper RightBumper LeftTrigger RightTrigger
-  Select Start LeftStick RightStick Up Down Left Right`.split(/\s+/);
+/** These reload the page, fill the screen and open the developer's tools. */
+const BROWSER_KEYS = ["F5", "F11", "F12"];
+
+/**
+ * Whether the game has all the keys. On the title and in menus, the browser keeps its own.
+ * @param {Page} page
+ */
+export function isCaptured(page) {
+  return page.isInPlay || document.pointerLockElement !== null;
+}
 
 /** @param {Page} page */
-export function listen(page) {
-  const view = element("view", HTMLElement);
+export function listenToKeys(page) {
   let hasPressedCtrl = false;
 
-  /** The lock can be asked for only during a key or a click. */
-  function followMouse() {
-    allowSound();
-    allowMusic();
-    if (page.wantsMouse && !document.pointerLockElement) {
-      // A refusal leaves the game playable, and the next click asks again.
-      Promise.resolve(view.requestPointerLock()).catch(() => undefined);
-    }
-  }
-
   addEventListener("keydown", (event) => {
-    if (event.target !== document.body || event.metaKey || event.altKey) return;
-    hasPressedCtrl = event.ctrlKey;
-    if (!event.repeat) page.key(event.code, true);
-    if (page.isBound(event.code)) event.preventDefault();
-    document.body.classList.toggle("playing", event.code !== "Escape");
-    followMouse();
+    const isForGame = event.target === view || event.target === document.body;
+    if (!isForGame || event.metaKey || event.altKey) return;
+    const wasCaptured = isCaptured(page);
+    hasPressedCtrl = wasCaptured && event.ctrlKey;
+    if (!wasCaptured && isShortcut(event)) return;
+    setTouched(false);
+    const isNewBinding = !event.repeat && page.key(event.code, true);
+    const movesFocus = event.code === "Tab" && !wasCaptured && !isNewBinding;
+    if (page.isBound(event.code) && !movesFocus) event.preventDefault();
+    followMouse(page);
   });
   addEventListener("keyup", (event) => {
-    hasPressedCtrl = event.ctrlKey;
+    hasPressedCtrl &&= event.ctrlKey;
     page.key(event.code, false);
   });
   // Ctrl fires and W walks, but together they close the tab, and no page can prevent that.
   addEventListener("beforeunload", (event) => {
     if (hasPressedCtrl) event.preventDefault();
   });
+}
 
+/** @param {Page} page */
+export function listenToMouse(page) {
   view.addEventListener("mousedown", (event) => {
+    setTouched(false);
     page.key(BUTTONS[event.button] ?? "", true);
-    followMouse();
+    followMouse(page);
   });
   addEventListener("mouseup", (event) => page.key(BUTTONS[event.button] ?? "", false));
   view.addEventListener("contextmenu", (event) => event.preventDefault());
@@ -52,28 +55,30 @@ export function listen(page) {
     passive: true,
   });
   view.addEventListener("mousemove", (event) => {
-    document.body.classList.toggle("playing", page.wantsMouse);
     page.mouse(event.movementX, event.movementY);
-    page.pointAt(event.clientX / view.clientWidth, event.clientY / view.clientHeight);
+    page.pointAt(...placeOf(event));
   });
   // The browser keeps Esc to itself while the pointer is locked.
   document.addEventListener("pointerlockchange", () => {
     if (!document.pointerLockElement && page.wantsMouse) page.pause();
   });
-  addEventListener("blur", () => page.pause());
 }
 
-/** @type {boolean[]} */
-const werePressed = [];
+/**
+ * Ctrl by itself is no shortcut, so that the menu can bind it.
+ * @param {KeyboardEvent} event
+ */
+function isShortcut({ code, key, ctrlKey }) {
+  return BROWSER_KEYS.includes(code) || (ctrlKey && key !== "Control");
+}
 
-/** @param {Page} page */
-export function pollGamepads(page) {
-  const pad = navigator.getGamepads?.().find((it) => it?.mapping === "standard");
-  PAD_BUTTONS.forEach((name, index) => {
-    const isPressed = pad?.buttons[index]?.pressed ?? false;
-    if (isPressed !== (werePressed[index] ?? false)) page.key(`Pad${name}`, isPressed);
-    werePressed[index] = isPressed;
-  });
-  const [walkRight = 0, walkDown = 0, lookRight = 0, lookDown = 0] = pad?.axes ?? [];
-  page.sticks(walkRight, -walkDown, lookRight, -lookDown);
+/**
+ * The lock can be asked for only during a key or a click.
+ * @param {Page} page
+ */
+function followMouse(page) {
+  if (page.wantsMouse && !document.pointerLockElement) {
+    // A refusal leaves the game playable, and the next click asks again.
+    Promise.resolve(view.requestPointerLock()).catch(() => undefined);
+  }
 }

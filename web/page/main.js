@@ -1,9 +1,14 @@
 // Starts the game, and draws a frame for each of the display's.
 
 import { acceptFiles } from "./files.js";
+import { pollGamepads } from "./gamepad.js";
 import init, { GpuCanvas, Page } from "./gridcast.js";
-import { element, messageOf, notify, showProgress } from "./host.js";
-import { listen, pollGamepads } from "./input.js";
+import { allowSound, element, messageOf, notify, showProgress } from "./host.js";
+import { isCaptured, listenToKeys, listenToMouse } from "./input.js";
+import { allowMusic } from "./music.js";
+import { Fingers } from "./touch.js";
+import { transcribe } from "./transcript.js";
+import { returnToGame, viewSizePx } from "./view.js";
 
 /** More would only be lag behind the mouse. */
 const FRAMES_IN_FLIGHT = 2;
@@ -27,18 +32,22 @@ async function measureRefreshMs() {
   return intervalsMs.sort((a, b) => a - b)[Math.floor(REFRESH_SAMPLES / 2)];
 }
 
-/** @param {Page} page */
-function play(page) {
+/**
+ * @param {Page} page
+ * @param {Fingers} fingers
+ */
+function play(page, fingers) {
   const status = element("status", HTMLElement);
   let [lastMs, inFlight] = [performance.now(), 0];
 
   /** @param {number} nowMs */
   function frame(nowMs) {
     if (inFlight < FRAMES_IN_FLIGHT && !report.open) {
-      pollGamepads(page);
+      fingers.followGame();
+      const { walk, look } = pollGamepads(page);
+      page.sticks(walk[0] + fingers.walk[0], walk[1] + fingers.walk[1], ...look);
       const requests = page.takeRequests();
-      const [width, height] = [innerWidth * devicePixelRatio, innerHeight * devicePixelRatio];
-      const finished = page.frame(nowMs - lastMs, width, height);
+      const finished = page.frame(nowMs - lastMs, ...viewSizePx());
       lastMs = nowMs;
       if (finished) {
         inFlight += 1;
@@ -46,6 +55,8 @@ function play(page) {
       }
       [gpu.hidden, cpu.hidden] = [!page.isOnGpu, page.isOnGpu];
       if (status.textContent !== page.status) status.textContent = page.status;
+      document.body.classList.toggle("playing", page.isInPlay);
+      document.body.classList.toggle("captured", isCaptured(page));
       if (document.pointerLockElement && !page.wantsMouse) document.exitPointerLock();
       if (requests.includes("ToggleFullscreen")) toggleFullscreen();
       // A WebGPU canvas can be read only in the turn that drew it.
@@ -54,6 +65,35 @@ function play(page) {
     requestAnimationFrame(frame);
   }
   requestAnimationFrame(frame);
+}
+
+/**
+ * A page that has lost the focus hears of no release, and a hidden one may be closed unannounced.
+ * @param {Page} page
+ * @param {Fingers} fingers
+ */
+function pauseWhenLeft(page, fingers) {
+  function pause() {
+    fingers.releaseAll();
+    page.pause();
+  }
+  addEventListener("blur", pause);
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) return;
+    pause();
+    try {
+      page.saveOnLeaving();
+    } catch (error) {
+      notify(messageOf(error));
+    }
+  });
+}
+
+/** Esc, Shift, Ctrl and a finger that is still down do not allow sound, so every event is tried. */
+function startSoundWhenAllowed() {
+  for (const type of ["keydown", "mousedown", "pointerup", "touchend"]) {
+    for (const allow of [allowSound, allowMusic]) addEventListener(type, allow);
+  }
 }
 
 function toggleFullscreen() {
@@ -73,7 +113,7 @@ function download(canvas) {
 function offerStudy(page) {
   const button = element("study", HTMLButtonElement);
   let isRunning = false;
-  report.addEventListener("close", () => button.blur());
+  report.addEventListener("close", returnToGame);
   button.addEventListener("click", async () => {
     page.pause();
     report.showModal();
@@ -85,6 +125,8 @@ function offerStudy(page) {
   });
 }
 
+const notices = element("notices", HTMLElement);
+notices.addEventListener("click", () => notices.replaceChildren());
 try {
   await init();
   const page = new Page(await measureRefreshMs());
@@ -93,7 +135,13 @@ try {
     (error) => page.goWithoutGpu(messageOf(error)),
   );
   await acceptFiles(page);
-  for (const start of [listen, offerStudy, play]) start(page);
+  const fingers = new Fingers(page);
+  for (const start of [listenToKeys, listenToMouse, transcribe, offerStudy]) start(page);
+  startSoundWhenAllowed();
+  pauseWhenLeft(page, fingers);
+  play(page, fingers);
+  document.body.classList.remove("loading");
+  returnToGame();
 } catch (error) {
   notify(`gridcast could not start: ${messageOf(error)}`);
 }

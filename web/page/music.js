@@ -23,9 +23,10 @@ export function stopMusic() {
   playing = undefined;
 }
 
-/** Browsers let sound start only at a key or a click. Until then, the music waits at its start. */
+/** Until the browser lets sound start, the music waits at its start. */
 export function allowMusic() {
-  if (playing?.context.state === "suspended") playing.context.resume();
+  // This is refused if the piece is stopped while it waits, and then nothing is left to do.
+  if (playing?.context.state !== "running") playing?.context.resume().catch(() => undefined);
 }
 
 /** @param {number} gain */

@@ -5,6 +5,7 @@ mod canvas;
 mod hud;
 mod jukebox;
 mod study;
+mod transcript;
 
 use std::path::Path;
 use std::rc::Rc;
@@ -87,8 +88,11 @@ impl Page {
         self.gpu = Err(reason);
     }
 
-    pub fn key(&mut self, code: &str, is_down: bool) {
+    /// Returns true if the menu took the key as an action's new one.
+    pub fn key(&mut self, code: &str, is_down: bool) -> bool {
+        let action = self.app.action_of(code);
         self.app.key(code, is_down);
+        self.app.action_of(code) != action
     }
 
     #[wasm_bindgen(js_name = isBound)]
@@ -123,11 +127,16 @@ impl Page {
         Ok(self.app.save_on_leaving()?)
     }
 
-    /// Returns the text that lies over the picture, for a screen reader.
+    /// Returns the menu, the story, the hints and the messages, for a screen reader to announce.
     #[wasm_bindgen(getter)]
     pub fn text(&self) -> String {
-        let lines = self.app.shown_panels().into_iter().flat_map(|panel| panel.lines);
-        Vec::from_iter(lines.map(|line| line.text).filter(|text| !text.is_empty())).join("\n")
+        transcript::news(&self.app.shown_panels())
+    }
+
+    /// Returns the rest of the text over the picture, which changes too often to be announced.
+    #[wasm_bindgen(getter)]
+    pub fn gauges(&self) -> String {
+        transcript::gauges(&self.app.shown_panels())
     }
 
     #[wasm_bindgen(js_name = pointAt)]
