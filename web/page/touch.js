@@ -2,7 +2,7 @@
 
 /** @import { Page } from "./gridcast.js" */
 import { Stick } from "./stick.js";
-import { placeOf, setTouched, view } from "./view.js";
+import { placeOf, returnToGame, setTouched, view } from "./view.js";
 
 /** In counts of a mouse, so that a drag across half of an upright phone is a quarter turn. */
 const LOOK_COUNTS_PER_PX = 6;
@@ -36,6 +36,7 @@ export class Fingers {
       if (event.pointerType === "mouse") return;
       // Otherwise the browser follows a tap with a click of the mouse, which would fire.
       event.preventDefault();
+      returnToGame();
       this.#useTouch();
       this.followGame();
       this.#jobs.set(event.pointerId, this.#jobFor(event));
