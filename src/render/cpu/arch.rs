@@ -36,7 +36,12 @@ macro_rules! on_x86 {
 #[inline(always)]
 pub fn gather<S: Simd>(simd: S, table: &[u32], indices: U32s<S>) -> U32s<S> {
     on_x86!(simd, gather(indices; table));
-    U32s::<S>::from_fn(simd, |lane| table[(indices[lane] as usize).min(table.len() - 1)])
+    U32s::<S>::from_fn(
+        simd,
+        // The page is optimised for size, and would otherwise make a call for each lane.
+        #[inline(always)]
+        |lane| table[(indices[lane] as usize).min(table.len() - 1)],
+    )
 }
 
 /// The words along a row of the window that [`permute`] reads. The window has a word for each lane.
