@@ -1,5 +1,7 @@
 //! Builds the page into `target/site`, a folder that any web server can host.
 
+mod order;
+
 use std::error::Error;
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -40,8 +42,9 @@ fn build(root: &Path) -> Result<(), Box<dyn Error>> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(false)
-        .remove_name_section(true)
         .generate(&site)?;
+    let module = site.join("gridcast_bg.wasm");
+    fs::write(&module, order::sort_functions(&fs::read(&module)?)?)?;
     for file in fs::read_dir(root.join("web/page"))? {
         let file = file?;
         fs::copy(file.path(), site.join(file.file_name()))?;
