@@ -157,6 +157,9 @@ test("WebGPU draws the native reference's bytes, and the CPU takes over when it 
   await page.evaluate(() => window.device.destroy());
   await shows(page, "#status", "drawn on the CPU, since the GPU failed");
   assert.equal((await picture(page)).length, before.length);
+  // Another level comes between, so that the status shows when the yard has opened again.
+  await drop(page, { "room.toml": Buffer.from(room("A room")) });
+  await shows(page, "#status", "A room");
   await assertPlaysTheYard(page);
 });
 
