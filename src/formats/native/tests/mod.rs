@@ -267,7 +267,7 @@ fn what_may_be_a_mistake_is_a_warning() {
 fn what_is_no_mistake_is_no_warning() {
     for rest in [
         "next = 'a.toml'\nsecret = 'builtin:engine'",
-        "textures = { warden-walk = 'wisp', spare = 'wood' }",
+        "textures = { warden-walk = 'wisp', reserve = 'wood' }",
         "floor = 'stair'\ntextures.stair = 'wood'",
     ] {
         assert_eq!(loaded("a.toml", &format!("version = 1\ngrid = '.'\n{rest}")).warnings, []);

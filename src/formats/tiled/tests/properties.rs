@@ -268,7 +268,7 @@ fn a_wrong_value_is_an_error_in_a_game_and_a_warning_outside_one() {
         (floor("lock=gold"), "lock", "`lock` needs a `door`"),
         (floor("speed=300"), "speed", "from 0.1 to 1"),
         (floor("light=red light.radius=2"), "light.radius", ""),
-        (properties("music=theme"), "music", "cannot use `theme`"),
+        (properties("music=theme"), "music", "there is no music `theme`"),
         (properties("sun.angle=9"), "sun.angle", "`elevation` is missing"),
         (properties("floor=1"), "floor", "must be a texture's name"),
         (properties("textures.a=b.png"), "textures.a", "cannot use `b.png`"),
