@@ -35,8 +35,9 @@ impl Game {
         let muzzles_q16 =
             own.map(|_| player.eye_q16()).into_iter().chain(shooters.map(|(it, _)| it.eye_q16()));
         let projectiles = self.state.projectiles.iter();
-        let glows = projectiles
-            .filter_map(|it| Some((it.position_q16, tables.projectiles[it.kind].light?)));
+        let glows = projectiles.filter_map(|it| {
+            Some((it.position_q16, tables.projectiles[self.spawns.projectiles[it.kind].0].light?))
+        });
         let mut sources = Vec::from_iter(muzzles_q16.map(|it| (it, FLASH_COLOUR)).chain(glows));
         sources.sort_by_key(|&(it, _)| (it - player.eye_q16()).abs().max_element());
         // Once the level has ended, weapons stand still, and a flash would stay on.

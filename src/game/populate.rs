@@ -122,12 +122,13 @@ fn add_projectiles(
     let tables = Arc::clone(&level.gameplay.tables);
     let of_enemies = spawns.enemies.iter().map(|spawn| &tables.enemies[spawn.enemy.kind].attack);
     let attacks = of_enemies.chain(tables.weapons.iter().map(|(_, weapon)| &weapon.attack));
-    for kind in BTreeSet::from_iter(attacks.filter_map(|attack| attack.projectile())) {
-        let (name, look) = (tables.projectiles.name(kind), &tables.projectiles[kind].appearance);
+    let kinds = attacks.filter_map(|attack| attack.projectile());
+    for (name, kind) in BTreeSet::from_iter(kinds.map(|it| (tables.projectiles.name(it), it))) {
+        let look = &tables.projectiles[kind].appearance;
         let look = art.single(&mut level.atlas, &level.gameplay.art, name, look)?;
-        spawns.projectile_looks.insert(kind, look);
+        spawns.projectiles.push((kind, look));
     }
-    if let Some(&look) = spawns.projectile_looks.values().next() {
+    if let Some(&(_, look)) = spawns.projectiles.first() {
         spawns.projectile_sprites = level.sprites.len()..level.sprites.len() + limits::PROJECTILES;
         for _ in 0..limits::PROJECTILES {
             level.add_sprite(Sprite { visible: false, ..look }, None)?;

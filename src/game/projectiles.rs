@@ -23,7 +23,8 @@ const LIFETIME_TICKS: u16 = 20 * TICKS_PER_SECOND as u16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Projectile {
-    pub kind: ProjectileId,
+    /// An index into the spawn table's `projectiles`.
+    pub kind: usize,
     /// Its middle.
     pub position_q16: IVec3,
     /// How far it goes in each tick.
@@ -52,6 +53,8 @@ impl Game {
         let length_q16 = direction_q16.length_squared().isqrt().max(1);
         let speed_q16 = i64::from(self.tables.projectiles[kind].speed_q16);
         let position_q16 = eye_q16 - IVec3::Z * MUZZLE_DROP_Q16;
+        let listed = self.spawns.projectiles.iter().position(|&(listed, _)| listed == kind);
+        let kind = listed.expect("the spawn table lists the projectile of every attack");
         if self.state.projectiles.len() < limits::PROJECTILES && self.is_within_world(position_q16)
         {
             self.state.projectiles.push(Projectile {
@@ -113,11 +116,11 @@ impl Game {
     /// blast hurts the player too.
     fn explode(&mut self, projectile: Projectile, hit: Option<Victim>) {
         let at_q16 = projectile.position_q16;
-        let ProjectileKind { damage: [least, most], blast_q16, .. } =
-            self.tables.projectiles[projectile.kind];
+        let (kind, _) = self.spawns.projectiles[projectile.kind];
+        let ProjectileKind { damage: [least, most], blast_q16, .. } = self.tables.projectiles[kind];
         let rolled =
             i32::from(least) + self.state.rng.roll() * i32::from(most - least + 1) / Rng::ROLLS;
-        self.events.push(Event::Sound(Cue::Impact(projectile.kind), Some(at_q16.xy())));
+        self.events.push(Event::Sound(Cue::Impact(kind), Some(at_q16.xy())));
 
         let harms = self.bodies().filter_map(|(victim, body)| {
             if Some(victim) == hit {
@@ -152,7 +155,7 @@ impl Game {
             let sprite = match self.state.projectiles.get(slot) {
                 Some(projectile) => {
                     let (look, velocity_q16) =
-                        (self.spawns.projectile_looks[&projectile.kind], projectile.velocity_q16);
+                        (self.spawns.projectiles[projectile.kind].1, projectile.velocity_q16);
                     Sprite {
                         position: point_from_q16(projectile.position_q16.xy()),
                         z: Some(from_q16(projectile.position_q16.z)),

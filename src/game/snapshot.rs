@@ -179,7 +179,7 @@ impl TriggerState {
 impl Projectile {
     fn is_valid(&self, game: &Game) -> bool {
         let is_slow = |speed_q16: i32| (-ONE_Q16..=ONE_Q16).contains(&speed_q16);
-        game.spawns.projectile_looks.contains_key(&self.kind)
+        self.kind < game.spawns.projectiles.len()
             && game.is_within_world(self.position_q16)
             && self.velocity_q16.to_array().into_iter().all(is_slow)
     }

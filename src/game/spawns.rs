@@ -1,7 +1,6 @@
 //! The spawn table, which lists a level's enemies and items, and the updates that keep their
 //! sprites in step with the game's state.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Game;
@@ -29,7 +28,9 @@ pub struct SpawnTable {
     pub projectile_sprites: Range<usize>,
     /// Those that are kept for scorch marks. There are none before rules 3.
     pub scorch_sprites: Range<usize>,
-    pub projectile_looks: BTreeMap<ProjectileId, Sprite>,
+    /// The kinds that can be launched here, in the order of their names, each with its look. Saves count
+    /// in this list, so that kinds can be added to a game without spoiling them.
+    pub projectiles: Vec<(ProjectileId, Sprite)>,
 }
 
 #[derive(Clone, Debug, Default)]

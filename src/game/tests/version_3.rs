@@ -66,3 +66,21 @@ fn the_save_and_the_demo_of_version_3_keep_their_meaning_and_their_bytes() {
     while replay.advance(&mut game).unwrap() {}
     assert_eq!(game.snapshot(), end.snapshot());
 }
+
+#[test]
+fn kinds_that_are_added_to_a_game_spoil_no_save() {
+    let (demo, end) = play();
+    let added = "projectiles.a = { speed = 1, damage = [1, 2], pictures = 'ball' }
+        enemies.a.from = 'warden'\npickups.a.from = 'charges'\n";
+    let game = std::fs::read_to_string(fixture("game-1.toml")).unwrap();
+    let grown = files().with("game.toml", added.to_owned() + &game);
+    let save = demo.start().advanced_to(&end);
+    assert_eq!(save.resume(&grown, "a".as_ref()).unwrap().snapshot(), end.snapshot());
+}
+
+/// A game's own weapons and keys are numbered after the built-in ones, and saves hold those numbers.
+#[test]
+fn another_built_in_weapon_or_key_would_need_a_new_format() {
+    let tables = crate::formats::game::builtin_tables();
+    assert_eq!((tables.weapons.len(), tables.keys.len()), (4, 3));
+}

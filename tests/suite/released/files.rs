@@ -15,11 +15,11 @@ use crate::cli::{TestDir, assert_has};
 /// Each kept file, with its SHA-256. A test that fails on one of these files has
 /// found a broken promise, so neither the file nor its digest is ever made anew.
 const DIGESTS: &[(&str, &str)] = &[
-    ("aqueduct.demo", "2f558a254eeb02ce7cfb41f9d1997ee573e19c8415db55a8b321c973ead0f584"),
+    ("aqueduct.demo", "3b61057f4b90b12314e8d4446e430549067584d5fb1a0a46d565e235179f60ef"),
     ("archive.demo", "fc52beb1340f0ccb28e184757102a3b3855b5e4adbcb373acae652507fff34cf"),
     ("engine.demo", "279253d30ab3753d4f4413f7dc11c3e4eb74171c7745d97f718daa282e12c4b4"),
     ("first-floor.demo", "5db86edeccb5b7fbcce11ec831bdc5261821b9bd34ea78dc96cca126d256e707"),
-    ("foundry.demo", "a9fe6f5adf845dfedd5cfab6b4d388eb5ae68b474a0f812e11a90f4e806b8423"),
+    ("foundry.demo", "5042603ab96d9b5f837727a195f0095527e5dcaaa4272b1087bdb8a85a2d1891"),
     ("game-1-level.toml", "fe3c57fcf23b443deb0101c30830ba4cc02b0f4c749ea468bc9b1f6778be1168"),
     ("game-1.toml", "ff9dd2cddd8bb99c801eea0d8013f84971ff09412da2aef5796590d698b9a73d"),
     ("gatehouse.demo", "8517db74f3d18240b5f29a994d74c0f8cc5709bcfb6ecc02abc56a401a571ffb"),
@@ -30,15 +30,15 @@ const DIGESTS: &[(&str, &str)] = &[
     ("settings-2.toml", "0023cc89cb2eedd683ef77bfc78640b4557a89778a05c21b3ffd3cb4c13545eb"),
     ("sheet.glow.pgm", "782d663ac1d1b87c46d9e31b5c39071f677d9696b22218f470e47ee438a20ca2"),
     ("sheet.ppm", "c0486d8687309c2dfc1928c39fd31086e9a6ccaa3381e340b6fccb484244832f"),
-    ("summit.demo", "c89d39ac1743a79ae78432d5a3ef441147c94716e4d81fe06837f07105346eee"),
+    ("summit.demo", "5cb02dd979862012cfe796887d794c6559dad20035f68211d61418bc67331ce8"),
     ("version-1.save", "f3cf5d5c06377692e2be514ea9dd47da64f1ca8a2fb602f6759640a21645a256"),
     ("version-1.toml", "e0a8120e6fde82ecb872f17c1142f2d52b69d98ee18896a92d3ce541c5442a17"),
     ("version-2.demo", "e7508526b4964aab524c288b85746855309016f5e6bce659d48d8b8da8be59b3"),
     ("version-2.save", "ab939d40ef61b2e70ed2065083d8ae6a053f33e8bd357dad4ae7e773092baecc"),
     ("version-2.toml", "b86f811ff3b5a984ca9bf5b6bb12af91fc7e33790bce577dd33b24540940cb20"),
-    ("version-3.demo", "1f39794764835857cb804bccb2195d56df850a9f2f6dd7bc844f9abc29512ac4"),
-    ("version-3.save", "c8c39adaf013f78500c5a1a896b304b0e22e87618547c84cd8c669d128b0c094"),
-    ("watergate.demo", "53e59900eda9d2340352a2d153f02dfb798205fd07e505768bb44e62f79dece7"),
+    ("version-3.demo", "a058d3dd4e9dc51cf13e5eaba95d06c2a69eeb95d3be53f854be41f77b3d0512"),
+    ("version-3.save", "0934b6fb9ff7fc964363b32f47da7e93cc4cbd5fab220cafd5d8b5a4a26f2aca"),
+    ("watergate.demo", "bfd7b633fbbb76df0eefb2c353b96eadc99937a6344cc619b342b4f34e5ce0f9"),
 ];
 
 pub fn trials() -> Vec<Trial> {

@@ -14,7 +14,6 @@ mod live {
     pub use crate::game::status::{Progress, Tally};
     pub use crate::game::triggers::TriggerState;
     pub(in crate::game) use crate::game::{Cheats, RulesVersion, State};
-    pub use crate::world::rules::ProjectileId;
 }
 
 /// Returns `None` if the data is not exactly one save.
@@ -156,7 +155,7 @@ impl From<live::Projectile> for v3::Projectile {
         let live::Projectile { kind, position_q16, velocity_q16, ticks_left, is_players } =
             projectile;
         let [position_q16, velocity_q16] = [position_q16, velocity_q16].map(Into::into);
-        Self { kind: kind.index(), position_q16, velocity_q16, ticks_left, is_players }
+        Self { kind, position_q16, velocity_q16, ticks_left, is_players }
     }
 }
 
@@ -165,12 +164,6 @@ impl From<v3::Projectile> for live::Projectile {
         let v3::Projectile { kind, position_q16, velocity_q16, ticks_left, is_players } =
             projectile;
         let [position_q16, velocity_q16] = [position_q16, velocity_q16].map(Into::into);
-        Self {
-            kind: live::ProjectileId::new(kind),
-            position_q16,
-            velocity_q16,
-            ticks_left,
-            is_players,
-        }
+        Self { kind, position_q16, velocity_q16, ticks_left, is_players }
     }
 }

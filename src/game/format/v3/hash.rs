@@ -16,7 +16,7 @@ use crate::world::triggers::Cause;
 struct Mechanics<'a> {
     own_weapons: Vec<&'a str>,
     own_keys: Vec<&'a str>,
-    projectiles: Vec<(usize, &'a str)>,
+    projectiles: Vec<&'a str>,
     /// The cell and the key of each lock that needs one of the game's own keys.
     own_locks: Vec<([i32; 2], usize)>,
     /// The cell, the damage and the speed of each.
@@ -59,11 +59,11 @@ impl<'a> Mechanics<'a> {
         });
         let items = game.spawns.items.iter().map(|item| item.is_absent);
         let is_absent = game.spawns.enemies.iter().map(|enemy| enemy.is_absent).chain(items);
-        let projectiles = game.spawns.projectile_looks.keys();
+        let projectiles = game.spawns.projectiles.iter();
         Self {
             own_weapons: tables.weapons.names().skip(builtin.weapons.len()).collect(),
             own_keys: tables.keys.names().skip(builtin.keys.len()).collect(),
-            projectiles: projectiles.map(|&it| (it.index(), tables.projectiles.name(it))).collect(),
+            projectiles: projectiles.map(|&(kind, _)| tables.projectiles.name(kind)).collect(),
             own_locks: locks.collect(),
             hazards: hazards.collect(),
             triggers: triggers.collect(),
