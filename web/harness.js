@@ -15,7 +15,7 @@ import { chromium } from "playwright-core";
 export const ROOT = path.join(import.meta.dirname, "..");
 export const SITE = path.join(ROOT, "target/site");
 /** This only ends a test that hangs. No test depends on how long anything takes. */
-export const PATIENCE_MS = 150_000;
+export const PATIENCE_MS = 400_000;
 const TYPES = {
   ".html": "text/html",
   ".css": "text/css",

@@ -112,6 +112,14 @@ async function assertLeadsToTheSecondRoom(page) {
   await repeatUntil(page, "Second room", () => page.keyboard.press("e"));
 }
 
+/** Runs in the page, and keeps the newest device, so that a test can destroy it. */
+function keepDevice() {
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = async function (descriptor) {
+    return (window.device = await requestDevice.call(this, descriptor));
+  };
+}
+
 /** Runs in the page, and notes each block that is queued at the theme's rate of 8 kHz. */
 function noteMusic() {
   const { start } = AudioBufferSourceNode.prototype;
@@ -124,6 +132,12 @@ function noteMusic() {
     }
     start.call(this, seconds);
   };
+}
+
+/** Returns the visitor's own entries in the list of levels. */
+async function ownLevels(page) {
+  const labels = await page.locator("#levels option:not([hidden])").allTextContents();
+  return labels.filter((label) => !/^(builtin:|gridcast$)/.test(label));
 }
 
 async function assertPlaysTheYard(page) {
@@ -145,12 +159,8 @@ test("the download is under 3 MB gzipped", (context) => {
 });
 
 test("WebGPU draws the native reference's bytes, and the CPU takes over when it is lost", async (context) => {
-  const page = await visit(context, WEBGPU, () => {
-    const { requestDevice } = GPUAdapter.prototype;
-    GPUAdapter.prototype.requestDevice = async function (descriptor) {
-      return (window.device = await requestDevice.call(this, descriptor));
-    };
-  });
+  const page = await visit(context, WEBGPU, keepDevice);
+  await shows(page, "#status", "drawn with WebGPU");
   await assertPlaysTheYard(page);
   await shows(page, "#status", "drawn with WebGPU");
   const before = await picture(page);
@@ -197,7 +207,7 @@ test("a game's folder opens as the game", async (context) => {
   const page = await visit(context, ["--disable-gpu"]);
   await page.locator("#folder").setInputFiles(`${scratch}/game`);
   await assertLeadsToTheSecondRoom(page);
-  assert.ok(await page.locator("#levels").evaluate((list) => list.hidden));
+  await shows(page, "#levels :checked", "game/levels/two.toml");
 });
 
 test("the address can name a zip beside the page, and nothing else", async (context) => {
@@ -263,13 +273,104 @@ test("under a scale of one, the HUD has a canvas of its own", async (context) =>
   await hud.waitFor({ state: "hidden" });
 });
 
-test("the button compares and times both backends", async (context) => {
-  const page = await visit(context, WEBGPU);
+test("the list offers each level and map, follows the game, and gives the keys back", async (context) => {
+  const page = await visit(context, ["--disable-gpu"]);
+  await shows(page, "#levels :checked", "gridcast");
+  const grid = "###\n#E#\n###";
+  writeFolder(`${scratch}/mixed`, {
+    ...FILES,
+    "two.txt": `One\n${grid}\n\nTwo\n${grid}`,
+    "notes.txt": "Add a door.",
+    ".git/grid.txt": grid,
+  });
+  await page.locator("#folder").setInputFiles(`${scratch}/mixed`);
+  await shows(page, "#levels :checked", "mixed/yard.toml");
+  const expected = ["mixed/yard.toml", "mixed/two.txt: One", "mixed/two.txt: Two"];
+  assert.deepEqual(await ownLevels(page), expected);
+
+  await page.locator("#levels").selectOption(expected[2], { force: true });
+  await shows(page, "#status", "Two, ");
+  assert.equal(await page.evaluate(() => document.activeElement.id), "view");
+  await page.locator("#levels").selectOption({ label: "gridcast" }, { force: true });
+  await says(page, "New game");
+  assert.deepEqual(await ownLevels(page), expected);
+});
+
+test("a level takes no file from an earlier one, and a missing one can be added", async (context) => {
+  const page = await visit(context, ["--disable-gpu"]);
+  await drop(page, FILES);
+  await shows(page, "#status", "Yard");
+  await drop(page, { "b.toml": Buffer.from(YARD.replace("Yard", "Second")) });
+  await shows(page, "#notices", /`art.png`: there is no such file.*To add art.png, drop it/s);
+  await shows(page, "#levels :checked", "Choose a level");
+  await drop(page, { "art.png": FILES["art.png"] });
+  await shows(page, "#status", "Second");
+  assert.ok(await page.locator("#notices").isHidden());
+});
+
+test("a warning is shown once, and a slow file never replaces a later choice", async (context) => {
+  const page = await visit(context, ["--disable-gpu"], () => {
+    const { arrayBuffer } = Blob.prototype;
+    const gate = new Promise((resolve) => (window.finishReading = resolve));
+    File.prototype.arrayBuffer = async function () {
+      const bytes = await arrayBuffer.call(this);
+      return this.name === "slow.toml" ? gate.then(() => bytes) : bytes;
+    };
+  });
+  await drop(page, { "slow.toml": Buffer.from(room("Slow")) });
+  await shows(page, "#reading", "Reading file 1 of 1");
+  await drop(page, { "fast.toml": Buffer.from(`${room("Fast")}\nnext = "lost.toml"`) });
+  await shows(page, "#notices", "lost.toml");
+  await page.getByLabel("Dismiss").click();
+  await page.evaluate(() => window.finishReading());
+  await page.keyboard.press("Escape");
+  await chooseByKeys(page, "Restart");
+  await page.locator("#text p", { hasText: "Restart" }).waitFor({ state: "detached" });
+  assert.match(await page.locator("#status").textContent(), /^Fast/);
+  assert.ok(await page.locator("#notices").isHidden());
+});
+
+test("the CPU draws for as long as WebGPU does not answer", async (context) => {
+  const page = await visit(context, WEBGPU, () => {
+    const { requestAdapter } = GPU.prototype;
+    const { onSubmittedWorkDone } = GPUQueue.prototype;
+    const gate = new Promise((resolve) => (window.answer = resolve));
+    GPU.prototype.requestAdapter = function (options) {
+      return gate.then(() => requestAdapter.call(this, options));
+    };
+    GPUQueue.prototype.onSubmittedWorkDone = function () {
+      return window.isHung ? new Promise(() => {}) : onSubmittedWorkDone.call(this);
+    };
+  });
+  await shows(page, "#status", "drawn on the CPU, since WebGPU has not answered");
+  await drop(page, { "room.toml": Buffer.from(room("A room")) });
+  await shows(page, "#status", "A room");
+  await page.evaluate(() => window.answer());
+  await shows(page, "#status", "drawn with WebGPU");
+  await page.evaluate(() => (window.isHung = true));
+  await shows(page, "#status", "drawn on the CPU, since WebGPU has stopped answering");
+  await page.keyboard.press("Escape");
+  await says(page, "Resume");
+});
+
+test("the benchmark stops when closed, and its CPU rows survive the GPU", async (context) => {
+  const page = await visit(context, WEBGPU, keepDevice);
+  await drop(page, { "room.toml": Buffer.from(room("A room")) });
+  await shows(page, "#status", "A room");
+  // A picture waits for the GPU, whose first frames are slow enough to be handed to the CPU.
+  await picture(page);
+  await shows(page, "#status", "drawn with WebGPU");
   await page.locator("#study").dispatchEvent("click");
-  await page.waitForFunction(
-    () => !/^(Comparing|Timing|$)/.test(document.getElementById("progress").textContent),
-  );
+  await shows(page, "#progress", "Comparing");
+  await page.keyboard.press("Escape");
+  await shows(page, "#progress", "Stopped.");
+
+  await page.locator("#study").dispatchEvent("click");
+  await shows(page, "#results", /plain scene at 640x360gpu/);
+  await page.evaluate(() => window.device.destroy());
+  await shows(page, "#progress", "Done.");
   const report = await page.locator("#report").innerText();
-  assert.match(report, /cpu\s+0 differing pixels.*gpu\s+0 differing pixels.*Done/s);
-  assert.equal(report.match(/\d ms a frame/g).length, 8);
+  assert.match(report, /cpu\s+0 differing pixels.*gpu\s+0 differing pixels.*no more GPU rows/s);
+  assert.equal(report.match(/cpu\s+[\d.]+ ms a frame/g).length, 4);
+  assert.match(report, /gpu\s+[\d.]+ ms a frame/);
 });

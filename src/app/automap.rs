@@ -4,7 +4,7 @@
 use glam::{DVec2, DVec3, IVec2};
 
 use super::font::Font;
-use super::panel::{Line, Panel, Style, TOP_RIGHT};
+use super::panel::{Line, Panel, Style, UPPER_RIGHT};
 use crate::game::{Game, MapCell};
 use crate::math::heading;
 use crate::render::{Picture, Size};
@@ -80,7 +80,7 @@ pub fn legend(game: &Game, how_to_zoom: String) -> Panel {
     let others =
         others.into_iter().filter(|it| it.2).map(|(name, colour, _)| (name.to_owned(), colour));
     let lines = others.chain(locks).map(|(name, colour)| Line::new(name, colour, Style::Plain));
-    Panel::new(TOP_RIGHT, lines.chain([Line::hint(how_to_zoom)]))
+    Panel::new(UPPER_RIGHT, lines.chain([Line::hint(how_to_zoom)]))
 }
 
 pub fn draw(

@@ -119,7 +119,8 @@ impl Action {
 }
 
 /// The buttons on a touch screen, which cannot be rebound.
-const TOUCH_BUTTONS: [(&str, Action); 7] = [
+const TOUCH_BUTTONS: [(&str, Action); 8] = [
+    ("TouchRun", Action::Run),
     ("TouchFire", Action::Fire),
     ("TouchUse", Action::Use),
     ("TouchJump", Action::Jump),

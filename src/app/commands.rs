@@ -76,6 +76,12 @@ impl App {
         self.controls.is_held(code)
     }
 
+    /// Whether the menu will take the next key as an action's new one.
+    #[cfg(feature = "web")]
+    pub fn awaits_binding(&self) -> bool {
+        self.menu.as_ref().is_some_and(|menu| matches!(menu.page, Page::Binding(_)))
+    }
+
     pub fn action_of(&self, code: &str) -> Option<Action> {
         self.preferences.keys.action(name_of(code))
     }

@@ -14,8 +14,8 @@ pub const RED: Rgb = [255, 120, 100];
 // The anchors that panels use.
 pub const TOP_LEFT: IVec2 = IVec2::new(0, 0);
 pub const TOP_CENTRE: IVec2 = IVec2::new(2, 0);
-pub const TOP_RIGHT: IVec2 = IVec2::new(4, 0);
 pub const ABOVE_CENTRE: IVec2 = IVec2::new(2, 1);
+pub const UPPER_RIGHT: IVec2 = IVec2::new(4, 1);
 pub const CENTRE: IVec2 = IVec2::new(2, 2);
 pub const BELOW_CENTRE: IVec2 = IVec2::new(2, 3);
 pub const BOTTOM_LEFT: IVec2 = IVec2::new(0, 4);

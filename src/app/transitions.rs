@@ -29,7 +29,7 @@ impl App {
         }
     }
 
-    pub(super) fn is_at_title(&self) -> bool {
+    pub fn is_at_title(&self) -> bool {
         self.title_time.is_some()
     }
 
@@ -62,6 +62,7 @@ impl App {
             self.campaign.enter(parameters)?;
             return self.announce_level();
         }
+        self.hud.clear_news();
         self.show_text(self.campaign.story().closing.clone());
         self.show_end_if_over();
         Ok(())

@@ -68,9 +68,22 @@ impl Memory {
     }
 }
 
+#[cfg(any(all(test, front_end), feature = "web"))]
+impl Memory {
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.keys().map(PathBuf::as_path)
+    }
+
+    /// Returns a file's path as [`Self::paths`] spells it, if there is such a file.
+    pub(super) fn spelling_of(&self, path: &Path) -> Option<PathBuf> {
+        Some(normalise(path)).filter(|path| self.0.contains_key(path))
+    }
+}
+
 impl Files for Memory {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let bytes = self.0.get(&normalise(path)).ok_or(ErrorKind::NotFound)?;
+        let missing = || io::Error::new(ErrorKind::NotFound, "there is no such file");
+        let bytes = self.0.get(&normalise(path)).ok_or_else(missing)?;
         check_length(path, bytes.len() as u64)?;
         Ok(bytes.to_vec())
     }

@@ -15,6 +15,8 @@
 pub(crate) mod art;
 pub(crate) mod audio;
 pub(crate) mod builtin;
+#[cfg(any(all(test, front_end), feature = "web"))]
+pub(crate) mod catalogue;
 mod cub3d;
 pub(crate) mod document;
 mod error;
@@ -170,30 +172,6 @@ pub fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded,
     let name = if level.name.is_empty() { builtin_name.unwrap_or(&stem) } else { &level.name };
     level.name = printable(name);
     Ok(loaded)
-}
-
-/// Picks, by their names alone, the likeliest levels among files that were dropped together.
-#[cfg(any(test, feature = "web"))]
-pub(crate) fn likeliest_levels(mut paths: Vec<String>) -> Vec<String> {
-    // A lower rank is likelier. A game comes first, then zips, level formats, unknown files (which
-    // may be text grids), images, files that only accompany a level, and hidden files.
-    let rank = |path: &String| {
-        let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
-        match name.rsplit_once('.').unwrap_or((&name, "")) {
-            _ if name.starts_with('.') => 6,
-            ("game", "toml") => 0,
-            (_, "zip") => 1,
-            ("gamemaps" | "maptemp", _) | (_, "toml" | "tmx" | "cub" | "map") => 2,
-            ("readme" | "license" | "licence", _)
-            | (_, "md" | "xpm" | "tsx" | "pal" | "wav" | "ogg") => 5,
-            _ if image::ImageFormat::from_path(&name).is_ok() => 4,
-            _ => 3,
-        }
-    };
-    let best = paths.iter().map(rank).min();
-    paths.retain(|path| Some(rank(path)) == best);
-    paths.sort();
-    paths
 }
 
 /// Whether a path names a whole game, and not one level.

@@ -142,23 +142,6 @@ fn a_level_is_written_in_the_oldest_version_that_holds_it() {
 }
 
 #[test]
-fn levels_are_told_from_what_comes_with_them() {
-    for (paths, levels) in [
-        ("w/VSWAP.WL1 w/GAMEMAPS.WL1 w/._GAMEMAPS.WL1 w/a.txt", "w/GAMEMAPS.WL1"),
-        ("b.cub a.xpm a.CUB", "a.CUB b.cub"),
-        ("README.txt shot.png maze.txt", "maze.txt"),
-        ("LICENSE maze.png theme.ogg", "maze.png"),
-        ("a/levels/one.toml a/Game.toml a/old.zip", "a/Game.toml"),
-        ("one.toml game.ZIP", "game.ZIP"),
-    ] {
-        assert_eq!(
-            super::likeliest_levels(paths.split(' ').map(String::from).collect()).join(" "),
-            levels
-        );
-    }
-}
-
-#[test]
 fn a_file_of_too_many_small_things_is_refused_before_it_is_parsed() {
     let toml = format!("version = 1\nthings = [{}]", "0,".repeat(crate::limits::TOML_TOKENS / 2));
     let tmx = tiled_map(&"<a/>".repeat(crate::limits::XML_ELEMENTS));

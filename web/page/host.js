@@ -12,16 +12,6 @@ export function element(id, type) {
   return found;
 }
 
-/** @param {string} text */
-export function notify(text) {
-  element("notices", HTMLElement).append(`${text}\n`);
-}
-
-/** @param {unknown} error */
-export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
-}
-
 /**
  * @param {Uint8Array<ArrayBuffer>} rgba
  * @param {number} width
@@ -93,21 +83,11 @@ export function playSound(samples, rateHz, left, right) {
 }
 
 /**
- * Resolves once the page has had a turn.
- * @param {string} text
+ * Resolves once the page has had a turn to draw and to hear its events.
  * @returns {Promise<void>}
  */
-export function showProgress(text) {
-  element("progress", HTMLElement).textContent = text;
+export function yieldToPage() {
   return new Promise((resolve) => setTimeout(resolve));
-}
-
-/** @param {string[]} cells */
-export function addResult(cells) {
-  const row = element("results", HTMLTableElement).insertRow();
-  for (const textContent of cells) {
-    Object.assign(row.insertCell(), { textContent, colSpan: cells.length === 1 ? 3 : 1 });
-  }
 }
 
 export function nowMs() {

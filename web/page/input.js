@@ -23,13 +23,14 @@ export function listenToKeys(page) {
   addEventListener("keydown", (event) => {
     const isForGame = event.target === view || event.target === document.body;
     if (!isForGame || event.metaKey || event.altKey) return;
-    const wasCaptured = isCaptured(page);
-    hasPressedCtrl = wasCaptured && event.ctrlKey;
+    hasPressedCtrl = isCaptured(page) && event.ctrlKey;
+    const isBinding = page.awaitsBinding;
+    const wasCaptured = isCaptured(page) || isBinding;
     if (!wasCaptured && isShortcut(event)) return;
     setTouched(false);
-    const isNewBinding = !event.repeat && page.key(event.code, true);
-    const movesFocus = event.code === "Tab" && !wasCaptured && !isNewBinding;
-    if (page.isBound(event.code) && !movesFocus) event.preventDefault();
+    if (!event.repeat) page.key(event.code, true);
+    const movesFocus = event.code === "Tab" && !wasCaptured;
+    if (isBinding || (page.isBound(event.code) && !movesFocus)) event.preventDefault();
     followMouse(page);
   });
   addEventListener("keyup", (event) => {
@@ -65,7 +66,7 @@ export function listenToMouse(page) {
 }
 
 /**
- * Ctrl by itself is no shortcut, so that the menu can bind it.
+ * Ctrl by itself is no shortcut, since it fires and so confirms a row of the menu.
  * @param {KeyboardEvent} event
  */
 function isShortcut({ code, key, ctrlKey }) {

@@ -1,22 +1,22 @@
 // Starts the game, and draws a frame for each of the display's.
 
-import { acceptFiles } from "./files.js";
 import { pollGamepads } from "./gamepad.js";
-import init, { GpuCanvas, Page } from "./gridcast.js";
-import { allowSound, element, messageOf, notify, showProgress } from "./host.js";
+import { FramesInFlight, startGpu } from "./gpu.js";
+import init, { Page } from "./gridcast.js";
+import { allowSound, element } from "./host.js";
 import { isCaptured, listenToKeys, listenToMouse } from "./input.js";
+import { Levels } from "./levels.js";
 import { allowMusic } from "./music.js";
+import { ageNotices, messageOf, notify } from "./notices.js";
+import { offerStudy, report } from "./report.js";
 import { Fingers } from "./touch.js";
 import { transcribe } from "./transcript.js";
 import { returnToGame, viewSizePx } from "./view.js";
 
-/** More would only be lag behind the mouse. */
-const FRAMES_IN_FLIGHT = 2;
 /** The median of this many intervals is not upset by a few slow ones. */
 const REFRESH_SAMPLES = 9;
 
 const [gpu, cpu] = [element("gpu", HTMLCanvasElement), element("cpu", HTMLCanvasElement)];
-const report = element("report", HTMLDialogElement);
 
 /** A browser does not tell its display's rate, so this times some frames that draw nothing. */
 async function measureRefreshMs() {
@@ -35,24 +35,25 @@ async function measureRefreshMs() {
 /**
  * @param {Page} page
  * @param {Fingers} fingers
+ * @param {Levels} levels
  */
-function play(page, fingers) {
+function play(page, fingers, levels) {
   const status = element("status", HTMLElement);
-  let [lastMs, inFlight] = [performance.now(), 0];
+  const inFlight = new FramesInFlight(page);
+  let lastMs = performance.now();
 
   /** @param {number} nowMs */
   function frame(nowMs) {
-    if (inFlight < FRAMES_IN_FLIGHT && !report.open) {
+    if (inFlight.hasRoom() && !report.open) {
       fingers.followGame();
       const { walk, look } = pollGamepads(page);
       page.sticks(walk[0] + fingers.walk[0], walk[1] + fingers.walk[1], ...look);
       const requests = page.takeRequests();
       const finished = page.frame(nowMs - lastMs, ...viewSizePx());
+      if (finished) inFlight.add(finished);
+      if (document.pointerLockElement) ageNotices(nowMs - lastMs);
       lastMs = nowMs;
-      if (finished) {
-        inFlight += 1;
-        finished.finally(() => (inFlight -= 1));
-      }
+      levels.followGame();
       [gpu.hidden, cpu.hidden] = [!page.isOnGpu, page.isOnGpu];
       if (status.textContent !== page.status) status.textContent = page.status;
       document.body.classList.toggle("playing", page.isInPlay);
@@ -100,7 +101,7 @@ function toggleFullscreen() {
   const change = document.fullscreenElement
     ? document.exitFullscreen()
     : document.documentElement.requestFullscreen();
-  change.catch((error) => notify(messageOf(error)));
+  change.catch(() => notify("The browser does not allow this page to fill the screen."));
 }
 
 /** @param {HTMLCanvasElement} canvas */
@@ -109,39 +110,20 @@ function download(canvas) {
   Object.assign(document.createElement("a"), link).click();
 }
 
-/** @param {Page} page */
-function offerStudy(page) {
-  const button = element("study", HTMLButtonElement);
-  let isRunning = false;
-  report.addEventListener("close", returnToGame);
-  button.addEventListener("click", async () => {
-    page.pause();
-    report.showModal();
-    if (isRunning) return;
-    isRunning = true;
-    element("results", HTMLElement).replaceChildren();
-    await showProgress(await page.study().then(() => "Done.", messageOf));
-    isRunning = false;
-  });
-}
-
-const notices = element("notices", HTMLElement);
-notices.addEventListener("click", () => notices.replaceChildren());
 try {
   await init();
   const page = new Page(await measureRefreshMs());
-  await GpuCanvas.open(gpu).then(
-    (canvas) => page.useGpu(canvas),
-    (error) => page.goWithoutGpu(messageOf(error)),
-  );
-  await acceptFiles(page);
+  await startGpu(page, gpu);
+  const levels = new Levels(page);
+  await levels.openPublished();
   const fingers = new Fingers(page);
   for (const start of [listenToKeys, listenToMouse, transcribe, offerStudy]) start(page);
   startSoundWhenAllowed();
   pauseWhenLeft(page, fingers);
-  play(page, fingers);
+  play(page, fingers, levels);
   document.body.classList.remove("loading");
   returnToGame();
 } catch (error) {
-  notify(`gridcast could not start: ${messageOf(error)}`);
+  console.error(error);
+  notify("gridcast could not start. It needs a web server, and WebAssembly with SIMD.");
 }

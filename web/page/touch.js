@@ -8,8 +8,8 @@ import { placeOf, returnToGame, setTouched, view } from "./view.js";
 const LOOK_COUNTS_PER_PX = 6;
 /** A finger that strays further than this in a menu has thought better of its tap. */
 const TAP_SLOP_PX = 16;
-/** The stick runs as a gamepad's does, by holding this button. */
-const RUN_BUTTON = "PadLeftTrigger";
+/** The stick holds this button while it is at its rim. */
+const RUN_BUTTON = "TouchRun";
 
 /**
  * What a finger does as it moves, as it lifts, and once it has lifted or been cancelled.
@@ -145,8 +145,6 @@ export class Fingers {
         stick.push(event);
         if (stick.isRunning === wasRunning || !this.#page.isInPlay) return;
         this.#page.key(RUN_BUTTON, stick.isRunning);
-        // The hints would otherwise be worded for a gamepad from now on.
-        this.#page.useTouch();
       },
       end: () => {
         stick.release();

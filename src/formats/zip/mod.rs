@@ -16,7 +16,9 @@ use std::path::{Path, PathBuf};
 
 use archive::Archive;
 #[cfg(feature = "cli")]
-pub(crate) use directory::{Totals, is_hidden};
+pub(crate) use directory::Totals;
+#[cfg(any(feature = "cli", feature = "web"))]
+pub(crate) use directory::is_hidden;
 #[cfg(any(test, fuzzing, feature = "cli"))]
 pub(crate) use write::write;
 

@@ -1,4 +1,4 @@
-//! What the page's script does for us: see `web/page/host.js`.
+//! What the page's scripts in `web/page` do for us.
 
 use std::io;
 use std::path::PathBuf;
@@ -7,9 +7,26 @@ use wasm_bindgen::prelude::*;
 
 use crate::app::store::Store;
 
+#[wasm_bindgen(raw_module = "./notices.js")]
+extern "C" {
+    fn notify(text: &str);
+    #[wasm_bindgen(js_name = messageOf)]
+    fn message_of(error: &js_sys::Error) -> String;
+    #[wasm_bindgen(js_name = reportPanic)]
+    pub fn report_panic(details: &str);
+}
+
+#[wasm_bindgen(raw_module = "./report.js")]
+extern "C" {
+    /// Fails once the benchmark has been closed.
+    #[wasm_bindgen(js_name = showProgress, catch)]
+    pub async fn show_progress(text: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(js_name = addResult)]
+    pub fn add_result(cells: Vec<String>);
+}
+
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {
-    pub fn notify(text: &str);
     #[wasm_bindgen(js_name = showPixels)]
     pub fn show_pixels(rgba: &[u8], width: u32, height: u32);
     #[wasm_bindgen(js_name = showHud)]
@@ -18,10 +35,6 @@ extern "C" {
     pub fn hide_hud();
     #[wasm_bindgen(js_name = playSound)]
     pub fn play_sound(samples: &[f32], rate_hz: u32, left: f32, right: f32);
-    #[wasm_bindgen(js_name = showProgress)]
-    pub async fn show_progress(text: &str);
-    #[wasm_bindgen(js_name = addResult)]
-    pub fn add_result(cells: Vec<String>);
     #[wasm_bindgen(js_name = nowMs)]
     pub fn now_ms() -> f64;
     #[wasm_bindgen(js_name = readStored, catch)]
@@ -52,15 +65,15 @@ impl Store for Storage {
 }
 
 fn refusal(error: js_sys::Error) -> io::Error {
-    io::Error::other(String::from(error.message()))
+    io::Error::other(message_of(&error))
 }
 
-/// Puts warnings and errors on the page.
+/// Puts warnings on the page. The game shows its errors itself, over the picture.
 pub struct Notices;
 
 impl log::Log for Notices {
     fn enabled(&self, metadata: &log::Metadata) -> bool {
-        metadata.target().starts_with("gridcast")
+        metadata.level() == log::Level::Warn && metadata.target().starts_with("gridcast")
     }
 
     fn log(&self, record: &log::Record) {

@@ -23,7 +23,7 @@ pub async fn find_adapter() -> Result<(wgpu::Instance, wgpu::Adapter), String> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
     let power_preference = wgpu::PowerPreference::HighPerformance;
     let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-    let adapter = instance.request_adapter(&options).await.map_err(|error| error.to_string())?;
+    let adapter = instance.request_adapter(&options).await.or(Err("WebGPU offers no adapter"))?;
     Ok((instance, adapter))
 }
 

@@ -4,10 +4,10 @@ mod browser;
 mod canvas;
 mod hud;
 mod jukebox;
+mod library;
 mod study;
 mod transcript;
 
-use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -16,6 +16,7 @@ use canvas::GpuCanvas;
 use glam::DVec2;
 use hud::HudCanvas;
 use jukebox::Jukebox;
+use library::{Library, Upload};
 use wasm_bindgen::prelude::*;
 
 use crate::app::preferences::{BackendKind, Preferences};
@@ -23,6 +24,7 @@ use crate::app::{Abilities, App, Campaign, Device, FrameTime, Request, Voice};
 use crate::formats::{self, Memory};
 use crate::game::start::StartParameters;
 use crate::render::{Frame, Settings, Size, cpu, reference};
+use crate::world::gameplay::LevelRef;
 
 /// One thread cannot keep up with more, so a larger canvas is drawn coarser.
 const MOST_CPU_PIXELS: f64 = 800.0 * 450.0;
@@ -33,6 +35,8 @@ pub struct Page {
     cpu: cpu::Renderer,
     /// With why it is missing.
     gpu: Result<GpuCanvas, String>,
+    /// Whether the GPU has stopped answering, so that the CPU draws until it answers again.
+    is_gpu_stalled: bool,
     /// The setting when it was last looked at, and the backend since.
     backend: [BackendKind; 2],
     frame: Frame,
@@ -42,8 +46,7 @@ pub struct Page {
     refresh_period: Duration,
     /// Whether the script will save the next frame.
     is_screenshot_due: bool,
-    /// What the visitor has dropped or picked, or the game that was fetched.
-    files: Memory,
+    library: Library,
 }
 
 #[wasm_bindgen]
@@ -51,30 +54,31 @@ impl Page {
     /// `refresh_ms` is the time between the display's frames.
     #[wasm_bindgen(constructor)]
     pub fn new(refresh_ms: f64) -> Result<Page, JsError> {
-        std::panic::set_hook(Box::new(|panic| browser::notify(&panic.to_string())));
+        std::panic::set_hook(Box::new(|panic| browser::report_panic(&panic.to_string())));
         _ = log::set_logger(&Notices).map(|()| log::set_max_level(log::LevelFilter::Warn));
         let stored = Preferences::load(&Storage).inspect_err(|error| log::warn!("{error}"));
         let preferences = stored.unwrap_or_default();
-        let files = Memory::default();
-        let campaign = begin(&files, formats::builtin::first_of_game(), &preferences)?;
+        let first = LevelRef { path: formats::builtin::first_of_game().into(), map: None };
+        let campaign = begin(&Memory::default(), &first, &preferences)?;
         let backend = [preferences.backend; 2];
         let settings = Settings::new(Size::new(1, 1)?);
         let mut app = App::new(campaign, Box::new(Storage), preferences, settings, false);
         app.abilities =
             Abilities { has_vsync: false, can_quit: false, can_compare: false, ..app.abilities };
         app.show_title();
-        let gpu = Err("WebGPU has not started".into());
+        let gpu = Err("WebGPU has not answered".into());
         Ok(Self {
             app,
             cpu: cpu::Renderer::new(None)?,
             gpu,
+            is_gpu_stalled: false,
             backend,
             frame: Frame::default(),
             hud: HudCanvas::default(),
             jukebox: Jukebox::default(),
             refresh_period: from_ms(refresh_ms),
             is_screenshot_due: false,
-            files,
+            library: Library::new(),
         })
     }
 
@@ -88,11 +92,19 @@ impl Page {
         self.gpu = Err(reason);
     }
 
-    /// Returns true if the menu took the key as an action's new one.
-    pub fn key(&mut self, code: &str, is_down: bool) -> bool {
-        let action = self.app.action_of(code);
+    #[wasm_bindgen(js_name = setGpuStalled)]
+    pub fn set_gpu_stalled(&mut self, is_stalled: bool) {
+        self.is_gpu_stalled = is_stalled;
+    }
+
+    pub fn key(&mut self, code: &str, is_down: bool) {
         self.app.key(code, is_down);
-        self.app.action_of(code) != action
+    }
+
+    /// Whether the menu will take the next key as an action's new one.
+    #[wasm_bindgen(getter, js_name = awaitsBinding)]
+    pub fn awaits_binding(&self) -> bool {
+        self.app.awaits_binding()
     }
 
     #[wasm_bindgen(js_name = isBound)]
@@ -163,13 +175,19 @@ impl Page {
 
     #[wasm_bindgen(getter, js_name = isOnGpu)]
     pub fn is_on_gpu(&self) -> bool {
-        self.gpu.is_ok() && self.backend[1].resolved(true) == BackendKind::Gpu
+        self.working_gpu().is_ok() && self.backend[1].resolved(true) == BackendKind::Gpu
+    }
+
+    /// Returns the GPU's canvas, or why it cannot draw.
+    fn working_gpu(&self) -> Result<&GpuCanvas, &str> {
+        let canvas = self.gpu.as_ref().map_err(String::as_str)?;
+        if self.is_gpu_stalled { Err("WebGPU has stopped answering") } else { Ok(canvas) }
     }
 
     /// The level, what draws it and at which size, and why that is not the GPU.
     #[wasm_bindgen(getter)]
     pub fn status(&self) -> String {
-        let how = match &self.gpu {
+        let how = match self.working_gpu() {
             Ok(canvas) if self.is_on_gpu() => canvas.name(),
             Ok(_) => format!("drawn on the CPU ({})", self.backend[1]),
             Err(reason) => format!("drawn on the CPU, since {reason}"),
@@ -251,23 +269,44 @@ impl Page {
         from_ms(browser::now_ms() - start_ms)
     }
 
-    /// Forgets the files that were added, so that one game's `game.toml` does not reach the next
-    /// level that is opened. The campaign in play keeps its own.
-    #[wasm_bindgen(js_name = forgetFiles)]
-    pub fn forget_files(&mut self) {
-        self.files = Memory::default();
+    /// The label of each entry in the list of levels.
+    #[wasm_bindgen(getter)]
+    pub fn levels(&self) -> Vec<String> {
+        self.library.entries().map(|entry| entry.label.clone()).collect()
     }
 
-    #[wasm_bindgen(js_name = addFile)]
-    pub fn add_file(&mut self, path: &str, bytes: Vec<u8>) {
-        self.files = std::mem::take(&mut self.files).with(path, bytes);
+    /// The index of the level in play, or else of its game. Files that were replaced have none.
+    #[wasm_bindgen(getter, js_name = levelInPlay)]
+    pub fn level_in_play(&self) -> Option<usize> {
+        let level = &self.app.campaign.level_start().parameters.level;
+        let opened = self.library.opened?;
+        self.library.index_of(level).filter(|_| !self.app.is_at_title()).or(Some(opened))
     }
 
-    /// Plays one of the files that were added. What cannot be read leaves the old level in play.
-    pub fn open(&mut self, path: &str) -> Result<(), JsError> {
-        let path = Path::new(path);
-        self.app.campaign = begin(&self.files, path, &self.app.preferences)?;
-        if formats::is_game(&self.files, path) {
+    /// Plays the first level among some files, or adds them to a level that can use them.
+    pub fn accept(&mut self, upload: Upload) -> Result<(), JsError> {
+        let level = self.library.accept(upload).ok_or(JsError::new("There is no file in that."))?;
+        self.open(&level, self.library.index_of(&level))
+    }
+
+    /// Plays an entry in the list of levels.
+    pub fn choose(&mut self, index: usize) -> Result<(), JsError> {
+        let level = self.library.entries().nth(index).map(|entry| entry.level.clone());
+        level.map_or(Ok(()), |level| self.open(&level, Some(index)))
+    }
+
+    /// What cannot be read leaves the old level in play.
+    fn open(&mut self, level: &LevelRef, index: Option<usize>) -> Result<(), JsError> {
+        let Library { own, tried, opened, .. } = &mut self.library;
+        *tried = Some(level.clone()).filter(|level| !formats::is_builtin(&level.path));
+        let campaign = begin(&own.files, level, &self.app.preferences).map_err(|error| {
+            let advice =
+                |name| format!("\nTo add {name}, drop it here or pick it with Open files.");
+            JsError::new(&format!("{error}{}", own.missing_file(level).map_or("".into(), advice)))
+        })?;
+        self.app.campaign = campaign;
+        *opened = index;
+        if index == Some(Library::GAME) || formats::is_game(&own.files, &level.path) {
             self.app.show_title()
         } else {
             self.app.start_playing()
@@ -275,18 +314,13 @@ impl Page {
         Ok(())
     }
 
+    /// Runs the benchmark, until it ends or its dialog is closed.
     pub fn study(&self) -> js_sys::Promise {
-        let cpu = self.cpu.clone();
+        let (cpu, gpu) = (self.cpu.clone(), self.working_gpu().map(drop).map_err(String::from));
         wasm_bindgen_futures::future_to_promise(async {
-            Ok(study::run(cpu).await.map(|()| JsValue::NULL)?)
+            Ok(study::run(cpu, gpu).await.map(|()| JsValue::NULL)?)
         })
     }
-}
-
-/// Those of some files that are likeliest to be levels, and not their textures or notes.
-#[wasm_bindgen(js_name = levelsAmong)]
-pub fn levels_among(paths: Vec<String>) -> Vec<String> {
-    formats::likeliest_levels(paths)
 }
 
 fn from_ms(milliseconds: f64) -> Duration {
@@ -295,13 +329,12 @@ fn from_ms(milliseconds: f64) -> Duration {
 
 fn begin(
     files: &Memory,
-    path: &Path,
+    level: &LevelRef,
     preferences: &Preferences,
 ) -> Result<Campaign, formats::Error> {
     let difficulty = preferences.difficulty;
     let seed = js_sys::Math::random().to_bits();
-    Campaign::begin(
-        Rc::new(files.clone()),
-        StartParameters { difficulty, seed, ..StartParameters::new(path) },
-    )
+    let first =
+        StartParameters { level: level.clone(), difficulty, seed, ..StartParameters::new("") };
+    Campaign::begin(Rc::new(files.clone()), first)
 }

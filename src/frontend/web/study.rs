@@ -15,27 +15,71 @@ use crate::render::{Backend, Frame, GpuBackend, Settings, Setup, Size, cpu, refe
 
 /// The length of each scene's run at each size.
 const LENGTH: Length = Length { frames: None, budget: Duration::from_secs(3) };
+const SIZES_PX: [[u32; 2]; 2] = [[640, 360], [1920, 1080]];
 const POSES: u32 = 24;
 
-/// Adds a row to the page for each result.
-pub async fn run(cpu: cpu::Renderer) -> Result<(), JsError> {
-    let mut backends = vec![Backend::Cpu(cpu)];
-    match find_adapter().await {
-        Ok((_, adapter)) => {
-            add_result(vec![format!("Adapter: {}", adapter_name(adapter.get_info()))]);
-            backends.push(Backend::Gpu(Box::new(
-                GpuBackend::open(&adapter, Kernel::Strips, None).await?,
-            )));
-        }
-        Err(error) => add_result(vec![format!("No GPU rows: {error}")]),
+/// Why a part of the study did not finish.
+enum Interruption {
+    Closed,
+    Failed(String),
+}
+
+impl<E: std::error::Error> From<E> for Interruption {
+    fn from(error: E) -> Self {
+        Self::Failed(error.to_string())
     }
-    compare(&mut backends).await?;
-    let under_test = |backend| match backend {
+}
+
+/// Adds a row to the page for each result. `gpu` says why the page has no GPU, if it has none.
+pub async fn run(cpu: cpu::Renderer, gpu: Result<(), String>) -> Result<(), JsError> {
+    let mut backends = vec![Backend::Cpu(cpu)];
+    match open_gpu(gpu).await {
+        Ok(backend) => backends.push(Backend::Gpu(Box::new(backend))),
+        Err(reason) => add_result(vec![format!("There are no GPU rows, since {reason}.")]),
+    }
+    surviving_the_gpu(&mut backends, compare).await?;
+    let mut backends = Vec::from_iter(backends.into_iter().map(|backend| match backend {
         Backend::Gpu(backend) => BackendUnderTest::Gpu(backend),
         Backend::Cpu(renderer) => BackendUnderTest::Cpu(renderer),
         Backend::Reference => BackendUnderTest::Reference,
-    };
-    bench(&mut Vec::from_iter(backends.into_iter().map(under_test))).await
+    }));
+    for mut case in [Case::plain(), Case::full()] {
+        for size in SIZES_PX {
+            let part = async |backends: &mut [_]| bench(&mut case, size, backends).await;
+            surviving_the_gpu(&mut backends, part).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn open_gpu(gpu: Result<(), String>) -> Result<GpuBackend, String> {
+    gpu?;
+    let (_, adapter) = find_adapter().await?;
+    add_result(vec![format!("Adapter: {}", adapter_name(adapter.get_info()))]);
+    GpuBackend::open(&adapter, Kernel::Strips, None).await.map_err(|error| error.to_string())
+}
+
+/// Runs a part of the study. If that fails, it runs again without the GPU, which is the second backend.
+async fn surviving_the_gpu<B>(
+    backends: &mut Vec<B>,
+    mut part: impl AsyncFnMut(&mut [B]) -> Result<(), Interruption>,
+) -> Result<(), JsError> {
+    loop {
+        match part(backends).await {
+            Ok(()) => return Ok(()),
+            Err(Interruption::Closed) => return Err(JsError::new("Stopped.")),
+            Err(Interruption::Failed(reason)) if backends.len() > 1 => {
+                backends.truncate(1);
+                add_result(vec![format!("There are no more GPU rows, since {reason}.")]);
+            }
+            Err(Interruption::Failed(reason)) => return Err(JsError::new(&reason)),
+        }
+    }
+}
+
+/// Says how far the study is, and gives the page a turn.
+async fn pause_to_say(progress: String) -> Result<(), Interruption> {
+    show_progress(&progress).await.map_err(|_| Interruption::Closed)
 }
 
 /// Most browsers keep an adapter's description to themselves, so that it cannot identify a visitor.
@@ -46,7 +90,7 @@ fn adapter_name(mut info: wgpu::AdapterInfo) -> String {
     describe(&info)
 }
 
-async fn compare(backends: &mut [Backend]) -> Result<(), JsError> {
+async fn compare(backends: &mut [Backend]) -> Result<(), Interruption> {
     let mut scene = Case::full().scene;
     let size = Size::new(480, 270)?;
     let mut setup = Setup::default();
@@ -55,7 +99,7 @@ async fn compare(backends: &mut [Backend]) -> Result<(), JsError> {
     let mut actual = Frame::default();
     let mut differing = vec![0; backends.len()];
     for number in 1..=POSES {
-        show_progress(&format!("Comparing pose {number} of {POSES}")).await;
+        pause_to_say(format!("Comparing pose {number} of {POSES}")).await?;
         let pose = poses.next_with_any_lighting(scene.level(), Settings::new(size));
         set_moment(&mut scene, pose.moment);
         let plan = setup.plan(&scene, &pose.camera, &pose.settings, &[]);
@@ -72,21 +116,21 @@ async fn compare(backends: &mut [Backend]) -> Result<(), JsError> {
     Ok(())
 }
 
-async fn bench(backends: &mut [BackendUnderTest]) -> Result<(), JsError> {
+async fn bench(
+    case: &mut Case,
+    [width, height]: [u32; 2],
+    backends: &mut [BackendUnderTest],
+) -> Result<(), Interruption> {
     let clock = || Duration::from_secs_f64(now_ms() / 1e3);
-    for mut case in [Case::plain(), Case::full()] {
-        for size in [Size::new(640, 360)?, Size::new(1920, 1080)?] {
-            let what = format!("{} scene at {size}", case.name);
-            show_progress(&format!("Timing the {what}")).await;
-            let mut run =
-                Run::start(&mut case, Work::Picture(size), &mut *backends, LENGTH, clock).await?;
-            while run.step().await? {
-                show_progress(&format!("Timing the {what}: {:.0}%", 100.0 * run.progress())).await;
-            }
-            for times in run.finish() {
-                add_result(vec![what.clone(), times.name.into(), summary(&times)]);
-            }
-        }
+    let size = Size::new(width, height)?;
+    let what = format!("{} scene at {size}", case.name);
+    pause_to_say(format!("Timing the {what}")).await?;
+    let mut run = Run::start(case, Work::Picture(size), backends, LENGTH, clock).await?;
+    while run.step().await? {
+        pause_to_say(format!("Timing the {what}: {:.0}%", 100.0 * run.progress())).await?;
+    }
+    for times in run.finish() {
+        add_result(vec![what.clone(), times.name.into(), summary(&times)]);
     }
     Ok(())
 }
