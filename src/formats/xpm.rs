@@ -1,5 +1,5 @@
 //! Reads XPM images, the textures of cub3D. As in MiniLibX, only the strings in double quotes
-//! count, and the C around them is not checked.
+//! count, the C around them is not checked, an unknown colour is black, and a long row is cut.
 
 use std::collections::HashMap;
 use std::io::Cursor;
@@ -14,8 +14,11 @@ use crate::world::{LevelError, Texel, Texture};
 
 /// The keys of a colour line: colour, grey, four-level grey, monochrome and symbolic name.
 const DISPLAYS: [&str; 5] = ["c", "g", "g4", "m", "s"];
+const BLACK: [u8; 4] = [0, 0, 0, 255];
 
-pub(super) fn read(source: &Source) -> Result<Texture, Error> {
+/// Reads a picture. `warnings` gets the first of the slips that MiniLibX passes over.
+pub(super) fn read(source: &Source, warnings: &mut Vec<Error>) -> Result<Texture, Error> {
+    let mut slip = None;
     let mut strings = strings(source.whole());
     let mut next = |what: &str| {
         let ended = || source.error(source.text.len(), format!("the picture ends before {what}"));
@@ -38,21 +41,34 @@ pub(super) fn read(source: &Source) -> Result<Texture, Error> {
     for _ in 0..colours {
         let line = next("its last colour")?;
         let (key, rest) = line.text.split_at_checked(key_bytes).unwrap_or_default();
-        let texel = colour_in(rest).map_err(|cause| source.error(line.offset, cause))?;
-        palette.insert(key.as_bytes(), texel);
+        let unnamed = "a colour is a pixel's characters, then `c` and a value";
+        let name = colour_in(rest).ok_or_else(|| source.error(line.offset, unnamed))?;
+        let rgba = rgba_of(&name).unwrap_or_else(|| {
+            let cause = || format!("{} is not a colour, and is read as black", quoted(&name));
+            slip.get_or_insert_with(|| source.error(line.offset, cause()));
+            BLACK
+        });
+        palette.insert(key.as_bytes(), Texel::new(rgba, 0));
     }
     let mut texels = Vec::new();
     for _ in 0..height {
         let row = next("its last row")?;
-        if row.text.len() != width as usize * key_bytes {
-            let cause = format!("this row has {} pixels, not {width}", row.text.len() / key_bytes);
-            return Err(source.error(row.offset, cause));
+        let pixels = row.text.len() / key_bytes;
+        let misfit =
+            || source.error(row.offset, format!("this row has {pixels} pixels, not {width}"));
+        if pixels < width as usize {
+            return Err(misfit());
+        } else if pixels > width as usize {
+            slip.get_or_insert_with(misfit);
         }
-        for (x, key) in row.text.as_bytes().chunks(key_bytes).enumerate() {
+        for (x, key) in row.text.as_bytes().chunks(key_bytes).take(width as usize).enumerate() {
             let unknown = || source.error(row.offset + x * key_bytes, "this pixel has no colour");
             texels.push(*palette.get(key).ok_or_else(unknown)?);
         }
     }
+    // A scene may use one picture for several walls.
+    let slip = slip.filter(|it| !warnings.contains(it));
+    warnings.extend(slip);
     Texture::from_fn(width, height, |x, y| texels[(y * width + x) as usize])
         .map_err(|cause| source.error(header.offset, cause))
 }
@@ -77,19 +93,20 @@ fn strings(file: TextSpan<'_>) -> impl Iterator<Item = TextSpan<'_>> {
     })
 }
 
-/// Reads the colour that follows the key `c` in a colour line.
-fn colour_in(line: &str) -> Result<Texel, String> {
+/// Finds the colour that follows the key `c` in a colour line.
+fn colour_in(line: &str) -> Option<String> {
     let after = line.split_whitespace().skip_while(|&word| word != "c").skip(1);
     let name: String = after.take_while(|word| !DISPLAYS.contains(word)).collect();
-    if name.is_empty() {
-        return Err("a colour is a pixel's characters, then `c` and a value".into());
+    (!name.is_empty()).then_some(name)
+}
+
+fn rgba_of(colour: &str) -> Option<[u8; 4]> {
+    match &*colour.to_lowercase() {
+        "none" => Some([0; 4]),
+        // ImageMagick writes this for black, though it is not among X11's names.
+        "opaque" => Some(BLACK),
+        name => name.strip_prefix('#').map_or_else(|| named(name), hexadecimal),
     }
-    let rgba = match name.strip_prefix('#') {
-        Some(digits) => hexadecimal(digits),
-        None if name.eq_ignore_ascii_case("none") => Some([0; 4]),
-        None => named(&name.to_lowercase()),
-    };
-    rgba.map(|rgba| Texel::new(rgba, 0)).ok_or_else(|| format!("{} is not a colour", quoted(name)))
 }
 
 /// Reads `RGB`, `RRGGBB`, `AARRGGBB` (whose alpha is ignored) or `RRRRGGGGBBBB`.
@@ -124,16 +141,35 @@ mod tests {
 "  /*//",
 "c abcd"};"#;
 
-    fn texels(text: &str) -> Result<Vec<[u8; 4]>, Error> {
-        let texture = read(&Source::decode("a.xpm".as_ref(), text.into())?)?;
-        Ok(texture.pictures().flatten().map(|texel| texel.rgba()).collect())
+    fn texels(text: &str) -> Result<(Vec<[u8; 4]>, Vec<Error>), Error> {
+        let mut warnings = Vec::new();
+        let texture = read(&Source::decode("a.xpm".as_ref(), text.into())?, &mut warnings)?;
+        Ok((texture.pictures().flatten().map(|texel| texel.rgba()).collect(), warnings))
     }
 
     #[test]
     fn only_the_strings_count() {
         let opaque = [[16, 32, 48], [64, 80, 96], [173, 216, 230], [127; 3], [255, 0, 0]];
         let expected = [&[[0; 4]][..], &opaque.map(|[r, g, b]| [r, g, b, 255])].concat();
-        assert_eq!(texels(PICTURE).unwrap(), expected);
+        assert_eq!(texels(PICTURE).unwrap(), (expected, vec![]));
+    }
+
+    #[test]
+    fn an_unknown_colour_is_black_and_a_long_row_is_cut() {
+        let (black, _) = texels(&PICTURE.replace("gray50", "black")).unwrap();
+        assert_eq!(texels(&PICTURE.replace("gray50", "Opaque")).unwrap(), (black.clone(), vec![]));
+        for (text, place, cause) in [
+            (PICTURE.replace("gray50", "grau"), (4, 21), "`grau` is not a colour"),
+            (
+                PICTURE.replace("gray50", "black").replace("abcd", "abcdxx"),
+                (6, 2),
+                "4 pixels, not 3",
+            ),
+        ] {
+            let (texels, warnings) = texels(&text).unwrap();
+            assert_eq!((&texels, warnings[0].line_and_column()), (&black, Some(place)));
+            assert!(warnings[0].message().contains(cause), "{warnings:?}");
+        }
     }
 
     #[test]
@@ -143,7 +179,6 @@ mod tests {
             ("3 2 6", "3 200000 6", (2, 2), "limit"),
             ("3 2 6", "3 3 6", (6, 11), "before its last row"),
             ("3 2 6", "3 2 4000000000", (5, 2), "then `c`"),
-            ("gray50", "grau", (4, 21), "`grau` is not"),
             ("c abcd", "c abxx", (6, 6), "no colour"),
             ("c abcd", "c ab", (6, 2), "2 pixels, not 3"),
         ] {

@@ -94,9 +94,13 @@ fn every_cub3d_scene_gets_its_authors_verdict() {
     {
         for file in fs::read_dir(samples_folder().unwrap().join("cub3d").join(maps)).unwrap() {
             let name = file.unwrap().file_name().into_string().unwrap();
+            // An unknown cell breaks the mandatory rules, but cannot be told from a bonus feature.
+            let is_bonus = name == "invalid_map_char.cub";
+            let status = if is_bonus { 0 } else { status };
             let output =
                 dir.run(&format!("info {}", quoted_path(&format!("cub3d/{maps}/{name}"))), status);
             match status {
+                _ if is_bonus => assert!(output.stdout.contains("verdict    not valid")),
                 0 => assert!(output.stdout.contains("verdict    valid"), "{name}"),
                 _ => assert!(output.stderr.contains(&format!("{name}:")), "{name}"),
             }
