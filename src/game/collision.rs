@@ -70,6 +70,24 @@ impl Bounds {
         self.min_q16[axis] < other.max_q16[axis] && other.min_q16[axis] < self.max_q16[axis]
     }
 
+    /// Whether the line between two points touches it, by the slab method.
+    fn is_crossed(&self, from_q16: IVec3, to_q16: IVec3) -> bool {
+        let (mut enter_q16, mut leave_q16) = (0, i64::from(ONE_Q16));
+        for axis in 0..3 {
+            let run_q16 = i64::from(to_q16[axis] - from_q16[axis]);
+            let [near_q16, far_q16] = [self.min_q16[axis], self.max_q16[axis]]
+                .map(|side_q16| i64::from(side_q16) - i64::from(from_q16[axis]));
+            if run_q16 != 0 {
+                let [one_q16, other_q16] = [near_q16, far_q16].map(|it| (it << 16) / run_q16);
+                enter_q16 = enter_q16.max(one_q16.min(other_q16));
+                leave_q16 = leave_q16.min(one_q16.max(other_q16));
+            } else if near_q16 > 0 || far_q16 < 0 {
+                return false;
+            }
+        }
+        enter_q16 <= leave_q16
+    }
+
     fn moved(&self, offset_q16: IVec3) -> Self {
         Self { min_q16: self.min_q16 + offset_q16, max_q16: self.max_q16 + offset_q16 }
     }
@@ -232,19 +250,38 @@ impl Obstacles {
                 let heights_q16 = IVec2::new(solid.bottom_q16, solid.top_q16);
                 solids.push(Bounds::of_cell_at(corner_q16, heights_q16));
             }
-            let block = scene.grid.block_at(cell);
-            let [min_q16, max_q16] = [corner_q16 + block.min_q16, corner_q16 + block.max_q16];
-            if let Shape::Pane(axis) = tile.shape
-                && let Some(side_q16) = self.arch_side_q16(tile)
-            {
-                let rest_q16 = IVec2::AXES[1 - axis as usize] * (ONE_Q16 - side_q16);
-                solids.push(Bounds::new(min_q16, max_q16 - rest_q16, block.heights_q16));
-                solids.push(Bounds::new(min_q16 + rest_q16, max_q16, block.heights_q16));
-            } else if !block.is_empty() {
-                solids.push(Bounds::new(min_q16, max_q16, block.heights_q16));
-            }
+            self.add_boxes(scene, cell, tile, &mut solids);
         }
         Surroundings { solids, things: things.collect() }
+    }
+
+    /// Whether glass, a grate or the like stands between two points that are near each other.
+    pub fn has_pane_between(&self, scene: &Scene, from_q16: IVec3, to_q16: IVec3) -> bool {
+        let mut panes = Vec::new();
+        for cell in cells_between(from_q16.min(to_q16).xy() >> 16, from_q16.max(to_q16).xy() >> 16)
+        {
+            if let Some(tile) = scene.level().tile(cell)
+                && scene.grid.block_at(cell).is_see_through()
+            {
+                self.add_boxes(scene, cell, tile, &mut panes);
+            }
+        }
+        panes.iter().any(|pane| pane.is_crossed(from_q16, to_q16))
+    }
+
+    /// Adds the box of a cell's wall, door or pane as it now stands, or the two sides of its archway.
+    fn add_boxes(&self, scene: &Scene, cell: IVec2, tile: &Tile, boxes: &mut Vec<Bounds>) {
+        let (block, corner_q16): (_, IVec2) = (scene.grid.block_at(cell), cell << 16);
+        let [min_q16, max_q16] = [corner_q16 + block.min_q16, corner_q16 + block.max_q16];
+        if let Shape::Pane(axis) = tile.shape
+            && let Some(side_q16) = self.arch_side_q16(tile)
+        {
+            let rest_q16 = IVec2::AXES[1 - axis as usize] * (ONE_Q16 - side_q16);
+            boxes.push(Bounds::new(min_q16, max_q16 - rest_q16, block.heights_q16));
+            boxes.push(Bounds::new(min_q16 + rest_q16, max_q16, block.heights_q16));
+        } else if !block.is_empty() {
+            boxes.push(Bounds::new(min_q16, max_q16, block.heights_q16));
+        }
     }
 }
 

@@ -60,8 +60,11 @@ impl Game {
             let direction_q16 = self.line_of_fire(target.filter(|_| !input.free_aim));
             self.launch(projectile, self.state.player.eye_q16(), direction_q16, true);
         } else if let Some(index) = target {
-            let distance_q16 = self.distance_q16(&self.state.actors[index]);
-            if let Some(damage) = roll_player_damage(&mut self.state.rng, aim, distance_q16) {
+            let actor = &self.state.actors[index];
+            let distance_q16 = self.distance_q16(actor);
+            if (aim != Aim::Melee || self.is_within_reach(actor))
+                && let Some(damage) = roll_player_damage(&mut self.state.rng, aim, distance_q16)
+            {
                 self.damage_actor(index, scaled(damage.max(1), strength_q8) as u16);
             }
         } else if aim != Aim::Melee {
@@ -71,6 +74,15 @@ impl Game {
         if aim != Aim::Melee {
             self.alert_listeners();
         }
+    }
+
+    /// Whether the player and an enemy that see each other can also strike each other. Since rules 3,
+    /// a pane stops a blade or a bite, though it still lets a shot through.
+    fn is_within_reach(&self, actor: &Actor) -> bool {
+        let (from_q16, to_q16) = (self.state.player.eye_q16(), actor.eye_q16());
+        self.distance_q16(actor) < MELEE_RANGE_Q16
+            && !(self.rules >= RulesVersion::V3
+                && self.obstacles.has_pane_between(&self.scene, from_q16, to_q16))
     }
 
     /// Returns the direction of the player's shot. Aim help tilts it towards a target's height.
@@ -187,7 +199,7 @@ impl Game {
         let rounded_cells = (distance_q16 + ONE_Q16 / 2) >> 16;
         let odds = match attack.aim {
             Aim::Melee => Odds {
-                hit_chance: if distance_q16 < MELEE_RANGE_Q16 { BITE_CHANCE } else { 0 },
+                hit_chance: if self.is_within_reach(actor) { BITE_CHANCE } else { 0 },
                 damage_divisor: MELEE_DIVISOR,
             },
             Aim::Gun => self.shot_odds(actor, rounded_cells),
@@ -248,10 +260,10 @@ fn scaled(damage: i32, strength_q8: u16) -> i32 {
     (damage * i32::from(strength_q8) + 128) >> 8
 }
 
-/// Rolls the damage of the player's attack, or returns `None` if it misses.
+/// Rolls the damage of the player's attack on an enemy in its reach, or returns `None` if it misses.
 fn roll_player_damage(rng: &mut Rng, aim: Aim, distance_q16: i32) -> Option<i32> {
     if aim == Aim::Melee {
-        return (distance_q16 < MELEE_RANGE_Q16).then(|| rng.roll() / MELEE_DIVISOR);
+        return Some(rng.roll() / MELEE_DIVISOR);
     }
     let distance_q16 = if aim == Aim::Marksman { distance_q16 / 3 * 2 } else { distance_q16 };
     match distance_q16 >> 16 {

@@ -125,8 +125,8 @@ pub(crate) enum RulesVersion {
         expect(dead_code, reason = "only files have these rules")
     )]
     V2,
-    /// Triggers, projectiles, scorch marks and cheats. The player slides round corners, and close
-    /// shots hurt less.
+    /// Triggers, projectiles, scorch marks and cheats. The player slides round corners, close
+    /// shots hurt less, and panes stop blades and bites.
     V3,
 }
 

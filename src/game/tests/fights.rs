@@ -3,7 +3,7 @@ use glam::IVec2;
 use super::*;
 use crate::game::actor::Mode;
 use crate::game::status::Progress;
-use crate::game::{Event, Outcome};
+use crate::game::{Event, Outcome, RulesVersion};
 use crate::world::Difficulty;
 use crate::world::rules::{Key, WeaponId};
 use crate::world::sound::Cue;
@@ -43,6 +43,28 @@ fn enemies_wake_on_sight_ahead_or_close_by_and_through_grates() {
         let mut game = fight(rows);
         hold(&mut game, STILL, 8);
         assert_eq!(is_awake(&game), [wakes], "{rows}");
+    }
+}
+
+#[test]
+fn a_pane_stops_a_blade_and_a_bite_but_not_a_shot() {
+    for (rows, rules, is_stopped) in [
+        ("Egh", RulesVersion::LATEST, true),
+        ("EAh", RulesVersion::LATEST, false),
+        ("E.hg", RulesVersion::LATEST, false),
+        ("Egh", RulesVersion::V1, false),
+    ] {
+        let mut game = begin(rows, &StartParameters { rules, ..StartParameters::new("a.toml") });
+        game.place(&crate::world::Camera::new(1.25, 0.5, 0.0));
+        let (dog, id) = (game.state.actors[0], game.spawns.enemies[0].enemy.kind);
+        let bite = game.tables.enemies[id].attack.clone();
+        (0..5).for_each(|_| game.attack_player(&dog, id, &bite));
+        assert_eq!(harm(game.events()) == 0, is_stopped, "{rows}");
+        hold(&mut game, Input { weapon: 1, ..FIRE }, 20);
+        assert_eq!(game.state.actors[0].is_alive(), is_stopped, "{rows}");
+        hold(&mut game, STILL, 30);
+        hold(&mut game, Input { weapon: 2, ..FIRE }, 30);
+        assert!(game.state.actors[0].is_dead(), "{rows}");
     }
 }
 

@@ -41,6 +41,8 @@ pub(crate) fn level_text(rows: &str) -> String {
         L = { door = "door", lock = "gold", axis = "x" }
         P.pushwall = "stone"
         G.pane = "grate"
+        g = { pane = "glass", axis = "x" }
+        A = { pane = "arch", axis = "x" }
         X = { wall = "stone", exit = true }
         x.exit = "secret"
         v.turn = 90
