@@ -117,13 +117,9 @@ impl Campaign {
         self.enter(self.renewed(parameters))
     }
 
-    /// Starts one of the game's episodes, or with `None` the level that the campaign began with.
-    pub fn new_game(
-        &mut self,
-        episode: Option<usize>,
-        difficulty: Difficulty,
-    ) -> Result<(), Error> {
-        let first = episode.and_then(|episode| self.story().episodes.get(episode));
+    /// Begins at one of the [starts](Story::starts), or with `None` where the campaign began.
+    pub fn new_game(&mut self, start: Option<usize>, difficulty: Difficulty) -> Result<(), Error> {
+        let first = start.and_then(|start| self.story().starts().get(start));
         let level = first.map_or(&self.first.level, |(_, level)| level).clone();
         self.enter(self.renewed(StartParameters { level, difficulty, ..self.first.clone() }))
     }

@@ -32,8 +32,9 @@ pub enum Page {
     Died,
     /// The totals of an episode that has been won.
     End,
-    Episodes,
-    /// The difficulties, for an episode if the game has several.
+    /// The episodes of a game, or the maps of a file.
+    Starts,
+    /// The difficulties, for one of the starts if there are several.
     Difficulties(Option<usize>),
     Load,
     Save,

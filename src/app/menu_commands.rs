@@ -156,8 +156,8 @@ impl App {
                 self.campaign.restart()?;
                 self.resume_play();
             }
-            Item::Start(episode, difficulty) => {
-                self.campaign.new_game(episode, difficulty)?;
+            Item::Start(start, difficulty) => {
+                self.campaign.new_game(start, difficulty)?;
                 self.preferences.difficulty = difficulty;
                 self.resume_play();
                 self.announce_level()?;

@@ -29,16 +29,21 @@ impl App {
                 let rows = rows.into_iter().chain(self.quit_row()).collect();
                 Contents { head: head.collect(), ..titled("The end", rows) }
             }
-            Page::Episodes => {
-                let episodes = self.campaign.story().episodes.iter().enumerate();
-                let rows = episodes.map(|(index, (name, _))| {
-                    Row::new(Item::Open(Page::Difficulties(Some(index))), name)
+            Page::Starts => {
+                let story = self.campaign.story();
+                let rows = story.starts().iter().enumerate().map(|(index, (name, level))| {
+                    // A map's name may be blank or repeated, so it has its number beside it.
+                    let number = level.map.map(|map| map.to_string()).unwrap_or_default();
+                    Row::new(Item::Open(Page::Difficulties(Some(index))), name).with_value(number)
                 });
-                titled("Episode", with_back(rows.collect()))
+                let in_play = &self.campaign.level_start().parameters.level;
+                let usual = story.maps.iter().position(|(_, level)| level == in_play).unwrap_or(0);
+                let title = if story.maps.is_empty() { "Episode" } else { "Map" };
+                Contents { usual, ..titled(title, with_back(rows.collect())) }
             }
-            Page::Difficulties(episode) => {
+            Page::Difficulties(start) => {
                 let rows = Difficulty::VARIANTS.iter().map(|&difficulty| {
-                    Row::new(Item::Start(episode, difficulty), capitalised(&difficulty.to_string()))
+                    Row::new(Item::Start(start, difficulty), capitalised(&difficulty.to_string()))
                         .with_note(description(difficulty))
                 });
                 let usual = self.preferences.difficulty as usize;
@@ -98,8 +103,8 @@ impl App {
 
     /// Returns the page that a new game starts from.
     pub(super) fn new_game_page(&self) -> Page {
-        let has_choice = self.campaign.story().episodes.len() > 1;
-        if has_choice { Page::Episodes } else { Page::Difficulties(None) }
+        let has_choice = self.campaign.story().starts().len() > 1;
+        if has_choice { Page::Starts } else { Page::Difficulties(None) }
     }
 
     fn title_rows(&mut self) -> Vec<Row> {

@@ -48,6 +48,7 @@ impl LevelArgs {
             map: self.map,
             palette: self.palette.clone(),
             difficulty: self.difficulty,
+            ..formats::Options::default()
         }
     }
 

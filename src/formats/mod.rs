@@ -19,6 +19,7 @@ pub(crate) mod builtin;
 pub(crate) mod catalogue;
 mod cub3d;
 pub(crate) mod document;
+mod edition;
 mod error;
 mod files;
 pub(crate) mod game;
@@ -50,6 +51,7 @@ use std::sync::Arc;
 
 pub use art::builtin_texture;
 pub use builtin::builtin_names;
+pub(crate) use edition::Edition;
 pub use error::Error;
 pub(crate) use error::printable;
 pub(crate) use files::RecordingFiles;
@@ -90,6 +92,7 @@ pub struct Options {
     pub palette: Option<PathBuf>,
     /// Enemies that appear only above this difficulty are left out. `None` keeps them all.
     pub difficulty: Option<Difficulty>,
+    pub(crate) edition: Edition,
 }
 
 impl Options {
@@ -223,29 +226,29 @@ fn recognise(
         return expect_one_map(path, options).and_then(|()| image_map::read(path, &bytes));
     }
     let source = Source::decode(path, bytes)?;
-    let read: fn(&dyn Files, &Source) -> _ = if native::recognises(&source) {
-        |files, source| read_in_game(files, source, native::read)
+    let read: &dyn Fn() -> _ = if native::recognises(&source) {
+        &|| read_in_game(files, &source, |game| native::read(files, &source, game))
     } else if tiled::recognises(&source) {
-        |files, source| read_in_game(files, source, tiled::read)
+        &|| read_in_game(files, &source, |game| tiled::read(files, &source, game, options.edition))
     } else if cub3d::recognises(&source) {
-        cub3d::read
+        &|| cub3d::read(files, &source)
     } else if movingai::recognises(&source) {
-        |_, source| movingai::read(source)
+        &|| movingai::read(&source)
     } else {
         // Text grids have no signature, so they are tried last.
         return text::read(&source, options);
     };
-    expect_one_map(path, options).and_then(|()| read(files, &source))
+    expect_one_map(path, options).and_then(|()| read())
 }
 
 /// Calls the reader of a format whose levels can belong to a game.
 fn read_in_game(
     files: &dyn Files,
     source: &Source,
-    read: fn(&dyn Files, &Source, &Manifest) -> Result<Loaded, Error>,
+    read: impl FnOnce(&Manifest) -> Result<Loaded, Error>,
 ) -> Result<Loaded, Error> {
     Manifest::around(files, source.path, |game| {
-        let mut loaded = read(files, source, game)?;
+        let mut loaded = read(game)?;
         game.episodes.place(source.path, &mut loaded.level.gameplay);
         Ok(loaded)
     })

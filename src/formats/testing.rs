@@ -84,6 +84,24 @@ pub fn wolf_game() -> Memory {
         .with("a.pal", format!("JASC-PAL\r\n0100\r\n256\r\n{greys}"))
 }
 
+/// The files of a Wolfenstein game, as an editor saves them, with no pictures. Each map is a row of
+/// floor with these object codes on it, and is named for its number.
+pub fn wolf_rows(extension: &str, maps: &[&[u16]]) -> [(String, Vec<u8>); 2] {
+    let bytes = |words: &[u16]| Vec::from_iter(words.iter().flat_map(|it| it.to_le_bytes()));
+    let (mut head, mut file) = (bytes(&[0xabcd]), b"TED5v1.0".to_vec());
+    for (number, objects) in maps.iter().enumerate() {
+        let (header, width) = (file.len() as u16, objects.len() as u16);
+        let (first, length) = (header + 38, 2 + 2 * width);
+        head.extend(bytes(&[header, 0]));
+        file.extend(bytes(&[first, 0, first + length, 0, 0, 0, length, length, 0, width, 1]));
+        file.extend(format!("{:\0<16}", format!("Floor {}", number + 1)).bytes());
+        for plane in [&vec![108; objects.len()][..], objects] {
+            file.extend(bytes(&[&[2 * width], plane].concat()));
+        }
+    }
+    [(format!("MAPHEAD.{extension}"), head), (format!("MAPTEMP.{extension}"), file)]
+}
+
 /// A Tiled map of 3x2 around `body`. Its tileset's picture is [`TILES`].
 pub fn tiled_map(body: &str) -> String {
     format!(

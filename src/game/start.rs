@@ -7,7 +7,7 @@ use super::populate::{add_scorches, populate};
 use super::spawns::SpawnTable;
 use super::status::Tally;
 use super::{Game, RulesVersion};
-use crate::formats::{self, Error, Files, Options};
+use crate::formats::{self, Edition, Error, Files, Options};
 use crate::world::gameplay::LevelRef;
 use crate::world::rules::Tables;
 use crate::world::{Difficulty, Level, LevelError, Scene};
@@ -51,8 +51,12 @@ impl StartParameters {
     /// Reads the level and starts a game in it. Also returns the warnings about the level's file.
     pub fn begin(&self, files: &dyn Files) -> Result<(Game, Vec<Error>), Error> {
         let LevelRef { path, map } = &self.level;
-        let options = Options { map: *map, palette: self.palette.clone(), difficulty: None };
-        let formats::Loaded { level, warnings, .. } = formats::load(files, path, &options)?;
+        let edition = if self.rules == RulesVersion::V1 { Edition::First } else { Edition::Latest };
+        let options =
+            Options { map: *map, palette: self.palette.clone(), edition, ..Options::default() };
+        let formats::Loaded { mut level, warnings, maps, .. } =
+            formats::load(files, path, &options)?;
+        level.gameplay.story.offer_maps(path, maps);
         if level.count(|shape| !shape.is_solid()) == 0 {
             return Err(Error::in_file(path, "the map has no open cell to play in"));
         }

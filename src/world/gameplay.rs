@@ -73,12 +73,31 @@ pub struct Story {
     pub title: Option<String>,
     /// The name and the first level of each episode.
     pub episodes: Vec<(String, LevelRef)>,
+    /// The name of each map in this level's file, if it has several and belongs to no game.
+    pub maps: Vec<(String, LevelRef)>,
     /// The index of the episode that lists this level.
     pub episode: Option<usize>,
     /// The text that is shown before this level, if it opens an episode.
     pub opening: Option<String>,
     /// The text that is shown after it, if it closes one.
     pub closing: Option<String>,
+}
+
+#[cfg(any(front_end, test))]
+impl Story {
+    /// Takes the number and the name of each map at `path`, unless those are a game's episodes.
+    pub fn offer_maps(&mut self, path: &std::path::Path, maps: Vec<(usize, String)>) {
+        if self.episodes.is_empty() {
+            let level = |map| LevelRef { path: path.to_owned(), map: Some(map) };
+            self.maps = maps.into_iter().map(|(map, name)| (name, level(map))).collect();
+        }
+    }
+
+    /// The levels at which a new game can start, each with the name of its episode or its own.
+    #[cfg(front_end)]
+    pub fn starts(&self) -> &[(String, LevelRef)] {
+        if self.episodes.is_empty() { &self.maps } else { &self.episodes }
+    }
 }
 
 /// Textures that replace the game's built-in ones, by [name](Tables::art_names).

@@ -71,3 +71,27 @@ fn an_author_sees_the_cell_ahead_cheats_only_then_and_keeps_the_inventory_throug
     while replay.tick(Default::default()).unwrap() {}
     assert_eq!(replay.game.inventory(), app.campaign.game.inventory());
 }
+
+#[test]
+fn a_new_game_offers_every_map_of_a_file_in_a_list_that_fits() {
+    let shelf = Shelf::default();
+    for (path, bytes) in crate::formats::testing::wolf_rows("WL6", &[&[20, 0, 99][..]; 60]) {
+        shelf.put(&path, bytes);
+    }
+    let mut app = shelf.play("MAPTEMP.WL6");
+    app.show_title();
+    choose(&mut app, "New game");
+    let room = panel::Room { columns: 30, lines: 12 };
+    for map in 0..60 {
+        let lines = app.menu.as_ref().unwrap().panel(app.menu_layout(room)).lines;
+        let row = format!("> {:24}{map:3} ", format!("Floor {}", map + 1));
+        assert!(lines.iter().any(|line| line.text == row), "{lines:?}");
+        assert!(lines.iter().map(|line| line.height.max(1.0)).sum::<f64>() <= 12.0);
+        tap(&mut app, "WheelDown");
+    }
+    tap(&mut app, "Up Up Enter Enter");
+    assert_eq!(app.level_name(), "Floor 59");
+    tap(&mut app, "Esc");
+    choose(&mut app, "New game");
+    assert_shows(&app, "> Floor 59");
+}

@@ -1,6 +1,7 @@
 //! Decodes the cells of a Tiled map's tile layers, from XML elements, CSV, or Base64 with optional
 //! zlib, gzip or zstd compression. Each cell is a global tile ID (GID).
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::num::NonZeroU32;
 
@@ -15,8 +16,11 @@ use crate::formats::source::Source;
 
 /// The top three bits of a GID, which flip the tile horizontally, vertically and diagonally.
 const FLIPS: [u32; 3] = [1 << 31, 1 << 30, 1 << 29];
+/// The fourth bit turns a hexagonal tile. It means nothing here, but a map that was once hexagonal
+/// may still have it set.
+pub const HEXAGONAL_TURN: u32 = 1 << 28;
 /// The other bits of a GID, which number the tile among all tilesets. Zero is an empty cell.
-const NUMBER: u32 = (1 << 29) - 1;
+const NUMBER: u32 = HEXAGONAL_TURN - 1;
 
 /// The global tile ID of a cell that is not empty, with its flip bits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,7 +35,11 @@ pub struct Contents {
     pub packed: Vec<Packed>,
     /// The ID of each object, and the byte offset of its element.
     pub objects: Vec<(u32, usize)>,
+    pub pictures: Embedded,
 }
+
+/// The files of pictures that are embedded in the XML, by the names that they have been given.
+pub type Embedded = HashMap<String, Vec<u8>>;
 
 /// The encoded cells of a finite layer, or of one chunk of an infinite layer.
 pub struct Packed {
@@ -129,13 +137,18 @@ fn decode(packed: Packed, first_gid: u32) -> Result<Vec<u32>, String> {
     }
 }
 
+/// Decodes Base64, which may be indented and broken into lines.
+pub fn from_base64(text: &str) -> Result<Vec<u8>, base64::DecodeError> {
+    BASE64_STANDARD.decode(text.lines().map(str::trim_ascii).collect::<String>())
+}
+
 /// Decodes Base64 and decompresses it, to at most `most_cells` GIDs of four little-endian bytes.
 fn inflate(
     text: &str,
     compression: Option<&str>,
     most_cells: usize,
 ) -> Result<Vec<u32>, Box<dyn std::error::Error>> {
-    let packed = BASE64_STANDARD.decode(text.lines().map(str::trim_ascii).collect::<String>())?;
+    let packed = from_base64(text)?;
     let reader: Box<dyn Read> = match compression {
         None | Some("") => Box::new(&packed[..]),
         Some("zlib") => Box::new(flate2::bufread::ZlibDecoder::new(&packed[..])),

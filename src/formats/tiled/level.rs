@@ -2,14 +2,14 @@
 
 use ::tiled::Map;
 
-use super::cells::Cells;
+use super::cells::{Cells, Embedded};
 use super::columns::{self, Palette};
 use super::grid::Defaults;
 use super::keys::{self, MAP_HEIGHTS};
 use super::layers::MergedLayers;
 use super::objects::{Object, Role};
 use super::properties::{Literal, Place, Properties};
-use super::tiles::{TileRef, TileTextures};
+use super::tiles::{TileRef, TileTextures, Usage};
 use super::transcriber::{Transcriber, Transcript};
 use crate::formats::document::{self, Value};
 use crate::formats::game::Manifest;
@@ -32,6 +32,7 @@ pub struct Parts<'a> {
     pub cells: &'a Cells,
     pub layers: &'a MergedLayers<'a>,
     pub objects: &'a [Object<'a>],
+    pub embedded: &'a Embedded,
 }
 
 /// What the readers of cells, objects and the map's properties share.
@@ -77,7 +78,7 @@ pub fn read(
         parts,
         transcriber,
         textures: Textures::new(files, source.path, Some(own_textures), game)?,
-        tiles: TileTextures::new(files, source.path, transcriber),
+        tiles: TileTextures::new(files, source.path, parts.embedded, transcriber),
         marks: Marks::default(),
         has_heights: false,
     };
@@ -140,7 +141,8 @@ impl Reader<'_> {
                 return Err(self.transcriber.error(place, "the map has no tileset"));
             };
             let tile_ref = TileRef { tileset, id: tile.id, flips: tile.flips };
-            match self.tiles.name(&mut self.textures, tile_ref, tile.is_surface) {
+            let usage = if tile.is_surface { Usage::Surface } else { Usage::Door };
+            match self.tiles.name(&mut self.textures, tile_ref, usage) {
                 Ok(name) => *value = Literal::text(&name),
                 // An error with a line is about a property of that tile, and is placed already.
                 Err(error) if place.is_none() || error.line_and_column().is_some() => {

@@ -8,7 +8,7 @@ use super::objects::{self, Object, Role};
 use crate::formats::game::Manifest;
 use crate::formats::locate::Subject;
 use crate::formats::source::Source;
-use crate::formats::{Error, Files};
+use crate::formats::{Edition, Error, Files};
 
 /// Makes an error that points at the object that a subject came from. The cells of a layer have no
 /// lines of their own, so a cell is named as the editor's status bar names it.
@@ -18,11 +18,11 @@ pub(in crate::formats) fn locate(
     subject: Subject,
     cause: &str,
 ) -> Option<Error> {
-    let (map, mut contents, _) = super::parse(files, source).ok()?;
+    let (map, mut contents, _) = super::parse(files, source, Edition::Latest).ok()?;
     let elements = std::mem::take(&mut contents.objects);
     let cells = Cells::unpack(contents, source, &map).ok()?;
     let layers = MergedLayers::new(&map, &cells, &mut Vec::new()).ok()?;
-    let list = |game: &Manifest| Ok(objects::list(&map, &layers, &elements, game));
+    let list = |game: &Manifest| Ok(objects::list(&map, &layers, &elements, game, Edition::Latest));
     let objects = Manifest::around(files, source.path, list).ok()?;
 
     let is_subject = |object: &&Object| match (subject, object.role) {

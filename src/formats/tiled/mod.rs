@@ -12,6 +12,7 @@
 
 mod cells;
 mod columns;
+mod first_edition;
 mod grid;
 mod keys;
 mod layers;
@@ -30,6 +31,7 @@ mod tiles;
 mod transcriber;
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
@@ -39,7 +41,7 @@ use transcriber::Transcriber;
 
 use super::game::Manifest;
 use super::source::Source;
-use super::{Error, Files, Loaded, read_bytes};
+use super::{Edition, Error, Files, Loaded, read_bytes};
 
 /// The path of a tileset that is built into the editor, which a map may list though it is no file.
 /// Its tiles are only markers for automapping rules, so an empty tileset stands in for it.
@@ -58,20 +60,32 @@ fn is_json(source: &Source) -> bool {
     source.text.trim_start().starts_with('{') && source.text.contains("\"tilesets\"")
 }
 
-pub(super) fn read(files: &dyn Files, source: &Source, game: &Manifest) -> Result<Loaded, Error> {
-    let (map, mut contents, paths) = parse(files, source)?;
+pub(super) fn read(
+    files: &dyn Files,
+    source: &Source,
+    game: &Manifest,
+    edition: Edition,
+) -> Result<Loaded, Error> {
+    let (map, mut contents, paths) = parse(files, source, edition)?;
     let to_error = |cause: &dyn std::fmt::Display| Error::in_file(source.path, cause);
     if map.orientation != ::tiled::Orientation::Orthogonal {
         return Err(to_error(&format!("this map is {}; it must be orthogonal", map.orientation)));
     }
     let mut notes = Vec::new();
     let elements = std::mem::take(&mut contents.objects);
+    let embedded = std::mem::take(&mut contents.pictures);
     let cells = Cells::unpack(contents, source, &map)?;
     let layers = MergedLayers::new(&map, &cells, &mut notes).map_err(|cause| to_error(&cause))?;
 
     let transcriber = Transcriber::new(files, source, paths, game.is_a_game());
-    let objects = objects::list(&map, &layers, &elements, game);
-    let parts = level::Parts { map: &map, cells: &cells, layers: &layers, objects: &objects };
+    let objects = objects::list(&map, &layers, &elements, game, edition);
+    let parts = level::Parts {
+        map: &map,
+        cells: &cells,
+        layers: &layers,
+        objects: &objects,
+        embedded: &embedded,
+    };
     let level = level::read(files, source, game, &parts, &transcriber);
     let level = level.map_err(|error| transcriber.restore(error))?;
     keys::audit(&map, &objects, &transcriber);
@@ -84,8 +98,10 @@ pub(super) fn read(files: &dyn Files, source: &Source, game: &Manifest) -> Resul
 fn parse(
     files: &dyn Files,
     source: &Source,
+    edition: Edition,
 ) -> Result<(::tiled::Map, Contents, Vec<PathBuf>), Error> {
     let contents = RefCell::default();
+    let pictures = RefCell::new(HashMap::new());
     let paths = RefCell::new(vec![source.path.to_owned()]);
     let open = |path: &Path| {
         if path.to_string_lossy().ends_with(AUTOMAP_SOURCE) {
@@ -102,7 +118,8 @@ fn parse(
         if file.text.trim_start().starts_with('{') {
             return Err(Error::in_file(path, "this is JSON; in Tiled, save it as TMX or TSX"));
         }
-        let (xml, own) = sanitise::rewrite(file, number)?;
+        let (xml, mut own) = sanitise::rewrite(file, number, edition)?;
+        pictures.borrow_mut().extend(own.pictures.drain());
         if path == source.path {
             contents.replace(own);
         }
@@ -114,10 +131,19 @@ fn parse(
                 ::tiled::Error::ResourceLoadingError { path, err } => {
                     err.downcast().map_or_else(|other| Error::in_file(&path, other), |ours| *ours)
                 }
+                // The crate tries an embedded tileset that it cannot read as a reference to a file.
+                _ if fault.to_string().contains("Missing attribute: source") => {
+                    let cause = "an attribute within one of its tilesets is missing or wrong";
+                    Error::in_file(source.path, cause)
+                }
                 _ => {
                     Error::in_file(source.path, format!("in it or in one of its tilesets: {fault}"))
                 }
             },
         )?;
-    Ok((map, contents.into_inner(), paths.into_inner()))
+    Ok((
+        map,
+        Contents { pictures: pictures.into_inner(), ..contents.into_inner() },
+        paths.into_inner(),
+    ))
 }

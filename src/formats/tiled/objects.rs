@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use ::tiled::{Map, ObjectAlignment, ObjectShape};
 use glam::{DVec2, IVec2, UVec2};
 
-use super::keys;
 use super::layers::{FlatLayer, Meaning, MergedLayers};
-use super::properties::{Literal, Place, Properties, Property};
+use super::properties::{Literal, Place, Properties, Property, TileName};
+use super::{first_edition, keys};
+use crate::formats::Edition;
 use crate::formats::game::Manifest;
 use crate::formats::native::triggers::{CAUSE_KEYS, action_keys};
 use crate::math::heading;
@@ -52,6 +53,7 @@ pub fn list<'map>(
     layers: &MergedLayers<'map>,
     elements: &[(u32, usize)],
     game: &Manifest,
+    edition: Edition,
 ) -> Vec<Object<'map>> {
     let known = [&keys::CELL[..], keys::THING, keys::LIGHT, keys::START, &keys::TRIGGER].concat();
     let cell_px = DVec2::new(map.tile_width.into(), map.tile_height.into());
@@ -64,19 +66,25 @@ pub fn list<'map>(
             properties.overlay(&Properties::of(&data.properties));
             let is_own =
                 |set: &_| data.get_tile().is_some_and(|it| std::ptr::eq(it.get_tileset(), set));
-            let tileset = map.tilesets().iter().position(|it| is_own(it)).unwrap_or(0);
+            let tileset = map.tilesets().iter().position(|it| is_own(it));
             let mut object = Object {
                 data,
                 id,
                 place: Some(Place { file: 0, offset }),
                 role: Role::Nothing,
                 kind: None,
-                properties: properties.without_false().only(&known).in_tileset(tileset),
+                properties: properties
+                    .without_false()
+                    .only(&known)
+                    .in_tileset(tileset.unwrap_or(0)),
                 position: (centre_px + layer.offset_px) / cell_px - layers.origin.as_dvec2(),
                 cell_px,
                 size_px,
             };
-            object.identify(layer, game);
+            object.identify(layer, game, edition);
+            if object.role == Role::Area {
+                object.make_door(tileset);
+            }
             objects.push(object);
         }
     }
@@ -127,7 +135,7 @@ fn give_tags(objects: &mut [Object]) {
 }
 
 impl Object<'_> {
-    fn identify<T>(&mut self, layer: &FlatLayer<T>, game: &Manifest) {
+    fn identify<T>(&mut self, layer: &FlatLayer<T>, game: &Manifest, edition: Edition) {
         let is_in_game = game.is_a_game();
         let tile = self.data.get_tile();
         let of_tile =
@@ -143,19 +151,39 @@ impl Object<'_> {
         let meaning = names.iter().find_map(|it| Meaning::of(it)).or(around);
         self.kind = names.iter().map(|it| it.to_lowercase()).find_map(|name| {
             match EntityKind::named(&game.tables, &name)? {
-                EntityKind::Enemy(_) => Some(("enemy", name)),
+                EntityKind::Enemy(enemy) => {
+                    let is_new = enemy.kind.index() >= first_edition::ENEMIES;
+                    (edition != Edition::First || !is_new).then_some(("enemy", name))
+                }
                 EntityKind::Pickup(_) => Some(("pickup", name)),
             }
         });
         let has_any = |keys: &[&str]| keys.iter().any(|key| self.properties.has(key));
+        // A name has to be just that, since "door key" is no door.
+        let is_door = around == Some(Meaning::Doors)
+            || names.iter().any(|name| name.eq_ignore_ascii_case("door"))
+            || self.properties.is_true("door");
         self.role = match meaning {
             _ if class == "trigger" && (is_in_game || has_any(&action_keys())) => Role::Trigger,
             Some(Meaning::Player) => Role::Start,
             Some(Meaning::Light) => Role::Light,
             _ if is_in_game && matches!(&*class, "thing" | "enemy" | "pickup") => Role::Thing,
-            _ if self.kind.is_some() || tile.is_some() || has_any(&PICTURES) => Role::Thing,
+            _ if self.kind.is_some() || has_any(&PICTURES) => Role::Thing,
+            _ if tile.is_some() && is_door && edition != Edition::First => Role::Area,
+            _ if tile.is_some() => Role::Thing,
             _ => Role::Nothing,
         };
+    }
+
+    /// Makes the cells under a tile object doors that show its tile. A template's tileset may be none
+    /// of the map's, and then the door is the built-in one.
+    fn make_door(&mut self, tileset: Option<usize>) {
+        let Some(tile) = self.data.get_tile() else { return };
+        let (id, flips) = (tile.id(), [tile.flip_h, tile.flip_v, tile.flip_d]);
+        let name = tileset.map(|tileset| TileName { tileset, id, flips, is_surface: false });
+        self.properties.retain(|key, it| key != "door" || it.value != Literal::Boolean(true));
+        self.properties.imply("door", name.map_or(Literal::text("door"), Literal::Tile));
+        self.properties.imply("number", Literal::number(id + 1));
     }
 
     /// A trigger with a shape and no cause fires when the player enters it. `use` or `enter` may
@@ -173,7 +201,7 @@ impl Object<'_> {
 
     fn can_be_area(&self) -> bool {
         use ObjectShape::*;
-        matches!(self.data.shape, Rect { .. } | Ellipse { .. } | Point(..))
+        matches!(self.data.shape, Rect { .. } | Ellipse { .. } | Capsule { .. } | Point(..))
     }
 
     /// The properties that the object does not have from its tile, as an export may copy those.
@@ -206,14 +234,18 @@ impl Object<'_> {
     pub fn cells(&self, map: UVec2) -> impl Iterator<Item = IVec2> {
         let [first, last] = self.bounds(map);
         let turn_back = heading((-self.data.rotation).into());
-        let is_ellipse = matches!(self.data.shape, ObjectShape::Ellipse { .. });
+        let half_px = self.size_px.abs() / 2.0;
         cells_between(first, last).filter(move |&cell| {
             let offset_px = (cell.as_dvec2() + 0.5 - self.position) * self.cell_px;
-            let in_radii = (turn_back.rotate(offset_px) / (self.size_px / 2.0)).abs();
-            let is_inside = if is_ellipse {
-                in_radii.length() <= 1.0
-            } else {
-                in_radii.cmple(DVec2::ONE).all()
+            let offset_px = turn_back.rotate(offset_px).abs();
+            let is_inside = match self.data.shape {
+                ObjectShape::Ellipse { .. } => (offset_px / half_px).length() <= 1.0,
+                // A capsule is all that lies within its radius of a line along its middle.
+                ObjectShape::Capsule { .. } => {
+                    let radius_px = half_px.min_element();
+                    (offset_px - (half_px - radius_px)).max(DVec2::ZERO).length() <= radius_px
+                }
+                _ => (offset_px / half_px).cmple(DVec2::ONE).all(),
             };
             is_inside || cell == self.position.floor().as_ivec2()
         })
@@ -230,9 +262,9 @@ fn inherited(object: &::tiled::Object) -> Properties {
 fn extent_px(object: &::tiled::Object) -> (DVec2, DVec2) {
     use ObjectAlignment::*;
     let size = match object.shape {
-        ObjectShape::Rect { width, height } | ObjectShape::Ellipse { width, height } => {
-            DVec2::new(width.into(), height.into())
-        }
+        ObjectShape::Rect { width, height }
+        | ObjectShape::Ellipse { width, height }
+        | ObjectShape::Capsule { width, height } => DVec2::new(width.into(), height.into()),
         _ => DVec2::ZERO,
     };
     // Tiled places and rotates an object by its anchor. This is the offset from the anchor to the

@@ -6,7 +6,7 @@ use super::keys;
 use super::level::Reader;
 use super::objects::{Object, PICTURES, Role};
 use super::properties::{Literal, Properties};
-use super::tiles::TileRef;
+use super::tiles::{TileRef, Usage};
 use crate::formats::document::Value;
 use crate::formats::native::sounds::Sounds;
 use crate::formats::native::triggers::TriggerReader;
@@ -20,6 +20,12 @@ impl<'a> Reader<'a> {
     pub fn place_objects(&mut self, level: &mut Level) -> Result<(), Error> {
         for object in self.parts.objects {
             match object.role {
+                // Scenery often hangs over the edge of a map that was made for another program.
+                Role::Light | Role::Thing
+                    if let Err(cause) = level.check_position(object.position, "an object") =>
+                {
+                    self.transcriber.tolerate(self.transcriber.error(object.place, cause))?
+                }
                 Role::Light => {
                     self.place_light(object, level)?;
                     self.place_thing(object, level)?;
@@ -57,8 +63,7 @@ impl<'a> Reader<'a> {
             self.read(given, object.place, |it, value| objects::legend_light(value, &mut it.marks))
         })?;
         let light = Light { position: object.position, ..light };
-        (level.check_position(light.position, "a light"))
-            .and_then(|()| objects::add_light(level, &mut self.marks, (light, tag)))
+        objects::add_light(level, &mut self.marks, (light, tag))
             .map_err(|cause| self.transcriber.error(object.place, cause))
     }
 
@@ -84,15 +89,8 @@ impl<'a> Reader<'a> {
             return Ok(());
         };
         let sprite = Sprite { position: object.position, ..sprite };
-        let placed = match level.check_position(sprite.position, "a sprite") {
-            Ok(()) => objects::add_thing(level, &mut self.marks, (sprite, entity)),
-            // Only a property makes this object a thing, and that may be meant for another program.
-            Err(cause) if object.kind.is_none() && object.data.get_tile().is_none() => {
-                return self.transcriber.tolerate(self.transcriber.error(object.place, cause));
-            }
-            Err(cause) => Err(cause),
-        };
-        placed.map_err(|cause| self.transcriber.error(object.place, cause))
+        objects::add_thing(level, &mut self.marks, (sprite, entity))
+            .map_err(|cause| self.transcriber.error(object.place, cause))
     }
 
     /// Makes a thing the enemy or the pickup that it is named for, or else gives it its tile for a
@@ -107,10 +105,17 @@ impl<'a> Reader<'a> {
             if !given.has("texture") {
                 let flips = [tile.flip_h, tile.flip_v, tile.flip_d];
                 let tile = TileRef { tileset: tile.get_tileset(), id: tile.id(), flips };
-                let name = self.tiles.name(&mut self.textures, tile, false)?;
+                let name = self.tiles.name(&mut self.textures, tile, Usage::Sprite)?;
                 given.imply("texture", Literal::text(&name));
             }
-            given.imply("scale", Literal::number(object.height().unwrap_or(1.0)));
+            let height = object.height().unwrap_or(1.0);
+            let scale = height.clamp(*Sprite::SCALE.start(), *Sprite::SCALE.end());
+            if scale != height && !given.has("scale") {
+                let cause =
+                    format!("this is {height:.1} cells tall, and is drawn at the limit of {scale}");
+                self.transcriber.warn(self.transcriber.error(object.place, cause));
+            }
+            given.imply("scale", Literal::number(scale));
         }
         Ok(())
     }
@@ -160,7 +165,7 @@ impl<'a> Reader<'a> {
         };
         if let Some((second, object)) = starts.next() {
             let cause = format!("there are starts at both {position} and {second}");
-            return Err(transcriber.error(object.and_then(|it| it.place), cause));
+            transcriber.tolerate(transcriber.error(object.and_then(|it| it.place), cause))?;
         }
         let place = object.and_then(|object| object.place);
         level.check_position(position, "the start").map_err(|it| transcriber.error(place, it))?;

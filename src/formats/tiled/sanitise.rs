@@ -3,18 +3,20 @@
 //!
 //! That crate trusts its input: it inflates without bound, allocates whatever a count promises,
 //! recurses, and panics on a short layer. So the cells of layers are taken out of the XML, and
-//! [`super::cells`] decodes them.
+//! [`super::cells`] decodes them. The crate also refuses some valid files, so what gridcast has no
+//! use for is left out, and what the crate wrongly demands is filled in.
 
 use glam::{IVec2, UVec2};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, Writer};
 
-use super::cells::{Contents, Packed};
+use super::cells::{Contents, HEXAGONAL_TURN, Packed, from_base64};
+use super::first_edition;
 use super::properties::Place;
-use crate::formats::Error;
 use crate::formats::error::quoted;
 use crate::formats::source::Source;
 use crate::formats::wall_grid::map_size;
+use crate::formats::{Edition, Error};
 use crate::limits;
 use crate::world::LevelError;
 
@@ -29,10 +31,15 @@ const LEAST_CHUNK_CELLS: usize = 16;
 /// is replaced by the layer's index in the contents, and each object's by the object's. The crate
 /// keeps no places, so each property's name is [labelled](Place::label) with its own. `file` is the
 /// number of the source, of which the map is 0.
-pub fn rewrite(source: &Source, file: usize) -> Result<(Vec<u8>, Contents), Error> {
+pub fn rewrite(
+    source: &Source,
+    file: usize,
+    edition: Edition,
+) -> Result<(Vec<u8>, Contents), Error> {
     let sanitiser = Sanitiser {
         source,
         file,
+        edition,
         is_map: file == 0,
         reader: Reader::from_str(&source.text),
         writer: Writer::new(Vec::new()),
@@ -50,6 +57,7 @@ pub fn rewrite(source: &Source, file: usize) -> Result<(Vec<u8>, Contents), Erro
 struct Sanitiser<'a> {
     source: &'a Source<'a>,
     file: usize,
+    edition: Edition,
     /// Whether the file is the map itself, and not a tileset or a template.
     is_map: bool,
     reader: Reader<&'a [u8]>,
@@ -146,9 +154,18 @@ impl<'a> Sanitiser<'a> {
                 if depth > 0 {
                     self.contents.first_gids.push(self.number(&tag, "firstgid")?);
                 }
+                if self.text(&tag, "source")?.is_none() {
+                    self.number::<u32>(&tag, "tilewidth")?;
+                    self.number::<u32>(&tag, "tileheight")?;
+                }
                 // The crate would allocate for these counts, and the image's size gives them
                 // anyway.
                 return Ok(Some(replaced(&tag, &[("tilecount", "0"), ("columns", "0")])));
+            }
+            b"wangsets" | b"imagelayer" => return self.skip(&tag, has_body),
+            b"image" => return self.take_image(&tag, has_body),
+            b"capsule" if self.edition == Edition::First && !has_body => {
+                return Ok(Some(BytesStart::new("point")));
             }
             // Tiled writes a colour that was never set as an empty value, which the crate refuses.
             b"property"
@@ -160,13 +177,23 @@ impl<'a> Sanitiser<'a> {
                 let name = self.text(&tag, "name")?.unwrap_or_default();
                 let name = quick_xml::escape::unescape(&name).unwrap_or(name.as_str().into());
                 let label = Place { file: self.file, offset: self.offset }.label(&name);
-                return Ok(Some(replaced(&tag, &[("name", &label)])));
+                let tag = replaced(&tag, &[("name", &label)]);
+                return match self.edition {
+                    Edition::Latest => Ok(Some(tag)),
+                    Edition::First if first_edition::reads(&name) => self.round(tag).map(Some),
+                    Edition::First => self.skip(&tag, has_body),
+                };
             }
             b"object" => {
                 let id = self.text(&tag, "id")?.and_then(|id| id.parse().ok());
                 let index = self.contents.objects.len().to_string();
                 self.contents.objects.push((id.unwrap_or(0), self.offset));
-                return Ok(Some(replaced(&tag, &[("id", &index)])));
+                let tag = replaced(&tag, &[("id", &index)]);
+                let gid = self.text(&tag, "gid")?.and_then(|gid| gid.parse::<u32>().ok());
+                return Ok(Some(match gid {
+                    Some(gid) => replaced(&tag, &[("gid", &(gid & !HEXAGONAL_TURN).to_string())]),
+                    None => tag,
+                }));
             }
             b"layer" => {
                 self.layer_size = if self.is_infinite { UVec2::ZERO } else { self.measure(&tag)? };
@@ -189,6 +216,51 @@ impl<'a> Sanitiser<'a> {
             _ => {}
         }
         Ok(Some(tag))
+    }
+
+    /// Leaves an element out, with all that is in it.
+    fn skip(&mut self, tag: &BytesStart, has_body: bool) -> Result<Option<BytesStart<'a>>, Error> {
+        if has_body {
+            self.reader.read_to_end(tag.name()).map_err(|cause| self.error(cause))?;
+        }
+        Ok(None)
+    }
+
+    /// Gives a property the value that the first edition read from it.
+    fn round(&self, tag: BytesStart<'a>) -> Result<BytesStart<'a>, Error> {
+        let is_float = self.text(&tag, "type")?.as_deref() == Some("float");
+        let value = self.text(&tag, "value")?.filter(|_| is_float);
+        Ok(match value.and_then(|it| first_edition::rounded(&it)) {
+            Some(value) => replaced(&tag, &[("type", "string"), ("value", &value)]),
+            None => tag,
+        })
+    }
+
+    /// Writes an `<image>` with a source and a size, both of which are optional. An embedded picture
+    /// is moved into the contents, and a size of 0 stands for that of the file.
+    fn take_image(
+        &mut self,
+        tag: &BytesStart<'a>,
+        has_body: bool,
+    ) -> Result<Option<BytesStart<'a>>, Error> {
+        let mut image = tag.clone();
+        let name = format!("embedded picture {}-{}", self.file, self.offset);
+        for (key, default) in [("source", name.as_str()), ("width", "0"), ("height", "0")] {
+            if self.text(tag, key)?.is_none_or(|it| it.is_empty()) {
+                image = replaced(&image, &[(key, default)]);
+            }
+        }
+        if has_body {
+            let body = self.reader.read_text(tag.name()).map_err(|cause| self.error(cause))?;
+            // The body is `<data encoding="base64">`, the file, and `</data>`.
+            if let Some(data) = body.split(['<', '>']).nth(2) {
+                let damaged = |cause| self.error(format!("this picture is not Base64: {cause}"));
+                let file = from_base64(data).map_err(damaged)?;
+                self.contents.pictures.insert(name, file);
+            }
+        }
+        self.writer.write_event(Event::Empty(image)).expect("memory takes any write");
+        Ok(None)
     }
 
     /// Reads and checks the `width` and `height` of a layer or a chunk.

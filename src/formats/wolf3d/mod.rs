@@ -3,9 +3,12 @@
 
 mod bytes;
 mod codes;
+mod enemies;
+mod floors;
 mod maps;
 mod palette;
 mod populate;
+mod sounds;
 #[cfg(test)]
 mod tests;
 mod textures;
@@ -23,14 +26,6 @@ use crate::world::gameplay::LevelRef;
 
 /// The names of the file of maps: as the game ships it, and as an editor saves it.
 const MAP_FILES: [&str; 2] = ["GAMEMAPS", "MAPTEMP"];
-/// The maps in each episode.
-const FLOORS: usize = 10;
-/// The floor of each episode that has the boss and ends it, counted from 0.
-const BOSS_FLOOR: usize = 8;
-/// The floor of each episode that only the secret lift leads to, counted from 0.
-const SECRET_FLOOR: usize = 9;
-/// For each episode, the floor that its secret floor leads back to, counted from 0.
-const AFTER_SECRET: [usize; 6] = [1, 1, 7, 3, 5, 3];
 
 /// Whether the path is a folder, or is named as one of the game's files.
 pub(super) fn recognises(files: &dyn Files, path: &Path) -> bool {
@@ -86,7 +81,7 @@ impl GameFiles {
         sibling(&self.listing, &self.maps, stem)
     }
 
-    /// Whether the game is Spear of Destiny, which numbers some objects and sprites differently.
+    /// Whether the game is Spear of Destiny, which has its own bosses, sounds and order of floors.
     fn is_spear(&self) -> bool {
         matches!(&*extension_of(&self.maps), "sod" | "sdm" | "sd1" | "sd2" | "sd3")
     }
@@ -131,30 +126,24 @@ pub(super) fn read(files: &dyn Files, path: &Path, options: &Options) -> Result<
 
     let mut textures =
         MapTextures::new(&game.maps, vswap.as_ref().zip(palette.as_ref()), game.is_spear());
-    let mut level = populate::level(&maps.planes(number)?, number, &mut textures, &mut warnings)?;
+    let planes = maps.planes(number)?;
+    let mut level =
+        populate::level(&planes, number, options.edition, &mut textures, &mut warnings)?;
+    let has_the_spear = game.is_spear() && planes.objects.contains(&codes::SPEAR);
     level.name.clone_from(name);
     if let Some(vswap) = &vswap {
-        level.gameplay.sounds = codes::sounds(vswap)?;
+        level.gameplay.sounds = sounds::read(vswap, game.is_spear(), has_the_spear)?;
     }
     let level_ref = |map: Option<usize>| {
         let exists = map.filter(|map| names.iter().any(|(known, _)| known == map));
         exists.map(|map| LevelRef { path: path.to_owned(), map: Some(map) })
     };
-    let [next, secret] = next_maps(number, game.is_spear());
+    let [next, secret] = if game.is_spear() {
+        floors::next_spear_maps(number, has_the_spear)
+    } else {
+        floors::next_maps(number)
+    };
     level.gameplay.next = level_ref(next);
     level.gameplay.secret = level_ref(secret);
     Ok(Loaded { maps: names, ..Loaded::new(level, "wolf3d", warnings) })
-}
-
-/// The maps that the lift and the secret lift lead to.
-fn next_maps(map: usize, is_spear: bool) -> [Option<usize>; 2] {
-    let episode = map / FLOORS;
-    let floor = map % FLOORS;
-    let first = episode * FLOORS;
-    match floor {
-        _ if is_spear => [Some(map + 1), None],
-        BOSS_FLOOR => [None, None],
-        SECRET_FLOOR => [AFTER_SECRET.get(episode).map(|floor| first + floor), None],
-        _ => [Some(map + 1), Some(first + SECRET_FLOOR)],
-    }
 }

@@ -5,8 +5,8 @@ use std::io::Cursor;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::codes::FLOOR_COLOUR;
 use super::extension_of;
+use super::floors::FLOOR_COLOUR;
 use crate::formats::source::Source;
 use crate::formats::{Error, Files, read_bytes};
 use crate::world::Rgb;

@@ -3,58 +3,64 @@
 
 use std::collections::BTreeSet;
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
-use super::codes::{self, AMBUSH_FLOOR, LIFT_WALL, PUSHWALL, SECRET_LIFT_FLOOR};
+use super::codes::{self, AMBUSH_FLOOR, GOLD_KEY, LIFT_WALL, PUSHWALL, SECRET_LIFT_FLOOR, SPEAR};
+use super::enemies::{self, Placed};
+use super::floors::SPEAR_FINALE;
 use super::maps::Planes;
 use super::textures::MapTextures;
-use crate::formats::{Error, tilemap};
+use crate::formats::{Edition, Error, tilemap};
 use crate::world::gameplay::{Enemy, EntityKind, Special};
 use crate::world::grid::cells_between;
 use crate::world::rules::Key;
 use crate::world::{Atlas, Axis, Camera, Level, Shape, Sprite, Tile};
 
+const FLOOR_EXIT: Special = Special::Exit { is_secret: false, axis: None };
+
 pub fn level(
     planes: &Planes,
     map: usize,
+    edition: Edition,
     textures: &mut MapTextures,
     warnings: &mut Vec<Error>,
 ) -> Result<Level, Error> {
     let mut level = build(planes, map, textures)?;
-    let mut start = None;
+    let cells = || cells_between(IVec2::ZERO, planes.size.as_ivec2() - 1);
+    let no_start = || textures.to_error()(format!("map {map} has no player start"));
+    level.start = cells().filter_map(|cell| start(planes, cell)).last().ok_or_else(no_start)?;
+    let has_spear_rules = textures.is_spear && edition != Edition::First;
     let mut unknown = BTreeSet::new();
-    for cell in cells_between(IVec2::ZERO, planes.size.as_ivec2() - 1) {
-        if let Some(special) = special(planes, cell) {
+    for cell in cells() {
+        let code = match planes.object(cell) {
+            // The last floor has no gold key of its own, since the game hands the player one.
+            19..=22 if has_spear_rules && map == SPEAR_FINALE => GOLD_KEY,
+            code => code,
+        };
+        let spear = (has_spear_rules && code == SPEAR).then_some(FLOOR_EXIT);
+        if let Some(special) = special(planes, cell).or(spear) {
             level.gameplay.specials.insert(cell.to_array(), special);
         }
-        let position = cell.as_dvec2() + 0.5;
-        match planes.object(cell) {
-            // 0 is no object. Patrol turns, pushwalls and exits are specials or tiles, and have no
-            // sprite.
-            0 | 90..=99 => {}
-            // The player starts here, facing north, east, south or west.
-            code @ 19..=22 => {
-                let angle_deg = [270.0, 0.0, 90.0, 180.0][usize::from(code - 19)];
-                start = Some(Camera::new(position.x, position.y, angle_deg));
-            }
-            code => match thing(&mut level, textures, code, planes.wall(cell) == AMBUSH_FLOOR)? {
-                Some((sprite, entity)) => {
-                    level
-                        .add_sprite(Sprite { position, ..sprite }, entity)
-                        .map_err(textures.to_error())?;
-                }
-                None => {
-                    unknown.insert(code);
-                }
-            },
+        // 0 is no object. The start, patrol turns, pushwalls and exits have no sprite.
+        if matches!(code, 0 | 19..=22 | 90..=99) {
+            continue;
         }
+        let position = cell.as_dvec2() + 0.5;
+        let (sprite, entity) = if let Some(object) = codes::object(code, textures.is_spear) {
+            let sprite = textures.object(&mut level.atlas, &object)?;
+            (Sprite { solid: object.is_solid, ..sprite }, object.entity)
+        } else if let Some(placed) = enemies::enemy(code, textures.is_spear, edition) {
+            enemy(&mut level, textures, placed, position, planes.wall(cell) == AMBUSH_FLOOR)?
+        } else {
+            unknown.insert(code);
+            continue;
+        };
+        level.add_sprite(Sprite { position, ..sprite }, entity).map_err(textures.to_error())?;
     }
     if !unknown.is_empty() {
         let cause = format!("map {map} has objects that are not known, and left out: {unknown:?}");
         warnings.push(textures.to_error()(cause));
     }
-    level.start =
-        start.ok_or_else(|| textures.to_error()(format!("map {map} has no player start")))?;
     textures.add_weapons_and_drops(&mut level)?;
     // The game's own walls come with a light and a dark side, and need no more shading.
     if textures.is_original() {
@@ -103,24 +109,30 @@ fn special(planes: &Planes, cell: IVec2) -> Option<Special> {
         // These are the eight arrows that turn patrols, anticlockwise from east. Ours run
         // clockwise.
         (_, code @ 90..=97) => Some(Special::Turn((98 - code) as u8 % 8)),
-        (_, 99) => Some(Special::Exit { is_secret: false, axis: None }),
+        (_, 99) => Some(FLOOR_EXIT),
         _ => None,
     }
 }
 
-/// The sprite and the entity for an object code, or `None` if the code is unknown.
-fn thing(
+/// The start, if it is in this cell. Its four codes face north, east, south and west.
+fn start(planes: &Planes, cell: IVec2) -> Option<Camera> {
+    let turns = planes.object(cell).checked_sub(19)?;
+    let (position, angle_deg) = (cell.as_dvec2() + 0.5, [270.0, 0.0, 90.0, 180.0]);
+    Some(Camera::new(position.x, position.y, *angle_deg.get(usize::from(turns))?))
+}
+
+/// The sprite and the entity of an enemy. Ours cannot look all around, so one that should is turned
+/// towards the start, which is the likeliest way for the player to come.
+fn enemy(
     level: &mut Level,
     textures: &mut MapTextures,
-    code: u16,
+    Placed { enemy, angle_deg, sprites }: Placed,
+    position: DVec2,
     is_ambush: bool,
-) -> Result<Option<(Sprite, Option<EntityKind>)>, Error> {
-    if let Some(object) = codes::object(code, textures.is_spear) {
-        let sprite = textures.object(&mut level.atlas, &object)?;
-        return Ok(Some((Sprite { solid: object.is_solid, ..sprite }, object.entity)));
-    }
-    let Some((enemy, angle_deg, sprites)) = codes::enemy(code) else { return Ok(None) };
+) -> Result<(Sprite, Option<EntityKind>), Error> {
     let enemy = Enemy { ambush: enemy.ambush || (is_ambush && !enemy.patrols), ..enemy };
+    let to_start = level.start.position - position;
+    let angle_deg = angle_deg.unwrap_or(libm::atan2(to_start.y, to_start.x).to_degrees().round());
     let sprite = textures.enemy(level, enemy, &sprites)?;
-    Ok(Some((Sprite { angle_deg, ..sprite }, Some(EntityKind::Enemy(enemy)))))
+    Ok((Sprite { angle_deg, ..sprite }, Some(EntityKind::Enemy(enemy))))
 }

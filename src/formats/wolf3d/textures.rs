@@ -4,7 +4,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::codes::{self, EnemySprites, LIFT_WALL, Object};
+use super::codes::{self, LIFT_WALL, Object};
+use super::enemies::EnemySprites;
+use super::floors;
 use super::palette::Palette;
 use super::vswap::{Indexed, SIDE, Vswap};
 use crate::formats::art::BuiltinArt;
@@ -73,12 +75,13 @@ impl<'a> MapTextures<'a> {
 
     /// The open tile of a map. In the game, its floor and its ceiling are each one colour.
     pub fn ground(&mut self, atlas: &mut Atlas, map: usize) -> Result<Tile, LevelError> {
+        let ceiling_colour = floors::ceiling_colour(map, self.is_spear);
         let mut flat = |index: usize, stand_in| match self.original {
             Some((_, palette)) => atlas.add(Texture::plain(Texel::opaque(palette[index]))),
             None => self.builtin_art.get(atlas, stand_in),
         };
-        let floor = flat(codes::FLOOR_COLOUR, walls::FLOOR)?;
-        Ok(Tile::open(floor, Some(flat(codes::ceiling_colour(map), walls::CEILING)?)))
+        let floor = flat(floors::FLOOR_COLOUR, walls::FLOOR)?;
+        Ok(Tile::open(floor, Some(flat(ceiling_colour, walls::CEILING)?)))
     }
 
     /// The west, east, north and south faces of a wall.

@@ -10,6 +10,9 @@
 //! a file is laid out. A game is stored in the oldest format that can hold its rules, and its tick
 //! checksums and level hash are computed from that format's types.
 //!
+//! The level hash also depends on how the level's file is read. A reader that would make another
+//! level of a file that it has opened before does so only in a new [`crate::formats::Edition`].
+//!
 //! # Adding a version
 //!
 //! 1. Add a variant to [`RulesVersion`] and make it the `LATEST`. Change the live types and the

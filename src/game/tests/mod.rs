@@ -1,5 +1,6 @@
 mod beacon;
 mod fights;
+mod first_edition;
 mod heights;
 mod movement;
 mod newcomer;

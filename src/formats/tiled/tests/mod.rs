@@ -1,3 +1,4 @@
+mod foreign;
 #[cfg(feature = "cli")]
 mod project;
 mod properties;
@@ -101,7 +102,9 @@ fn a_bad_map_is_refused_with_its_file_and_cause() {
         (",0,1<", ",0,3<", "tile 2 is not in the tileset `a`"),
         ("firstgid=\"1\"", "firstgid=\"2\"", "tile 1 belongs to no tileset"),
         ("\"walls\" width=\"3\"", "\"walls\" width=\"4000000000\"", "a.tmx:3:1: the map is"),
-        ("a.pgm", "b.png", "b.png: "),
+        ("a.pgm", "sets/d.tsx", "sets/d.tsx: "),
+        ("\"a\" tilewidth=\"2\"", "\"a\"", "a.tmx:2:1: `tilewidth` cannot be"),
+        ("</tileset>", "<tile/></tileset>", "within one of its tilesets is missing or wrong"),
         ("</map>", "", "ends too soon"),
         ("</map>", &"<group>".repeat(99), "nested too deeply"),
         ("</map>", &huge, "cells in its layers"),

@@ -1,13 +1,15 @@
+mod spear;
+
 use glam::IVec2;
 use sha2::{Digest, Sha256};
 
 use super::maps::{carmack_expand, rlew_expand};
 use super::*;
-use crate::formats::testing::{samples, wall_numbers, wolf_game};
+use crate::formats::testing::{samples, wall_numbers, wolf_game, wolf_rows};
 use crate::formats::{Disk, Memory, load};
 use crate::world::gameplay::{EntityKind, Special};
 use crate::world::rules::Key;
-use crate::world::{Axis, Difficulty, Shape};
+use crate::world::{Axis, Difficulty, Level, Shape};
 
 #[test]
 fn copies_may_overlap_and_their_tags_may_be_escaped() {
@@ -39,6 +41,20 @@ fn a_game_opens_by_its_folder_or_any_of_its_files() {
         assert_eq!((guard.difficulty, guard.ambush), (Difficulty::Normal, true));
         assert_eq!((level.sprites[0].angle_deg, level.start.angle_deg), (270.0, 90.0));
     }
+}
+
+/// Opens one of the maps of [`wolf_rows`], with any other `files`.
+fn row(files: Memory, extension: &str, maps: &[&[u16]], map: usize) -> Level {
+    let [(head, offsets), (path, planes)] = wolf_rows(extension, maps);
+    let files = files.with(head, offsets).with(&path, planes);
+    load(&files, path.as_ref(), &Options::default().with_map(map)).unwrap().level
+}
+
+#[test]
+fn each_boss_faces_the_way_that_the_game_turns_it() {
+    let level = row(Memory::default(), "WL6", &[&[20, 214, 196, 178, 179, 197, 215, 160, 224]], 0);
+    let angles = Vec::from_iter(level.sprites.iter().map(|sprite| sprite.angle_deg));
+    assert_eq!(angles, [90.0, 90.0, 90.0, 90.0, 270.0, 270.0, 270.0, 0.0]);
 }
 
 #[test]
@@ -151,7 +167,7 @@ fn the_shareware_files_decode_to_the_known_bytes() {
     }
     let opaque = (0..436).flat_map(|sprite| vswap.sprite(sprite)).flatten().flatten().count();
     assert_eq!(opaque, 158_019);
-    let sounds = codes::sounds(&vswap).unwrap();
+    let sounds = sounds::read(&vswap, false, false).unwrap();
     assert_eq!(
         (sounds.len(), sounds[sounds.find("guard-alert").unwrap()].samples.len()),
         (20, 5996)
