@@ -18,13 +18,12 @@ use crate::world::{Level, LevelError, Light, Sprite};
 impl<'a> Reader<'a> {
     /// Adds the things and the lights, and the marks of all objects.
     pub fn place_objects(&mut self, level: &mut Level) -> Result<(), Error> {
+        let (mut outside, mut ignored) = (Vec::new(), Vec::new());
         for object in self.parts.objects {
             match object.role {
                 // Scenery often hangs over the edge of a map that was made for another program.
-                Role::Light | Role::Thing
-                    if let Err(cause) = level.check_position(object.position, "an object") =>
-                {
-                    self.transcriber.tolerate(self.transcriber.error(object.place, cause))?
+                Role::Light | Role::Thing if level.check_position(object.position, "").is_err() => {
+                    outside.push(object)
                 }
                 Role::Light => {
                     self.place_light(object, level)?;
@@ -33,20 +32,25 @@ impl<'a> Reader<'a> {
                 Role::Thing => self.place_thing(object, level)?,
                 Role::Area => self.mark(object, &marks::KEYS, level.size())?,
                 Role::Start | Role::Trigger => self.mark(object, &["tag"], level.size())?,
-                Role::Nothing => {}
+                Role::Nothing => ignored.push(object),
             }
         }
-        let mut ignored = self.parts.objects.iter().filter(|object| object.role == Role::Nothing);
-        if let Some(first) = ignored.next() {
-            let others = match ignored.count() {
-                0 => String::new(),
-                count => format!(", as are {count} more"),
-            };
-            let kinds = "tile, start, light, enemy, pickup, area or trigger";
-            let cause = format!("object {} is no {kinds}, and is left out{others}", first.id);
-            self.transcriber.warn(self.transcriber.error(first.place, cause));
+        let kinds = "no tile, start, light, enemy, pickup, area or trigger, and is left out";
+        if let Some(warning) = self.about_all(&ignored, kinds) {
+            self.transcriber.warn(warning);
         }
-        Ok(())
+        let error = self.about_all(&outside, "outside the map");
+        error.map_or(Ok(()), |error| self.transcriber.tolerate(error))
+    }
+
+    /// Says what the first of some objects is, and counts the others.
+    fn about_all(&self, objects: &[&Object], what: &str) -> Option<Error> {
+        let (first, others) = objects.split_first()?;
+        let more = match others.len() {
+            0 => String::new(),
+            count => format!(", as are {count} more"),
+        };
+        Some(self.transcriber.error(first.place, format!("object {} is {what}{more}", first.id)))
     }
 
     /// Returns those of an object's properties that have some keys.

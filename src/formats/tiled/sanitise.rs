@@ -97,6 +97,7 @@ impl<'a> Sanitiser<'a> {
                 }
                 Event::Empty(tag) => self.open(tag, depth, false)?.map(Event::Empty),
                 Event::Eof if depth > 0 => return Err(self.error("the file ends too soon")),
+                Event::Eof if elements == 0 => return Err(self.error("there is no XML in it")),
                 Event::Eof => return Ok((self.writer.into_inner(), self.contents)),
                 event => {
                     depth = depth.saturating_sub(matches!(event, Event::End(_)).into());
@@ -253,7 +254,7 @@ impl<'a> Sanitiser<'a> {
         if has_body {
             let body = self.reader.read_text(tag.name()).map_err(|cause| self.error(cause))?;
             // The body is `<data encoding="base64">`, the file, and `</data>`.
-            if let Some(data) = body.split(['<', '>']).nth(2) {
+            if let Some(data) = body.split(['<', '>']).nth(2).filter(|_| body.contains("<data")) {
                 let damaged = |cause| self.error(format!("this picture is not Base64: {cause}"));
                 let file = from_base64(data).map_err(damaged)?;
                 self.contents.pictures.insert(name, file);

@@ -91,8 +91,7 @@ fn objects_that_are_too_tall_outside_the_map_or_second_starts_get_warnings() {
     let Loaded { level, warnings, .. } = open(&with_objects("", objects)).unwrap();
     assert_eq!(Vec::from_iter(level.sprites.iter().map(|it| it.scale)), [8.0]);
     assert_eq!((level.lights.len(), level.start.position.x), (0, 1.5));
-    let causes =
-        ["20.0 cells tall", "outside the 3x2 map", "outside the 3x2 map", "starts at both"];
+    let causes = ["20.0 cells tall", "outside the map, as are 1 more", "starts at both"];
     assert_eq!(warnings.len(), causes.len(), "{warnings:?}");
     assert!(messages(&warnings).iter().zip(causes).all(|(it, cause)| it.contains(cause)));
 }

@@ -109,6 +109,7 @@ fn a_bad_map_is_refused_with_its_file_and_cause() {
         ("</map>", &"<group>".repeat(99), "nested too deeply"),
         ("</map>", &huge, "cells in its layers"),
         ("</map>", "<tileset firstgid=\"9\" source=\"b.tsx\"/></map>", "b.tsx: "),
+        (&good, "", "a.tmx:1:1: there is no XML in it"),
         (&good, "{\"layers\": [], \"tilesets\": []}", "save it as TMX"),
     ] {
         let error = open(&good.replace(from, to)).unwrap_err().to_string();
