@@ -164,6 +164,10 @@ impl Preferences {
     pub fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self, Error> {
         let source = Source::decode(path, bytes)?;
         let entries = document::parse(&source)?;
+        // A file with no settings needs no version. Emptying it is a usual way to reset them.
+        if entries.is_empty() {
+            return Ok(Self::default());
+        }
         let mut keys = vec!["version", "keys"];
         keys.extend(Setting::VARIANTS.iter().map(<&str>::from));
         let root = TomlTable::root(&source, &entries, &keys, ("settings file", VERSION))?;
@@ -218,7 +222,9 @@ impl Preferences {
         let bytes = bytes.unwrap_or_else(|| Self::default().to_text().into());
         // A file with a mistake in it is left as it is.
         Self::parse(&path, bytes.clone())?;
-        let mut file = Source::decode(&path, bytes)?.text.parse().map_err(|cause| fail(&cause))?;
+        let mut file: toml_edit::DocumentMut =
+            Source::decode(&path, bytes)?.text.parse().map_err(|cause| fail(&cause))?;
+        file.entry("version").or_insert(i64::from(VERSION).into());
         change(&mut file);
         store.write(FILE, file.to_string().as_bytes()).map_err(|cause| fail(&cause))
     }

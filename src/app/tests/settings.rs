@@ -97,6 +97,18 @@ fn the_first_run_leaves_a_file_of_the_defaults_with_every_key_in_it() {
 }
 
 #[test]
+fn a_file_with_no_settings_holds_the_defaults_and_takes_a_change() {
+    for text in ["", "\u{feff}\r\n", "# Mine.\n"] {
+        let shelf = Shelf::default();
+        assert_eq!(Preferences::load(shelf.put(FILE, text)).unwrap(), Preferences::default());
+        let changed = Preferences { vsync: false, ..Preferences::default() };
+        changed.persist(preferences::Setting::Vsync, &shelf).unwrap();
+        assert_eq!(Preferences::load(&shelf).unwrap(), changed);
+        assert_eq!(shelf.get(FILE).unwrap().contains(&b'#'), text.contains('#'));
+    }
+}
+
+#[test]
 fn the_manual_shows_the_defaults() {
     let manual = include_str!("../../../docs/playing.md");
     let example =
