@@ -10,8 +10,8 @@ use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers, ModifierKe
 use crate::app::{Action, App};
 use crate::frontend::host::Host;
 
-/// How long the first press of a walking key holds it. This outlasts the half second that keyboards
-/// wait before they repeat, so that a walk has no pause in it.
+/// How long the first press of a walking key or a slow command holds it. This outlasts the half second
+/// that keyboards wait before they repeat, so that a walk has no pause and a command acts once.
 const FIRST_STRIDE: Duration = Duration::from_millis(520);
 /// How long the first press of any other key holds it. This is short enough to aim with, at the
 /// price of a pause before a long turn.
@@ -50,7 +50,7 @@ impl Keyboard {
             KeyEventKind::Press if self.reports_releases => {
                 // Windows reports Shift only as a modifier of other keys.
                 app.key("Shift", is_shifted);
-                app.key(&code, true);
+                pass_press(&code, app);
             }
             KeyEventKind::Press => {
                 let until = self.press(&code, app, now);
@@ -97,7 +97,7 @@ impl Keyboard {
         self.held.retain(|held| held.code != code);
         let hold = if is_repeating {
             REPEAT
-        } else if is_stride(action) {
+        } else if is_stride(action) || is_slow(action) {
             FIRST_STRIDE
         } else {
             FIRST_TAP
@@ -112,8 +112,24 @@ impl Keyboard {
             }
         }
         self.held.push(HeldKey { code: code.into(), action, until: now + hold, is_repeating });
-        app.key(code, true);
+        pass_press(code, app);
         now + hold
+    }
+}
+
+/// Whether an action may take longer than the gap between two repeats of its key.
+fn is_slow(action: Option<Action>) -> bool {
+    matches!(
+        action,
+        Some(Action::QuickLoad | Action::QuickSave | Action::Screenshot | Action::Backend)
+    )
+}
+
+/// Passes a press on to the app, unless it is a repeat of a slow action. Those would queue up, and go on
+/// long after the key was released.
+fn pass_press(code: &str, app: &mut App) {
+    if !(is_slow(app.action_of(code)) && app.is_held(code)) {
+        app.key(code, true);
     }
 }
 
@@ -133,4 +149,66 @@ fn code_of(key: KeyCode) -> Option<String> {
         KeyCode::Modifier(_) | KeyCode::Media(_) => return None,
         named => format!("{named:?}"),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+    use std::rc::Rc;
+
+    use super::*;
+    use crate::app::Campaign;
+    use crate::app::preferences::Preferences;
+    use crate::app::store::Store;
+    use crate::formats::Memory;
+    use crate::game::start::StartParameters;
+    use crate::render::{Settings, Size};
+
+    /// An empty store that counts how often the quick save is looked for.
+    struct LoadCounter(Rc<Cell<u32>>);
+
+    impl Store for LoadCounter {
+        fn path(&self, name: &str) -> std::path::PathBuf {
+            name.into()
+        }
+
+        fn read(&self, name: &str) -> std::io::Result<Option<Vec<u8>>> {
+            self.0.update(|count| count + u32::from(name.ends_with("quick.save")));
+            Ok(None)
+        }
+
+        fn write(&self, _: &str, _: &[u8]) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn holding_quick_load_loads_once() {
+        // The console of Windows reports releases, but sends repeats as presses.
+        for reports_releases in [false, true] {
+            let files = Rc::new(Memory::default().with("a.txt", "E."));
+            let campaign = Campaign::begin(files, StartParameters::new("a.txt")).unwrap();
+            let loads = Rc::new(Cell::new(0));
+            let store = Box::new(LoadCounter(Rc::clone(&loads)));
+            let settings = Settings::new(Size::new(8, 8).unwrap());
+            let mut app = App::new(campaign, store, Preferences::default(), settings, true);
+            let mut keyboard = Keyboard { reports_releases, ..Keyboard::default() };
+            let start = Instant::now();
+            let mut send = |kind, at_ms| {
+                let now = start + Duration::from_millis(at_ms);
+                keyboard.expire(&mut app, now);
+                let event = KeyEvent::new_with_kind(KeyCode::F(9), KeyModifiers::NONE, kind);
+                keyboard.take(event, &mut app, now);
+            };
+            for at_ms in std::iter::once(0).chain((500..2000).step_by(33)) {
+                send(KeyEventKind::Press, at_ms);
+            }
+            assert_eq!(loads.get(), 1);
+            if reports_releases {
+                send(KeyEventKind::Release, 2000);
+            }
+            send(KeyEventKind::Press, 2300);
+            assert_eq!(loads.get(), 2);
+        }
+    }
 }
