@@ -1,6 +1,8 @@
 //! Plays the game's sounds and music through the mixer of `rodio`. The mix goes to a sound server
 //! on Linux, and otherwise to the default sound card, if the build can drive one.
 
+#[cfg(sound_card)]
+mod card;
 #[cfg(target_os = "linux")]
 mod pulse;
 #[cfg(target_os = "linux")]
@@ -14,6 +16,13 @@ use rodio::mixer::Mixer;
 use super::jukebox::{Jukebox, STEREO};
 use crate::app::{App, Voice};
 
+/// A change in where the mix goes.
+enum Change {
+    /// What is added to this mixer is heard.
+    Connected(Mixer),
+    Lost,
+}
+
 #[derive(Default)]
 pub struct Speaker {
     /// There is none while nothing takes its samples, so that sounds do not pile up in it.
@@ -22,7 +31,7 @@ pub struct Speaker {
     #[cfg(target_os = "linux")]
     server: Option<server::Server>,
     #[cfg(sound_card)]
-    card: Option<rodio::MixerDeviceSink>,
+    card: Option<card::Card>,
 }
 
 impl Speaker {
@@ -33,8 +42,8 @@ impl Speaker {
         if let Some((server, first_try)) = server::Server::watch() {
             speaker.server = Some(server);
             match first_try {
-                Ok(server::Change::Lost) => {}
-                Ok(server::Change::Connected(mixer)) => {
+                Ok(Change::Lost) => {}
+                Ok(Change::Connected(mixer)) => {
                     return Self { mixer: Some(mixer), ..speaker };
                 }
                 // A server that is slow to answer is there all the same, and has the card.
@@ -42,13 +51,8 @@ impl Speaker {
             }
         }
         #[cfg(sound_card)]
-        match rodio::DeviceSinkBuilder::open_default_sink() {
-            Ok(mut card) => {
-                card.log_on_drop(false);
-                speaker = Self { mixer: Some(card.mixer().clone()), ..Self::default() };
-                speaker.card = Some(card);
-            }
-            Err(error) => log::debug!("no sound card: {error}"),
+        if let Some((card, mixer)) = card::Card::open() {
+            speaker = Self { mixer: Some(mixer), card: Some(card), ..Self::default() };
         }
         speaker
     }
@@ -57,15 +61,25 @@ impl Speaker {
         self.mixer.is_some()
     }
 
+    fn last_change(&mut self) -> Option<Change> {
+        #[cfg(target_os = "linux")]
+        if let Some(server) = &self.server {
+            return server.last_change();
+        }
+        cfg_select! {
+            sound_card => self.card.as_mut()?.last_change(),
+            _ => None,
+        }
+    }
+
     /// Keeps the app's music playing, and starts each of its voices: a mono sound, panned to stereo
     /// by its left and right gains.
     pub fn play(&mut self, app: &mut App) {
-        #[cfg(target_os = "linux")]
-        if let Some(change) = self.server.as_ref().and_then(server::Server::last_change) {
+        if let Some(change) = self.last_change() {
             self.jukebox = Jukebox::default();
             self.mixer = match change {
-                server::Change::Connected(mixer) => Some(mixer),
-                server::Change::Lost => None,
+                Change::Connected(mixer) => Some(mixer),
+                Change::Lost => None,
             };
         }
         let voices = app.take_voices();

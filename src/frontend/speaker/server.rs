@@ -9,20 +9,14 @@ use std::thread;
 use std::time::Duration;
 
 use pulseaudio::protocol::ProtocolError;
-use rodio::mixer::Mixer;
 
+use super::Change;
 use super::pulse::{RATE_HZ, Stream};
 use crate::frontend::jukebox::STEREO;
 
 /// The start of the game waits no longer than this for a server's answer.
 const FIRST_TRY_TIME: Duration = Duration::from_millis(100);
 const RETRY_TIME: Duration = Duration::from_secs(1);
-
-pub enum Change {
-    /// What is added to this mixer is heard.
-    Connected(Mixer),
-    Lost,
-}
 
 pub struct Server {
     changes: Receiver<Change>,
