@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::saves::Saves;
 use super::store::Store;
-use crate::formats::{Error, FIRST_LEVEL, Files, RecordingFiles, builtin};
+use crate::formats::{Error, Files, RecordingFiles};
 use crate::game::demo::{Demo, Replay, ReplayError};
 use crate::game::save::Save;
 use crate::game::start::StartParameters;
@@ -21,6 +21,8 @@ pub struct Campaign {
     pub sources: Vec<PathBuf>,
     /// The parameters of the first level, from which a new game starts.
     first: StartParameters,
+    /// Other paths that the first level has been opened by. Their saves are this campaign's too.
+    pub former_paths: Vec<PathBuf>,
     /// A save of the present level at its start.
     start: Save,
     pub recording: Option<Demo>,
@@ -32,7 +34,16 @@ impl Campaign {
         let recording_files = RecordingFiles::new(&*files);
         let (game, start) = begin(&recording_files, first.clone())?;
         let sources = recording_files.paths(true);
-        Ok(Self { game, files, sources, first, start, recording: None, replay: None })
+        Ok(Self {
+            game,
+            files,
+            sources,
+            first,
+            former_paths: Vec::new(),
+            start,
+            recording: None,
+            replay: None,
+        })
     }
 
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the page has no demos"))]
@@ -45,6 +56,7 @@ impl Campaign {
             files,
             sources: Vec::new(),
             first,
+            former_paths: Vec::new(),
             start,
             recording: None,
             replay: Some(replay),
@@ -81,19 +93,9 @@ impl Campaign {
         self.start.advanced_to(&self.game)
     }
 
-    /// Returns the campaign's save slots. Their names hold a hash of the first level's path, so
-    /// that one game never overwrites another's progress. Those of the built-in game have none.
-    pub fn saves<'a>(&self, store: &'a dyn Store) -> Saves<'a> {
-        let path = &self.first.level.path;
-        let mut prefix = String::new();
-        if path != Path::new(FIRST_LEVEL) && *path != builtin::first_of_game() {
-            let parts: String = path.iter().map(|part| part.to_string_lossy() + "/").collect();
-            prefix = format!("{:08x}-", crc32fast::hash(parts.as_bytes()));
-        }
-        if self.first.explore {
-            prefix += "explore-";
-        }
-        Saves { store, prefix, episodes: self.story().episodes.len() }
+    pub fn saves<'a>(&'a self, store: &'a dyn Store) -> Saves<'a> {
+        let episodes = self.story().episodes.len();
+        Saves { store, first: &self.first, former_paths: &self.former_paths, episodes }
     }
 
     pub fn level_start(&self) -> &Save {

@@ -21,7 +21,7 @@ mod pages;
 pub mod panel;
 pub mod preferences;
 mod preview;
-mod saves;
+pub mod saves;
 mod saving;
 mod scaling;
 mod screen;

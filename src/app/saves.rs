@@ -2,12 +2,13 @@
 
 use std::fmt::{self, Display};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::preview::Preview;
 use super::store::Store;
-use crate::formats::Error;
+use crate::formats::{Error, FIRST_LEVEL, builtin};
 use crate::game::save::Save;
+use crate::game::start::StartParameters;
 
 /// The slots that the player chooses among, besides the quick one.
 pub const OWN_SLOTS: usize = 5;
@@ -57,14 +58,31 @@ impl Stored {
     }
 }
 
+/// Returns what the names of a campaign's files begin with: a hash of its first level's path, so that
+/// one game never overwrites another's progress. Those of the built-in game have none.
+pub fn prefix(first_path: &Path, explores: bool) -> String {
+    let mut prefix = String::new();
+    if first_path != Path::new(FIRST_LEVEL) && first_path != builtin::first_of_game() {
+        let parts: String = first_path.iter().map(|part| part.to_string_lossy() + "/").collect();
+        prefix = format!("{:08x}-", crc32fast::hash(parts.as_bytes()));
+    }
+    if explores {
+        prefix += "explore-";
+    }
+    prefix
+}
+
 /// The save slots of one campaign.
+///
+/// A slot is written under the path that the campaign has now. It is read under its former paths
+/// too, and the newest save counts, so nothing has to be renamed when a level moves.
 ///
 /// A file that cannot be read may be from a newer version, so it is never overwritten. For that
 /// reason each slot has several names to fall back on: `quick.save`, `quick-2.save` and so on.
 pub struct Saves<'a> {
     pub store: &'a dyn Store,
-    /// The names of the campaign's files begin with this.
-    pub prefix: String,
+    pub first: &'a StartParameters,
+    pub former_paths: &'a [PathBuf],
     pub episodes: usize,
 }
 
@@ -83,11 +101,24 @@ impl Saves<'_> {
         all
     }
 
-    /// Returns the slot's first readable save. If the slot has files but none can be read, the error
-    /// is that of the first.
+    /// Returns the slot's newest save, under any of the campaign's paths.
     pub fn read(&self, slot: Slot) -> Result<Option<Stored>, Error> {
+        let mut newest = self.read_under(&self.first.level.path, slot);
+        for path in self.former_paths {
+            let Ok(Some(mut stored)) = self.read_under(path, slot) else { continue };
+            if !matches!(&newest, Ok(Some(it)) if it.saved_at_ms() >= stored.saved_at_ms()) {
+                stored.save.parameters.follow_move(path, self.first);
+                newest = Ok(Some(stored));
+            }
+        }
+        newest
+    }
+
+    /// Returns the slot's first readable save under one path. If the slot has files there but none
+    /// can be read, the error is that of the first.
+    fn read_under(&self, first_path: &Path, slot: Slot) -> Result<Option<Stored>, Error> {
         let mut first_error = None;
-        for name in self.names(slot) {
+        for name in self.names(first_path, slot) {
             match self.read_file(&name) {
                 Ok(Some((save, bytes))) => {
                     let preview = self.store.read(&preview_name(&name)).ok().flatten();
@@ -118,7 +149,7 @@ impl Saves<'_> {
     fn name_to_write(&self, slot: Slot) -> Result<String, Error> {
         let mut first_unused = None;
         let mut first_error = None;
-        for name in self.names(slot) {
+        for name in self.names(&self.first.level.path, slot) {
             match self.read_file(&name) {
                 Ok(Some(_)) => return Ok(name),
                 Ok(None) => first_unused = first_unused.or(Some(name)),
@@ -128,10 +159,11 @@ impl Saves<'_> {
         first_unused.ok_or_else(|| first_error.expect("each name holds an unreadable file"))
     }
 
-    fn names(&self, slot: Slot) -> impl Iterator<Item = String> {
+    fn names(&self, first_path: &Path, slot: Slot) -> impl Iterator<Item = String> {
+        let prefix = prefix(first_path, self.first.explore);
         (1..=Self::NAMES_PER_SLOT).map(move |number| {
             let suffix = if number > 1 { format!("-{number}") } else { String::new() };
-            format!("{}{slot}{suffix}.save", self.prefix)
+            format!("{prefix}{slot}{suffix}.save")
         })
     }
 

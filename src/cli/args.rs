@@ -11,8 +11,9 @@ use glam::DVec2;
 use pollster::block_on;
 
 use super::Failure;
+use super::given::{CPU_FLAGS, GPU_FLAGS, Given};
 use crate::app::preferences::BackendKind;
-use crate::formats::{self, Disk, Loaded};
+use crate::formats::{self, Disk, Loaded, identity_of};
 use crate::frontend::adapters::{self, NO_ADAPTER};
 use crate::frontend::disk::load_shaders;
 use crate::render::cpu::SimdLevel;
@@ -57,7 +58,16 @@ impl LevelArgs {
         for warning in &loaded.warnings {
             log::warn!("{warning}");
         }
+        self.warn_of_unused_palette(&loaded.sources);
         Ok(loaded)
+    }
+
+    /// `sources` are the files that the level was read from.
+    pub fn warn_of_unused_palette(&self, sources: &[PathBuf]) {
+        let is_read = |file| sources.iter().any(|it| identity_of(it) == identity_of(file));
+        if !self.palette.as_deref().is_none_or(is_read) {
+            log::warn!("--palette has no effect on this level");
+        }
     }
 }
 
@@ -237,8 +247,16 @@ impl BackendArgs {
     }
 
     /// Opens the backend for drawing without a window.
-    pub fn open(&self) -> Result<Backend, Failure> {
-        self.open_as(self.choice().unwrap_or(BackendKind::Auto))
+    pub fn open(&self, given: &Given) -> Result<Backend, Failure> {
+        let backend = self.open_as(self.choice().unwrap_or(BackendKind::Auto))?;
+        let circumstance = format!("on the {} backend", backend.name());
+        if !matches!(backend, Backend::Gpu(_)) {
+            given.warn_of(GPU_FLAGS, &circumstance);
+        }
+        if !matches!(backend, Backend::Cpu(_)) {
+            given.warn_of(CPU_FLAGS, &circumstance);
+        }
+        Ok(backend)
     }
 
     pub fn open_as(&self, choice: BackendKind) -> Result<Backend, Failure> {

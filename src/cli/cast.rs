@@ -5,6 +5,7 @@ use pollster::block_on;
 use serde_json::{Value, json};
 
 use super::args::{BackendArgs, CameraArgs, LevelArgs, size};
+use super::given::Given;
 use super::{Failure, print};
 use crate::bench::set_moment;
 use crate::render::{ColumnHit, Frame, Settings, Setup, Size};
@@ -12,6 +13,8 @@ use crate::world::Scene;
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    given: Given,
     #[command(flatten)]
     level: LevelArgs,
     /// The size of the frame: there is a ray for each column
@@ -39,7 +42,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
     let mut setup = Setup::default();
     let plan = setup.plan(&scene, &camera, &settings, &[]);
-    let hits = block_on(args.backend.open()?.render(&plan, &mut Frame::default()))?;
+    let hits = block_on(args.backend.open(&args.given)?.render(&plan, &mut Frame::default()))?;
     if args.json {
         return print(json!({ "columns": hits.iter(&scene).map(to_json).collect::<Vec<_>>() }));
     }

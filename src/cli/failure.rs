@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use crate::bench::RunError;
 use crate::formats;
+use crate::frontend::recorder::RecordError;
 use crate::game::demo::ReplayError;
 use crate::render::cpu::CpuError;
 use crate::render::gpu::GpuError;
@@ -80,6 +81,15 @@ impl From<ReplayError> for Failure {
         match error {
             ReplayError::Level(error) => error.into(),
             ReplayError::Differs { .. } => Self::Difference(error.to_string()),
+        }
+    }
+}
+
+impl From<RecordError> for Failure {
+    fn from(error: RecordError) -> Self {
+        match error {
+            RecordError::LevelPath => Self::Input(error.to_string()),
+            RecordError::Write(..) => Self::System(error.to_string()),
         }
     }
 }

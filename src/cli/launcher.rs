@@ -2,12 +2,14 @@
 //! printed frame.
 
 use super::args::{BackendArgs, PictureArgs, one_of, size};
+use super::given::Given;
 use super::{Failure, print};
 use crate::app::preferences::{BackendKind, Preferences, RenderScale};
 use crate::app::store::{NullStore, Store};
 use crate::app::{App, Campaign};
 use crate::frontend::home;
 use crate::frontend::host::Host;
+use crate::frontend::recorder::Recorder;
 use crate::frontend::terminal::picture::Style;
 use crate::frontend::terminal::screen::Colours;
 use crate::frontend::terminal::{self, Printer, tty};
@@ -16,6 +18,8 @@ use crate::render::{Settings, Size};
 
 /// A terminal has no vsync, so without `--max-fps` it gets the rate of a usual display.
 const TERMINAL_FPS: u32 = 60;
+/// The flags that matter only while frames are shown as they are drawn.
+pub const LIVE_FLAGS: &[&str] = &["scale", "fullscreen", "vsync", "max_fps"];
 
 #[derive(clap::Args)]
 pub struct LaunchArgs {
@@ -72,6 +76,19 @@ impl FrontEnd {
         }
         if tty::is_present() { Self::Terminal } else { Self::Print }
     }
+
+    fn warn_of_unused_flags(&self, given: &Given) {
+        match self {
+            Self::Window(_) => given.warn_of(&["style"], "in a window"),
+            Self::Terminal => {
+                given.warn_of(&["size", "scale", "fullscreen", "vsync"], "in a terminal");
+            }
+            Self::Print => given.warn_of(
+                &[LIVE_FLAGS, &["size", "record"]].concat(),
+                "without a display or a terminal",
+            ),
+        }
+    }
 }
 
 pub struct Launcher<'a> {
@@ -86,8 +103,9 @@ pub struct Launcher<'a> {
 }
 
 impl<'a> Launcher<'a> {
-    pub fn new(args: &'a LaunchArgs) -> Self {
+    pub fn new(args: &'a LaunchArgs, given: &Given) -> Self {
         let front_end = FrontEnd::detect(args.terminal);
+        front_end.warn_of_unused_flags(given);
         let store = match front_end {
             FrontEnd::Window(_) | FrontEnd::Terminal => home::store(),
             FrontEnd::Print => Box::new(NullStore),
@@ -123,13 +141,15 @@ impl<'a> Launcher<'a> {
         !matches!(self.front_end, FrontEnd::Print)
     }
 
-    /// Runs until the app ends.
-    pub fn show(self, app: &mut App) -> Result<(), Failure> {
+    /// Runs until the app ends. The game is saved and its demo written even if the front end fails.
+    pub fn show(self, app: &mut App, recorder: Option<Recorder>) -> Result<(), Failure> {
         let LaunchArgs { size, fullscreen, max_fps, style, ref backend, .. } = *self.args;
         let device = &backend.device;
         let requires_gpu = backend.choice() == Some(BackendKind::Gpu);
-        let host =
-            || Host::new(device.shaders.clone()).map_err(|it| Failure::System(it.to_string()));
+        let host = || {
+            Host::new(device.shaders.clone(), recorder)
+                .map_err(|it| Failure::System(it.to_string()))
+        };
         // In a terminal `auto` is the CPU, which draws so few pixels sooner than a GPU returns them.
         let open = |choice: BackendKind| backend.open_as(choice.resolved(false));
         let printer = |colours| -> Result<Printer, Failure> {
@@ -138,7 +158,7 @@ impl<'a> Launcher<'a> {
                 if requires_gpu { first } else { first.or_else(|_| open(BackendKind::Cpu)) };
             Ok(Printer::new(first?, style, colours, self.settings.shading))
         };
-        match self.front_end {
+        let (mut host, result) = match self.front_end {
             FrontEnd::Window(display) => {
                 let painter = PainterOptions {
                     backend: self.preferences.backend,
@@ -153,16 +173,21 @@ impl<'a> Launcher<'a> {
                     requires_gpu,
                 };
                 let options = WindowOptions { size, fullscreen, max_fps };
-                display.play(app, host()?, options, painter).map_err(|failure| match failure {
+                let mut host = host()?;
+                let result = display.play(app, &mut host, options, painter);
+                let result = result.map_err(|failure| match failure {
                     window::Failure::Adapter(message) => Failure::Input(message),
                     window::Failure::Display(error) => Failure::System(error.to_string()),
-                })
+                });
+                (host, result)
             }
             FrontEnd::Terminal => {
                 let printer = printer(Colours::from_environment())?;
                 let open = |choice| open(choice).map_err(|failure| failure.to_string());
-                terminal::play(app, host()?, printer, &open, max_fps.unwrap_or(TERMINAL_FPS))
-                    .map_err(|error| Failure::System(format!("the terminal: {error}")))
+                let mut host = host()?;
+                let max_fps = max_fps.unwrap_or(TERMINAL_FPS);
+                let result = terminal::play(app, &mut host, printer, &open, max_fps);
+                (host, result.map_err(|error| Failure::System(format!("the terminal: {error}"))))
             }
             FrontEnd::Print => {
                 // Passing messages would only cover the one frame.
@@ -171,8 +196,10 @@ impl<'a> Launcher<'a> {
                 log::info!(
                     "there is no display or terminal to play in; `gridcast render -o frame.png` draws a picture"
                 );
-                Ok(())
+                return Ok(());
             }
-        }
+        };
+        host.finish(app);
+        host.record_error.map_or(result, |error| Err(error.into()))
     }
 }

@@ -9,6 +9,7 @@ mod check;
 mod compare;
 mod convert;
 mod failure;
+mod given;
 mod info;
 mod launcher;
 mod new;
@@ -28,6 +29,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use failure::Failure;
 
 use crate::formats::builtin_names;
+use crate::frontend::disk;
 
 /// A grid raycaster whose rays are cast on the GPU, identical to the pixel on every backend.
 #[derive(Parser)]
@@ -83,7 +85,7 @@ Examples:
   gridcast
   gridcast maze.txt --terminal
   gridcast play ~/wolf3d --map 2 --record run.demo
-  gridcast replay run.demo --frames-to - | ffmpeg -i - run.mp4
+  gridcast replay run.demo --frames-to - | ffmpeg -i - -pix_fmt yuv420p -colorspace smpte170m run.mp4
   gridcast render builtin:showcase --size 3840x2160 --filter smooth -o frame.png
   gridcast compare city.map --frames 1000 --adapter all
   gridcast bench --scene plain --size 1920x1080
@@ -170,15 +172,11 @@ fn expect_no_source(output: &Path, sources: &[PathBuf]) -> Result<(), Failure> {
 }
 
 fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    crate::frontend::disk::save(path, bytes).map_err(|error| unwritable(path, &error))
+    disk::save(path, bytes).map_err(|error| unwritable(path, &error))
 }
 
 fn unwritable(path: &Path, error: &std::io::Error) -> Failure {
-    let cause = match error.kind() {
-        std::io::ErrorKind::NotFound => "its folder does not exist".into(),
-        kind => kind.to_string(),
-    };
-    Failure::System(format!("{} could not be written: {cause}", path.display()))
+    Failure::System(disk::describe_write_error(path, error))
 }
 
 #[cfg(test)]

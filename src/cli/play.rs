@@ -1,19 +1,23 @@
 //! `gridcast play`: starts a campaign in a window or a terminal, and writes its demo if asked to.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::args::{CameraArgs, LevelArgs};
+use super::given::Given;
 use super::launcher::{LaunchArgs, Launcher};
-use super::{Failure, expect_extension, save, unwritable};
+use super::{Failure, expect_extension, expect_no_source};
 use crate::app::Campaign;
 use crate::formats::{Disk, builtin, is_game};
-use crate::game::demo::Demo;
+use crate::frontend::recorder::Recorder;
+use crate::frontend::{former_paths, home};
 use crate::game::start::StartParameters;
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    given: Given,
     #[command(flatten)]
     level: LevelArgs,
     /// Only look around: no enemies, weapons or locks
@@ -36,11 +40,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         let path = args.level.path().display();
         return Err(Failure::Input(format!("{path} is a recording; `gridcast replay` plays it")));
     }
-    let demo_file = match &args.record {
-        Some(path) => Some(DemoFile::prepare(path)?),
-        None => None,
-    };
-    let mut launcher = Launcher::new(&args.launcher);
+    if let Some(path) = &args.record {
+        expect_extension(path, "demo")?;
+    }
+    let recorder = args.record.as_deref().map(Recorder::new).transpose()?;
+    let mut launcher = Launcher::new(&args.launcher, &args.given);
     // Any flag that speaks of the level or of the play in it asks to go straight there.
     let is_direct = args.explore
         || args.record.is_some()
@@ -65,16 +69,21 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     parameters.level.map = args.level.map;
     // The paths are made absolute, so that a save finds its level from any working folder.
     parameters.relocate(|path| std::path::absolute(path).unwrap_or(path.into()));
-    let mut campaign = Campaign::begin(Rc::new(Disk), parameters)?;
+    let mut campaign = Campaign::begin(Rc::new(Disk), parameters.clone())?;
+    if let Some(saves) = home::saves_folder() {
+        campaign.former_paths = former_paths::find(&saves, &parameters);
+    }
+    args.level.warn_of_unused_palette(&campaign.sources);
+    if args.explore {
+        args.given.warn_of(&["difficulty", "seed"], "with --explore");
+    }
 
     let mut start = campaign.game.scene().level().start;
     args.camera.apply(campaign.game.scene().level(), &mut start, &mut launcher.settings)?;
     campaign.game.place(&start);
     launcher.preferences.fov_deg = args.camera.fov.or(launcher.preferences.fov_deg);
-    if demo_file.is_some() {
-        if !launcher.is_interactive() {
-            log::warn!("nothing is played, and so nothing is recorded");
-        }
+    if let Some(path) = &args.record {
+        expect_no_source(path, &campaign.sources)?;
         campaign.record();
     }
 
@@ -82,48 +91,5 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if has_title {
         app.show_title();
     }
-    // The game is saved and the demo written even if the front end has failed, so that no play is lost.
-    let result = launcher.show(&mut app);
-    if let Err(error) = app.save_on_leaving() {
-        log::warn!("{error}");
-    }
-    if let Some(file) = demo_file
-        && let Some(demo) = app.campaign.recording
-        && demo.ticks() > 0
-    {
-        file.write(&demo)?;
-    }
-    result
-}
-
-/// The file that a recording will be written to.
-struct DemoFile<'a> {
-    path: &'a Path,
-    /// The absolute path of its folder.
-    folder: PathBuf,
-}
-
-impl<'a> DemoFile<'a> {
-    /// Checks that the file can be written, so that a mistake shows before anything is played.
-    fn prepare(path: &'a Path) -> Result<Self, Failure> {
-        expect_extension(path, "demo")?;
-        let fail = |error: std::io::Error| unwritable(path, &error);
-        let absolute = std::path::absolute(path).map_err(fail)?;
-        let folder = absolute.with_file_name("");
-        tempfile::tempfile_in(&folder).map_err(fail)?;
-        if absolute.is_dir() {
-            return Err(fail(std::io::ErrorKind::IsADirectory.into()));
-        }
-        Ok(Self { path, folder })
-    }
-
-    fn write(&self, demo: &Demo) -> Result<(), Failure> {
-        let bytes = demo.to_bytes(&self.folder).map_err(|_| {
-            Failure::Input("a demo cannot name a level whose path is not Unicode".into())
-        })?;
-        save(self.path, &bytes)?;
-        let remark = if demo.is_full() { ", which holds no more" } else { "" };
-        log::info!("recorded {} ticks in {}{remark}", demo.ticks(), self.path.display());
-        Ok(())
-    }
+    launcher.show(&mut app, recorder)
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use pollster::block_on;
 
 use super::args::{BackendArgs, CameraArgs, LevelArgs, PictureArgs, one_of, size};
+use super::given::Given;
 use super::{Failure, expect_extension, expect_no_source, print, save};
 use crate::bench::set_moment;
 use crate::formats::Loaded;
@@ -16,6 +17,8 @@ use crate::world::Scene;
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    given: Given,
     #[command(flatten)]
     level: LevelArgs,
     /// The PNG file to write, or `-` to print the frame as text
@@ -58,6 +61,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
                 settings.size.height() / 2
             )));
         }
+    } else {
+        args.given.warn_of(&["style"], "on a PNG");
     }
     let mut scene = Scene::new(level)?;
     set_moment(&mut scene, args.moment);
@@ -65,7 +70,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut setup = Setup::default();
     let mut frame = Frame::default();
     let plan = setup.plan(&scene, &camera, &settings, &[]);
-    block_on(args.backend.open()?.draw(&plan, &mut frame))?;
+    block_on(args.backend.open(&args.given)?.draw(&plan, &mut frame))?;
     match as_text {
         Some((style, colours)) => {
             print(picture::to_screen(&plan, &frame, style, colours).to_text())

@@ -10,7 +10,8 @@ use pollster::block_on;
 use serde_json::json;
 
 use super::args::size;
-use super::launcher::{LaunchArgs, Launcher};
+use super::given::{CPU_FLAGS, GPU_FLAGS, Given};
+use super::launcher::{LIVE_FLAGS, LaunchArgs, Launcher};
 use super::{Failure, print, save, to_stdout, unwritable, y4m};
 use crate::app::preferences::Preferences;
 use crate::app::store::NullStore;
@@ -23,6 +24,8 @@ use crate::world::TICKS_PER_SECOND;
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    given: Given,
     /// A recording made with `gridcast play --record`
     demo: PathBuf,
     /// Where its level is now, if that has moved
@@ -48,17 +51,21 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let (campaign, ticks) = open(&args.demo, args.level.as_deref())?;
     if let Some(target) = &args.frames_to {
+        args.given.warn_of(&[LIVE_FLAGS, &["style"]].concat(), "with --frames-to");
         return export(args, campaign, ticks, target);
     }
     if args.headless {
+        let picture = &["size", "shading", "filter", "lighting", "view", "backend"];
+        let drawing = [LIVE_FLAGS, picture, &["style"], GPU_FLAGS, CPU_FLAGS].concat();
+        args.given.warn_of(&drawing, "with --headless");
         return check(campaign, ticks, args.json);
     }
-    let mut launcher = Launcher::new(&args.launcher);
+    let mut launcher = Launcher::new(&args.launcher, &args.given);
     if !launcher.is_interactive() {
         return check(campaign, ticks, args.json);
     }
     let mut app = launcher.app(campaign);
-    launcher.show(&mut app)?;
+    launcher.show(&mut app, None)?;
     match app.failure {
         Some(error) => Err(error.into()),
         None => Ok(()),
@@ -101,7 +108,7 @@ fn export(args: &Args, campaign: Campaign, ticks: usize, target: &Path) -> Resul
     let mut settings = Settings::new(args.launcher.size.unwrap_or(size(1920, 1080)));
     args.launcher.picture.apply(&mut settings);
     let mut app = detached(campaign, settings);
-    let mut backend = args.launcher.backend.open()?;
+    let mut backend = args.launcher.backend.open(&args.given)?;
     let is_stream = target == "-";
     if !is_stream {
         std::fs::create_dir_all(target).map_err(|error| unwritable(target, &error))?;

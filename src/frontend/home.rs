@@ -17,18 +17,28 @@ struct Home {
 /// The store of a user with no home folder. It holds nothing, and refuses to write.
 struct NoHome;
 
-/// Returns a store in the folder that `GRIDCAST_HOME` names, or else in the platform's folders.
-pub fn store() -> Box<dyn Store> {
-    let named = env::var_os("GRIDCAST_HOME").filter(|folder| !folder.is_empty());
-    match (named, directories::ProjectDirs::from("", "", "gridcast")) {
-        (Some(folder), _) => {
-            Box::new(Home { settings: folder.clone().into(), saves: folder.into() })
+impl Home {
+    /// Finds the folder that `GRIDCAST_HOME` names, or else the platform's folders.
+    fn find() -> Option<Self> {
+        if let Some(folder) = env::var_os("GRIDCAST_HOME").filter(|folder| !folder.is_empty()) {
+            return Some(Self { settings: folder.clone().into(), saves: folder.into() });
         }
-        (None, Some(own)) => {
-            Box::new(Home { settings: own.config_dir().into(), saves: own.data_dir().into() })
-        }
-        (None, None) => Box::new(NoHome),
+        let own = directories::ProjectDirs::from("", "", "gridcast")?;
+        Some(Self { settings: own.config_dir().into(), saves: own.data_dir().into() })
     }
+}
+
+/// Opens the user's store, and clears it of what interrupted writes have left.
+pub fn store() -> Box<dyn Store> {
+    let Some(home) = Home::find() else { return Box::new(NoHome) };
+    for folder in [&home.settings, &home.saves] {
+        disk::clear_abandoned(folder, true);
+    }
+    Box::new(home)
+}
+
+pub fn saves_folder() -> Option<PathBuf> {
+    Home::find().map(|home| home.saves)
 }
 
 impl Store for Home {

@@ -1,5 +1,5 @@
 //! The platform services that the window and the terminal share: the clock, hot reloading, signals,
-//! sound and gamepads.
+//! sound, gamepads, and keeping what has been played.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::flag;
 
+use super::recorder::{RecordError, Recorder};
 use super::reload::Reloader;
 use crate::app::{App, Request};
 use crate::render::gpu::{GpuError, Shaders};
@@ -19,6 +20,10 @@ pub struct Host {
     is_told_to_end: Arc<AtomicBool>,
     /// The time up to which the app has been advanced.
     reached: Instant,
+    recorder: Option<Recorder>,
+    has_finished: bool,
+    /// Why [`Self::finish`] could not write the recording.
+    pub record_error: Option<RecordError>,
     #[cfg(sound)]
     speaker: super::speaker::Speaker,
     #[cfg(gamepad)]
@@ -26,7 +31,10 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new(shader_folder: Option<PathBuf>) -> std::io::Result<Self> {
+    pub fn new(
+        shader_folder: Option<PathBuf>,
+        recorder: Option<Recorder>,
+    ) -> std::io::Result<Self> {
         // The first signal ends play in good order, so that a recording is written. A second signal
         // ends the process at once.
         let is_told_to_end = Arc::default();
@@ -40,6 +48,9 @@ impl Host {
             reloader: Reloader::new(shader_folder),
             is_told_to_end,
             reached: Instant::now(),
+            recorder,
+            has_finished: false,
+            record_error: None,
             #[cfg(sound)]
             speaker: super::speaker::Speaker::open(),
             #[cfg(gamepad)]
@@ -66,8 +77,8 @@ impl Host {
         self.reached += loading_time;
     }
 
-    /// Reloads edited files, reads gamepads, advances the app to now and plays its sounds. Returns
-    /// the app's requests to the front end.
+    /// Reloads edited files, reads gamepads, advances the app to now, plays its sounds and keeps its
+    /// recording. Returns the app's requests to the front end.
     pub fn poll(
         &mut self,
         app: &mut App,
@@ -89,10 +100,32 @@ impl Host {
         #[cfg(sound)]
         self.speaker.play(app);
         app.abilities.has_sound = self.has_sound();
+        if let Some(recorder) = &mut self.recorder
+            && let Some(demo) = &app.campaign.recording
+            && let Err(error) = recorder.poll(demo)
+        {
+            app.hud.show_error(error);
+        }
         let mut requests = app.take_requests();
         if self.is_told_to_end.load(Ordering::Relaxed) {
             requests.push(Request::Quit);
         }
         requests
+    }
+
+    /// Saves the game and writes its recording, as play ends. Only the first call does anything.
+    pub fn finish(&mut self, app: &mut App) {
+        if self.has_finished {
+            return;
+        }
+        self.has_finished = true;
+        if let Some(recorder) = self.recorder.take()
+            && let Some(demo) = &app.campaign.recording
+        {
+            self.record_error = recorder.finish(demo).err();
+        }
+        if let Err(error) = app.save_on_leaving() {
+            log::warn!("{error}");
+        }
     }
 }

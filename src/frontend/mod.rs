@@ -2,12 +2,15 @@
 
 pub mod adapters;
 pub mod disk;
+pub mod former_paths;
 #[cfg(gamepad)]
 mod gamepad;
 pub mod home;
 pub mod host;
 #[cfg(sound)]
 mod jukebox;
+mod pointer;
+pub mod recorder;
 mod reload;
 #[cfg(sound)]
 mod speaker;

@@ -7,9 +7,10 @@ use std::rc::Rc;
 
 use super::format::container::{self, FileKind};
 use super::format::{self, MAX_TICK_BYTES, NonUnicodePath};
+use super::moving::moved;
 use super::save::Save;
 use super::{Game, Input};
-use crate::formats::{Error, Files, is_builtin};
+use crate::formats::{Error, Files};
 use crate::limits::{DEMO_SEGMENTS, RECORD_BYTES};
 
 const MAX_BYTES: usize = RECORD_BYTES as usize;
@@ -89,20 +90,12 @@ impl Demo {
     allow(dead_code, reason = "only the command line has demo files")
 )]
 impl Demo {
-    /// Tells the demo that its first level is now at `new_first`. Any other level that was in the
-    /// folder of the first, or below it, is taken to have moved with it.
+    /// Tells the demo that its first level is now at `new_first`.
     pub fn move_level(&mut self, new_first: &Path) {
         let old_first = self.start().parameters.level.path.clone();
-        let old_folder = old_first.with_file_name("");
         for segment in &mut self.segments {
             let path = &mut segment.start.parameters.level.path;
-            if *path == old_first {
-                *path = new_first.into();
-            } else if !is_builtin(path)
-                && let Ok(relative) = path.strip_prefix(&old_folder)
-            {
-                *path = new_first.with_file_name(relative);
-            }
+            *path = moved(path, &old_first, new_first);
         }
     }
 

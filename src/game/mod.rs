@@ -38,6 +38,8 @@ pub(crate) mod demo;
 #[cfg(any(front_end, test))]
 pub(crate) mod format;
 #[cfg(any(front_end, test))]
+pub(crate) mod moving;
+#[cfg(any(front_end, test))]
 mod populate;
 #[cfg(any(front_end, test))]
 pub(crate) mod save;

@@ -2,7 +2,7 @@
 //!
 //! | Variable | Effect |
 //! |---|---|
-//! | `GRIDCAST_REQUIRE=1` | a test that lacks an adapter, Xvfb or PulseAudio fails, and is not ignored |
+//! | `GRIDCAST_REQUIRE=1` | a test that lacks an adapter or a program such as Xvfb fails, and is not ignored |
 //! | `GRIDCAST_SAMPLES=DIR` | tests other people's levels, in a folder for each format |
 //! | `GRIDCAST_BLESS=1` | writes the pictures in `tests/golden` anew, and any missing demo |
 //! | `GRIDCAST_SCENES=N` | makes the tests that sweep through random scenes so many scenes long |

@@ -4,7 +4,8 @@ use super::*;
 use crate::game::tests::level_text;
 
 fn save_file(app: &App, slot: &str) -> String {
-    format!("{}{slot}.save", app.campaign.saves(&store::NullStore).prefix)
+    let first = app.saves().first;
+    format!("{}{slot}.save", crate::app::saves::prefix(&first.level.path, first.explore))
 }
 
 /// Three levels in a row, in a game.
@@ -149,4 +150,12 @@ fn a_save_that_cannot_be_used_is_named_and_left_alone() {
     shelf.put("one.toml", level_text("E.X"));
     tap(&mut app, "F9");
     assert_shows(&app, "quick-2.save: its level, one.toml, has changed since");
+}
+
+#[cfg(unix)]
+#[test]
+fn saves_have_the_names_that_the_released_version_gave_them() {
+    use crate::app::saves::prefix;
+    assert_eq!(prefix("/levels/maze.txt".as_ref(), true), "bfe66232-explore-");
+    assert_eq!(prefix("builtin:gatehouse".as_ref(), false), "");
 }

@@ -15,9 +15,10 @@ use results::Results;
 use session::{DEFAULT_CAMERAS, Session, default_sizes};
 
 use super::args::{DeviceArgs, LevelArgs, one_of, size, threads};
-use super::{Failure, expect_extension, print, save};
+use super::given::{CPU_FLAGS, GPU_FLAGS, Given};
+use super::{Failure, expect_extension, expect_no_source, print, save};
 use crate::bench::{BackendUnderTest, Case, Textbook};
-use crate::formats::{Disk, printable};
+use crate::formats::{Disk, Loaded, printable};
 use crate::frontend::adapters::NO_ADAPTER;
 use crate::game::demo::{Demo, Replay};
 use crate::render::gpu::Kernel;
@@ -28,6 +29,8 @@ const BUDGET: Duration = Duration::from_secs(26);
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    given: Given,
     #[command(flatten)]
     level: LevelArgs,
     /// Time a recording: a frame for each tick, at 1920x1080 unless a size is given
@@ -127,16 +130,22 @@ fn cases(args: &Args) -> Result<Vec<Case>, Failure> {
     if is_named("traced") {
         cases.push(Case::traced());
     }
+    let mut inputs = Vec::new();
     if args.level.level.is_some() {
-        let level = args.level.load()?.level;
+        let Loaded { level, sources, .. } = args.level.load()?;
+        inputs = sources;
         cases.push(Case::new(&level.name.clone(), level, Filter::default())?);
+    } else {
+        args.given.warn_of(&["map", "palette", "difficulty"], "without a level");
     }
     if let Some(path) = &args.demo {
         let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
-        cases.push(Case::of_demo(
-            &name,
-            Replay::start(Demo::read(&Disk, path)?, path, Rc::new(Disk))?,
-        )?);
+        let demo = Demo::read(&Disk, path)?;
+        inputs.extend([path.clone(), demo.start().parameters.level.path.clone()]);
+        cases.push(Case::of_demo(&name, Replay::start(demo, path, Rc::new(Disk))?)?);
+    }
+    if let Some(plot) = &args.plot {
+        expect_no_source(plot, &inputs)?;
     }
     for case in &mut cases {
         case.filter = args.filter.unwrap_or(case.filter);
@@ -157,6 +166,12 @@ fn chosen_backends(args: &Args) -> Result<Vec<BackendUnderTest>, Failure> {
 
     let mut backends = open_backends(&args.device, &adapters, &args.threads)?;
     backends.retain(|backend| wants_all || args.backend.iter().any(|name| name == backend.name()));
+    if adapters.is_empty() {
+        args.given.warn_of(GPU_FLAGS, "without a GPU row");
+    }
+    if !backends.iter().any(|backend| matches!(backend.name(), "cpu" | "fill")) {
+        args.given.warn_of(CPU_FLAGS, "without a cpu or fill row");
+    }
     Ok(backends)
 }
 

@@ -10,6 +10,7 @@ use serde_json::json;
 
 pub use self::checker::{Candidate, Checker};
 use super::args::{BackendArgs, CameraArgs, LevelArgs, PictureArgs, size};
+use super::given::{CPU_FLAGS, GPU_FLAGS, Given};
 use super::{Failure, print, replay};
 use crate::app::preferences::BackendKind;
 use crate::bench::{Pose, Poses, set_moment};
@@ -28,6 +29,8 @@ pub fn default_size() -> Size {
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    given: Given,
     #[command(flatten)]
     level: LevelArgs,
     /// The size of the frames
@@ -81,6 +84,9 @@ fn check_poses(args: &Args) -> Result<Checker<'_>, Failure> {
     let mut poses = Poses::new(args.seed);
     let is_one_pose =
         args.frames.is_none() && (args.camera.pos.is_some() || args.camera.angle.is_some());
+    if is_one_pose {
+        args.given.warn_of(&["seed"], "on the one pose that --pos or --angle gives");
+    }
     let count = if is_one_pose { 1 } else { args.frames.unwrap_or(DEFAULT_POSES) };
     for _ in (0..count).progress() {
         let level = scene.level();
@@ -127,7 +133,9 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
             "the reference is what the others are compared with: choose gpu or cpu".into(),
         ));
     }
-    if *choice != Some(BackendKind::Cpu) {
+    if *choice == Some(BackendKind::Cpu) {
+        args.given.warn_of(GPU_FLAGS, "on the cpu backend");
+    } else {
         let adapters = device.adapters()?;
         if adapters.is_empty() {
             return Err(Failure::System(format!("{NO_ADAPTER}, or check only `--backend cpu`")));
@@ -139,7 +147,9 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
             }
         }
     }
-    if *choice != Some(BackendKind::Gpu) {
+    if *choice == Some(BackendKind::Gpu) {
+        args.given.warn_of(CPU_FLAGS, "on the gpu backend");
+    } else {
         let renderer = device.cpu(*threads)?;
         for level in
             SimdLevel::available().filter(|&level| device.simd.is_none_or(|it| it == level))

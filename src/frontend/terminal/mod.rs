@@ -4,6 +4,7 @@
 //! into characters, and [`screen`] sends those that changed as ANSI escape sequences.
 
 mod keyboard;
+mod layouts;
 pub mod picture;
 pub mod screen;
 pub mod tty;
@@ -24,6 +25,7 @@ use tty::Tty;
 
 use super::disk;
 use super::host::Host;
+use super::pointer::Sweep;
 use crate::app::panel::Room;
 use crate::app::preferences::{BackendKind, cycle};
 use crate::app::{App, Request};
@@ -37,9 +39,6 @@ const IDLE_AFTER: Duration = Duration::from_millis(600);
 const IDLE_PERIOD: Duration = Duration::from_millis(200);
 /// How long to wait for input in each frame. With a timeout of zero, crossterm would not look.
 const POLL_TIMEOUT: Duration = Duration::from_micros(500);
-/// The mouse counts for a sweep across the whole terminal, and down it. A sweep across is a full
-/// turn, since the pointer cannot go past the edge.
-const SWEEP_COUNTS: DVec2 = DVec2::new(4700.0, 1000.0);
 
 /// Opens a backend of the given kind, or says why it cannot.
 pub type Opener<'a> = &'a dyn Fn(BackendKind) -> Result<Backend, String>;
@@ -97,15 +96,14 @@ struct Terminal<'a> {
     cells: UVec2,
     /// What the terminal shows now, or `None` if it must be redrawn in full.
     shown: Option<Screen>,
-    /// The mouse's last position, from 0 to 1 across and down the terminal.
-    pointer: Option<DVec2>,
+    sweep: Sweep,
     has_ended: bool,
 }
 
 /// Plays until the app quits.
 pub fn play(
     app: &mut App,
-    mut host: Host,
+    host: &mut Host,
     printer: Printer,
     open: Opener,
     max_fps: u32,
@@ -119,7 +117,7 @@ pub fn play(
         keyboard: Keyboard::default(),
         cells: size(),
         shown: None,
-        pointer: None,
+        sweep: Sweep::default(),
         has_ended: false,
     };
     let mut last_activity = Instant::now();
@@ -132,7 +130,7 @@ pub fn play(
         };
         // The game advances before input is read. Otherwise a new key would count as held
         // throughout the wait that came before it.
-        terminal.keyboard.end_taps(terminal.app, &mut host, start);
+        terminal.keyboard.end_taps(terminal.app, host, start);
         for request in host.poll(terminal.app, set_shaders) {
             terminal.handle_request(request);
         }
@@ -198,7 +196,7 @@ impl Terminal<'_> {
         ];
         self.shown = Some(screen);
         if !self.app.wants_mouse() {
-            self.pointer = None;
+            self.sweep = Sweep::default();
         }
         self.tty.set_mouse(self.app.wants_mouse())?;
         Ok(self.tty.send(bytes)?)
@@ -206,7 +204,10 @@ impl Terminal<'_> {
 
     fn handle_event(&mut self, event: Event) {
         match event {
-            Event::Key(key) => {
+            Event::Key(mut key) => {
+                if let KeyCode::Char(typed) = &mut key.code {
+                    *typed = layouts::to_latin(*typed);
+                }
                 // Where Ctrl fires, C and Z beside it crouch and jump. In the menu they are commands again.
                 let is_command = key.modifiers == KeyModifiers::CONTROL
                     && key.kind == KeyEventKind::Press
@@ -221,8 +222,7 @@ impl Terminal<'_> {
             }
             Event::Mouse(MouseEvent { kind, column, row, .. }) => {
                 let place = DVec2::new(column.into(), row.into()) / self.cells.as_dvec2();
-                let moved = (place - self.pointer.unwrap_or(place)) * SWEEP_COUNTS;
-                self.pointer = Some(place);
+                let moved = self.sweep.move_to(place);
                 self.app.mouse(moved.x, moved.y);
                 let name = |button| match button {
                     MouseButton::Left => "Click",

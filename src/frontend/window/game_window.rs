@@ -13,16 +13,21 @@ use winit::monitor::MonitorHandle;
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
 use super::meter::{Meter, Reading};
+use super::mouse::PointerKind;
 use super::painter::{Painter, PainterOptions};
 use super::{Failure, WindowOptions};
 use crate::app::{Action, App, FrameTime, Request};
 use crate::frontend::host::Host;
+use crate::frontend::pointer::Sweep;
 use crate::frontend::{adapters, disk};
 use crate::render::Size;
 use crate::render::frame::letterbox;
 
 /// The pause after a frame that could not be shown. Without it, a hidden window would spin a core.
 const SKIPPED_FRAME_PAUSE: Duration = Duration::from_millis(50);
+/// Wayland does not tell a window that it is hidden, but only stops asking it for frames. After this
+/// long the app goes on without one, so that signals are still heeded and a recording kept.
+const REDRAW_TIMEOUT: Duration = Duration::from_millis(200);
 /// The distance that a touchpad scrolls for one notch of a wheel.
 const NOTCH_PX: f64 = 60.0;
 /// The window's size where `--size` gives none that fits the monitor.
@@ -30,28 +35,42 @@ const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 /// The refresh rate of a monitor that does not tell its own.
 const DEFAULT_MILLIHERTZ: u32 = 60_000;
 
-pub struct GameWindow {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CursorMode {
+    Free,
+    /// The cursor is hidden and held still, while a mouse's raw movement turns the view.
+    Captured,
+    /// The cursor is only kept in the window, since its place turns the view. This is for an absolute
+    /// pointer.
+    Confined,
+}
+
+pub struct GameWindow<'a> {
     window: Arc<Window>,
     /// When the next frame is due.
-    pub next_frame: Instant,
+    next_frame: Instant,
+    /// Until when the redraw that has been requested is waited for.
+    redraw_deadline: Option<Instant>,
     pub has_ended: bool,
-    host: Host,
+    pub host: &'a mut Host,
     options: WindowOptions,
     painter: Painter,
     meter: Meter,
     refresh_period: Duration,
     /// When the last frame began, unless it was skipped.
     last_frame: Option<Instant>,
-    has_mouse: bool,
+    cursor_mode: CursorMode,
+    pointer_kind: PointerKind,
+    sweep: Sweep,
     has_had_focus: bool,
     is_occluded: bool,
 }
 
-impl GameWindow {
+impl<'a> GameWindow<'a> {
     pub fn open(
         event_loop: &ActiveEventLoop,
         app: &mut App,
-        mut host: Host,
+        host: &'a mut Host,
         options: WindowOptions,
         painter: PainterOptions,
     ) -> Result<Self, Failure> {
@@ -87,13 +106,16 @@ impl GameWindow {
             painter,
             window,
             next_frame: Instant::now(),
+            redraw_deadline: None,
             has_ended: false,
             host,
             options,
             meter: Meter::new(),
             refresh_period: refresh_period(monitor),
             last_frame: None,
-            has_mouse: false,
+            cursor_mode: CursorMode::Free,
+            pointer_kind: PointerKind::default(),
+            sweep: Sweep::default(),
             has_had_focus: false,
             is_occluded: false,
         })
@@ -130,12 +152,9 @@ impl GameWindow {
                 MouseScrollDelta::PixelDelta(scrolled) => scrolled.y / NOTCH_PX,
             }),
             WindowEvent::CursorMoved { position, .. } => {
-                let room = UVec2::from(<[u32; 2]>::from(self.window.inner_size())).max(UVec2::ONE);
-                let (corner, size) = letterbox(app.settings.size.0, room);
-                app.point_at(
-                    (DVec2::new(position.x, position.y) - corner.as_dvec2()) / size.as_dvec2(),
-                );
+                self.handle_cursor(app, DVec2::new(position.x, position.y));
             }
+            WindowEvent::CursorLeft { .. } => self.sweep = Sweep::default(),
             WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
                 if let monitor @ Some(_) = self.window.current_monitor() {
                     self.refresh_period = refresh_period(monitor);
@@ -147,10 +166,43 @@ impl GameWindow {
             WindowEvent::RedrawRequested => self.draw_frame(app)?,
             _ => {}
         }
-        if self.has_mouse != app.wants_mouse() && !self.set_mouse_look(app.wants_mouse()) {
+        let cursor_mode = if !app.wants_mouse() {
+            CursorMode::Free
+        } else if self.pointer_kind.is_absolute() {
+            CursorMode::Confined
+        } else {
+            CursorMode::Captured
+        };
+        if self.cursor_mode != cursor_mode && !self.set_cursor_mode(cursor_mode) {
             app.hud.say("The mouse could not be kept in the window");
         }
         Ok(())
+    }
+
+    pub fn handle_raw_motion(&mut self, app: &mut App, report: DVec2) {
+        self.pointer_kind.note_report(report);
+        if !self.pointer_kind.is_absolute() {
+            app.mouse(report.x, report.y);
+        }
+    }
+
+    fn handle_cursor(&mut self, app: &mut App, position: DVec2) {
+        let room = UVec2::from(<[u32; 2]>::from(self.window.inner_size())).max(UVec2::ONE);
+        let (corner, size) = letterbox(app.settings.size.0, room);
+        app.point_at((position - corner.as_dvec2()) / size.as_dvec2());
+        self.pointer_kind.note_cursor(|| {
+            let origin = self.window.inner_position().ok()?;
+            Some(position + DVec2::new(origin.x.into(), origin.y.into()))
+        });
+        if self.cursor_mode == CursorMode::Confined {
+            let moved = self.sweep.move_to(position / room.as_dvec2());
+            app.mouse(moved.x, moved.y);
+        }
+    }
+
+    /// When [`Self::begin_frame`] is next to be called.
+    pub fn wake_time(&self) -> Instant {
+        self.redraw_deadline.unwrap_or(self.next_frame)
     }
 
     /// Waits until the window can take a frame, and has winit ask for it after any pending input.
@@ -159,6 +211,10 @@ impl GameWindow {
         event_loop: &ActiveEventLoop,
         app: &mut App,
     ) -> Result<(), Box<dyn Error>> {
+        if self.redraw_deadline.is_some() {
+            self.update(app);
+            self.last_frame = None;
+        }
         if self.painter.needs_new_window() {
             self.replace_window(event_loop, app)?;
         }
@@ -166,6 +222,7 @@ impl GameWindow {
             self.painter.acquire()?;
         }
         self.window.request_redraw();
+        self.redraw_deadline = Some(Instant::now() + REDRAW_TIMEOUT);
         Ok(())
     }
 
@@ -186,7 +243,7 @@ impl GameWindow {
         }
         // The old window loses the focus, and with it the keys that are down and the mouse.
         app.pause();
-        self.set_mouse_look(false);
+        self.set_cursor_mode(CursorMode::Free);
         self.has_had_focus = false;
         self.is_occluded = false;
         self.window = Arc::new(event_loop.create_window(attributes)?);
@@ -199,15 +256,20 @@ impl GameWindow {
         !self.is_occluded && width > 0 && height > 0
     }
 
-    /// Advances the app to now, shows it, and sets when the next frame is due.
-    fn draw_frame(&mut self, app: &mut App) -> Result<(), Box<dyn Error>> {
-        let start = Instant::now();
+    /// Advances the app to now, and does what it asks for.
+    fn update(&mut self, app: &mut App) {
         self.host.skip(self.painter.take_loading_time());
         for request in self.host.poll(app, |shaders| self.painter.set_shaders(shaders)) {
             self.handle_request(app, request);
         }
         self.painter.apply_settings(app.preferences.backend, app.preferences.vsync);
+    }
 
+    /// Advances the app to now, shows it, and sets when the next frame is due.
+    fn draw_frame(&mut self, app: &mut App) -> Result<(), Box<dyn Error>> {
+        let start = Instant::now();
+        self.redraw_deadline = None;
+        self.update(app);
         let is_shown = self.is_visible() && self.paint(app, start)?;
         self.last_frame = is_shown.then_some(start);
         let period = if !is_shown {
@@ -292,18 +354,21 @@ impl GameWindow {
         }
     }
 
-    /// Grabs and hides the cursor, or frees it. Returns false if the grab was refused, in which case
-    /// raw movement still turns the view.
-    fn set_mouse_look(&mut self, on: bool) -> bool {
-        self.has_mouse = on;
-        self.window.set_cursor_visible(!on);
-        if !on {
-            _ = self.window.set_cursor_grab(CursorGrabMode::None);
-            return true;
+    /// Returns false if the grab was refused, in which case the pointer still turns the view.
+    fn set_cursor_mode(&mut self, mode: CursorMode) -> bool {
+        self.cursor_mode = mode;
+        self.sweep = Sweep::default();
+        self.window.set_cursor_visible(mode != CursorMode::Captured);
+        let grab = |mode| self.window.set_cursor_grab(mode).is_ok();
+        match mode {
+            CursorMode::Free => {
+                grab(CursorGrabMode::None);
+                true
+            }
+            // Not every platform has both modes.
+            CursorMode::Captured => grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined),
+            CursorMode::Confined => grab(CursorGrabMode::Confined),
         }
-        // Not every platform has both modes.
-        self.window.set_cursor_grab(CursorGrabMode::Locked).is_ok()
-            || self.window.set_cursor_grab(CursorGrabMode::Confined).is_ok()
     }
 }
 

@@ -11,11 +11,14 @@ mod failover;
 mod fault_injection;
 mod game_window;
 mod meter;
+mod mouse;
 mod painter;
 mod soft;
 mod swapchain;
+mod x11;
 
 use std::error::Error;
+use std::panic::{self, AssertUnwindSafe};
 use std::time::Instant;
 
 pub use device::GpuOptions;
@@ -30,6 +33,8 @@ use winit::window::WindowId;
 use super::host::Host;
 use crate::app::App;
 use crate::render::Size;
+
+const DISPLAY_LOST: &str = "the connection to the display was lost";
 
 pub struct WindowOptions {
     /// The size to draw at. Without one it is the window's, times the render scale.
@@ -58,33 +63,41 @@ impl Display {
         EventLoop::new().map(Self)
     }
 
-    /// Plays until the window is closed or the app quits.
+    /// Plays until the window is closed, the app quits or the display is lost.
     pub fn play(
         self,
         app: &mut App,
-        host: Host,
+        host: &mut Host,
         window: WindowOptions,
         painter: PainterOptions,
     ) -> Result<(), Failure> {
         let launch = Some(Launch { host, window, painter });
         let mut handler = Handler { app, launch, window: None, failure: None };
-        self.0.run_app(&mut handler)?;
+        x11::watch(&self.0);
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.0.run_app(&mut handler)));
+        // On Wayland, a broken connection is the only thing that ends the loop with a status.
+        if x11::is_lost() || matches!(outcome, Ok(Err(EventLoopError::ExitFailure(_)))) {
+            // A window that a panic has left open cannot be closed without its display.
+            std::mem::forget(handler.window);
+            return Err(Failure::Display(DISPLAY_LOST.into()));
+        }
+        outcome.unwrap_or_else(|panic| panic::resume_unwind(panic))?;
         handler.failure.map_or(Ok(()), Err)
     }
 }
 
 /// What the window is opened with. It has to be kept, since winit opens windows only once its loop
 /// runs.
-struct Launch {
-    host: Host,
+struct Launch<'a> {
+    host: &'a mut Host,
     window: WindowOptions,
     painter: PainterOptions,
 }
 
 struct Handler<'a> {
     app: &'a mut App,
-    launch: Option<Launch>,
-    window: Option<GameWindow>,
+    launch: Option<Launch<'a>>,
+    window: Option<GameWindow<'a>>,
     failure: Option<Failure>,
 }
 
@@ -110,28 +123,35 @@ impl ApplicationHandler for Handler<'_> {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let DeviceEvent::MouseMotion { delta } = event {
-            self.app.mouse(delta.0, delta.1);
+        if let Some(window) = &mut self.window
+            && let DeviceEvent::MouseMotion { delta } = event
+        {
+            window.handle_raw_motion(self.app, delta.into());
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let is_in_play = |window: &&mut GameWindow| !window.has_ended && self.failure.is_none();
-        let Some(window) = self.window.as_mut().filter(is_in_play) else {
+        let can_go_on = self.failure.is_none() && !x11::is_lost();
+        let Some(window) = self.window.as_mut().filter(|_| can_go_on) else {
             return event_loop.exit();
         };
-        if Instant::now() < window.next_frame {
-            return event_loop.set_control_flow(ControlFlow::WaitUntil(window.next_frame));
-        }
-        event_loop.set_control_flow(ControlFlow::Wait);
-        if let Err(error) = window.begin_frame(event_loop, self.app) {
+        if !window.has_ended
+            && Instant::now() >= window.wake_time()
+            && let Err(error) = window.begin_frame(event_loop, self.app)
+        {
             self.failure = Some(Failure::Display(error));
+        }
+        event_loop.set_control_flow(ControlFlow::WaitUntil(window.wake_time()));
+        if window.has_ended || self.failure.is_some() {
             event_loop.exit();
         }
     }
 
-    /// Surfaces must be dropped while their display is still open.
+    /// After Cmd-Q on macOS the process ends straight after this, so play is finished here. The window
+    /// is closed here too, since surfaces must be dropped while their display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.window = None;
+        if let Some(window) = self.window.take() {
+            window.host.finish(self.app);
+        }
     }
 }

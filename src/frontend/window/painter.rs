@@ -237,7 +237,7 @@ impl Painter {
                 Some(soft) => soft,
                 None => self.soft.insert(SoftSurface::new(&self.window)?),
             };
-            soft.present(&self.frame, hud.map(Arc::as_ref))?;
+            soft.present(&self.frame, hud.map(Arc::as_ref), self.options.vsync)?;
         }
         self.failure = None;
         Ok(true)

@@ -23,6 +23,7 @@ impl SoftSurface {
         &mut self,
         frame: &Frame,
         hud: Option<&HudLayer>,
+        vsync: bool,
     ) -> Result<(), SoftBufferError> {
         let window = Arc::clone(self.0.window());
         // If the window has changed its size since the layer was drawn, the next frame follows it.
@@ -60,7 +61,10 @@ impl SoftSurface {
                 }
             }
         }
-        window.pre_present_notify();
+        if vsync {
+            // On Wayland, this has winit hold the next redraw back until the display is ready for it.
+            window.pre_present_notify();
+        }
         buffer.present()
     }
 }

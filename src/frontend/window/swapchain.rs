@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
+use wgpu::{CurrentSurfaceTexture, PresentMode, SurfaceCapabilities, TextureFormat};
 use winit::window::Window;
 
 use crate::render::gpu::{Gpu, GpuError};
@@ -18,6 +18,8 @@ pub struct Swapchain {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    /// Whether the surface has a mode that does not wait for the display.
+    can_skip_vsync: bool,
     gpu: Gpu,
     window: Arc<Window>,
 }
@@ -36,7 +38,7 @@ impl Swapchain {
             .ok_or_else(|| GpuError::device("this adapter cannot draw in the window"))?;
         // A format that is not sRGB stores the frame's bytes as they are, but is seldom the default.
         let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
-        let formats = surface.get_capabilities(adapter).formats;
+        let SurfaceCapabilities { formats, present_modes, .. } = surface.get_capabilities(adapter);
         config.format = formats.into_iter().find(|it| plain.contains(it)).unwrap_or(config.format);
         config.present_mode = present_mode(vsync);
         config.desired_maximum_frame_latency = FRAME_LATENCY;
@@ -45,6 +47,9 @@ impl Swapchain {
             surface,
             config,
             is_configured: false,
+            can_skip_vsync: present_modes
+                .iter()
+                .any(|mode| matches!(mode, PresentMode::Immediate | PresentMode::Mailbox)),
             gpu: gpu.clone(),
             window: Arc::clone(window),
         })
@@ -94,7 +99,11 @@ impl Swapchain {
         let target = self.acquired.take().expect("a frame is drawn only after `acquire`");
         self.gpu.submit(|encoder| record(encoder, &target.texture))?;
         log::trace!("presenting");
-        self.window.pre_present_notify();
+        if self.config.present_mode == PresentMode::AutoVsync || !self.can_skip_vsync {
+            // On Wayland, this has winit hold the next redraw back until the display is ready for it.
+            // Otherwise a hidden window would block in the driver.
+            self.window.pre_present_notify();
+        }
         self.gpu.device().queue().present(target);
         self.gpu.check()
     }

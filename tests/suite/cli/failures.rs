@@ -17,6 +17,7 @@ pub fn trials() -> Vec<Trial> {
         an_unwritable_output_is_named,
         a_failed_render_leaves_an_earlier_picture_alone,
         no_output_replaces_a_level,
+        a_flag_that_has_no_effect_says_so,
         without_an_adapter_only_the_gpu_is_refused,
     ];
     trials.extend(trials![needs needs_linux;
@@ -115,6 +116,32 @@ fn no_output_replaces_a_level() {
     }
     dir.assert_fails("render map.png -o ./map.png", 2, "level itself");
     dir.assert_fails("convert a.toml -o a.toml", 2, "level itself");
+    dir.write("grid.svg", CELLAR);
+    dir.assert_fails("bench grid.svg --plot ./grid.svg", 2, "level itself");
+    fs::copy(super::demos::GATEHOUSE, dir.path("demo.svg")).unwrap();
+    dir.assert_fails("bench --demo demo.svg --plot demo.svg", 2, "level itself");
+}
+
+fn a_flag_that_has_no_effect_says_so() {
+    let dir = TestDir::without_drivers();
+    fs::copy(super::demos::GATEHOUSE, dir.path("a.demo")).unwrap();
+    let render = "render cellar.txt --size 8x8 -o a.png";
+    let compare = "compare cellar.txt --size 8x8 --backend cpu --angle 0";
+    let bench = "bench --scene plain --size 8x8 --frames 1 --backend reference";
+    for (command, flags, unused) in [
+        (render, "--backend cpu --threads 1 --filter smooth", ""),
+        (render, "--backend cpu --strip-rows 8 --kernel column", "--strip-rows --kernel"),
+        (render, "--backend reference --threads 1 --style depth", "--style --threads"),
+        ("info cellar.txt", "--palette a.pal", "--palette"),
+        (compare, "--seed 3 --adapter 0 --threads 1", "--adapter --seed"),
+        (bench, "--map 1 --kernel column --threads 1", "--map --kernel --threads"),
+        ("replay a.demo --headless", "--size 8x8 --vsync off", "--size --vsync"),
+    ] {
+        let stderr = dir.run(&format!("{command} {flags}"), 0).stderr;
+        let warnings = stderr.lines().filter_map(|line| line.split_once(" has no effect"));
+        let named = Vec::from_iter(warnings.map(|(flag, _)| flag.trim_start_matches("warning: ")));
+        assert_eq!(named.join(" "), unused, "{command} {flags}");
+    }
 }
 
 fn without_an_adapter_only_the_gpu_is_refused() {

@@ -1,5 +1,6 @@
 //! Playing in a terminal.
 
+mod saves;
 mod session;
 pub mod sound;
 mod sound_server;
@@ -17,7 +18,7 @@ const TRUE_COLOUR: &[(&str, &str)] = &[("COLORTERM", "truecolor")];
 const NO_COLOUR: &[(&str, &str)] = &[("NO_COLOR", "1")];
 
 pub fn trials() -> Vec<Trial> {
-    trials![
+    let mut trials = trials![
         shows_what_render_prints_at_any_size_and_then_sends_nothing,
         falls_back_to_256_colours_and_to_none,
         keys_and_the_mouse_move_the_view_and_a_key_is_held_until_its_release,
@@ -26,7 +27,10 @@ pub fn trials() -> Vec<Trial> {
         every_way_out_gives_the_terminal_back,
         over_ssh_frames_wait_for_the_terminal,
         a_closed_terminal_ends_play_with_its_recording_written,
-    ]
+        keys_work_on_a_cyrillic_layout,
+    ];
+    trials.extend(saves::trials());
+    trials
 }
 
 fn shows_what_render_prints_at_any_size_and_then_sends_nothing() {
@@ -179,4 +183,18 @@ fn a_closed_terminal_ends_play_with_its_recording_written() {
     });
     _ = game.kill().and_then(|()| game.wait());
     assert!(has_ended && dir.path("a.demo").exists());
+}
+
+fn keys_work_on_a_cyrillic_layout() {
+    let mut session = Session::start(TestDir::new(), "cellar.txt --vsync off", NO_COLOUR);
+    session.wait_for_picture("cellar.txt", NO_COLOUR);
+    // This letter is on the key S.
+    session.send("ы");
+    session.wait_for_picture("cellar.txt --pos 1.25,2.5", NO_COLOUR);
+    // In kitty's keyboard protocol, these release that key, press W, and press C with Ctrl.
+    session.send("\x1b[1099;1:3u\x1b[1094u");
+    session.wait_for_picture("cellar.txt --pos 3.75,2.5", NO_COLOUR);
+    session.send("\x1b[1089;5u");
+    session.wait_for_text("as it was, 0");
+    session.wait_for_text("--vsync has no effect in a terminal");
 }

@@ -99,6 +99,17 @@ impl Session {
         self.wait_for(text, |screen| screen.contents().contains(text));
     }
 
+    /// Sends keys again and again, until the screen shows `text`.
+    #[track_caller]
+    pub fn send_until(&mut self, keys: &str, text: &str) {
+        let start = Instant::now();
+        while !self.screen().contents().contains(text) {
+            assert!(start.elapsed() < DEADLINE, "no {text} in:\n{}", self.screen().contents());
+            self.send(keys);
+            self.take(Duration::from_millis(100));
+        }
+    }
+
     /// Waits for the very cells that `gridcast render ARGUMENTS -o -` prints.
     #[track_caller]
     pub fn wait_for_picture(&mut self, arguments: &str, variables: &[(&str, &str)]) {

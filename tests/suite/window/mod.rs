@@ -1,8 +1,12 @@
-//! The real window, under Xvfb. Nothing here depends on how long anything takes.
+//! The real window, under Xvfb and under sway. Nothing here depends on how long anything takes.
 
+mod endings;
 mod failures;
+pub mod process;
 mod scaling;
 mod session;
+#[cfg(target_os = "linux")]
+mod wayland;
 
 use image::RgbImage;
 use image::imageops::{FilterType, crop_imm, resize};
@@ -42,8 +46,11 @@ pub fn trials() -> Vec<Trial> {
         a_saved_shader_reloads_and_a_broken_one_is_refused,
         a_frame_of_play_is_one_submit_and_compiles_nothing,
     ]);
+    trials.extend(endings::trials());
     trials.extend(failures::trials());
     trials.extend(scaling::trials());
+    #[cfg(target_os = "linux")]
+    trials.extend(wayland::trials());
     trials
 }
 

@@ -2,23 +2,20 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
 
 use image::RgbImage;
 
+use super::process::{Running, is_installed, poll_until};
 use crate::cli::TestDir;
 use crate::harness::Missing;
 use crate::pictures::{keep, open};
 
-/// Long enough for a software driver to compile its shaders on a busy machine.
-const DEADLINE: Duration = Duration::from_secs(60);
-const POLL: Duration = Duration::from_millis(40);
-
 pub fn needs_x_server() -> Result<(), Missing> {
-    let runs = |program, flag| Command::new(program).arg(flag).output().is_ok();
-    if cfg!(target_os = "linux") && runs("Xvfb", "-help") && runs("xdotool", "version") {
+    if cfg!(target_os = "linux")
+        && is_installed("Xvfb", "-help")
+        && is_installed("xdotool", "version")
+    {
         return Ok(());
     }
     Err(Missing::Package(
@@ -26,21 +23,10 @@ pub fn needs_x_server() -> Result<(), Missing> {
     ))
 }
 
-/// A process that ends with the test, even one that fails.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        // It gets SIGTERM and not SIGKILL, so that an X server removes its socket.
-        _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).output();
-        _ = self.0.wait();
-    }
-}
-
 pub struct Session {
     // Fields are dropped in this order.
-    game: Running,
-    _server: Running,
+    pub game: Running,
+    pub server: Running,
     pub dir: TestDir,
     display: String,
     window: String,
@@ -58,14 +44,7 @@ impl Session {
     /// Runs `gridcast play ARGUMENTS`, which must end by itself. Returns its exit status and its log.
     pub fn run_to_end(dir: TestDir, arguments: &str) -> (Option<i32>, String) {
         let mut session = Self::spawn(dir, arguments, &[]);
-        let start = Instant::now();
-        loop {
-            if let Some(status) = session.game.0.try_wait().unwrap() {
-                return (status.code(), session.log());
-            }
-            assert!(start.elapsed() < DEADLINE, "the game did not end:\n{}", session.log());
-            sleep(POLL);
-        }
+        (session.game.status(), session.log())
     }
 
     fn spawn(dir: TestDir, arguments: &str, variables: &[(&str, &str)]) -> Self {
@@ -85,7 +64,7 @@ impl Session {
         command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
         command.envs(variables.iter().copied());
         let game = Running(command.stderr(File::create(dir.path("log")).unwrap()).spawn().unwrap());
-        Self { game, _server: server, dir, display, window: String::new() }
+        Self { game, server, dir, display, window: String::new() }
     }
 
     /// Waits until the game has one window, which is not its last, and gives that the keyboard.
@@ -144,19 +123,16 @@ impl Session {
     /// Polls until there is an answer. The game must go on running.
     #[track_caller]
     pub fn wait_for<T>(&mut self, what: &str, mut poll: impl FnMut(&Self) -> Option<T>) -> T {
-        let start = Instant::now();
-        loop {
+        let answer = poll_until(|| {
             let status = self.game.0.try_wait().unwrap();
             assert!(status.is_none(), "the game ended ({status:?}) before {what}:\n{}", self.log());
-            if let Some(answer) = poll(self) {
-                return answer;
-            }
-            if start.elapsed() > DEADLINE {
-                let path = keep(&format!("window-{what}"), &self.screen((1280, 720)));
-                panic!("waited in vain for {what}; the screen is {path}\n{}", self.log());
-            }
-            sleep(POLL);
-        }
+            poll(self)
+        });
+        let Some(answer) = answer else {
+            let path = keep(&format!("window-{what}"), &self.screen((1280, 720)));
+            panic!("waited in vain for {what}; the screen is {path}\n{}", self.log());
+        };
+        answer
     }
 
     #[track_caller]
