@@ -65,7 +65,7 @@ impl LevelArgs {
     /// `sources` are the files that the level was read from.
     pub fn warn_of_unused_palette(&self, sources: &[PathBuf]) {
         let is_read = |file| sources.iter().any(|it| identity_of(it) == identity_of(file));
-        if !self.palette.as_deref().is_none_or(is_read) {
+        if self.palette.as_deref().is_some_and(|palette| !is_read(palette)) {
             log::warn!("--palette has no effect on this level");
         }
     }

@@ -81,7 +81,8 @@ fn the_manuals_command_makes_a_video_for_any_player() {
     let mut replay = dir.command(replay).stdout(Stdio::piped()).spawn().unwrap();
     let stream = replay.stdout.take().unwrap();
     let ffmpeg = tool("ffmpeg", &format!("-i {encoding}")).stdin(stream).output().unwrap();
-    assert!(ffmpeg.status.success() && replay.wait().unwrap().success(), "{ffmpeg:?}");
+    let replay_status = replay.wait().unwrap();
+    assert!(ffmpeg.status.success() && replay_status.success(), "{ffmpeg:?}");
 
     let probe = tool("ffprobe", "-show_streams -of json run.mp4").output().unwrap();
     let probe: serde_json::Value = serde_json::from_slice(&probe.stdout).unwrap();
