@@ -34,6 +34,13 @@ pub struct LevelArgs {
     /// The 256 colours of a Wolfenstein game: JASC, 768 raw bytes, or an indexed PNG
     #[arg(long, value_name = "FILE")]
     pub palette: Option<PathBuf>,
+    /// The characters, numbers or #rrggbb colours that are open in a grid or a picture, with commas
+    /// between them; all others are then walls
+    #[arg(long, value_name = "CELLS", allow_hyphen_values = true)]
+    pub open: Option<String>,
+    /// The character, number or colour that marks the start in a grid or a picture
+    #[arg(long, value_name = "CELL", allow_hyphen_values = true)]
+    pub start: Option<String>,
     /// Which enemies there are, and how tough [default: all of them; in play, the setting]
     #[arg(long, value_parser = one_of::<Difficulty>())]
     pub difficulty: Option<Difficulty>,
@@ -49,6 +56,8 @@ impl LevelArgs {
             map: self.map,
             palette: self.palette.clone(),
             difficulty: self.difficulty,
+            open: self.open.clone(),
+            start: self.start.clone(),
             ..formats::Options::default()
         }
     }

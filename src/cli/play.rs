@@ -61,6 +61,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     });
     let mut parameters = StartParameters {
         palette: args.level.palette.clone(),
+        open: args.level.open.clone(),
+        start: args.level.start.clone(),
         difficulty: args.level.difficulty.unwrap_or(launcher.preferences.difficulty),
         explore: args.explore,
         seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),

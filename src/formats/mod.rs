@@ -22,6 +22,7 @@ pub(crate) mod document;
 mod edition;
 mod error;
 mod files;
+mod foreign;
 pub(crate) mod game;
 mod heights;
 mod image_map;
@@ -33,6 +34,7 @@ pub(crate) mod native;
 mod picture;
 mod source;
 pub(crate) mod start;
+mod symbol;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod testing;
 #[cfg(test)]
@@ -61,6 +63,7 @@ pub use files::{Disk, Files, Memory};
 use game::Manifest;
 pub use native::{Written, write};
 pub(crate) use source::Source;
+use symbol::Choices;
 #[cfg(feature = "cli")]
 pub(crate) use tiled::project::project as tiled_project;
 
@@ -85,13 +88,19 @@ pub(crate) const FIRST_LEVEL: &str = "builtin:gatehouse";
 #[non_exhaustive]
 pub struct Options {
     /// Which of the file's maps to read, or which of a game's episodes to start, counted from 0. A
-    /// text file with several grids needs it. Messages call it `--map`.
+    /// text file with several maps needs it, unless one is named for the walls. Messages call it `--map`.
     pub map: Option<usize>,
     /// A file of 256 colours for Wolfenstein 3D, whose data files have no palette. Messages call it
     /// `--palette`.
     pub palette: Option<PathBuf>,
     /// Enemies that appear only above this difficulty are left out. `None` keeps them all.
     pub difficulty: Option<Difficulty>,
+    /// The characters, numbers or `#rrggbb` colours that are open in a grid or a picture, with commas
+    /// between them. All others are then walls. Messages call it `--open`.
+    pub open: Option<String>,
+    /// The character, number or colour that marks the start in a grid or a picture. Messages call it
+    /// `--start`.
+    pub start: Option<String>,
     pub(crate) edition: Edition,
 }
 
@@ -116,6 +125,20 @@ impl Options {
         self.difficulty = Some(difficulty);
         self
     }
+
+    /// Sets [`open`](Self::open), the list of the cells that are open.
+    #[must_use]
+    pub fn with_open(mut self, cells: impl Into<String>) -> Self {
+        self.open = Some(cells.into());
+        self
+    }
+
+    /// Sets [`start`](Self::start), the cell that marks the start.
+    #[must_use]
+    pub fn with_start(mut self, cell: impl Into<String>) -> Self {
+        self.start = Some(cell.into());
+        self
+    }
 }
 
 /// The result of [`load`]: a level, and what was learned in reading it.
@@ -132,7 +155,8 @@ pub struct Loaded {
     pub warnings: Vec<Error>,
     /// Every file that was read. It is empty for a built-in level.
     pub sources: Vec<PathBuf>,
-    /// The number and the name of each of Wolfenstein 3D's maps, or of a game's episodes.
+    /// The number and the name of each of Wolfenstein 3D's maps, of a game's episodes, or of the
+    /// grids in a text file that has several.
     pub maps: Vec<(usize, String)>,
     /// For a cub3D scene, whether it keeps to the mandatory rules and uses no bonus feature.
     #[cfg_attr(
@@ -164,6 +188,12 @@ pub fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Loaded,
         None => read_file(&files, path, options)?,
     };
     files.check_links(path, &loaded.level.gameplay)?;
+    if !["text", "movingai", "picture"].contains(&loaded.format)
+        && (options.open.is_some() || options.start.is_some())
+    {
+        let cause = "--open and --start have no effect, since this is neither a grid nor a picture";
+        loaded.warnings.push(Error::in_file(path, cause));
+    }
     loaded.sources = recording.paths(false);
     let level = &mut loaded.level;
     if level.gameplay.tables.weapons.is_empty() {
@@ -202,7 +232,7 @@ fn read_episode(files: &dyn Files, manifest: &Path, options: &Options) -> Result
         };
         let (path, value) = &episode.levels[0];
         let bytes = files.read(path).map_err(|cause| value.unusable(cause))?;
-        let mut loaded = recognise(files, path, bytes, &Options::default())?;
+        let mut loaded = recognise(files, path, bytes, &Options { map: None, ..options.clone() })?;
         if loaded.level.name.is_empty() {
             loaded.level.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
         }
@@ -222,9 +252,12 @@ fn recognise(
     bytes: Vec<u8>,
     options: &Options,
 ) -> Result<Loaded, Error> {
+    let choices = Choices::new(path, options)?;
     if image_map::recognises(path, &bytes) {
-        return expect_one_map(path, options).and_then(|()| image_map::read(path, &bytes));
+        return expect_one_map(path, options)
+            .and_then(|()| image_map::read(path, &bytes, &choices));
     }
+    foreign::refuse(path, &bytes)?;
     let source = Source::decode(path, bytes)?;
     let read: &dyn Fn() -> _ = if native::recognises(&source) {
         &|| read_in_game(files, &source, |game| native::read(files, &source, game))
@@ -233,10 +266,10 @@ fn recognise(
     } else if cub3d::recognises(&source) {
         &|| cub3d::read(files, &source)
     } else if movingai::recognises(&source) {
-        &|| movingai::read(&source)
+        &|| movingai::read(&source, &choices)
     } else {
         // Text grids have no signature, so they are tried last.
-        return text::read(&source, options);
+        return text::read(&source, options.map, &choices);
     };
     expect_one_map(path, options).and_then(|()| read())
 }

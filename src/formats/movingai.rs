@@ -3,7 +3,8 @@
 
 use super::error::quoted;
 use super::source::{Source, TextSpan};
-use super::wall_grid::{GridCell, WallGrid};
+use super::symbol::{Choices, Symbol};
+use super::wall_grid::{GridCell, Tally, WallGrid};
 use super::{Error, Loaded};
 use crate::limits;
 
@@ -76,7 +77,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-pub(super) fn read(source: &Source) -> Result<Loaded, Error> {
+pub(super) fn read(source: &Source, choices: &Choices) -> Result<Loaded, Error> {
     let whole = source.whole();
     let body = whole.between(header_start(source).unwrap_or(0), whole.end());
     let lines = body.lines().map(TextSpan::trim).take_while(|line| !line.text.starts_with("```"));
@@ -90,10 +91,11 @@ pub(super) fn read(source: &Source) -> Result<Loaded, Error> {
             source.error(whole.text.trim_end().len(), cause)
         })?;
         for (x, (offset, character)) in row.characters().take(width).enumerate() {
-            let cell = cell_of(character).ok_or_else(|| {
-                source.error(offset, format!("{} is not a kind of terrain", quoted(character)))
-            })?;
-            wall_grid.set(x, y, cell, offset)?;
+            if !character.is_ascii_graphic() {
+                let cause = format!("{} is not a kind of terrain", quoted(character));
+                return Err(source.error(offset, cause));
+            }
+            wall_grid.set(x, y, Symbol::of(character), offset)?;
         }
         let cells = row.text.chars().count();
         if cells != width {
@@ -105,7 +107,11 @@ pub(super) fn read(source: &Source) -> Result<Loaded, Error> {
         let cause = format!("the map goes on past its height of {height} rows");
         return Err(source.error(extra.offset, cause));
     }
-    Ok(Loaded::new(wall_grid.into_level()?, "movingai", Vec::new()))
+    let first_byte = |tally: &Tally| whole.text.as_bytes()[tally.offset];
+    let meanings = wall_grid.tallies().iter().map(first_byte).map(cell_of).collect();
+    let mut warnings = Vec::new();
+    let level = wall_grid.into_level(meanings, choices, &mut warnings)?;
+    Ok(Loaded::new(level, "movingai", warnings))
 }
 
 /// Reads up to the line `map`, and gives the width and the height.
@@ -127,18 +133,17 @@ fn read_header<'a>(
     Err(source.error(source.text.trim_end().len(), HEADER))
 }
 
-fn cell_of(character: char) -> Option<GridCell> {
-    Some(match character {
+fn cell_of(terrain: u8) -> GridCell {
+    match terrain {
         // These are passable ground and swamp. `@` and `O` are out of bounds.
-        '.' | 'G' | 'S' => GridCell::Open,
-        '@' => GridCell::Wall(1),
-        'O' => GridCell::Wall(2),
+        b'.' | b'G' | b'S' => GridCell::Open,
+        b'@' => GridCell::Wall(1),
+        b'O' => GridCell::Wall(2),
         // Trees get the mossy wall, and water the slate one.
-        'T' => GridCell::Wall(4),
-        'W' => GridCell::Wall(6),
-        _ if character.is_ascii_graphic() => GridCell::Wall(character.into()),
-        _ => return None,
-    })
+        b'T' => GridCell::Wall(4),
+        b'W' => GridCell::Wall(6),
+        _ => GridCell::Wall(terrain.into()),
+    }
 }
 
 #[cfg(test)]

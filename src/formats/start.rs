@@ -90,7 +90,7 @@ pub(super) fn camera_at(level: &Level, position: DVec2, angle_deg: Option<f64>) 
     Camera::new(position.x, position.y, angle_deg).with_floor_height(level.floor_height(position))
 }
 
-fn camera_in(level: &Level, cell: IVec2, angle_deg: Option<f64>) -> Camera {
+pub(super) fn camera_in(level: &Level, cell: IVec2, angle_deg: Option<f64>) -> Camera {
     camera_at(level, cell.as_dvec2() + 0.5, angle_deg)
 }
 

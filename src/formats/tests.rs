@@ -5,10 +5,10 @@ use super::*;
 
 #[test]
 fn a_message_shows_its_place_and_line() {
-    let error = try_load("maps/a.txt", "####\n#.x#\n####").unwrap_err().to_string();
+    let error = try_load("maps/a.txt", "1,1,1\n1,ox,1\n1,1,1").unwrap_err().to_string();
     let lines: Vec<_> = error.lines().collect();
-    assert!(lines[0].starts_with("maps/a.txt:2:3: `x` is not a cell"), "{error}");
-    assert!(error.contains("2 | #.x#\n  |   ^"), "{error}");
+    assert!(lines[0].starts_with("maps/a.txt:2:3: `ox` is not a cell"), "{error}");
+    assert!(error.contains("2 | 1,ox,1\n  |   ^"), "{error}");
 }
 
 #[test]
@@ -57,6 +57,40 @@ fn each_builder_of_the_options_sets_its_field() {
     assert_eq!(options.map, Some(3));
     assert_eq!(options.palette, Some(PathBuf::from("a.pal")));
     assert_eq!(options.difficulty, Some(Difficulty::Easy));
+    let options = options.with_open("0,2").with_start("9");
+    assert_eq!((options.open.as_deref(), options.start.as_deref()), (Some("0,2"), Some("9")));
+}
+
+#[test]
+fn named_cells_apply_to_grids_and_pictures_and_other_formats_say_that_they_do_not() {
+    let with = |name: &str, text: &str, open: &str, start: &str| {
+        let options = Options::default().with_open(open).with_start(start);
+        load(&Memory::default().with(name, text), name.as_ref(), &options)
+    };
+    for (name, text, open, start, walls) in [
+        ("a.txt", "0001\n0920", "2", "9", "0 0 0 1/0 . . 0"),
+        ("a.csv", "5,5,5,5\n5,7,-1,5", "-1", "7", "5 5 5 5/5 . . 5"),
+        ("a.txt", "#.P#\n#x #\n####", " ", "x", "1 1 1 1/1 . . 1/1 1 1 1"),
+        ("a.txt", "####\n#xoP", "o, P", "x", "1 1 1 1/1 . . ."),
+        ("a.map", "type octile\nheight 2\nwidth 3\nmap\n@.T\n@SW", "W,.", "S", "1 . 4/1 . ."),
+        ("a.pgm", "P2 3 2 255 254 254 205 0 90 254", "254", "90", ". . 1/1 . ."),
+        ("a.ppm", "P3 2 2 255 255 255 255 0 0 0 0 0 0 255 0 0", "#000000", "#FF0000", "1 ./. ."),
+    ] {
+        let loaded = with(name, text, open, start).unwrap();
+        assert_eq!(wall_numbers(&loaded.level), walls, "{text}");
+        assert_eq!((loaded.level.start.position.to_array(), loaded.warnings), ([1.5; 2], vec![]));
+    }
+    for (name, text, open, start, words) in [
+        ("a.txt", "#.x#", ".,o", "x", "--open names `o`, but the map has no such cell"),
+        ("a.txt", "#.x#", ".", "y", "--start names `y`, but the map has no such cell"),
+        ("a.pgm", "P2 1 1 255 0", "0", "#010203", "--start names `#010203`"),
+        ("a.txt", "#xx.", ".", "x", "second start"),
+        ("a.txt", "#.x#", "floor", "x", "`floor`, but a cell is one character"),
+        ("a.toml", "version = 1\ngrid = '#.'", ".", "x", "no effect"),
+    ] {
+        let error = with(name, text, open, start).map_or_else(|it| it, |it| it.warnings[0].clone());
+        assert!(error.message().contains(words), "{error}");
+    }
 }
 
 #[test]

@@ -180,7 +180,9 @@ pub fn seeds(reader: &str) -> Vec<Vec<u8>> {
 fn played() -> [Campaign; 2] {
     ["a.toml", "g/a.toml"].map(|path| {
         let files = Rc::new(with_game(Memory::default().with("a.toml", LEVEL)));
-        let mut campaign = Campaign::begin(files, StartParameters::new(path)).unwrap();
+        // Only a game with such a choice is stored in the latest format, which the targets expect.
+        let parameters = StartParameters { start: Some("E".into()), ..StartParameters::new(path) };
+        let mut campaign = Campaign::begin(files, parameters).unwrap();
         campaign.record();
         for _ in 0..9 {
             campaign.tick(Input { turn: 9, fire: true, ..Input::default() }).unwrap();

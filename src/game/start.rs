@@ -19,6 +19,10 @@ pub struct StartParameters {
     pub level: LevelRef,
     /// The palette file for a Wolfenstein level, if one was named.
     pub palette: Option<PathBuf>,
+    /// The [open cells](Options::open) of a grid or a picture, if they were named.
+    pub open: Option<String>,
+    /// The [cell that marks its start](Options::start), if it was named.
+    pub start: Option<String>,
     pub difficulty: Difficulty,
     /// Whether to leave out the enemies, pickups, locks and exits.
     pub explore: bool,
@@ -39,6 +43,8 @@ impl StartParameters {
             rules: RulesVersion::LATEST,
             level: LevelRef { path: path.into(), map: None },
             palette: None,
+            open: None,
+            start: None,
             difficulty: Difficulty::default(),
             explore: false,
             seed: 0,
@@ -52,8 +58,8 @@ impl StartParameters {
     pub fn begin(&self, files: &dyn Files) -> Result<(Game, Vec<Error>), Error> {
         let LevelRef { path, map } = &self.level;
         let edition = if self.rules == RulesVersion::V1 { Edition::First } else { Edition::Latest };
-        let options =
-            Options { map: *map, palette: self.palette.clone(), edition, ..Options::default() };
+        let Self { palette, open, start, .. } = self.clone();
+        let options = Options { map: *map, palette, difficulty: None, open, start, edition };
         let formats::Loaded { mut level, warnings, maps, .. } =
             formats::load(files, path, &options)?;
         level.gameplay.story.offer_maps(path, maps);

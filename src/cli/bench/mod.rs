@@ -34,7 +34,7 @@ pub struct Args {
     #[command(flatten)]
     level: LevelArgs,
     /// Time a recording: a frame for each tick, at 1920x1080 unless a size is given
-    #[arg(long, conflicts_with_all = ["level", "map", "palette", "difficulty", "scene", "cameras"])]
+    #[arg(long, conflicts_with_all = ["level", "map", "palette", "open", "start", "difficulty", "scene", "cameras"])]
     demo: Option<PathBuf>,
     /// A built-in scene; may be repeated [default: plain and full, unless a level is given]
     #[arg(long, value_parser = ["plain", "full", "heights", "traced"])]

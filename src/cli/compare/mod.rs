@@ -41,7 +41,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
     /// Check each frame of a recording, or its first --frames, in place of poses
-    #[arg(long, conflicts_with_all = ["level", "map", "palette", "difficulty", "seed", "moment", "pos", "z", "angle", "pitch", "eye_height"])]
+    #[arg(long, conflicts_with_all = ["level", "map", "palette", "open", "start", "difficulty", "seed", "moment", "pos", "z", "angle", "pitch", "eye_height"])]
     demo: Option<PathBuf>,
     /// Chooses the poses
     #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]

@@ -12,6 +12,8 @@ pub fn pose(level: &LevelArgs, Pose { camera, settings, moment }: &Pose) -> Vec<
         vec![level.path().display().to_string()],
         flag("map", level.map),
         flag("palette", level.palette.as_deref().map(Path::display)),
+        flag("open", level.open.as_ref()),
+        flag("start", level.start.as_ref()),
         flag("difficulty", level.difficulty),
         flag("pos", Some(format!("{},{}", camera.position.x, camera.position.y))),
         flag("z", Some(camera.z())),

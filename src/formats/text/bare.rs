@@ -1,50 +1,47 @@
 //! Finds the grids that are written as plain lines and not as code, and the captions of all grids.
 //! Each line is classed as a row, a blank or prose, and a block of rows is a grid.
 
-use super::caption::{Caption, sides_in};
+use super::caption::{self, Caption, has_word, is_language};
 use super::lexer::Stripped;
-use super::{Grid, Style, has_word, is_row_character, push_grid, push_row, separated};
+use super::{Grid, Style, cells, push_grid};
 use crate::formats::Error;
 use crate::formats::source::{Source, TextSpan};
+use crate::formats::start;
 
-/// Returns the grids in plain lines together with those of `in_code`, in the order of the file.
+/// Returns the grids in plain lines together with those of `in_code`, in the order of the file, and
+/// the offset of a line that gives the player's start.
 pub(super) fn find<'a>(
     source: &'a Source,
     stripped: &'a Stripped,
     in_code: Vec<Grid<'a>>,
-) -> Result<Vec<Grid<'a>>, Error> {
-    let mut finder = Finder {
-        source,
-        stripped,
-        grids: Vec::new(),
-        rows: Vec::new(),
-        caption: Caption::default(),
-        is_code: !in_code.is_empty() || !stripped.long_strings.is_empty(),
-    };
+) -> Result<(Vec<Grid<'a>>, Option<usize>), Error> {
+    let (grids, caption) = Default::default();
+    let mut finder = Finder { source, stripped, grids, block: None, caption, start: None };
     let whole = stripped.whole();
     let mut at = 0;
-    for mut grid in in_code {
+    for grid in in_code {
         let line_start = whole.text[at..grid.offset()].rfind('\n').map_or(at, |end| at + end);
         finder.scan(whole.between(at, line_start))?;
-        let caption = std::mem::take(&mut finder.caption);
-        grid.caption = Caption { size: grid.caption.size.or(caption.size), ..caption };
-        at = grid.rows[grid.rows.len() - 1].end();
-        push_grid(source, &mut finder.grids, grid)?;
+        finder.read_prose(whole.between(line_start, grid.offset()));
+        at = grid.last().end();
+        finder.push(grid)?;
     }
     finder.scan(whole.between(at, whole.end()))?;
-    Ok(finder.finish())
+    for grid in finder.grids.iter_mut().filter(|grid| grid.style == Style::Bare) {
+        caption::take_header(grid);
+    }
+    Ok((finder.grids, finder.start))
 }
 
 struct Finder<'a> {
     source: &'a Source<'a>,
     stripped: &'a Stripped,
     grids: Vec<Grid<'a>>,
-    /// The block of rows that is being collected.
-    rows: Vec<TextSpan<'a>>,
-    /// The title and the size that have been met since the last grid.
+    /// The rows that are being collected.
+    block: Option<Grid<'a>>,
+    /// What has been met since the last grid.
     caption: Caption<'a>,
-    /// Whether the file is a program, in which a stray line of `#` or digits is no grid.
-    is_code: bool,
+    start: Option<usize>,
 }
 
 impl<'a> Finder<'a> {
@@ -65,56 +62,49 @@ impl<'a> Finder<'a> {
         let mut lines = stretch.lines().peekable();
         while let Some(line) = lines.next() {
             let row = without_ending(line);
-            let neighbours = [self.rows.last(), lines.peek()].map(|line| line.map(|l| l.text));
+            let above = self.block.as_ref().map(|block| block.last().text);
             if is_blank(row.text) {
                 // A line that held only a comment does not end the block.
-                let original = &self.source.text[line.offset..line.end()];
-                if original == line.text {
+                if self.source.text[line.offset..line.end()] == *line.text {
                     self.end_block()?;
                 }
-            } else if is_table_rule(row.text) {
-                continue;
-            } else if is_row(row.text, neighbours) {
-                push_row(self.source, &mut self.rows, row)?;
+            } else if is_row(row.text, above, lines.peek().map(|below| below.text)) {
+                self.block.get_or_insert_with(|| Grid::new([], Style::Bare)).push(row);
             } else {
                 self.end_block()?;
-                self.caption.read_prose(line);
+                self.read_prose(line);
             }
         }
         self.end_block()
     }
 
-    /// Ends the current block of rows, and keeps it as a grid or as the rest of the grid above.
-    fn end_block(&mut self) -> Result<(), Error> {
-        let mut rows = std::mem::take(&mut self.rows);
-        drop_rules(&mut rows);
-        self.caption.take_size_lines(self.source, &mut rows)?;
-        let is_stray =
-            self.is_code && (rows.len() < 2 || rows.iter().any(|row| has_word(row.text)));
-        if rows.is_empty() || is_stray {
-            return Ok(());
-        }
-        if let Some(above) = self.grids.last_mut()
-            && is_split(self.stripped.whole(), above, &rows)
-        {
-            for row in rows {
-                push_row(self.source, &mut above.rows, row)?;
-            }
-            return Ok(());
-        }
-        let caption = std::mem::take(&mut self.caption);
-        push_grid(self.source, &mut self.grids, Grid { rows, style: Style::Bare, caption })
+    fn read_prose(&mut self, line: TextSpan<'a>) {
+        self.caption.read_prose(line);
+        self.start = self.start.or(caption::gives_start(line.text).then(|| line.trim().offset));
     }
 
-    fn finish(mut self) -> Vec<Grid<'a>> {
-        if self.grids.is_empty() && !self.is_code {
-            // No grid followed the lines that looked like a size, so those lines are the grid.
-            let rows = self.caption.size_rows;
-            if !rows.is_empty() {
-                self.grids.push(Grid::new(rows, Style::Bare));
+    /// Ends the current block of rows, and keeps it as a grid or as the rest of the grid above.
+    fn end_block(&mut self) -> Result<(), Error> {
+        let Some(mut block) = self.block.take() else { return Ok(()) };
+        drop_rules(&mut block.rows);
+        match self.grids.last_mut() {
+            _ if block.rows.is_empty() => {}
+            Some(above) if is_split(self.stripped.whole(), above, &block) => {
+                block.rows.into_iter().for_each(|row| above.push(row));
             }
+            _ => self.push(block)?,
         }
-        self.grids
+        Ok(())
+    }
+
+    fn push(&mut self, mut grid: Grid<'a>) -> Result<(), Error> {
+        // Grids in one list share the name that it has.
+        let next = Caption::named(self.caption.name);
+        grid.caption = std::mem::replace(&mut self.caption, next);
+        if let Some(above) = self.grids.pop_if(|above| caption::is_size(above)) {
+            grid.caption.absorb(above);
+        }
+        push_grid(self.source, &mut self.grids, grid)
     }
 }
 
@@ -125,76 +115,101 @@ fn is_blank(text: &str) -> bool {
 
 /// Whether `below` continues the grid `above` after blank lines, as in a double-spaced file. One of
 /// the two must be a single row: two blocks of several rows are taken for two grids.
-fn is_split(whole: TextSpan, above: &Grid, below: &[TextSpan]) -> bool {
-    let last = above.rows[above.rows.len() - 1];
-    let next = below[0];
-    let count = separated::count(last.text);
-    let lines_up = last.text.trim_end().len() == next.text.trim_end().len()
-        || (count > 1 && count == separated::count(next.text));
+fn is_split(whole: TextSpan, above: &Grid, below: &Grid) -> bool {
+    let (last, next) = (above.last(), below.rows[0]);
+    let count = cells::count(last.text);
+    let lines_up = last.text.trim_end().chars().count() == next.text.trim_end().chars().count()
+        || (count > 1 && count == cells::count(next.text));
     above.style == Style::Bare
-        && (above.rows.len() == 1 || below.len() == 1)
+        && (above.rows.len() == 1 || below.rows.len() == 1)
         && lines_up
         && is_blank(whole.between(last.end(), next.offset).text)
 }
 
 /// Removes a trailing `# comment` from a line, or the `\n\` that ends it within a string.
 fn without_ending(line: TextSpan) -> TextSpan {
-    let text = match line.text.split_once('#') {
-        Some((row, remark)) if row.ends_with([' ', '\t']) && has_word(remark) => {
-            if separated::count(row) > 1 { row } else { line.text }
-        }
-        _ => line.text,
+    let is_remark = |(row, remark): &(&str, &str)| {
+        row.ends_with([' ', '\t'])
+            && has_word(remark)
+            && cells::count(row) > 1
+            && cells::is_mostly_cells(row)
     };
+    let text = line.text.split_once('#').filter(is_remark).map_or(line.text, |(row, _)| row);
     line.of(text.trim_end_matches('\\').trim_end_matches("\\n"))
 }
 
 /// Whether a line is a row, given the row above it and the line below. The test is lenient, so that
 /// a row with a typing mistake is reported, and not dropped as a title.
-fn is_row(line: &str, neighbours: [Option<&str>; 2]) -> bool {
-    if line.chars().all(is_row_character) {
+fn is_row(line: &str, above: Option<&str>, below: Option<&str>) -> bool {
+    let is_letter = |it: char| it.is_alphabetic() && start::of_letter(it).is_none();
+    let is_syntax = |it: char| matches!(it, '(' | ')' | '[' | ']' | '{' | '}' | '`');
+    if !line.contains(|it| is_letter(it) || is_syntax(it)) {
         return true;
     }
-    let line = line.trim();
-    let is_wall = |c: char| c == '#' || c.is_ascii_digit();
-    if line.contains('=') && !line.starts_with(is_wall) || sides_in(line).is_some() {
+    let text = line.trim();
+    if caption::sides_in(text).is_some() || (above.is_none() && is_heading(text)) {
         return false;
     }
-    if separated::count(line) > 2 && separated::is_mostly_cells(line) {
-        return !has_word(line) || line.contains([',', ';']) || line.starts_with(char::is_numeric);
+    let is_prose = is_language(text);
+    if cells::count(text) > 2 && cells::is_mostly_cells(text) && !text.contains(is_syntax) {
+        let starts_with_cell = text.starts_with(char::is_numeric) || text.contains([',', ';']);
+        if !is_prose && (starts_with_cell || !has_word(text)) {
+            return true;
+        }
     }
-    let length = line.chars().count();
-    let lines_up =
-        neighbours.into_iter().flatten().any(|other| other.trim().chars().count() == length);
-
-    if has_word(line) {
-        let is_cell = |c: char| is_wall(c) || c == '.';
-        return lines_up
-            && line.starts_with(is_cell)
-            && line.ends_with(is_cell)
-            && !line.starts_with("# ");
-    }
-    let known = line.chars().filter(|&c| is_row_character(c)).count();
-    if line.starts_with(is_wall) {
-        return lines_up || known * 2 >= length;
-    }
-    // These characters mark a Markdown fence, or the letters above a spreadsheet's columns.
-    lines_up && !line.contains(['`', ':', ',', ';', '|', '\t'])
+    // Any other line is a row if it is like its neighbour: it is as long and has a wall at each end,
+    // or most of its characters are found there.
+    let is_like = |other: &str| {
+        let shares = |it: char| other.chars().take(256).any(|own| own == it);
+        let is_wall = |it: char| !is_syntax(it) && (!it.is_alphabetic() || shares(it));
+        let marks = || text.chars().filter(|it| !it.is_whitespace()).take(256);
+        let length = |it: &str| it.trim_end().chars().count();
+        (length(line) == length(other)
+            && text.starts_with(is_wall)
+            && text.ends_with(is_wall)
+            && !is_prose)
+            || (marks().filter(|&it| shares(it)).count() * 2 > marks().count()
+                && text.starts_with(is_wall))
+    };
+    let is_drawn = !has_word(text) && !text.contains(is_syntax) && !text.starts_with(is_letter);
+    is_drawn || above.is_some_and(is_like) || (!is_prose && below.is_some_and(is_like))
 }
 
-/// Whether a line is the rule under the header of a Markdown table.
-fn is_table_rule(line: &str) -> bool {
-    line.contains('|') && line.contains("--") && line.chars().all(|c| "|-: ".contains(c))
+/// Whether a line names the columns of a table, each with a different letter.
+fn is_heading(line: &str) -> bool {
+    let names: Vec<_> = cells::words(line).take(64).collect();
+    let is_new = |(index, name): (usize, &&str)| !names[..index].contains(name);
+    names.len() > 2
+        && names.iter().enumerate().all(is_new)
+        && !line.contains(char::is_numeric)
+        && names.iter().all(|name| name.contains(char::is_alphabetic))
 }
 
-/// Drops a line of dashes above or below a grid that has no other dashes.
+/// Drops the lines that are ruled above and below a grid, in a character that it does not use.
 fn drop_rules(rows: &mut Vec<TextSpan>) {
-    let is_rule =
-        |row: &TextSpan| row.text.contains("---") && row.text.trim().bytes().all(|b| b == b'-');
-    let start = rows.iter().take_while(|row| is_rule(row)).count();
-    let end = rows.len() - rows[start..].iter().rev().take_while(|row| is_rule(row)).count();
-    let is_open_map = start == rows.len() && start > 1;
-    if !is_open_map && !rows[start..end].iter().any(|row| row.text.contains('-')) {
-        rows.truncate(end);
-        rows.drain(..start);
+    for mark in ['-', '=', '*', '~', '_'] {
+        let is_rule = |row: &&TextSpan| {
+            row.text.matches(mark).nth(2).is_some()
+                && row.text.chars().all(|it| it == mark || "|: ".contains(it))
+        };
+        let start = rows.iter().take_while(is_rule).count();
+        let end = rows.len() - rows[start..].iter().rev().take_while(is_rule).count();
+        let inner = &rows[start..end];
+        if inner.len() == rows.len() {
+            continue;
+        }
+        // Between rules above and below, bars at the sides draw a room, unless they are a table's.
+        let is_frame = |row: &TextSpan| {
+            row.text.trim().starts_with('|') && !row.text.contains(char::is_numeric)
+        };
+        let is_used = |row: &TextSpan| {
+            cells::words(row.text).any(|it| it.contains(mark) && it.parse::<i64>().is_err())
+        };
+        let is_map = inner.iter().any(|row| is_frame(row) || is_used(row))
+            || (inner.is_empty() && start > 1);
+        if !is_map {
+            rows.truncate(end);
+            rows.drain(..start);
+        }
     }
 }

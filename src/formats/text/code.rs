@@ -1,291 +1,199 @@
 //! Finds the grids in source code.
 //!
-//! No language is parsed. An *item* is a string, or a list with no brackets inside it; a grid is
-//! a run of items with nothing but commas between them, or one list laid out in lines.
+//! No language is parsed. An *item* is a string, or a list with no brackets inside it. A grid is a
+//! run of items that are joined alike, or one list that is laid out in rows.
 
-use super::caption::Size;
-use super::lexer::{Kind, Stripped, Token, Tokens};
-use super::{Grid, Style, has_word, is_row_character, push_grid, push_row, separated};
+use std::cell::LazyCell;
+
+use super::caption::{self, is_language};
+use super::lexer::{Lexer, Stripped, Token};
+use super::{Grid, Style, cells, push_grid};
 use crate::formats::Error;
 use crate::formats::source::{Source, TextSpan};
 
-/// Words of code that may stand between the rows of one grid, as in `vec![..], vec![..]`.
-const GLUE_WORDS: [&str; 17] = [
-    "vec",
-    "new",
-    "int",
-    "byte",
-    "char",
-    "np",
-    "array",
-    "list",
-    "split",
-    "String",
-    "from",
-    "to_string",
-    "to_owned",
-    "into",
-    "b",
-    "r",
-    "L",
-];
+/// What stands in a statement that adds one row to a grid.
+const ADDS_A_ROW: [&str; 7] = ["+=", ".push", ".append", ".add", ".Add", "] =", "]="];
+/// A list of fewer cells is no whole map.
+const LEAST_CELLS: usize = 9;
 
-#[derive(Default)]
-pub(super) struct Found<'a> {
-    pub grids: Vec<Grid<'a>>,
-    /// The offset of a list that looks like cells, but is on one line and so has no rows.
-    pub flat_list: Option<usize>,
+/// Returns the grids, and the offset of a list that looks like a map but has no rows.
+pub(super) fn find<'a>(
+    source: &Source,
+    stripped: &'a Stripped,
+) -> Result<(Vec<Grid<'a>>, Option<usize>), Error> {
+    let whole = stripped.whole();
+    let sizes = LazyCell::new(|| caption::sizes_in_code(whole.text));
+    let (mut grids, mut flat_list) = (Vec::new(), None);
+    let mut finish = |run: Run<'a>| {
+        let first = run.items.rows[0];
+        let found = run.into_grids(whole, || sizes.as_slice());
+        let is_long = || cells::words(first.text).nth(LEAST_CELLS - 1).is_some();
+        if found.is_empty() && is_long() && cells::is_mostly_cells(first.text) {
+            flat_list.get_or_insert(first.offset);
+        }
+        found.into_iter().try_for_each(|grid| push_grid(source, &mut grids, grid))
+    };
+    let mut run: Option<Run> = None;
+    let mut add = |item: TextSpan<'a>, style, bracket| {
+        if run.as_mut().is_some_and(|run| run.take(whole, item, style)) {
+            return Ok(());
+        }
+        let next = Run { items: Grid::new([item], style), bracket, words: Vec::new() };
+        run.replace(next).map_or(Ok(()), &mut finish)
+    };
+
+    let mut lexer = Lexer::new(whole);
+    // The last bracket if it is an opening one, and the strings since. They may be a list's cells.
+    let (mut opened, mut strings) = (None, Vec::new());
+    while let Some((token, span)) = lexer.next() {
+        let bracket = lexer.brackets.last().copied();
+        if token == Token::String && opened.is_none() {
+            add(span, Style::Quoted, bracket)?;
+        } else if token == Token::String && strings.len() <= Grid::MOST_ROWS {
+            strings.push(span);
+        } else if let Some(start) = opened.filter(|_| token == Token::Close && are_cells(&strings))
+        {
+            let list = whole.between(start + 1, span.offset);
+            if !list.text.is_empty() && !is_subscript(whole, list) {
+                add(list, Style::Listed, bracket)?;
+            }
+            opened = None;
+            strings.clear();
+        } else {
+            strings.drain(..).try_for_each(|string| add(string, Style::Quoted, opened))?;
+            opened = (token == Token::Open).then_some(span.offset);
+        }
+    }
+    strings.into_iter().try_for_each(|string| add(string, Style::Quoted, opened))?;
+    run.map_or(Ok(()), finish)?;
+    Ok((grids, flat_list))
+}
+
+/// Whether the strings in a list are its cells, as in `['#', '.']`, and not its rows.
+fn are_cells(strings: &[TextSpan]) -> bool {
+    strings.is_empty() || strings.iter().any(|it| it.text.chars().count() == 1)
+}
+
+/// Whether a list is one of those in `map[24][24]`.
+fn is_subscript(whole: TextSpan, list: TextSpan) -> bool {
+    let before = whole.text[..list.offset].strip_suffix('[');
+    before.is_some_and(|it| it.ends_with(|last: char| last.is_alphanumeric() || last == ']'))
+        && !list.text.contains([',', ' '])
 }
 
 /// Consecutive items, which may be the rows of one grid.
 struct Run<'a> {
     /// The items, without their brackets or quotes.
-    items: Vec<TextSpan<'a>>,
-    style: Style,
-    /// The offset of the opening bracket that encloses the items, if there is one.
+    items: Grid<'a>,
+    /// The offset of the opening bracket that encloses the first item, if there is one.
     bracket: Option<usize>,
-}
-
-pub(super) fn find<'a>(source: &Source, stripped: &'a Stripped) -> Result<Found<'a>, Error> {
-    let whole = stripped.whole();
-    let mut found = Found::default();
-    let mut run: Option<Run> = None;
-    let mut open_brackets = Vec::new();
-    let mut tokens = Tokens::new(stripped);
-    while let Some(Token { kind, span }) = tokens.next() {
-        let (style, end) = match kind {
-            Kind::String => (Style::Quoted, span.end()),
-            Kind::Open if let Some(end) = take_list(&mut tokens) => (Style::Listed, end),
-            Kind::Open => {
-                open_brackets.push(span.offset);
-                continue;
-            }
-            Kind::Close => {
-                open_brackets.pop();
-                continue;
-            }
-        };
-        let item = whole.between(span.offset + 1, end - 1);
-        if style == Style::Listed && (item.text.is_empty() || is_subscript(whole, span.offset)) {
-            continue;
-        }
-        match &mut run {
-            Some(run) if run.continues_with(whole, item, style) => {
-                push_row(source, &mut run.items, item)?;
-            }
-            _ => {
-                let next = Run { items: vec![item], style, bracket: open_brackets.last().copied() };
-                if let Some(ended) = run {
-                    ended.finish(source, whole, &mut found)?;
-                }
-                run = Some(next);
-            }
-        }
-    }
-    if let Some(ended) = run {
-        ended.finish(source, whole, &mut found)?;
-    }
-    Ok(found)
-}
-
-/// If the bracket just opened holds a list of cells, moves past it and gives its end.
-fn take_list(tokens: &mut Tokens) -> Option<usize> {
-    let mut ahead = tokens.clone();
-    let mut has_strings = false;
-    let mut has_quoted_cell = false;
-    let last = ahead.find(|token| {
-        let is_string = token.kind == Kind::String;
-        has_strings |= is_string;
-        has_quoted_cell |= is_string && token.span.text.len() == "'#'".len();
-        !is_string
-    })?;
-    let is_list = last.kind == Kind::Close && has_strings == has_quoted_cell;
-    if !is_list {
-        return None;
-    }
-    *tokens = ahead;
-    Some(last.span.end())
-}
-
-/// Whether the bracket at `offset` is one of those in `map[24][24]`.
-fn is_subscript(whole: TextSpan, offset: usize) -> bool {
-    let (before, rest) = whole.text.split_at(offset);
-    let is_single = || rest.split(']').next().is_some_and(|inside| !inside.contains([',', ' ']));
-    rest.starts_with('[')
-        && before.ends_with(|c: char| c.is_alphanumeric() || c == ']')
-        && is_single()
-}
-
-/// Whether the text between two items is only the syntax that joins the rows of one grid.
-fn is_glue(text: &str, style: Style) -> bool {
-    let mut words =
-        text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|w| !w.is_empty());
-    let is_call = words.clone().next().is_some();
-    let text = text.replace("[]", "").replace("()", "");
-    if style == Style::Quoted && ["+=", ".push", ".append"].iter().any(|verb| text.contains(verb)) {
-        // Each statement adds a row, unless a new variable is begun in between.
-        return text.matches('\n').count() <= 1;
-    }
-    let is_allowed = |c: char| !"[]{}=:*".contains(c) && (is_call || !"()".contains(c));
-    words.all(|word| GLUE_WORDS.contains(&word)) && text.replace("::", "").chars().all(is_allowed)
+    /// The words that stand between any two of the items, as `vec` does in `vec![..], vec![..]`.
+    words: Vec<&'a str>,
 }
 
 impl<'a> Run<'a> {
-    fn last(&self) -> TextSpan<'a> {
-        self.items[self.items.len() - 1]
-    }
-
-    fn continues_with(&self, whole: TextSpan, item: TextSpan, style: Style) -> bool {
-        let between = whole.between(self.last().end() + 1, item.offset - 1).text;
-        // Items that no bracket encloses belong to two grids if a blank line is between them.
-        let is_parted = self.bracket.is_none() && between.matches('\n').count() > 1;
-        style == self.style && !is_parted && is_glue(between, style)
-    }
-
-    /// Adds the run's grids to `found`, if at least half of its items look like rows.
-    fn finish(
-        self,
-        source: &Source,
-        whole: TextSpan<'a>,
-        found: &mut Found<'a>,
-    ) -> Result<(), Error> {
-        let style = self.style;
-        let is_row = |item: &&TextSpan| match style {
-            Style::Listed => separated::is_mostly_cells(item.text),
-            _ => is_mostly_characters(item.text.trim_end_matches("\\n")),
-        };
-        if self.items.iter().filter(is_row).count() * 2 < self.items.len() {
-            return Ok(());
-        }
-        let grids = match style {
-            Style::Listed => self.listed_grids(source, whole)?,
-            _ => self.quoted_grid(source, whole)?.into_iter().collect(),
-        };
-        if grids.is_empty() && self.items[0].text.len() >= "1,1,1,1".len() {
-            found.flat_list.get_or_insert(self.items[0].offset);
-        }
-        for rows in grids {
-            self.check_surroundings(source, whole)?;
-            let mut grid = Grid::new(rows, style);
-            grid.caption.size = self.declared_size(whole);
-            push_grid(source, &mut found.grids, grid)?;
-        }
-        Ok(())
-    }
-
-    /// Returns the rows of each grid in a run of lists. Either each list is a row, or each list is
-    /// a whole grid with a row on each line.
-    fn listed_grids(
-        &self,
-        source: &Source,
-        whole: TextSpan,
-    ) -> Result<Vec<Vec<TextSpan<'a>>>, Error> {
-        let is_alone = self.items.len() == 1;
-        let mut laid_out = Vec::new();
-        for item in &self.items {
-            let mut rows = Vec::new();
-            for line in item.lines().filter(|line| !line.text.trim().is_empty()) {
-                push_row(source, &mut rows, line)?;
-            }
-            // || If one of several lists has lines of different lengths, it is a long row that was
-            // wrapped.
-            let counts = || rows.iter().map(|row| separated::count(row.text));
-            let is_even = rows.len() > 2 && counts().min() == counts().max();
-            if rows.len() < 2 || counts().max() < Some(2) || !(is_alone || is_even) {
-                let is_grid = !is_alone || self.is_only_row(whole);
-                return Ok(if is_grid { vec![self.items.clone()] } else { Vec::new() });
-            }
-            laid_out.push(rows);
-        }
-        Ok(laid_out)
-    }
-
-    /// Whether this is the one list in `[[1, 0, 1]]`.
-    fn is_only_row(&self, whole: TextSpan) -> bool {
-        let (before, after) = self.surroundings(whole);
-        before.text.ends_with(['[', '{'])
-            && after.text.starts_with([']', '}'])
-            && self.last().text.split(';').count() != 2
-    }
-
-    /// Returns the rows of a run of strings, if it has more than one.
-    fn quoted_grid(
-        &self,
-        source: &Source,
-        whole: TextSpan,
-    ) -> Result<Option<Vec<TextSpan<'a>>>, Error> {
-        let mut items = self.items.as_slice();
-        if self.bracket.is_none() {
-            // Several strings on one line are a spreadsheet's quoted cells, which `bare` reads.
-            let gap = |pair: &[TextSpan]| whole.between(pair[0].end(), pair[1].offset).text;
-            if items
-                .windows(2)
-                .any(|pair| gap(pair).contains([',', ';', '\t']) && !gap(pair).contains('\n'))
-            {
-                return Ok(None);
-            }
-            items = &items[items.iter().take_while(|item| is_title(item.text)).count()..];
-        }
-        let mut rows = Vec::new();
-        for item in items {
-            for row in item.text.split_terminator("\\n") {
-                push_row(source, &mut rows, item.of(row))?;
-            }
-        }
-        Ok((rows.len() > 1).then_some(rows))
-    }
-
-    /// Returns the text before the run and the text after it, without adjacent spaces or a comma.
-    fn surroundings<'w>(&self, whole: TextSpan<'w>) -> (TextSpan<'w>, TextSpan<'w>) {
-        let before = whole.text[..self.items[0].offset - 1].trim_end();
-        let after = &whole.text[self.last().end() + 1..];
-        (
-            whole.of(before),
-            whole.of(after.trim_start_matches(|c: char| c == ',' || c.is_whitespace())),
-        )
-    }
-
-    /// Refuses a list of rows that also holds something else, such as the row `[1] * 8`.
-    fn check_surroundings(&self, source: &Source, whole: TextSpan) -> Result<(), Error> {
-        let Some(bracket) = self.bracket.filter(|_| self.items.len() > 1) else { return Ok(()) };
-        let (before, after) = self.surroundings(whole);
-        let lead = whole.between(bracket + 1, before.end()).trim();
-        let tail = after.text.split([']', '}', ')']).next().unwrap_or_default();
-        let stray = if lead.text.ends_with(',') && !whole.text[bracket..].starts_with('(') {
-            Some(lead)
+    /// Adds an item if it is the next row, and says whether it was.
+    fn take(&mut self, whole: TextSpan<'a>, item: TextSpan<'a>, style: Style) -> bool {
+        let glue = whole.between(self.items.last().end() + 1, item.offset - 1).text;
+        let words = || glue.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty());
+        let lines = glue.matches('\n').count();
+        let is_joined = if ADDS_A_ROW.iter().any(|verb| glue.contains(verb)) {
+            lines <= 1 && !glue.contains(['{', '}']) && !glue.trim_end().ends_with('[')
         } else {
-            let is_list = is_glue(lead.text, Style::Listed);
-            (is_list && !is_glue(&tail.replace('(', ""), Style::Listed)).then_some(after)
+            let bare = glue.replace("[]", "").replace("::", "");
+            let is_call = words().next().is_some();
+            !bare.contains(['[', ']', '{', '}', '=', ':', '*'])
+                && (is_call || !bare.contains(['(', ')']))
+                && bare.matches(',').count() <= 1
+                // Where no bracket encloses the items, a blank line ends a grid.
+                && (self.bracket.is_some() || lines <= 1)
         };
-        let cause = "this is among the rows of a grid, but is not one; write each row out in full";
-        match stray {
-            Some(stray) => Err(source.error(stray.offset, cause)),
-            None => Ok(()),
+        if style != self.items.style || !is_joined {
+            return false;
+        } else if self.items.rows.len() == 1 {
+            self.words = words().collect();
+        } else if !words().eq(self.words.iter().copied()) {
+            return false;
         }
+        self.items.push(item);
+        true
     }
 
-    /// The two numbers in a declaration such as `int map[3][4] =` or `MAP: [[u8; 4]; 3] =`.
-    fn declared_size(&self, whole: TextSpan<'a>) -> Option<Size> {
-        let before = self.surroundings(whole).0.text;
-        let declaration = before.trim_end_matches(['[', '{', '&', ' ', '\n']).strip_suffix('=')?;
-        let line = declaration.rsplit('\n').next()?;
-        let brackets = whole.of(&line[line.find('[')?..]);
-        let words = brackets.text.split(|c: char| !c.is_alphanumeric() && c != '_');
-        let sides: Vec<_> = words.filter_map(|word| word.parse().ok()).take(3).collect();
-        (sides.len() == 2 && self.style == Style::Listed)
-            .then_some(Size { offset: brackets.offset, sides })
+    /// `sizes` gives the widths and heights that the file declares.
+    fn into_grids<'s>(
+        self,
+        whole: TextSpan<'a>,
+        sizes: impl Fn() -> &'s [[usize; 2]],
+    ) -> Vec<Grid<'a>> {
+        let items = &self.items.rows;
+        let before = whole.text[..items[0].offset - 1].trim_end();
+        let after = whole.text[self.items.last().end() + 1..].trim_start();
+        let fault = self.stray(whole, before, after).map(|stray| {
+            (stray, "this is among the rows of a grid, but is not one; write each row out in full")
+        });
+        if self.items.style == Style::Quoted {
+            // Several strings on a line are a spreadsheet's quoted cells, which `bare` reads.
+            let is_cell = self.bracket.is_none()
+                && items.windows(2).any(|pair| {
+                    let gap = whole.between(pair[0].end(), pair[1].offset).text;
+                    gap.contains([',', ';', '\t']) && !gap.contains('\n')
+                });
+            let rows = items.iter().skip_while(|item| is_language(item.text));
+            let rows =
+                rows.flat_map(|item| item.text.split_terminator("\\n").map(|it| item.of(it)));
+            let grid = Grid { fault, ..Grid::new(rows, Style::Quoted) };
+            return Vec::from_iter((grid.rows.len() > 1 && !is_cell).then_some(grid));
+        }
+        if items.iter().filter(|item| cells::is_mostly_cells(item.text)).count() * 2 < items.len() {
+            return Vec::new();
+        }
+        // A list among others is a whole grid only if its lines are equally long. Otherwise it is a
+        // long row that was wrapped.
+        let is_alone = items.len() == 1;
+        let is_only_row = is_alone
+            && before.ends_with(['[', '{'])
+            && after.trim_start_matches([',', ' ', '\n']).starts_with([']', '}'])
+            && !items[0].text.contains(';');
+        let laid_out = items.iter().map(|&item| {
+            let lines = item.lines().filter(|line| !line.text.trim().is_empty());
+            let grid = Grid::new(lines, Style::Listed);
+            let counts: Vec<_> = grid.rows.iter().map(|row| cells::count(row.text)).collect();
+            let width = counts.iter().max().copied().filter(|&it| it > 1 && counts.len() > 1);
+            let is_even = counts.len() > 2 && counts.iter().all(|&count| Some(count) == width);
+            let cut = || cut_to_size(item, width.filter(|_| is_even), &sizes);
+            let cut = if is_alone { cut() } else { None };
+            cut.or((is_even || (is_alone && width.is_some())).then_some(grid))
+        });
+        let as_rows = || Grid { fault, ..Grid::new(items.clone(), Style::Listed) };
+        let grids = laid_out.collect::<Option<_>>();
+        grids.unwrap_or_else(|| Vec::from_iter((!is_alone || is_only_row).then(as_rows)))
+    }
+
+    /// The offset of anything else that the list of rows holds, such as the row `[1] * 8`.
+    fn stray(&self, whole: TextSpan, before: &str, after: &str) -> Option<usize> {
+        let bracket = self.bracket.filter(|_| self.items.rows.len() > 1)?;
+        let lead = before.get(bracket + 1..)?.trim_start();
+        if lead.contains([';', '=', ':']) || before[bracket..].starts_with('(') {
+            return None;
+        }
+        let tail = after[..after.find([']', '}']).unwrap_or(after.len())].split_once(',');
+        let tail = tail.map(|(_, rest)| rest.trim()).filter(|rest| !rest.is_empty());
+        let stray = if lead.contains(',') { Some(lead) } else { tail };
+        stray.map(|text| whole.of(text).offset)
     }
 }
 
-fn is_mostly_characters(text: &str) -> bool {
-    let is_colour = text
-        .strip_prefix('#')
-        .is_some_and(|hex| hex.len() == 6 && hex.bytes().all(|b| b.is_ascii_hexdigit()));
-    !is_colour
-        && !has_word(text)
-        && text.chars().filter(|&c| is_row_character(c)).count() * 2 > text.chars().count()
-}
-
-fn is_title(text: &str) -> bool {
-    has_word(text) && text.starts_with(char::is_alphabetic)
+/// Cuts a list into rows by a declared size that accounts for all its cells, unless its lines have
+/// the length of one of that size's sides. A formatter may have wrapped the list anywhere.
+fn cut_to_size<'a, 's>(
+    list: TextSpan<'a>,
+    line_length: Option<usize>,
+    sizes: impl Fn() -> &'s [[usize; 2]],
+) -> Option<Grid<'a>> {
+    let count = Some(cells::words(list.text).count()).filter(|&count| count >= LEAST_CELLS)?;
+    let size = sizes().iter().find(|[width, height]| width * height == count)?;
+    let starts = cells::words(list.text).step_by(size[0]).map(|word| list.of(word).offset);
+    let cuts: Vec<_> = starts.chain([list.end()]).collect();
+    let rows = cuts.windows(2).map(|pair| list.between(pair[0], pair[1]));
+    line_length.is_none_or(|it| !size.contains(&it)).then(|| Grid::new(rows, Style::Listed))
 }

@@ -1,203 +1,189 @@
-//! A small lexer for the comments, strings and brackets of C, Python, JavaScript and Rust, which is
-//! as much syntax as it takes to find a grid in them.
+//! A small lexer for the comments, strings and brackets that most programming languages share,
+//! which is as much syntax as it takes to find a grid in them.
 
 use crate::formats::Error;
 use crate::formats::source::{Source, TextSpan};
 
 /// How many brackets may be open at once. It bounds the stack, far above what real code needs.
 const MOST_DEPTH: usize = 64;
+/// A closing bracket is looked for in this many bytes of what may be a comment.
+const LOOKAHEAD_BYTES: usize = 256;
 
 /// A file with its comments turned to spaces, byte for byte, so that offsets still hold.
+#[derive(Default)]
 pub(super) struct Stripped {
     text: String,
     /// Where each string of several lines starts and ends, inside its quotes.
     pub long_strings: Vec<[usize; 2]>,
+    /// The offset of the innermost bracket that is never closed.
+    pub unclosed: Option<usize>,
 }
 
 impl Stripped {
+    pub fn new(source: &Source) -> Result<Self, Error> {
+        let mut stripped = Self::default();
+        let mut lexer = Lexer::new(source.whole());
+        while let Some((token, span)) = lexer.next() {
+            match token {
+                Token::Comment => {
+                    stripped.text += &source.text[stripped.text.len()..span.offset];
+                    let blanks = span.text.bytes().map(|it| if it == b'\n' { '\n' } else { ' ' });
+                    stripped.text.extend(blanks);
+                }
+                Token::LongString => stripped.long_strings.push([span.offset, span.end()]),
+                Token::Open if lexer.brackets.len() > MOST_DEPTH => {
+                    return Err(source.error(span.offset, "these brackets are nested too deeply"));
+                }
+                _ => {}
+            }
+        }
+        stripped.text += &source.text[stripped.text.len()..];
+        Ok(Self { unclosed: lexer.brackets.pop(), ..stripped })
+    }
+
     pub fn whole(&self) -> TextSpan<'_> {
         TextSpan { text: &self.text, offset: 0 }
     }
 }
 
-/// Blanks out comments, and checks that every bracket is closed.
-pub(super) fn strip_comments(source: &Source) -> Result<Stripped, Error> {
-    let text = source.text.as_str();
-    let mut stripped = Stripped { text: String::with_capacity(text.len()), long_strings: vec![] };
-    let mut open_brackets = Vec::new();
-    let mut line = Line::Blank;
-    let mut at = 0;
-    while let Some(&byte) = text.as_bytes().get(at) {
-        let mut next = at + 1;
-        match byte {
-            b'\n' => line = Line::Blank,
-            b' ' | b'\t' => {}
-            b'/' | b'#' => match comment_length(text, at, line, !open_brackets.is_empty()) {
-                Some(length) => {
-                    next = at + length;
-                    stripped.text += &text[stripped.text.len()..at];
-                    let blanks =
-                        text[at..next].bytes().map(|b| if b == b'\n' { '\n' } else { ' ' });
-                    stripped.text.extend(blanks);
-                }
-                None => {
-                    // No comment starts within a run of walls.
-                    next = next.max(text.len() - text[at..].trim_start_matches('#').len());
-                    line = line.max(Line::Plain);
-                }
-            },
-            b'"' | b'\'' | b'`' => {
-                if let Some((inside, end)) = long_string(text, at) {
-                    stripped.long_strings.push(inside);
-                    next = end;
-                    line = Line::Code;
-                } else if let Some(end) = string_end(text, at) {
-                    next = end;
-                    line = Line::Code;
-                }
-            }
-            b'[' | b'{' | b'(' if open_brackets.len() == MOST_DEPTH => {
-                return Err(source.error(at, "these brackets are nested too deeply"));
-            }
-            b'[' | b'{' | b'(' => {
-                open_brackets.push(at);
-                line = Line::Code;
-            }
-            b']' | b'}' | b')' => {
-                open_brackets.pop();
-                line = Line::Code;
-            }
-            _ => line = line.max(Line::Plain),
-        }
-        at = next;
-    }
-    stripped.text += &text[stripped.text.len()..];
-    match open_brackets.pop() {
-        Some(offset) => Err(source.error(offset, "this bracket is never closed")),
-        None => Ok(stripped),
-    }
-}
-
-/// What a line has held so far.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Line {
-    Blank,
-    Plain,
-    /// The line has had a bracket or a string.
-    Code,
-}
-
-/// The length in bytes of the comment that starts at `at`, or `None` if no comment starts there.
-fn comment_length(text: &str, at: usize, line: Line, in_brackets: bool) -> Option<usize> {
-    let (before, rest) = text.split_at(at);
-    let rest_of_line = || &rest[..rest.find('\n').unwrap_or(rest.len())];
-    let is_comment = match rest.as_bytes() {
-        [b'/', b'*', ..] => return Some(rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
-        // After a colon, `//` is part of a URL.
-        [b'/', b'/', ..] => !before.ends_with(':'),
-        [b'/', ..] => false,
-        // In Rust's raw strings, and in titles such as `Maze (level #2)`, `#` starts no comment.
-        [b'#', b'"', ..] if before.ends_with('r') => false,
-        [b'#', b'0'..=b'9', ..] if before.trim_end_matches(' ').ends_with(char::is_alphabetic) => {
-            false
-        }
-        // Outside code, `#` is a wall or starts a heading.
-        _ if line == Line::Blank && !in_brackets => {
-            rest_of_line().contains(['[', '{']) && !rest_of_line().trim_end().ends_with('#')
-        }
-        _ => in_brackets || (line == Line::Code && before.ends_with([' ', '\t'])),
-    };
-    is_comment.then(|| rest_of_line().len())
-}
-
-/// The inside of a string of several lines that opens at `at`, and the offset past its end.
-fn long_string(text: &str, at: usize) -> Option<([usize; 2], usize)> {
-    let (before, rest) = text.split_at(at);
-    let quotes = match rest.as_bytes() {
-        [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => &rest[..3],
-        // Several backticks are a Markdown fence, and no string.
-        [b'`', b'`', ..] => return None,
-        [b'`', ..] if !before.ends_with('`') => "`",
-        [b'"', ..] if opens_value(before) && string_end(text, at).is_none() => "\"",
-        _ => return None,
-    };
-    let start = at + quotes.len();
-    let end = start + text[start..].find(quotes)?;
-    Some(([start, end], end + quotes.len()))
-}
-
-/// Whether a quote after this text starts a raw string, an assigned value or an argument.
-fn opens_value(before: &str) -> bool {
-    before.ends_with("r#") || before.trim_end_matches([' ', 'r', 'b']).ends_with(['=', '('])
-}
-
-/// The offset past the end of a string that opens at `at` and closes on the same line.
-fn string_end(text: &str, at: usize) -> Option<usize> {
-    let bytes = text.as_bytes();
-    // An apostrophe or a Rust lifetime opens no string, though the quote of `b'#'` does.
-    let is_apostrophe =
-        |before: u8| before == b'&' || (before.is_ascii_alphabetic() && before != b'b');
-    match (at.checked_sub(1).map(|before| bytes[before]), bytes[at]) {
-        (Some(b'\\'), _) | (_, b'`') => return None,
-        (Some(before), b'\'') if is_apostrophe(before) => return None,
-        _ => {}
-    }
-    let mut line = (at + 1..bytes.len()).take_while(|&index| bytes[index] != b'\n');
-    line.find(|&index| bytes[index] == bytes[at] && bytes[index - 1] != b'\\').map(|end| end + 1)
-}
-
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum Token {
+    Comment,
     Open,
     Close,
-    /// A string within one line.
+    /// The inside of a string on one line.
     String,
+    /// The inside of any other string.
+    LongString,
 }
 
-/// A bracket, or a string with its quotes.
-#[derive(Clone, Copy)]
-pub(super) struct Token<'a> {
-    pub kind: Kind,
-    pub span: TextSpan<'a>,
-}
-
-/// The brackets and strings of a file. Strings of several lines are passed over.
-#[derive(Clone)]
-pub(super) struct Tokens<'a> {
+pub(super) struct Lexer<'a> {
     whole: TextSpan<'a>,
     at: usize,
+    line_start: usize,
+    /// Whether the line has had a bracket or a string.
+    is_code_line: bool,
+    /// The offsets of the brackets that are open.
+    pub brackets: Vec<usize>,
 }
 
-impl<'a> Tokens<'a> {
-    pub fn new(stripped: &'a Stripped) -> Self {
-        Self { whole: stripped.whole(), at: 0 }
+impl<'a> Lexer<'a> {
+    pub fn new(whole: TextSpan<'a>) -> Self {
+        Self { whole, at: 0, line_start: 0, is_code_line: false, brackets: Vec::new() }
+    }
+
+    /// The length in bytes of the comment that starts at `at`, if one does.
+    fn comment_length(&self, at: usize) -> Option<usize> {
+        let (before, rest) = self.whole.text.split_at(at);
+        let in_code = self.is_code_line || !self.brackets.is_empty();
+        // A mark that is joined to what stands before it is part of a URL, a name or a wall.
+        let is_joined = |last: char| !last.is_ascii_digit() && !" \t\n,;()[]{}\"".contains(last);
+        let is_mark = match rest.as_bytes() {
+            _ if before.ends_with(is_joined) => false,
+            [b'/', b'*', ..] => {
+                return Some(rest[2..].find("*/").map_or(rest.len(), |end| end + 4));
+            }
+            [b'/', b'/', ..] => true,
+            [b'#', ..] | [b'-', b'-', ..] => in_code,
+            _ => false,
+        };
+        (is_mark && !self.closes_bracket(rest)).then(|| line_length(rest))
+    }
+
+    /// Whether the rest of a line closes a bracket that the line has opened. It is then no comment:
+    /// `//` divides in Python's `f(a // b)`, and `#` takes a length in Lua's `f(#a)`.
+    fn closes_bracket(&self, rest: &str) -> bool {
+        let Some(&opened) = self.brackets.last().filter(|&&at| at >= self.line_start) else {
+            return false;
+        };
+        let opener = self.whole.text.as_bytes()[opened];
+        let line = || rest.bytes().take(LOOKAHEAD_BYTES).take_while(|&byte| byte != b'\n');
+        let count = |wanted| line().filter(|&byte| byte == wanted).count();
+        count(closer_of(opener)) > count(opener)
     }
 }
 
-impl<'a> Iterator for Tokens<'a> {
-    type Item = Token<'a>;
+impl<'a> Iterator for Lexer<'a> {
+    type Item = (Token, TextSpan<'a>);
 
-    fn next(&mut self) -> Option<Token<'a>> {
+    fn next(&mut self) -> Option<Self::Item> {
         let text = self.whole.text;
         loop {
             let start = self.at;
             let byte = *text.as_bytes().get(start)?;
             self.at += 1;
-            let kind = match byte {
-                b'[' | b'{' | b'(' => Kind::Open,
-                b']' | b'}' | b')' => Kind::Close,
-                b'"' | b'\'' | b'`' => {
-                    if let Some((_, end)) = long_string(text, start) {
-                        self.at = end;
-                        continue;
-                    }
-                    let Some(end) = string_end(text, start) else { continue };
-                    self.at = end;
-                    Kind::String
+            let (token, span) = match byte {
+                b'\n' => {
+                    (self.line_start, self.is_code_line) = (self.at, false);
+                    continue;
+                }
+                b'/' | b'#' | b'-' if let Some(length) = self.comment_length(start) => {
+                    self.at = start + length;
+                    return Some((Token::Comment, self.whole.between(start, self.at)));
+                }
+                // Outside code, such a line is a row, a heading or a comment. None holds a token.
+                b'#' if text[self.line_start..start].bytes().rev().all(|it| it <= b' ') => {
+                    self.at = start + line_length(&text[start..]);
+                    continue;
+                }
+                b'[' | b'{' | b'(' => {
+                    self.brackets.push(start);
+                    (Token::Open, self.whole.between(start, self.at))
+                }
+                b']' | b'}' | b')' => {
+                    let is_match = |&at: &usize| closer_of(text.as_bytes()[at]) == byte;
+                    let Some(depth) = self.brackets.iter().rposition(is_match) else { continue };
+                    self.brackets.truncate(depth);
+                    (Token::Close, self.whole.between(start, self.at))
+                }
+                b'"' | b'\'' | b'`' if let Some((quotes, inside)) = string_at(text, start) => {
+                    self.at = start + inside.len() + 2 * quotes;
+                    let is_long = quotes > 1 || inside.contains('\n');
+                    (if is_long { Token::LongString } else { Token::String }, self.whole.of(inside))
                 }
                 _ => continue,
             };
-            return Some(Token { kind, span: self.whole.between(start, self.at) });
+            self.is_code_line = true;
+            return Some((token, span));
+        }
+    }
+}
+
+fn closer_of(opener: u8) -> u8 {
+    match opener {
+        b'(' => b')',
+        b'[' => b']',
+        _ => b'}',
+    }
+}
+
+fn line_length(text: &str) -> usize {
+    text.find('\n').unwrap_or(text.len())
+}
+
+/// If a string opens at `at`, returns how many quotes it has at each end, and what is inside them.
+fn string_at(text: &str, at: usize) -> Option<(usize, &str)> {
+    let (before, rest) = text.split_at(at);
+    let up_to_same = |quotes: usize| {
+        rest[quotes..].split_once(&rest[..quotes]).map(|(inside, _)| (quotes, inside))
+    };
+    let bytes = rest.as_bytes();
+    match (before.bytes().next_back().unwrap_or(b'\n'), bytes) {
+        // These are an escaped quote, a Markdown fence, a Rust lifetime and an apostrophe.
+        (b'\\' | b'`', _) | (_, [b'`', b'`', ..]) | (b'&', [b'\'', ..]) => None,
+        (_, [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => up_to_same(3),
+        (letter, [b'\'', ..]) if letter.is_ascii_alphabetic() && letter != b'b' => None,
+        (_, [b'`', ..]) => up_to_same(1),
+        _ => {
+            let mut line = (1..bytes.len()).take_while(|&index| bytes[index] != b'\n');
+            let end = line.find(|&index| bytes[index] == bytes[0] && bytes[index - 1] != b'\\');
+            // A string goes on past its line only where a value is due, after any prefix of its own.
+            let is_value =
+                || before.trim_end_matches([' ', 'r', 'R', 'b', '#', '@']).ends_with(['=', '(']);
+            match end {
+                Some(end) => Some((1, &rest[1..end])),
+                None => (bytes[0] == b'"' && is_value()).then(|| up_to_same(1))?,
+            }
         }
     }
 }

@@ -112,7 +112,7 @@ fn odd_shapes() {
         ("11111\n1 0 1\n11111", "1 1 1 1 1/1 . 0 . 1/1 1 1 1 1"),
         ("  111\n11101\n11111", ". . 1 1 1/1 1 1 . 1/1 1 1 1 1"),
         ("####\n#  #\n# #", "1 1 1 1/1 . . 1/1 . 1 ."),
-        ("11 11\n10 12", "11 11/10 12"),
+        ("11 11\n00 12", "11 11/. 12"),
         ("#   #\n#   #", "1 . . . 1/1 . . . 1"),
         ("1,0,300", "1 . 300"),
         ("[[1, 0, 1]]", "1 . 1"),
@@ -122,8 +122,9 @@ fn odd_shapes() {
         ("2x3\n2 2\n1 1\n1 0", "2 2/1 1/1 ."),
         ("111\n\n101\n\n111", "1 1 1/1 . 1/1 1 1"),
         ("map = [[1, 0], [0, 1]]\ncolours = ['#ff0000', '#00ff00']", "1 ./. 1"),
-        ("11\n11", "1 1/1 1"),
-        ("1", "1"),
+        ("11\n10", "1 1/1 ."),
+        ("0", "."),
+        ("# # # #\n#     #\n# # # #", "1 1 1 1/1 . . 1/1 1 1 1"),
     ] {
         assert_all_read_as(expected, &[text]);
     }
@@ -178,6 +179,11 @@ fn what_may_be_a_mistake_is_a_warning() {
         ("####\n#.#\n####", (2, 4), "has 3 cells"),
         ("111 111\n101 101\n1111111", (2, 2), "`0` is read as floor"),
         ("0,1,2,3\n1,1,1,1", (1, 1), "numbers the columns"),
+        ("Cellar\nspawn 1 1\n\n111\n101\n111", (2, 1), "start is passed over"),
+        ("{\"map\": [[1,1],[1,0]],\n \"player\": {}}", (2, 2), "start is passed over"),
+        ("5 3\n1 1\n11111\n10001\n11111", (2, 1), "numbers are passed over"),
+        ("00000\n01110\n01010\n01110\n00000", (1, 1), "surrounds the map"),
+        ("#####\n#...#\n#####\n\n1,1\n3,1", (1, 1), "grid 0 is taken for the map"),
     ] {
         let warnings = loaded("a.txt", text).warnings;
         assert_eq!(warnings.len(), 1, "{text}");
@@ -194,10 +200,9 @@ fn one_of_several_grids_is_chosen() {
         "maps = [\n[[1,1],\n[1,0]],\n\n\n[[2,2],\n[0,2]]]",
         "\n##\n#.\n\nb = [\n'22',\n'.2']",
     ] {
-        assert!(
-            try_load("a", text).unwrap_err().message().ends_with("0 (line 2), 1 (line 6)"),
-            "{text}"
-        );
+        let error = try_load("a", text).unwrap_err();
+        let listed = ["2x2, line 2), 1 (", "2x2, line 6)"];
+        assert!(listed.iter().all(|it| error.message().contains(it)), "{text}\n{error}");
         let files = Memory::default().with("a", text);
         let map =
             |map| load(&files, "a".as_ref(), &Options { map: Some(map), ..Options::default() });
@@ -208,27 +213,99 @@ fn one_of_several_grids_is_chosen() {
 }
 
 #[test]
+fn a_whole_program_gives_its_one_map() {
+    let rows = "[1,1,1,1],\n[1,0,0,2],\n[1,1,1,1]";
+    let in_braces = rows.replace('[', "{").replace(']', "}");
+    let cells = "1,1,1,1,1,0,0,2,1,1,1,1";
+    assert_all_read_as(
+        ROOM,
+        &[
+            &format!(
+                "int a[3][4] = {{{in_braces}}};\nvoid f() {{\n if (b) {{\n  for (;;) {{\n  }}\n }}\n}}"
+            ),
+            &format!("half = int(9 // 2)\na = [{rows}]\nrow = a[half // 2]  # 1) not (this"),
+            &format!("inks = [(255, 0, 0), (0, 255, 0), (0, 0, 255)]\na = [{rows}]"),
+            &format!("inks = ['#ff0000', '#00ff00', '#0000ff']\na = [{rows}]"),
+            &format!("steps = [[0,1],[1,0],[0,-1],[-1,0]]\nsay('a', 'b')\na = [{rows}]"),
+            &format!("const a = {{\n x: 2,\n width: 640,\n rows: [{rows}],\n test: /[(]/ }}"),
+            &format!("local a = {{ -- 1) the room's rows\n{in_braces} }}\nprint(#a)"),
+            &format!("vertex(0, 0, 1);\nvertex(0, 1, 1);\nvertex(1, 1, 0);\na = [{rows}]"),
+            &format!(
+                "int ink[] = {{\n{}}};\nint a[][4] = {{{in_braces}}};",
+                "9,99,199,\n".repeat(9000)
+            ),
+            &format!("{{\"width\": 4, \"height\": 3, \"data\": [{cells}]}}"),
+            "const COLS: usize = 4;\nconst ROWS: usize = 3;\nlet a = [1,1,1,1,1,0,\n0,2,1,1,1,1];",
+            "val a = arrayOf(intArrayOf(1,1,1,1),\nintArrayOf(1,0,0,2),\nintArrayOf(1,1,1,1))",
+            "a[0] = \"####\";\na[1] = \"#..2\";\na[2] = \"####\";",
+            "{\n\"a\": [\n\"1111\",\n\"1002\",\n\"1111\"\n],\n\"b\": [\n1,\n1\n]\n}",
+        ],
+    );
+    let colours = "int inks[][3] = {{255,0,0}, {0,255,0}, {0,0,255}};\nvoid f() {\n}";
+    assert_refused("a.c", colours, (1, 1), "no grid");
+}
+
+#[test]
+fn the_grid_that_is_named_for_the_walls_is_taken_and_the_others_are_listed() {
+    let (room, other) = ("[[1,1,1,1],[1,0,0,2],[1,1,1,1]]", "[[3,3,3],[3,0,3],[3,3,3]]");
+    for (text, name) in [
+        (format!("sprite = {other}\nworldMap = {room}"), "worldMap"),
+        (format!("wall_texture = {other}\nconst MAP: [[u8; 4]; 3] = {room};"), "MAP"),
+        (format!("{{\"map\": {other}, \"walls\": {room}}}"), "walls"),
+        ("[ROOF]\n333\n303\n333\n\n[WALLS]\n1111\n1002\n1111".into(), "WALLS"),
+    ] {
+        let loaded = loaded("a", &text);
+        assert_eq!((wall_numbers(&loaded.level), &*loaded.maps[1].1), (ROOM.into(), name));
+        let [warning] = &loaded.warnings[..] else { panic!("{text}\n{:?}", loaded.warnings) };
+        assert!(warning.message().contains(&format!("1 (`{name}`, 4x3, line")), "{warning}");
+    }
+    let listing = "0 (`map1`, 3x3, line 1), 1 (`map2`, 4x3, line 2)";
+    assert_refused("a", &format!("map1 = {other}\nmap2 = {room}"), (2, 10), listing);
+}
+
+#[test]
+fn a_maps_own_symbols_are_guessed_and_the_guess_is_told() {
+    let room = "1 1 1 1/1 . . 1/1 1 1 1";
+    for (text, expected, legend) in [
+        ("a = ['WWWW', 'W..W', 'WWWW']", room, "walls: `W`; open: `.`"),
+        ("xxxx\nx  x\nxxxx", room, "walls: `x`; open: the space"),
+        ("****\n*00*\n****", room, "walls: `*`; open: `0`"),
+        ("████\n█  █\n████", room, "walls: `█`; open: the space"),
+        ("XXXX\nXooX\nXXXX", room, "walls: `X`; open: `o`"),
+        ("X X X X\nX _ _ X\nX X X X", room, "walls: `X`; open: `_`"),
+        ("+--+\n|  |\n+--+", room, "walls: `+`, `-`, `|`; open: the space"),
+        ("----\n|..|\n----", room, "walls: `-`, `|`; open: `.`"),
+        ("┌──┐\n│  │\n└──┘", room, "walls: `┌`, `─`, `┐`, `│`, `└`, `┘`; open: the space"),
+        ("a = [[1,1,1,1],[1,_,_,1],[1,1,1,1]]", room, "walls: `1`; open: `_`"),
+        ("####\n#k.#\n####", room, "walls: `#`; open: `k`, `.`"),
+        ("####\n#SE#\n####", room, "walls: `#`; open: `E`; start: `S`"),
+        ("#%##\n#..#\n####", "1 2 1 1/1 . . 1/1 1 1 1", "walls: `#`, `%`; open: `.`"),
+        ("0,0,0,0\n0,-1,-1,7\n0,0,0,0", "0 0 0 0/0 . . 7/0 0 0 0", "walls: `0`, `7`; open: `-1`"),
+        ("-1 -1 -1 -1\n-1 0 0 -1\n-1 -1 -1 -1", room, "walls: `-1`; open: `0`"),
+    ] {
+        let loaded = loaded("a", text);
+        assert_eq!(wall_numbers(&loaded.level), expected, "{text}");
+        let [warning] = &loaded.warnings[..] else { panic!("{text}\n{:?}", loaded.warnings) };
+        assert!(warning.message().contains(&format!("({legend})")), "{warning}");
+    }
+    assert!(loaded("a", "121\n111").warnings[0].message().starts_with("no cell is open"));
+}
+
+#[test]
 fn a_fault_is_shown_at_its_place() {
     for (text, place, cause) in [
         ("", (1, 1), "no grid"),
         ("\nDear reader", (2, 1), "no grid"),
         ("1,1,1\n1,0\n1,1,1", (2, 1), "2 cells, but others have 3"),
         ("1 1 1 1\n1 0 1\n1 1 1 1", (2, 1), "3 cells, but others have 4"),
-        ("1,x,1\n1,0,1", (1, 3), "`x` is not a cell"),
         ("1,1,1\n1,door,1", (2, 3), "`door`"),
-        ("1,1,1\n1,-1,1", (2, 3), "`-1`"),
         ("1 1 1\n1 0.5 1", (2, 3), "`0.5`"),
         ("1,1,1\n1,0 0,1", (2, 3), "separator is missing"),
         ("1,1,1,1\n1,,0,1", (2, 3), "blank"),
-        (".....\n.key.", (2, 2), "`k`"),
         ("1,1,1\n1,0,1\n\n1,0,1\n1,1,1", (4, 1), "2 grids"),
-        ("##X#\n#..#\n####", (1, 3), "`X`"),
-        ("#####\n#key#\n#####", (2, 2), "`k`"),
-        ("####\n#N.#\n#.P#", (3, 3), "the first is on line 2"),
         ("2 2\n1 1\n1 0", (1, 1), "size or its first row"),
         ("m = [\n[1,1],\n[1,0],", (1, 5), "never closed"),
         ("m = [1,1,1,1,0,1,1,1,1]", (1, 6), "where its rows end"),
-        ("m = [[W,W,X],\n[1,0,1]]", (1, 9), "second start"),
         ("m = [[1]*3,\n[1,0,1],\n[1,1,1]]", (1, 6), "in full"),
         ("m = [[1,1,1],\n[1,0,1],\nrow]", (3, 1), "in full"),
         ("[[1 1 ... 1 1]\n [1 0 ... 0 1]]", (1, 7), "shortened"),

@@ -19,16 +19,17 @@ pub enum FileKind {
 }
 
 /// The layout of a payload. Its discriminant is the number in the file's first line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::FromRepr)]
 #[repr(u32)]
 pub enum FormatVersion {
     V1 = 1,
     V2 = 2,
     V3 = 3,
+    V4 = 4,
 }
 
 impl FormatVersion {
-    pub const LATEST: Self = Self::V3;
+    pub const LATEST: Self = Self::V4;
 }
 
 /// The uncompressed contents of a container.

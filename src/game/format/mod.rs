@@ -7,8 +7,8 @@
 //! state stops them from compiling until it has been said what the change means for old files.
 //!
 //! Two versions are involved. A [`RulesVersion`] says how a game plays, and a [`FormatVersion`] how
-//! a file is laid out. A game is stored in the oldest format that can hold its rules, and its tick
-//! checksums and level hash are computed from that format's types.
+//! a file is laid out. A game is stored in the oldest format that can hold it. Its tick checksums
+//! and level hash are computed from the types of the oldest format that can hold its rules.
 //!
 //! The level hash also depends on how the level's file is read. A reader that would make another
 //! level of a file that it has opened before does so only in a new [`crate::formats::Edition`].
@@ -31,6 +31,7 @@ pub mod container;
 mod v1;
 mod v2;
 mod v3;
+mod v4;
 
 use std::path::Path;
 
@@ -40,6 +41,7 @@ use serde::de::DeserializeOwned;
 
 use super::demo::Demo;
 use super::save::Save;
+use super::start::StartParameters;
 use super::{Game, RulesVersion};
 use crate::formats::Error;
 use crate::limits::DEMO_SEGMENTS;
@@ -54,9 +56,10 @@ const _: () = assert!(v2::MAX_TICK_BYTES <= MAX_TICK_BYTES && v3::MAX_TICK_BYTES
 #[error("the level's path is not Unicode")]
 pub struct NonUnicodePath;
 
-/// Returns the oldest format that can hold a game of these rules.
-fn format_for(rules: RulesVersion) -> FormatVersion {
-    match rules {
+/// Returns the oldest format that can hold a game with these parameters.
+fn format_for(parameters: &StartParameters) -> FormatVersion {
+    match parameters.rules {
+        _ if parameters.open.is_some() || parameters.start.is_some() => FormatVersion::V4,
         RulesVersion::V1 => FormatVersion::V1,
         RulesVersion::V2 => FormatVersion::V2,
         RulesVersion::V3 => FormatVersion::V3,
@@ -81,22 +84,24 @@ pub fn level_hash(game: &Game) -> u32 {
 }
 
 pub fn encode_save(save: &Save) -> Result<Payload, NonUnicodePath> {
-    let version = format_for(save.parameters.rules);
+    let version = format_for(&save.parameters);
     let data = match version {
         FormatVersion::V1 => postcard::to_allocvec(&v1::Save::from(save)),
         FormatVersion::V2 => postcard::to_allocvec(&v2::Save::from(save)),
         FormatVersion::V3 => postcard::to_allocvec(&v3::Save::from(save)),
+        FormatVersion::V4 => postcard::to_allocvec(&v4::Save::from(save)),
     };
     Ok(Payload { version, data: data.map_err(|_| NonUnicodePath)? })
 }
 
 pub fn encode_demo(demo: &Demo) -> Result<Payload, NonUnicodePath> {
-    let newest_rules = demo.segments.iter().map(|segment| segment.start.parameters.rules).max();
-    let version = format_for(newest_rules.unwrap_or(RulesVersion::LATEST));
+    let versions = demo.segments.iter().map(|segment| format_for(&segment.start.parameters));
+    let version = versions.max().unwrap_or(FormatVersion::LATEST);
     let data = match version {
         FormatVersion::V1 => postcard::to_allocvec(&v1::Demo::from(demo)),
         FormatVersion::V2 => postcard::to_allocvec(&v2::Demo::from(demo)),
         FormatVersion::V3 => postcard::to_allocvec(&v3::Demo::from(demo)),
+        FormatVersion::V4 => postcard::to_allocvec(&v4::Demo::from(demo)),
     };
     Ok(Payload { version, data: data.map_err(|_| NonUnicodePath)? })
 }
@@ -107,6 +112,7 @@ pub fn decode_save(path: &Path, payload: &Payload) -> Result<Save, Error> {
         FormatVersion::V1 => v1::decode_save(&payload.data),
         FormatVersion::V2 => v2::decode_save(&payload.data),
         FormatVersion::V3 => v3::decode_save(&payload.data),
+        FormatVersion::V4 => v4::decode_save(&payload.data),
     };
     save.ok_or_else(|| malformed(FileKind::Save, path))
 }
@@ -117,6 +123,7 @@ pub fn decode_demo(path: &Path, payload: &Payload) -> Result<Demo, Error> {
         FormatVersion::V1 => v1::decode_demo(&payload.data),
         FormatVersion::V2 => v2::decode_demo(&payload.data),
         FormatVersion::V3 => v3::decode_demo(&payload.data),
+        FormatVersion::V4 => v4::decode_demo(&payload.data),
     };
     demo.ok_or_else(|| malformed(FileKind::Demo, path))
 }

@@ -10,6 +10,7 @@ mod records;
 mod routes;
 mod triggers;
 mod version_3;
+mod version_4;
 mod wolfenstein;
 
 use super::start::StartParameters;

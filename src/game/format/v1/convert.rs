@@ -165,6 +165,9 @@ impl From<live::StartParameters> for v1::StartParameters {
             rules: _,
             level: live::LevelRef { path, map },
             palette,
+            // Version 4 stores these two.
+            open: _,
+            start: _,
             difficulty,
             explore,
             seed,
@@ -202,6 +205,8 @@ impl From<v1::StartParameters> for live::StartParameters {
             rules: live::RulesVersion::V1,
             level: live::LevelRef { path, map },
             palette,
+            open: None,
+            start: None,
             difficulty: difficulty.into(),
             explore,
             seed,

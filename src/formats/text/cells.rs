@@ -1,18 +1,16 @@
-//! Reads a grid of delimiter-separated values, such as CSV: its cells stand between commas,
-//! semicolons, bars, tabs or spaces.
+//! Cuts the rows of a grid into cells. Either each character is a cell, as in `#..#`, or the cells
+//! stand between commas, semicolons, bars, tabs or spaces.
 
 use super::{Grid, Style};
 use crate::formats::Error;
-use crate::formats::error::quoted;
+use crate::formats::error::{is_shown_or_space, quoted};
 use crate::formats::source::{Source, TextSpan};
-use crate::formats::wall_grid::{GridCell, WallGrid};
-use crate::limits;
+use crate::formats::symbol::Symbol;
+use crate::formats::wall_grid::WallGrid;
+use crate::limits::MAP_SIDE;
 
 /// The separators between cells. In a row that has several kinds, the earliest in this list counts.
 const SEPARATORS: [char; 3] = [';', ',', '|'];
-/// The type suffixes that a number may have in source code, as in `7u8`.
-const SUFFIXES: [&str; 14] =
-    ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "usize", "f32", "u", "U", "L", "f"];
 /// This many cells of a row are enough to tell it from other text.
 const SAMPLED_CELLS: usize = 32;
 
@@ -23,48 +21,108 @@ fn is_gap(character: char) -> bool {
 }
 
 /// The cells of a row, whatever is between them.
-fn words(row: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(row: &str) -> impl Iterator<Item = &str> {
     row.split(is_gap).filter(|word| !word.is_empty())
 }
 
 /// Counts the cells of a row. It stops at twice the limit on a map's side, to bound the work.
 pub(super) fn count(row: &str) -> usize {
-    words(row).take(2 * limits::MAP_SIDE as usize).count()
+    words(row).take(2 * MAP_SIDE as usize).count()
 }
 
 /// Whether more than half of the first words of a line are cells or numbers.
 pub(super) fn is_mostly_cells(row: &str) -> bool {
     let sample = || words(row).take(SAMPLED_CELLS);
-    let cells = sample().filter(|word| cell_of(word).is_some() || word.parse::<f64>().is_ok());
+    let cells =
+        sample().filter(|word| Symbol::parse(word).is_some() || word.parse::<f64>().is_ok());
     cells.count() * 2 > sample().count()
 }
 
 /// Whether a grid has separated cells, and not a character a cell.
-pub(super) fn recognises(grid: &Grid) -> bool {
+pub(super) fn are_separated(grid: &Grid) -> bool {
     let rows = || grid.rows.iter().map(|row| row.text.trim_matches(is_gap));
     let all_words = || rows().flat_map(words);
-    let is_marked = |row: &str| row.contains(SEPARATORS) || row.contains('\t');
-    if grid.style == Style::Listed
-        || rows().filter(|row| is_marked(row)).count() * 2 >= grid.rows.len()
-    {
+    let is_usual = |word: &str| Symbol::parse(word).and_then(Symbol::usual_meaning).is_some();
+    // A bar is also a wall of mazes, so it separates only cells that are sure to be cells.
+    let is_marked = |row: &&str| {
+        (row.contains([',', ';', '\t']) && is_mostly_cells(row))
+            || (row.contains('|') && words(row).take(SAMPLED_CELLS).all(is_usual))
+    };
+    if grid.style == Style::Listed || rows().filter(is_marked).count() * 2 >= grid.rows.len() {
         return true;
     }
     // Only spaces are left as separators, but they may also be the floor of a grid of characters.
     let (fewest, most) = rows().map(count).fold((usize::MAX, 0), |(a, b), n| (a.min(n), b.max(n)));
-    if most < 2 {
+    let is_drawn = |word: &str| word.contains('#') || !word.contains(char::is_alphanumeric);
+    if most < 2 || rows().any(|row| row.contains('|')) {
         return false;
-    }
-    let is_symbol = |word: &str| word.len() == 1;
-    if all_words().any(|word| word.contains('#') || word.bytes().all(|b| b == b'.' || b == b'-')) {
-        return all_words().all(is_symbol) && all_words().any(|word| word == "." || word == "-");
+    } else if all_words().any(is_drawn) || !rows().any(|row| row.contains(char::is_numeric)) {
+        return all_words().all(|word| word.len() == 1)
+            && all_words().any(|it| it == "." || it == "-");
     }
     // Rows of numbers with one missing must be recognised here, and then refused. Otherwise they
     // would be read as digits with spaces for a floor.
     let is_ragged = rows().map(str::len).min() != rows().map(str::len).max();
     let is_dense = || rows().all(|row| !row.contains("   "));
-    (fewest == most && all_words().all(|word| cell_of(word).is_some()))
+    (fewest == most && (most > 3 || rows().all(is_mostly_cells)))
         || (fewest > 1 && is_ragged)
         || (all_words().all(|word| word.len() <= 2) && (is_ragged || is_dense()))
+}
+
+pub(super) fn read<'a>(
+    source: &'a Source,
+    grid: &Grid,
+    warnings: &mut Vec<Error>,
+) -> Result<WallGrid<'a>, Error> {
+    if let Some(extra) = grid.rows.get(MAP_SIDE as usize) {
+        let cause = format!("the grid has too many rows; the limit is {MAP_SIDE}");
+        return Err(source.error(extra.offset, cause));
+    }
+    let read = if are_separated(grid) { read_separated } else { read_characters };
+    read(source, grid, warnings)
+}
+
+fn read_characters<'a>(
+    source: &'a Source,
+    grid: &Grid,
+    warnings: &mut Vec<Error>,
+) -> Result<WallGrid<'a>, Error> {
+    let rows =
+        if grid.style == Style::Bare { without_margins(&grid.rows) } else { grid.rows.clone() };
+    // Some maps are spaced out to look square, as in `# # #`. Every other column is then no cell.
+    let is_spaced = |row: &TextSpan| row.text.chars().skip(1).step_by(2).all(char::is_whitespace);
+    let step = if rows.iter().all(is_spaced) && count(rows[0].text) > 2 { 2 } else { 1 };
+    let lengths: Vec<_> = rows.iter().map(|row| row.text.chars().count().div_ceil(step)).collect();
+    let width = lengths.iter().copied().max().unwrap_or(0);
+    let mut wall_grid = WallGrid::new(source, grid.offset(), [width, rows.len()])?;
+    for (y, row) in rows.iter().enumerate() {
+        for (x, (offset, character)) in row.characters().step_by(step).enumerate() {
+            if character == '\t' || !is_shown_or_space(character) {
+                let cause = format!("{} is not a cell, since it has no width", quoted(character));
+                return Err(source.error(offset, cause));
+            }
+            wall_grid.set(x, y, Symbol::of(character), offset)?;
+        }
+    }
+    // Where spaces are in use, an editor has likely trimmed those at the ends of the rows.
+    let short = rows.iter().zip(&lengths).find(|(_, length)| **length < width);
+    if let Some((row, length)) = short.filter(|_| wall_grid.tally(Symbol::SPACE).is_none()) {
+        let cause =
+            format!("this row has {length} cells, and the longest {width}; the rest is open");
+        warnings.push(source.error(row.end(), cause));
+    }
+    Ok(wall_grid)
+}
+
+/// Removes the indentation that all rows share, and trailing spaces and separators.
+pub(super) fn without_margins<'a>(rows: &[TextSpan<'a>]) -> Vec<TextSpan<'a>> {
+    let indent = |row: &TextSpan| row.text.chars().take_while(|c| c.is_whitespace()).count();
+    let shared = rows.iter().map(indent).min().unwrap_or(0);
+    let trimmed = rows.iter().map(|row| {
+        let start = row.text.chars().take(shared).map(char::len_utf8).sum();
+        row.of(row.text[start..].trim_end_matches(|c: char| c != '|' && is_gap(c)))
+    });
+    trimmed.collect()
 }
 
 /// The separator of a row. `None` means that any run of white space separates its fields.
@@ -91,7 +149,7 @@ fn fields(row: TextSpan<'_>) -> impl Iterator<Item = TextSpan<'_>> {
     parts.filter(move |part| mark.is_some() || !part.text.is_empty())
 }
 
-pub(super) fn read<'a>(
+fn read_separated<'a>(
     source: &'a Source,
     grid: &Grid,
     warnings: &mut Vec<Error>,
@@ -106,7 +164,6 @@ pub(super) fn read<'a>(
     let mut wall_grid = WallGrid::new(source, grid.offset(), [width, lengths.len()])?;
 
     let mut first_blank = None;
-    let mut has_open_cell = false;
     for (y, (row, &length)) in grid.rows.iter().zip(&lengths).enumerate() {
         // Rust's `[1; 8]` is eight cells and not two.
         if grid.style == Style::Listed && length == 2 && row.text.trim_matches(is_gap).contains(';')
@@ -120,14 +177,13 @@ pub(super) fn read<'a>(
                 first_blank.get_or_insert(field.offset);
                 continue;
             }
-            let cell = cell_of(field.text)
+            let symbol = Symbol::parse(field.text)
                 .ok_or_else(|| source.error(field.offset, why_not(field.text)))?;
-            has_open_cell |= cell == GridCell::Open;
-            wall_grid.set(x, y, cell, field.offset)?;
+            wall_grid.set(x, y, symbol, field.offset)?;
         }
     }
     match first_blank {
-        Some(offset) if has_open_cell => {
+        Some(offset) if wall_grid.tally(Symbol::Number(0)).is_some() => {
             return Err(source.error(offset, "this cell is blank, though others are 0; fill it in"));
         }
         Some(_) => {}
@@ -158,38 +214,11 @@ fn check_ruler(source: &Source, row: TextSpan) -> Option<Error> {
     (counts_up && count(row.text) > 3).then(|| source.error(row.trim().offset, cause))
 }
 
-fn cell_of(field: &str) -> Option<GridCell> {
-    if let [byte] = field.as_bytes() {
-        return GridCell::of(char::from(*byte));
-    }
-    let unquoted = |quote| field.trim_start_matches('b').strip_prefix(quote)?.strip_suffix(quote);
-    let number = match unquoted('"').or_else(|| unquoted('\'')) {
-        Some(" ") => return Some(GridCell::Open),
-        Some(inside) if inside.trim().len() == 1 => return cell_of(inside.trim()),
-        Some(inside) => number_of(inside.trim())?,
-        None => number_of(field)?,
-    };
-    Some(if number == 0 { GridCell::Open } else { GridCell::Wall(number) })
-}
-
-/// A whole number as programs write it: `7`, `0x07`, `7u8`, `7.` or `7.0e+00`.
-fn number_of(text: &str) -> Option<u32> {
-    if let Ok(number) = text.parse() {
-        return Some(number);
-    }
-    if let Some(digits) = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
-        return u32::from_str_radix(digits, 16).ok();
-    }
-    let digits = SUFFIXES.iter().find_map(|suffix| text.strip_suffix(suffix)).unwrap_or(text);
-    let value: f64 = digits.trim_end_matches('_').parse().ok()?;
-    (f64::from(value as u32) == value).then_some(value as u32)
-}
-
 fn why_not(field: &str) -> String {
     let advice = match field {
         "..." => "the array was shortened when it was printed",
         _ if field.contains(is_gap) => "a separator is missing, or two kinds are mixed",
-        _ => "cells are whole numbers, 0 for open and 1 to 4294967295 for walls",
+        _ => "a cell is one character, or a whole number up to 4294967295",
     };
     format!("{} is not a cell: {advice}", quoted(field))
 }
