@@ -131,8 +131,8 @@ pub(crate) const RECORD_BYTES: u64 = 16 << 20;
 /// Starts of a level, and loads, in a demo.
 #[cfg(any(front_end, test))]
 pub(crate) const DEMO_SEGMENTS: usize = 1 << 14;
-/// Grids in a text file.
-pub(crate) const GRIDS: usize = 1024;
+/// Grids in a text file, with the other tables of a program.
+pub(crate) const GRIDS: usize = 8192;
 /// Different wall numbers in a text grid. Their textures fit the atlas.
 pub(crate) const WALL_NUMBERS: usize = 512;
 /// Frames of an animation in a cub3D scene.

@@ -28,6 +28,7 @@ impl Symbol {
     pub fn of(character: char) -> Self {
         match character {
             '0'..='9' => Self::Number(i64::from(character as u8 - b'0')),
+            '０'..='９' => Self::Number(i64::from(u32::from(character) - u32::from('０'))),
             '\u{a0}' => Self::SPACE,
             _ => Self::Character(character),
         }
@@ -48,7 +49,7 @@ impl Symbol {
     }
 
     /// Reads `#rrggbb`.
-    pub fn parse_colour(text: &str) -> Option<Self> {
+    pub fn colour(text: &str) -> Option<Self> {
         let is_hex = |hex: &&str| hex.len() == 6 && hex.bytes().all(|it| it.is_ascii_hexdigit());
         let number = u32::from_str_radix(text.strip_prefix('#').filter(is_hex)?, 16).ok()?;
         let [_, colour @ ..] = number.to_be_bytes();
@@ -84,6 +85,7 @@ fn number_of(text: &str) -> Option<i64> {
         _ if let Some(digits) = text.strip_prefix("0x").or(text.strip_prefix("0X")) => {
             i64::from_str_radix(digits, 16).ok()?
         }
+        _ if let Some(digits) = text.strip_prefix('−') => -i64::from(digits.parse::<u32>().ok()?),
         "true" | "True" | "TRUE" => 1,
         "false" | "False" | "FALSE" | "None" | "null" | "nil" => 0,
         _ => {
@@ -106,7 +108,7 @@ impl Choices {
     /// Reads the options for the level at `path`.
     pub fn new(path: &Path, options: &Options) -> Result<Self, Error> {
         let parse = |flag: &str, item: &str| {
-            let symbol = Symbol::parse(item).or_else(|| Symbol::parse_colour(item.trim()));
+            let symbol = Symbol::parse(item).or_else(|| Symbol::colour(item.trim()));
             symbol.ok_or_else(|| {
                 let item = quoted(item);
                 let kinds = "one character, a whole number or a colour `#rrggbb`";

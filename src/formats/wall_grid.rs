@@ -14,6 +14,9 @@ use super::{Error, art, start};
 use crate::limits;
 use crate::world::{Atlas, Atmosphere, Level, LevelError, Shape, Tile};
 
+/// At most this many symbols of each meaning are listed in a message.
+const LISTED_SYMBOLS: usize = 12;
+
 /// What a file says of one cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum GridCell {
@@ -39,9 +42,9 @@ impl GridCell {
 pub(super) struct Tally {
     pub symbol: Symbol,
     pub count: usize,
-    on_edge: usize,
+    pub on_edge: usize,
     /// Whether it is ever next to itself.
-    pub is_joined: bool,
+    is_joined: bool,
     /// The byte at which it is first written.
     pub offset: usize,
     /// The last cell that has it, and the byte at which that is written.
@@ -52,6 +55,11 @@ impl Tally {
     /// Counts the symbol's cells that are not on the grid's edge.
     pub fn inside(&self) -> usize {
         self.count - self.on_edge
+    }
+
+    /// Whether the symbol is never on the grid's edge, nor next to itself.
+    pub fn is_apart(&self) -> bool {
+        self.on_edge == 0 && !self.is_joined
     }
 }
 
@@ -124,6 +132,33 @@ impl<'a> WallGrid<'a> {
         let is_inside = cell.as_uvec2().cmplt(self.size).all();
         let kind = is_inside.then(|| self.kinds[(cell.y * self.size().x + cell.x) as usize])?;
         Some(self.tallies[usize::from(kind).checked_sub(1)?].symbol)
+    }
+
+    /// If any of the `meanings` is not its symbol's usual one, makes a warning that lists them all.
+    pub fn explain(&self, meanings: &[GridCell], choices: &Choices) -> Option<Error> {
+        let guesses = || {
+            let pairs = self.tallies.iter().zip(meanings);
+            pairs.filter(|(tally, _)| choices.open.is_none() && Some(tally.symbol) != choices.start)
+        };
+        // It is usual for `0` to be a wall where another symbol is the floor.
+        let (first, _) = guesses().find(|&(tally, &meaning)| {
+            tally.symbol.usual_meaning() != Some(meaning) && meaning != GridCell::Wall(0)
+        })?;
+        let role = |meaning: &GridCell| match meaning {
+            GridCell::Wall(_) => "walls",
+            GridCell::Start(_) if choices.start.is_none() => "start",
+            _ => "open",
+        };
+        let parts = ["walls", "open", "start"].into_iter().filter_map(|name| {
+            let of_role = guesses().filter(|(_, meaning)| role(meaning) == name);
+            let symbols: Vec<_> = of_role.map(|(tally, _)| tally.symbol.to_string()).collect();
+            let (listed, rest) = symbols.split_at(symbols.len().min(LISTED_SYMBOLS));
+            let more = if rest.is_empty() { "" } else { ", ..." };
+            (!listed.is_empty()).then(|| format!("{name}: {}{more}", listed.join(", ")))
+        });
+        let legend = parts.collect::<Vec<_>>().join("; ");
+        let cause = format!("the symbols are guessed ({legend}); --open and --start change that");
+        Some(self.source.error(first.offset, cause))
     }
 
     /// Makes a level of the grid, with built-in textures, default fog and a start. `meanings` has one

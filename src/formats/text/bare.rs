@@ -1,12 +1,17 @@
 //! Finds the grids that are written as plain lines and not as code, and the captions of all grids.
 //! Each line is classed as a row, a blank or prose, and a block of rows is a grid.
 
-use super::caption::{self, Caption, has_word, is_language};
+use super::caption::{self, Caption, is_language};
 use super::lexer::Stripped;
 use super::{Grid, Style, cells, push_grid};
 use crate::formats::Error;
 use crate::formats::source::{Source, TextSpan};
 use crate::formats::start;
+
+/// These are hardly ever cells, and mark a line as code.
+const SYNTAX: [char; 7] = ['(', ')', '[', ']', '{', '}', '`'];
+/// This many characters of a line are enough to compare it with another.
+const SAMPLED_CHARS: usize = 128;
 
 /// Returns the grids in plain lines together with those of `in_code`, in the order of the file, and
 /// the offset of a line that gives the player's start.
@@ -101,7 +106,7 @@ impl<'a> Finder<'a> {
         // Grids in one list share the name that it has.
         let next = Caption::named(self.caption.name);
         grid.caption = std::mem::replace(&mut self.caption, next);
-        if let Some(above) = self.grids.pop_if(|above| caption::is_size(above)) {
+        if let Some(above) = self.grids.pop_if(|above| caption::is_size_of(above, &grid)) {
             grid.caption.absorb(above);
         }
         push_grid(self.source, &mut self.grids, grid)
@@ -128,11 +133,12 @@ fn is_split(whole: TextSpan, above: &Grid, below: &Grid) -> bool {
 
 /// Removes a trailing `# comment` from a line, or the `\n\` that ends it within a string.
 fn without_ending(line: TextSpan) -> TextSpan {
-    let is_remark = |(row, remark): &(&str, &str)| {
+    let is_remark = |&(row, rest): &(&str, &str)| {
+        let is_words = rest.contains(char::is_alphabetic) && !cells::is_mostly_cells(rest);
         row.ends_with([' ', '\t'])
-            && has_word(remark)
             && cells::count(row) > 1
             && cells::is_mostly_cells(row)
+            && is_words
     };
     let text = line.text.split_once('#').filter(is_remark).map_or(line.text, |(row, _)| row);
     line.of(text.trim_end_matches('\\').trim_end_matches("\\n"))
@@ -141,75 +147,57 @@ fn without_ending(line: TextSpan) -> TextSpan {
 /// Whether a line is a row, given the row above it and the line below. The test is lenient, so that
 /// a row with a typing mistake is reported, and not dropped as a title.
 fn is_row(line: &str, above: Option<&str>, below: Option<&str>) -> bool {
-    let is_letter = |it: char| it.is_alphabetic() && start::of_letter(it).is_none();
-    let is_syntax = |it: char| matches!(it, '(' | ')' | '[' | ']' | '{' | '}' | '`');
-    if !line.contains(|it| is_letter(it) || is_syntax(it)) {
-        return true;
-    }
     let text = line.trim();
-    if caption::sides_in(text).is_some() || (above.is_none() && is_heading(text)) {
+    let is_letter = |it: char| it.is_alphabetic() && start::of_letter(it).is_none();
+    if !text.contains(|it| is_letter(it) || SYNTAX.contains(&it)) {
+        return true;
+    } else if caption::sides_in(text).is_some() || (above.is_none() && is_heading(text)) {
         return false;
     }
-    let is_prose = is_language(text);
-    if cells::count(text) > 2 && cells::is_mostly_cells(text) && !text.contains(is_syntax) {
-        let starts_with_cell = text.starts_with(char::is_numeric) || text.contains([',', ';']);
-        if !is_prose && (starts_with_cell || !has_word(text)) {
-            return true;
-        }
-    }
-    // Any other line is a row if it is like its neighbour: it is as long and has a wall at each end,
-    // or most of its characters are found there.
-    let is_like = |other: &str| {
-        let shares = |it: char| other.chars().take(256).any(|own| own == it);
-        let is_wall = |it: char| !is_syntax(it) && (!it.is_alphabetic() || shares(it));
-        let marks = || text.chars().filter(|it| !it.is_whitespace()).take(256);
-        let length = |it: &str| it.trim_end().chars().count();
-        (length(line) == length(other)
-            && text.starts_with(is_wall)
-            && text.ends_with(is_wall)
-            && !is_prose)
-            || (marks().filter(|&it| shares(it)).count() * 2 > marks().count()
-                && text.starts_with(is_wall))
+    let is_plain = !is_language(text) && !text.contains(SYNTAX);
+    let has_cells = cells::count(text) > 2 && cells::is_mostly_cells(text);
+    // Letters may be cells or words, so a line of them must be like its neighbour to be a row.
+    let lines_up =
+        |other: &str| line.trim_end().chars().count() == other.trim_end().chars().count();
+    let is_made_of = |other: &str| {
+        let marks = || text.chars().filter(|it| !it.is_whitespace()).take(SAMPLED_CHARS);
+        let shared = marks().filter(|&mark| other.chars().take(SAMPLED_CHARS).any(|it| it == mark));
+        shared.count() * 2 > marks().count() && !text.starts_with(SYNTAX)
     };
-    let is_drawn = !has_word(text) && !text.contains(is_syntax) && !text.starts_with(is_letter);
-    is_drawn || above.is_some_and(is_like) || (!is_prose && below.is_some_and(is_like))
+    let is_twin = |row: &str| lines_up(row) && row.trim().chars().next() == text.chars().next();
+    if is_plain {
+        let is_alike = above.into_iter().chain(below).any(|it| lines_up(it) || is_made_of(it));
+        return has_cells || is_alike || !text.starts_with(char::is_alphabetic);
+    }
+    let is_table = text.contains([',', ';', '\t']) || text.starts_with(char::is_numeric);
+    (has_cells && is_table && !text.contains(SYNTAX))
+        || above.is_some_and(|row| is_made_of(row) || is_twin(row))
+        || (!text.starts_with(char::is_alphabetic) && below.is_some_and(is_twin))
 }
 
-/// Whether a line names the columns of a table, each with a different letter.
+/// Whether a line names the columns of a table, each with other letters.
 fn is_heading(line: &str) -> bool {
-    let names: Vec<_> = cells::words(line).take(64).collect();
-    let is_new = |(index, name): (usize, &&str)| !names[..index].contains(name);
-    names.len() > 2
-        && names.iter().enumerate().all(is_new)
-        && !line.contains(char::is_numeric)
-        && names.iter().all(|name| name.contains(char::is_alphabetic))
+    let names: Vec<_> = cells::words(line).take(SAMPLED_CHARS).collect();
+    let is_new = |at: usize| !names[..at].contains(&names[at]);
+    let is_name = |at: usize| names[at].contains(char::is_alphabetic) && is_new(at);
+    names.len() > 2 && (0..names.len()).all(is_name)
 }
 
 /// Drops the lines that are ruled above and below a grid, in a character that it does not use.
 fn drop_rules(rows: &mut Vec<TextSpan>) {
-    for mark in ['-', '=', '*', '~', '_'] {
-        let is_rule = |row: &&TextSpan| {
-            row.text.matches(mark).nth(2).is_some()
-                && row.text.chars().all(|it| it == mark || "|: ".contains(it))
-        };
-        let start = rows.iter().take_while(is_rule).count();
-        let end = rows.len() - rows[start..].iter().rev().take_while(is_rule).count();
-        let inner = &rows[start..end];
-        if inner.len() == rows.len() {
-            continue;
-        }
-        // Between rules above and below, bars at the sides draw a room, unless they are a table's.
-        let is_frame = |row: &TextSpan| {
-            row.text.trim().starts_with('|') && !row.text.contains(char::is_numeric)
-        };
-        let is_used = |row: &TextSpan| {
-            cells::words(row.text).any(|it| it.contains(mark) && it.parse::<i64>().is_err())
-        };
-        let is_map = inner.iter().any(|row| is_frame(row) || is_used(row))
-            || (inner.is_empty() && start > 1);
-        if !is_map {
-            rows.truncate(end);
-            rows.drain(..start);
-        }
+    let mark_of = |row: &TextSpan| {
+        let rule = row.text.trim_matches(['|', ':', ' ']);
+        let mark = rule.chars().next().filter(|&mark| "-=*~_".contains(mark) && rule.len() > 2);
+        mark.filter(|&mark| rule.chars().all(|it| it == mark || "|: ".contains(it)))
+    };
+    let inner: Vec<_> =
+        rows.iter().filter(|row| mark_of(row).is_none()).map(|it| it.text).collect();
+    // With bars at the sides, rules draw a room, unless numbers between them make it a table.
+    let is_frame = |row: &str| row.trim().starts_with('|') && !row.contains(char::is_numeric);
+    let is_unused = |mark| !inner.iter().any(|row| row.contains(mark) || is_frame(row));
+    let is_rule = |row: &TextSpan| mark_of(row).is_some_and(is_unused);
+    if !inner.is_empty() || rows.len() == 1 {
+        while rows.pop_if(|row| is_rule(row)).is_some() {}
+        rows.drain(..rows.iter().take_while(|row| is_rule(row)).count());
     }
 }

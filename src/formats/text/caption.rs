@@ -1,5 +1,7 @@
 //! Reads what stands around a grid: its title, its name in a program, its size and its start.
 
+use std::collections::BTreeSet;
+
 use glam::UVec2;
 
 use super::{Grid, Style, cells};
@@ -9,9 +11,6 @@ use crate::formats::source::{Source, TextSpan};
 /// Words that may go with the numbers of a size.
 const SIZE_WORDS: [&str; 9] =
     ["size", "width", "height", "w", "h", "rows", "cols", "columns", "cells"];
-/// A line that starts with one of these is code, though it could pass for a title.
-const CODE_WORDS: [&str; 8] =
-    ["define ", "ifndef ", "pragma ", "import ", "from ", "def ", "class ", "package "];
 /// A longer line is neither a title nor a size.
 const LONGEST_BYTES: usize = 120;
 
@@ -24,7 +23,7 @@ pub(super) struct Caption<'a> {
     /// The offset of a size, and its numbers: a width and a height in either order, or one of them.
     size: Option<(usize, Vec<usize>)>,
     /// The offset of a header's line of numbers that are no size.
-    passed_over: Option<usize>,
+    pub numbers: Option<usize>,
 }
 
 impl<'a> Caption<'a> {
@@ -35,17 +34,15 @@ impl<'a> Caption<'a> {
     /// Takes what it can from a line that is not a row.
     pub fn read_prose(&mut self, line: TextSpan<'a>) {
         let text = line.text.trim_matches(|c: char| c.is_whitespace() || "#*=-_,;:|\"".contains(c));
-        let is_code = line.text.trim_start().starts_with(['`', '~'])
-            || text.contains(['=', '{', '}', '[', ']', '<', ';'])
-            || (line.text.trim_end().ends_with(';') && !line.text.contains(";;"))
-            || CODE_WORDS.iter().any(|word| text.starts_with(word));
+        let is_code = text.contains(['=', '{', '}', '[', ']', '<', '>', ';', '`', '~'])
+            || text.ends_with('(');
         if let Some(sides) = sides_in(text) {
             self.add_sides(line.of(text).offset, sides);
-        } else if let Some(declaration) = declaration_in(line.text) {
-            // The numbers around a variable may be anything, so only its own type gives its size.
-            let (name, sides) = read_declaration(declaration);
-            let brackets = line.of(&declaration[declaration.find('[').unwrap_or(0)..]);
-            (self.name, self.size) = (name, (sides.len() == 2).then_some((brackets.offset, sides)));
+        } else if let Some((name, brackets)) = declaration_in(line.text) {
+            // The words and numbers above a variable may be anything. Only its type gives its size.
+            let sides: Vec<_> = identifiers(brackets).filter_map(|it| it.parse().ok()).collect();
+            let size = (sides.len() == 2).then_some((line.of(brackets).offset, sides));
+            *self = Self { name, size, ..Self::default() };
         } else if text.len() <= LONGEST_BYTES && text.contains(char::is_alphabetic) {
             let section = text.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
             self.name = section.or((!is_code).then_some(text)).or(self.name);
@@ -65,27 +62,23 @@ impl<'a> Caption<'a> {
         let known = self.size.as_ref().map_or(0, |(_, sides)| sides.len());
         match sides_in(line.text).filter(|sides| known + sides.len() <= 2) {
             Some(sides) => self.add_sides(line.trim().offset, sides),
-            None => self.passed_over = self.passed_over.or(Some(line.trim().offset)),
+            None => self.numbers = self.numbers.or(Some(line.trim().offset)),
         }
     }
 
-    /// Takes over a block above the grid that [is its size](is_size).
+    /// Takes over a block above the grid that [is its size](is_size_of).
     pub fn absorb(&mut self, above: Grid<'a>) {
         self.title = above.caption.title.or(self.title);
         above.rows.into_iter().for_each(|line| self.read_numbers(line));
     }
 
-    /// Warns of a size that is not the grid's, and of numbers that were passed over.
-    pub fn check(&self, source: &Source, actual: UVec2) -> impl Iterator<Item = Error> {
+    /// Warns if the grid's size differs from the one in its caption.
+    pub fn check_size(&self, source: &Source, actual: UVec2) -> Option<Error> {
         let (width, height) = (actual.x as usize, actual.y as usize);
-        let wrong = self.size.as_ref().filter(|(_, sides)| !fits(sides, width, height));
-        let wrong = wrong.map(|(offset, sides)| {
-            let said = sides.iter().map(usize::to_string).collect::<Vec<_>>().join("x");
-            let cause = format!("the size is given as {said}, but the grid is {width}x{height}");
-            source.error(*offset, cause)
-        });
-        let cause = "these numbers are passed over; if they are the start, give it with --pos";
-        wrong.into_iter().chain(self.passed_over.map(|offset| source.error(offset, cause)))
+        let (offset, sides) = self.size.as_ref().filter(|(_, it)| !fits(it, width, height))?;
+        let said = sides.iter().map(usize::to_string).collect::<Vec<_>>().join("x");
+        let cause = format!("the size is given as {said}, but the grid is {width}x{height}");
+        Some(source.error(*offset, cause))
     }
 }
 
@@ -93,11 +86,12 @@ fn fits(sides: &[usize], width: usize, height: usize) -> bool {
     [&[width][..], &[height], &[width, height], &[height, width]].contains(&sides)
 }
 
-/// Whether a block of lines holds no more than a width and a height. A lone number of three digits
-/// is likelier to be a row of walls.
-pub(super) fn is_size(block: &Grid) -> bool {
+/// Whether a block just above a grid holds no more than a width and a height. A lone number of three
+/// digits is likelier to be a row of walls.
+pub(super) fn is_size_of(block: &Grid, grid: &Grid) -> bool {
     let sides: Option<Vec<_>> = block.rows.iter().take(3).map(|row| sides_in(row.text)).collect();
     block.style == Style::Bare
+        && grid.offset() - block.last().end() <= LONGEST_BYTES
         && sides.is_some_and(|lines| match &lines.concat()[..] {
             [_, _] if lines.len() == 1 => true,
             sides => sides.len() <= 2 && sides.iter().all(|side| (2..100).contains(side)),
@@ -107,26 +101,21 @@ pub(super) fn is_size(block: &Grid) -> bool {
 /// Moves a header from the top of a grid to its caption. A header's lines hold a few numbers, and
 /// differ in shape from the rows.
 pub(super) fn take_header(grid: &mut Grid) {
-    let length = |row: &str| row.trim().chars().count();
     let body = Grid::new(grid.rows[grid.rows.len() / 2..].iter().copied().take(16), Style::Bare);
-    let is_separated = cells::are_separated(&body);
-    let measure = if is_separated { cells::count } else { length };
-    let width = body.rows.iter().map(|row| measure(row.text)).max().unwrap_or(0);
+    let (is_separated, width) = (cells::are_separated(&body), cells::width(&body));
     while let [line, rest @ ..] = &grid.rows[..]
         && !rest.is_empty()
         && cells::words(line.text).all(|word| word.len() <= 4 && word.parse::<f32>().is_ok())
     {
         let count = cells::count(line.text);
         let is_size = sides_in(line.text).is_some_and(|sides| fits(&sides, width, rest.len()));
-        let is_header = match count {
-            _ if is_separated => count < width && (count <= 2 || count <= width.min(12) / 2),
-            1 => length(line.text) < width && (is_size || line.text.trim_end().len() <= 2),
-            _ => {
-                is_size
-                    || line.text.contains([',', ';'])
-                    || (length(line.text) < width
-                        && !line.text.trim().contains("  ")
-                        && !line.text.starts_with(' '))
+        // Among characters, a long number or an indented one is likelier to be a piece of wall.
+        let is_wall = |word: &str| word.len() > 2 && !word.contains('.');
+        let is_small = !line.text.starts_with(' ') && !cells::words(line.text).any(is_wall);
+        let is_header = match is_separated {
+            true => count < width && count <= (width / 2).clamp(2, 6),
+            false => {
+                (is_size && count > 1) || (line.trim().text.len() < width && (is_size || is_small))
             }
         };
         if !is_header {
@@ -175,61 +164,38 @@ pub(super) fn sizes_in_code(text: &str) -> Vec<[usize; 2]> {
     widths.iter().flat_map(|&width| heights.iter().map(move |&height| [width, height])).collect()
 }
 
-/// What stands before the last `=` or `:` of a line, if the line gives a name to a list or a string.
-fn declaration_in(line: &str) -> Option<&str> {
-    let is_sign = |&(at, sign): &(usize, &str)| {
-        sign == "=" || !(line[..at].ends_with(':') || line[at + 1..].starts_with(':'))
-    };
-    let (at, sign) = line.rmatch_indices(['=', ':']).find(is_sign)?;
-    let is_value = sign == "=" || line[at..].contains(['[', '{', '(', '"', '`', '|']);
-    (is_value && !line[..at].ends_with('=') && !line.starts_with('='))
-        .then(|| line[..at].trim_end_matches(':'))
+/// If a line gives a name to a value, as `int map[3][4] =` and `"rows": [` do, returns the name and
+/// the declaration from its first bracket on.
+fn declaration_in(line: &str) -> Option<(Option<&str>, &str)> {
+    let key = line.rsplit_once(':').filter(|(_, value)| value.contains(['[', '{', '"', '|']));
+    let key = key.filter(|(key, value)| !key.ends_with(':') && !value.contains('='));
+    let (text, _) = key.or(line.rsplit_once('=')).filter(|_| !line.starts_with('='))?;
+    let text = text.rsplit([',', '{']).next()?.trim_end();
+    let untyped = text.split_once(": ").map_or(text, |(name, _)| name);
+    let name = if untyped.ends_with(']') { untyped.split('[').next()? } else { untyped };
+    Some((identifiers(name).last(), &text[text.find('[').unwrap_or(text.len())..]))
 }
 
-/// Returns the name and the dimensions in `int map[3][4]` or `const MAP: [[u8; 4]; 3]`.
-fn read_declaration(text: &str) -> (Option<&str>, Vec<usize>) {
-    fn words(text: &str) -> impl Iterator<Item = &str> {
-        text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-    }
-    let text = text.rsplit([',', '{']).next().unwrap_or(text);
-    let untyped = text.split_once(": ").map_or(text, |(name, _)| name).trim_end();
-    let name = if untyped.ends_with(']') { untyped.split('[').next() } else { Some(untyped) };
-    let brackets = text.split_once('[').map_or("", |(_, rest)| rest);
-    let sides = words(brackets).filter_map(|word| word.parse().ok()).take(3).collect();
-    (name.and_then(|it| words(it).last()), sides)
+fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// Whether a line of a header, or a key of JSON, says where the player starts. A program's
-/// statements are not looked at, since most of those that name the player say something else.
+/// Whether a line of a header, or a key of JSON, says where the player starts.
 pub(super) fn gives_start(line: &str) -> bool {
-    let Some(line) = Some(line.trim()).filter(|line| line.len() <= LONGEST_BYTES) else {
-        return false;
-    };
-    let key = line.trim_start_matches(['"', '#', '@', '{', ' ']).to_ascii_lowercase();
-    let is_key = ["start", "spawn", "player", "pos"].iter().any(|word| key.starts_with(word));
-    let is_json = line.contains("\":");
-    is_key
-        && (is_json
-            || (line.contains(char::is_numeric)
-                && !line.contains(" = ")
-                && !line.ends_with([';', ',', '{'])))
+    let key = identifiers(line).next().unwrap_or_default().to_ascii_lowercase();
+    ["start", "spawn", "player", "pos"].iter().any(|word| key.starts_with(word))
+        && (line.contains(char::is_numeric) || line.contains("\":"))
 }
 
-/// Whether two different letters stand side by side, as they do in a word.
-pub(super) fn has_word(text: &str) -> bool {
-    let mut pairs = text.chars().zip(text.chars().skip(1));
-    pairs.any(|(first, second)| first != second && first.is_alphabetic() && second.is_alphabetic())
-}
-
-/// Whether text starts with a word of three different letters, or sets a key as `x: 2` does. A row
-/// of letters starts with a wall that it repeats, which a word seldom does.
+/// Whether text has a word of three different letters, or sets a key as `x: 2` does. A row of letters
+/// repeats its wall, so a word does not count if its first letter makes up a third of the text.
 pub(super) fn is_language(text: &str) -> bool {
-    let text = text.strip_prefix("# ").unwrap_or(text).trim_start_matches(['"', ' ']);
-    let rest = text.trim_start_matches(char::is_alphabetic);
-    let mut letters: Vec<_> = text[..text.len() - rest.len()].chars().take(64).collect();
-    let Some(&first) = letters.first() else { return false };
-    letters.sort_unstable();
-    letters.dedup();
-    let is_repeated = text.matches(first).count() * 3 >= text.chars().count().max(6);
-    rest.trim_start().starts_with([':', '=']) || (letters.len() > 2 && !is_repeated)
+    let text = &text[..text.floor_char_boundary(LONGEST_BYTES)];
+    let is_word = |word: &str| {
+        let is_rare = |first| text.matches(first).count() * 3 < text.chars().count().max(6);
+        BTreeSet::from_iter(word.chars()).len() > 2 && word.starts_with(is_rare)
+    };
+    let after_key = text.trim_start_matches(char::is_alphabetic).trim_start();
+    text.split(|c: char| !c.is_alphabetic()).any(is_word)
+        || (text.starts_with(char::is_alphabetic) && after_key.starts_with([':', '=']))
 }

@@ -30,6 +30,12 @@ pub(super) fn count(row: &str) -> usize {
     words(row).take(2 * MAP_SIDE as usize).count()
 }
 
+/// Counts the cells of a grid's longest row.
+pub(super) fn width(grid: &Grid) -> usize {
+    let length = if are_separated(grid) { count } else { |row: &str| row.chars().count() };
+    without_margins(grid).iter().map(|row| length(row.text)).max().unwrap_or(0)
+}
+
 /// Whether more than half of the first words of a line are cells or numbers.
 pub(super) fn is_mostly_cells(row: &str) -> bool {
     let sample = || words(row).take(SAMPLED_CELLS);
@@ -87,8 +93,7 @@ fn read_characters<'a>(
     grid: &Grid,
     warnings: &mut Vec<Error>,
 ) -> Result<WallGrid<'a>, Error> {
-    let rows =
-        if grid.style == Style::Bare { without_margins(&grid.rows) } else { grid.rows.clone() };
+    let rows = without_margins(grid);
     // Some maps are spaced out to look square, as in `# # #`. Every other column is then no cell.
     let is_spaced = |row: &TextSpan| row.text.chars().skip(1).step_by(2).all(char::is_whitespace);
     let step = if rows.iter().all(is_spaced) && count(rows[0].text) > 2 { 2 } else { 1 };
@@ -114,15 +119,15 @@ fn read_characters<'a>(
     Ok(wall_grid)
 }
 
-/// Removes the indentation that all rows share, and trailing spaces and separators.
-pub(super) fn without_margins<'a>(rows: &[TextSpan<'a>]) -> Vec<TextSpan<'a>> {
+/// Removes the indentation that all bare rows share, and their trailing spaces and separators.
+fn without_margins<'a>(Grid { rows, style, .. }: &Grid<'a>) -> Vec<TextSpan<'a>> {
     let indent = |row: &TextSpan| row.text.chars().take_while(|c| c.is_whitespace()).count();
     let shared = rows.iter().map(indent).min().unwrap_or(0);
     let trimmed = rows.iter().map(|row| {
         let start = row.text.chars().take(shared).map(char::len_utf8).sum();
         row.of(row.text[start..].trim_end_matches(|c: char| c != '|' && is_gap(c)))
     });
-    trimmed.collect()
+    if *style == Style::Bare { trimmed.collect() } else { rows.clone() }
 }
 
 /// The separator of a row. `None` means that any run of white space separates its fields.

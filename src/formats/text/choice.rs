@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Grid, Style, cells, too_many_grids};
+use super::{Grid, Style, cells};
 use crate::formats::Error;
 use crate::formats::error::quoted;
 use crate::formats::source::Source;
 use crate::formats::symbol::Symbol;
 use crate::formats::wall_grid::GridCell;
-use crate::limits::GRIDS;
 
 /// At most this many grids are listed in a message, so that it stays readable.
 const LISTED_GRIDS: usize = 8;
@@ -16,193 +15,125 @@ const LISTED_GRIDS: usize = 8;
 const SAMPLED_SIDE: usize = 64;
 /// A table of colours, points or other records has no more columns than this.
 const RECORD_FIELDS: usize = 4;
-/// A file with more lines than this besides a grid was not written just to hold it.
-const CAPTION_LINES: usize = 16;
-/// Parts of names. The first list with a part of a grid's name gives the name's rank.
+/// A number this large in such a table is taken for a channel of a colour.
+const LEAST_COLOUR: i64 = 100;
+/// Parts of names. The first list that has a part of a grid's name gives the name its rank.
 const NAMES: [(&[&str], u8); 3] = [
-    (&["tex", "sprite", "colo", "palette", "font", "floor", "ceil", "light", "height"], 0),
+    (&["textur", "sprite", "colo", "palette", "font", "floor", "ceil", "light", "height"], 0),
     (&["wall", "colli"], 2),
     (&["map", "maze", "level", "world", "grid", "layout", "board"], 1),
 ];
 
-struct Candidate<'a> {
-    grid: Grid<'a>,
-    /// Whether the grid looks like a map. If not, it is one only in want of a better.
-    is_plausible: bool,
-    /// Whether it has an open cell, but none on its edge.
-    is_enclosed: bool,
-    /// Whether it has room for a cell with walls all round.
-    is_roomy: bool,
+/// How much a grid looks like a map, from the least to the most.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Likeness {
+    /// It is prose, a table of colours, or a program's strings with their quotes or escapes.
+    #[default]
+    None,
+    /// It has under three rows or columns, and so no room inside walls.
+    Tiny,
+    /// It is all one symbol, or has too many, or is as narrow as a table and not walled in.
+    Doubtful,
+    Plausible,
+    /// It is plausible, and has an open cell but none on its edge.
+    Enclosed,
 }
 
-impl<'a> Candidate<'a> {
-    /// Returns `None` if the grid is no map at all.
-    fn judge(grid: Grid<'a>, is_program: bool) -> Option<Self> {
-        let head = Grid::new(grid.rows.iter().copied().take(SAMPLED_SIDE), grid.style);
-        let is_separated = cells::are_separated(&head);
-        let symbols_of = |row: &str| -> Vec<_> {
-            match is_separated {
-                true => cells::words(row).take(SAMPLED_SIDE).map(Symbol::parse).collect(),
-                false => {
-                    row.trim().chars().take(SAMPLED_SIDE).map(|it| Some(Symbol::of(it))).collect()
-                }
-            }
-        };
-        let rows: Vec<_> = head.rows.iter().map(|row| symbols_of(row.text)).collect();
-        let (width, height) = (rows.iter().map(Vec::len).max()?, rows.len());
-        let total: usize = rows.iter().map(Vec::len).sum();
-        let mut counts = BTreeMap::new();
-        for &symbol in rows.iter().flatten().flatten() {
-            *counts.entry(symbol).or_insert(0) += 1;
-        }
-        let usual: usize =
-            counts.iter().filter_map(|(it, count)| it.usual_meaning().and(Some(count))).sum();
-        let mut sorted: Vec<usize> = counts.values().copied().collect();
-        sorted.sort_unstable();
-        // A map repeats itself: it is mostly one wall and one floor, or has few kinds of tile.
-        let repeats = sorted.iter().rev().take(2).sum::<usize>() * 2 >= total
-            || (is_separated && sorted.len() * 3 <= sorted.iter().sum());
+/// Judges a grid by its corner, so that the work does not grow with its size. Outside a program, a
+/// user who has named the open cells vouches for every symbol.
+pub(super) fn likeness(grid: &Grid, is_program: bool, is_open_named: bool) -> Likeness {
+    let head = Grid::new(grid.rows.iter().copied().take(SAMPLED_SIDE), grid.style);
+    let is_separated = cells::are_separated(&head);
+    let symbols_of = |row: &str| match is_separated {
+        true => Vec::from_iter(cells::words(row).take(SAMPLED_SIDE).map(Symbol::parse)),
+        false => row.trim().chars().take(SAMPLED_SIDE).map(Symbol::of).map(Some).collect(),
+    };
+    let rows: Vec<_> = head.rows.iter().map(|row| symbols_of(row.text)).collect();
+    let (width, height) = (rows.iter().map(Vec::len).max().unwrap_or(0), rows.len());
+    let symbols = || rows.iter().flatten().flatten().copied();
+    let total = rows.iter().flatten().count();
+    let is_usual = |it: &Symbol| it.usual_meaning().is_some() || (is_open_named && !is_program);
+    let usual = symbols().filter(is_usual).count();
+    let mut counts = BTreeMap::new();
+    symbols().for_each(|symbol| *counts.entry(symbol).or_insert(0) += 1);
+    let mut counts: Vec<usize> = counts.into_values().collect();
+    counts.sort_unstable();
 
-        let is_open = |it: &Option<Symbol>| {
-            it.is_some_and(|it| it.usual_meaning() == Some(GridCell::Open) || it == Symbol::of('_'))
-        };
-        let sides = rows.iter().flat_map(|row| row.first().into_iter().chain(row.last()));
-        let is_enclosed = rows.iter().flatten().any(is_open)
-            && !sides.chain(&rows[0]).chain(&rows[height - 1]).any(is_open);
-        let is_roomy = width > 2 && height > 2;
-        let is_records = width <= RECORD_FIELDS && !is_enclosed;
-        let is_colours = match grid.style {
-            Style::Quoted if Symbol::parse_colour(grid.rows[0].text).is_some() => true,
-            _ => {
-                is_program
-                    && is_records
-                    && counts.keys().any(|it| matches!(it, Symbol::Number(100..)))
-            }
-        };
-        let is_varied = counts.len() > 1 || width.max(height) == SAMPLED_SIDE;
-        let is_plausible = is_roomy && repeats && is_varied && !is_records;
-        let is_readable = sorted.iter().sum::<usize>() * 2 > total;
-        let is_possible = match is_roomy {
-            true => repeats || usual == total || (is_separated && usual * 2 > total),
-            false => usual * 2 > total,
-        };
-        (is_readable && is_possible && !is_colours).then_some(Self {
-            grid,
-            is_plausible,
-            is_enclosed,
-            is_roomy,
-        })
-    }
-
-    /// How well the grid's name suits the walls of a map.
-    fn rank(&self) -> u8 {
-        let name = self.grid.caption.name.unwrap_or_default().to_lowercase().replace("text_", "");
-        let has_part = |(parts, _): &(&[&str], u8)| parts.iter().any(|part| name.contains(part));
-        NAMES.into_iter().find(has_part).map_or(0, |(_, rank)| rank)
+    // A map repeats itself. One of numbers may have many, but otherwise two symbols make up most.
+    let is_numbers = usual == total || (is_separated && usual * 2 > total);
+    let repeats = counts.iter().rev().take(2).sum::<usize>() * 2 >= total
+        || (is_numbers && counts.len() * 3 <= total);
+    let is_open = |it: &Symbol| it.usual_meaning() == Some(GridCell::Open);
+    let sides = rows.iter().flat_map(|row| row.first().into_iter().chain(row.last()));
+    let mut edge = sides.chain(&rows[0]).chain(&rows[height - 1]).flatten();
+    let is_enclosed = symbols().any(|it| is_open(&it)) && !edge.any(is_open);
+    let is_table = width <= RECORD_FIELDS && !is_enclosed;
+    let is_data = |symbol| match symbol {
+        Symbol::Number(number) => is_table && number >= LEAST_COLOUR,
+        _ => symbol == Symbol::of('"') || symbol == Symbol::of('\\'),
+    };
+    let is_colour = grid.style == Style::Quoted && Symbol::colour(head.rows[0].text).is_some();
+    match width.min(height) {
+        _ if is_colour || (is_program && symbols().any(is_data)) => Likeness::None,
+        0..3 if usual * 2 > total => Likeness::Tiny,
+        0..3 => Likeness::None,
+        _ if !repeats && !is_numbers => Likeness::None,
+        _ if !repeats || is_table => Likeness::Doubtful,
+        _ if counts.len() == 1 && width.max(height) < SAMPLED_SIDE => Likeness::Doubtful,
+        _ if is_enclosed => Likeness::Enclosed,
+        _ => Likeness::Plausible,
     }
 }
 
-/// The grids of a file that `--map` counts.
-pub(super) struct Candidates<'a> {
-    source: &'a Source<'a>,
-    list: Vec<Candidate<'a>>,
-    line_count: usize,
+/// Grids compare by whether they are plausible, then by their names, and then by whether they are
+/// walled in. The last tells a map from its floor's layer, and from a program's other tables.
+fn merit(grid: &Grid, is_program: bool) -> (bool, u8, bool) {
+    let name = grid.caption.name.unwrap_or_default().to_lowercase();
+    let has_part = |(parts, _): &(&[&str], u8)| parts.iter().any(|part| name.contains(part));
+    let rank = NAMES.into_iter().find(has_part).map_or(0, |(_, rank)| rank);
+    (grid.likeness >= Likeness::Plausible, rank, is_program && grid.likeness == Likeness::Enclosed)
 }
 
-impl<'a> Candidates<'a> {
-    pub fn new(
-        source: &'a Source,
-        grids: Vec<Grid<'a>>,
-        is_program: bool,
-        line_count: usize,
-    ) -> Result<Self, Error> {
-        let list =
-            grids.into_iter().filter_map(|grid| Candidate::judge(grid, is_program)).collect();
-        let mut this = Self { source, list, line_count };
-        // A program has many small tables. In any other file, each was put there as a grid.
-        if is_program && this.has_map() {
-            this.list.retain(|it| it.is_plausible);
-        } else if is_program || source.text.contains(['{', '(']) {
-            this.list.retain(|it| it.is_roomy || line_count <= it.grid.rows.len() + CAPTION_LINES);
-        }
-        this.list.get(GRIDS).map_or(Ok(()), |extra| Err(too_many_grids(source, &extra.grid)))?;
-        Ok(this)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.list.is_empty()
-    }
-
-    pub fn has_map(&self) -> bool {
-        self.list.iter().any(|it| it.is_plausible)
-    }
-
-    /// The number and the name of each grid, if there are several.
-    pub fn names(&self) -> Vec<(usize, String)> {
-        let names = self.list.iter().map(|it| it.grid.caption.name.unwrap_or_default());
-        names.map(crate::formats::printable).enumerate().filter(|_| self.list.len() > 1).collect()
-    }
-
-    /// Returns the grid numbered `map`. Without a number, it returns the only grid that is plausible,
-    /// or the only one that is best named.
-    pub fn choose(
-        &self,
-        map: Option<usize>,
-        warnings: &mut Vec<Error>,
-    ) -> Result<&Grid<'a>, Error> {
-        let Self { source, list, .. } = self;
-        let merit = |it: &Candidate| (it.is_plausible, it.rank(), it.rank() > 0 && it.is_enclosed);
-        let Some(most) = list.iter().map(merit).max() else {
+/// Returns the grid numbered `map`, or without a number, the one that has more merit than any other.
+pub(super) fn choose<'g, 'a>(
+    source: &Source,
+    grids: &'g [Grid<'a>],
+    map: Option<usize>,
+    is_program: bool,
+    warnings: &mut Vec<Error>,
+) -> Result<&'g Grid<'a>, Error> {
+    let merits: Vec<_> = grids.iter().map(|grid| merit(grid, is_program)).collect();
+    let most = merits.iter().max();
+    let best: Vec<_> = (0..grids.len()).filter(|&at| merits.get(at) == most).collect();
+    let choices = || format!("choose with --map: {}", listing(source, grids));
+    let error_at = |index: usize, cause| source.error(grids[index].offset(), cause);
+    match (map, &best[..]) {
+        (_, []) => {
             let cause = "there is no grid here; if this is a project's own format, \
                          write its walls as rows of numbers, or of `#` and `.`";
-            return Err(source.error(source.whole().trim().offset, cause));
-        };
-        let best: Vec<_> = (0..list.len()).filter(|&index| merit(&list[index]) == most).collect();
-        let (count, all) = (list.len(), || self.listing());
-        match (map, &best[..]) {
-            (Some(map), _) => list.get(map).map(|it| &it.grid).ok_or_else(|| {
-                Error::in_file(
-                    source.path,
-                    format!("there is no map {map}; choose one with --map: {}", all()),
-                )
-            }),
-            (None, &[index]) => {
-                let Candidate { grid, is_plausible, .. } = &list[index];
-                let mut warn = |cause: &str| warnings.push(source.error(grid.offset(), cause));
-                if count > 1 {
-                    warn(&format!(
-                        "grid {index} is taken for the map; --map chooses another: {}",
-                        all()
-                    ));
-                } else if !is_plausible && self.line_count > grid.rows.len() + CAPTION_LINES {
-                    warn("this is the file's only grid, but it may be no map");
-                }
-                Ok(grid)
-            }
-            (None, _) => {
-                let cause =
-                    format!("there are {count} grids; join them, or choose with --map: {}", all());
-                Err(source.error(list[best[1]].grid.offset(), cause))
-            }
+            Err(source.error(source.whole().trim().offset, cause))
+        }
+        (Some(map), _) => grids.get(map).ok_or_else(|| {
+            Error::in_file(source.path, format!("there is no map {map}; {}", choices()))
+        }),
+        (None, &[index]) => {
+            let cause =
+                || format!("grid {index} is taken for the map; to take another, {}", choices());
+            warnings.extend((grids.len() > 1).then(|| error_at(index, cause())));
+            Ok(&grids[index])
+        }
+        (None, &[_, second, ..]) => {
+            let count = grids.len();
+            Err(error_at(second, format!("there are {count} grids; join them, or {}", choices())))
         }
     }
+}
 
-    fn listing(&self) -> String {
-        let items = self.list.iter().take(LISTED_GRIDS).enumerate().map(|(number, it)| {
-            let Grid { rows, caption, .. } = &it.grid;
-            let widths: Vec<_> = match cells::are_separated(&it.grid) {
-                true => rows.iter().map(|row| cells::count(row.text)).collect(),
-                false => cells::without_margins(rows)
-                    .iter()
-                    .map(|row| row.text.chars().count())
-                    .collect(),
-            };
-            let width = widths.into_iter().max().unwrap_or(0);
-            let name = caption.name.map_or(String::new(), |name| quoted(name) + ", ");
-            let line = self.source.line_of(it.grid.offset());
-            format!("{number} ({name}{width}x{}, line {line})", rows.len())
-        });
-        items.collect::<Vec<_>>().join(", ")
-            + if self.list.len() > LISTED_GRIDS { ", ..." } else { "" }
-    }
+fn listing(source: &Source, grids: &[Grid]) -> String {
+    let items = grids.iter().take(LISTED_GRIDS).enumerate().map(|(number, grid)| {
+        let name = grid.caption.name.map_or(String::new(), |name| quoted(name) + ", ");
+        let (width, height) = (cells::width(grid), grid.rows.len());
+        format!("{number} ({name}{width}x{height}, line {})", source.line_of(grid.offset()))
+    });
+    items.collect::<Vec<_>>().join(", ") + if grids.len() > LISTED_GRIDS { ", ..." } else { "" }
 }

@@ -3,8 +3,6 @@
 //! No language is parsed. An *item* is a string, or a list with no brackets inside it. A grid is a
 //! run of items that are joined alike, or one list that is laid out in rows.
 
-use std::cell::LazyCell;
-
 use super::caption::{self, is_language};
 use super::lexer::{Lexer, Stripped, Token};
 use super::{Grid, Style, cells, push_grid};
@@ -16,22 +14,13 @@ const ADDS_A_ROW: [&str; 7] = ["+=", ".push", ".append", ".add", ".Add", "] =", 
 /// A list of fewer cells is no whole map.
 const LEAST_CELLS: usize = 9;
 
-/// Returns the grids, and the offset of a list that looks like a map but has no rows.
-pub(super) fn find<'a>(
-    source: &Source,
-    stripped: &'a Stripped,
-) -> Result<(Vec<Grid<'a>>, Option<usize>), Error> {
+pub(super) fn find<'a>(source: &Source, stripped: &'a Stripped) -> Result<Vec<Grid<'a>>, Error> {
     let whole = stripped.whole();
-    let sizes = LazyCell::new(|| caption::sizes_in_code(whole.text));
-    let (mut grids, mut flat_list) = (Vec::new(), None);
+    let sizes = caption::sizes_in_code(whole.text);
+    let mut grids = Vec::new();
     let mut finish = |run: Run<'a>| {
-        let first = run.items.rows[0];
-        let found = run.into_grids(whole, || sizes.as_slice());
-        let is_long = || cells::words(first.text).nth(LEAST_CELLS - 1).is_some();
-        if found.is_empty() && is_long() && cells::is_mostly_cells(first.text) {
-            flat_list.get_or_insert(first.offset);
-        }
-        found.into_iter().try_for_each(|grid| push_grid(source, &mut grids, grid))
+        let mut found = run.into_grids(whole, &sizes).into_iter();
+        found.try_for_each(|grid| push_grid(source, &mut grids, grid))
     };
     let mut run: Option<Run> = None;
     let mut add = |item: TextSpan<'a>, style, bracket| {
@@ -42,7 +31,7 @@ pub(super) fn find<'a>(
         run.replace(next).map_or(Ok(()), &mut finish)
     };
 
-    let mut lexer = Lexer::new(whole);
+    let mut lexer = Lexer::new(whole, &[]);
     // The last bracket if it is an opening one, and the strings since. They may be a list's cells.
     let (mut opened, mut strings) = (None, Vec::new());
     while let Some((token, span)) = lexer.next() {
@@ -66,7 +55,7 @@ pub(super) fn find<'a>(
     }
     strings.into_iter().try_for_each(|string| add(string, Style::Quoted, opened))?;
     run.map_or(Ok(()), finish)?;
-    Ok((grids, flat_list))
+    Ok(grids)
 }
 
 /// Whether the strings in a list are its cells, as in `['#', '.']`, and not its rows.
@@ -119,26 +108,20 @@ impl<'a> Run<'a> {
         true
     }
 
-    /// `sizes` gives the widths and heights that the file declares.
-    fn into_grids<'s>(
-        self,
-        whole: TextSpan<'a>,
-        sizes: impl Fn() -> &'s [[usize; 2]],
-    ) -> Vec<Grid<'a>> {
+    fn into_grids(self, whole: TextSpan<'a>, sizes: &[[usize; 2]]) -> Vec<Grid<'a>> {
         let items = &self.items.rows;
         let before = whole.text[..items[0].offset - 1].trim_end();
         let after = whole.text[self.items.last().end() + 1..].trim_start();
-        let fault = self.stray(whole, before, after).map(|stray| {
-            (stray, "this is among the rows of a grid, but is not one; write each row out in full")
-        });
+        let cause = "this is among the rows of a grid, but is not one; write each row out in full";
+        let fault = self.stray(before, after).map(|stray| (whole.of(stray).offset, cause));
         if self.items.style == Style::Quoted {
             // Several strings on a line are a spreadsheet's quoted cells, which `bare` reads.
-            let is_cell = self.bracket.is_none()
-                && items.windows(2).any(|pair| {
-                    let gap = whole.between(pair[0].end(), pair[1].offset).text;
-                    gap.contains([',', ';', '\t']) && !gap.contains('\n')
-                });
-            let rows = items.iter().skip_while(|item| is_language(item.text));
+            let gap = |pair: &[TextSpan]| whole.between(pair[0].end(), pair[1].offset).text;
+            let parts_cells = |gap: &str| gap.contains([',', ';', '\t']) && !gap.contains('\n');
+            let is_cell = self.bracket.is_none() && items.windows(2).map(gap).any(parts_cells);
+            let width = self.items.last().text.len();
+            let is_title = |item: &&TextSpan| item.text.len() != width && is_language(item.text);
+            let rows = items.iter().skip_while(is_title);
             let rows =
                 rows.flat_map(|item| item.text.split_terminator("\\n").map(|it| item.of(it)));
             let grid = Grid { fault, ..Grid::new(rows, Style::Quoted) };
@@ -147,30 +130,23 @@ impl<'a> Run<'a> {
         if items.iter().filter(|item| cells::is_mostly_cells(item.text)).count() * 2 < items.len() {
             return Vec::new();
         }
-        // A list among others is a whole grid only if its lines are equally long. Otherwise it is a
-        // long row that was wrapped.
         let is_alone = items.len() == 1;
-        let is_only_row = is_alone
-            && before.ends_with(['[', '{'])
-            && after.trim_start_matches([',', ' ', '\n']).starts_with([']', '}'])
-            && !items[0].text.contains(';');
-        let laid_out = items.iter().map(|&item| {
-            let lines = item.lines().filter(|line| !line.text.trim().is_empty());
-            let grid = Grid::new(lines, Style::Listed);
-            let counts: Vec<_> = grid.rows.iter().map(|row| cells::count(row.text)).collect();
-            let width = counts.iter().max().copied().filter(|&it| it > 1 && counts.len() > 1);
-            let is_even = counts.len() > 2 && counts.iter().all(|&count| Some(count) == width);
-            let cut = || cut_to_size(item, width.filter(|_| is_even), &sizes);
-            let cut = if is_alone { cut() } else { None };
-            cut.or((is_even || (is_alone && width.is_some())).then_some(grid))
-        });
-        let as_rows = || Grid { fault, ..Grid::new(items.clone(), Style::Listed) };
-        let grids = laid_out.collect::<Option<_>>();
-        grids.unwrap_or_else(|| Vec::from_iter((!is_alone || is_only_row).then(as_rows)))
+        let laid_out = items.iter().map(|&list| rows_in_list(list, is_alone, sizes));
+        let is_in_list = before.ends_with(['[', '{'])
+            && after.trim_start_matches([',', ' ', '\n']).starts_with([']', '}']);
+        let flat = "this list does not show where its rows end; put each on a line of its own";
+        match laid_out.collect() {
+            Some(grids) => grids,
+            None if !is_alone || (is_in_list && !items[0].text.contains(';')) => {
+                vec![Grid { fault, ..self.items }]
+            }
+            None if cells::count(items[0].text) < LEAST_CELLS => Vec::new(),
+            None => vec![Grid { fault: Some((items[0].offset, flat)), ..self.items }],
+        }
     }
 
-    /// The offset of anything else that the list of rows holds, such as the row `[1] * 8`.
-    fn stray(&self, whole: TextSpan, before: &str, after: &str) -> Option<usize> {
+    /// Returns anything else that the list of rows holds, such as the row `[1] * 8`.
+    fn stray(&self, before: &'a str, after: &'a str) -> Option<&'a str> {
         let bracket = self.bracket.filter(|_| self.items.rows.len() > 1)?;
         let lead = before.get(bracket + 1..)?.trim_start();
         if lead.contains([';', '=', ':']) || before[bracket..].starts_with('(') {
@@ -178,22 +154,24 @@ impl<'a> Run<'a> {
         }
         let tail = after[..after.find([']', '}']).unwrap_or(after.len())].split_once(',');
         let tail = tail.map(|(_, rest)| rest.trim()).filter(|rest| !rest.is_empty());
-        let stray = if lead.contains(',') { Some(lead) } else { tail };
-        stray.map(|text| whole.of(text).offset)
+        if lead.contains(',') { Some(lead) } else { tail }
     }
 }
 
-/// Cuts a list into rows by a declared size that accounts for all its cells, unless its lines have
-/// the length of one of that size's sides. A formatter may have wrapped the list anywhere.
-fn cut_to_size<'a, 's>(
-    list: TextSpan<'a>,
-    line_length: Option<usize>,
-    sizes: impl Fn() -> &'s [[usize; 2]],
-) -> Option<Grid<'a>> {
-    let count = Some(cells::words(list.text).count()).filter(|&count| count >= LEAST_CELLS)?;
-    let size = sizes().iter().find(|[width, height]| width * height == count)?;
-    let starts = cells::words(list.text).step_by(size[0]).map(|word| list.of(word).offset);
-    let cuts: Vec<_> = starts.chain([list.end()]).collect();
-    let rows = cuts.windows(2).map(|pair| list.between(pair[0], pair[1]));
-    line_length.is_none_or(|it| !size.contains(&it)).then(|| Grid::new(rows, Style::Listed))
+/// Returns the rows of a list that is a whole grid. Among other lists, it must have equally long
+/// lines, or it is one long row that was wrapped. A list that is alone may have been wrapped anywhere
+/// by a formatter, so one of the declared `sizes` outweighs its lines.
+fn rows_in_list<'a>(list: TextSpan<'a>, is_alone: bool, sizes: &[[usize; 2]]) -> Option<Grid<'a>> {
+    let lines = Grid::new(list.lines().filter(|it| !it.text.trim().is_empty()), Style::Listed);
+    let (width, height) = (cells::width(&lines), lines.rows.len());
+    let is_even = height > 2 && lines.rows.iter().all(|row| cells::count(row.text) == width);
+    let words = || cells::words(list.text).map(|word| list.of(word).offset);
+    let count = if is_alone && !sizes.is_empty() { words().count() } else { 0 };
+    match sizes.iter().find(|[width, height]| width * height == count) {
+        Some(size) if !(is_even && size.contains(&width)) => {
+            let cuts: Vec<_> = words().step_by(size[0]).chain([list.end()]).collect();
+            Some(Grid::new(cuts.windows(2).map(|it| list.between(it[0], it[1])), Style::Listed))
+        }
+        _ => (width > 1 && (is_even || (is_alone && height > 1))).then_some(lines),
+    }
 }

@@ -6,8 +6,10 @@ use crate::formats::source::{Source, TextSpan};
 
 /// How many brackets may be open at once. It bounds the stack, far above what real code needs.
 const MOST_DEPTH: usize = 64;
-/// A closing bracket is looked for in this many bytes of what may be a comment.
-const LOOKAHEAD_BYTES: usize = 256;
+const PAIRS: [&[u8; 2]; 3] = [b"()", b"[]", b"{}"];
+/// The sets of marks that may start a comment. A mark is no comment in every language: `//` divides
+/// in Python, and `#` takes a length in Lua. So the set that best balances the brackets is taken.
+const COMMENT_MARKS: [&[&str]; 4] = [&["/*", "//", "#", "--"], &["/*", "//"], &["#"], &["--"]];
 
 /// A file with its comments turned to spaces, byte for byte, so that offsets still hold.
 #[derive(Default)]
@@ -17,28 +19,42 @@ pub(super) struct Stripped {
     pub long_strings: Vec<[usize; 2]>,
     /// The offset of the innermost bracket that is never closed.
     pub unclosed: Option<usize>,
+    /// Whether the file has a brace or a long string, and so is more than a grid and its caption.
+    pub is_code: bool,
+    /// How many brackets lack a partner.
+    unmatched: usize,
 }
 
 impl Stripped {
     pub fn new(source: &Source) -> Result<Self, Error> {
+        let mut best = Self::with_marks(source, COMMENT_MARKS[0]);
+        for marks in &COMMENT_MARKS[1..] {
+            let unmatched = best.as_ref().map_or(usize::MAX, |best| best.unmatched);
+            let other = (unmatched > 0).then(|| Self::with_marks(source, marks).ok()).flatten();
+            best = other.filter(|other| other.unmatched < unmatched).map_or(best, Ok);
+        }
+        best
+    }
+
+    fn with_marks(source: &Source, marks: &[&str]) -> Result<Self, Error> {
         let mut stripped = Self::default();
-        let mut lexer = Lexer::new(source.whole());
+        let mut lexer = Lexer::new(source.whole(), marks);
         while let Some((token, span)) = lexer.next() {
-            match token {
-                Token::Comment => {
-                    stripped.text += &source.text[stripped.text.len()..span.offset];
-                    let blanks = span.text.bytes().map(|it| if it == b'\n' { '\n' } else { ' ' });
-                    stripped.text.extend(blanks);
-                }
-                Token::LongString => stripped.long_strings.push([span.offset, span.end()]),
-                Token::Open if lexer.brackets.len() > MOST_DEPTH => {
-                    return Err(source.error(span.offset, "these brackets are nested too deeply"));
-                }
-                _ => {}
+            stripped.is_code |= token == Token::LongString || span.text == "{";
+            if token == Token::Comment {
+                stripped.text += &source.text[stripped.text.len()..span.offset];
+                stripped
+                    .text
+                    .extend(span.text.bytes().map(|b| if b == b'\n' { '\n' } else { ' ' }));
+            } else if token == Token::LongString {
+                stripped.long_strings.push([span.offset, span.end()]);
+            } else if lexer.brackets.len() > MOST_DEPTH {
+                return Err(source.error(span.offset, "these brackets are nested too deeply"));
             }
         }
         stripped.text += &source.text[stripped.text.len()..];
-        Ok(Self { unclosed: lexer.brackets.pop(), ..stripped })
+        let unmatched = lexer.unmatched + lexer.brackets.len();
+        Ok(Self { unclosed: lexer.brackets.pop(), unmatched, ..stripped })
     }
 
     pub fn whole(&self) -> TextSpan<'_> {
@@ -59,47 +75,33 @@ pub(super) enum Token {
 
 pub(super) struct Lexer<'a> {
     whole: TextSpan<'a>,
+    comment_marks: &'a [&'a str],
     at: usize,
-    line_start: usize,
     /// Whether the line has had a bracket or a string.
     is_code_line: bool,
     /// The offsets of the brackets that are open.
     pub brackets: Vec<usize>,
+    /// How many of the brackets that are no longer open had no partner.
+    unmatched: usize,
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(whole: TextSpan<'a>) -> Self {
-        Self { whole, at: 0, line_start: 0, is_code_line: false, brackets: Vec::new() }
+    pub fn new(whole: TextSpan<'a>, comment_marks: &'a [&'a str]) -> Self {
+        Self { whole, comment_marks, at: 0, is_code_line: false, brackets: vec![], unmatched: 0 }
     }
 
     /// The length in bytes of the comment that starts at `at`, if one does.
     fn comment_length(&self, at: usize) -> Option<usize> {
         let (before, rest) = self.whole.text.split_at(at);
-        let in_code = self.is_code_line || !self.brackets.is_empty();
         // A mark that is joined to what stands before it is part of a URL, a name or a wall.
         let is_joined = |last: char| !last.is_ascii_digit() && !" \t\n,;()[]{}\"".contains(last);
-        let is_mark = match rest.as_bytes() {
-            _ if before.ends_with(is_joined) => false,
-            [b'/', b'*', ..] => {
-                return Some(rest[2..].find("*/").map_or(rest.len(), |end| end + 4));
-            }
-            [b'/', b'/', ..] => true,
-            [b'#', ..] | [b'-', b'-', ..] => in_code,
-            _ => false,
-        };
-        (is_mark && !self.closes_bracket(rest)).then(|| line_length(rest))
-    }
-
-    /// Whether the rest of a line closes a bracket that the line has opened. It is then no comment:
-    /// `//` divides in Python's `f(a // b)`, and `#` takes a length in Lua's `f(#a)`.
-    fn closes_bracket(&self, rest: &str) -> bool {
-        let Some(&opened) = self.brackets.last().filter(|&&at| at >= self.line_start) else {
-            return false;
-        };
-        let opener = self.whole.text.as_bytes()[opened];
-        let line = || rest.bytes().take(LOOKAHEAD_BYTES).take_while(|&byte| byte != b'\n');
-        let count = |wanted| line().filter(|&byte| byte == wanted).count();
-        count(closer_of(opener)) > count(opener)
+        match *self.comment_marks.iter().find(|&mark| rest.starts_with(mark))? {
+            _ if before.ends_with(is_joined) => None,
+            "/*" => Some(rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
+            "//" => Some(line_length(rest)),
+            // Outside code, the other marks are walls.
+            _ => (self.is_code_line || !self.brackets.is_empty()).then(|| line_length(rest)),
+        }
     }
 }
 
@@ -114,7 +116,7 @@ impl<'a> Iterator for Lexer<'a> {
             self.at += 1;
             let (token, span) = match byte {
                 b'\n' => {
-                    (self.line_start, self.is_code_line) = (self.at, false);
+                    self.is_code_line = false;
                     continue;
                 }
                 b'/' | b'#' | b'-' if let Some(length) = self.comment_length(start) => {
@@ -122,7 +124,7 @@ impl<'a> Iterator for Lexer<'a> {
                     return Some((Token::Comment, self.whole.between(start, self.at)));
                 }
                 // Outside code, such a line is a row, a heading or a comment. None holds a token.
-                b'#' if text[self.line_start..start].bytes().rev().all(|it| it <= b' ') => {
+                b'#' if starts_line(&text[..start]) => {
                     self.at = start + line_length(&text[start..]);
                     continue;
                 }
@@ -131,8 +133,10 @@ impl<'a> Iterator for Lexer<'a> {
                     (Token::Open, self.whole.between(start, self.at))
                 }
                 b']' | b'}' | b')' => {
-                    let is_match = |&at: &usize| closer_of(text.as_bytes()[at]) == byte;
-                    let Some(depth) = self.brackets.iter().rposition(is_match) else { continue };
+                    let is_partner = |&at: &usize| PAIRS.contains(&&[text.as_bytes()[at], byte]);
+                    let depth = self.brackets.iter().rposition(is_partner);
+                    self.unmatched += depth.map_or(1, |depth| self.brackets.len() - depth - 1);
+                    let Some(depth) = depth else { continue };
                     self.brackets.truncate(depth);
                     (Token::Close, self.whole.between(start, self.at))
                 }
@@ -149,12 +153,8 @@ impl<'a> Iterator for Lexer<'a> {
     }
 }
 
-fn closer_of(opener: u8) -> u8 {
-    match opener {
-        b'(' => b')',
-        b'[' => b']',
-        _ => b'}',
-    }
+fn starts_line(before: &str) -> bool {
+    before.trim_end_matches([' ', '\t']).bytes().next_back().is_none_or(|last| last == b'\n')
 }
 
 fn line_length(text: &str) -> usize {

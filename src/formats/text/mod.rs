@@ -1,7 +1,5 @@
 //! Reads text grids as people type or paste them: CSV, ASCII art, or an array in source code.
 //!
-//! Reading has four steps, of which only the last two report a fault in a grid.
-//!
 //! 1. [`code`] and [`bare`] find all that is laid out in rows.
 //! 2. [`choice`] drops what is no map, and chooses among the rest.
 //! 3. [`cells`] cuts the rows of that grid into symbols.
@@ -17,15 +15,21 @@ mod lexer;
 #[cfg(test)]
 mod tests;
 
+use choice::Likeness;
+
 use super::source::{Source, TextSpan};
 use super::symbol::Choices;
-use super::{Error, Loaded};
+use super::{Error, Loaded, printable};
 use crate::limits::{GRIDS, MAP_SIDE, TEXT_LINES};
 
+/// A file with more other lines than this was not written just to hold a tiny grid.
+const SHORT_FILE_LINES: usize = 16;
+
 /// How the rows of a grid are written.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Style {
     /// Each row is a line, whose indentation and trailing spaces are not cells.
+    #[default]
     Bare,
     /// Each row is a string, in which every space is a cell.
     Quoted,
@@ -34,11 +38,13 @@ enum Style {
 }
 
 /// Rows that have been found but not read. They may turn out to be no map.
+#[derive(Default)]
 struct Grid<'a> {
     /// The rows, of which there is at least one.
     rows: Vec<TextSpan<'a>>,
     style: Style,
     caption: caption::Caption<'a>,
+    likeness: Likeness,
     /// The offset and the cause of an error, which counts only if this grid is chosen.
     fault: Option<(usize, &'static str)>,
 }
@@ -48,8 +54,7 @@ impl<'a> Grid<'a> {
     const MOST_ROWS: usize = 2 * MAP_SIDE as usize;
 
     fn new(rows: impl IntoIterator<Item = TextSpan<'a>>, style: Style) -> Self {
-        let rows = rows.into_iter().take(Self::MOST_ROWS).collect();
-        Self { rows, style, caption: caption::Caption::default(), fault: None }
+        Self { rows: rows.into_iter().take(Self::MOST_ROWS).collect(), style, ..Self::default() }
     }
 
     fn push(&mut self, row: TextSpan<'a>) {
@@ -77,45 +82,60 @@ pub(super) fn read(
         let cause = format!("the file has {lines} lines; the limit is {TEXT_LINES}");
         return Err(Error::in_file(source.path, cause));
     }
-    let stripped = lexer::Stripped::new(source)?;
-    let (in_code, flat_list) = code::find(source, &stripped)?;
-    let is_program = !in_code.is_empty() || !stripped.long_strings.is_empty();
-    let (grids, given_start) = bare::find(source, &stripped, in_code)?;
-    let candidates = choice::Candidates::new(source, grids, is_program, lines)?;
-    let unclosed = stripped.unclosed.map(|offset| (offset, "this bracket is never closed"));
-    let flat = "this list does not show where its rows end; put each on a line of its own";
-    let flat = flat_list.filter(|_| !candidates.has_map()).map(|offset| (offset, flat));
     let report = |(offset, cause)| source.error(offset, cause);
-    if let Some(fault) = flat.or(unclosed.filter(|_| candidates.is_empty())) {
-        return Err(report(fault));
+    let stripped = lexer::Stripped::new(source)?;
+    let in_code = code::find(source, &stripped)?;
+    let is_program = !in_code.is_empty() || stripped.is_code;
+    let (mut grids, start) = bare::find(source, &stripped, in_code)?;
+    for grid in &mut grids {
+        grid.likeness = choice::likeness(grid, is_program, choices.open.is_some());
     }
-    let mut warnings = Vec::new();
-    let grid = candidates.choose(map, &mut warnings)?;
-    if let Some(fault) = unclosed.filter(|&(offset, _)| offset < grid.offset()).or(grid.fault) {
-        return Err(report(fault));
-    }
+    // A program has many small tables. In any other file, each was put there as a grid.
+    let has_map = grids.iter().any(|grid| grid.likeness >= Likeness::Plausible);
+    grids.retain(|grid| match grid.likeness {
+        Likeness::None => false,
+        Likeness::Tiny | Likeness::Doubtful if is_program && has_map => false,
+        Likeness::Tiny if !has_map && grid.fault.is_none() => {
+            lines.min(Grid::MOST_ROWS) <= grid.rows.len() + SHORT_FILE_LINES
+        }
+        _ => true,
+    });
 
+    let mut warnings = Vec::new();
+    let chosen = choice::choose(source, &grids, map, is_program, &mut warnings);
+    let begins = chosen.as_ref().map_or(usize::MAX, |grid| grid.offset());
+    if let Some(offset) = stripped.unclosed.filter(|&offset| offset < begins) {
+        return Err(source.error(offset, "this bracket is never closed"));
+    }
+    let grid = chosen?;
+    grid.fault.map(report).map_or(Ok(()), Err)?;
     let symbols = cells::read(source, grid, &mut warnings)?;
-    let meanings = legend::guess(source, &symbols, choices, &mut warnings);
+    let (meanings, doubt) = legend::guess(&symbols);
+    warnings.extend(symbols.explain(&meanings, choices));
     let mut level = symbols.into_level(meanings, choices, &mut warnings)?;
-    warnings.extend(grid.caption.check(source, level.size()));
-    let passed_over = "this start is passed over; mark it in the grid with `P`, or give --pos";
-    warnings.extend(
-        given_start.filter(|_| choices.start.is_none()).map(|at| report((at, passed_over))),
-    );
     level.name = grid.caption.title.unwrap_or_default().to_owned();
-    Ok(Loaded { maps: candidates.names(), ..Loaded::new(level, "text", warnings) })
+
+    // Most of a program's lines about the player say something else, but a key of JSON is plain.
+    let is_header = !is_program || source.text.trim_start().starts_with('{');
+    let start = start.filter(|_| is_header && choices.start.is_none());
+    let doubts = [
+        doubt.filter(|_| choices.open.is_none()),
+        start.map(|offset| (offset, "this start is passed over; --pos gives one")),
+        grid.caption.numbers.map(|at| (at, "these numbers are passed over; --pos gives a start")),
+        (!has_map && lines > SHORT_FILE_LINES).then_some((begins, "this grid may be no map")),
+    ];
+    warnings.extend(grid.caption.check_size(source, level.size()));
+    warnings.extend(doubts.into_iter().flatten().map(report));
+    let names = grids.iter().map(|grid| printable(grid.caption.name.unwrap_or_default()));
+    let maps = names.enumerate().filter(|_| grids.len() > 1).collect();
+    Ok(Loaded { maps, ..Loaded::new(level, "text", warnings) })
 }
 
-/// Adds a grid, unless there are far too many. The bound is loose because most may be no maps.
 fn push_grid<'a>(source: &Source, grids: &mut Vec<Grid<'a>>, grid: Grid<'a>) -> Result<(), Error> {
-    if grids.len() == 16 * GRIDS {
-        return Err(too_many_grids(source, &grid));
+    if grids.len() == GRIDS {
+        let cause = format!("the file has too many grids; the limit is {GRIDS}");
+        return Err(source.error(grid.offset(), cause));
     }
     grids.push(grid);
     Ok(())
-}
-
-fn too_many_grids(source: &Source, grid: &Grid) -> Error {
-    source.error(grid.offset(), format!("the file has too many grids; the limit is {GRIDS}"))
 }

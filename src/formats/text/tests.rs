@@ -49,6 +49,7 @@ fn spreadsheets() {
             "1\t1\t1\t1\n1\t\t\t2\n1\t1\t1\t1",
             "1,1,1,1\n,,,\n1,0,0,2\n1,1,1,1",
             "\"1\",\" 1\",\" 1\",\" 1\"\n\"1\",\" 0\",\" 0\",\" 2\"\n\"1\",\" 1\",\" 1\",\" 1\"",
+            "１,１,１,１\n１,０,０,２\n１,１,１,１",
             "A,B,C,D\n1,1,1,1\n1,0,0,2\n1,1,1,1",
             "4,3,,\n1,1,1,1\n1,0,0,2\n1,1,1,1",
             "#,#,#,#\n#,.,.,2\n#,#,#,#",
@@ -124,6 +125,8 @@ fn odd_shapes() {
         ("map = [[1, 0], [0, 1]]\ncolours = ['#ff0000', '#00ff00']", "1 ./. 1"),
         ("11\n10", "1 1/1 ."),
         ("0", "."),
+        ("E.", ". ."),
+        ("111 1\n1    1\n111111", "1 1 1 . 1 ./1 . . . . 1/1 1 1 1 1 1"),
         ("# # # #\n#     #\n# # # #", "1 1 1 1/1 . . 1/1 1 1 1"),
     ] {
         assert_all_read_as(expected, &[text]);
@@ -224,6 +227,8 @@ fn a_whole_program_gives_its_one_map() {
                 "int a[3][4] = {{{in_braces}}};\nvoid f() {{\n if (b) {{\n  for (;;) {{\n  }}\n }}\n}}"
             ),
             &format!("half = int(9 // 2)\na = [{rows}]\nrow = a[half // 2]  # 1) not (this"),
+            &format!("half = max(1,\n 9 // 2)\na = [ # 1) rows\n{rows}]"),
+            &format!("function f(t) return g(#t) end\na = {{{in_braces}}}"),
             &format!("inks = [(255, 0, 0), (0, 255, 0), (0, 0, 255)]\na = [{rows}]"),
             &format!("inks = ['#ff0000', '#00ff00', '#0000ff']\na = [{rows}]"),
             &format!("steps = [[0,1],[1,0],[0,-1],[-1,0]]\nsay('a', 'b')\na = [{rows}]"),
@@ -252,6 +257,7 @@ fn the_grid_that_is_named_for_the_walls_is_taken_and_the_others_are_listed() {
         (format!("sprite = {other}\nworldMap = {room}"), "worldMap"),
         (format!("wall_texture = {other}\nconst MAP: [[u8; 4]; 3] = {room};"), "MAP"),
         (format!("{{\"map\": {other}, \"walls\": {room}}}"), "walls"),
+        (format!("mapF = [[1,0,1,0,1],[0,1,0,1,0],[1,0,1,0,1]]\nmapW = {room}"), "mapW"),
         ("[ROOF]\n333\n303\n333\n\n[WALLS]\n1111\n1002\n1111".into(), "WALLS"),
     ] {
         let loaded = loaded("a", &text);
@@ -279,15 +285,20 @@ fn a_maps_own_symbols_are_guessed_and_the_guess_is_told() {
         ("a = [[1,1,1,1],[1,_,_,1],[1,1,1,1]]", room, "walls: `1`; open: `_`"),
         ("####\n#k.#\n####", room, "walls: `#`; open: `k`, `.`"),
         ("####\n#SE#\n####", room, "walls: `#`; open: `E`; start: `S`"),
+        ("####\nA..#\n####", "1 1 1 1/2 . . 1/1 1 1 1", "walls: `#`, `A`; open: `.`"),
+        ("G111\n1001\n1111", "2 1 1 1/1 . . 1/1 1 1 1", "walls: `G`, `1`; open: `0`"),
+        ("#####\n#key#\n#####", "1 1 1 1 1/1 . . . 1/1 1 1 1 1", "walls: `#`; open: `k`, `e`, `y`"),
         ("#%##\n#..#\n####", "1 2 1 1/1 . . 1/1 1 1 1", "walls: `#`, `%`; open: `.`"),
         ("0,0,0,0\n0,-1,-1,7\n0,0,0,0", "0 0 0 0/0 . . 7/0 0 0 0", "walls: `0`, `7`; open: `-1`"),
-        ("-1 -1 -1 -1\n-1 0 0 -1\n-1 -1 -1 -1", room, "walls: `-1`; open: `0`"),
+        ("−1 -1 -1 -1\n-1 0 0 -1\n-1 -1 -1 -1", room, "walls: `-1`; open: `0`"),
     ] {
         let loaded = loaded("a", text);
         assert_eq!(wall_numbers(&loaded.level), expected, "{text}");
         let [warning] = &loaded.warnings[..] else { panic!("{text}\n{:?}", loaded.warnings) };
         assert!(warning.message().contains(&format!("({legend})")), "{warning}");
     }
+    let column = loaded("a", &"1\n0\n".repeat(20)).warnings;
+    assert!(column[0].message().contains("may be no map"), "{}", column[0]);
     assert!(loaded("a", "121\n111").warnings[0].message().starts_with("no cell is open"));
 }
 
@@ -298,6 +309,7 @@ fn a_fault_is_shown_at_its_place() {
         ("\nDear reader", (2, 1), "no grid"),
         ("1,1,1\n1,0\n1,1,1", (2, 1), "2 cells, but others have 3"),
         ("1 1 1 1\n1 0 1\n1 1 1 1", (2, 1), "3 cells, but others have 4"),
+        ("#VALUE!,1,1\n1,0,1\n1,1,1", (1, 1), "`#VALUE!`"),
         ("1,1,1\n1,door,1", (2, 3), "`door`"),
         ("1 1 1\n1 0.5 1", (2, 3), "`0.5`"),
         ("1,1,1\n1,0 0,1", (2, 3), "separator is missing"),

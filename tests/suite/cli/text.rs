@@ -1,4 +1,4 @@
-//! Frames as text, and a level's own text in what the commands write.
+//! Frames as text, a level's own text in what the commands write, and the flags for text grids.
 
 use std::fs;
 
@@ -7,7 +7,11 @@ use libtest_mimic::Trial;
 use super::TestDir;
 
 pub fn trials() -> Vec<Trial> {
-    trials![a_square_wall_is_twice_as_many_characters_across_as_down, a_levels_name_stays_text]
+    trials![
+        a_square_wall_is_twice_as_many_characters_across_as_down,
+        a_levels_name_stays_text,
+        the_open_cells_and_the_start_can_be_named
+    ]
 }
 
 fn a_square_wall_is_twice_as_many_characters_across_as_down() {
@@ -34,4 +38,16 @@ fn a_levels_name_stays_text() {
     assert!(table.stdout.contains(name) && !table.stdout.contains('\u{1b}'));
     let svg = fs::read_to_string(dir.path("a.svg")).unwrap();
     assert!(svg.contains("&lt;/text&gt;&lt;a&gt;&quot;&amp;") && !svg.contains("<a>"));
+}
+
+fn the_open_cells_and_the_start_can_be_named() {
+    let dir = TestDir::new();
+    dir.write("a.csv", "0,0,0,0,0\n0,-2,4,9,0\n0,0,0,0,0");
+    let flags = "--open -2,4 --start 9";
+    dir.run(&format!("convert a.csv {flags} -o a.toml"), 0);
+    for level in [format!("a.csv {flags}"), "a.toml".into()] {
+        let report = dir.json(&format!("info {level}"));
+        assert_eq!((&report["walls"], &report["start"]["x"]), (&12.into(), &3.5.into()), "{level}");
+    }
+    dir.assert_fails("play a.csv --start 8", 2, "--start names `8`");
 }
