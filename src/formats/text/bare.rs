@@ -188,7 +188,8 @@ fn drop_rules(rows: &mut Vec<TextSpan>) {
     let mark_of = |row: &TextSpan| {
         let rule = row.text.trim_matches(['|', ':', ' ']);
         let mark = rule.chars().next().filter(|&mark| "-=*~_".contains(mark) && rule.len() > 2);
-        mark.filter(|&mark| rule.chars().all(|it| it == mark || "|: ".contains(it)))
+        let fillers = if rule.contains('|') { "|: " } else { "" };
+        mark.filter(|&mark| rule.chars().all(|it| it == mark || fillers.contains(it)))
     };
     let inner: Vec<_> =
         rows.iter().filter(|row| mark_of(row).is_none()).map(|it| it.text).collect();

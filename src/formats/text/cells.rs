@@ -59,7 +59,8 @@ pub(super) fn are_separated(grid: &Grid) -> bool {
     }
     // Only spaces are left as separators, but they may also be the floor of a grid of characters.
     let (fewest, most) = rows().map(count).fold((usize::MAX, 0), |(a, b), n| (a.min(n), b.max(n)));
-    let is_drawn = |word: &str| word.contains('#') || !word.contains(char::is_alphanumeric);
+    let is_drawn =
+        |word: &str| word.contains('#') || word.bytes().all(|it| it == b'.' || it == b'-');
     if most < 2 || rows().any(|row| row.contains('|')) {
         return false;
     } else if all_words().any(is_drawn) || !rows().any(|row| row.contains(char::is_numeric)) {

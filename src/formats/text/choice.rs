@@ -27,7 +27,7 @@ const NAMES: [(&[&str], u8); 3] = [
 /// How much a grid looks like a map, from the least to the most.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likeness {
-    /// It is prose, a table of colours, or a program's strings with their quotes or escapes.
+    /// It is prose, a table of colours, or lines of a program with their quotes, escapes or keys.
     #[default]
     None,
     /// It has under three rows or columns, and so no room inside walls.
@@ -70,7 +70,7 @@ pub(super) fn likeness(grid: &Grid, is_program: bool, is_open_named: bool) -> Li
     let is_table = width <= RECORD_FIELDS && !is_enclosed;
     let is_data = |symbol| match symbol {
         Symbol::Number(number) => is_table && number >= LEAST_COLOUR,
-        _ => symbol == Symbol::of('"') || symbol == Symbol::of('\\'),
+        _ => matches!(symbol, Symbol::Character('"' | '\\' | ':')),
     };
     let is_colour = grid.style == Style::Quoted && Symbol::colour(head.rows[0].text).is_some();
     match width.min(height) {

@@ -22,7 +22,7 @@ use super::symbol::Choices;
 use super::{Error, Loaded, printable};
 use crate::limits::{GRIDS, MAP_SIDE, TEXT_LINES};
 
-/// A file with more other lines than this was not written just to hold a tiny grid.
+/// A file with more lines than this is unlikely to have been written just to hold a tiny grid.
 const SHORT_FILE_LINES: usize = 16;
 
 /// How the rows of a grid are written.
@@ -92,19 +92,27 @@ pub(super) fn read(
     }
     // A program has many small tables. In any other file, each was put there as a grid.
     let has_map = grids.iter().any(|grid| grid.likeness >= Likeness::Plausible);
+    let length = |grid: &Grid| grid.last().end() - grid.offset();
+    let longest = grids.iter().map(length).max();
     grids.retain(|grid| match grid.likeness {
         Likeness::None => false,
         Likeness::Tiny | Likeness::Doubtful if is_program && has_map => false,
-        Likeness::Tiny if !has_map && grid.fault.is_none() => {
-            lines.min(Grid::MOST_ROWS) <= grid.rows.len() + SHORT_FILE_LINES
+        Likeness::Tiny if !has_map && lines > grid.rows.len() + SHORT_FILE_LINES => {
+            grid.fault.is_some() || (!is_program && Some(length(grid)) == longest)
         }
         _ => true,
     });
 
     let mut warnings = Vec::new();
     let chosen = choice::choose(source, &grids, map, is_program, &mut warnings);
-    let begins = chosen.as_ref().map_or(usize::MAX, |grid| grid.offset());
-    if let Some(offset) = stripped.unclosed.filter(|&offset| offset < begins) {
+    // The lexer may lose track of a program, so only a bracket that opens the grid must be closed.
+    let opens = |at: usize, grid: &Grid| {
+        stripped.whole().text.get(at..grid.offset()).is_some_and(|it| !it.contains([']', '}', ')']))
+    };
+    let unclosed = stripped
+        .unclosed
+        .filter(|&at| chosen.as_ref().map_or(grids.is_empty(), |it| opens(at, it)));
+    if let Some(offset) = unclosed {
         return Err(source.error(offset, "this bracket is never closed"));
     }
     let grid = chosen?;
@@ -122,7 +130,8 @@ pub(super) fn read(
         doubt.filter(|_| choices.open.is_none()),
         start.map(|offset| (offset, "this start is passed over; --pos gives one")),
         grid.caption.numbers.map(|at| (at, "these numbers are passed over; --pos gives a start")),
-        (!has_map && lines > SHORT_FILE_LINES).then_some((begins, "this grid may be no map")),
+        (!has_map && lines > SHORT_FILE_LINES)
+            .then_some((grid.offset(), "this grid may be no map")),
     ];
     warnings.extend(grid.caption.check_size(source, level.size()));
     warnings.extend(doubts.into_iter().flatten().map(report));

@@ -125,6 +125,8 @@ fn odd_shapes() {
         ("map = [[1, 0], [0, 1]]\ncolours = ['#ff0000', '#00ff00']", "1 ./. 1"),
         ("11\n10", "1 1/1 ."),
         ("0", "."),
+        ("- - -\n\n- 2 -\n\n- - -", ". . ./. 2 ./. . ."),
+        ("10 @\n0 12", "10 ./. 12"),
         ("E.", ". ."),
         ("111 1\n1    1\n111111", "1 1 1 . 1 ./1 . . . . 1/1 1 1 1 1 1"),
         ("# # # #\n#     #\n# # # #", "1 1 1 1/1 . . 1/1 1 1 1"),
@@ -229,6 +231,8 @@ fn a_whole_program_gives_its_one_map() {
             &format!("half = int(9 // 2)\na = [{rows}]\nrow = a[half // 2]  # 1) not (this"),
             &format!("half = max(1,\n 9 // 2)\na = [ # 1) rows\n{rows}]"),
             &format!("function f(t) return g(#t) end\na = {{{in_braces}}}"),
+            &format!("open = /[({{]/\nf(a)\na = [{rows}]"),
+            &format!("key_map = {{\n0x00: 0x00,\n0x01: 0x00,\n0x02: 0x00,\n}}\na = [{rows}]"),
             &format!("inks = [(255, 0, 0), (0, 255, 0), (0, 0, 255)]\na = [{rows}]"),
             &format!("inks = ['#ff0000', '#00ff00', '#0000ff']\na = [{rows}]"),
             &format!("steps = [[0,1],[1,0],[0,-1],[-1,0]]\nsay('a', 'b')\na = [{rows}]"),
@@ -247,6 +251,8 @@ fn a_whole_program_gives_its_one_map() {
         ],
     );
     let colours = "int inks[][3] = {{255,0,0}, {0,255,0}, {0,0,255}};\nvoid f() {\n}";
+    let own_format = format!("{}\n3,1\n2,2", "9A3C5D1F7B\nC2E8B64A0D\n".repeat(9));
+    assert_refused("a.txt", &own_format, (1, 1), "own format");
     assert_refused("a.c", colours, (1, 1), "no grid");
 }
 
@@ -317,6 +323,7 @@ fn a_fault_is_shown_at_its_place() {
         ("1,1,1\n1,0,1\n\n1,0,1\n1,1,1", (4, 1), "2 grids"),
         ("2 2\n1 1\n1 0", (1, 1), "size or its first row"),
         ("m = [\n[1,1],\n[1,0],", (1, 5), "never closed"),
+        ("m = [[1,1],\n[1,0],\n[1,", (3, 1), "in full"),
         ("m = [1,1,1,1,0,1,1,1,1]", (1, 6), "where its rows end"),
         ("m = [[1]*3,\n[1,0,1],\n[1,1,1]]", (1, 6), "in full"),
         ("m = [[1,1,1],\n[1,0,1],\nrow]", (3, 1), "in full"),
