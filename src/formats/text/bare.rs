@@ -91,10 +91,16 @@ impl<'a> Finder<'a> {
     /// Ends the current block of rows, and keeps it as a grid or as the rest of the grid above.
     fn end_block(&mut self) -> Result<(), Error> {
         let Some(mut block) = self.block.take() else { return Ok(()) };
+        let (whole, end) = (self.stripped.whole(), block.last().end());
+        if let Some(above) = self.grids.last_mut().filter(|above| closes(whole, above, &block)) {
+            let gap = whole.between(above.last().end(), end);
+            gap.lines().skip(1).for_each(|row| above.push(row));
+            return Ok(());
+        }
         drop_rules(&mut block.rows);
         match self.grids.last_mut() {
             _ if block.rows.is_empty() => {}
-            Some(above) if is_split(self.stripped.whole(), above, &block) => {
+            Some(above) if is_split(whole, above, &block) => {
                 block.rows.into_iter().for_each(|row| above.push(row));
             }
             _ => self.push(block)?,
@@ -129,6 +135,13 @@ fn is_split(whole: TextSpan, above: &Grid, below: &Grid) -> bool {
         && (above.rows.len() == 1 || below.rows.len() == 1)
         && lines_up
         && is_blank(whole.between(last.end(), next.offset).text)
+}
+
+/// Whether a lone line is the bottom wall of a room whose last rows are empty, and so look blank.
+fn closes(whole: TextSpan, above: &Grid, below: &Grid) -> bool {
+    let (top, last) = (above.rows[0], above.last());
+    matches!(below.rows[..], [row] if row.text == top.text && last.text.len() * 2 < top.text.len())
+        && whole.between(last.end(), below.offset()).text.trim().is_empty()
 }
 
 /// Removes a trailing `# comment` from a line, or the `\n\` that ends it within a string.
