@@ -285,7 +285,7 @@ test("the list offers each level and map, follows the game, and gives the keys b
   });
   await page.locator("#folder").setInputFiles(`${scratch}/mixed`);
   await shows(page, "#levels :checked", "mixed/yard.toml");
-  const expected = ["mixed/yard.toml", "mixed/two.txt: One", "mixed/two.txt: Two"];
+  const expected = ["mixed/yard.toml", "mixed/two.txt, map 0 One", "mixed/two.txt, map 1 Two"];
   assert.deepEqual(await ownLevels(page), expected);
 
   await page.locator("#levels").selectOption(expected[2], { force: true });

@@ -84,9 +84,10 @@ impl Catalogue {
         if kind == Kind::Companion || (kind >= Kind::Unknown && self.used.contains(&path)) {
             return true;
         }
-        // A file of several grids is refused unless one of them is chosen.
-        let (loaded, asked) = load_recorded(&self.files, &path, Some(0));
-        let loaded = loaded.or_else(|_| load(&self.files, &path, &Options::default()));
+        let (loaded, asked) = load_recorded(&self.files, &path, None);
+        // Of several grids, the reader takes one that stands out as the map, and else needs a number.
+        let has_best_grid = loaded.as_ref().is_ok_and(|it| it.format == "text");
+        let loaded = loaded.or_else(|_| load(&self.files, &path, &Options::default().with_map(0)));
         self.used.extend(asked.iter().filter_map(|it| self.files.spelling_of(it)));
         let is_level = match (&loaded, kind) {
             // A texture that no level uses has too many colours to be read without a warning.
@@ -98,9 +99,10 @@ impl Catalogue {
         match loaded {
             Ok(Loaded { maps, .. }) if maps.len() > 1 && !is_game(&self.files, &path) => {
                 let file = Entry::of_file(&path).label;
+                self.entries.extend(has_best_grid.then(|| Entry::of_file(&path)));
                 self.entries.extend(maps.into_iter().map(|(map, name)| Entry {
                     level: LevelRef { path: path.clone(), map: Some(map) },
-                    label: format!("{file}: {}", printable(&name)),
+                    label: format!("{file}, map {map} {}", printable(&name)).trim_end().into(),
                 }));
             }
             _ => self.entries.extend(is_level.then(|| Entry::of_file(&path))),
@@ -219,7 +221,9 @@ mod tests {
     #[test]
     fn each_map_of_a_file_is_listed() {
         let two = format!("One\n{GRID}\n\nTwo\n{GRID}");
-        assert_eq!(labels(&[("two.txt", &two)]), ["two.txt: One", "two.txt: Two"]);
+        assert_eq!(labels(&[("two.txt", &two)]), ["two.txt, map 0 One", "two.txt, map 1 Two"]);
+        let layers = format!("floor\n{GRID}\n\nwalls\n{GRID}");
+        assert_eq!(labels(&[("a", &layers)]), ["a", "a, map 0 floor", "a, map 1 walls"]);
     }
 
     #[test]

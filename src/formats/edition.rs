@@ -8,7 +8,8 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Edition {
     /// That of the first release. It knows few of a Tiled map's properties and nothing of Spear of
-    /// Destiny's bosses, and it faces all of Wolfenstein 3D's bosses south.
+    /// Destiny's bosses, and it faces all of Wolfenstein 3D's bosses south. The spaces of a grid such
+    /// as `# # #` are cells to it.
     First,
     #[default]
     Latest,

@@ -99,6 +99,11 @@ impl Display for Error {
 
 impl std::error::Error for Error {}
 
+/// Chooses the advice that the reader of a message can follow, since the page has no flags.
+pub(super) const fn advice<'a>(with_flags: &'a str, on_the_page: &'a str) -> &'a str {
+    if cfg!(all(feature = "web", target_arch = "wasm32")) { on_the_page } else { with_flags }
+}
+
 /// Puts a word from a file in backticks for a message, shortened and safe to print.
 pub(super) fn quoted(word: impl Display) -> String {
     let word = word.to_string();

@@ -21,7 +21,8 @@ pub(super) fn refuse(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         ("an LDtk project", "have LDtk export Tiled maps, or an IntGrid layer as CSV".into())
     } else if let Some(image) = value_of("image:").filter(|_| value_of("resolution:").is_some()) {
         // ROS saves free cells in this grey, and unknown ones in another that is light too.
-        ("a ROS map's description", format!("open its picture, {image}, with --open 254"))
+        let how = super::error::advice(", with --open 254", "");
+        ("a ROS map's description", format!("open its picture, {image}{how}"))
     } else if head.starts_with("[gd_scene") {
         ("a Godot scene", "have a script print the cells of its tile map as CSV".into())
     } else if is_named(&["xls", "xlsx", "ods"]) {

@@ -6,6 +6,7 @@ use glam::{IVec2, UVec2};
 use image::ImageFormat;
 
 use super::art::BuiltinArt;
+use super::error::advice;
 use super::picture::PictureFile;
 use super::symbol::{Choices, Symbol};
 use super::{Error, Loaded, start, tilemap, wall_grid, walls};
@@ -106,7 +107,9 @@ pub(super) fn read(path: &Path, bytes: &[u8], choices: &Choices) -> Result<Loade
     if pixel_at(start) != Pixel::Light {
         let [red, green, blue, _] = rgba_at(start);
         let middle = Symbol::Colour([red, green, blue]);
-        let cause = format!("no pixel is open; --open names the floor's colour, such as {middle}");
+        let remedy =
+            advice("--open names the floor's colour", "paint white over the floor's colour");
+        let cause = format!("no pixel is open; {remedy}, such as {middle}");
         warnings.push(Error::in_file(path, cause));
     }
     let is_coloured = |pixel: &image::Rgba<u8>| matches!(Pixel::of(pixel.0), Pixel::Coloured(_));

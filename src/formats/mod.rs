@@ -269,7 +269,7 @@ fn recognise(
         &|| movingai::read(&source, &choices)
     } else {
         // Text grids have no signature, so they are tried last.
-        return text::read(&source, options.map, &choices);
+        return text::read(&source, options, &choices);
     };
     expect_one_map(path, options).and_then(|()| read())
 }

@@ -6,6 +6,7 @@ use std::collections::btree_map::Entry;
 
 use glam::{IVec2, UVec2};
 
+use super::error::advice;
 use super::source::Source;
 use super::start::StartMarker;
 use super::symbol::{Choices, Symbol};
@@ -157,7 +158,8 @@ impl<'a> WallGrid<'a> {
             (!listed.is_empty()).then(|| format!("{name}: {}{more}", listed.join(", ")))
         });
         let legend = parts.collect::<Vec<_>>().join("; ");
-        let cause = format!("the symbols are guessed ({legend}); --open and --start change that");
+        let remedy = advice("--open and --start change that", "`#`, `.` and `@` need no guess");
+        let cause = format!("the symbols are guessed ({legend}); {remedy}");
         Some(self.source.error(first.offset, cause))
     }
 
@@ -187,8 +189,8 @@ impl<'a> WallGrid<'a> {
         level.atmosphere = default_fog(self.size);
         level.start = marker.camera(&level).unwrap_or_else(|| start::choose(&level));
         if meanings.iter().all(|it| matches!(it, GridCell::Wall(_))) && !self.kinds.contains(&0) {
-            warnings
-                .push(Error::in_file(source.path, "no cell is open; --open names those that are"));
+            let remedy = advice("--open names those that are", "write `0` or `.` for the floor");
+            warnings.push(Error::in_file(source.path, format!("no cell is open; {remedy}")));
         }
         Ok(level)
     }

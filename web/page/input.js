@@ -52,8 +52,10 @@ export function listenToMouse(page) {
   });
   addEventListener("mouseup", (event) => page.key(BUTTONS[event.button] ?? "", false));
   view.addEventListener("contextmenu", (event) => event.preventDefault());
-  view.addEventListener("wheel", (event) => page.wheel(-event.deltaY / NOTCH_PX), {
-    passive: true,
+  view.addEventListener("wheel", (event) => {
+    // Ctrl fires, and with the wheel it would magnify the page.
+    if (isCaptured(page)) event.preventDefault();
+    page.wheel(-event.deltaY / NOTCH_PX);
   });
   view.addEventListener("mousemove", (event) => {
     page.mouse(event.movementX, event.movementY);

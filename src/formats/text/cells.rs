@@ -3,6 +3,7 @@
 
 use super::{Grid, Style};
 use crate::formats::Error;
+use crate::formats::edition::Edition;
 use crate::formats::error::{is_shown_or_space, quoted};
 use crate::formats::source::{Source, TextSpan};
 use crate::formats::symbol::Symbol;
@@ -79,25 +80,31 @@ pub(super) fn are_separated(grid: &Grid) -> bool {
 pub(super) fn read<'a>(
     source: &'a Source,
     grid: &Grid,
+    edition: Edition,
     warnings: &mut Vec<Error>,
 ) -> Result<WallGrid<'a>, Error> {
     if let Some(extra) = grid.rows.get(MAP_SIDE as usize) {
         let cause = format!("the grid has too many rows; the limit is {MAP_SIDE}");
         return Err(source.error(extra.offset, cause));
     }
-    let read = if are_separated(grid) { read_separated } else { read_characters };
-    read(source, grid, warnings)
+    if are_separated(grid) {
+        read_separated(source, grid, warnings)
+    } else {
+        read_characters(source, grid, edition, warnings)
+    }
 }
 
 fn read_characters<'a>(
     source: &'a Source,
     grid: &Grid,
+    edition: Edition,
     warnings: &mut Vec<Error>,
 ) -> Result<WallGrid<'a>, Error> {
     let rows = without_margins(grid);
     // Some maps are spaced out to look square, as in `# # #`. Every other column is then no cell.
     let is_spaced = |row: &TextSpan| row.text.chars().skip(1).step_by(2).all(char::is_whitespace);
-    let step = if rows.iter().all(is_spaced) && count(rows[0].text) > 2 { 2 } else { 1 };
+    let is_spaced = rows.iter().all(is_spaced) && count(rows[0].text) > 2;
+    let step = if is_spaced && edition != Edition::First { 2 } else { 1 };
     let lengths: Vec<_> = rows.iter().map(|row| row.text.chars().count().div_ceil(step)).collect();
     let width = lengths.iter().copied().max().unwrap_or(0);
     let mut wall_grid = WallGrid::new(source, grid.offset(), [width, rows.len()])?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Grid, Style, cells};
 use crate::formats::Error;
-use crate::formats::error::quoted;
+use crate::formats::error::{advice, quoted};
 use crate::formats::source::Source;
 use crate::formats::symbol::Symbol;
 use crate::formats::wall_grid::GridCell;
@@ -105,13 +105,21 @@ pub(super) fn choose<'g, 'a>(
     let merits: Vec<_> = grids.iter().map(|grid| merit(grid, is_program)).collect();
     let most = merits.iter().max();
     let best: Vec<_> = (0..grids.len()).filter(|&at| merits.get(at) == most).collect();
-    let choices = || format!("choose with --map: {}", listing(source, grids));
+    let choices = || {
+        let how = advice("choose with --map", "choose from the list of levels");
+        format!("{how}: {}", listing(source, grids))
+    };
     let error_at = |index: usize, cause| source.error(grids[index].offset(), cause);
     match (map, &best[..]) {
         (_, []) => {
             let cause = "there is no grid here; if this is a project's own format, \
                          write its walls as rows of numbers, or of `#` and `.`";
             Err(source.error(source.whole().trim().offset, cause))
+        }
+        // Released scripts and saves count a program's other tables too.
+        (Some(map), &[index]) if is_program && map >= grids.len() => {
+            warnings.push(error_at(index, format!("there is no map {map}, so this one is taken")));
+            Ok(&grids[index])
         }
         (Some(map), _) => grids.get(map).ok_or_else(|| {
             Error::in_file(source.path, format!("there is no map {map}; {}", choices()))

@@ -9,6 +9,8 @@ use crate::world::grid::cells_between;
 
 /// If a grid has several of these, the earliest is the start. Beside `S`, an `E` is a maze's exit.
 const START_LETTERS: &str = "P@SNWE";
+/// Among fewer walls, one of a kind says nothing.
+const LEAST_MAZE_WALLS: usize = 16;
 const ZERO: Symbol = Symbol::Number(0);
 
 /// Returns the meaning of each of the grid's symbols, and any doubt about what `0` means.
@@ -59,6 +61,20 @@ pub(super) fn guess(grid: &WallGrid) -> (Vec<GridCell>, Option<(usize, &'static 
         Some((zero.offset, cause))
     });
     (tallies.iter().map(meaning).collect(), doubt)
+}
+
+/// Returns a doubt about a grid with no start whose walls are all one symbol, but for two or more that
+/// occur once each. Solvers of mazes mark their start and their goal in that way.
+pub(super) fn likely_marker(
+    grid: &WallGrid,
+    meanings: &[GridCell],
+) -> Option<(usize, &'static str)> {
+    let walls = grid.tallies().iter().zip(meanings).filter(|(_, it)| matches!(it, Wall(_)));
+    let (lone, others): (Vec<_>, Vec<_>) = walls.map(|it| it.0).partition(|it| it.count == 1);
+    let has_start = meanings.iter().any(|it| matches!(it, Start(_)));
+    let is_plain = matches!(others[..], [only] if only.count > LEAST_MAZE_WALLS);
+    let cause = "this is read as a wall, though it occurs only once and may mark a place";
+    (!has_start && is_plain && lone.len() >= 2).then(|| (lone[0].offset, cause))
 }
 
 /// In a grid with spaces between its cells, says whether a `0` touches a space or the edge. If one

@@ -17,9 +17,10 @@ mod tests;
 
 use choice::Likeness;
 
+use super::error::advice;
 use super::source::{Source, TextSpan};
 use super::symbol::Choices;
-use super::{Error, Loaded, printable};
+use super::{Error, Loaded, Options, printable};
 use crate::limits::{GRIDS, MAP_SIDE, TEXT_LINES};
 
 /// A file with more lines than this is unlikely to have been written just to hold a tiny grid.
@@ -74,7 +75,7 @@ impl<'a> Grid<'a> {
 
 pub(super) fn read(
     source: &Source,
-    map: Option<usize>,
+    &Options { map, edition, .. }: &Options,
     choices: &Choices,
 ) -> Result<Loaded, Error> {
     let lines = source.line_of(source.text.len());
@@ -117,8 +118,9 @@ pub(super) fn read(
     }
     let grid = chosen?;
     grid.fault.map(report).map_or(Ok(()), Err)?;
-    let symbols = cells::read(source, grid, &mut warnings)?;
+    let symbols = cells::read(source, grid, edition, &mut warnings)?;
     let (meanings, doubt) = legend::guess(&symbols);
+    let marker = legend::likely_marker(&symbols, &meanings);
     warnings.extend(symbols.explain(&meanings, choices));
     let mut level = symbols.into_level(meanings, choices, &mut warnings)?;
     level.name = grid.caption.title.unwrap_or_default().to_owned();
@@ -126,10 +128,16 @@ pub(super) fn read(
     // Most of a program's lines about the player say something else, but a key of JSON is plain.
     let is_header = !is_program || source.text.trim_start().starts_with('{');
     let start = start.filter(|_| is_header && choices.start.is_none());
+    let unread = [
+        start.map(|offset| (offset, "this start is passed over")),
+        grid.caption.numbers.map(|offset| (offset, "these numbers are passed over")),
+        marker.filter(|_| choices.open.is_none() && choices.start.is_none()),
+    ];
+    let remedy = advice("--pos gives a start", "an `@` in the grid marks a start");
+    let advised = |(offset, cause)| source.error(offset, format!("{cause}; {remedy}"));
+    warnings.extend(unread.into_iter().flatten().map(advised));
     let doubts = [
         doubt.filter(|_| choices.open.is_none()),
-        start.map(|offset| (offset, "this start is passed over; --pos gives one")),
-        grid.caption.numbers.map(|at| (at, "these numbers are passed over; --pos gives a start")),
         (!has_map && lines > SHORT_FILE_LINES)
             .then_some((grid.offset(), "this grid may be no map")),
     ];

@@ -344,3 +344,24 @@ fn limits_hold() {
     let numbers: String = (1000..1513).map(|number| format!("{number},")).collect();
     assert_refused("a.txt", &numbers, (1, 512 * 5 + 1), "513 different wall numbers");
 }
+
+#[test]
+fn numbers_that_may_mark_a_start_and_a_goal_get_a_warning() {
+    let maze = |row| format!("3,3,3,3,3,3,3\n3,0,0,0,0,0,3\n{row}\n3,0,0,0,0,0,3\n3,3,3,3,3,3,3");
+    let warnings = loaded("a.csv", &maze("3,1,0,0,0,2,3")).warnings;
+    assert_eq!(Vec::from_iter(warnings.iter().map(|it| it.line_and_column())), [Some((3, 3))]);
+    assert_eq!(loaded("a.csv", &maze("3,0,0,2,0,0,3")).warnings, []);
+}
+
+#[test]
+fn what_released_saves_name_is_read_as_it_was() {
+    let open = |text: &str, options| {
+        load(&Memory::default().with("a.py", text), "a.py".as_ref(), &options).unwrap().level
+    };
+    let spaced = "# # # #\n#     #\n# # # #";
+    let first = Options { edition: crate::formats::edition::Edition::First, ..Options::default() };
+    assert_eq!([open(spaced, first).size().x, open(spaced, Options::default()).size().x], [7, 4]);
+
+    let program = "tints = [[255, 0, 0],\n[0, 255, 0]]\nm = [[1,1,1,1],\n[1,0,0,2],\n[1,1,1,1]]";
+    assert_eq!(wall_numbers(&open(program, Options::default().with_map(1))), ROOM);
+}

@@ -21,6 +21,7 @@ use maps::Maps;
 use textures::MapTextures;
 use vswap::Vswap;
 
+use super::error::advice;
 use super::{Error, Files, Loaded, Options, folder_of};
 use crate::world::gameplay::LevelRef;
 
@@ -113,14 +114,17 @@ pub(super) fn read(files: &dyn Files, path: &Path, options: &Options) -> Result<
     let mut warnings = Vec::new();
     let vswap = game.file("VSWAP").map(|path| Vswap::new(Bytes::read(files, path)?)).transpose()?;
     let palette = palette::find(files, &game.folder, options.palette.as_deref(), game.is_spear())?;
-    let advice = match (&vswap, &palette) {
+    let remedy = match (&vswap, &palette) {
         (Some(_), Some(_)) => None,
-        (Some(_), None) => Some("give the game's palette with --palette, or put it in this folder"),
+        (Some(_), None) => Some(advice(
+            "give the game's palette with --palette, or put it in this folder",
+            "drop a file of the game's palette here",
+        )),
         (None, Some(_)) => Some("put the game's VSWAP file in this folder"),
         (None, None) => Some("put the game's VSWAP file and its palette in this folder"),
     };
-    if let Some(advice) = advice {
-        let cause = format!("drawn in built-in art; for the real look, {advice}");
+    if let Some(remedy) = remedy {
+        let cause = format!("drawn in built-in art; for the real look, {remedy}");
         warnings.push(Error::in_file(path, cause));
     }
 

@@ -38,6 +38,8 @@ const DIGESTS: &[(&str, &str)] = &[
     ("version-2.toml", "b86f811ff3b5a984ca9bf5b6bb12af91fc7e33790bce577dd33b24540940cb20"),
     ("version-3.demo", "a058d3dd4e9dc51cf13e5eaba95d06c2a69eeb95d3be53f854be41f77b3d0512"),
     ("version-3.save", "0934b6fb9ff7fc964363b32f47da7e93cc4cbd5fab220cafd5d8b5a4a26f2aca"),
+    ("version-4.demo", "cedb09e7208c48a4b34b93ef291714695a13653c5ec68ca34b6ef4f89dc91037"),
+    ("version-4.save", "6cfb7a9628460dc15d2fec955d1fb4862f9139be96301cdf7185007602d25e02"),
     ("watergate.demo", "bfd7b633fbbb76df0eefb2c353b96eadc99937a6344cc619b342b4f34e5ce0f9"),
 ];
 
