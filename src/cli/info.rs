@@ -48,7 +48,7 @@ impl Heights {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let Loaded { level, format, maps, is_mandatory, .. } = args.level.load()?;
+    let Loaded { level, format, warnings, maps, is_mandatory, .. } = args.level.load()?;
     let size = level.size();
     let start = level.start;
     let enemies = level.enemies().count();
@@ -75,6 +75,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
         report["start"] = json!({ "x": x, "y": y, "angle": angle });
         report["heights"] = json!(heights);
+        report["warnings"] = warnings.len().into();
         if let Some(is_mandatory) = is_mandatory {
             report["mandatory"] = is_mandatory.into();
         }

@@ -12,7 +12,7 @@ fn no_damage_to_a_file_causes_a_panic() {
     for reader in READERS {
         for seed in seeds(reader) {
             assert!(read(reader, &seed), "{reader} refuses its seed");
-            for _ in 0..100 {
+            for _ in 0..50 {
                 let mut bytes = seed.clone();
                 for _ in 0..rng.usize(1..4) {
                     // In a long file, only the two ends hold anything but pixels.

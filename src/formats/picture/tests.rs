@@ -89,8 +89,8 @@ fn a_signature_outweighs_a_name() {
 
 #[test]
 fn a_coloured_jpeg_as_a_map_gets_a_warning() {
-    let red = RgbImage::from_pixel(8, 8, [200, 0, 0].into());
-    let warnings = |extension| try_load("a.png", encoded(red.clone(), extension)).unwrap().warnings;
+    let map = RgbImage::from_fn(32, 16, |x, _| if x < 16 { [200, 0, 0] } else { [255; 3] }.into());
+    let warnings = |extension| try_load("a.png", encoded(map.clone(), extension)).unwrap().warnings;
     assert!(matches!(&warnings("jpg")[..], [warning] if warning.message().contains("blurs")));
     assert_eq!(warnings("png"), []);
 }

@@ -58,7 +58,10 @@ legend.t = { thing = "#ffffff" }
     dir.write("sized.txt", "9 9\n1 1 1\n1 0 1\n1 1 1\n");
     let output = dir.run("info sized.txt --json", 0);
     assert!(output.stderr.contains("warning: sized.txt:1"), "{}", output.stderr);
-    assert_has(&serde_json::from_str(&output.stdout).unwrap(), json!({ "walls": 8 }));
+    assert_has(
+        &serde_json::from_str(&output.stdout).unwrap(),
+        json!({ "walls": 8, "warnings": 1 }),
+    );
 }
 
 fn cast_lists_each_column() {

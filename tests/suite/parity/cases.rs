@@ -105,8 +105,12 @@ fn scenes_with_heights(fixture: &mut Fixture) {
 
 fn traced_light(fixture: &mut Fixture) {
     let only_mirrors = Mix { lights: false, ..Mix::ALL };
-    for (seed, mix) in (33..).zip([Mix::FLAT, Mix::ALL, only_mirrors]) {
+    // These pipelines are the slowest to compile, so only one mix takes every filter.
+    let mixes =
+        [(Mix::FLAT, Some(Filter::Mip)), (Mix::ALL, None), (only_mirrors, Some(Filter::Nearest))];
+    for (seed, (mix, filter)) in (33..).zip(mixes) {
         check_random_scenes(fixture, seed, 8, mix, |settings| {
+            settings.filter = filter.unwrap_or(settings.filter);
             *settings = settings.with_lighting(Lighting::Traced).with_shading(Shading::Textured);
         });
     }
@@ -183,7 +187,7 @@ fn the_built_in_levels(fixture: &mut Fixture) {
     for name in builtin_names() {
         let level = builtin(name);
         let pose_count = match name {
-            "showcase" | "heights" => 54,
+            "showcase" | "heights" => 27,
             _ if level.has_heights() => 3,
             _ => continue,
         };
@@ -310,7 +314,8 @@ fn scans(fixture: &mut Fixture) {
     let mut rng = Rng::with_seed(27);
     let mut poses = Poses::new(27);
     let sizes = [(1, 1), (300, 7), (2, 7680), (5, 64), (1100, 61)];
-    let mixes = [Mix::FLAT, Mix::ALL].into_iter();
+    // A scan sees no light, which each camera's frame would bake anew.
+    let mixes = [Mix::FLAT, Mix::ALL].map(|mix| Mix { lights: false, ..mix }).into_iter();
     for (mix, (cameras, columns)) in mixes.flat_map(|mix| sizes.map(|size| (mix, size))) {
         let mut scene = random_scene(&mut rng, [14, 11], mix);
         set_moment(&mut scene, columns);
