@@ -181,6 +181,8 @@ test("the browser keeps its shortcuts and Tab, except in play", async (context) 
     assert.ok(!(await isTaken(keys)), keys);
   }
   for (const key of ["Tab", "Enter", "Tab"]) await page.keyboard.press(key);
+  await page.locator("#levels:focus").waitFor();
+  await page.keyboard.press("Tab");
   await shows(page, ":focus", "Open files");
   await page.mouse.click(5, 5);
 
