@@ -138,11 +138,13 @@ impl Effects {
             pictures.push(Picture { is_lit: true, ..placed });
         }
         if is_alive {
-            let dot = (height * CROSSHAIR_WEIGHT).round().max(1.0) as i32;
+            // In a frame as small as a terminal's, arms would hide the target, so they shrink to a dot.
+            let weight = (height * CROSSHAIR_WEIGHT).round() as i32;
+            let dot = weight.max(1);
             for (colour, rim) in [(BACKDROP, (dot + 1) / 2), (TEXT, 0)] {
                 for along in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {
                     let [inner, outer] =
-                        CROSSHAIR_ARM.map(|it| middle.as_ivec2() - dot / 2 + along * it * dot);
+                        CROSSHAIR_ARM.map(|it| middle.as_ivec2() - dot / 2 + along * it * weight);
                     let size = (outer - inner).abs() + dot + 2 * rim;
                     pictures.push(font.block(inner.min(outer) - rim, size, colour));
                 }

@@ -93,7 +93,7 @@ fn the_map_has_a_legend_and_zooms_and_the_crosshair_grows_with_the_frame() {
         let pictures = app.overlay(&app.camera()).into_iter().filter(|it| it.fill == Some(colour));
         Vec::from_iter(pictures.map(|it| it.size.x))
     };
-    for (size, arm_px) in [("640x360", 4), ("3840x2160", 24)] {
+    for (size, arm_px) in [("192x108", 1), ("640x360", 4), ("3840x2160", 24)] {
         app.settings.size = size.parse().unwrap();
         assert_eq!(widths(&app, panel::TEXT)[0], arm_px);
     }
