@@ -24,6 +24,31 @@ pub fn kept_demo(name: &str, parameters: &StartParameters) -> Demo {
     Demo::read(&Disk, &path).unwrap()
 }
 
+/// Asserts that the kept save and demo of a format version both lead to `end`, and that encoding the save
+/// and `demo` gives their bytes again. Returns the save's payload.
+pub fn assert_kept(version: FormatVersion, files: Memory, demo: &Demo, end: &Game) -> Payload {
+    let unpack = |kind, extension| {
+        let path = fixture(&format!("version-{}.{extension}", version as u32));
+        let payload = container::unpack(kind, &path, &std::fs::read(&path).unwrap()).unwrap();
+        assert_eq!(payload.version, version, "{}", path.display());
+        payload
+    };
+    let (save_payload, demo_payload) =
+        (unpack(FileKind::Save, "save"), unpack(FileKind::Demo, "demo"));
+    let path = "a".as_ref();
+
+    let save = format::decode_save(path, &save_payload).unwrap();
+    assert_eq!(save.resume(&files, path).unwrap().snapshot(), end.snapshot());
+    assert_eq!(format::encode_save(&save).unwrap(), save_payload);
+
+    assert!(format::encode_demo(demo).unwrap() == demo_payload);
+    let kept = format::decode_demo(path, &demo_payload).unwrap();
+    let (mut replay, mut game) = Replay::start(kept, path, Rc::new(files)).unwrap();
+    while replay.advance(&mut game).unwrap() {}
+    assert_eq!(game.snapshot(), end.snapshot());
+    save_payload
+}
+
 /// Replays a demo to its level's exit. Every so many ticks the game goes through a save's bytes.
 pub fn assert_finishes(demo: Demo, ticks_between_saves: usize) {
     let start = demo.start().clone();

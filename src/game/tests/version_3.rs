@@ -1,13 +1,10 @@
 //! The save and the demo of format version 3 that `tests/fixtures` keeps.
 
-use std::rc::Rc;
-
-use super::records::fixture;
+use super::records::{assert_kept, fixture};
 use super::*;
 use crate::game::RulesVersion;
-use crate::game::demo::{Demo, Replay};
-use crate::game::format::container::{self, FileKind, FormatVersion};
-use crate::game::format::{decode_demo, decode_save, encode_demo, encode_save};
+use crate::game::demo::Demo;
+use crate::game::format::container::FormatVersion;
 use crate::game::save::Save;
 
 fn files() -> Memory {
@@ -46,25 +43,7 @@ fn play() -> (Demo, Game) {
 #[test]
 fn the_save_and_the_demo_of_version_3_keep_their_meaning_and_their_bytes() {
     let (demo, end) = play();
-    let unpack = |kind, name: &str| {
-        let path = fixture(name);
-        let payload = container::unpack(kind, &path, &std::fs::read(&path).unwrap()).unwrap();
-        assert_eq!(payload.version, FormatVersion::V3, "{name}");
-        payload
-    };
-    let path = "a".as_ref();
-
-    let payload = unpack(FileKind::Save, "version-3.save");
-    let save = decode_save(path, &payload).unwrap();
-    assert_eq!(save.resume(&files(), path).unwrap().snapshot(), end.snapshot());
-    assert_eq!(encode_save(&save).unwrap(), payload);
-
-    let payload = unpack(FileKind::Demo, "version-3.demo");
-    assert!(encode_demo(&demo).unwrap() == payload);
-    let kept = decode_demo(path, &payload).unwrap();
-    let (mut replay, mut game) = Replay::start(kept, path, Rc::new(files())).unwrap();
-    while replay.advance(&mut game).unwrap() {}
-    assert_eq!(game.snapshot(), end.snapshot());
+    assert_kept(FormatVersion::V3, files(), &demo, &end);
 }
 
 #[test]

@@ -1,13 +1,11 @@
 //! The save and the demo of format version 4 that `tests/fixtures` keeps.
 
-use std::rc::Rc;
-
-use super::records::fixture;
+use super::records::assert_kept;
 use super::*;
 use crate::game::RulesVersion;
-use crate::game::demo::{Demo, Replay};
-use crate::game::format::container::{self, FileKind, FormatVersion};
-use crate::game::format::{decode_demo, decode_save, encode_demo, encode_save};
+use crate::game::demo::Demo;
+use crate::game::format::container::FormatVersion;
+use crate::game::format::encode_save;
 use crate::game::save::Save;
 
 #[test]
@@ -28,23 +26,6 @@ fn a_save_and_a_demo_keep_the_open_cells_and_the_start_that_were_named() {
         demo.record(FORWARD, &end);
     }
     assert_eq!(end.pose().position.as_ivec2().to_array(), [5, 1]);
-    let unpack = |kind, name: &str| {
-        let path = fixture(name);
-        let payload = container::unpack(kind, &path, &std::fs::read(&path).unwrap()).unwrap();
-        assert_eq!(payload.version, FormatVersion::V4, "{name}");
-        payload
-    };
-    let path = "a".as_ref();
-
-    let payload = unpack(FileKind::Save, "version-4.save");
-    assert_eq!(encode_save(&start.advanced_to(&end)).unwrap(), payload);
-    let save = decode_save(path, &payload).unwrap();
-    assert_eq!(save.resume(&files, path).unwrap().snapshot(), end.snapshot());
-
-    let payload = unpack(FileKind::Demo, "version-4.demo");
-    assert_eq!(encode_demo(&demo).unwrap(), payload);
-    let kept = decode_demo(path, &payload).unwrap();
-    let (mut replay, mut game) = Replay::start(kept, path, Rc::new(files)).unwrap();
-    while replay.advance(&mut game).unwrap() {}
-    assert_eq!(game.snapshot(), end.snapshot());
+    let save = assert_kept(FormatVersion::V4, files, &demo, &end);
+    assert_eq!(encode_save(&start.advanced_to(&end)).unwrap(), save);
 }
