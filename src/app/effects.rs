@@ -138,7 +138,8 @@ impl Effects {
             pictures.push(Picture { is_lit: true, ..placed });
         }
         if is_alive {
-            // In a frame as small as a terminal's, arms would hide the target, so they shrink to a dot.
+            // The crosshair's arms would hide the target in a frame as small as a terminal's, so
+            // there they shrink to a dot.
             let weight = (height * CROSSHAIR_WEIGHT).round() as i32;
             let dot = weight.max(1);
             for (colour, rim) in [(BACKDROP, (dot + 1) / 2), (TEXT, 0)] {
