@@ -68,16 +68,6 @@ fn cast_in_storey(column: u32) -> u32 {
     return panes;
 }
 
-fn store_hit(column: u32, hit: Hit) {
-    casts.hits[2 * column] = vec4u(vec4(hit.cell, hit.point_q16));
-    casts.hits[2 * column + 1] = vec4(hit.face, hit.depth_q16, hit.u_q16, hit.steps);
-}
-
-// The depth of the hit that `store_hit` stored.
-fn hit_depth_q16(column: u32) -> u32 {
-    return casts.hits[2 * column + 1].y;
-}
-
 // The rows between the ceiling and the floor at a depth.
 fn storey_rows(column: u32, depth_q16: u32) -> vec2u {
     return vec2(edge_row(column, ONE_Q16, depth_q16), edge_row(column, 0, depth_q16));

@@ -56,6 +56,7 @@ fn face_span(slice: FaceSlice, hit: Hit, texture: u32, planes: vec3u) -> Span {
     span.u_and_tap_step_q16 = pack(vec2(hit.u_q16, tap_step_q16(slice.length_q16, unpack(span.mip.size).x)));
     span.v_step_q32 = slice.v_step_q32;
     span.fog = slice.fog;
+    span.id = cell_id(FIRST_WALL_KIND + hit.face, hit.cell);
     if LIGHTS {
         span.light = vec3(
             light_at(slice.front_word, slice.front_q16, planes.x),

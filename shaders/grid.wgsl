@@ -11,7 +11,7 @@ const SEE_THROUGH: u32 = 2;
 // its jambs, the sides of its frame.
 const JAMBS: u32 = 4;
 
-// The size of the map, and where its tables start in `level.words`.
+// The size of the map, and where its tables start among the level's words.
 struct GridLayout {
     // The cells across and down.
     size: vec2u,
@@ -59,22 +59,22 @@ fn contains(cell: vec2i) -> bool {
 fn is_occupied(cell: vec2i) -> bool {
     let at = vec2u(cell);
     let word = (at.y >> 2) * ((grid.size.x + 7) >> 3) + (at.x >> 3);
-    return ((level.words[word] >> (((at.y & 3) << 3) | (at.x & 7))) & 1) != 0;
+    return ((level_word(word) >> (((at.y & 3) << 3) | (at.x & 7))) & 1) != 0;
 }
 
 // Returns the pair of a cell's block and its light tile.
 fn cell_word(cell: vec2i) -> u32 {
     // The masks change nothing, but show the compiler that a 24-bit multiply will do.
-    return level.words[grid.cells_base + (u32(cell.y) & 0xffff) * (grid.size.x & 0xffff) + u32(cell.x)];
+    return level_word(grid.cells_base + (u32(cell.y) & 0xffff) * (grid.size.x & 0xffff) + u32(cell.x));
 }
 
 // Reads the block of the cell that has this word. The compiler drops the loads that go unused.
 fn block_of(word: u32) -> Block {
     let first = 4 * unpack(word).x;
-    let bounds = vec4i(level.blocks[first]);
-    let middle = level.blocks[first + 1];
-    let last = level.blocks[first + 3];
-    return Block(bounds.xy, bounds.zw, vec2i(middle.xy), middle.zw, level.blocks[first + 2], last.x, last.y, vec2i(last.zw));
+    let bounds = vec4i(block_vector(first));
+    let middle = block_vector(first + 1);
+    let last = block_vector(first + 3);
+    return Block(bounds.xy, bounds.zw, vec2i(middle.xy), middle.zw, block_vector(first + 2), last.x, last.y, vec2i(last.zw));
 }
 
 fn block_at(cell: vec2i) -> Block {

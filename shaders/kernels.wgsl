@@ -9,23 +9,6 @@
 // Neighbouring invocations take neighbouring columns, so a workgroup reads neighbouring texels and
 // writes neighbouring pixels. `plan.wgsl` declares the data and explains the units.
 
-// How one dispatch shares out its rows and columns. The twin is in `src/render/gpu/schedule.rs`.
-struct Schedule {
-    // The rows of a strip. It is a power of two, so that no strip lies in two bins.
-    strip_rows: u32,
-    // The rows that one invocation of the `column` kernel paints: a whole number of strips.
-    band_rows: u32,
-    // The first row to paint. A very heavy frame takes several dispatches.
-    first_row: u32,
-    // The number of rows to paint, by which the host counts the workgroups.
-    rows: u32,
-    // The first column of this round, and the number that a round has. Only a wide frame with
-    // heights takes more than one round of casting and painting.
-    first_column: u32,
-    columns: u32,
-    padding: vec2u,
-}
-
 // Both kernels begin with this dispatch, in which one invocation works out one row.
 @compute @workgroup_size(LANES)
 fn cast_rows(@builtin(global_invocation_id) id: vec3u) {
@@ -99,17 +82,4 @@ fn store_strips(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id)
             store(id.x, y, colour);
         }
     }
-}
-
-fn paint_strip(column: u32, top: u32) {
-    let strip = strip_at(column, top);
-    let is_painted = column < cast_columns();
-    if is_painted {
-        paint(strip);
-    }
-    resolve(strip, is_painted);
-}
-
-fn strip_at(column: u32, top: u32) -> Strip {
-    return Strip(column, vec2(top, min(top + schedule.strip_rows, view.viewport_px.y)));
 }

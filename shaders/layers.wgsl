@@ -13,40 +13,60 @@ struct Blend {
     is_touched: bool,
 }
 
-// The index in `setup.bins` of the start of a strip's list, and of its end.
+// The index among the bins' words of the start of a strip's list, and of its end.
 fn bin_entries(strip: Strip) -> vec2u {
     let bin = (strip.rows.x >> view.bin_shift) * view.bins_across
         + (strip.column >> (view.bin_shift + sample_shift()));
-    return vec2(setup.bins[bin], setup.bins[bin + 1]);
+    return vec2(bin_word(bin), bin_word(bin + 1));
+}
+
+// The layers of a strip that have not been taken yet.
+struct LayerQueue {
+    // The next of the bin's entries, and their end.
+    entries: vec2u,
+    // The record of the next pane, and its depth in cells.
+    pane: u32,
+    pane_depth_q16: u32,
+}
+
+fn layer_queue(strip: Strip) -> LayerQueue {
+    return LayerQueue(bin_entries(strip), PANE_RECORD, load_header(strip.column, PANE_RECORD).distance_q16);
+}
+
+fn has_layer(queue: LayerQueue) -> bool {
+    return queue.entries.x < queue.entries.y || queue.pane_depth_q16 != U32_MAX;
+}
+
+// Takes the nearest layer from the queue, and from `open_rows` those in which it is hidden.
+fn take_layer(strip: Strip, queue: ptr<function, LayerQueue>, open_rows: ptr<function, u32>) -> Span {
+    var span: Span;
+    var storey_rows_q3: u32;
+    span.depth_q16 = U32_MAX;
+    if (*queue).entries.x < (*queue).entries.y {
+        let billboard = billboard_at(bin_word((*queue).entries.x));
+        span = billboard_span(billboard, strip.column);
+        storey_rows_q3 = billboard.storey_rows_q3;
+    }
+    // The cast has clipped the panes, so only billboards can be hidden.
+    if (*queue).pane_depth_q16 < span.depth_q16 {
+        span = load_span(strip.column, (*queue).pane);
+        (*queue).pane++;
+        (*queue).pane_depth_q16 = load_header(strip.column, (*queue).pane).distance_q16;
+    } else {
+        (*queue).entries.x++;
+        *open_rows = unhidden_rows(strip, *open_rows, span, storey_rows_q3);
+    }
+    return span;
 }
 
 // Blends the layers in front of a column's runs. Returns whether any touched the strip.
 fn blend_layers(strip: Strip) -> bool {
-    let entries = bin_entries(strip);
-    var entry = entries.x;
-    var pane = PANE_RECORD;
-    var pane_depth_q16 = load_header(strip.column, pane).distance_q16;
-
+    var queue = layer_queue(strip);
     var blend = Blend(row_bits(strip, strip.rows), false);
-    while blend.open_rows != 0 && (entry < entries.y || pane_depth_q16 != U32_MAX) {
-        var span: Span;
-        var storey_rows_q3: u32;
-        span.depth_q16 = U32_MAX;
-        if entry < entries.y {
-            let billboard = setup.billboards[setup.bins[entry]];
-            span = billboard_span(billboard, strip.column);
-            storey_rows_q3 = billboard.storey_rows_q3;
-        }
-        // The cast has clipped the panes, so only billboards can be hidden.
-        if pane_depth_q16 < span.depth_q16 {
-            span = load_span(strip.column, pane);
-            pane++;
-            pane_depth_q16 = load_header(strip.column, pane).distance_q16;
-        } else {
-            entry++;
-            blend.open_rows = unhidden_rows(strip, blend.open_rows, span, storey_rows_q3);
-        }
-        blend = blend_span(strip, span, blend);
+    while blend.open_rows != 0 && has_layer(queue) {
+        var open_rows = blend.open_rows;
+        let span = take_layer(strip, &queue, &open_rows);
+        blend = blend_span(strip, span, Blend(open_rows, blend.is_touched));
     }
     return blend.is_touched;
 }
@@ -55,8 +75,8 @@ fn blend_layers(strip: Strip) -> bool {
 fn blend_overlay(strip: Strip) -> bool {
     let entries = bin_entries(strip);
     var blend = Blend(row_bits(strip, strip.rows), false);
-    for (var entry = entries.x; entry < entries.y && setup.billboards[setup.bins[entry]].depth_q16 == 0; entry++) {
-        blend = blend_span(strip, billboard_span(setup.billboards[setup.bins[entry]], strip.column), blend);
+    for (var entry = entries.x; entry < entries.y && billboard_at(bin_word(entry)).depth_q16 == 0; entry++) {
+        blend = blend_span(strip, billboard_span(billboard_at(bin_word(entry)), strip.column), blend);
     }
     return blend.is_touched;
 }
@@ -100,5 +120,6 @@ fn billboard_span(billboard: Billboard, column: u32) -> Span {
     span.v_step_q32 = 8 * billboard.v_step_q32;
     span.fog = billboard.fog;
     span.light = vec3(billboard.light[0], billboard.light[1], billboard.light[2]);
+    span.id = billboard.id;
     return span;
 }

@@ -51,7 +51,7 @@ fn luxels_in(base: u32, word: u32, point_q16: vec2i, plane: u32) -> Luxels {
     let index = select(0, unpack(word).y * planes + plane, plane < planes) & 0xffffff;
     let north = base + index * PLANE_LUXELS + square.y * LUXELS_ACROSS + square.x;
     let south = north + LUXELS_ACROSS;
-    return new_luxels(level.words[north], level.words[north + 1], level.words[south], level.words[south + 1]);
+    return new_luxels(level_word(north), level_word(north + 1), level_word(south), level_word(south + 1));
 }
 
 // A point's place within its square.

@@ -1,6 +1,15 @@
 // Painting the opaque surfaces of a strip, run by run. Each sample is written once. The twin of this
 // file is `src/render/reference/paint.rs`, which looks everything up for every sample.
 
+fn paint_strip(column: u32, top: u32) {
+    let strip = strip_at(column, top);
+    let is_painted = column < cast_columns();
+    if is_painted {
+        paint(strip);
+    }
+    resolve(strip, is_painted);
+}
+
 fn paint(strip: Strip) {
     let has_layers = LAYERS && blend_layers(strip);
     if HEIGHTS {
@@ -92,7 +101,6 @@ fn flat_square(flat: Flat, point_q16: vec2i, lod: u32) -> FlatSquare {
     return square;
 }
 
-// Floor casting: each row's depth, along the column's ray, gives a point on the map.
 fn paint_flat(strip: Strip, has_layers: bool, flat: Flat, rows: vec2u) {
     let ray = column_ray(strip.column);
     let may_see_sky = FLATS && flat.is_ceiling;
@@ -112,9 +120,7 @@ fn paint_flat(strip: Strip, has_layers: bool, flat: Flat, rows: vec2u) {
 
     for (var y = rows.x; y < rows.y; y++) {
         let row = row_at(strip.column, y, flat.z_q16);
-        // The depth and the point both round towards the eye, so the point is held back from leaving
-        // the run's cells on that side.
-        let point_q16 = ray.origin_q16 + along(ray, max(mul_q28(ray.abs_direction_q28, row.depth_q16), flat.near_q16));
+        let point_q16 = flat_point_q16(flat, ray, row.depth_q16);
 
         let moved_q16 = vec2u(point_q16 ^ square_point_q16);
         let has_left_square = ((moved_q16.x | moved_q16.y) >> SQUARE_SHIFT) != 0;

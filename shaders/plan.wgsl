@@ -1,6 +1,6 @@
-// The data of a frame: what the host hands to the shaders, what the cast hands to the painters,
-// and where it is bound. The twin of this file is `src/render/plan.rs`, and a test holds their
-// layouts and constants together. Start reading the shaders at `kernels.wgsl`.
+// The data of a frame: what the host hands to the shaders, and what the cast hands to the painters.
+// The twin of this file is `src/render/plan.rs`, and a test holds their layouts and constants
+// together. `frame.wgsl` says where it is bound. Start reading the shaders at `kernels.wgsl`.
 //
 // Lengths in the world are in cells, and lengths on the screen in pixels. A suffix `_qN` names the
 // number of fraction bits, so `depth_q16` counts 65,536ths of a cell and `x_q3` eighths of a pixel.
@@ -65,7 +65,7 @@ struct View {
     range_q16: u32,
     // The direction of view, in turns from east towards south.
     angle_q32: u32,
-    // The sky's index in `level.mips`, or `U32_MAX` if there is no sky.
+    // The sky's index in the table of mips, or `U32_MAX` if there is no sky.
     sky_mip: u32,
     // One of the `SHADING_` constants.
     shading: u32,
@@ -85,6 +85,26 @@ struct View {
     sky_horizon_q16: u32,
     // It is all zero unless light is traced.
     tracing: Tracing,
+}
+
+// What is the same for all traced rays of a frame, which `tracing.wgsl` explains.
+struct Tracing {
+    // The unit vector towards the sun.
+    to_sun_q15: vec3i,
+    // No solid or sprite reaches above this height, in cells.
+    top_q16: i32,
+    // The sun's light, which is zero if there is none.
+    sun_colour_q8: vec3u,
+    // The radius of the sky's cylinder, in heights of its picture.
+    sky_radius_q16: i32,
+    // The window's north-west cell, and its cells across and down.
+    window_corner: vec2i,
+    window_size: vec2u,
+    // The time, by which water ripples.
+    tick: u32,
+    // One if indirect light has a lightmap of its own. With zero it is the ambient light everywhere.
+    has_indirect_lightmap: u32,
+    padding: vec2u,
 }
 
 // One mip level of one picture, stored row by row.
@@ -124,6 +144,8 @@ struct Billboard {
     light: array<u32, 3>,
     // The edges at its depth of a flat level's ceiling and floor, as a pair of pixels.
     storey_rows_q3: u32,
+    // The id of its sprite (see `ids.wgsl`). A contact shadow and the overlay have none.
+    id: u32,
 }
 
 // A vertical run of samples that shows one column of a texture. DOOM calls this a column or a
@@ -145,60 +167,30 @@ struct Span {
     // The light at the texture's top, middle and bottom, packed. In traced light an opaque face
     // needs none, and the first word is the pair of its face and its texture.
     light: vec3u,
+    // The id of its wall or its sprite, which only a batch keeps.
+    id: u32,
 }
 
-// A downlevel adapter has only four storage buffers, so tables share them. A table of structs that
-// is not the last in its buffer is declared as vectors, and has a function that reads it: for a
-// fixed-size array of structs, Mesa's OpenGL linker lists every member of every element, which
-// takes seconds and gigabytes.
-
-struct LevelBuffer {
-    // Four vectors for each `Block`.
-    blocks: array<vec4u, 4 * MAX_BLOCKS>,
-    // A `Mip` for each level of detail of each texture, in the current frame of its animation.
-    mips: array<vec2u, MAX_MIPS>,
-    // The occupancy bitmap, then a word for each cell, then the solids, then the lightmaps.
-    words: array<u32>,
+// How one dispatch shares out its rows and columns. The twin is in `src/render/gpu/schedule.rs`.
+struct Schedule {
+    // The rows of a strip. It is a power of two, so that no strip lies in two bins.
+    strip_rows: u32,
+    // The rows that one invocation of the `column` kernel paints: a whole number of strips.
+    band_rows: u32,
+    // The first row to paint. A very heavy frame takes several dispatches.
+    first_row: u32,
+    // The number of rows to paint, by which the host counts the workgroups.
+    rows: u32,
+    // The first column of this round, and the number that a round has. Only a wide frame with
+    // heights takes more than one round of casting and painting.
+    first_column: u32,
+    columns: u32,
+    padding: vec2u,
 }
 
-struct ViewBuffer {
-    map: MapView,
-    // A `SkyColumn` for each column of samples.
-    sky_columns: array<vec2u, MAX_COLUMNS>,
-    // For each bin, the index in this array at which its list starts; then the end of the last
-    // list; then the lists, which hold indices of billboards from front to back.
-    bins: array<u32, MAX_BIN_WORDS>,
-    // The tables of traced light, which `tracing.wgsl` explains. The first has a `Surface.finish` for
-    // each texture, and the lists are laid out as the bins are.
-    finishes: array<u32, MAX_TEXTURES>,
-    light_lists: array<u32, MAX_LIST_WORDS>,
-    cutout_lists: array<u32, MAX_LIST_WORDS>,
-    point_lights: array<vec4u, 2 * MAX_POINT_LIGHTS>,
-    cutouts: array<vec4u, 4 * MAX_CUTOUTS>,
-    billboards: array<Billboard>,
+fn is_traced() -> bool {
+    return view.tracing.window_size.x != 0;
 }
-
-struct CastBuffer {
-    // Two vectors for each column's `Hit`.
-    hits: array<vec4u, 2 * MAX_COLUMNS>,
-    // A `Row` for each row of samples, or with heights its `RowSlopes`.
-    rows: array<vec4u, MAX_ROWS>,
-    // With heights, the first run in each band of each column (see `runs.wgsl`).
-    first_runs: array<u32, MAX_BANDS * ROUND_COLUMNS>,
-    // The spans and the flats that each column has found.
-    records: array<vec4u>,
-}
-
-// Each bind group has a lifetime of its own: the level, its textures, the view and the target.
-// There are only three uniforms, because lavapipe 22.3 overruns an array when it meets a fourth.
-@group(0) @binding(0) var<uniform> grid: GridLayout;
-@group(0) @binding(1) var<storage> level: LevelBuffer;
-@group(1) @binding(0) var texels: texture_2d_array<u32>;
-@group(2) @binding(0) var<uniform> view: View;
-@group(2) @binding(1) var<uniform> schedule: Schedule;
-@group(2) @binding(2) var<storage> setup: ViewBuffer;
-@group(3) @binding(0) var<storage, read_write> casts: CastBuffer;
-@group(3) @binding(1) var frame: texture_storage_2d<rgba8unorm, write>;
 
 // The base 2 logarithm of the number of samples in a pixel. Each sample has a column of its own,
 // so "column" in these shaders means a column of samples, and "x" a column of pixels.

@@ -52,10 +52,10 @@ fn cast_row(index: u32) {
     let slopes = vec4(depth_q16, others);
 
     if HEIGHTS {
-        casts.rows[index] = slopes;
+        store_row(index, slopes);
     } else {
         let row = row_of_plane(slopes, select(0, ONE_Q16, below_q3 < 0));
-        casts.rows[index] = vec4(row.depth_q16, row.fog, row.lod, row.tap_step_q16);
+        store_row(index, vec4(row.depth_q16, row.fog, row.lod, row.tap_step_q16));
     }
 }
 
@@ -78,9 +78,7 @@ fn row_of_plane(slopes: vec4u, z_q16: i32) -> Row {
 // Row `y` of the plane at a height, as a column samples it.
 fn row_at(column: u32, y: u32, z_q16: i32) -> Row {
     let sample = column & ((1u << sample_shift()) - 1);
-    let index = (y << sample_shift()) + sample;
-    // Each word is read alone, so that a pipeline loads only those that it uses.
-    let words = vec4(casts.rows[index].x, casts.rows[index].y, casts.rows[index].z, casts.rows[index].w);
+    let words = load_row((y << sample_shift()) + sample);
     if HEIGHTS {
         return row_of_plane(words, z_q16);
     }

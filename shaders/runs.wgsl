@@ -50,6 +50,12 @@ const STOREY_FLOOR = Flat(0, false, GROUND_SLOT, vec2(0));
 // Cells that have no ceiling show the sky in its place.
 const STOREY_CEILING = Flat(ONE_Q16, true, ROOF_SLOT, vec2(0));
 
+// Floor casting: a row's depth, along the column's ray, gives a point on the map. Both round towards
+// the eye, so the point is held back from leaving the run's cells on that side.
+fn flat_point_q16(flat: Flat, ray: Ray, depth_q16: u32) -> vec2i {
+    return ray.origin_q16 + along(ray, max(mul_q28(ray.abs_direction_q28, depth_q16), flat.near_q16));
+}
+
 // The first vector of a record, which is all that it takes to find a run and what that hides.
 struct Header {
     // Its first row and the row after its last, as a pair.
@@ -63,10 +69,6 @@ struct Header {
     links: u32,
 }
 
-fn record_index(column: u32, record: u32, vector: u32) -> u32 {
-    return (3 * record + vector) * schedule.columns + column - schedule.first_column;
-}
-
 fn load_header(column: u32, record: u32) -> Header {
     let words = casts.records[record_index(column, record, 0)];
     return Header(words.x, words.y, words.z, words.w);
@@ -76,13 +78,15 @@ fn store_span(column: u32, record: u32, span: Span, links: u32) {
     casts.records[record_index(column, record, 0)] = vec4(span.rows, span.depth_q16, span.fog, links);
     casts.records[record_index(column, record, 1)] = vec4(span.mip.base, span.mip.size, span.u_and_tap_step_q16, span.v_q32);
     casts.records[record_index(column, record, 2)] = vec4(span.light, span.v_step_q32);
+    store_id(column, record, span.id);
 }
 
 fn load_span(column: u32, record: u32) -> Span {
     let header = load_header(column, record);
     let texture = casts.records[record_index(column, record, 1)];
     let light = casts.records[record_index(column, record, 2)];
-    return Span(Mip(texture.x, texture.y), header.rows, header.distance_q16, texture.z, texture.w, light.w, header.detail, light.xyz);
+    let id = load_id(column, record);
+    return Span(Mip(texture.x, texture.y), header.rows, header.distance_q16, texture.z, texture.w, light.w, header.detail, light.xyz, id);
 }
 
 fn store_flat(column: u32, record: u32, rows: vec2u, flat: Flat) {
@@ -96,22 +100,18 @@ fn load_flat(column: u32, record: u32) -> Flat {
     return Flat(z_q16, z_q16 > view.eye_z_q16, header.detail, casts.records[record_index(column, record, 1)].xy);
 }
 
-fn band_index(column: u32, band: u32) -> u32 {
-    return band * ROUND_COLUMNS + column - schedule.first_column;
-}
-
 // Puts each of a column's runs, up to record `end`, on the lists of the bands that it touches.
 fn link_runs(column: u32, end: u32) {
     for (var band = 0u; band << BAND_SHIFT < view.viewport_px.y; band++) {
-        casts.first_runs[band_index(column, band)] = NO_RUN;
+        store_first_run(column, band, NO_RUN);
     }
     for (var run = RUN_RECORD; run < end; run++) {
         let header = load_header(column, run);
         let bands = bands_of(header);
-        let next = vec2(casts.first_runs[band_index(column, bands.x)], casts.first_runs[band_index(column, bands.y)]);
+        let next = vec2(load_first_run(column, bands.x), load_first_run(column, bands.y));
         casts.records[record_index(column, run, 0)].w = header.links | pack(next);
         for (var band = bands.x; band <= bands.y; band++) {
-            casts.first_runs[band_index(column, band)] = run;
+            store_first_run(column, band, run);
         }
     }
 }
@@ -123,7 +123,7 @@ fn bands_of(header: Header) -> vec2u {
 
 // The first run on the list of a strip's band.
 fn first_run(strip: Strip) -> u32 {
-    return casts.first_runs[band_index(strip.column, strip.rows.x >> BAND_SHIFT)];
+    return load_first_run(strip.column, strip.rows.x >> BAND_SHIFT);
 }
 
 // The run after this one on that list.

@@ -29,18 +29,14 @@ fn tap_step_q16(length_q16: u32, texels_across: u32) -> u32 {
     return select(0, length_q16 / 8, MIPS && length_q16 * texels_across > ONE_TAP_TEXELS_Q16);
 }
 
-fn mip_at(index: u32) -> Mip {
-    let words = level.mips[index];
-    return Mip(words.x, words.y);
-}
-
 fn mip_of(texture: u32, lod: u32) -> Mip {
     // The mask changes nothing, but shows the compiler that a 24-bit multiply will do.
     return mip_at((texture & 0xffff) * LODS + lod);
 }
 
 // The texel at an index in the atlas.
-fn texel_at(index: u32) -> u32 {
+fn texel_at(index_in_atlas: u32) -> u32 {
+    let index = first_texel() + index_in_atlas;
     let in_layer = vec2(index, index >> ATLAS_SIDE_SHIFT) & vec2((1u << ATLAS_SIDE_SHIFT) - 1);
     return textureLoad(texels, in_layer, index >> (2 * ATLAS_SIDE_SHIFT), 0).x;
 }

@@ -26,12 +26,18 @@ struct ScanRange {
     columns: u32,
     // The depth at which rays end, in cells.
     range_q16: u32,
+    // One if the rays go all around, by `turns_q28`. With zero they are a frame's.
+    has_turns: u32,
+    padding: u32,
+    more_padding: vec2u,
 }
 
 @group(1) @binding(1) var<uniform> scan: ScanRange;
 @group(1) @binding(2) var<storage> cameras: array<RayBasis>;
 // The depth of each ray, in Q16 cells.
 @group(1) @binding(3) var<storage, read_write> depths: array<u32>;
+// The unit vector of each ray's turn from the direction of view.
+@group(1) @binding(4) var<storage> turns_q28: array<vec2i>;
 
 // One invocation casts one ray.
 @compute @workgroup_size(LANES)
@@ -39,14 +45,24 @@ fn scan_rays(@builtin(global_invocation_id) id: vec3u) {
     let index = scan.first_ray + id.x;
     if index < scan.end_ray {
         let camera = cameras[index / scan.columns];
-        let half_steps = 2 * i32(index % scan.columns) + 1 - i32(scan.columns);
-        let ray = new_ray(camera.origin_q16, camera.forward_q28 + half_steps * camera.half_step_q28, scan.range_q16);
+        let ray = new_ray(camera.origin_q16, scan_direction_q28(camera, index % scan.columns), scan.range_q16);
         if HEIGHTS {
             scan_at_height(index, ray, camera.eye_z_q16);
         } else {
             scan_in_storey(index, ray);
         }
     }
+}
+
+fn scan_direction_q28(camera: RayBasis, column: u32) -> vec2i {
+    if scan.has_turns == 0 {
+        return camera.forward_q28 + (2 * i32(column) + 1 - i32(scan.columns)) * camera.half_step_q28;
+    }
+    // Multiplying two unit vectors as complex numbers adds their angles.
+    let turn = new_ray(vec2(0), turns_q28[column], 0);
+    let by_x = offset_at(turn, u32(abs(camera.forward_q28.x))) * sign(camera.forward_q28.x);
+    let by_y = offset_at(turn, u32(abs(camera.forward_q28.y))) * sign(camera.forward_q28.y);
+    return by_x + vec2(-by_y.y, by_y.x);
 }
 
 fn scan_at_height(index: u32, ray: Ray, z_q16: i32) {

@@ -21,7 +21,7 @@ fn traced_light(surface: Surface) -> vec3u {
         end = setup.light_lists[list + 1];
     }
     let has_list = end - entry <= CELL_LIGHTS;
-    var sum_q7 = channels(level.words[grid.lightmap_base]);
+    var sum_q7 = channels(level_word(grid.lightmap_base));
     if !has_list || view.tracing.has_indirect_lightmap != 0 {
         sum_q7 = baked_light(select(grid.lightmap_base, grid.indirect_base, has_list), surface.point_q16, surface.face);
     }

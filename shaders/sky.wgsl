@@ -24,8 +24,7 @@ fn sky_span(column: u32) -> Span {
     span.mip.size = pack(vec2(1));
     span.fog = opaque_fog();
     if view.sky_mip != U32_MAX {
-        let words = setup.sky_columns[column];
-        let sky = SkyColumn(words.x, words.y);
+        let sky = sky_column_at(column);
         let top_q16 = view.eye_z_q16 + i32(view.sky_horizon_q16);
         let rows = vec2(edge_row(column, top_q16, sky.depth_q16), edge_row(column, top_q16 - ONE_Q16, sky.depth_q16));
         // The horizon's `v` is a little short, so that it wraps around in none of those rows.

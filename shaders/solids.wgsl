@@ -47,7 +47,7 @@ fn list_of(word: u32, is_boxed: bool) -> u32 {
 
 fn solid_at(index: u32) -> Solid {
     let first = grid.solids_base + 4 * index;
-    return Solid(i32(level.words[first]), i32(level.words[first + 1]), level.words[first + 2], level.words[first + 3]);
+    return Solid(i32(level_word(first)), i32(level_word(first + 1)), level_word(first + 2), level_word(first + 3));
 }
 
 fn holds(solid: Solid, z_q16: i32) -> bool {

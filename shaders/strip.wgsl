@@ -17,6 +17,10 @@ struct Strip {
 // when supersampling, its colour. Unlike a local array, it can be indexed freely on any GPU.
 var<workgroup> pixels: array<u32, LANES * HELD_ROWS>;
 
+fn strip_at(column: u32, top: u32) -> Strip {
+    return Strip(column, vec2(top, min(top + schedule.strip_rows, view.viewport_px.y)));
+}
+
 fn pixel_index(strip: Strip, y: u32) -> u32 {
     return (y - strip.rows.x) * LANES + strip.column % LANES;
 }
@@ -58,10 +62,4 @@ fn resolve(strip: Strip, is_painted: bool) {
         }
         workgroupBarrier();
     }
-}
-
-// Each of these floats is far nearer to its byte than to any other, so every
-// driver converts it back exactly.
-fn store(x: u32, y: u32, colour: vec3u) {
-    textureStore(frame, vec2(x, y), vec4(vec3f(colour) * (1.0 / 255.0), 1));
 }

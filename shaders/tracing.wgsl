@@ -15,26 +15,6 @@ const CELL_LIGHTS: u32 = 32;
 // A ray tests only so many of the sprites in one cell.
 const CELL_CUTOUTS: u32 = 16;
 
-// What is the same for all rays of a frame.
-struct Tracing {
-    // The unit vector towards the sun.
-    to_sun_q15: vec3i,
-    // No solid or sprite reaches above this height, in cells.
-    top_q16: i32,
-    // The sun's light, which is zero if there is none.
-    sun_colour_q8: vec3u,
-    // The radius of the sky's cylinder, in heights of its picture.
-    sky_radius_q16: i32,
-    // The window's north-west cell, and its cells across and down.
-    window_corner: vec2i,
-    window_size: vec2u,
-    // The time, by which water ripples.
-    tick: u32,
-    // One if indirect light has a lightmap of its own. With zero it is the ambient light everywhere.
-    has_indirect_lightmap: u32,
-    padding: vec2u,
-}
-
 struct PointLight {
     position_q16: vec3i,
     radius_q16: u32,
@@ -61,10 +41,6 @@ struct Cutout {
     // The baked light at its top, middle and bottom, packed.
     light: vec3u,
     more_padding: u32,
-}
-
-fn is_traced() -> bool {
-    return view.tracing.window_size.x != 0;
 }
 
 // The index in the lists of a cell's word, or `U32_MAX` outside the window.

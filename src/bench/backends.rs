@@ -5,6 +5,8 @@ use rayon::prelude::*;
 use super::workload::Job;
 use super::{Case, Textbook, Work};
 use crate::render::gpu::{Gpu, GpuError, Kernel, StageTimes, StripRows};
+#[cfg(feature = "cli")]
+use crate::render::{BatchPlan, Planes};
 use crate::render::{Depths, Frame, GpuBackend, cpu, reference};
 
 /// What one row of the results times.
@@ -29,6 +31,8 @@ pub enum BackendUnderTest {
 pub(super) struct Output {
     frame: Frame,
     depths: Depths,
+    #[cfg(feature = "cli")]
+    rgb: Vec<u8>,
 }
 
 impl Output {
@@ -36,6 +40,8 @@ impl Output {
         match job {
             Job::Picture(_) => crc32fast::hash(bytemuck::cast_slice(self.frame.pixels())),
             Job::Scan(_) => crc32fast::hash(bytemuck::cast_slice(&self.depths.words)),
+            #[cfg(feature = "cli")]
+            Job::Batch(_) => crc32fast::hash(&self.rgb),
         }
     }
 }
@@ -73,13 +79,13 @@ impl BackendUnderTest {
         Some(backend.renderer.strip_rows())
     }
 
-    /// Whether it has a row for this work. Scans are the same with either kernel, so only one has.
+    /// Whether it has a row for this work. Scans and batches know no kernels, so only one has.
     pub fn can_do(&self, case: &Case, work: Work) -> bool {
         match (self, work) {
             (Self::Textbook(_), Work::Picture(_)) => case.is_plain(),
             (_, Work::Picture(_)) => true,
-            (Self::Gpu(backend), Work::Scan(_)) => backend.kernel == Kernel::Strips,
-            (_, Work::Scan(_)) => self.is_exact(),
+            (Self::Gpu(backend), _) => backend.kernel == Kernel::Strips,
+            _ => self.is_exact(),
         }
     }
 
@@ -95,7 +101,7 @@ impl BackendUnderTest {
 
     /// Submits a job to the adapter, or does all of it on the processor.
     pub(super) fn start(&mut self, job: &Job, output: &mut Output) -> Result<(), GpuError> {
-        let Output { frame, depths } = output;
+        let Output { frame, depths, .. } = output;
         match (self, job) {
             (Self::Gpu(backend), Job::Picture(plan)) => backend.submit(plan)?,
             (Self::GpuStore(backend), Job::Picture(plan)) => {
@@ -109,6 +115,22 @@ impl BackendUnderTest {
             (Self::Cpu(renderer), Job::Scan(scan)) => renderer.scan(scan, depths),
             (Self::Reference, Job::Scan(scan)) => reference::scan(scan, depths),
             (_, Job::Scan(_)) => unreachable!("a run leaves out the backends that cannot scan"),
+            #[cfg(feature = "cli")]
+            (backend, Job::Batch(batch)) => backend.draw_batch(batch, &mut output.rgb)?,
+        }
+        Ok(())
+    }
+
+    /// A batch is read back as it is drawn, so even a GPU has finished it on return.
+    #[cfg(feature = "cli")]
+    fn draw_batch(&mut self, batch: &BatchPlan, rgb: &mut Vec<u8>) -> Result<(), GpuError> {
+        rgb.resize(3 * batch.len() * batch.settings.size.pixels(), 0);
+        let planes = Planes::default().with_rgb(rgb);
+        match self {
+            Self::Gpu(backend) => pollster::block_on(backend.draw_batch(batch, planes))?,
+            Self::Cpu(renderer) => renderer.draw_batch(batch, planes),
+            Self::Reference => reference::draw_batch(batch, planes),
+            _ => unreachable!("a run leaves out the backends that cannot draw a batch"),
         }
         Ok(())
     }
@@ -131,6 +153,8 @@ impl BackendUnderTest {
         match job {
             Job::Picture(_) => backend.renderer.read_frame(&mut output.frame).await?,
             Job::Scan(_) => backend.scanner().read(&mut output.depths).await?,
+            #[cfg(feature = "cli")]
+            Job::Batch(_) => return Ok(false),
         }
         Ok(true)
     }
@@ -140,6 +164,8 @@ impl BackendUnderTest {
         match work {
             Work::Picture(_) => backend.renderer.set_timing(is_on),
             Work::Scan(_) => backend.scanner().set_timing(is_on),
+            #[cfg(feature = "cli")]
+            Work::Batch(_) => {}
         }
     }
 
@@ -148,6 +174,8 @@ impl BackendUnderTest {
         match work {
             Work::Picture(_) => backend.renderer.take_stage_times(),
             Work::Scan(_) => backend.scanner().take_stage_times(),
+            #[cfg(feature = "cli")]
+            Work::Batch(_) => None,
         }
     }
 }

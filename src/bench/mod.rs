@@ -18,4 +18,6 @@ pub use run::{Length, Measurement, Run, RunError};
 pub use scenes::{Case, plain_level};
 pub use stats::{Stats, three_figures};
 pub use textbook::Textbook;
+#[cfg(feature = "cli")]
+pub use workload::BATCH_SIZE;
 pub use workload::{SCAN_COLUMNS, Work};

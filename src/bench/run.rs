@@ -288,7 +288,7 @@ impl<'a> Run<'a> {
         let has_timestamps = backend
             .gpu()
             .is_some_and(|gpu| gpu.device().features().contains(wgpu::Features::TIMESTAMP_QUERY));
-        if has_timestamps {
+        if has_timestamps && matches!(self.work, Work::Picture(_) | Work::Scan(_)) {
             self.spin_up(row, spin_up).await?;
             self.sample_timestamps(row, round).await?;
         }

@@ -7,6 +7,7 @@ use crate::bench::RunError;
 use crate::formats;
 use crate::frontend::recorder::RecordError;
 use crate::game::demo::ReplayError;
+use crate::render::BatchError;
 use crate::render::cpu::CpuError;
 use crate::render::gpu::GpuError;
 use crate::world::LevelError;
@@ -53,6 +54,15 @@ impl From<GpuError> for Failure {
         match error {
             GpuError::Shader(message) => Self::Input(message),
             _ => Self::System(error.to_string()),
+        }
+    }
+}
+
+impl From<BatchError> for Failure {
+    fn from(error: BatchError) -> Self {
+        match error {
+            BatchError::Gpu(error) => error.into(),
+            _ => Self::Input(error.to_string()),
         }
     }
 }

@@ -13,6 +13,7 @@ mod given;
 mod info;
 mod launcher;
 mod new;
+mod npy;
 mod pack;
 mod play;
 mod render;

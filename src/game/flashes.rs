@@ -18,8 +18,10 @@ const FLASH_INTENSITY: f64 = 1.2;
 const FLASH_RADIUS: f64 = 3.5;
 
 impl Game {
-    /// Lights the scene with the shots and the projectiles that are nearest to the player.
+    /// Lights the scene with the shots and the projectiles that are nearest to the player, and tells
+    /// it which flames are near enough to flicker.
     pub(super) fn update_flashes(&mut self) {
+        self.scene.player_position = Some(point_from_q16(self.state.player.position_q16));
         if !self.scene.light_tiles.covers_map {
             return;
         }

@@ -250,6 +250,7 @@ impl Game {
             events: Vec::new(),
         };
         game.update_all_sprites();
+        game.update_flashes();
         game
     }
 

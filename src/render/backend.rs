@@ -1,7 +1,8 @@
 //! One way to draw a frame into memory, whichever backend does it.
 
-use super::gpu::{self, Gpu, GpuError, Kernel, Scanner, Shaders};
-use super::{Depths, Frame, Hits, Plan, Scan, cpu, reference};
+use super::gpu::{self, Batcher, Gpu, GpuError, Kernel, Scanner, Shaders};
+use super::setup::BatchPlan;
+use super::{Depths, Frame, Hits, Plan, Planes, Scan, cpu, reference};
 
 /// A GPU with a renderer on it.
 #[derive(Debug)]
@@ -13,8 +14,9 @@ pub struct GpuBackend {
     pub renderer: gpu::Renderer,
     /// The kernel that it draws with.
     pub kernel: Kernel,
-    /// It is compiled when it is first needed, and again when the renderer's shaders change.
+    /// These are compiled when they are first needed, and again when the renderer's shaders change.
     scanner: Option<Scanner>,
+    batcher: Option<Batcher>,
 }
 
 impl GpuBackend {
@@ -29,7 +31,7 @@ impl GpuBackend {
         if let Some(shaders) = shaders {
             renderer.set_shaders(shaders).await?;
         }
-        gpu.check().map(|()| Self { gpu, renderer, kernel, scanner: None })
+        gpu.check().map(|()| Self { gpu, renderer, kernel, scanner: None, batcher: None })
     }
 
     /// `gpu`, or `gpu-column` with that kernel.
@@ -60,6 +62,20 @@ impl GpuBackend {
         let scanner = self.scanner();
         gpu.submit(|encoder| scanner.record(encoder, scan))?;
         Ok(scanner)
+    }
+
+    /// Draws a batch and reads it back.
+    pub(crate) async fn draw_batch(
+        &mut self,
+        batch: &BatchPlan<'_>,
+        planes: Planes<'_>,
+    ) -> Result<(), GpuError> {
+        let shaders = self.renderer.shaders();
+        self.batcher.take_if(|batcher| !batcher.shaders().is(shaders));
+        let batcher = self.batcher.get_or_insert_with(|| Batcher::new(&self.gpu, shaders));
+        let drawn = batcher.draw(batch, self.renderer.strip_rows(), planes).await;
+        // After an error, some uploads may never have been submitted.
+        self.gpu.check().and(drawn).inspect_err(|_| self.batcher = None)
     }
 
     pub(crate) fn scanner(&mut self) -> &mut Scanner {

@@ -5,6 +5,7 @@
 //! plan into the same bytes.
 
 mod backend;
+mod batch;
 mod common;
 pub mod compare;
 pub mod cpu;
@@ -15,6 +16,7 @@ mod hits;
 mod hud_layer;
 mod pick;
 pub(crate) mod plan;
+mod planes;
 pub mod reference;
 mod scan;
 #[cfg(feature = "cli")]
@@ -24,14 +26,18 @@ mod setup;
 mod tracing;
 
 pub use backend::{Backend, GpuBackend};
+pub use batch::{Batch, BatchError};
 pub use frame::{Frame, Size, SizeError};
 pub use hits::{ColumnHit, Hits, WallHit};
 #[cfg(front_end)]
 pub(crate) use hud_layer::HudLayer;
 pub use pick::{ColumnLoad, Pick, Side};
 pub use plan::Plan;
+pub use planes::{PixelId, Planes};
 pub use scan::{Depths, Scan, ScanError};
 pub use settings::{Filter, Layout, Lighting, Picture, Settings, Shading};
+#[cfg(feature = "cli")]
+pub(crate) use setup::BatchPlan;
 #[cfg(front_end)]
 pub(crate) use setup::Overlay;
 pub use setup::Setup;

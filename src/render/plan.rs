@@ -164,6 +164,8 @@ pub struct Billboard {
     pub light: [u32; 3],
     /// The edges at its depth of a flat level's ceiling and floor, as a pair.
     pub storey_rows_q3: u32,
+    /// The id of its sprite. A contact shadow and the overlay have none.
+    pub id: u32,
 }
 
 /// A vertical run of samples that shows one column of a texture. DOOM calls this a column or a
@@ -185,6 +187,8 @@ pub struct Span {
     /// The light at the texture's top, middle and bottom. In traced light an opaque face needs none,
     /// and the first word is the pair of its face and its texture.
     pub light: [u32; 3],
+    /// The id of its wall or its sprite.
+    pub id: u32,
 }
 
 /// The data of one frame, ready for any backend to draw. [`Setup`](super::Setup) makes it.

@@ -1,11 +1,11 @@
 //! Scans: batched depth queries, like a lidar's. They cast for many cameras and draw no picture.
 
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 
 use super::plan::{RayBasis, is_in_storey};
-use super::setup::view::{half_tangent, range_q16, ray_basis};
+use super::setup::view::{half_tangent, range_q16, ray_basis, to_q28};
 use crate::limits::{FRAME_WIDTH, SCAN_CAMERAS, SCAN_RAYS};
-use crate::math::{FAR_Q16, from_q16};
+use crate::math::{FAR_Q16, from_q16, heading};
 use crate::world::grid::Grid;
 use crate::world::{Camera, Scene};
 
@@ -23,8 +23,8 @@ pub struct ScanError;
 
 /// A batched depth query: the rays of many cameras, ready for any backend to cast.
 ///
-/// The rays are level, at the height of each camera's eye. They are those of a frame with as many
-/// columns, so a camera's depths are that frame's.
+/// The rays are level, at the height of each camera's eye. They are either those of a frame with as
+/// many columns, so that a camera's depths are that frame's, or they go [all around](Self::around).
 ///
 /// ```
 /// use gridcast::formats::{Memory, load};
@@ -46,6 +46,9 @@ pub struct Scan<'a> {
     pub(crate) cameras: Vec<RayBasis>,
     /// The rays of each camera.
     pub(crate) columns: u32,
+    /// The unit vector of each ray's turn from the direction of view, or none for a frame's rays. The
+    /// last is repeated until they fill the widest register.
+    pub(crate) turns_q28: Vec<IVec2>,
     pub(crate) range_q16: u32,
     /// Whether the level or any eye leaves the one storey from 0 to 1.
     pub(crate) has_heights: bool,
@@ -70,7 +73,16 @@ impl<'a> Scan<'a> {
         let cameras = cameras.iter().map(|camera| ray_basis(camera, grid.size, half_fov, columns));
         let cameras: Vec<RayBasis> = cameras.collect();
         let has_heights = grid.has_heights || !cameras.iter().all(|it| is_in_storey(it.eye_z_q16));
-        Ok(Self { grid, cameras, columns, range_q16: FAR_Q16, has_heights })
+        Ok(Self { grid, cameras, columns, turns_q28: Vec::new(), range_q16: FAR_Q16, has_heights })
+    }
+
+    /// Gives each camera `rays` rays at even angles around the full circle, as a lidar has. The first
+    /// looks ahead, and the others follow to the right. Their depths are measured along each ray.
+    pub fn around(scene: &'a Scene, cameras: &[Camera], rays: u32) -> Result<Self, ScanError> {
+        let scan = Self::new(scene, cameras, rays, 90.0)?;
+        let turn =
+            |ray: u32| to_q28(heading(360.0 * f64::from(ray.min(rays - 1)) / f64::from(rays)));
+        Ok(Self { turns_q28: (0..rays.next_multiple_of(16)).map(turn).collect(), ..scan })
     }
 
     /// Ends the rays at a depth, in cells.
@@ -94,8 +106,8 @@ pub struct Depths {
 }
 
 impl Depths {
-    /// For each column of a camera, from left to right, the cells along its direction of view to
-    /// the first thing that cannot be seen through. `None` where there is no such thing.
+    /// For each column of a camera, from left to right, the depth in cells of the first thing that
+    /// cannot be seen through. `None` where there is no such thing.
     ///
     /// # Panics
     /// If the scan had no such camera.

@@ -69,6 +69,12 @@ impl Atlas {
         self.textures.iter().map(|(id, texture)| (*id, texture))
     }
 
+    /// Whether both hold equal textures in the same order.
+    pub(crate) fn has_textures_of(&self, other: &Self) -> bool {
+        self.identity == other.identity
+            || self.shared().map(|(_, it)| it).eq(other.shared().map(|(_, it)| it))
+    }
+
     /// Checks only that `id` is in range, since programs may use one id for two like atlases.
     pub(crate) fn check(&self, id: TextureId) -> Result<(), LevelError> {
         if (id.0 as usize) < self.textures.len() { Ok(()) } else { Err(LevelError::ForeignTexture) }

@@ -13,6 +13,13 @@ const CAPACITY: usize = 8;
 #[derive(Clone, Debug, Default)]
 pub struct Identity(Arc<()>);
 
+impl Identity {
+    /// A number that nothing else has while this, or a [`WeakIdentity`] of it, is alive.
+    pub fn key(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+}
+
 impl PartialEq for Identity {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
@@ -30,6 +37,11 @@ impl WeakIdentity {
 
     pub fn is(&self, identity: &Identity) -> bool {
         self.0.as_ptr() == Arc::as_ptr(&identity.0)
+    }
+
+    /// The [`Identity::key`] of what it refers to.
+    pub fn key(&self) -> usize {
+        self.0.as_ptr().addr()
     }
 
     fn is_alive(&self) -> bool {

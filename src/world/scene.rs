@@ -73,6 +73,8 @@ pub struct Scene {
     pub(crate) grid: Grid,
     pub(crate) light_tiles: LightTiles,
     flashes: Vec<Light>,
+    /// Where the player is, if a game is played here. Only flames near that place flicker.
+    pub(crate) player_position: Option<DVec2>,
     pub(crate) sprite_index: SpriteIndex,
     /// The time that animations show.
     pub tick: u32,
@@ -108,6 +110,7 @@ impl Scene {
             grid,
             light_tiles,
             flashes: Vec::new(),
+            player_position: None,
             sprite_index,
             tick: 0,
         };

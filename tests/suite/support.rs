@@ -1,7 +1,9 @@
 //! Small levels from simple textures, so that no test depends on the built-in art.
 
 use gridcast::formats::{self, Disk};
-use gridcast::render::{Filter, Frame, Hits, Settings, Setup, Size, reference};
+use gridcast::render::{
+    Backend, Batch, Filter, Frame, Hits, Planes, Settings, Setup, Size, reference,
+};
 use gridcast::world::{
     Atlas, Axis, Camera, Height, Level, Rgb, Scene, Shape, Texel, Texture, TextureId, Tile,
 };
@@ -183,4 +185,26 @@ pub fn pixels_of(size: Size) -> impl Iterator<Item = (u32, u32)> {
 
 pub fn between(rng: &mut fastrand::Rng, min: f64, max: f64) -> f64 {
     min + (max - min) * rng.f64()
+}
+
+/// The planes of a batch.
+#[derive(PartialEq)]
+pub struct Pictures {
+    pub rgb: Vec<u8>,
+    pub depth: Vec<f32>,
+    pub ids: Vec<u32>,
+}
+
+/// The planes start out with values that no pixel has, so that one which is left out shows.
+pub fn draw_batch(
+    batch: &mut Batch,
+    backend: &mut Backend,
+    scenes: &[&Scene],
+    cameras: &[(usize, Camera)],
+) -> Pictures {
+    let pixels = cameras.len() * batch.settings().size.pixels();
+    let (mut rgb, mut depth, mut ids) = (vec![1; 3 * pixels], vec![-1.0; pixels], vec![1; pixels]);
+    let planes = Planes::default().with_rgb(&mut rgb).with_depth(&mut depth).with_ids(&mut ids);
+    pollster::block_on(batch.draw(backend, scenes, cameras, planes)).unwrap();
+    Pictures { rgb, depth, ids }
 }

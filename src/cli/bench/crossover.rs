@@ -9,7 +9,7 @@ use crate::bench::Work;
 #[derive(Serialize)]
 pub struct Crossover {
     scene: String,
-    /// `pictures` or `scans`.
+    /// `pictures`, `scans` or `batches`.
     work: &'static str,
     /// The most work at which both were measured.
     measured_to: String,
@@ -29,7 +29,9 @@ impl Race {
     fn of(rows: &[Row]) -> Option<Self> {
         let cpu = rows.iter().filter(|row| row.backend == "cpu");
         let gpu = rows.iter().filter(|row| row.is_gpu());
-        let with_readback = gpu.clone().filter_map(|row| Some(row.pipelined_ms + row.readback_ms?));
+        // A batch has no time of its own for reading back, since its frame includes that.
+        let with_readback =
+            gpu.clone().map(|row| row.pipelined_ms + row.readback_ms.unwrap_or(0.0));
         Some(Self {
             work: rows.first()?.work,
             cpu_ms: cpu.map(|row| row.pipelined_ms).reduce(f64::min)?,
@@ -40,17 +42,15 @@ impl Race {
 }
 
 impl Results {
-    /// A crossover for each scene's pictures, and one for the scans, where both sides were timed.
+    /// A crossover for each scene's pictures, and for the scans and the batches, where both sides were timed.
     pub fn crossovers(&self) -> Vec<Crossover> {
-        let is_one_series = |a: &Vec<Row>, b: &Vec<Row>| {
-            a[0].scene == b[0].scene && a[0].is_scan() == b[0].is_scan()
-        };
+        let is_one_series =
+            |a: &Vec<Row>, b: &Vec<Row>| a[0].scene == b[0].scene && a[0].kind() == b[0].kind();
         let crossover = |series: &[Vec<Row>]| {
             let first = &series[0][0];
-            let work = if first.is_scan() { "scans" } else { "pictures" };
             Crossover::new(
                 &first.scene,
-                work,
+                first.kind(),
                 series.iter().filter_map(|it| Race::of(it)).collect(),
             )
         };
@@ -84,6 +84,9 @@ impl std::fmt::Display for Crossover {
         };
         let alone = verdict(&self.gpu_ahead_from);
         let with_readback = verdict(&self.gpu_ahead_with_readback_from);
+        if *work == "batches" {
+            return write!(out, "{scene}, {work}: with reading back, gpu {with_readback}.");
+        }
         write!(out, "{scene}, {work}: gpu {alone}. With reading back, it {with_readback}.")
     }
 }

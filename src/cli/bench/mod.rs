@@ -34,18 +34,23 @@ pub struct Args {
     #[command(flatten)]
     level: LevelArgs,
     /// Time a recording: a frame for each tick, at 1920x1080 unless a size is given
-    #[arg(long, conflicts_with_all = ["level", "map", "palette", "open", "start", "difficulty", "scene", "cameras"])]
+    #[arg(long, conflicts_with_all = ["level", "map", "palette", "open", "start", "difficulty", "scene", "cameras", "batch"])]
     demo: Option<PathBuf>,
     /// A built-in scene; may be repeated [default: plain and full, unless a level is given]
     #[arg(long, value_parser = ["plain", "full", "heights", "traced"])]
     scene: Vec<String>,
-    /// A size; may be repeated [default: five, from 640x360 to 7680x4320, unless --cameras is given]
+    /// A size; may be repeated [default: five, from 640x360 to 7680x4320, unless --cameras or --batch
+    /// is given]
     #[arg(long, value_name = "WxH")]
     size: Vec<Size>,
     /// Time casting alone in the first scene, for so many cameras; may be repeated [default: 1, 16,
-    /// 256 and 4096, unless a size is given]
+    /// 256 and 4096, unless a size or a batch is given]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65_536))]
     cameras: Vec<u32>,
+    /// Time batches of so many 64x64 pictures of the first scene; may be repeated [default: 1, 16, 256
+    /// and 4096, unless a size or --cameras is given]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65_536))]
+    batch: Vec<u32>,
     /// Frames for each row [default: as many as there is time for]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: Option<u32>,
@@ -100,15 +105,17 @@ fn session(args: &Args) -> Session {
     let mut session = Session {
         sizes: args.size.clone(),
         cameras: args.cameras.clone(),
+        batches: args.batch.clone(),
         frames: args.frames,
         budget: BUDGET,
         skips_slow_rows: false,
     };
     if args.size.is_empty() && args.demo.is_some() {
         session.sizes.push(size(1920, 1080));
-    } else if args.size.is_empty() && args.cameras.is_empty() {
+    } else if args.size.is_empty() && args.cameras.is_empty() && args.batch.is_empty() {
         session.sizes = default_sizes();
         session.cameras = DEFAULT_CAMERAS.to_vec();
+        session.batches = DEFAULT_CAMERAS.to_vec();
         session.skips_slow_rows = true;
     }
     session

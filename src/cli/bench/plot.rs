@@ -48,7 +48,7 @@ fn curves(results: &Results, scene: &str) -> Vec<Curve> {
             Some(curve) => curve.points.push(point),
             None => curves.push(Curve { label, is_limit, points: vec![point] }),
         };
-    for row in results.runs.iter().flatten().filter(|row| row.scene == scene && !row.is_scan()) {
+    for row in results.runs.iter().flatten().filter(|row| row.scene == scene && row.is_picture()) {
         let label = results.label(row);
         // A logarithmic axis has no zero.
         let frame_ms = row.pipelined_ms.max(1e-6);
@@ -66,7 +66,7 @@ fn curves(results: &Results, scene: &str) -> Vec<Curve> {
 }
 
 fn draw(results: &Results) -> Result<String, Box<dyn Error>> {
-    let pictures = results.runs.iter().flatten().filter(|row| !row.is_scan());
+    let pictures = results.runs.iter().flatten().filter(|row| row.is_picture());
     let mut scenes: Vec<&str> = pictures.map(|row| &*row.scene).collect();
     scenes.dedup();
     let mut notes = results.machine();

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use wgpu::AdapterInfo;
 
-use crate::bench::{BackendUnderTest, Measurement, Stats, Work};
+use crate::bench::{BATCH_SIZE, BackendUnderTest, Measurement, Stats, Work};
 use crate::cli::adapters;
 use crate::render::cpu::SimdLevel;
 use crate::render::gpu::{StageTimes, StripRows, describe, is_software};
@@ -45,12 +45,13 @@ pub struct Row {
     pub readback_ms: Option<f64>,
 }
 
-/// The fields that differ between the JSON of pictures and that of scans.
+/// The fields that differ between the JSON of pictures, of scans and of batches.
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Rate {
     Picture { size: String, pixels: usize, pixels_per_second: f64 },
     Scan { cameras: u32, rays: usize, rays_per_second: f64 },
+    Batch { cameras: u32, size: String, pictures_per_second: f64 },
 }
 
 impl Row {
@@ -74,6 +75,11 @@ impl Row {
             Work::Scan(cameras) => {
                 Rate::Scan { cameras, rays: amount, rays_per_second: per_second }
             }
+            Work::Batch(cameras) => Rate::Batch {
+                cameras,
+                size: BATCH_SIZE.to_string(),
+                pictures_per_second: frames_per_second * f64::from(cameras),
+            },
         };
         Some(Self {
             scene: scene.to_owned(),
@@ -99,8 +105,17 @@ impl Row {
         })
     }
 
-    pub fn is_scan(&self) -> bool {
-        matches!(self.work, Work::Scan(_))
+    /// What sort of work it times.
+    pub fn kind(&self) -> &'static str {
+        match self.work {
+            Work::Picture(_) => "pictures",
+            Work::Scan(_) => "scans",
+            Work::Batch(_) => "batches",
+        }
+    }
+
+    pub fn is_picture(&self) -> bool {
+        matches!(self.work, Work::Picture(_))
     }
 
     /// Whether it is one of the kernels on an adapter.
@@ -168,8 +183,8 @@ impl Results {
 
     pub fn to_json(&self) -> Value {
         let first = self.adapters.first();
-        let (rows, scans): (Vec<&Row>, Vec<&Row>) =
-            self.runs.iter().flatten().partition(|row| !row.is_scan());
+        let rows_of =
+            |kind| Vec::from_iter(self.runs.iter().flatten().filter(|it| it.kind() == kind));
         json!({
             "version": env!("CARGO_PKG_VERSION"),
             "os": self.os,
@@ -179,8 +194,9 @@ impl Results {
             "adapter": first.map(describe),
             "software_adapter": first.map(is_software),
             "adapters": self.adapters.iter().map(adapters::to_json).collect::<Vec<_>>(),
-            "rows": rows,
-            "scans": scans,
+            "rows": rows_of("pictures"),
+            "scans": rows_of("scans"),
+            "batches": rows_of("batches"),
             "crossovers": self.crossovers(),
             "notes": self.notes,
         })

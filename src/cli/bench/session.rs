@@ -1,4 +1,4 @@
-//! The runs of a benchmark: each scene at each size and then the scans, within a budget of time.
+//! The runs of a benchmark: each scene at each size and then the scans and the batches, within a budget of time.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ use crate::render::Size;
 use crate::render::gpu::GpuError;
 
 pub const DEFAULT_CAMERAS: [u32; 4] = [1, 16, 256, 4096];
-/// A run of scans has few rows, so it gets this part of the time of a run of pictures.
+/// A run of scans or of batches has few rows, so it gets this part of the time of a run of pictures.
 const SCAN_SHARE: f64 = 0.5;
 /// A row is left out once so few of its frames would take all the time of a run.
 const FEWEST_FRAMES_IN_BUDGET: f64 = 5.0;
@@ -29,6 +29,8 @@ pub struct Session {
     pub sizes: Vec<Size>,
     /// The numbers of cameras that scan the first scene.
     pub cameras: Vec<u32>,
+    /// The numbers of cameras that draw the first scene in a batch.
+    pub batches: Vec<u32>,
     pub frames: Option<u32>,
     /// The time to aim for in all.
     pub budget: Duration,
@@ -44,12 +46,13 @@ impl Session {
         results: &mut Results,
     ) -> Result<(), RunError> {
         let picture_runs = cases.len() * self.sizes.len();
-        let shares = picture_runs as f64 + SCAN_SHARE * self.cameras.len() as f64;
+        let other_runs = self.cameras.len() + self.batches.len();
+        let shares = picture_runs as f64 + SCAN_SHARE * other_runs as f64;
         let budget = self.budget.div_f64(shares.max(1.0));
         let style = ProgressStyle::with_template("{msg:24} {wide_bar} {percent}%")
             .expect("the template is valid");
-        let bar = ProgressBar::new(PROGRESS_STEPS * (picture_runs + self.cameras.len()) as u64)
-            .with_style(style);
+        let bar =
+            ProgressBar::new(PROGRESS_STEPS * (picture_runs + other_runs) as u64).with_style(style);
 
         let pictures: Vec<Work> = self.sizes.iter().copied().map(Work::Picture).collect();
         for case in &mut *cases {
@@ -58,6 +61,8 @@ impl Session {
         let scans: Vec<Work> = self.cameras.iter().copied().map(Work::Scan).collect();
         let budget = budget.mul_f64(SCAN_SHARE);
         self.run_series(&mut cases[0], &scans, backends, budget, results, &bar)?;
+        let batches: Vec<Work> = self.batches.iter().copied().map(Work::Batch).collect();
+        self.run_series(&mut cases[0], &batches, backends, budget, results, &bar)?;
         bar.finish_and_clear();
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::results::{Results, Row};
-use crate::bench::{SCAN_COLUMNS, Work, three_figures};
+use crate::bench::{BATCH_SIZE, SCAN_COLUMNS, Work, three_figures};
 use crate::cli::adapters;
 use crate::render::gpu::{describe, is_software};
 
@@ -54,6 +54,9 @@ pub fn table(rows: &[Row], label: impl Fn(&Row) -> String) -> String {
         Work::Scan(cameras) => {
             format!("{scene}, casting alone: {cameras} x {SCAN_COLUMNS} rays, {frames} scans")
         }
+        Work::Batch(cameras) => {
+            format!("{scene}, batched and read back: {cameras} x {BATCH_SIZE}, {frames} batches")
+        }
     };
     let line = |label: &str, cells: [String; 12]| {
         format!("{label:17}{}", cells.map(|cell| format!(" {cell:>7}")).concat())
@@ -68,10 +71,15 @@ pub fn table(rows: &[Row], label: impl Fn(&Row) -> String) -> String {
 
 fn columns(row: &Row) -> [(&'static str, Option<f64>); 12] {
     let millions_per_second = row.frames_per_second * row.work.amount() as f64 / 1e6;
+    let rate = match row.work {
+        Work::Picture(_) => ("Mpx/s", Some(millions_per_second)),
+        Work::Scan(_) => ("Mray/s", Some(millions_per_second)),
+        Work::Batch(cameras) => ("kpic/s", Some(row.frames_per_second * f64::from(cameras) / 1e3)),
+    };
     [
         ("frame", Some(row.pipelined_ms)),
         ("fps", Some(row.frames_per_second)),
-        (if row.is_scan() { "Mray/s" } else { "Mpx/s" }, Some(millions_per_second)),
+        rate,
         ("speedup", row.speedup),
         ("/limit", row.times_limit),
         ("latency", Some(row.median_ms)),

@@ -42,8 +42,9 @@ pub struct Checker<'a> {
     output: &'a Path,
     /// The folder that the candidates' shaders came from, unless they are the embedded ones.
     shaders: Option<&'a Path>,
-    expected: Frame,
-    actual: Frame,
+    /// The last frame of the reference, and of a candidate.
+    pub expected: Frame,
+    pub actual: Frame,
 }
 
 impl<'a> Checker<'a> {
@@ -61,21 +62,39 @@ impl<'a> Checker<'a> {
 
     /// Checks one frame. `repeat` gives the arguments that bring the same frame again.
     pub fn check(&mut self, plan: &Plan, repeat: impl Fn() -> Vec<String>) -> Result<(), Failure> {
-        let Self { expected, actual, .. } = self;
-        let expected_hits = reference::render(plan, expected);
-        for candidate in &mut self.candidates {
-            let hits = block_on(candidate.backend.render(plan, actual))?;
-            let difference = Difference::between((&expected_hits, expected), (&hits, actual));
-            candidate.differing_pixels += difference.pixels;
-            candidate.differing_columns += difference.columns;
-            if !difference.is_none() && self.first_difference.is_none() {
-                let command = repeat::command(repeat(), self.shaders, candidate);
-                let explanation = explain(self.output, candidate, &difference, expected, actual);
-                self.first_difference = Some(format!("{explanation}\n  repeat it with: {command}"));
-            }
+        let expected_hits = reference::render(plan, &mut self.expected);
+        for index in 0..self.candidates.len() {
+            let hits = block_on(self.candidates[index].backend.render(plan, &mut self.actual))?;
+            let difference =
+                Difference::between((&expected_hits, &self.expected), (&hits, &self.actual));
+            let first = match difference.first_column {
+                Some(column) => format!("first column whose ray ended differently: {column}"),
+                None => "every column's ray ended alike".into(),
+            };
+            self.note(index, &difference, &first, &repeat);
         }
         self.frames += 1;
         Ok(())
+    }
+
+    /// Counts how a candidate's `actual` differs from `expected`, and explains it if it is the first
+    /// difference. `detail` says what the colours do not show.
+    pub fn note(
+        &mut self,
+        index: usize,
+        difference: &Difference,
+        detail: &str,
+        repeat: impl Fn() -> Vec<String>,
+    ) {
+        let candidate = &mut self.candidates[index];
+        candidate.differing_pixels += difference.pixels;
+        candidate.differing_columns += difference.columns;
+        if !difference.is_none() && self.first_difference.is_none() {
+            let command = repeat::command(repeat(), self.shaders, candidate);
+            let frames = [&self.expected, &self.actual];
+            let explanation = explain(self.output, candidate, difference, detail, frames);
+            self.first_difference = Some(format!("{explanation}\n  repeat it with: {command}"));
+        }
     }
 }
 
@@ -84,15 +103,12 @@ fn explain(
     output: &Path,
     candidate: &Candidate,
     difference: &Difference,
-    expected: &Frame,
-    actual: &Frame,
+    detail: &str,
+    [expected, actual]: [&Frame; 2],
 ) -> String {
     let name = candidate.backend.name();
     let mut lines = vec![format!("`{name}` on {} differs from the reference", candidate.runs_on)];
-    lines.push(match difference.first_column {
-        Some(column) => format!("first column whose ray ended differently: {column}"),
-        None => "every column's ray ended alike".into(),
-    });
+    lines.push(detail.into());
     if let Some([x, y]) = difference.first_pixel.map(<[u32; 2]>::from) {
         let (got, wanted) = (actual.colour(x, y), expected.colour(x, y));
         lines

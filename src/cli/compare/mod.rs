@@ -1,5 +1,6 @@
 //! `gridcast compare`, which checks each backend against the reference.
 
+mod batches;
 mod checker;
 pub mod repeat;
 
@@ -17,7 +18,7 @@ use crate::bench::{Pose, Poses, set_moment};
 use crate::frontend::adapters::NO_ADAPTER;
 use crate::render::cpu::SimdLevel;
 use crate::render::{Backend, Settings, Setup, Size};
-use crate::world::Scene;
+use crate::world::{Level, Scene};
 
 pub const DEFAULT_LEVEL: &str = "builtin:showcase";
 pub const DEFAULT_POSES: u32 = 200;
@@ -43,6 +44,9 @@ pub struct Args {
     /// Check each frame of a recording, or its first --frames, in place of poses
     #[arg(long, conflicts_with_all = ["level", "map", "palette", "open", "start", "difficulty", "seed", "moment", "pos", "z", "angle", "pitch", "eye_height"])]
     demo: Option<PathBuf>,
+    /// Draw the poses in batches, and check their depths and ids too
+    #[arg(long, conflicts_with = "demo")]
+    batch: bool,
     /// Chooses the poses
     #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
     seed: u64,
@@ -67,6 +71,7 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
     args.level.level.get_or_insert(DEFAULT_LEVEL.into());
     let checker = match &args.demo {
         Some(path) => check_demo(&args, path)?,
+        None if args.batch => batches::check(&args)?,
         None => check_poses(&args)?,
     };
     report(&args, &checker.candidates, checker.frames)?;
@@ -81,6 +86,21 @@ fn check_poses(args: &Args) -> Result<Checker<'_>, Failure> {
     let mut scene = Scene::new(args.level.load()?.level)?;
     let mut checker = checker(args)?;
     let mut setup = Setup::default();
+    for pose in poses(args, &scene.level().clone(), Poses::next_with_any_lighting).progress() {
+        let pose = pose?;
+        set_moment(&mut scene, pose.moment);
+        let plan = setup.plan(&scene, &pose.camera, &pose.settings, &[]);
+        checker.check(&plan, || repeat::pose(&args.level, &pose))?;
+    }
+    Ok(checker)
+}
+
+/// The poses to check: those that `draw` takes from the seed, changed as the flags say.
+fn poses(
+    args: &Args,
+    level: &Level,
+    draw: fn(&mut Poses, &Level, Settings) -> Pose,
+) -> impl ExactSizeIterator<Item = Result<Pose, Failure>> {
     let mut poses = Poses::new(args.seed);
     let is_one_pose =
         args.frames.is_none() && (args.camera.pos.is_some() || args.camera.angle.is_some());
@@ -88,22 +108,18 @@ fn check_poses(args: &Args) -> Result<Checker<'_>, Failure> {
         args.given.warn_of(&["seed"], "on the one pose that --pos or --angle gives");
     }
     let count = if is_one_pose { 1 } else { args.frames.unwrap_or(DEFAULT_POSES) };
-    for _ in (0..count).progress() {
-        let level = scene.level();
+    (0..count).map(move |_| {
         let settings = Settings::new(args.size);
         let mut pose = if is_one_pose {
             Pose { camera: level.start, settings, moment: 0 }
         } else {
-            poses.next_with_any_lighting(level, settings)
+            draw(&mut poses, level, settings)
         };
         args.camera.apply(level, &mut pose.camera, &mut pose.settings)?;
         args.picture.apply(&mut pose.settings);
         pose.moment = args.moment.unwrap_or(pose.moment);
-        set_moment(&mut scene, pose.moment);
-        let plan = setup.plan(&scene, &pose.camera, &pose.settings, &[]);
-        checker.check(&plan, || repeat::pose(&args.level, &pose))?;
-    }
-    Ok(checker)
+        Ok(pose)
+    })
 }
 
 /// Checks a frame for each tick, with the weapon and the HUD.
@@ -141,7 +157,9 @@ fn open_candidates(args: &Args) -> Result<Vec<Candidate>, Failure> {
             return Err(Failure::System(format!("{NO_ADAPTER}, or check only `--backend cpu`")));
         }
         for adapter in &adapters {
-            for kernel in device.kernels() {
+            // A batch is the same with either kernel.
+            for kernel in device.kernels().into_iter().take(if args.batch { 1 } else { usize::MAX })
+            {
                 let backend = device.open_gpu(adapter, kernel, shaders.as_ref())?;
                 candidates.push(Candidate::gpu(backend));
             }

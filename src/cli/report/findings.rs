@@ -148,14 +148,19 @@ impl Findings {
         let session = Session {
             sizes: default_sizes(),
             cameras: DEFAULT_CAMERAS.to_vec(),
+            batches: DEFAULT_CAMERAS.to_vec(),
             frames: None,
             budget: budget.mul_f64(1.0 - TRACED_SHARE),
             skips_slow_rows: true,
         };
         session.run(&mut [Case::plain(), Case::full()], &mut backends, results)?;
 
-        let mut traced =
-            Session { cameras: Vec::new(), budget: budget.mul_f64(TRACED_SHARE), ..session };
+        let mut traced = Session {
+            cameras: Vec::new(),
+            batches: Vec::new(),
+            budget: budget.mul_f64(TRACED_SHARE),
+            ..session
+        };
         // A row needs about a dozen frames, whatever the budget, and a software driver is slow to
         // trace them.
         if is_software(&self.info) {
@@ -198,6 +203,7 @@ impl Findings {
             let session = Session {
                 sizes: vec![size],
                 cameras: Vec::new(),
+                batches: Vec::new(),
                 frames: None,
                 budget,
                 skips_slow_rows: false,
@@ -211,7 +217,7 @@ impl Findings {
     /// The largest size that one setting has time for, going by the benchmark's largest frame.
     fn sweep_size(&self, scene: &str, budget: Duration) -> Size {
         let mut rows = self.bench.iter().flat_map(|results| &results.runs).flatten();
-        let largest = rows.rfind(|row| row.scene == scene && row.is_gpu() && !row.is_scan());
+        let largest = rows.rfind(|row| row.scene == scene && row.is_gpu() && row.is_picture());
         let ms_per_pixel =
             largest.map_or(f64::INFINITY, |row| row.pipelined_ms / row.work.amount() as f64);
         let frame_ms = 1e3 * budget.as_secs_f64() / FEWEST_SWEEP_FRAMES;

@@ -8,6 +8,7 @@ use glam::{IVec2, UVec2};
 
 use super::edges::below_horizon_q3;
 use super::fog::{fog_at, heat, opaque_fog};
+use super::ids::{FIRST_WALL_KIND, cell_id};
 use super::light::{SQUARE_SHIFT, light_at};
 use super::sample::{LONGEST_FOOTPRINT_Q16, lod_of, mip_of, tap_step_q16};
 use crate::math::{ONE_Q28, mul_div};
@@ -78,6 +79,7 @@ impl FaceSlice {
             v_step_q32: self.v_step_q32,
             fog: self.fog,
             light: if plan.features.lights { planes.map(light_on) } else { [0; 3] },
+            id: cell_id(FIRST_WALL_KIND + hit.face, hit.cell),
             ..Span::default()
         }
     }

@@ -11,13 +11,33 @@ use super::span::{span_colour, span_texel, span_v};
 use super::strip::Strip;
 use crate::render::plan::{Billboard, Plan, Span, pack, unpack};
 
-/// Merges the bin's billboards with the column's panes by depth, and blends them. `hidden_rows`
-/// gives the strip's rows, as bits, in which an opaque surface is nearer than a depth.
+/// Blends a strip's layers. The arguments are those of [`visit_layers`].
 pub fn blend_layers(
     plan: &Plan,
     strip: &mut Strip,
     panes: &[Span],
     hidden_rows: impl Fn(&Strip, u32) -> u32,
+) {
+    visit_layers(plan, strip, panes, hidden_rows, |strip, span, y| {
+        let v_q32 = span_v(span, y);
+        let texel = span_texel(plan, span, v_q32);
+        let front = strip.pixel(y);
+        *front = under(*front, span_colour(plan, span, v_q32, texel), opacity_q7(texel));
+        is_opaque(*front)
+    });
+}
+
+/// Merges the bin's billboards with the column's panes by depth, and shows `visit` each row of each
+/// that is not hidden, from front to back. It returns whether nothing more shows in that row.
+///
+/// `hidden_rows` gives the strip's rows, as bits, in which an opaque surface is nearer than a depth.
+#[inline]
+pub fn visit_layers(
+    plan: &Plan,
+    strip: &mut Strip,
+    panes: &[Span],
+    hidden_rows: impl Fn(&Strip, u32) -> u32,
+    mut visit: impl FnMut(&mut Strip, &Span, u32) -> bool,
 ) {
     let column = strip.column;
     let x = column >> plan.features.sample_shift();
@@ -40,14 +60,8 @@ pub fn blend_layers(
         }
         for y in rows.x..rows.y {
             let bit = 1 << (y - strip.rows.x);
-            if open_rows & bit != 0 {
-                let v_q32 = span_v(&span, y);
-                let texel = span_texel(plan, &span, v_q32);
-                let front = strip.pixel(y);
-                *front = under(*front, span_colour(plan, &span, v_q32, texel), opacity_q7(texel));
-                if is_opaque(*front) {
-                    open_rows &= !bit;
-                }
+            if open_rows & bit != 0 && visit(strip, &span, y) {
+                open_rows &= !bit;
             }
         }
         if open_rows == 0 {
@@ -87,5 +101,6 @@ fn billboard_span(plan: &Plan, billboard: &Billboard, column: u32) -> Span {
         v_step_q32: billboard.v_step_q32.wrapping_mul(8),
         fog: billboard.fog,
         light: billboard.light,
+        id: billboard.id,
     }
 }

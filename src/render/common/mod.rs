@@ -9,6 +9,7 @@ pub mod cutouts;
 pub mod edges;
 pub mod faces;
 pub mod fog;
+pub mod ids;
 pub mod layers;
 pub mod light;
 pub mod map;

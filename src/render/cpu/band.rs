@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 
 use super::arch::U32s;
 use super::colour::{Premultiplied, mean_of_four};
@@ -21,15 +22,31 @@ use crate::render::common::strip::STRIP_ROWS;
 /// The narrowest register has four lanes, so a packet is at most four strips wide.
 const MOST_STRIPS: usize = PACKET_WIDTH / 4;
 
-/// Paints the camera's part of `band`, which holds the frame's rows from `top` on.
+/// Paints the camera's part of `band`, which holds the rows of the frame that `tables` are for.
+pub fn paint(
+    token: Level,
+    plan: &Plan,
+    packets: &[RayPacket],
+    tables: &mut [RowTables],
+    band: &mut [u32],
+) {
+    dispatch!(token, simd => paint_packets(simd, plan, packets, tables, band));
+}
+
 #[inline(always)]
-pub fn paint<S: Simd>(simd: S, plan: &Plan, packets: &[RayPacket], top: u32, band: &mut [u32]) {
+fn paint_packets<S: Simd>(
+    simd: S,
+    plan: &Plan,
+    packets: &[RayPacket],
+    tables: &mut [RowTables],
+    band: &mut [u32],
+) {
+    let top = tables[0].top;
     let lanes = U32s::<S>::LEN;
     let band_width = plan.size.width() as usize;
     let scene_width = plan.scene_width() as usize;
     let rows = top..top + (band.len() / band_width) as u32;
     let samples = 1 << plan.features.sample_shift();
-    let mut tables: Vec<RowTables> = (0..samples).map(|it| RowTables::new(plan, top, it)).collect();
 
     let empty = [U32s::<S>::splat(simd, 0); STRIP_ROWS as usize];
     let mut blended = empty;
@@ -46,7 +63,7 @@ pub fn paint<S: Simd>(simd: S, plan: &Plan, packets: &[RayPacket], top: u32, ban
         }
         let count = (scene_width - left).min(PACKET_WIDTH);
         for (index, result) in results.iter_mut().enumerate().take(count.div_ceil(lanes)) {
-            for (sample, (packet, tables)) in (0..).zip(sample_packets.iter().zip(&mut tables)) {
+            for (sample, (packet, tables)) in (0..).zip(sample_packets.iter().zip(&mut *tables)) {
                 let x = (left + index * lanes) as u32;
                 let rows = rows.clone();
                 let strip = SimdStrip { simd, plan, packet, x, sample, rows, band, band_width };

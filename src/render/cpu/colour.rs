@@ -55,9 +55,14 @@ impl<S: Simd> Colour16<S> {
         ((channels * (gain_q7 - ((excess_q7 * channels) >> 8))) >> 7).min(255)
     }
 
+    #[inline(always)]
+    pub fn packed(self) -> U32s<S> {
+        (self.red_blue | self.green_top << 8).bitcast()
+    }
+
     /// Scales the colours, and packs them into bytes again.
     #[inline(always)]
-    fn scale(self, weight_q8: S::u16s) -> U32s<S> {
+    pub fn scale(self, weight_q8: S::u16s) -> U32s<S> {
         ((self.red_blue * weight_q8) >> 8 | (self.green_top * weight_q8) & 0xff00).bitcast()
     }
 }

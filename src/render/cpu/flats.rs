@@ -8,6 +8,8 @@ use glam::IVec2;
 
 use super::arch::U32s;
 use super::colour::{Colour16, Gradient, both_halves};
+use super::dda::cell_words;
+use super::lookup;
 use super::pieces::FlatLanes;
 use super::rays::{AxisRays, PairedRays};
 use super::rows::{RowTable, RowTables};
@@ -15,10 +17,14 @@ use super::sample::{Mips, pair};
 use super::spans::SkySpans;
 use super::strip::{LaneRows, Pixels, SimdStrip, row_index};
 use crate::render::common::light::{SQUARE_SHIFT, luxels_around};
+use crate::render::common::rows::Row;
 use crate::render::common::runs::{Flat, OPEN_SKY, texture_and_plane};
 use crate::render::common::sample::mip_of;
 use crate::render::plan::{Mip, unpack};
 use crate::world::solids::SKY;
+
+/// Looking up more squares than this one by one takes longer than gathering for all lanes.
+const MOST_SCALAR_SQUARES: u32 = 6;
 
 /// Paints some rows of a piece. Returns, as bits, each lane's rows in which a flat level's ceiling
 /// has shown the sky.
@@ -37,19 +43,21 @@ pub fn paint<S: Simd>(
         return strip.splat(0);
     }
     let table = tables.of_plane(plan, piece.plane.eye_distance_q16(&plan.view));
-    let rays = [AxisRays::new(strip, 0), AxisRays::new(strip, 1)];
-    let first = table.row(rows.start);
-    let last = table.row(rows.end - 1);
-    // The level of detail and the footprint only grow towards the horizon, so if both ends take one
-    // tap of one mip, the rows between them do too.
-    let is_one_tap = first.lod == last.lod && first.tap_step_q16 | last.tap_step_q16 == 0;
+    let rays = strip.rays();
     if !plan.features.flats
         && !plan.features.lights
-        && is_one_tap
-        && let Some(rays) = PairedRays::new(&rays)
+        && let Some(paired) = PairedRays::new(&rays)
     {
         let texture = plan.view.common_flats[usize::from(piece.plane.is_ceiling(&plan.view))];
-        paint_one_mip(strip, &rays, table, mip_of(plan, texture, first.lod), rows, pixels);
+        let first = table.row(rows.start);
+        let last = table.row(rows.end - 1);
+        // The level of detail and the footprint only grow towards the horizon, so if both ends take
+        // one tap of one mip, the rows between them do too.
+        if first.lod == last.lod && first.tap_step_q16 | last.tap_step_q16 == 0 {
+            paint_one_mip(strip, &paired, table, mip_of(plan, texture, first.lod), rows, pixels);
+        } else {
+            paint_one_texture(strip, (&rays, &paired), table, texture, rows, pixels);
+        }
         return strip.splat(0);
     }
     let sky_bits = paint_by_square(strip, &rays, table, piece, rows, pixels);
@@ -86,18 +94,57 @@ fn paint_one_mip<S: Simd>(
     );
 }
 
+/// The same, where the mip or the number of taps changes from row to row.
+#[inline(always)]
+fn paint_one_texture<S: Simd>(
+    strip: &SimdStrip<S>,
+    (rays, paired): (&[AxisRays<S>; 2], &PairedRays<S>),
+    table: &RowTable,
+    texture: u32,
+    rows: Range<u32>,
+    pixels: &mut Pixels<S>,
+) {
+    for y in rows {
+        strip.prefetch(y);
+        let (row, index) = (table.row(y), row_index(y));
+        let mips = Mips::splat(strip.simd, mip_of(strip.plan, texture, row.lod));
+        let low_high = strip.splat(table.depth_low_high[index]);
+        let uv_q16 = paired.uv_at(low_high, strip.splat(table.depth_high_twice[index]));
+        let sampled = sample(strip, rays, &mips, row, uv_q16);
+        pixels[index] = table.fog(strip, index).over_packed(sampled);
+    }
+}
+
+/// The texels of a row, from one tap or from four along each ray.
+#[inline(always)]
+fn sample<S: Simd>(
+    strip: &SimdStrip<S>,
+    [rays_x, rays_y]: &[AxisRays<S>; 2],
+    mips: &Mips<S>,
+    row: &Row,
+    uv_q16: U32s<S>,
+) -> U32s<S> {
+    let texels: &[u32] = strip.plan.texels;
+    if row.tap_step_q16 == 0 {
+        return mips.fetch(texels, mips.locate(uv_q16));
+    }
+    let step_q16 =
+        pair::<S>(rays_x.offset_at(row.tap_step_q16), rays_y.offset_at(row.tap_step_q16));
+    mips.four_taps(texels, uv_q16, step_q16)
+}
+
 /// The general way, in which texture and light depend on where each lane is.
 #[inline(always)]
 fn paint_by_square<S: Simd>(
     strip: &SimdStrip<S>,
-    [rays_x, rays_y]: &[AxisRays<S>; 2],
+    rays: &[AxisRays<S>; 2],
     table: &RowTable,
     piece: &FlatLanes,
     rows: Range<u32>,
     pixels: &mut Pixels<S>,
 ) -> U32s<S> {
     let plan = strip.plan;
-    let texels: &[u32] = plan.texels;
+    let [rays_x, rays_y] = rays;
     let lane_rows = LaneRows::load(strip, &piece.rows);
     let near_q16 = [strip.load(&piece.near_q16[0]), strip.load(&piece.near_q16[1])];
     let mut sky = if plan.features.flats && piece.plane.is_ceiling(&plan.view) {
@@ -122,14 +169,7 @@ fn paint_by_square<S: Simd>(
         let pixels = &mut pixels[row_index(y)];
         if is_flat.any_true() {
             let uv_q16 = pair::<S>(point_q16[0], point_q16[1]);
-            let sampled = match row.tap_step_q16 {
-                0 => squares.mips.fetch(texels, squares.mips.locate(uv_q16)),
-                step_q16 => {
-                    let step_q16 =
-                        pair::<S>(rays_x.offset_at(step_q16), rays_y.offset_at(step_q16));
-                    squares.mips.four_taps(texels, uv_q16, step_q16)
-                }
-            };
+            let sampled = sample(strip, rays, &squares.mips, row, uv_q16);
             let lit = if plan.features.lights {
                 Colour16::lit(sampled, squares.light_at(point_q16))
             } else {
@@ -153,7 +193,8 @@ fn paint_by_square<S: Simd>(
 ///
 /// Gathering these for each row would take a chain of eight gathers. But a register's lanes lie in
 /// one or two squares, and mostly in the same ones as in the row before. So a square is looked up in
-/// scalar code, once for all its lanes, and only when a lane enters it.
+/// scalar code, once for all its lanes, and only when a lane enters it. Only in a small frame or near
+/// the horizon do the lanes enter so many squares at once that the gathers are quicker.
 struct SquareCache<S: Simd> {
     /// The pair of each lane's square, counted from the map's corner.
     keys: U32s<S>,
@@ -200,6 +241,12 @@ impl<S: Simd> SquareCache<S> {
         if missed == 0 {
             return;
         }
+        let entered = missed & keys.simd_ne(keys.rotate_elements_right::<1>()).to_bitmask();
+        if entered.count_ones() > MOST_SCALAR_SQUARES {
+            self.gather(strip, [x_q16, y_q16], flat);
+            self.keys = lanes.select(keys, strip.splat(u32::MAX));
+            missed = 0;
+        }
         let Mips { mut base, mut size, .. } = self.mips;
         // Each trip takes the first lane that missed, and serves all lanes that are in its square.
         while missed != 0 {
@@ -227,6 +274,21 @@ impl<S: Simd> SquareCache<S> {
         self.mips = Mips::new(base, size);
         let [north_west, north_east, south_west, south_east] = self.luxels;
         self.sides = [Gradient::new(north_west, north_east), Gradient::new(south_west, south_east)];
+    }
+
+    /// Looks up the square of every lane.
+    #[inline(always)]
+    fn gather(&mut self, strip: &SimdStrip<S>, point_q16: [U32s<S>; 2], flat: &Flat) {
+        let plan = strip.plan;
+        let words = cell_words::<S>(plan.grid, [point_q16[0] >> 16, point_q16[1] >> 16]);
+        let textures = lookup::flat_textures::<S>(plan, flat, words);
+        self.is_sky = textures.simd_eq(SKY);
+        (self.mips.base, self.mips.size) =
+            lookup::mips_of::<S>(plan, textures, strip.splat(self.lod));
+        if plan.features.lights {
+            let planes = lookup::flat_planes::<S>(plan, flat, words);
+            self.luxels = lookup::luxels_around::<S>(plan, words, point_q16, planes);
+        }
     }
 
     /// Interpolates bilinearly between each lane's luxels.

@@ -21,20 +21,44 @@ use crate::render::plan::{Billboard, unpack};
 /// are each lane's rows in which a ceiling shows the sky, and so hides nothing.
 #[inline(always)]
 pub fn blend<S: Simd>(strip: &SimdStrip<S>, sky_bits: U32s<S>, blended: &mut Pixels<S>) -> bool {
+    let mut touched = false;
+    visit_layers(
+        strip,
+        sky_bits,
+        #[inline(always)]
+        |spans, row_bits| {
+            if !touched {
+                touched = true;
+                blended.fill(strip.splat(TRANSPARENT));
+            }
+            spans.blend(strip, row_bits, blended);
+            is_opaque(strip, blended)
+        },
+    );
+    touched
+}
+
+/// Shows `visit` each layer from front to back, with each lane's rows in which it is not hidden, as
+/// bits. It returns whether nothing more can show in the strip.
+#[inline(always)]
+pub fn visit_layers<S: Simd>(
+    strip: &SimdStrip<S>,
+    sky_bits: U32s<S>,
+    mut visit: impl FnMut(&Spans<S>, U32s<S>) -> bool,
+) {
     let features = strip.plan.features;
     let first_q3 = features.sample_q3((strip.x << features.sample_shift()) + strip.sample);
     let x_q3 = U32s::<S>::from_fn(strip.simd, |lane| 8 * lane as u32) + first_q3.x;
 
     let panes = &strip.packet.panes;
     let mut billboards = bin_at(strip.plan, strip.x, strip.rows.start);
-    let mut touched = false;
-    // The panes that are nearer than this have been blended.
+    // The panes that are nearer than this have been visited.
     let mut done_q16 = 0;
     loop {
         let next = next_visible(strip, &mut billboards, x_q3, sky_bits);
         let depth_q16 = next.map_or(u32::MAX, |(billboard, _)| billboard.depth_q16);
 
-        // The billboard takes the slot after the panes', so that the blending is inlined only once.
+        // The billboard takes the slot after the panes', so that `visit` is inlined only once.
         for slot in 0..=panes.len() {
             let layer = match (panes.get(slot), next) {
                 (Some(panes), _) => panes_between(strip, panes, done_q16..depth_q16),
@@ -43,15 +67,14 @@ pub fn blend<S: Simd>(strip: &SimdStrip<S>, sky_bits: U32s<S>, blended: &mut Pix
                 }
                 (None, None) => None,
             };
-            let Some((spans, row_bits)) = layer else { continue };
-            if !touched {
-                touched = true;
-                blended.fill(strip.splat(TRANSPARENT));
+            if let Some((spans, row_bits)) = layer
+                && visit(&spans, row_bits)
+            {
+                return;
             }
-            spans.blend(strip, row_bits, blended);
         }
-        if next.is_none() || is_opaque(strip, blended) {
-            return touched;
+        if next.is_none() {
+            return;
         }
         done_q16 = depth_q16;
     }

@@ -1,33 +1,43 @@
 //! Drawing on the processor, with threads and vector instructions (SIMD).
 //!
-//! The cast is the scalar one that the reference uses too. The pixel loops are written again, once
-//! for all instruction sets, with a vector lane for each column as on the GPU. Traced light has
-//! no vector code, and runs that of the reference on all threads.
+//! The cast and the pixel loops are written again, once for all instruction sets, with a vector lane
+//! for each column as on the GPU. Rays among heights, through panes or into the void take the scalar
+//! cast of the reference instead. Traced light has no vector code, and runs that of the reference on
+//! all threads.
 
 // A frame goes through these files, each of which uses only those below it.
 //
 // | File | Job |
 // |---|---|
-// | `band` | paints a band of rows, strip by strip, and stores it |
+// | `batch`, `scan` | shares out the pictures of a batch; casts the rays of a scan |
+// | `band`, `ids` | paints a band of rows, strip by strip, and stores it; finds its ids and depths |
 // | `flats`, `layers` | the floors, ceilings and sky of a strip; its sprites, panes and overlay |
 // | `spans` | walls, and the spans that layers are made of |
-// | `rays` | the points on the floor that the rays reach |
 // | `rows` | what is the same along each row of a plane, kept for a band |
 // | `sample` | fetches texels, if it can from a small window in place of a gather |
 // | `strip` | the unit of work: 32 rows of as many columns as a register has lanes |
 // | `packet` | the cast of 16 neighbouring columns, as a structure of arrays |
-// | `pieces` | the runs of those columns that lie side by side, which are painted together |
-// | `colour`, `arch` | arithmetic on colours; the operations that differ by instruction set |
+// | `cast`, `lookup` | turns a register of hits into spans; gathers from a level's tables |
+// | `dda`, `rays` | steps a register of rays through the grid; the points that they reach |
+// | `pieces` | the runs of a packet's columns that lie side by side, which are painted together |
+// | `colour`, `fixed`, `arch` | arithmetic on colours; division; what differs by instruction set |
 mod arch;
 mod band;
+mod batch;
+mod cast;
 mod colour;
+mod dda;
+mod fixed;
 mod flats;
+mod ids;
 mod layers;
+mod lookup;
 mod packet;
 mod pieces;
 mod rays;
 mod rows;
 mod sample;
+mod scan;
 mod simd_level;
 mod spans;
 mod strip;
@@ -39,6 +49,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use packet::Packets;
 use rayon::prelude::*;
+use rows::RowTables;
 pub use simd_level::SimdLevel;
 
 use super::common::cast::cast_column;
@@ -46,9 +57,14 @@ use super::common::map::paint_map_band;
 use super::common::runs::Column;
 use super::common::scan::scan_camera;
 use super::common::strip::STRIP_ROWS;
+use super::plan::RayBasis;
 use super::reference::paint::Rows;
 use super::reference::trace_band;
-use super::{Depths, Frame, Hits, Plan, Scan};
+use super::setup::BatchPlan;
+use super::{Depths, Frame, Hits, Plan, Planes, Scan};
+
+/// A camera with fewer rays than this would leave most lanes idle, and is scanned faster ray by ray.
+const FEWEST_VECTOR_RAYS: u32 = 4;
 
 /// Why the processor cannot draw as it was asked to.
 #[derive(Debug, thiserror::Error)]
@@ -114,7 +130,7 @@ impl Renderer {
         let Self { pool, simd_token, packets, .. } = self;
         let pixels = frame.resize(plan.size);
         pool.install(|| {
-            packets.cast(plan);
+            packets.cast(*simd_token, plan);
             let map = plan.map.map(|map| (map, packets.hits()));
             let traced = plan.features.traced.then(|| (Rows::new(plan), cast_columns(plan)));
             // Bands differ widely in cost, so each is a job of its own.
@@ -123,7 +139,11 @@ impl Renderer {
                 let top = index as u32 * STRIP_ROWS;
                 match &traced {
                     Some((rows, columns)) => trace_band(plan, rows, columns, top, band),
-                    None => dispatch!(*simd_token, simd => band::paint(simd, plan, &packets.all, top, band)),
+                    None => {
+                        let mut tables = Vec::new();
+                        RowTables::update_all(&mut tables, plan, top);
+                        band::paint(*simd_token, plan, &packets.all, &mut tables, band);
+                    }
                 }
                 if let Some((map, hits)) = &map {
                     paint_map_band(plan, map, &hits.columns, top, band);
@@ -135,12 +155,31 @@ impl Renderer {
     /// Casts a scan into `depths`, which takes its size.
     pub fn scan(&self, scan: &Scan, depths: &mut Depths) {
         let words = depths.resize(scan.size());
+        let scan_one = |(row, camera): (&mut [u32], &RayBasis)| {
+            if scan.has_heights || scan.columns < FEWEST_VECTOR_RAYS {
+                scan_camera(scan, camera, row);
+            } else {
+                dispatch!(self.simd_token, simd => scan::scan_camera(simd, scan, camera, row));
+            }
+        };
+        let columns = scan.columns as usize;
         // Waking the threads would take longer than one camera does.
-        if let [camera] = &scan.cameras[..] {
-            return scan_camera(scan, camera, words);
+        if self.threads() == 1 || scan.cameras.len() == 1 {
+            words.chunks_mut(columns).zip(&scan.cameras).for_each(scan_one);
+        } else {
+            self.pool
+                .install(|| words.par_chunks_mut(columns).zip(&scan.cameras).for_each(scan_one));
         }
-        let rows = words.par_chunks_mut(scan.columns as usize).zip(&scan.cameras);
-        self.pool.install(|| rows.for_each(|(row, camera)| scan_camera(scan, camera, row)));
+    }
+
+    /// Draws a batch. With one thread or little to draw, the caller's own thread does it.
+    pub(crate) fn draw_batch(&self, batch: &BatchPlan, planes: Planes) {
+        let pictures = 0..batch.len();
+        if self.threads() > 1 && batch::is_worth_sharing(batch, &pictures) {
+            self.pool.install(|| batch::draw_shared(self.simd_token, batch, pictures, planes));
+        } else {
+            batch::draw(self.simd_token, batch, pictures, planes);
+        }
     }
 
     /// What the rays of the last frame hit.

@@ -41,6 +41,7 @@ pub struct SpanLanes {
     pub v_step_q32: Lanes,
     pub fog: Lanes,
     pub light: [Lanes; 3],
+    pub id: Lanes,
 }
 
 impl RunLanes for SpanLanes {
@@ -59,6 +60,7 @@ impl RunLanes for SpanLanes {
             v_step_q32: [span.v_step_q32; _],
             fog: [span.fog; _],
             light: span.light.map(|light| [light; _]),
+            id: [span.id; _],
         }
     }
 
@@ -82,6 +84,7 @@ impl RunLanes for SpanLanes {
         self.v_q32[lane] = span.v_q32;
         self.v_step_q32[lane] = span.v_step_q32;
         self.fog[lane] = span.fog;
+        self.id[lane] = span.id;
         for (lanes, light) in self.light.iter_mut().zip(span.light) {
             lanes[lane] = light;
         }
@@ -189,6 +192,18 @@ impl<T: RunLanes> Pieces<T> {
             extent.last_rows = rows;
             self.lanes[index].set(lane, run);
         }
+    }
+
+    /// Adds a piece whose lanes are all filled in, and have these rows.
+    #[inline(always)]
+    pub fn add_whole(&mut self, lane_rows: Lanes, piece: T) {
+        let (mut top, mut bottom) = (u32::MAX, 0);
+        for rows in lane_rows.map(unpack) {
+            top = top.min(if rows.x < rows.y { rows.x } else { u32::MAX });
+            bottom = bottom.max(if rows.x < rows.y { rows.y } else { 0 });
+        }
+        self.extents.push(Extent { rows: top..bottom, last_lane: PACKET_WIDTH, last_rows: 0..0 });
+        self.lanes.push(piece);
     }
 
     /// Prefetches the first extents, which [`Self::within`] reads before any lanes.

@@ -15,28 +15,29 @@ use glam::IVec2;
 
 use super::arch::U32s;
 use super::sample::{End, broadcast, pair};
-use super::strip::SimdStrip;
 
-/// The rays of a strip along one axis.
+/// The rays of a register along one axis.
 pub struct AxisRays<S: Simd> {
+    pub abs_direction_q28: U32s<S>,
     direction_high: U32s<S>,
     direction_low: U32s<S>,
     /// All ones where the ray goes backwards, and otherwise zero.
-    flip: U32s<S>,
+    pub flip: U32s<S>,
     flipped_origin_q16: U32s<S>,
 }
 
 impl<S: Simd> AxisRays<S> {
     #[inline(always)]
-    pub fn new(strip: &SimdStrip<S>, axis: usize) -> Self {
-        let direction_q28: S::i32s = strip.load(&strip.packet.direction_q28[axis]).bitcast();
+    pub fn new(origin_q16: i32, direction_q28: U32s<S>) -> Self {
+        let direction_q28: S::i32s = direction_q28.bitcast();
         let abs_direction_q28: U32s<S> = direction_q28.abs().bitcast();
         let flip: U32s<S> = (direction_q28 >> 31).bitcast();
         Self {
+            abs_direction_q28,
             direction_high: abs_direction_q28 >> 14,
             direction_low: abs_direction_q28 & 0x3fff,
             flip,
-            flipped_origin_q16: flip ^ strip.plan.view.origin_q16[axis] as u32,
+            flipped_origin_q16: flip ^ origin_q16 as u32,
         }
     }
 
@@ -55,7 +56,19 @@ impl<S: Simd> AxisRays<S> {
 
     #[inline(always)]
     pub fn offset_at(&self, depth_q16: u32) -> U32s<S> {
-        (self.mul_q28(depth_q16) ^ self.flip) - self.flip
+        self.along(self.mul_q28(depth_q16))
+    }
+
+    /// Negates a length where the ray goes backwards.
+    #[inline(always)]
+    pub fn along(&self, length: U32s<S>) -> U32s<S> {
+        (length ^ self.flip) - self.flip
+    }
+
+    /// -1 or 1.
+    #[inline(always)]
+    pub fn sign(&self) -> U32s<S> {
+        self.flip | 1
     }
 }
 

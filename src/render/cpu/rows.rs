@@ -3,6 +3,7 @@
 use std::array::from_fn;
 
 use fearless_simd::prelude::*;
+use glam::IVec2;
 
 use super::colour::Premultiplied;
 use super::strip::{SimdStrip, row_index};
@@ -10,6 +11,10 @@ use crate::render::Plan;
 use crate::render::common::colour::transmittance_q8;
 use crate::render::common::rows::{Row, RowSlopes, row_of_plane, row_slopes};
 use crate::render::common::strip::STRIP_ROWS;
+use crate::render::plan::{Features, View};
+
+/// Tables that have gathered this many planes start anew, or a moving lift would add more for ever.
+const MOST_KEPT_PLANES: usize = 64;
 
 /// The [`Row`]s of one plane, with what follows from them in words that can be broadcast to all
 /// lanes straight from memory. "Twice" means the same 16-bit number in both halves of a word.
@@ -51,17 +56,38 @@ impl RowTable {
 
 /// The tables for one sample of each pixel, in one band.
 pub struct RowTables {
+    /// The band's first row.
+    pub top: u32,
+    made_for: (Features, View),
     slopes: [RowSlopes; STRIP_ROWS as usize],
     /// These are sorted by their planes' distances from the eye's height.
     tables: Vec<(u32, Box<RowTable>)>,
 }
 
 impl RowTables {
-    pub fn new(plan: &Plan, top: u32, sample: u32) -> Self {
-        Self {
+    /// Makes `all` hold the tables of each sample for a band, and keeps them if they already do.
+    pub fn update_all(all: &mut Vec<Self>, plan: &Plan, top: u32) {
+        // No row depends on where the camera stands or which way it turns.
+        let view = View {
+            origin_q16: IVec2::ZERO,
+            forward_q28: IVec2::ZERO,
+            half_step_q28: IVec2::ZERO,
+            angle_q32: 0,
+            ..plan.view
+        };
+        let made_for = (plan.features, view);
+        if all.first().is_some_and(|it| {
+            (it.top, &it.made_for) == (top, &made_for) && it.tables.len() < MOST_KEPT_PLANES
+        }) {
+            return;
+        }
+        all.clear();
+        all.extend((0..1 << plan.features.sample_shift()).map(|sample| Self {
+            top,
+            made_for,
             slopes: from_fn(|row| row_slopes(plan, sample, top + row as u32)),
             tables: Vec::new(),
-        }
+        }));
     }
 
     /// The table of a plane that is so far from the eye's height.

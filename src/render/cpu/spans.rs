@@ -12,6 +12,7 @@ use super::pieces::SpanLanes;
 use super::sample::{End, Mips, broadcast, pair, window_corner};
 use super::strip::{LaneRows, Pixels, SimdStrip, row_index};
 use crate::render::common::colour::{OPAQUE, RGB};
+use crate::render::common::ids::{ID_OPACITY_Q7, NO_ID};
 use crate::render::plan::{Billboard, unpack};
 
 /// A span in each lane.
@@ -27,6 +28,8 @@ pub struct Spans<S: Simd> {
     fog: Premultiplied<S>,
     /// The light from the top to the middle, and from there to the bottom.
     light: Option<[Gradient<S>; 2]>,
+    pub depth_q16: U32s<S>,
+    pub id: U32s<S>,
 }
 
 impl<S: Simd> Spans<S> {
@@ -49,6 +52,8 @@ impl<S: Simd> Spans<S> {
             v_step_q32,
             fog: Premultiplied::new(strip.load(&fields.fog)),
             light: strip.plan.features.lights.then_some(light),
+            depth_q16: strip.load(&fields.depth_q16),
+            id: strip.load(&fields.id),
         }
     }
 
@@ -77,6 +82,8 @@ impl<S: Simd> Spans<S> {
             v_step_q32: strip.splat(billboard.v_step_q32.wrapping_mul(8)),
             fog: Premultiplied::new(strip.splat(billboard.fog)),
             light: strip.plan.features.lights.then_some(light),
+            depth_q16: strip.splat(billboard.depth_q16),
+            id: strip.splat(billboard.id),
         }
     }
 
@@ -129,14 +136,9 @@ impl<S: Simd> Spans<S> {
     #[inline(always)]
     pub fn blend(&self, strip: &SimdStrip<S>, row_bits: U32s<S>, layers: &mut Pixels<S>) {
         let mut cache = TexelCache::new(strip);
-        let mut any_lane = 0;
-        for bits in row_bits.as_slice() {
-            any_lane |= bits;
-        }
-        for row in any_lane.trailing_zeros()..u32::BITS - any_lane.leading_zeros() {
-            let y = strip.rows.start + row;
+        for y in strip.rows_in(row_bits) {
             let front = &mut layers[row_index(y)];
-            let open = (row_bits & 1 << row).simd_ne(0) & front.simd_gt(RGB);
+            let open = (row_bits & 1 << row_index(y)).simd_ne(0) & front.simd_gt(RGB);
             if open.any_true() {
                 let v_q32 = self.v_q32(y);
                 let texels = cache.texels(strip, self, v_q32);
@@ -146,6 +148,19 @@ impl<S: Simd> Spans<S> {
                 }
             }
         }
+    }
+
+    /// Those of each lane's `row_bits` in which a layer is opaque enough to give a pixel its id.
+    #[inline(always)]
+    pub fn claimed_bits(&self, strip: &SimdStrip<S>, row_bits: U32s<S>) -> U32s<S> {
+        let row_bits = self.id.simd_ne(NO_ID).select(row_bits, strip.splat(0));
+        let mut cache = TexelCache::new(strip);
+        let mut opaque_bits = strip.splat(0);
+        for y in strip.rows_in(row_bits) {
+            let is_opaque = (cache.texels(strip, self, self.v_q32(y)) >> 24).simd_ge(ID_OPACITY_Q7);
+            opaque_bits = is_opaque.select(opaque_bits | 1 << row_index(y), opaque_bits);
+        }
+        row_bits & opaque_bits
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 use super::arch::{U32s, prefetch};
 use super::packet::RayPacket;
 use super::pieces::{Lanes, PACKET_WIDTH};
+use super::rays::AxisRays;
 use crate::render::Plan;
 use crate::render::common::strip::STRIP_ROWS;
 
@@ -91,6 +92,25 @@ impl<S: Simd> SimdStrip<'_, S> {
     #[inline(always)]
     pub fn splat(&self, word: u32) -> U32s<S> {
         U32s::<S>::splat(self.simd, word)
+    }
+
+    /// Its rays, along x and along y.
+    #[inline(always)]
+    pub fn rays(&self) -> [AxisRays<S>; 2] {
+        let origin_q16 = self.plan.view.origin_q16;
+        let [x, y] = &self.packet.direction_q28;
+        [AxisRays::new(origin_q16.x, self.load(x)), AxisRays::new(origin_q16.y, self.load(y))]
+    }
+
+    /// The rows from the first that any lane has a bit for, to the last.
+    #[inline(always)]
+    pub fn rows_in(&self, row_bits: U32s<S>) -> Range<u32> {
+        let mut any_lane = 0;
+        for bits in row_bits.as_slice() {
+            any_lane |= bits;
+        }
+        let end = u32::BITS - any_lane.leading_zeros();
+        self.rows.start + any_lane.trailing_zeros()..self.rows.start + end
     }
 
     /// Prefetches the frame a little to the right in a row. Each pixel loop calls this, so that the

@@ -1,4 +1,4 @@
-//! The bind group layouts that `plan.wgsl` and `scan.wgsl` declare.
+//! The bind group layouts that `frame.wgsl`, `scan.wgsl` and `batch.wgsl` declare.
 
 use wgpu::{BindGroupLayout, BindingResource, BindingType, BufferBindingType, Device};
 
@@ -51,9 +51,14 @@ impl GroupLayout {
         Self::new(device, 0, &[READ_WRITE, FRAME])
     }
 
-    /// `scan`, `cameras` and `depths`. They take the group of `texels`, and the numbers after it.
+    /// `scan`, `cameras`, `depths` and `turns_q28`. They follow `texels` in its group.
     pub fn scan(device: &Device) -> Self {
-        Self::new(device, 1, &[DYNAMIC_UNIFORM, READ_ONLY, READ_WRITE])
+        Self::new(device, 1, &[DYNAMIC_UNIFORM, READ_ONLY, READ_WRITE, READ_ONLY])
+    }
+
+    /// `schedule`, `pictures`, `arena`, `casts` and `planes`, which are group 0 in a batch.
+    pub fn batch(device: &Device) -> Self {
+        Self::new(device, 0, &[UNIFORM, READ_ONLY, READ_ONLY, READ_WRITE, READ_WRITE])
     }
 
     fn new(device: &Device, first_binding: u32, types: &[BindingType]) -> Self {

@@ -3,7 +3,10 @@
 //! A [`Renderer`] borrows any device and records into the caller's encoder, and a [`Presenter`]
 //! stretches its frame over any render target. [`Gpu`] opens a device for programs without one.
 
+mod arena;
+mod batcher;
 mod bindings;
+mod chunk;
 mod device;
 mod dispatches;
 mod pipelines;
@@ -21,6 +24,7 @@ mod timer;
 mod twins;
 mod upload;
 
+pub(crate) use batcher::Batcher;
 pub use device::{Gpu, describe, is_software, ranked_adapters};
 pub use present::Presenter;
 #[cfg(feature = "cli")]

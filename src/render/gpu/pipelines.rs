@@ -3,10 +3,11 @@
 
 use std::collections::HashMap;
 
+use super::shaders::Module;
 use super::{Shaders, StripRows};
 use crate::render::plan::Features;
 
-/// The entry points of `kernels.wgsl`.
+/// The entry points of `kernels.wgsl`, and then those of `batch_kernels.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Entry {
@@ -17,6 +18,22 @@ pub enum Entry {
     TraceStrips,
     PaintMapStrips,
     StoreStrips,
+    CastBatchRows,
+    CastBatchRays,
+    PaintBatchStrips,
+    IdentifyBatchStrips,
+}
+
+impl Entry {
+    pub fn module(self) -> Module {
+        match self {
+            Self::CastBatchRows
+            | Self::CastBatchRays
+            | Self::PaintBatchStrips
+            | Self::IdentifyBatchStrips => Module::Batch,
+            _ => Module::Frame,
+        }
+    }
 }
 
 /// An entry point with the values of the constants that it uses.
@@ -39,12 +56,18 @@ impl Variant {
         // An array cannot be empty, so a pipeline that holds no rows declares one.
         let held_rows = ("HELD_ROWS", strip_rows.held_rows(features).unwrap_or(1));
         let constants = match entry {
-            Entry::CastRows => vec![heights, mips, smooth],
-            Entry::CastRays => vec![layers, flats, heights, lights, mips, smooth],
-            Entry::PaintStrips | Entry::CastAndPaint | Entry::TraceStrips => {
+            Entry::CastRows | Entry::CastBatchRows => vec![heights, mips, smooth],
+            Entry::CastRays | Entry::CastBatchRays => {
+                vec![layers, flats, heights, lights, mips, smooth]
+            }
+            Entry::PaintStrips
+            | Entry::CastAndPaint
+            | Entry::TraceStrips
+            | Entry::PaintBatchStrips => {
                 vec![layers, flats, heights, lights, mips, smooth, held_rows]
             }
             Entry::PaintMapStrips => vec![layers, lights, mips, smooth, held_rows],
+            Entry::IdentifyBatchStrips => vec![flats, heights, mips, smooth],
             Entry::StoreStrips => Vec::new(),
         };
         Self { entry, constants }
@@ -65,11 +88,17 @@ pub struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, shaders: &Shaders, layout: wgpu::PipelineLayout) -> Self {
+    #[inline(always)]
+    pub fn new(
+        device: &wgpu::Device,
+        shaders: &Shaders,
+        module: Module,
+        layout: wgpu::PipelineLayout,
+    ) -> Self {
         Self {
             device: device.clone(),
             shaders: shaders.clone(),
-            module: shaders.compile(device),
+            module: shaders.compile(device, module),
             layout,
             compiled: HashMap::new(),
         }

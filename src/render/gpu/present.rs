@@ -1,6 +1,7 @@
 //! Presenting a frame on a surface or any other render target, with a fullscreen pass.
 
 use super::resources::{frame_texture, size_px};
+use super::shaders::Module;
 use super::{GpuError, Shaders};
 use crate::render::Frame;
 
@@ -73,7 +74,7 @@ pub(super) async fn present_pipeline(
     fragment_entry: &str,
 ) -> Result<wgpu::RenderPipeline, GpuError> {
     let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
-    let module = shaders.compile(device);
+    let module = shaders.compile(device, Module::Frame);
     let constants = [("SRGB_TARGET", format.has_srgb_suffix().into())];
     let fragment_options =
         wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };

@@ -10,6 +10,7 @@ use super::pipelines::{Entry, Pipelines, Variant};
 use super::readback::Readback;
 use super::resources::{LevelBuffers, Target, TextureBuffers, ViewBuffers, size_px};
 use super::schedule::{Schedule, frame_schedules};
+use super::shaders::Module;
 use super::timer::{Stage, Timer};
 use super::upload::{Uploader, dynamic_offset, new_belt};
 use super::{GpuError, Shaders, StageTimes, StripRows, is_software};
@@ -91,7 +92,12 @@ impl Renderer {
             device: device.clone(),
             is_software,
             strip_rows: if is_software { StripRows::SOFTWARE } else { StripRows::HARDWARE },
-            pipelines: Pipelines::new(device, &Shaders::default(), pipeline_layout(device, groups)),
+            pipelines: Pipelines::new(
+                device,
+                &Shaders::default(),
+                Module::Frame,
+                pipeline_layout(device, groups),
+            ),
             layouts,
             prepared: None,
             levels: Cache::default(),
@@ -109,9 +115,11 @@ impl Renderer {
     pub async fn set_shaders(&mut self, shaders: &Shaders) -> Result<(), GpuError> {
         let invalid_scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         let internal_scope = self.device.push_error_scope(wgpu::ErrorFilter::Internal);
-        let mut pipelines = Pipelines::new(&self.device, shaders, self.pipelines.layout.clone());
+        let mut pipelines =
+            Pipelines::new(&self.device, shaders, Module::Frame, self.pipelines.layout.clone());
         // Traced light takes seconds to compile, and only some frames have it.
-        for &entry in Entry::VARIANTS.iter().filter(|&&entry| entry != Entry::TraceStrips) {
+        let is_usual = |it: &&Entry| it.module() == Module::Frame && **it != Entry::TraceStrips;
+        for &entry in Entry::VARIANTS.iter().filter(is_usual) {
             pipelines.get(&Variant::new(entry, Features::NONE, self.strip_rows));
         }
         let internal = internal_scope.pop();
@@ -322,7 +330,7 @@ impl Renderer {
 
         let mut uploader = Uploader::new(device, encoder, &mut self.belt);
         let level = level.sync(&mut uploader, &layouts.level, plan.grid, Some(plan));
-        let textures = textures.sync(&mut uploader, &layouts.textures, plan);
+        let textures = textures.sync(&mut uploader, &layouts.textures, plan.texels);
         let view = view.sync(&mut uploader, &layouts.view, plan, schedules);
         self.last_frame = LastFrame {
             cast_columns: plan.cast_columns(),

@@ -23,7 +23,7 @@ use crate::world::grid::{Block, Grid, MAX_BLOCKS};
 use crate::world::solids::Solid;
 use crate::world::tracked::TrackedVec;
 
-// These are the byte offsets of the members of the buffers in `plan.wgsl`.
+// These are the byte offsets of the members of the buffers in `frame.wgsl`.
 pub const LEVEL_MIPS: usize = MAX_BLOCKS * size_of::<Block>();
 pub const LEVEL_WORDS: usize = LEVEL_MIPS + MAX_MIPS * size_of::<Mip>();
 pub const VIEW_SKY: usize = size_of::<MapView>();
@@ -39,7 +39,7 @@ pub const CAST_ROWS: usize = MAX_COLUMNS * size_of::<Hit>();
 pub const CAST_FIRST_RUNS: usize = CAST_ROWS + MAX_ROWS * size_of::<Row>();
 pub const CAST_RECORDS: usize = CAST_FIRST_RUNS + (MAX_BANDS * ROUND_COLUMNS) as usize * WORD;
 
-const WORD: usize = size_of::<u32>();
+pub const WORD: usize = size_of::<u32>();
 // These are as in `runs.wgsl`.
 pub const MAX_BANDS: u32 = FRAME_HEIGHT.div_ceil(32);
 const RECORD_BYTES: usize = 3 * 4 * WORD;
@@ -59,6 +59,32 @@ pub struct GridLayout {
     pub has_heights: u32,
     pub indirect_base: u32,
     pub padding: u32,
+}
+
+impl GridLayout {
+    /// Lays out the occupancy bitmap, the cells, the solids and the lightmap, one after another.
+    pub fn new(grid: &Grid) -> Self {
+        let cells_base = grid.occupancy.len();
+        let solids_base = cells_base + grid.cells.len();
+        let lightmap_base = solids_base + grid.solids.len() * size_of::<Solid>() / WORD;
+        Self {
+            size: grid.size,
+            cells_base: cells_base as u32,
+            solids_base: solids_base as u32,
+            lightmap_base: lightmap_base as u32,
+            light_planes: grid.light_planes,
+            top_q16: grid.top_q16,
+            has_heights: grid.has_heights.into(),
+            indirect_base: 0,
+            padding: 0,
+        }
+    }
+}
+
+/// The records that each column has, in a frame of so many rows.
+pub fn column_records(has_heights: bool, height: u32) -> usize {
+    // Every run has at least one row.
+    OTHER_RECORDS + if has_heights { PANE_SPANS + RUNS.min(height as usize) } else { PANES }
 }
 
 #[derive(Debug)]
@@ -82,9 +108,10 @@ impl LevelBuffers {
         grid: &Grid,
         plan: Option<&Plan>,
     ) -> Result<BindGroup, GpuError> {
-        let cells_base = grid.occupancy.len();
-        let solids_base = cells_base + grid.cells.len();
-        let lightmap_base = solids_base + grid.solids.len() * size_of::<Solid>() / WORD;
+        let mut grid_layout = GridLayout::new(grid);
+        let [cells_base, solids_base, lightmap_base] =
+            [grid_layout.cells_base, grid_layout.solids_base, grid_layout.lightmap_base]
+                .map(|it| it as usize);
         let offset_of = |word: usize| LEVEL_WORDS + word * WORD;
         // The lightmap grows as lights move, so its room doubles.
         let lightmap_room = plan.map_or(0, |plan| plan.lightmap.len().next_power_of_two());
@@ -93,17 +120,7 @@ impl LevelBuffers {
         let bytes = offset_of(indirect_base + indirect.map_or(0, |it| it.len()));
         self.tables.reserve(uploader.device, bytes, &mut self.bind_group)?;
 
-        let grid_layout = GridLayout {
-            size: grid.size,
-            cells_base: cells_base as u32,
-            solids_base: solids_base as u32,
-            lightmap_base: lightmap_base as u32,
-            light_planes: grid.light_planes,
-            top_q16: grid.top_q16,
-            has_heights: grid.has_heights.into(),
-            indirect_base: indirect_base as u32,
-            padding: 0,
-        };
+        grid_layout.indirect_base = indirect_base as u32;
         self.grid.sync(uploader, &[grid_layout])?;
         self.tables.sync(uploader, "blocks", 0, &grid.blocks)?;
         self.tables.sync(uploader, "occupancy", offset_of(0), &grid.occupancy)?;
@@ -136,10 +153,10 @@ impl TextureBuffers {
         &mut self,
         uploader: &mut Uploader,
         layout: &GroupLayout,
-        plan: &Plan,
+        texels: &TrackedVec<u32>,
     ) -> Result<BindGroup, GpuError> {
-        self.texels.reserve(uploader.device, plan.texels.len(), &mut self.bind_group)?;
-        self.texels.sync(uploader, plan.texels)?;
+        self.texels.reserve(uploader.device, texels.len(), &mut self.bind_group)?;
+        self.texels.sync(uploader, texels)?;
         let bind = || layout.bind(uploader.device, [self.texels.binding()]);
         Ok(self.bind_group.get_or_insert_with(bind).clone())
     }
@@ -222,9 +239,7 @@ impl Target {
             self.frame = frame_texture(device, plan.size.0)?;
             self.bind_group = None;
         }
-        // Every run has at least one row.
-        let runs = RUNS.min(plan.size.height() as usize);
-        let records = OTHER_RECORDS + if plan.features.heights { PANE_SPANS + runs } else { PANES };
+        let records = column_records(plan.features.heights, plan.size.height());
         let record_bytes = records * round_columns(plan) as usize * RECORD_BYTES;
         self.casts.reserve(device, CAST_RECORDS + record_bytes, &mut self.bind_group)?;
         let bind = || {

@@ -8,6 +8,7 @@ use super::bindings::{GroupLayout, pipeline_layout};
 use super::readback::Readback;
 use super::resources::LevelBuffers;
 use super::schedule::{LANES, MAX_DISPATCHES, ScanRange, scan_ranges};
+use super::shaders::Module;
 use super::timer::{Stage, Timer};
 use super::upload::{StorageBuffer, Uniform, Uploader, dynamic_offset, new_belt};
 use super::{GpuError, Shaders, StageTimes};
@@ -38,6 +39,7 @@ struct ScanBuffers {
     ranges: Uniform<ScanRange>,
     cameras: StorageBuffer,
     depths: StorageBuffer,
+    turns: StorageBuffer,
     bind_group: Option<BindGroup>,
 }
 
@@ -50,12 +52,13 @@ impl Scanner {
             ranges: Uniform::new(device, "scan", MAX_DISPATCHES as usize),
             cameras: StorageBuffer::new(device, "the list of cameras, in bytes,"),
             depths: StorageBuffer::new(device, "the scan, in bytes,"),
+            turns: StorageBuffer::new(device, "the list of angles, in bytes,"),
             bind_group: None,
         };
         Self {
             device: device.clone(),
             shaders: shaders.clone(),
-            module: shaders.compile(device),
+            module: shaders.compile(device, Module::Frame),
             pipelines: [None, None],
             level_layout,
             levels: Cache::default(),
@@ -156,14 +159,17 @@ impl ScanBuffers {
         scan: &Scan,
         scan_ranges: &[ScanRange],
     ) -> Result<BindGroup, GpuError> {
-        let Self { layout, ranges, cameras, depths, bind_group } = self;
+        let Self { layout, ranges, cameras, depths, turns, bind_group } = self;
         let camera_bytes = bytemuck::cast_slice(&scan.cameras);
+        let turn_bytes = bytemuck::cast_slice(&scan.turns_q28);
         let depth_bytes = size_of::<u32>() * scan.size().element_product() as usize;
         cameras.reserve(uploader.device, camera_bytes.len(), bind_group)?;
         depths.reserve(uploader.device, depth_bytes, bind_group)?;
+        turns.reserve(uploader.device, turn_bytes.len(), bind_group)?;
         ranges.sync(uploader, scan_ranges)?;
         uploader.write(&cameras.buffer, 0, camera_bytes)?;
-        let resources = [ranges.binding(), cameras.binding(), depths.binding()];
+        uploader.write(&turns.buffer, 0, turn_bytes)?;
+        let resources = [ranges.binding(), cameras.binding(), depths.binding(), turns.binding()];
         Ok(bind_group.get_or_insert_with(|| layout.bind(uploader.device, resources)).clone())
     }
 }

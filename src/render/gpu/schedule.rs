@@ -30,11 +30,11 @@ const TRACED_SAMPLE_COST: u64 = 64;
 const SOFTWARE_TRIPS: u32 = 65_535;
 /// A dispatch shades at most about this many samples, each layer counted. At a billion a second, as
 /// a slow integrated GPU may manage, that is an eighth of the watchdog's time.
-const SAMPLES_PER_DISPATCH: u64 = 1 << 28;
+pub const SAMPLES_PER_DISPATCH: u64 = 1 << 28;
 /// A dispatch of a scan takes at most this many steps of the DDA, each far cheaper than a sample.
 const STEPS_PER_DISPATCH: u32 = 1 << 30;
 /// WebGPU promises this many workgroups along one side of a dispatch.
-const MOST_WORKGROUPS: u32 = 65_535;
+pub const MOST_WORKGROUPS: u32 = 65_535;
 
 /// The height of the strips that a GPU paints: a power of two from 1 to 128.
 ///
@@ -86,7 +86,7 @@ impl fmt::Display for StripRows {
     }
 }
 
-/// How one dispatch shares out its rows and columns. The twin is in `shaders/kernels.wgsl`.
+/// How one dispatch shares out its rows and columns. The twin is in `shaders/plan.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Schedule {
@@ -157,6 +157,17 @@ pub fn frame_schedules(plan: &Plan, wanted: StripRows, is_software: bool) -> Vec
     schedules
 }
 
+/// The rows of the strips of a picture in a batch, whose pipelines always blend layers.
+pub fn batch_strip_rows(plan: &Plan, wanted: StripRows, is_software: bool) -> u32 {
+    let mut strip_rows = wanted.0.min(MOST_HELD_ROWS);
+    let layers = plan.fullest_bin + PANES as u32;
+    // A few trips go to the loops' last tests.
+    while is_software && strip_rows > 1 && strip_trips(strip_rows, layers) > SOFTWARE_TRIPS - 16 {
+        strip_rows /= 2;
+    }
+    strip_rows
+}
+
 /// The most trips that painting one strip takes. It has two loops over its rows for each layer,
 /// to find the sky and to blend, and six others: to clear, for the wall, the ceiling, the floor and
 /// the sky, and to resolve. One more trip goes to each layer itself.
@@ -165,7 +176,7 @@ fn strip_trips(strip_rows: u32, layers: u32) -> u32 {
 }
 
 /// A bound on the samples that any one row of pixels shades, with each layer counted.
-fn samples_in_busiest_row(plan: &Plan) -> u64 {
+pub fn samples_in_busiest_row(plan: &Plan) -> u64 {
     let width = u64::from(plan.size.width());
     let mut pixels = if plan.features.traced { TRACED_SAMPLE_COST * width } else { width };
     if plan.features.layers {
@@ -189,6 +200,10 @@ pub struct ScanRange {
     /// The rays of each camera.
     pub columns: u32,
     pub range_q16: u32,
+    /// One if the rays go all around, and zero if they are a frame's.
+    pub has_turns: u32,
+    pub padding: u32,
+    pub more_padding: [u32; 2],
 }
 
 /// Splits a scan into dispatches. No ray takes more steps than the map's width and height together.
@@ -202,6 +217,8 @@ pub fn scan_ranges(scan: &Scan) -> Vec<ScanRange> {
         end_ray: rays.min(first_ray + safe_rays),
         columns,
         range_q16,
+        has_turns: (!scan.turns_q28.is_empty()).into(),
+        ..ScanRange::zeroed()
     };
     (0..rays).step_by(safe_rays as usize).map(range_from).collect()
 }

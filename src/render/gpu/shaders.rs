@@ -5,58 +5,40 @@ use std::sync::Arc;
 #[cfg(not(target_arch = "wasm32"))]
 use {super::GpuError, std::error::Error};
 
-macro_rules! embedded {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../shaders/", $name)))),*] };
-}
-
-/// WGSL needs no order and has no imports, so the files are simply joined into one module.
-const FILES: [(&str, &str); 35] = embedded![
-    "math.wgsl",
-    "plan.wgsl",
-    "grid.wgsl",
-    "solids.wgsl",
-    "dda.wgsl",
-    "boundaries.wgsl",
-    "colour.wgsl",
-    "fog.wgsl",
-    "sample.wgsl",
-    "light.wgsl",
-    "span.wgsl",
-    "rows.wgsl",
-    "edges.wgsl",
-    "faces.wgsl",
-    "sky.wgsl",
-    "runs.wgsl",
-    "cast.wgsl",
-    "openings.wgsl",
-    "deferred.wgsl",
-    "strip.wgsl",
-    "occlusion.wgsl",
-    "layers.wgsl",
-    "paint.wgsl",
-    "vectors.wgsl",
-    "tracing.wgsl",
-    "tracer.wgsl",
-    "cutouts.wgsl",
-    "surface.wgsl",
-    "shadows.wgsl",
-    "mirrors.wgsl",
-    "traced.wgsl",
-    "map.wgsl",
-    "kernels.wgsl",
-    "scan.wgsl",
-    "present.wgsl"
-];
-
 /// The source of all shaders. The default is what was embedded at build time.
 #[derive(Clone, Debug)]
 pub struct Shaders {
-    source: Arc<str>,
+    frame: Arc<str>,
+    /// With `None` it is the embedded one, which a program that draws no batch then leaves out.
+    batch: Option<Arc<str>>,
+}
+
+/// One of the two modules that the files are joined into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Module {
+    Frame,
+    Batch,
+}
+
+/// A file's name and its embedded text.
+type File = (&'static str, &'static str);
+
+/// Declares the lists of `modules.rs`, with the text of each file.
+macro_rules! files {
+    ($($(#[$doc:meta])* $list:ident: $($name:literal)*;)*) => {$(
+        $(#[$doc])*
+        const $list: &[File] = &[$(($name, include_str!(concat!("../../../shaders/", $name)))),*];
+    )*};
+}
+include!("modules.rs");
+
+fn join_embedded(own: &[File]) -> Arc<str> {
+    SHARED.iter().chain(own).map(|(_, text)| *text).collect::<Vec<_>>().join("\n").into()
 }
 
 impl Default for Shaders {
     fn default() -> Self {
-        Self { source: FILES.map(|(_, text)| text).join("\n").into() }
+        Self { frame: join_embedded(FRAME), batch: None }
     }
 }
 
@@ -68,55 +50,76 @@ impl Shaders {
     pub fn load<E: From<GpuError>>(
         mut read: impl FnMut(&str) -> Result<(String, String), E>,
     ) -> Result<Self, E> {
-        let mut source = String::new();
-        let mut first_lines = Vec::new();
-        for (name, _) in FILES {
-            let (label, text) = read(name)?;
-            first_lines.push((source.matches('\n').count() as u32 + 1, label));
-            source += &text;
-            source.push('\n');
-        }
-        let shaders = Self { source: source.into() };
-        let Err((span, cause)) = shaders.validate() else {
-            return Ok(shaders);
-        };
-        let place = span.filter(naga::Span::is_defined).and_then(|span| {
-            let at = span.location(&shaders.source);
-            let (first_line, label) =
-                first_lines.iter().rfind(|(line, _)| *line <= at.line_number)?;
-            Some(format!("{label}:{}:{}: ", at.line_number - first_line + 1, at.line_position))
-        });
-        Err(GpuError::Shader(place.unwrap_or_default() + &cause).into())
-    }
-
-    #[cfg(not(target_arch = "wasm32"))]
-    pub(super) fn validate(&self) -> Result<naga::Module, (Option<naga::Span>, String)> {
-        use naga::valid::{Capabilities, ValidationFlags, Validator};
-        let module = naga::front::wgsl::parse_str(&self.source).map_err(|error| {
-            (error.labels().next().map(|(span, _)| span), error.message().into())
-        })?;
-        match Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module) {
-            Ok(_) => Ok(module),
-            Err(error) => {
-                let outermost: &dyn Error = error.as_inner();
-                let causes = std::iter::successors(Some(outermost), |&cause| cause.source());
-                let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
-                // Spans run from the function inwards.
-                Err((error.spans().last().map(|(span, _)| *span), message))
-            }
-        }
+        let mut read_all = |files: &[File]| files.iter().map(|(name, _)| read(name)).collect();
+        let [shared, frame, batch]: [Result<Vec<_>, E>; 3] =
+            [SHARED, FRAME, BATCH].map(&mut read_all);
+        let (shared, frame, batch) = (shared?, frame?, batch?);
+        Ok(Self {
+            frame: join_and_validate(shared.iter().chain(&frame))?,
+            batch: Some(join_and_validate(shared.iter().chain(&batch))?),
+        })
     }
 
     /// Whether one of the two is a clone of the other.
     pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.source, &other.source)
+        Arc::ptr_eq(&self.frame, &other.frame)
     }
 
-    pub(super) fn compile(&self, device: &wgpu::Device) -> wgpu::ShaderModule {
+    /// It is inlined, so that a caller's choice of module decides which text the program holds.
+    #[inline(always)]
+    pub(super) fn source(&self, module: Module) -> Arc<str> {
+        match module {
+            Module::Frame => Arc::clone(&self.frame),
+            Module::Batch => self.batch.clone().unwrap_or_else(|| join_embedded(BATCH)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn compile(&self, device: &wgpu::Device, module: Module) -> wgpu::ShaderModule {
         device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("gridcast"),
-            source: wgpu::ShaderSource::Wgsl((*self.source).into()),
+            source: wgpu::ShaderSource::Wgsl((*self.source(module)).into()),
         })
+    }
+}
+
+/// Joins the texts of some files, each of which comes after its label.
+#[cfg(not(target_arch = "wasm32"))]
+fn join_and_validate<'a>(
+    files: impl Iterator<Item = &'a (String, String)>,
+) -> Result<Arc<str>, GpuError> {
+    let mut source = String::new();
+    let mut first_lines = Vec::new();
+    for (label, text) in files {
+        first_lines.push((source.matches('\n').count() as u32 + 1, label));
+        source += text;
+        source.push('\n');
+    }
+    let Err((span, cause)) = validate(&source) else {
+        return Ok(source.into());
+    };
+    let place = span.filter(naga::Span::is_defined).and_then(|span| {
+        let at = span.location(&source);
+        let (first_line, label) = first_lines.iter().rfind(|(line, _)| *line <= at.line_number)?;
+        Some(format!("{label}:{}:{}: ", at.line_number - first_line + 1, at.line_position))
+    });
+    Err(GpuError::Shader(place.unwrap_or_default() + &cause))
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) fn validate(source: &str) -> Result<naga::Module, (Option<naga::Span>, String)> {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let module = naga::front::wgsl::parse_str(source)
+        .map_err(|error| (error.labels().next().map(|(span, _)| span), error.message().into()))?;
+    match Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module) {
+        Ok(_) => Ok(module),
+        Err(error) => {
+            let outermost: &dyn Error = error.as_inner();
+            let causes = std::iter::successors(Some(outermost), |&cause| cause.source());
+            let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+            // Spans run from the function inwards.
+            Err((error.spans().last().map(|(span, _)| *span), message))
+        }
     }
 }
 
@@ -126,7 +129,7 @@ mod tests {
 
     fn load_with(file: &str, edit: impl Fn(&str) -> String) -> Result<Shaders, GpuError> {
         Shaders::load(|name| {
-            let text = FILES.iter().find(|(known, _)| *known == name).unwrap().1;
+            let text = [SHARED, FRAME, BATCH].concat().iter().find(|it| it.0 == name).unwrap().1;
             Ok((format!("dir/{name}"), if name == file { edit(text) } else { text.into() }))
         })
     }
@@ -134,15 +137,16 @@ mod tests {
     #[test]
     fn every_file_of_the_folder_is_embedded_and_valid() {
         let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap();
-        assert_eq!(folder.count(), FILES.len());
+        assert_eq!(folder.count(), SHARED.len() + FRAME.len() + BATCH.len());
         load_with("", str::to_owned).unwrap();
     }
 
     #[test]
     fn an_error_names_its_own_file_and_line() {
         for mistake in ["fn wrong() { let a = ; }", "fn wrong() { view.shading = 1u; }"] {
-            let error = load_with("fog.wgsl", |text| format!("\n\n{mistake}\n{text}")).unwrap_err();
-            assert!(error.to_string().starts_with("dir/fog.wgsl:3:"), "{error}");
+            let file = if mistake.contains("view") { "fog.wgsl" } else { "identify.wgsl" };
+            let error = load_with(file, |text| format!("\n\n{mistake}\n{text}")).unwrap_err();
+            assert!(error.to_string().starts_with(&format!("dir/{file}:3:")), "{error}");
         }
     }
 }

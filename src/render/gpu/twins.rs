@@ -5,14 +5,16 @@ use std::mem::offset_of;
 
 use strum::VariantArray;
 
+use super::chunk::{Bases, BatchView, RECORD_VECTORS};
 use super::pipelines::{Entry, Variant};
 use super::resources::{self, GridLayout};
 use super::schedule::{self, ScanRange, Schedule};
+use super::shaders::{Module, validate};
 use super::upload::WordTexture;
 use super::{Shaders, StripRows};
 use crate::render::common::rows::{Row, RowSlopes};
 use crate::render::common::{
-    colour, cutouts, light, mirrors, runs, sample, shadows, surface, tracer,
+    colour, cutouts, ids, light, mirrors, runs, sample, shadows, surface, tracer,
 };
 use crate::render::plan::{self, Billboard, Features, MapView, Mip, RayBasis, SkyColumn, View};
 use crate::render::tracing::{self, Cutout, PointLight, Tracing};
@@ -23,8 +25,12 @@ use crate::world::light_tiles;
 use crate::world::solids::{self, Solid};
 use crate::{limits, math};
 
+fn parse(module: Module) -> naga::Module {
+    validate(&Shaders::default().source(module)).unwrap()
+}
+
 fn module() -> naga::Module {
-    Shaders::default().validate().unwrap()
+    parse(Module::Frame)
 }
 
 /// The size of a WGSL struct, and the name and offset of each member.
@@ -37,14 +43,22 @@ fn wgsl_layout<'a>(module: &'a naga::Module, name: &str) -> (usize, Vec<(&'a str
 
 #[test]
 fn structs_are_laid_out_alike() {
-    let module = module();
     macro_rules! check {
-        ($($name:ident: $($field:ident)*;)*) => {$(
+        ($module:expr; $($name:ident: $($field:ident)*;)*) => {
+            let module = parse($module);
+            $(
             let offsets = vec![$((stringify!($field), offset_of!($name, $field))),*];
             assert_eq!(wgsl_layout(&module, stringify!($name)), (size_of::<$name>(), offsets));
         )*};
     }
     check! {
+        Module::Batch;
+        BatchView: view grid bases;
+        Bases: level_words blocks mips texels sky_columns bins billboards rows first_runs records
+            colours ids depths padding;
+    }
+    check! {
+        Module::Frame;
         View: origin_q16 forward_q28 half_step_q28 viewport_px common_flats horizon_q3 focal_q16
             eye_z_q16 range_q16 angle_q32 sky_mip shading side_shade_q8 fog_colour
             fog_distance_q16 largest_flat_texels bin_shift bins_across sky_horizon_q16 tracing;
@@ -57,14 +71,14 @@ fn structs_are_laid_out_alike() {
         GridLayout: size cells_base solids_base lightmap_base light_planes top_q16 has_heights
             indirect_base padding;
         Schedule: strip_rows band_rows first_row rows first_column columns padding;
-        ScanRange: first_ray end_ray columns range_q16;
+        ScanRange: first_ray end_ray columns range_q16 has_turns padding more_padding;
         Mip: base size;
         RayBasis: origin_q16 forward_q28 half_step_q28 eye_z_q16 padding;
         RowSlopes: depth_q16 footprint_q16 length_q16 fog_part_q18;
         Row: depth_q16 fog lod tap_step_q16;
         SkyColumn: angle_q32 depth_q16;
         Billboard: mip depth_q16 columns_q3 rows_q3 u_q32 u_step_q32 v_q32 v_step_q32 fog light
-            storey_rows_q3;
+            storey_rows_q3 id;
         Solid: bottom_q16 top_q16 flats side;
         Block: min_q16 max_q16 slide_q16 padding faces flags number heights_q16;
         Hit: cell point_q16 face depth_q16 u_q16 steps;
@@ -108,18 +122,19 @@ fn no_array_of_structs_has_a_fixed_length() {
     }
 }
 
+fn constant(module: &naga::Module, name: &str) -> Option<u32> {
+    let (_, constant) = module.constants.iter().find(|it| it.1.name.as_deref() == Some(name))?;
+    match module.global_expressions[constant.init] {
+        naga::Expression::Literal(naga::Literal::U32(value)) => Some(value),
+        naga::Expression::Literal(naga::Literal::I32(value)) => Some(value as u32),
+        _ => None,
+    }
+}
+
 #[test]
 fn constants_agree() {
     let module = module();
-    let wgsl_value = |name: &str| {
-        let (_, constant) =
-            module.constants.iter().find(|it| it.1.name.as_deref() == Some(name))?;
-        match module.global_expressions[constant.init] {
-            naga::Expression::Literal(naga::Literal::U32(value)) => Some(value),
-            naga::Expression::Literal(naga::Literal::I32(value)) => Some(value as u32),
-            _ => None,
-        }
-    };
+    let wgsl_value = |name: &str| constant(&module, name);
     macro_rules! check {
         ($($module:ident: $($name:ident)*;)*) => {$($(
             assert_eq!(wgsl_value(stringify!($name)), Some($module::$name as u32), stringify!($name));
@@ -135,6 +150,7 @@ fn constants_agree() {
         schedule: LANES ROUND_COLUMNS;
         resources: MAX_BANDS;
         dda: MISS;
+        ids: NO_ID NO_DEPTH FIRST_WALL_KIND FLOOR_KIND CEILING_KIND KIND_SHIFT CELL_BITS ID_OPACITY_Q7;
         scan: MISSED;
         light_tiles: LUXELS_ACROSS PLANE_LUXELS FLAT_PLANES NEUTRAL_LIGHT;
         colour: RGB RED_BLUE OPAQUE TRANSPARENT;
@@ -158,6 +174,9 @@ fn constants_agree() {
     ] {
         assert_eq!(wgsl_value(name), Some(limit as u32), "{name}");
     }
+    let in_batch = |name| constant(&parse(Module::Batch), name);
+    assert_eq!(in_batch("RECORD_VECTORS"), Some(RECORD_VECTORS as u32));
+    assert_eq!(in_batch("BILLBOARD_WORDS"), Some(size_of::<Billboard>() as u32 / 4));
     assert_eq!(wgsl_value("ATLAS_SIDE_SHIFT"), Some(WordTexture::SIDE.ilog2()));
     for &shading in Shading::VARIANTS {
         let name = format!("SHADING_{shading}").to_uppercase();
@@ -168,7 +187,7 @@ fn constants_agree() {
 #[test]
 fn a_pipeline_is_given_exactly_the_constants_that_its_entry_point_uses() {
     for &entry in Entry::VARIANTS {
-        let mut module = module();
+        let mut module = parse(entry.module());
         module.entry_points.retain(|it| it.name == <&str>::from(entry));
         assert_eq!(module.entry_points.len(), 1, "{entry:?}");
         naga::compact::compact(&mut module, naga::compact::KeepUnused::No);

@@ -3,6 +3,7 @@
 //! It is the plain loops around the arithmetic that it shares with setup, and it caches nothing
 //! from one pixel to the next. Its shape is that of the `strips` kernel in `shaders/kernels.wgsl`.
 
+mod ids;
 pub(super) mod paint;
 mod traced;
 
@@ -14,7 +15,9 @@ use super::common::runs::Column;
 use super::common::scan::scan_camera;
 use super::common::strip::{STRIP_ROWS, resolve};
 use super::plan::Features;
-use super::{Depths, Frame, Hits, Plan, Scan};
+use super::planes::store_rgb;
+use super::setup::{BatchPlan, ViewTables};
+use super::{Depths, Frame, Hits, Plan, Planes, Scan};
 use crate::world::dda::Hit;
 
 /// Draws a plan into `frame`, which takes its size. Returns what each column's ray hit.
@@ -58,6 +61,23 @@ pub fn scan(scan: &Scan, depths: &mut Depths) {
     let rows = depths.resize(scan.size()).chunks_mut(scan.columns as usize);
     for (row, camera) in rows.zip(&scan.cameras) {
         scan_camera(scan, camera, row);
+    }
+}
+
+/// Draws the pictures of a batch one after another, each as a frame of its own.
+pub(crate) fn draw_batch(batch: &BatchPlan, mut planes: Planes) {
+    let mut tables = ViewTables::default();
+    let mut frame = Frame::default();
+    for index in 0..batch.len() {
+        let plan = batch.plan(index, &mut tables);
+        let mut picture = planes.split_off(plan.size.pixels());
+        if let Some(rgb) = &mut picture.rgb {
+            render(&plan, &mut frame);
+            store_rgb(frame.pixels(), rgb);
+        }
+        if picture.has_surfaces() {
+            ids::identify(&plan, &mut picture);
+        }
     }
 }
 

@@ -86,7 +86,13 @@ pub fn blend_column_layers(plan: &Plan, rows: &Rows, column: &Column, strip: &mu
 }
 
 /// The rows of a strip, as bits, in which an opaque surface is nearer than a depth.
-fn hidden_rows(plan: &Plan, rows: &Rows, column: &Column, strip: &Strip, depth_q16: u32) -> u32 {
+pub fn hidden_rows(
+    plan: &Plan,
+    rows: &Rows,
+    column: &Column,
+    strip: &Strip,
+    depth_q16: u32,
+) -> u32 {
     let mut hidden = 0;
     for wall in column.walls.iter().filter(|wall| wall.span.depth_q16 < depth_q16) {
         hidden |= strip.row_bits(strip.clip_rows(wall.span.rows));

@@ -15,6 +15,7 @@ use crate::render::Picture;
 use crate::render::common::colour::{TRANSPARENT, premultiplied};
 use crate::render::common::edges::edge_q3;
 use crate::render::common::fog::fog_at;
+use crate::render::common::ids::{NO_ID, sprite_id};
 use crate::render::common::sample::lod_of;
 use crate::render::plan::{Billboard, Features, Mip, View, pack};
 use crate::world::light_tiles::NEUTRAL_LIGHT;
@@ -63,9 +64,11 @@ impl Billboards {
         self.cull(projector.scene, projector.view);
         let has_shadows =
             projector.features.lights && level.has_lightmap() && level.atmosphere.occlusion > 0.0;
-        for sprite in self.candidates.iter().map(|&index| &level.sprites[index]) {
+        for &index in &self.candidates {
+            let sprite = &level.sprites[index];
             let Some(placement) = projector.place(sprite) else { continue };
-            self.list.extend(projector.sprite(sprite, &placement));
+            let billboard = projector.sprite(sprite, &placement);
+            self.list.extend(billboard.map(|it| Billboard { id: sprite_id(index), ..it }));
             if has_shadows {
                 self.shadows
                     .extend(projector.contact_shadow(sprite, &placement).into_iter().flatten());
@@ -252,5 +255,6 @@ fn clip(corner_px: DVec2, size_px: DVec2, bounds_px: UVec2) -> Option<Billboard>
         fog: TRANSPARENT,
         light: [NEUTRAL_LIGHT; 3],
         storey_rows_q3: pack(UVec2::new(0, 8 * bounds_px.y)),
+        id: NO_ID,
     })
 }

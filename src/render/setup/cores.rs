@@ -15,6 +15,15 @@ pub fn map_in_parallel<T: Sync, U: Send>(items: &[T], map: impl Fn(&T) -> U + Sy
     }
 }
 
+/// Does a job for each item. Each is long enough to be worth handing to a thread.
+pub fn for_each_in_parallel<T: Send>(items: Vec<T>, job: impl Fn(T) + Sync) {
+    if HAS_THREADS && items.len() > 1 {
+        items.into_par_iter().for_each(&job);
+    } else {
+        items.into_iter().for_each(job);
+    }
+}
+
 /// Does two jobs, at the same time if they are long.
 pub fn do_both(are_long: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     if HAS_THREADS && are_long {

@@ -17,7 +17,7 @@ use crate::world::{Scene, TextureId, Tile};
 #[derive(Debug, Default)]
 pub struct LevelTables {
     /// The scene that these are for.
-    scene: WeakIdentity,
+    pub scene: WeakIdentity,
     /// These go by the level and not by what is in view, so that pipelines seldom change.
     pub features: Features,
     /// The floor and the ceiling of the first tile, which without flats are those of every cell.

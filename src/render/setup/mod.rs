@@ -11,6 +11,7 @@
 //! | a level | its lightmap | a light or a mover changes, and then only what that affects |
 //! | a view | the sky's columns; billboards, their bins, and the tables of traced light | the lens changes; every frame |
 
+mod batch;
 mod billboards;
 mod bins;
 mod contact;
@@ -24,10 +25,12 @@ mod tracing;
 pub(super) mod view;
 mod visibility;
 
+pub(crate) use batch::{BatchPlan, BatchSetup};
 pub(crate) use billboards::MAX_BILLBOARDS;
 use billboards::{Billboards, Projector};
 use bins::Bins;
 pub(crate) use bins::MAX_BIN_WORDS;
+pub(crate) use cores::for_each_in_parallel;
 use level::LevelTables;
 use sky::SkyColumns;
 use textures::PackedAtlas;
@@ -36,7 +39,6 @@ use tracing::TracingSetup;
 use super::plan::{LODS, Plan, is_in_storey};
 use super::tracing::TracingTables;
 use super::{Picture, Settings, Shading};
-use crate::math::point_from_q16;
 use crate::world::cache::{Cache, Identity};
 use crate::world::{Atlas, Camera, Scene, TextureId};
 
@@ -53,8 +55,9 @@ pub struct Setup {
     views: Cache<ViewTables>,
 }
 
+/// What setup makes anew for each view.
 #[derive(Debug, Default)]
-struct ViewTables {
+pub(crate) struct ViewTables {
     identity: Identity,
     sky: SkyColumns,
     billboards: Billboards,
@@ -94,14 +97,35 @@ impl Setup {
         let level = self.levels.entry(&scene.grid.identity, &(), LevelTables::default);
         level.update(scene);
         let textures = self.atlases.entry(&atlas.identity, &level.stretched, PackedAtlas::default);
-        let (mut view, map) = view::project(scene, level, camera, settings);
         cores::do_both(
             level.lightmap.is_unbaked(scene),
             || textures.update(atlas, &level.stretched, overlay.atlas),
-            || level.lightmap.update(scene, point_from_q16(view.origin_q16)),
+            || level.lightmap.update(scene),
         );
         level.update_mips(scene, textures);
+        let tables = self.views.entry(&scene.grid.identity, &(), ViewTables::default);
+        tables.plan(Prepared { scene, level, textures }, camera, settings, overlay)
+    }
+}
 
+/// A scene with its tables, which are up to date.
+#[derive(Clone, Copy, Debug)]
+struct Prepared<'a> {
+    scene: &'a Scene,
+    level: &'a LevelTables,
+    textures: &'a PackedAtlas,
+}
+
+impl ViewTables {
+    fn plan<'a>(
+        &'a mut self,
+        Prepared { scene, level, textures }: Prepared<'a>,
+        camera: &Camera,
+        settings: &Settings,
+        overlay: Overlay,
+    ) -> Plan<'a> {
+        let atlas = &scene.level().atlas;
+        let (mut view, map) = view::project(scene, level, camera, settings);
         let has_overlay = !overlay.pictures.is_empty();
         let mut features = level.features.of_frame(
             settings.shading,
@@ -112,11 +136,10 @@ impl Setup {
         if !is_in_storey(view.eye_z_q16) {
             features = features.with_heights();
         }
-        let tables = self.views.entry(&scene.grid.identity, &(), ViewTables::default);
         if let Some(sky) = scene.level().atmosphere.sky
             && settings.shading != Shading::Depth
         {
-            view.sky_mip = sky.0 * LODS + tables.sky.update(&view, features, &atlas[sky]);
+            view.sky_mip = sky.0 * LODS + self.sky.update(&view, features, &atlas[sky]);
             view.sky_horizon_q16 = atlas[sky].traits.horizon_q16;
         }
         if features.layers {
@@ -129,13 +152,13 @@ impl Setup {
                 frame_px: settings.size.0,
                 scene_width: map.map_or(settings.size.width(), |map| map.left_px),
             };
-            tables.billboards.update(&projector, overlay);
-            tables.bins.update(&mut view, settings.size.0, &tables.billboards.sorted);
+            self.billboards.update(&projector, overlay);
+            self.bins.update(&mut view, settings.size.0, &self.billboards.sorted);
         }
         if features.traced {
             let lightmap = &level.lightmap;
             let setup = TracingSetup { scene, view: &view, features, textures, lightmap };
-            view.tracing = setup.update(&mut tables.tracing);
+            view.tracing = setup.update(&mut self.tracing);
         }
 
         Plan {
@@ -149,14 +172,14 @@ impl Setup {
             lightmap: &level.lightmap.luxels,
             indirect_lightmap: &level.lightmap.indirect_luxels,
             mips: &level.mips,
-            view_identity: &tables.identity,
+            view_identity: &self.identity,
             view,
             map,
-            sky_columns: &tables.sky.columns,
-            billboards: &tables.billboards.sorted,
-            bins: &tables.bins.words,
-            fullest_bin: if features.layers { tables.bins.fullest } else { 0 },
-            tracing: &tables.tracing,
+            sky_columns: &self.sky.columns,
+            billboards: &self.billboards.sorted,
+            bins: &self.bins.words,
+            fullest_bin: if features.layers { self.bins.fullest } else { 0 },
+            tracing: &self.tracing,
         }
     }
 }

@@ -50,7 +50,7 @@ impl TracingSetup<'_> {
         let point_light = |index: usize| PointLight {
             position_q16: source_q16(scene, lights[index]),
             radius_q16: to_q16(lights[index].radius) as u32,
-            colour_q8: light_colour_q8(lights[index], index, scene.tick, camera),
+            colour_q8: light_colour_q8(lights[index], index, scene),
             padding: 0,
         };
         tables.point_lights.replace(&Vec::from_iter(listed.into_iter().map(point_light)));

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2};
 
 use super::level::LevelTables;
 use crate::math::{
@@ -98,18 +98,23 @@ pub fn range_q16(view_distance: f64) -> u32 {
 /// The vectors that a camera's rays are made of. `half_fov` is a [`half_tangent`].
 pub fn ray_basis(camera: &Camera, map_size: UVec2, half_fov: f64, columns: u32) -> RayBasis {
     let forward = heading(angle_deg(camera));
-    // These are rounded, since truncation would add up to whole pixels at the edges of an 8K frame.
-    let to_q28 = |vector: DVec2| (vector * f64::from(ONE_Q28)).round().as_ivec2();
     RayBasis {
         origin_q16: point_in_map_q16(camera.position, map_size),
         forward_q28: to_q28(forward),
         half_step_q28: to_q28(forward.perp() * half_fov / f64::from(columns)),
-        eye_z_q16: to_q16(
-            clamp(camera.floor_height, Camera::FLOOR_HEIGHT)
-                + clamp(camera.eye_height, Camera::EYE_HEIGHT),
-        ),
+        eye_z_q16: eye_z_q16(camera),
         padding: 0,
     }
+}
+
+/// It rounds, since truncation would add up to whole pixels at the edges of an 8K frame.
+pub fn to_q28(vector: DVec2) -> IVec2 {
+    (vector * f64::from(ONE_Q28)).round().as_ivec2()
+}
+
+pub fn eye_z_q16(camera: &Camera) -> i32 {
+    let floor_height = clamp(camera.floor_height, Camera::FLOOR_HEIGHT);
+    to_q16(floor_height + clamp(camera.eye_height, Camera::EYE_HEIGHT))
 }
 
 fn angle_deg(camera: &Camera) -> f64 {

@@ -17,7 +17,9 @@ pub fn trials() -> Vec<Trial> {
         cast_lists_each_column,
         render_honours_each_flag,
         the_camera_stands_on_the_ground_unless_its_height_is_given,
+        render_writes_depths_and_ids,
         bench_times_the_processor,
+        bench_times_batches,
         bench_times_traced_lighting_only_when_asked,
         bench_plots_a_level_whatever_its_name,
         help_lists_the_built_in_levels,
@@ -272,4 +274,41 @@ fn report_writes_its_three_files() {
     assert!(markdown.contains("`--kernel strips --strip-rows 8`"), "{markdown}");
     assert_eq!(adapter["software"], markdown.contains("not a GPU"), "{markdown}");
     assert!(read("report.svg").contains("gpu, read back"));
+}
+
+fn render_writes_depths_and_ids() {
+    let dir = TestDir::new();
+    dir.write("hall.txt", "#####\n#E..#\n#####\n");
+    let render =
+        "render hall.txt --size 3x5 --fov 10 --backend cpu -o a.png --depth d.npy --ids i.npy";
+    dir.run(render, 0);
+    let middle_of = |name: &str, dtype: &str| {
+        let bytes = std::fs::read(dir.path(name)).unwrap();
+        let (header, words) = bytes.split_at(128);
+        let fields = format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': (5, 3)}}");
+        assert_eq!(
+            header,
+            [b"\x93NUMPY\x01\0\x76\0", format!("{fields:117}\n").as_bytes()].concat()
+        );
+        assert_eq!(words.len(), 4 * 15);
+        words.as_chunks::<4>().0[7]
+    };
+    assert_eq!(f32::from_le_bytes(middle_of("d.npy", "<f4")), 2.5);
+    assert_eq!(u32::from_le_bytes(middle_of("i.npy", "<u4")), 1 << 24 | 4096 | 4);
+    dir.assert_fails(&format!("{render} --view map"), 2, "need --view 3d");
+    dir.assert_fails("render hall.txt -o a.png --depth d.png", 2, "end the name in .npy");
+}
+
+fn bench_times_batches() {
+    let arguments =
+        "bench --scene plain --batch 3 --frames 2 --backend cpu --backend reference --threads 1";
+    let report = TestDir::new().json(arguments);
+    assert_has(&report, json!({ "rows": [], "scans": [] }));
+    for (row, backend) in ["cpu", "reference"].into_iter().enumerate() {
+        let row = &report["batches"][row];
+        assert_has(row, json!({ "backend": backend, "cameras": 3, "size": "64x64", "frames": 2 }));
+        let [rate, ms] =
+            ["pictures_per_second", "pipelined_ms"].map(|it| row[it].as_f64().unwrap());
+        assert!((rate * ms / 3e3 - 1.0).abs() < 1e-9, "{row}");
+    }
 }

@@ -17,6 +17,7 @@ pub fn trials() -> Vec<Trial> {
     trials.extend(trials![needs needs_adapter;
         a_wrong_pixel_is_named_pictured_and_repeatable,
         a_wrong_ray_is_named_by_its_column,
+        a_wrong_depth_in_a_batch_is_found,
     ]);
     trials
 }
@@ -88,4 +89,13 @@ fn a_wrong_ray_is_named_by_its_column() {
     assert_eq!(line_with(&output.stderr, "first column whose ray ended differently: "), "41");
     assert!(line_with(&output.stderr, "first pixel: ").starts_with("column 41,"));
     assert!(output.stdout.contains(" 1 differing columns"), "{}", output.stdout);
+}
+
+fn a_wrong_depth_in_a_batch_is_found() {
+    let dir = TestDir::new();
+    dir.copy_shaders("wgsl");
+    dir.edit("wgsl/batch.wgsl", "pixel] = depth_q16;", "pixel] = depth_q16 + u32(pixel == 70);");
+    let output = dir.run(&format!("compare {SMALL} --batch --angle 10 --shaders wgsl"), 1);
+    assert!(output.stdout.contains(" 1 differing pixels"), "{}", output.stdout);
+    assert!(line_with(&output.stderr, "repeat it with: ").contains(" --batch "));
 }

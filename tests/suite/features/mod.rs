@@ -1,6 +1,7 @@
 //! Each feature against its geometry, and against a small golden picture.
 
 mod air;
+mod batches;
 mod daylight;
 mod filters;
 pub mod heights;
@@ -37,6 +38,7 @@ pub fn trials() -> Vec<Trial> {
         views::trials,
         filters::trials,
         heights::trials,
+        batches::trials,
         ties::trials,
         random::trials,
     ];

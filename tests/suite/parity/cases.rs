@@ -23,7 +23,7 @@ pub type Case = fn(&mut Fixture);
 pub const EVERY_PIPELINE: (&str, Case) =
     ("every_combination_of_features", every_combination_of_features);
 
-pub const OTHERS: [(&str, Case); 19] = [
+pub const OTHERS: [(&str, Case); 20] = [
     ("plain_scenes", plain_scenes),
     ("scenes_with_every_feature", scenes_with_every_feature),
     ("random_scenes", random_scenes),
@@ -42,6 +42,7 @@ pub const OTHERS: [(&str, Case); 19] = [
     ("the_largest_textures", the_largest_textures),
     ("the_worst_case", the_worst_case),
     ("scans", scans),
+    ("batches", super::batches::random_batches),
     ("a_scan_of_several_dispatches", a_scan_of_several_dispatches),
 ];
 
@@ -338,6 +339,14 @@ fn scans(fixture: &mut Fixture) {
             let mut actual = Depths::default();
             pollster::block_on(backend.scan(&scan, &mut actual)).unwrap();
             assert!(actual == expected, "{}, {columns} columns", backend.name());
+        }
+
+        let around = Scan::around(&scene, &cameras, columns).unwrap();
+        reference::scan(&around, &mut expected);
+        for backend in &mut fixture.backends {
+            let mut actual = Depths::default();
+            pollster::block_on(backend.scan(&around, &mut actual)).unwrap();
+            assert!(actual == expected, "{}, {columns} rays all around", backend.name());
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Every backend against the reference, hits and pixels, with no tolerance.
 
+mod batches;
 mod cases;
 mod device;
 mod levels;

@@ -28,7 +28,7 @@ const FAMILIES: [&str; 7] =
 /// Compiles every pipeline variant of the shaders with AMD's compiler, and prints what each costs.
 #[derive(Parser)]
 struct Args {
-    /// The folder whose .wgsl files are joined into one module
+    /// The folder of .wgsl files
     #[arg(long, value_name = "DIR")]
     #[arg(default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shaders"))]
     shaders: PathBuf,
@@ -64,8 +64,8 @@ fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<()> {
-    let module = shaders::load(&args.shaders)?;
-    let variants = variants::enumerate(&module, args.entry.as_deref(), &args.set)?;
+    let modules = shaders::load(&args.shaders)?;
+    let variants = variants::enumerate(&modules, args.entry.as_deref(), &args.set)?;
     let compiler = Compiler::new(&args.family)?;
     if args.asm || args.blocks {
         return show_one(args, &compiler, &variants);

@@ -1,9 +1,9 @@
-//! Reads a folder of WGSL files as one module. Declarations in WGSL may come in any order.
+//! Reads the folder of WGSL files as the renderer's two modules.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, Span, WithSpan};
 
@@ -13,18 +13,23 @@ struct File {
     start: usize,
 }
 
-/// Joins, parses and validates the files. An error names the file and the line.
-pub fn load(folder: &Path) -> Result<Module> {
-    let mut paths = Vec::new();
-    for entry in fs::read_dir(folder).with_context(|| format!("reading {}", folder.display()))? {
-        let path = entry?.path();
-        if path.extension().is_some_and(|extension| extension == "wgsl") {
-            paths.push(path);
-        }
-    }
-    ensure!(!paths.is_empty(), "{} holds no .wgsl file", folder.display());
-    paths.sort();
+/// Declares the renderer's lists of files.
+macro_rules! files {
+    ($($(#[$doc:meta])* $list:ident: $($name:literal)*;)*) => {$(
+        $(#[$doc])*
+        const $list: &[&str] = &[$($name),*];
+    )*};
+}
+include!("../../../src/render/gpu/modules.rs");
 
+/// Returns the module of a frame and that of a batch.
+pub fn load(folder: &Path) -> Result<Vec<Module>> {
+    let paths = |own: &'static [&str]| SHARED.iter().chain(own).map(|name| folder.join(name));
+    [FRAME, BATCH].into_iter().map(|own| join(folder, paths(own))).collect()
+}
+
+/// Joins, parses and validates some files. An error names the file and the line.
+fn join(folder: &Path, paths: impl Iterator<Item = PathBuf>) -> Result<Module> {
     let mut source = String::new();
     let mut files = Vec::new();
     for path in paths {

@@ -14,9 +14,12 @@ use naga::{EntryPoint, Expression, Module, Override, ScalarKind};
 
 use crate::shaders::validate;
 
-/// The renderer uses this entry point only with these features on.
-const TRACING_ENTRY: &str = "trace_strips";
-const IMPLIED_BY_TRACING: [&str; 4] = ["LAYERS", "FLATS", "HEIGHTS", "LIGHTS"];
+/// The renderer uses the entry points that have one of these words in their name only with these
+/// features on.
+const IMPLIED: [(&str, &[&str]); 2] = [
+    ("trace", &["LAYERS", "FLATS", "HEIGHTS", "LIGHTS"]),
+    ("batch", &["LAYERS", "FLATS", "LIGHTS"]),
+];
 
 /// The value that the command line gives an override. As in WebGPU, a bool is 0 or 1.
 #[derive(Clone)]
@@ -88,22 +91,25 @@ impl fmt::Display for Variant {
 
 /// Lists the variants that agree with `settings`, of one entry point or of all.
 pub fn enumerate(
-    module: &Module,
+    modules: &[Module],
     entry_name: Option<&str>,
     settings: &[Setting],
 ) -> Result<Vec<Variant>> {
     for Setting { name, .. } in settings {
-        let exists = module.overrides.iter().any(|(_, constant)| name_of(constant) == name);
+        let mut overrides = modules.iter().flat_map(|module| module.overrides.iter());
+        let exists = overrides.any(|(_, constant)| name_of(constant) == name);
         ensure!(exists, "the shaders have no override named {name}");
     }
-    let names: Vec<_> = module.entry_points.iter().map(|entry| entry.name.as_str()).collect();
+    let entries =
+        modules.iter().flat_map(|it| it.entry_points.iter().map(move |entry| (it, &*entry.name)));
+    let names: Vec<&str> = entries.clone().map(|(_, name)| name).collect();
     ensure!(!names.is_empty(), "the shaders have no entry point");
     if let Some(name) = entry_name {
         ensure!(names.contains(&name), "{name} is none of the entry points: {}", names.join(", "));
     }
 
     let mut variants = Vec::new();
-    for name in names {
+    for (module, name) in entries {
         if entry_name.is_none_or(|wanted| wanted == name) {
             variants.extend(variants_of(module, name, settings)?);
         }
@@ -127,7 +133,7 @@ fn variants_of(module: &Module, entry_name: &str, settings: &[Setting]) -> Resul
         let name = name_of(constant);
         let values = if let Some(setting) = settings.iter().rfind(|setting| setting.name == name) {
             vec![setting.value]
-        } else if entry_name == TRACING_ENTRY && IMPLIED_BY_TRACING.contains(&name) {
+        } else if IMPLIED.iter().any(|(word, on)| entry_name.contains(word) && on.contains(&name)) {
             vec![1.0]
         } else if is_bool(&shader.module, constant) && !is_derived(&shader.module, constant) {
             vec![0.0, 1.0]
@@ -179,7 +185,7 @@ mod tests {
     fn labels(entry_name: Option<&str>, settings: &[&str]) -> Result<Vec<String>> {
         let module = naga::front::wgsl::parse_str(SOURCE).unwrap();
         let settings = settings.iter().map(|text| text.parse()).collect::<Result<Vec<_>>>()?;
-        let variants = enumerate(&module, entry_name, &settings)?;
+        let variants = enumerate(&[module], entry_name, &settings)?;
         for variant in &variants {
             // This fails on an override that has no value.
             crate::translate::spirv(&variant.specialise()?)?;

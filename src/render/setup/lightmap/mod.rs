@@ -94,8 +94,8 @@ impl Lightmap {
         scene.light_tiles.count > 1 && self.contributions.is_empty()
     }
 
-    /// Catches up with the scene, as it looks from a place.
-    pub fn update(&mut self, scene: &Scene, camera: DVec2) {
+    /// Catches up with the scene. No camera has a part in that, so one lightmap serves them all.
+    pub fn update(&mut self, scene: &Scene) {
         let tiles = scene.light_tiles.count as usize;
         if tiles == 1 {
             return;
@@ -109,7 +109,7 @@ impl Lightmap {
 
         // Sources that have changed go first, since their tiles may be other cells' by now.
         let mut moved = Vec::new();
-        for (index, source) in sources_of(scene, camera).enumerate() {
+        for (index, source) in sources_of(scene).enumerate() {
             if source.emitter != self.sources[index].emitter {
                 self.remove_light_of(index);
                 moved.push((index, source));
@@ -267,7 +267,7 @@ fn tile_luxels(grid: &Grid) -> usize {
 }
 
 /// The scene's sources as they are now, with no tiles yet.
-fn sources_of(scene: &Scene, camera: DVec2) -> impl Iterator<Item = Source> {
+fn sources_of(scene: &Scene) -> impl Iterator<Item = Source> {
     let source = |emitter, revision, colour_q8| Source {
         emitter: Some((emitter, revision)),
         colour_q8,
@@ -276,7 +276,7 @@ fn sources_of(scene: &Scene, camera: DVec2) -> impl Iterator<Item = Source> {
     let level = scene.level();
     let lights = level.lights.iter().zip(&scene.light_tiles.revisions).enumerate();
     let lights = lights.map(move |(index, (light, &revision))| {
-        let colour_q8 = light_colour_q8(light, index, scene.tick, camera);
+        let colour_q8 = light_colour_q8(light, index, scene);
         source(Emitter::point(scene, light), revision, colour_q8)
     });
     let flashes = (0..limits::FLASHES).map(move |index| {

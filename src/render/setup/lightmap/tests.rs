@@ -1,7 +1,6 @@
 //! The lightmap's updates against a fresh bake, and its tiles against their neighbours.
 
 use fastrand::Rng;
-use glam::DVec2;
 
 use super::*;
 use crate::world::light_tiles::LUXELS_ACROSS;
@@ -75,7 +74,7 @@ fn change(scene: &mut Scene, rng: &mut Rng) {
 
 fn baked(scene: &Scene) -> Lightmap {
     let mut lightmap = Lightmap::new(scene);
-    lightmap.update(scene, DVec2::ZERO);
+    lightmap.update(scene);
     lightmap
 }
 
@@ -96,7 +95,7 @@ fn updates_equal_a_fresh_bake_after_any_history() {
         for step in 0..80 {
             let before = lightmap.luxels.version();
             (0..rng.u8(1..4)).for_each(|_| change(&mut scene, &mut rng));
-            lightmap.update(&scene, DVec2::ZERO);
+            lightmap.update(&scene);
             assert!(*lightmap.luxels == *baked(&scene).luxels, "{size:?}, at step {step}");
             changes += usize::from(lightmap.luxels.version() != before);
         }
