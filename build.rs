@@ -24,7 +24,12 @@ fn main() {
 
     // Whole games, with their saves and demos, are played only by a front end or by the fuzzer.
     println!("cargo::rustc-check-cfg=cfg(front_end)");
-    let front_ends = ["CARGO_FEATURE_CLI", "CARGO_FEATURE_WEB", "CARGO_CFG_FUZZING"];
+    let front_ends = [
+        "CARGO_FEATURE_CLI",
+        "CARGO_FEATURE_WEB",
+        "CARGO_FEATURE_ENVIRONMENTS",
+        "CARGO_CFG_FUZZING",
+    ];
     if front_ends.iter().any(|name| std::env::var_os(name).is_some()) {
         println!("cargo::rustc-cfg=front_end");
     }

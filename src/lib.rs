@@ -44,6 +44,7 @@
 //! | move doors, sprites and lights | [`world::Scene`] |
 //! | draw with your own wgpu device | [`render::gpu::Renderer`] |
 //! | choose a backend at run time | [`render::Backend`] |
+//! | draw many cameras at once, with depths and ids | [`render::Batch`] |
 //! | get depths without pictures, for many cameras at once | [`render::Scan`] |
 //! | walk a player through a scene | [`game::Game`] |
 //!
@@ -52,6 +53,15 @@
 //! Lengths are in cells, and a wall is one cell tall. On the map, x runs east and y runs south.
 //! Angles are in degrees, from east towards south. Depth is measured along the camera's direction
 //! of view, and not along the ray.
+
+#![cfg_attr(
+    all(feature = "environments", not(feature = "cli")),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "an agent needs less of a whole game than a player does"
+    )
+)]
 
 // Each module uses only those above it.
 pub mod limits;
@@ -69,11 +79,18 @@ pub mod game;
 #[cfg(any(feature = "cli", fuzzing))]
 mod check;
 
-#[cfg(any(front_end, test))]
+#[cfg(any(feature = "cli", feature = "web", fuzzing, test))]
 #[doc(hidden)]
 pub mod bench;
 
-#[cfg(front_end)]
+#[cfg(any(feature = "cli", feature = "environments"))]
+mod adapters;
+
+#[cfg(any(feature = "environments", all(test, feature = "cli")))]
+#[doc(hidden)]
+pub mod environments;
+
+#[cfg(any(feature = "cli", feature = "web", fuzzing))]
 mod app;
 
 #[cfg(feature = "cli")]

@@ -132,17 +132,11 @@ impl Campaign {
 
     /// Returns the parameters of the next level, if the player has taken an exit that leads to one.
     pub fn next_level(&self) -> Option<StartParameters> {
-        let Some(Outcome::Left { is_secret }) = self.game.outcome() else { return None };
-        let gameplay = &self.game.scene().level().gameplay;
-        let level = match &gameplay.secret {
-            Some(secret) if is_secret => secret.clone(),
-            _ => gameplay.next.clone()?,
-        };
-        let inventory = Some(self.game.inventory()?.for_next_level());
+        let (level, inventory) = self.game.next_level()?;
         let levels_done = self.start.parameters.levels_done.saturating_add(1);
         Some(self.renewed(StartParameters {
             level,
-            inventory,
+            inventory: Some(inventory),
             levels_done,
             totals: self.totals(),
             ..self.start.parameters.clone()

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use wgpu::AdapterInfo;
 
 use super::{Failure, print};
-use crate::frontend::adapters::{NO_ADAPTER, headless_instance, select};
+use crate::adapters::{NO_ADAPTER, headless_instance, select};
 use crate::render::gpu::{describe, is_software};
 
 #[derive(clap::Args)]

@@ -12,9 +12,9 @@ use pollster::block_on;
 
 use super::Failure;
 use super::given::{CPU_FLAGS, GPU_FLAGS, Given};
+use crate::adapters::{self, NO_ADAPTER};
 use crate::app::preferences::BackendKind;
 use crate::formats::{self, Disk, Loaded, identity_of};
-use crate::frontend::adapters::{self, NO_ADAPTER};
 use crate::frontend::disk::load_shaders;
 use crate::render::cpu::SimdLevel;
 use crate::render::gpu::{GpuError, Kernel, Shaders, StripRows, describe, is_software};

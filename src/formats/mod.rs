@@ -12,6 +12,8 @@
 //! # Ok::<(), gridcast::formats::Error>(())
 //! ```
 
+#[cfg(any(feature = "environments", all(test, feature = "cli")))]
+pub(crate) mod array;
 pub(crate) mod art;
 pub(crate) mod audio;
 pub(crate) mod builtin;

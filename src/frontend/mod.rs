@@ -1,6 +1,5 @@
 //! The front ends, and their dealings with devices and the disk: events in, frames out.
 
-pub mod adapters;
 pub mod disk;
 pub mod former_paths;
 #[cfg(gamepad)]

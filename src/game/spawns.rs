@@ -15,7 +15,7 @@ const DYING_FRAME_TICKS: u16 = 10;
 
 /// The facts about a level's enemies and items that no save holds. The default is empty, for a
 /// level that is only explored.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SpawnTable {
     /// Whether the player has weapons, and pickups, locks and exits work.
     pub has_combat: bool,
@@ -43,7 +43,7 @@ pub struct Group {
     pub scenery: Vec<(usize, Sprite)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct EnemySpawn {
     pub enemy: Enemy,
     /// An index into the level's sprites.
@@ -68,7 +68,7 @@ pub struct PoseSheets {
     pub die: Option<TextureId>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ItemSpawn {
     pub kind: PickupId,
     /// An index into the level's sprites.

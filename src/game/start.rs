@@ -36,6 +36,13 @@ pub struct StartParameters {
     pub totals: Tally,
 }
 
+/// A level that has been given all that a game in it needs.
+#[derive(Clone, Debug)]
+pub struct Populated {
+    pub level: Level,
+    spawns: SpawnTable,
+}
+
 impl StartParameters {
     /// Returns the parameters of a new game, which plays by the latest rules.
     pub fn new(path: impl Into<PathBuf>) -> Self {
@@ -70,27 +77,35 @@ impl StartParameters {
         Ok((game, warnings))
     }
 
-    pub(crate) fn begin_in(&self, mut level: Level) -> Result<Game, LevelError> {
-        let start = level.start;
+    pub(crate) fn begin_in(&self, level: Level) -> Result<Game, LevelError> {
+        self.begin_populated(self.populate(level)?)
+    }
+
+    /// Does the slow part of starting a game, which depends on neither the seed nor the inventory.
+    pub fn populate(&self, mut level: Level) -> Result<Populated, LevelError> {
         if self.explore || !level.is_a_game() {
             level.keep_enemies(None);
-            let scene = Scene::new(level)?;
-            return Ok(Game::assemble(
-                self.rules,
-                scene,
-                &start,
-                SpawnTable::default(),
-                Inventory::default(),
-                0,
-            ));
+            return Ok(Populated { level, spawns: SpawnTable::default() });
         }
         level.keep_enemies(Some(self.difficulty));
         let mut spawns = populate(&mut level, self.difficulty)?;
         if self.rules >= RulesVersion::V3 {
             spawns.scorch_sprites = add_scorches(&mut level);
         }
-        let inventory = self.inventory_in(&level.gameplay.tables);
-        Ok(Game::assemble(self.rules, Scene::new(level)?, &start, spawns, inventory, self.seed))
+        Ok(Populated { level, spawns })
+    }
+
+    pub fn begin_populated(
+        &self,
+        Populated { level, spawns }: Populated,
+    ) -> Result<Game, LevelError> {
+        let start = level.start;
+        let (inventory, seed) = if spawns.has_combat {
+            (self.inventory_in(&level.gameplay.tables), self.seed)
+        } else {
+            (Inventory::default(), 0)
+        };
+        Ok(Game::assemble(self.rules, Scene::new(level)?, &start, spawns, inventory, seed))
     }
 
     /// Returns what the player starts with, in a game of these tables.

@@ -7,6 +7,8 @@ use super::place::{Place, STEP_HEIGHT_Q16};
 use super::player::{EASE_TICKS, Player, direction_q16};
 use super::{Event, Game, Look, Outcome};
 use crate::math::from_q16;
+#[cfg(front_end)]
+use crate::world::gameplay::LevelRef;
 use crate::world::rules::{Tables, WeaponId};
 use crate::world::{Camera, Shape};
 
@@ -146,6 +148,15 @@ impl Game {
     /// Returns how the level has ended, or `None` while it is being played.
     pub(crate) fn outcome(&self) -> Option<Outcome> {
         self.state.outcome
+    }
+
+    /// If the player has taken an exit that leads to a level, returns that, and what they take along.
+    #[cfg(front_end)]
+    pub(crate) fn next_level(&self) -> Option<(LevelRef, Inventory)> {
+        let Some(Outcome::Left { is_secret }) = self.outcome() else { return None };
+        let gameplay = &self.scene.level().gameplay;
+        let level = gameplay.secret.as_ref().filter(|_| is_secret).or(gameplay.next.as_ref())?;
+        Some((level.clone(), self.inventory()?.for_next_level()))
     }
 
     /// Returns what happened in the last tick.

@@ -47,6 +47,16 @@ impl<'a> Planes<'a> {
         self.depth.is_some() || self.ids.is_some()
     }
 
+    /// The same planes, for a while.
+    #[cfg(any(feature = "environments", all(test, feature = "cli")))]
+    pub(crate) fn reborrow(&mut self) -> Planes<'_> {
+        Planes {
+            rgb: self.rgb.as_deref_mut(),
+            depth: self.depth.as_deref_mut(),
+            ids: self.ids.as_deref_mut(),
+        }
+    }
+
     /// Takes so many pixels off the front of each plane.
     pub(crate) fn split_off(&mut self, pixels: usize) -> Self {
         Self {

@@ -301,6 +301,15 @@ impl Scene {
         self.grid.block_index(cell).checked_sub(self.first_lift_block())
     }
 
+    /// Takes the identity of a scene that is about to be dropped, if both are of clones of one level.
+    /// Setup then only brings that scene's light up to date, and does not bake it anew.
+    #[cfg(any(feature = "environments", all(test, feature = "cli")))]
+    pub(crate) fn take_over_from(&mut self, earlier: &Self) {
+        if self.level.atlas.identity == earlier.level.atlas.identity {
+            self.grid.identity = earlier.grid.identity.clone();
+        }
+    }
+
     /// The grid as it was before anything moved.
     pub(crate) fn grid_at_start(&self) -> Grid {
         Self::new(self.level.clone()).expect("every change to the level has been checked").grid

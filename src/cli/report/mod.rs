@@ -13,7 +13,7 @@ use super::args::{DeviceArgs, number};
 use super::bench::results::Results;
 use super::bench::{plot, warn_of_debug_build};
 use super::{Failure, print, save, unwritable};
-use crate::frontend::adapters::{NO_ADAPTER, headless_instance, select};
+use crate::adapters::{NO_ADAPTER, headless_instance, select};
 
 #[derive(clap::Args)]
 #[command(mut_arg("adapter", |arg| arg.help(

@@ -16,10 +16,11 @@ use super::meter::{Meter, Reading};
 use super::mouse::PointerKind;
 use super::painter::{Painter, PainterOptions};
 use super::{Failure, WindowOptions};
+use crate::adapters;
 use crate::app::{Action, App, FrameTime, Request};
+use crate::frontend::disk;
 use crate::frontend::host::Host;
 use crate::frontend::pointer::Sweep;
-use crate::frontend::{adapters, disk};
 use crate::render::Size;
 use crate::render::frame::letterbox;
 

@@ -80,15 +80,15 @@ pub fn scale_low_bytes<S: Simd>(halves: S::u16s, weight_q8: S::u16s) -> S::u16s 
     ((halves & 0xff) * weight_q8) >> 8
 }
 
-/// Starts to fetch the cache line of `items[index]`, which need not exist.
+/// Starts to fetch the cache line of the item at `index` from `first` on, which need not exist.
 #[inline(always)]
-pub fn prefetch<S: Simd, T>(simd: S, items: &[T], index: usize) {
+pub fn prefetch<S: Simd, T>(simd: S, first: *const T, index: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
-        avx2::prefetch(avx2, items.as_ptr().wrapping_add(index).cast());
+        avx2::prefetch(avx2, first.wrapping_add(index).cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (simd, items, index);
+    let _ = (simd, first, index);
 }
 
 /// The last index of a table, as a gather's signed indices can hold it.

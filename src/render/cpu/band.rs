@@ -23,14 +23,16 @@ use crate::render::common::strip::STRIP_ROWS;
 const MOST_STRIPS: usize = PACKET_WIDTH / 4;
 
 /// Paints the camera's part of `band`, which holds the rows of the frame that `tables` are for.
+/// `destination` is where the pixels end up: the band itself, or the memory that it is then copied to.
 pub fn paint(
     token: Level,
     plan: &Plan,
     packets: &[RayPacket],
     tables: &mut [RowTables],
     band: &mut [u32],
+    destination: *const u32,
 ) {
-    dispatch!(token, simd => paint_packets(simd, plan, packets, tables, band));
+    dispatch!(token, simd => paint_packets(simd, plan, packets, tables, band, destination));
 }
 
 #[inline(always)]
@@ -40,6 +42,7 @@ fn paint_packets<S: Simd>(
     packets: &[RayPacket],
     tables: &mut [RowTables],
     band: &mut [u32],
+    destination: *const u32,
 ) {
     let top = tables[0].top;
     let lanes = U32s::<S>::LEN;
@@ -66,7 +69,7 @@ fn paint_packets<S: Simd>(
             for (sample, (packet, tables)) in (0..).zip(sample_packets.iter().zip(&mut *tables)) {
                 let x = (left + index * lanes) as u32;
                 let rows = rows.clone();
-                let strip = SimdStrip { simd, plan, packet, x, sample, rows, band, band_width };
+                let strip = SimdStrip { simd, plan, packet, x, sample, rows, destination };
                 let pixels =
                     if sample == 0 { &mut *result } else { &mut others[sample as usize - 1] };
                 paint_strip(&strip, tables, pixels, &mut blended);

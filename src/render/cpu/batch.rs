@@ -7,17 +7,18 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::arch::U32s;
+use super::arch::{U32s, prefetch};
 use super::packet::Packets;
 use super::rows::RowTables;
-use super::{band, ids};
+use super::{FEWEST_SHARED_PIXELS, band, ids};
 use crate::render::common::strip::STRIP_ROWS;
 use crate::render::planes::store_rgb;
 use crate::render::setup::{BatchPlan, ViewTables};
 use crate::render::{Plan, Planes};
 
-/// A job has at least this many pixels, which is a few times what it costs to hand it to a thread.
-const JOB_PIXELS: usize = 1 << 14;
+const CACHE_LINE_BYTES: usize = 64;
+/// This covers a small map's tables, and little of a large one's would be read.
+const MOST_PREFETCHED_BYTES: usize = 2048;
 
 #[derive(Default)]
 struct Scratch {
@@ -34,7 +35,7 @@ thread_local! {
 
 /// Whether some pictures are worth sharing among threads.
 pub fn is_worth_sharing(batch: &BatchPlan, pictures: &Range<usize>) -> bool {
-    pictures.len() > 1 && pictures.len() * batch.settings.size.pixels() >= 2 * JOB_PIXELS
+    pictures.len() > 1 && pictures.len() * batch.settings.size.pixels() >= FEWEST_SHARED_PIXELS
 }
 
 /// Draws some pictures into their planes, on the threads of the current pool.
@@ -54,6 +55,7 @@ pub fn draw_shared(token: Level, batch: &BatchPlan, pictures: Range<usize>, mut 
 pub fn draw(token: Level, batch: &BatchPlan, pictures: Range<usize>, mut planes: Planes) {
     SCRATCH.with_borrow_mut(|Scratch { view, packets, rows, band }| {
         for index in pictures {
+            dispatch!(token, simd => prefetch_scenes(simd, batch, index));
             let plan = batch.plan(index, view);
             let mut picture = planes.split_off(plan.size.pixels());
             packets.cast_on_this_thread(token, &plan);
@@ -72,6 +74,19 @@ pub fn draw(token: Level, batch: &BatchPlan, pictures: Range<usize>, mut planes:
     });
 }
 
+/// Thousands of scenes do not fit the cache. So this fetches the scene of the next picture but one, and
+/// the start of each table of the next, whose addresses the call before has fetched.
+#[inline(always)]
+fn prefetch_scenes<S: Simd>(simd: S, batch: &BatchPlan, index: usize) {
+    let fetch = |(start, bytes): (*const u8, usize)| {
+        for offset in (0..bytes.min(MOST_PREFETCHED_BYTES)).step_by(CACHE_LINE_BYTES) {
+            prefetch(simd, start, offset);
+        }
+    };
+    batch.memory_of_scene(index + 2).for_each(fetch);
+    batch.memory_of_tables(index + 1).for_each(fetch);
+}
+
 /// Paints the band that `tables` are for, and stores it at the front of `rgb`, which then moves on.
 fn paint_band(
     token: Level,
@@ -84,7 +99,7 @@ fn paint_band(
     let pixels = (rgb.len() / 3).min((STRIP_ROWS * plan.size.width()) as usize);
     let bytes = rgb.split_off_mut(..3 * pixels).expect("the band has been cut to fit");
     band.resize(pixels, 0);
-    band::paint(token, plan, &packets.all, tables, band);
+    band::paint(token, plan, &packets.all, tables, band, bytes.as_ptr().cast());
     dispatch!(token, simd => pack_rgb(simd, band, bytes));
 }
 

@@ -8,8 +8,11 @@ use glam::IVec2;
 
 use super::arch::{U32s, gather};
 use super::fixed::{clamp_signed, mul_div, signed};
+use super::occupancy::Occupancy;
 use super::rays::AxisRays;
+use super::sample::pair;
 use crate::math::{FAR_Q16, ONE_Q16, ONE_Q28};
+use crate::render::plan::pack;
 use crate::world::grid::{Block, Grid, SEE_THROUGH, SOLID};
 
 /// The places of a [`Block`]'s fields among its words.
@@ -82,6 +85,8 @@ impl<S: Simd> Rays<S> {
     pub fn first_opaque_hits(&self, grid: &Grid) -> Stops<S> {
         let none = S::mask32s::splat(self.splat(0).token(), false);
         let mut dda = Dda::start(grid, self);
+        let is_backward = [self.axes[0].flip[0] != 0, self.axes[1].flip[0] != 0];
+        let occupancy = Occupancy::new(none.token(), grid, self.origin_q16 >> 16, is_backward);
         let home = grid.block_at(self.origin_q16 >> 16);
         let mut block = blocks_of::<S>(self.splat(grid.cell_word(self.origin_q16 >> 16)));
         let mut flags = self.splat(home.flags);
@@ -93,7 +98,7 @@ impl<S: Simd> Rays<S> {
         let mut has_pane = false;
         while pending.any_true() {
             if is_at_box {
-                let (is_hit, is_y, gap_q16) = self.intersect_boxes(grid, dda.cell, block);
+                let (is_hit, is_y, gap_q16) = self.intersect_boxes(grid, dda.cell(), block);
                 let is_pane = (flags & SEE_THROUGH).simd_ne(0);
                 has_pane |= (pending & is_hit & is_pane).any_true();
                 let is_stopped = pending & is_hit & !is_pane;
@@ -102,26 +107,27 @@ impl<S: Simd> Rays<S> {
                 is_box |= is_stopped;
                 pending &= !is_stopped;
             }
-            dda.advance(grid, self, pending);
-            block = blocks_of::<S>(cell_words::<S>(grid, dda.cell));
+            dda.advance(&occupancy, self, pending);
+            block = blocks_of::<S>(cell_words::<S>(grid, dda.cell()));
             flags = block_words::<S>(grid, block + FLAGS_WORD);
-            pending &= !dda.has_ended(dda.cell) & (flags & SOLID).simd_eq(0);
+            pending &= !dda.has_ended() & (flags & SOLID).simd_eq(0);
             is_at_box = true;
         }
 
+        let cell = dda.cell();
         // A ray that goes backwards enters a cell by its far side.
-        let side_x_q16 = self.ahead_q16(0, (dda.cell[0] - self.axes[0].flip) << 16);
-        let side_y_q16 = self.ahead_q16(1, (dda.cell[1] - self.axes[1].flip) << 16);
+        let side_x_q16 = self.ahead_q16(0, (cell[0] - self.axes[0].flip) << 16);
+        let side_y_q16 = self.ahead_q16(1, (cell[1] - self.axes[1].flip) << 16);
         let gap_q16 = is_box.select(box_gap_q16, dda.is_y.select(side_y_q16, side_x_q16));
         let depth_q16 = self.depth_q16(dda.is_y, gap_q16);
         Stops {
-            cell: dda.cell,
+            cell,
             block,
             is_y: dda.is_y,
             gap_q16,
             depth_q16: depth_q16.min(self.range_q16),
             is_box,
-            is_miss: dda.has_ended(dda.cell) | depth_q16.simd_ge(self.range_q16),
+            is_miss: dda.has_ended() | depth_q16.simd_ge(self.range_q16),
             has_pane,
         }
     }
@@ -180,10 +186,11 @@ impl<S: Simd> Rays<S> {
     }
 }
 
-/// The state of the traversal. Its fields are those of the scalar one.
+/// The state of the traversal. Its fields are those of the scalar one, but each cell is a pair of x
+/// and y, whose halves wrap around on their own.
 struct Dda<S: Simd> {
-    cell: [U32s<S>; 2],
-    end: [U32s<S>; 2],
+    cell: U32s<S>,
+    end: U32s<S>,
     error: U32s<S>,
     is_y: S::mask32s,
 }
@@ -191,13 +198,9 @@ struct Dda<S: Simd> {
 impl<S: Simd> Dda<S> {
     #[inline(always)]
     fn start(grid: &Grid, rays: &Rays<S>) -> Self {
-        let mut cell = [rays.splat(0); 2];
-        let mut end = cell;
-        let mut high = cell;
-        let mut low = cell;
+        let [mut end, mut high, mut low] = [[rays.splat(0); 2]; 3];
         for axis in 0..2 {
             let own = &rays.axes[axis];
-            cell[axis] = rays.splat(rays.origin_q16[axis] as u32 >> 16);
             let last_q16 = own.point_at(rays.range_q16, rays.splat(0)) + own.sign() + own.sign();
             let last: U32s<S> = (signed::<S>(last_q16) >> 16).bitcast();
             let limits = [rays.splat(u32::MAX), rays.splat(grid.size[axis])];
@@ -213,36 +216,53 @@ impl<S: Simd> Dda<S> {
             low[axis] = lower & 0xffff;
         }
         let borrow = (low[0] - low[1]) >> 31;
-        let is_y = S::mask32s::splat(borrow.token(), false);
-        Self { cell, end, error: high[0] - high[1] - borrow, is_y }
+        Self {
+            cell: rays.splat(pack(rays.origin_q16.as_uvec2() >> 16u32)),
+            end: pair::<S>(end[0], end[1]),
+            error: high[0] - high[1] - borrow,
+            is_y: S::mask32s::splat(borrow.token(), false),
+        }
+    }
+
+    /// The x and the y of each lane's cell.
+    #[inline(always)]
+    fn cell(&self) -> [U32s<S>; 2] {
+        [(signed::<S>(self.cell << 16) >> 16).bitcast(), (signed::<S>(self.cell) >> 16).bitcast()]
+    }
+
+    /// Has bits set in the lanes whose cell is in the last column or the last row.
+    #[inline(always)]
+    fn end_bits(&self, cell: U32s<S>) -> U32s<S> {
+        cell.bitcast::<S::u16s>().simd_eq(self.end.bitcast::<S::u16s>()).to_vector().bitcast()
     }
 
     #[inline(always)]
-    fn has_ended(&self, [x, y]: [U32s<S>; 2]) -> S::mask32s {
-        x.simd_eq(self.end[0]) | y.simd_eq(self.end[1])
+    fn has_ended(&self) -> S::mask32s {
+        self.end_bits(self.cell).simd_ne(0)
     }
 
     /// Steps some lanes on to their next occupied cell, or to their end.
     #[inline(always)]
-    fn advance(&mut self, grid: &Grid, rays: &Rays<S>, mut active: S::mask32s) {
+    fn advance(&mut self, occupancy: &Occupancy<S>, rays: &Rays<S>, lanes: S::mask32s) {
         let [along_x, along_y] = &rays.axes;
-        let occupancy: &[u32] = &grid.occupancy;
-        let words_across = grid.size.x.div_ceil(8);
-        let [mut x, mut y] = self.cell;
-        let mut error = self.error;
+        let (step_x, step_y) = (along_x.sign() & 0xffff, along_y.sign() << 16);
+        let (gain_x, gain_y) =
+            (along_y.abs_direction_q28, rays.splat(0) - along_x.abs_direction_q28);
+        let (mut cell, mut error) = (self.cell, self.error);
+        // The error before a lane's last step says which way that step went.
+        let mut error_before = error;
+        let mut active = lanes;
         while active.any_true() {
+            error_before = active.select(error, error_before);
             let is_x = signed::<S>(error).simd_lt(0);
-            x = is_x.select(x + along_x.sign(), x);
-            y = is_x.select(y, y + along_y.sign());
-            error =
-                is_x.select(error + along_y.abs_direction_q28, error - along_x.abs_direction_q28);
-
-            self.cell = [active.select(x, self.cell[0]), active.select(y, self.cell[1])];
-            self.error = active.select(error, self.error);
-            self.is_y = active & !is_x | !active & self.is_y;
-            let word = gather(x.token(), occupancy, (y >> 2) * words_across + (x >> 3));
-            let is_free = ((word >> ((y & 3) << 3 | x & 7)) & 1).simd_eq(0);
-            active &= is_free & !self.has_ended([x, y]);
+            error += is_x.select(gain_x, gain_y);
+            let step: S::u16s = is_x.select(step_x, step_y).bitcast();
+            cell = (cell.bitcast::<S::u16s>() + step).bitcast();
+            self.cell = active.select(cell, self.cell);
+            active &= (occupancy.bits_at(cell) | self.end_bits(cell)).simd_eq(0);
         }
+        let is_x = signed::<S>(error_before).simd_lt(0);
+        self.error = lanes.select(error_before + is_x.select(gain_x, gain_y), self.error);
+        self.is_y = lanes & !is_x | !lanes & self.is_y;
     }
 }

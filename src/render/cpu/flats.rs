@@ -125,7 +125,7 @@ fn sample<S: Simd>(
     uv_q16: U32s<S>,
 ) -> U32s<S> {
     let texels: &[u32] = strip.plan.texels;
-    if row.tap_step_q16 == 0 {
+    if row.tap_step_q16 == 0 || mips.are_one_texel() {
         return mips.fetch(texels, mips.locate(uv_q16));
     }
     let step_q16 =

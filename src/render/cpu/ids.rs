@@ -47,7 +47,8 @@ pub fn identify<S: Simd>(
     for x in (0..size.x).step_by(lanes) {
         let packet = &packets[(x as usize / PACKET_WIDTH) << plan.features.sample_shift()];
         let rows = rows.clone();
-        let strip = SimdStrip { simd, plan, packet, x, sample: 0, rows, band: &[], band_width: 0 };
+        let strip =
+            SimdStrip { simd, plan, packet, x, sample: 0, rows, destination: std::ptr::null() };
         let surfaces = identify_strip(&strip, tables);
         let count = lanes.min((size.x - x) as usize);
         for y in strip.rows {

@@ -18,7 +18,8 @@
 // | `strip` | the unit of work: 32 rows of as many columns as a register has lanes |
 // | `packet` | the cast of 16 neighbouring columns, as a structure of arrays |
 // | `cast`, `lookup` | turns a register of hits into spans; gathers from a level's tables |
-// | `dda`, `rays` | steps a register of rays through the grid; the points that they reach |
+// | `dda`, `occupancy` | steps a register of rays through the grid; finds which cells stop them |
+// | `rays` | the points on the map that the rays reach |
 // | `pieces` | the runs of a packet's columns that lie side by side, which are painted together |
 // | `colour`, `fixed`, `arch` | arithmetic on colours; division; what differs by instruction set |
 mod arch;
@@ -32,6 +33,7 @@ mod flats;
 mod ids;
 mod layers;
 mod lookup;
+mod occupancy;
 mod packet;
 mod pieces;
 mod rays;
@@ -57,12 +59,14 @@ use super::common::map::paint_map_band;
 use super::common::runs::Column;
 use super::common::scan::scan_camera;
 use super::common::strip::STRIP_ROWS;
-use super::plan::RayBasis;
+use super::plan::{MapView, RayBasis};
 use super::reference::paint::Rows;
 use super::reference::trace_band;
 use super::setup::BatchPlan;
 use super::{Depths, Frame, Hits, Plan, Planes, Scan};
 
+/// Fewer pixels than this are painted sooner than the threads would wake.
+const FEWEST_SHARED_PIXELS: usize = 1 << 15;
 /// A camera with fewer rays than this would leave most lanes idle, and is scanned faster ray by ray.
 const FEWEST_VECTOR_RAYS: u32 = 4;
 
@@ -127,28 +131,21 @@ impl Renderer {
 
     /// Draws a plan into `frame`, which takes its size.
     pub fn render(&mut self, plan: &Plan, frame: &mut Frame) {
-        let Self { pool, simd_token, packets, .. } = self;
+        let is_shared = self.threads() > 1 && plan.size.pixels() >= FEWEST_SHARED_PIXELS;
+        let Self { pool, simd_token: token, packets, .. } = self;
         let pixels = frame.resize(plan.size);
+        let band_pixels = (STRIP_ROWS * plan.size.width()) as usize;
+        if !is_shared && !plan.features.traced {
+            packets.cast_on_this_thread(*token, plan);
+            let painter = Painter::new(*token, plan, packets);
+            return pixels.chunks_mut(band_pixels).enumerate().for_each(|band| painter.paint(band));
+        }
         pool.install(|| {
-            packets.cast(*simd_token, plan);
-            let map = plan.map.map(|map| (map, packets.hits()));
-            let traced = plan.features.traced.then(|| (Rows::new(plan), cast_columns(plan)));
+            packets.cast(*token, plan);
+            let painter = Painter::new(*token, plan, packets);
             // Bands differ widely in cost, so each is a job of its own.
-            let bands = pixels.par_chunks_mut((STRIP_ROWS * plan.size.width()) as usize);
-            bands.with_max_len(1).enumerate().for_each(|(index, band)| {
-                let top = index as u32 * STRIP_ROWS;
-                match &traced {
-                    Some((rows, columns)) => trace_band(plan, rows, columns, top, band),
-                    None => {
-                        let mut tables = Vec::new();
-                        RowTables::update_all(&mut tables, plan, top);
-                        band::paint(*simd_token, plan, &packets.all, &mut tables, band);
-                    }
-                }
-                if let Some((map, hits)) = &map {
-                    paint_map_band(plan, map, &hits.columns, top, band);
-                }
-            });
+            let bands = pixels.par_chunks_mut(band_pixels).with_max_len(1);
+            bands.enumerate().for_each(|band| painter.paint(band));
         });
     }
 
@@ -185,6 +182,39 @@ impl Renderer {
     /// What the rays of the last frame hit.
     pub fn hits(&self) -> Hits {
         self.packets.hits()
+    }
+}
+
+/// What all bands of a frame are painted from.
+struct Painter<'a> {
+    token: Level,
+    plan: &'a Plan<'a>,
+    packets: &'a Packets,
+    map: Option<(MapView, Hits)>,
+    traced: Option<(Rows, Vec<Column>)>,
+}
+
+impl<'a> Painter<'a> {
+    fn new(token: Level, plan: &'a Plan, packets: &'a Packets) -> Self {
+        let map = plan.map.map(|map| (map, packets.hits()));
+        let traced = plan.features.traced.then(|| (Rows::new(plan), cast_columns(plan)));
+        Self { token, plan, packets, map, traced }
+    }
+
+    /// Paints the band of an index.
+    fn paint(&self, (index, band): (usize, &mut [u32])) {
+        let top = index as u32 * STRIP_ROWS;
+        if let Some((rows, columns)) = &self.traced {
+            trace_band(self.plan, rows, columns, top, band);
+        } else {
+            let mut tables = Vec::new();
+            RowTables::update_all(&mut tables, self.plan, top);
+            let destination = band.as_ptr();
+            band::paint(self.token, self.plan, &self.packets.all, &mut tables, band, destination);
+        }
+        if let Some((map, hits)) = &self.map {
+            paint_map_band(self.plan, map, &hits.columns, top, band);
+        }
     }
 }
 

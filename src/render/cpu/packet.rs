@@ -72,8 +72,8 @@ impl RayPacket {
     /// Writing a band's pixels evicts them from the cache before the next band needs them.
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S) {
-        prefetch(simd, &self.direction_q28, 0);
-        prefetch(simd, &self.direction_q28, 1);
+        prefetch(simd, self.direction_q28.as_ptr(), 0);
+        prefetch(simd, self.direction_q28.as_ptr(), 1);
         self.flats.prefetch(simd);
         self.walls.prefetch(simd);
     }

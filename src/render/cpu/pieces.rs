@@ -209,7 +209,7 @@ impl<T: RunLanes> Pieces<T> {
     /// Prefetches the first extents, which [`Self::within`] reads before any lanes.
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S) {
-        prefetch(simd, &self.extents, 0);
+        prefetch(simd, self.extents.as_ptr(), 0);
     }
 
     /// The pieces that reach into some rows, each with those of the rows that it has in any column.

@@ -19,12 +19,13 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use glam::UVec2;
 
 use super::arch::{U32s, WINDOW_WIDTH, gather, mul_high_halves, permute};
 use super::colour::mean_of_four;
 use super::strip::{SimdStrip, row_index};
 use crate::render::common::strip::STRIP_ROWS;
-use crate::render::plan::Mip;
+use crate::render::plan::{Mip, pack};
 
 /// A mip for each lane.
 #[derive(Clone, Copy)]
@@ -55,6 +56,12 @@ impl<S: Simd> Mips<S> {
         let base = U32s::<S>::splat(simd, mip.base);
         let size = U32s::<S>::splat(simd, mip.size);
         Self { base, size, shared: Some(mip) }
+    }
+
+    /// Whether all lanes have one plain colour, so that one tap gives what four would.
+    #[inline(always)]
+    pub fn are_one_texel(&self) -> bool {
+        self.shared.is_some_and(|mip| mip.size == pack(UVec2::ONE))
     }
 
     /// The column and row of the texels at a pair of texture coordinates.

@@ -75,9 +75,8 @@ pub struct SimdStrip<'a, S: Simd> {
     /// Which of each pixel's samples it takes.
     pub sample: u32,
     pub rows: Range<u32>,
-    /// Its rows of the frame, which it only prefetches, and their length.
-    pub band: &'a [u32],
-    pub band_width: usize,
+    /// Where its band will be stored, which it only prefetches.
+    pub destination: *const u32,
 }
 
 impl<S: Simd> SimdStrip<'_, S> {
@@ -123,6 +122,7 @@ impl<S: Simd> SimdStrip<'_, S> {
     /// Prefetches as [`Self::prefetch`] does, in a row that is counted from the strip's top.
     #[inline(always)]
     pub fn prefetch_row(&self, row: usize) {
-        prefetch(self.simd, self.band, row * self.band_width + self.x as usize + PREFETCH_PX);
+        let pixel = row * self.plan.size.width() as usize + self.x as usize;
+        prefetch(self.simd, self.destination, pixel + PREFETCH_PX);
     }
 }

@@ -137,20 +137,55 @@ impl<'a> BatchPlan<'a> {
         })
     }
 
+    /// The start and the bytes of each struct that a picture is planned from, if there is that picture.
+    pub fn memory_of_scene(&self, index: usize) -> impl Iterator<Item = (*const u8, usize)> {
+        let of = |&(scene, _): &(usize, Camera)| {
+            [extent(self.scenes[scene]), extent(&self.tables[scene])]
+        };
+        self.cameras.get(index).into_iter().flat_map(of)
+    }
+
+    /// The same for the tables that those structs point to, as far as every picture reads them.
+    pub fn memory_of_tables(&self, index: usize) -> impl Iterator<Item = (*const u8, usize)> {
+        self.cameras.get(index).into_iter().flat_map(|&(scene, _)| {
+            let Prepared { scene, level, .. } = self.prepared(scene);
+            let grid = &scene.grid;
+            [
+                extent(&grid.occupancy[..]),
+                extent(&grid.cells[..]),
+                extent(&grid.blocks[..]),
+                extent(&level.mips[..]),
+                extent(&scene.level().sprites[..]),
+            ]
+        })
+    }
+
     /// Plans one of the pictures, just as [`Setup`](super::Setup) plans a frame.
     pub fn plan<'b>(&self, index: usize, view: &'b mut ViewTables) -> Plan<'b>
     where
         'a: 'b,
     {
         let (scene, camera) = &self.cameras[index];
-        let tables = self.tables[*scene].as_ref().expect("each camera's scene has been prepared");
-        let prepared = Prepared {
-            scene: self.scenes[*scene],
+        view.plan(
+            self.prepared(*scene),
+            camera,
+            self.settings,
+            Overlay { pictures: &[], atlas: None },
+        )
+    }
+
+    fn prepared(&self, scene: usize) -> Prepared<'a> {
+        let tables = self.tables[scene].as_ref().expect("each camera's scene has been prepared");
+        Prepared {
+            scene: self.scenes[scene],
             level: &tables.level,
             textures: &tables.textures.packed,
-        };
-        view.plan(prepared, camera, self.settings, Overlay { pictures: &[], atlas: None })
+        }
     }
+}
+
+fn extent<T: ?Sized>(value: &T) -> (*const u8, usize) {
+    (std::ptr::from_ref(value).cast(), size_of_val(value))
 }
 
 #[cfg(test)]

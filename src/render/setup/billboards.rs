@@ -29,6 +29,8 @@ pub const NEAR_PLANE: f64 = 1.0 / 16.0;
 /// Culling gives up once it has met this many cells for each sprite of the level, since projecting
 /// them all is then the cheaper way.
 const CELLS_PER_SPRITE: usize = 4;
+/// Fewer sprites than this are all projected sooner than culling gets under way.
+const FEWEST_CULLED_SPRITES: usize = 8;
 /// A lit overlay quad, such as a weapon in hand, is lit like a sprite at the camera that is this
 /// tall and this far above the floor, in cells.
 const HAND_HEIGHT: f64 = 0.3;
@@ -86,7 +88,8 @@ impl Billboards {
     fn cull(&mut self, scene: &Scene, view: &View) {
         let count = scene.level().sprites.len();
         self.candidates.clear();
-        match self.visible_cells.find(scene, view, CELLS_PER_SPRITE * count) {
+        let most_cells = (count >= FEWEST_CULLED_SPRITES).then_some(CELLS_PER_SPRITE * count);
+        match most_cells.and_then(|most| self.visible_cells.find(scene, view, most)) {
             Some(cells) => self.candidates.extend(scene.sprite_index.near(cells.iter().copied())),
             None => self.candidates.extend(0..count),
         }
