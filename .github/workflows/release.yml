@@ -1,4 +1,4 @@
-# Attaches the program, built for each system, to a release when that is published.
+# Attaches the program and the Python wheel, built for each system, to a release when that is published.
 name: Release
 on:
   release:
@@ -48,3 +48,32 @@ jobs:
             tar -czf "$archive" "$name"
           fi
           gh release upload "$TAG" "$archive" --clobber
+
+  wheel:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: macos-latest, target: x86_64-apple-darwin }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: PyO3/maturin-action@v1
+        with:
+          working-directory: python
+          rust-toolchain: 1.95.0
+          target: ${{ matrix.target }}
+          # On Linux it builds in a container with an old glibc, so that the wheel runs on most systems.
+          manylinux: auto
+          args: --release --locked --out dist
+      - name: Attach
+        shell: bash
+        env:
+          GH_TOKEN: ${{ github.token }}
+          TAG: ${{ github.event.release.tag_name }}
+        run: gh release upload "$TAG" python/dist/*.whl --clobber

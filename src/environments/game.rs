@@ -6,11 +6,13 @@ use super::{Episode, Error, LevelSource, Spec, Step, Task, within};
 use crate::formats::Options;
 use crate::game::inventory::Inventory;
 use crate::game::start::{Populated, StartParameters};
-use crate::game::{Game, Input, Look, Outcome, format};
+use crate::game::{Game, Input, Look, Outcome, RulesVersion, format};
 use crate::limits::CARRIED_KINDS;
 use crate::world::gameplay::LevelRef;
 use crate::world::{Camera, Difficulty, Scene, TICKS_PER_SECOND};
 
+/// `Game-v0` keeps these rules, so that its seeds and its saved states mean the same in later versions.
+const RULES: RulesVersion = RulesVersion::V3;
 /// The parts of an action: walk, strafe, turn and tilt; fire, use, jump, crouch and run; and the weapon.
 const ACTION_SIZES: [u16; 10] = [3, 3, 3, 3, 2, 2, 2, 2, 2, 1 + CARRIED_KINDS as u16];
 /// An axis of the input, for the choices none, positive and negative.
@@ -49,7 +51,8 @@ impl GameTask {
             return Err(Error::Level("the map has no open cell to play in".into()));
         }
         let palette = source.options.palette.clone();
-        let parameters = StartParameters { difficulty, palette, ..StartParameters::new("") };
+        let parameters =
+            StartParameters { rules: RULES, difficulty, palette, ..StartParameters::new("") };
         let first = parameters.populate(source.level.clone())?;
         let level_hash = format::level_hash(&parameters.begin_populated(first.clone())?);
         let later = Mutex::default();
