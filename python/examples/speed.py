@@ -4,13 +4,12 @@
     LP_NUM_THREADS=1 xvfb-run python speed.py    # MiniWorld needs a display and OpenGL
 
 Each contender takes random actions, and starts a new episode when one ends. Those of a table take
-turns of half a second, and each figure is the median of its turns. Memory is measured on Linux.
+short turns, and each figure is the median of its turns. Memory is measured on Linux.
 """
 
 import importlib.util
 import itertools
 import os
-import statistics
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -24,7 +23,7 @@ import gridcast
 # A contender takes a step in each of its environments, and returns their number.
 Contender = Callable[[], int]
 
-TURNS, TURN_SECONDS = 7, 0.5
+TURNS, TURN_SECONDS = 15, 0.25
 MAZE = "gridcast/Maze-v0"
 rng = np.random.default_rng(0)
 
@@ -81,18 +80,23 @@ def vizdoom_my_way_home() -> Contender:
 
 
 def race(title: str, contenders: dict[str, Contender]) -> None:
-    """Prints the rate of each contender, and its ratio to the first."""
     rates: dict[str, list[float]] = {name: [] for name in contenders}
     for _, (name, step) in itertools.product(range(TURNS), contenders.items()):
         steps, start = 0, time.perf_counter()
         while (elapsed := time.perf_counter() - start) < TURN_SECONDS:
             steps += step()
         rates[name].append(steps / elapsed)
-    medians = {name: statistics.median(turns) for name, turns in rates.items()}
-    first = next(iter(medians.values()))
+    show(title, rates)
+
+
+def show(title: str, rates: dict[str, list[float]]) -> None:
+    """Prints each rate, and its ratio to the first. That is taken turn by turn, since the speed of
+    a shared machine drifts."""
+    first = next(iter(rates.values()))
     print(f"\n{title}")
-    for name, rate in medians.items():
-        print(f"  {name:40}{rate:>10,.0f} steps/s {rate / first:>7.2f} times", flush=True)
+    for name, turns in rates.items():
+        rate, ratio = np.median(turns), np.median(np.divide(turns, first))
+        print(f"  {name:40}{rate:>10,.0f} steps/s {ratio:>7.2f} times", flush=True)
 
 
 def against(rival: str, make_rival: Callable[[], Contender], size: tuple[int, int]) -> None:
@@ -104,6 +108,24 @@ def against(rival: str, make_rival: Callable[[], Contender], size: tuple[int, in
     contenders["Maze-v0, one Env"] = single(MAZE, size=size)
     contenders["Maze-v0, a VectorEnv of 64"] = vector(MAZE, 64, size=size, threads=1)
     race(f"{size[0]}x{size[1]}, on one thread", contenders)
+
+
+def scaling() -> None:
+    """Plays the very same episodes in vectors of each size, since some views cost more than others."""
+    episodes, steps = 10_000, 10
+    actions = rng.integers(3, size=(steps, episodes))
+    vectors = [gridcast.VectorEnv("Maze", it, threads=1) for it in [100, 1000, episodes]]
+    rates: dict[str, list[float]] = {}
+    for _, envs in itertools.product(range(TURNS), vectors):
+        seconds = 0.0
+        for first in range(0, episodes, envs.num_envs):
+            envs.reset(seed=first)
+            start = time.perf_counter()
+            for row in actions[:, first : first + envs.num_envs]:
+                envs.step(row)
+            seconds += time.perf_counter() - start
+        rates.setdefault(f"num_envs={envs.num_envs}", []).append(actions.size / seconds)
+    show(f"The first {steps} steps of {episodes:,} episodes at 64x64, on one thread", rates)
 
 
 def resident_bytes() -> int:
@@ -131,8 +153,7 @@ def main() -> None:
     against("MiniWorld FourRooms", lambda: single("miniworld:MiniWorld-FourRooms-v0"), (80, 60))
     by_threads = {f"threads={it}": vector(MAZE, 1024, threads=it) for it in [1, 2]}
     race("1,024 environments of Maze-v0 at 64x64", by_threads)
-    by_count = {f"num_envs={it}": vector(MAZE, it, threads=1) for it in [100, 1000, 10_000]}
-    race("Maze-v0 at 64x64, on one thread", by_count)
+    scaling()
     tasks = [f"gridcast/{it}-v0" for it in ["Maze", "Memory", "KeyDoor", "Health", "Game"]]
     race("16 of each task at 64x64, on one thread", {it: vector(it, 16, threads=1) for it in tasks})
 

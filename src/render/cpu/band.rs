@@ -2,8 +2,6 @@
 //! right a packet at a time: each strip of the packet is painted in a small buffer, supersampling
 //! is resolved there, and the result is stored once.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
@@ -14,25 +12,23 @@ use super::pieces::PACKET_WIDTH;
 use super::rows::RowTables;
 use super::spans::Spans;
 use super::strip::{Pixels, SimdStrip, row_index};
+use super::target::Target;
 use super::{flats, layers};
 use crate::render::Plan;
-use crate::render::common::colour::RGB;
 use crate::render::common::strip::STRIP_ROWS;
 
 /// The narrowest register has four lanes, so a packet is at most four strips wide.
 const MOST_STRIPS: usize = PACKET_WIDTH / 4;
 
 /// Paints the camera's part of `band`, which holds the rows of the frame that `tables` are for.
-/// `destination` is where the pixels end up: the band itself, or the memory that it is then copied to.
 pub fn paint(
     token: Level,
     plan: &Plan,
     packets: &[RayPacket],
     tables: &mut [RowTables],
-    band: &mut [u32],
-    destination: *const u32,
+    band: Target,
 ) {
-    dispatch!(token, simd => paint_packets(simd, plan, packets, tables, band, destination));
+    dispatch!(token, simd => paint_packets(simd, plan, packets, tables, band));
 }
 
 #[inline(always)]
@@ -41,14 +37,13 @@ fn paint_packets<S: Simd>(
     plan: &Plan,
     packets: &[RayPacket],
     tables: &mut [RowTables],
-    band: &mut [u32],
-    destination: *const u32,
+    mut band: Target,
 ) {
     let top = tables[0].top;
     let lanes = U32s::<S>::LEN;
     let band_width = plan.size.width() as usize;
     let scene_width = plan.scene_width() as usize;
-    let rows = top..top + (band.len() / band_width) as u32;
+    let rows = top..top + (band.pixels() / band_width) as u32;
     let samples = 1 << plan.features.sample_shift();
 
     let empty = [U32s::<S>::splat(simd, 0); STRIP_ROWS as usize];
@@ -59,9 +54,9 @@ fn paint_packets<S: Simd>(
     let results = &mut results[..PACKET_WIDTH / lanes];
 
     let lefts = (0..scene_width).step_by(PACKET_WIDTH);
-    let mut upcoming = packets.iter().skip(samples as usize);
+    let mut next_packets = packets.iter().skip(samples as usize);
     for (left, sample_packets) in lefts.zip(packets.chunks(samples as usize)) {
-        for packet in upcoming.by_ref().take(samples as usize) {
+        for packet in next_packets.by_ref().take(samples as usize) {
             packet.prefetch(simd);
         }
         let count = (scene_width - left).min(PACKET_WIDTH);
@@ -69,7 +64,8 @@ fn paint_packets<S: Simd>(
             for (sample, (packet, tables)) in (0..).zip(sample_packets.iter().zip(&mut *tables)) {
                 let x = (left + index * lanes) as u32;
                 let rows = rows.clone();
-                let strip = SimdStrip { simd, plan, packet, x, sample, rows, destination };
+                let upcoming = band.upcoming(x as usize, band_width);
+                let strip = SimdStrip { simd, plan, packet, x, sample, rows, upcoming };
                 let pixels =
                     if sample == 0 { &mut *result } else { &mut others[sample as usize - 1] };
                 paint_strip(&strip, tables, pixels, &mut blended);
@@ -81,7 +77,7 @@ fn paint_packets<S: Simd>(
                 }
             }
         }
-        store::<S>(results, left..left + count, band, band_width);
+        band.store::<S>(results, left..left + count, band_width);
     }
 }
 
@@ -109,30 +105,6 @@ fn paint_strip<S: Simd>(
     if plan.features.layers && layers::blend(strip, sky_bits, blended) {
         for row in strip.rows.clone().map(row_index) {
             pixels[row] = Premultiplied::<S>::new(blended[row]).over_packed(pixels[row]);
-        }
-    }
-}
-
-/// Copies the strips of one packet to their `columns` of the band.
-///
-/// It writes each cache line whole before the next. A band's rows may all fall in the same few sets
-/// of the cache, so a line that was half written would be evicted before its other half came.
-#[inline(always)]
-fn store<S: Simd>(strips: &[Pixels<S>], columns: Range<usize>, band: &mut [u32], width: usize) {
-    let lanes = U32s::<S>::LEN;
-    let rows = (0..STRIP_ROWS as usize).zip(band.chunks_exact_mut(width));
-    if columns.len() == PACKET_WIDTH {
-        for (row, pixels) in rows {
-            let line = pixels[columns.start..][..PACKET_WIDTH].chunks_exact_mut(lanes);
-            for (words, strip) in line.zip(strips) {
-                (strip[row] | !RGB).store_slice(words);
-            }
-        }
-    } else {
-        for (row, pixels) in rows {
-            for (x, pixel) in pixels[columns.clone()].iter_mut().enumerate() {
-                *pixel = strips[x / lanes][row][x % lanes] | !RGB;
-            }
         }
     }
 }

@@ -7,14 +7,14 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::arch::{U32s, prefetch};
+use super::arch::prefetch;
 use super::packet::Packets;
 use super::rows::RowTables;
+use super::target::Target;
 use super::{FEWEST_SHARED_PIXELS, band, ids};
+use crate::render::Planes;
 use crate::render::common::strip::STRIP_ROWS;
-use crate::render::planes::store_rgb;
 use crate::render::setup::{BatchPlan, ViewTables};
-use crate::render::{Plan, Planes};
 
 const CACHE_LINE_BYTES: usize = 64;
 /// This covers a small map's tables, and little of a large one's would be read.
@@ -26,7 +26,6 @@ struct Scratch {
     packets: Packets,
     /// For each band, the tables of each sample. Most pictures can use those of the one before.
     rows: Vec<Vec<RowTables>>,
-    band: Vec<u32>,
 }
 
 thread_local! {
@@ -53,7 +52,7 @@ pub fn draw_shared(token: Level, batch: &BatchPlan, pictures: Range<usize>, mut 
 
 /// Draws some pictures into their planes, on this thread.
 pub fn draw(token: Level, batch: &BatchPlan, pictures: Range<usize>, mut planes: Planes) {
-    SCRATCH.with_borrow_mut(|Scratch { view, packets, rows, band }| {
+    SCRATCH.with_borrow_mut(|Scratch { view, packets, rows }| {
         for index in pictures {
             dispatch!(token, simd => prefetch_scenes(simd, batch, index));
             let plan = batch.plan(index, view);
@@ -63,7 +62,9 @@ pub fn draw(token: Level, batch: &BatchPlan, pictures: Range<usize>, mut planes:
             for (tables, top) in rows.iter_mut().zip((0..).step_by(STRIP_ROWS as usize)) {
                 RowTables::update_all(tables, &plan, top);
                 if let Some(rgb) = &mut picture.rgb {
-                    paint_band(token, &plan, packets, tables, band, rgb);
+                    let bytes = rgb.len().min(3 * (STRIP_ROWS * plan.size.width()) as usize);
+                    let band = rgb.split_off_mut(..bytes).expect("the band has been cut to fit");
+                    band::paint(token, &plan, &packets.all, tables, Target::Rgb(band));
                 }
                 if picture.has_surfaces() {
                     let (packets, tables) = (&packets.all, &mut tables[0]);
@@ -85,35 +86,4 @@ fn prefetch_scenes<S: Simd>(simd: S, batch: &BatchPlan, index: usize) {
     };
     batch.memory_of_scene(index + 2).for_each(fetch);
     batch.memory_of_tables(index + 1).for_each(fetch);
-}
-
-/// Paints the band that `tables` are for, and stores it at the front of `rgb`, which then moves on.
-fn paint_band(
-    token: Level,
-    plan: &Plan,
-    packets: &Packets,
-    tables: &mut [RowTables],
-    band: &mut Vec<u32>,
-    rgb: &mut &mut [u8],
-) {
-    let pixels = (rgb.len() / 3).min((STRIP_ROWS * plan.size.width()) as usize);
-    let bytes = rgb.split_off_mut(..3 * pixels).expect("the band has been cut to fit");
-    band.resize(pixels, 0);
-    band::paint(token, plan, &packets.all, tables, band, bytes.as_ptr().cast());
-    dispatch!(token, simd => pack_rgb(simd, band, bytes));
-}
-
-/// Does what [`store_rgb`] does, with one shuffle for a register.
-#[inline(always)]
-fn pack_rgb<S: Simd>(simd: S, pixels: &[u32], rgb: &mut [u8]) {
-    let lanes = U32s::<S>::LEN;
-    let order = S::u8s::from_fn(simd, |byte| ((byte + byte / 3) % (4 * lanes)) as u8);
-    // Each store runs over into the bytes of the next, so the last pixels are stored one by one.
-    let mut done = 0;
-    while let Some(bytes) = rgb.get_mut(3 * done..3 * done + 4 * lanes) {
-        let colours: S::u8s = U32s::<S>::from_slice(simd, &pixels[done..][..lanes]).bitcast();
-        colours.swizzle_dyn(order).store_slice(bytes);
-        done += lanes;
-    }
-    store_rgb(&pixels[done..], &mut rgb[3 * done..]);
 }

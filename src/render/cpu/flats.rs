@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use glam::IVec2;
+use glam::{IVec2, UVec2};
 
 use super::arch::U32s;
 use super::colour::{Colour16, Gradient, both_halves};
@@ -20,7 +20,7 @@ use crate::render::common::light::{SQUARE_SHIFT, luxels_around};
 use crate::render::common::rows::Row;
 use crate::render::common::runs::{Flat, OPEN_SKY, texture_and_plane};
 use crate::render::common::sample::mip_of;
-use crate::render::plan::{Mip, unpack};
+use crate::render::plan::{Mip, pack, unpack};
 use crate::world::solids::SKY;
 
 /// Looking up more squares than this one by one takes longer than gathering for all lanes.
@@ -51,10 +51,14 @@ pub fn paint<S: Simd>(
         let texture = plan.view.common_flats[usize::from(piece.plane.is_ceiling(&plan.view))];
         let first = table.row(rows.start);
         let last = table.row(rows.end - 1);
+        let mip = mip_of(plan, texture, first.lod);
         // The level of detail and the footprint only grow towards the horizon, so if both ends take
         // one tap of one mip, the rows between them do too.
-        if first.lod == last.lod && first.tap_step_q16 | last.tap_step_q16 == 0 {
-            paint_one_mip(strip, &paired, table, mip_of(plan, texture, first.lod), rows, pixels);
+        let is_one_mip = mip == mip_of(plan, texture, last.lod);
+        if is_one_mip && mip.size == pack(UVec2::ONE) {
+            paint_one_colour(strip, table, plan.texels[mip.base as usize], rows, pixels);
+        } else if is_one_mip && first.tap_step_q16 | last.tap_step_q16 == 0 {
+            paint_one_mip(strip, &paired, table, mip, rows, pixels);
         } else {
             paint_one_texture(strip, (&rays, &paired), table, texture, rows, pixels);
         }
@@ -64,8 +68,23 @@ pub fn paint<S: Simd>(
     if plan.grid.has_heights { strip.splat(0) } else { sky_bits }
 }
 
-/// The quick way, for a flat level's unlit floor or ceiling of one texture. It needs no mask, since
+/// The quickest way, for a flat level's unlit floor or ceiling of one colour. It needs no mask, since
 /// the walls are painted over it.
+#[inline(always)]
+fn paint_one_colour<S: Simd>(
+    strip: &SimdStrip<S>,
+    table: &RowTable,
+    colour: u32,
+    rows: Range<u32>,
+    pixels: &mut Pixels<S>,
+) {
+    for row in rows.map(row_index) {
+        strip.prefetch_row(row);
+        pixels[row] = table.fog(strip, row).over_packed(strip.splat(colour));
+    }
+}
+
+/// The same for one texture.
 #[inline(always)]
 fn paint_one_mip<S: Simd>(
     strip: &SimdStrip<S>,

@@ -48,7 +48,7 @@ pub fn identify<S: Simd>(
         let packet = &packets[(x as usize / PACKET_WIDTH) << plan.features.sample_shift()];
         let rows = rows.clone();
         let strip =
-            SimdStrip { simd, plan, packet, x, sample: 0, rows, destination: std::ptr::null() };
+            SimdStrip { simd, plan, packet, x, sample: 0, rows, upcoming: Default::default() };
         let surfaces = identify_strip(&strip, tables);
         let count = lanes.min((size.x - x) as usize);
         for y in strip.rows {

@@ -10,7 +10,8 @@
 // | File | Job |
 // |---|---|
 // | `batch`, `scan` | shares out the pictures of a batch; casts the rays of a scan |
-// | `band`, `ids` | paints a band of rows, strip by strip, and stores it; finds its ids and depths |
+// | `band`, `ids` | paints a band of rows, strip by strip; finds its ids and depths |
+// | `target` | stores a packet's strips in a frame, or in a batch's plane |
 // | `flats`, `layers` | the floors, ceilings and sky of a strip; its sprites, panes and overlay |
 // | `spans` | walls, and the spans that layers are made of |
 // | `rows` | what is the same along each row of a plane, kept for a band |
@@ -43,6 +44,7 @@ mod scan;
 mod simd_level;
 mod spans;
 mod strip;
+mod target;
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -53,6 +55,7 @@ use packet::Packets;
 use rayon::prelude::*;
 use rows::RowTables;
 pub use simd_level::SimdLevel;
+use target::Target;
 
 use super::common::cast::cast_column;
 use super::common::map::paint_map_band;
@@ -209,8 +212,7 @@ impl<'a> Painter<'a> {
         } else {
             let mut tables = Vec::new();
             RowTables::update_all(&mut tables, self.plan, top);
-            let destination = band.as_ptr();
-            band::paint(self.token, self.plan, &self.packets.all, &mut tables, band, destination);
+            band::paint(self.token, self.plan, &self.packets.all, &mut tables, Target::Words(band));
         }
         if let Some((map, hits)) = &self.map {
             paint_map_band(self.plan, map, &hits.columns, top, band);

@@ -12,9 +12,6 @@ use super::rays::AxisRays;
 use crate::render::Plan;
 use crate::render::common::strip::STRIP_ROWS;
 
-/// The frame is prefetched three cache lines ahead, which hides the wait for memory.
-const PREFETCH_PX: usize = 3 * PACKET_WIDTH;
-
 /// A register for each row of a strip.
 pub type Pixels<S> = [U32s<S>; STRIP_ROWS as usize];
 
@@ -65,6 +62,13 @@ fn bits_from<S: Simd>(strip: &SimdStrip<S>, y: U32s<S>) -> U32s<S> {
     row.simd_lt(STRIP_ROWS).select(bits, strip.splat(0))
 }
 
+/// The memory of a strip that will be stored soon, which is only prefetched and need not exist.
+#[derive(Clone, Copy, Default)]
+pub struct Upcoming {
+    pub first: *const u8,
+    pub row_bytes: usize,
+}
+
 /// Where a strip lies, and what its painters read.
 pub struct SimdStrip<'a, S: Simd> {
     pub simd: S,
@@ -75,8 +79,7 @@ pub struct SimdStrip<'a, S: Simd> {
     /// Which of each pixel's samples it takes.
     pub sample: u32,
     pub rows: Range<u32>,
-    /// Where its band will be stored, which it only prefetches.
-    pub destination: *const u32,
+    pub upcoming: Upcoming,
 }
 
 impl<S: Simd> SimdStrip<'_, S> {
@@ -112,7 +115,7 @@ impl<S: Simd> SimdStrip<'_, S> {
         self.rows.start + any_lane.trailing_zeros()..self.rows.start + end
     }
 
-    /// Prefetches the frame a little to the right in a row. Each pixel loop calls this, so that the
+    /// Prefetches a row of the upcoming strip. Each pixel loop calls this, so that the
     /// requests are spread through the painting.
     #[inline(always)]
     pub fn prefetch(&self, y: u32) {
@@ -122,7 +125,6 @@ impl<S: Simd> SimdStrip<'_, S> {
     /// Prefetches as [`Self::prefetch`] does, in a row that is counted from the strip's top.
     #[inline(always)]
     pub fn prefetch_row(&self, row: usize) {
-        let pixel = row * self.plan.size.width() as usize + self.x as usize;
-        prefetch(self.simd, self.destination, pixel + PREFETCH_PX);
+        prefetch(self.simd, self.upcoming.first, row * self.upcoming.row_bytes);
     }
 }
