@@ -111,7 +111,7 @@ def against(rival: str, make_rival: Callable[[], Contender], size: tuple[int, in
 
 
 def scaling() -> None:
-    """Plays the very same episodes in vectors of each size, since some views cost more than others."""
+    """Plays the same episodes in vectors of each size, since some views cost more than others."""
     episodes, steps = 10_000, 10
     actions = rng.integers(3, size=(steps, episodes))
     vectors = [gridcast.VectorEnv("Maze", it, threads=1) for it in [100, 1000, episodes]]

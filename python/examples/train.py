@@ -3,7 +3,7 @@
 The method is advantage actor-critic (A2C) with generalised advantage estimation. The network has
 one hidden layer, and no memory. Every episode has a new maze, so none can be learnt by heart.
 
-    python train.py --seconds 180 --plot curve.svg    # the plot needs matplotlib
+    python train.py --seconds 60 --plot curve.svg    # the plot needs matplotlib
 """
 
 import argparse
@@ -146,15 +146,17 @@ def plot(curve: list[tuple[float, float]], by_chance: float, path: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Trains an agent on gridcast/Maze-v0.")
-    parser.add_argument("--seconds", type=float, default=180, help="how long to train")
+    parser.add_argument("--seconds", type=float, default=60, help="how long to train")
     parser.add_argument("--plot", metavar="FILE", help="where to draw the curve")
     arguments = parser.parse_args()
     print(f"gridcast {gridcast.__version__}, {TASK}")
     by_chance = test(lambda pictures: rng.integers(ACTIONS, size=len(pictures)))
     agent, curve = train(arguments.seconds)
     learnt = test(lambda pictures: choose(agent.think(pictures)[2]))
-    print(f"Of {TEST_EPISODES} new mazes, random actions solve {by_chance:.1%}", end="")
-    print(f" and the agent {learnt:.1%}.")
+    # This shows how much the agent owes to its eyes, and how much to a mere liking for some action.
+    blind = test(lambda pictures: choose(agent.think(rng.permutation(pictures))[2]))
+    print(f"Of {TEST_EPISODES} new mazes, random actions solve {by_chance:.1%}.")
+    print(f"The agent solves {learnt:.1%}, and {blind:.1%} when it is shown other mazes' pictures.")
     if arguments.plot:
         plot(curve, by_chance, arguments.plot)
 

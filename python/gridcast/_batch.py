@@ -41,7 +41,7 @@ class Batch:
             raise TypeError("a batch needs one or more levels, from load, parse or from_array")
         self.size = check_size(size)
         self.planes = check_planes(planes)
-        self._allocator = Allocator(self.planes)
+        self._allocator = Allocator(self.planes, (0,))
         picture = _native.Picture(self.size, fov, filter, view_distance, backend, threads, adapter)
         self._native = _native.Batch([level._native for level in self.levels], picture)
 
@@ -62,7 +62,7 @@ class Batch:
         """
         rows = _check_poses(poses)
         shape = (len(rows), self.size[1], self.size[0])
-        views = Views(**self._allocator.allocate(shape)) if out is None else out
+        views = self._allocate(shape) if out is None else out
         if not isinstance(views, Views):
             raise TypeError("out must be a gridcast.Views, as in Views(rgb=array)")
         self._native.render(rows, self._level_indices(level, len(rows)), views._arrays(shape))
@@ -87,6 +87,12 @@ class Batch:
         index = self._level_index(level)
         parts = _for_each(np.asarray(openness, np.float64), len(self.levels[index].doors), "door")
         self._native.set_doors(index, parts.tolist())
+
+    def _allocate(self, shape: tuple[int, ...]) -> Views:
+        allocator = self._allocator
+        if allocator.shape != shape:
+            allocator = self._allocator = Allocator(self.planes, shape)
+        return Views(**allocator.allocate())
 
     def _level_index(self, level: int | None) -> int:
         return int(self._level_indices(level, 1)[0])

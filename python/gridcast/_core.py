@@ -26,17 +26,19 @@ Observation = NDArray[Any] | dict[str, NDArray[Any]]
 RENDER_MODES = ["rgb_array"]
 # At this rate, a game with four ticks to a step plays at about its real speed.
 RENDER_FPS = 18
-POSE_NAMES = ("x", "y", "angle")
 _HIGHEST = {"rgb": 255, "depth": np.inf, "ids": 2**27 - 1}
 
 
 class Core:
-    """Some native environments of one task. A pickle of it holds its options and its state."""
+    """Some native environments of one task, or with no `num_envs` a single one.
+
+    A pickle of it holds its options and its state.
+    """
 
     def __init__(
         self,
         task: str,
-        count: int,
+        num_envs: int | None,
         *,
         size: tuple[int, int] = (64, 64),
         planes: Plane | Iterable[Plane] = "rgb",
@@ -51,21 +53,21 @@ class Core:
         **task_options: Any,
     ) -> None:
         self.planes = check_planes(planes)
-        self._allocator = Allocator(self.planes)
         self._is_one_plane = isinstance(planes, str)
         width, height = check_size(size)
         self.shape = (height, width)
         self._look = ((width, height), fov, filter, view_distance, backend, threads, adapter)
         self._task = (task, task_options)
-        self._count = count
+        self._count = 1 if num_envs is None else num_envs
         native_task = _tasks.create(task, task_options)
         self.max_steps = native_task.usual_steps if max_steps is None else max_steps
         if max_episode_steps is not None:
             # `gymnasium.make` cuts a single environment off with a wrapper, to the same effect.
             self.max_steps = min(self.max_steps, max_episode_steps)
         self.action_sizes = native_task.action_sizes
-        self.info_names = (*POSE_NAMES, *native_task.counters)
         self.native = self._start(native_task)
+        observed = self.shape if num_envs is None else (num_envs, *self.shape)
+        self._allocator = Allocator(self.planes, observed)
 
     def _start(self, task: _native.Task) -> _native.Environments:
         picture = _native.Picture(*self._look)
@@ -86,9 +88,9 @@ class Core:
             boxes[name] = spaces.Box(0, _HIGHEST[name], self.shape + pixel, dtype)
         return boxes[self.planes[0]] if self._is_one_plane else spaces.Dict(boxes)
 
-    def allocate(self, shape: tuple[int, ...]) -> tuple[Observation, Arrays]:
-        """Returns a new observation of a shape, and its arrays as the native module takes them."""
-        planes = self._allocator.allocate(shape)
+    def allocate(self) -> tuple[Observation, Arrays]:
+        """Returns a new observation, and its arrays as the native module takes them."""
+        planes = self._allocator.allocate()
         arrays = planes.get("rgb"), planes.get("depth"), planes.get("ids")
         return planes[self.planes[0]] if self._is_one_plane else planes, arrays
 

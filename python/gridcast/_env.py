@@ -16,6 +16,8 @@ from gridcast._core import (
     check_seed,
 )
 
+_Integer = int | np.integer
+
 
 class Env(gymnasium.Env[Observation, Any]):
     """An environment of one of gridcast's tasks. `gymnasium.make("gridcast/Maze-v0")` makes one.
@@ -27,7 +29,7 @@ class Env(gymnasium.Env[Observation, Any]):
 
     def __init__(self, task: str, *, render_mode: str | None = None, **options: Any) -> None:
         self.render_mode = check_render_mode(render_mode)
-        self._core = Core(task, 1, **{"threads": 1, **options})
+        self._core = Core(task, None, **{"threads": 1, **options})
         self.action_space = self._core.action_space()
         self.observation_space = self._core.observation_space()
 
@@ -52,14 +54,12 @@ class Env(gymnasium.Env[Observation, Any]):
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Takes an action. Once an episode is over, it stays as it is until `reset`."""
         core = self._core
-        if isinstance(action, int | np.integer):
+        if isinstance(action, _Integer):
             parts = [int(action)]
         else:
             parts = check_actions(action, self.action_space.shape or ()).tolist()
-        observation, arrays = core.allocate(core.shape)
-        [reward], [terminated], [truncated], pose, counters = core.native.step_one(parts, arrays)
-        info = dict(zip(core.info_names, pose + counters, strict=True))
-        return observation, reward, terminated, truncated, info
+        observation, arrays = core.allocate()
+        return observation, *core.native.step_one(parts, arrays)
 
     def render(self) -> NDArray[np.uint8] | None:
         """Returns the colours of the agent's picture, if there is a render mode."""
@@ -76,8 +76,6 @@ class Env(gymnasium.Env[Observation, Any]):
 
     def _observe(self) -> tuple[Observation, dict[str, Any]]:
         core = self._core
-        observation, arrays = core.allocate(core.shape)
+        observation, arrays = core.allocate()
         core.native.observe(arrays)
-        *_, pose, counters = core.native.status()
-        values = pose.tolist() + counters.tolist()
-        return observation, dict(zip(core.info_names, values, strict=True))
+        return observation, core.native.first_info()

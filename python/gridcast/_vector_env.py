@@ -132,7 +132,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         self.observation_space = _batch_of(self.single_observation_space, self.num_envs)
 
     def _allocate(self) -> tuple[Observation, Arrays]:
-        new = self._kept or self._core.allocate((self.num_envs, *self._core.shape))
+        new = self._kept or self._core.allocate()
         self._kept = None if self.copy else new
         return new
 
@@ -149,7 +149,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         marks = np.ones(self.num_envs, bool) if mask is None else mask
         columns = [*poses.reshape(self.num_envs, -1).T, *counters.reshape(self.num_envs, -1).T]
         info = {}
-        for name, values in zip(self._core.info_names, columns, strict=True):
+        for name, values in zip(self._core.native.info_names, columns, strict=True):
             info[name] = values * marks
             info[f"_{name}"] = marks.copy()
         return info

@@ -4,7 +4,8 @@ import enum
 import math
 import weakref
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -113,44 +114,41 @@ def check_planes(planes: Plane | Iterable[Plane]) -> tuple[Plane, ...]:
 
 
 class Allocator:
-    """Makes the arrays of pictures, and uses the memory of large ones again once they are dropped.
+    """Makes the arrays for pictures of one shape, and uses the memory of large ones again.
 
     The system clears all memory that it hands out, which takes a fifth of the time of drawing.
     """
 
-    def __init__(self, planes: Iterable[Plane]) -> None:
-        self._spares: dict[Plane, deque[NDArray[Any]]] = {it: deque(maxlen=1) for it in planes}
+    def __init__(self, planes: tuple[Plane, ...], shape: tuple[int, ...]) -> None:
+        self.planes, self.shape = planes, shape
+        self._makers: dict[str, Callable[[], NDArray[Any]]] = {}
+        for name in planes:
+            dtype, pixel = PLANES[name]
+            if math.prod(shape) < _LARGE_PIXELS:
+                self._makers[name] = partial(np.empty, shape + pixel, dtype)
+            else:
+                self._makers[name] = partial(_recycled, deque(maxlen=1), shape + pixel, dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Allocator, (tuple(self._spares),)
+        return Allocator, (self.planes, self.shape)
 
-    def allocate(self, shape: tuple[int, ...]) -> dict[str, NDArray[Any]]:
-        """Returns an array for each plane that nothing else refers to, for pictures of a shape."""
-        is_large = math.prod(shape) >= _LARGE_PIXELS
-        arrays: dict[str, NDArray[Any]] = {}
-        for name, spare in self._spares.items():
-            dtype, pixel = PLANES[name]
-            if is_large:
-                arrays[name] = _recycled(spare, math.prod(shape + pixel), dtype).reshape(
-                    shape + pixel
-                )
-            else:
-                arrays[name] = np.empty(shape + pixel, dtype)
-        return arrays
+    def allocate(self) -> dict[str, NDArray[Any]]:
+        """Returns an array for each plane that nothing else refers to."""
+        return {name: make() for name, make in self._makers.items()}
 
 
-def _recycled(spare: deque[NDArray[Any]], length: int, dtype: type[np.number[Any]]) -> NDArray[Any]:
+def _recycled(
+    spare: deque[NDArray[Any]], shape: tuple[int, ...], dtype: type[np.number[Any]]
+) -> NDArray[Any]:
     """Returns an array whose memory comes from `spare` if it can, and goes back there."""
     try:
         memory = spare.pop()
     except IndexError:
-        memory = None
-    if memory is None or len(memory) != length:
-        memory = np.empty(length, dtype)
+        memory = np.empty(math.prod(shape), dtype)
     # Every view of this array keeps it alive, since it is the last array on the way to the memory.
     lent = np.frombuffer(memory.data, dtype)
     weakref.finalize(lent, spare.append, memory)
-    return lent
+    return lent.reshape(shape)
 
 
 def check_size(size: Iterable[int]) -> tuple[int, int]:

@@ -7,10 +7,13 @@ use gridcast::environments::{
 };
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
 
 use crate::errors::{exception, one_of};
 use crate::level::Level;
 use crate::picture::{Arrays, Picture};
+
+const POSE_NAMES: [&str; 3] = ["x", "y", "angle"];
 
 #[pyclass(frozen, module = "gridcast._native")]
 pub struct Task(Arc<dyn environments::Task>);
@@ -61,11 +64,6 @@ impl Task {
     }
 
     #[getter]
-    fn counters(&self) -> &'static [&'static str] {
-        self.0.spec().counters
-    }
-
-    #[getter]
     fn usual_steps(&self) -> u32 {
         self.0.spec().usual_steps
     }
@@ -92,7 +90,12 @@ fn status_of(environments: &environments::Environments) -> Lists {
 
 /// Calls from several threads take turns.
 #[pyclass(frozen, module = "gridcast._native")]
-pub struct Environments(Mutex<environments::Environments>);
+pub struct Environments {
+    inner: Mutex<environments::Environments>,
+    /// Those of the pose, and then those of the counters.
+    #[pyo3(get)]
+    info_names: Vec<Py<PyString>>,
+}
 
 impl Environments {
     /// The GIL must not be held, or a thread that waits here could keep it from the one that works.
@@ -100,7 +103,17 @@ impl Environments {
         &self,
         job: impl FnOnce(&mut environments::Environments) -> Result<T, Error>,
     ) -> PyResult<T> {
-        job(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)).map_err(exception)
+        job(&mut self.inner.lock().unwrap_or_else(PoisonError::into_inner)).map_err(exception)
+    }
+
+    /// The info of the first environment.
+    fn info_of<'py>(&self, py: Python<'py>, status: &Lists) -> PyResult<Bound<'py, PyDict>> {
+        let (.., poses, counters) = status;
+        let (pose_names, counter_names) = self.info_names.split_at(POSE_NAMES.len());
+        let info = PyDict::new(py);
+        pose_names.iter().zip(poses).try_for_each(|(name, value)| info.set_item(name, value))?;
+        counter_names.iter().zip(counters).try_for_each(|(name, it)| info.set_item(name, it))?;
+        Ok(info)
     }
 }
 
@@ -115,6 +128,8 @@ impl Environments {
         max_steps: i64,
         picture: &Picture,
     ) -> PyResult<Self> {
+        let names = POSE_NAMES.iter().chain(task.0.spec().counters);
+        let info_names = names.map(|name| PyString::intern(py, name).unbind()).collect();
         py.detach(|| {
             let (task, device) = (Arc::clone(&task.0), picture.open_device()?);
             let new = environments::Environments::new(
@@ -125,7 +140,7 @@ impl Environments {
                 picture.settings,
                 device,
             );
-            Ok(Self(Mutex::new(new.map_err(exception)?)))
+            Ok(Self { inner: Mutex::new(new.map_err(exception)?), info_names })
         })
     }
 
@@ -151,15 +166,27 @@ impl Environments {
         })
     }
 
-    /// Like `step` and then `status`, but with lists, which for one environment are quicker than arrays.
-    fn step_one(&self, py: Python, action: Vec<i64>, arrays: Arrays) -> PyResult<Lists> {
-        arrays.fill(py, |planes| {
+    /// Steps a single environment. Returns the reward, whether the episode has ended, whether it was
+    /// cut off, and the info.
+    fn step_one<'py>(
+        &self,
+        py: Python<'py>,
+        action: Vec<i64>,
+        arrays: Arrays,
+    ) -> PyResult<(f64, bool, bool, Bound<'py, PyDict>)> {
+        let status = arrays.fill(py, |planes| {
             self.with(|it| {
                 it.step(&action, false)?;
                 it.observe(planes)?;
                 Ok(status_of(it))
             })
-        })
+        })?;
+        let (rewards, ended, cut_off, ..) = &status;
+        Ok((rewards[0], ended[0], cut_off[0], self.info_of(py, &status)?))
+    }
+
+    fn first_info<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.info_of(py, &py.detach(|| self.with(|it| Ok(status_of(it))))?)
     }
 
     fn observe(&self, py: Python, arrays: Arrays) -> PyResult<()> {

@@ -44,7 +44,7 @@ def options_of(task, **others):
 def checksum_of_play(envs, steps):
     """Plays with actions that depend on no library's random numbers."""
     checksum = 0
-    sizes = getattr(envs.action_space, "nvec", 3)
+    sizes = getattr(envs.single_action_space, "nvec", 3)
     for step in range(steps):
         noise = np.frombuffer(zlib.crc32(bytes([step])).to_bytes(4, "little"), np.uint8)
         actions = np.resize(noise.astype(int), envs.action_space.shape) % sizes
@@ -92,7 +92,13 @@ def test_the_vector_class_equals_a_sync_vector_env(task, mode):
 
 @pytest.mark.parametrize(
     ("task", "expected"),
-    [("Maze", 0), ("Memory", 0), ("KeyDoor", 0), ("Health", 0), ("Game", 0)],
+    [
+        ("Maze", 818217838),
+        ("Memory", 4096968637),
+        ("KeyDoor", 1674047360),
+        ("Health", 1771130278),
+        ("Game", 1479029),
+    ],
 )
 def test_a_seed_gives_these_bytes_on_every_backend(task, expected, backends):
     for backend in backends:
@@ -132,7 +138,7 @@ def test_environments_go_on_in_another_process():
 def test_a_state_of_format_1_still_opens():
     envs = gridcast.VectorEnv("Memory", 2, **options_of("Memory"))
     pictures, info = envs.restore((FIXTURES / "memory-1.state").read_bytes())
-    assert (info["found"].tolist(), zlib.crc32(pictures.tobytes())) == ([0, 0], 0)
+    assert (info["found"].tolist(), zlib.crc32(pictures.tobytes())) == ([1, 0], 3477217615)
 
 
 def test_a_game_goes_on_from_level_to_level(tmp_path):
