@@ -53,11 +53,10 @@ pub fn paint<S: Simd>(
         let last = table.row(rows.end - 1);
         let mip = mip_of(plan, texture, first.lod);
         // The level of detail and the footprint only grow towards the horizon, so if both ends take
-        // one tap of one mip, the rows between them do too.
-        let is_one_mip = mip == mip_of(plan, texture, last.lod);
-        if is_one_mip && mip.size == pack(UVec2::ONE) {
+        // one texel, or one tap at one level of detail, the rows between them do too.
+        if mip.size == pack(UVec2::ONE) && mip == mip_of(plan, texture, last.lod) {
             paint_one_colour(strip, table, plan.texels[mip.base as usize], rows, pixels);
-        } else if is_one_mip && first.tap_step_q16 | last.tap_step_q16 == 0 {
+        } else if first.lod == last.lod && first.tap_step_q16 | last.tap_step_q16 == 0 {
             paint_one_mip(strip, &paired, table, mip, rows, pixels);
         } else {
             paint_one_texture(strip, (&rays, &paired), table, texture, rows, pixels);
