@@ -68,9 +68,9 @@ impl Target<'_> {
                 }
             }
             _ => {
-                for row in 0..self.pixels() / width {
+                for (row, first) in rows.zip((0..self.pixels()).step_by(width)) {
                     for (x, column) in columns.clone().enumerate() {
-                        self.set(row * width + column, strips[x / lanes][row][x % lanes]);
+                        self.set(first + column, strips[x / lanes][row][x % lanes]);
                     }
                 }
             }
