@@ -50,8 +50,10 @@ const BILLBOARD_WORDS: u32 = 15;
 var<private> view: View;
 var<private> grid: GridLayout;
 var<private> bases: Bases;
+var<private> picture: u32;
 
 fn choose_picture(index: u32) {
+    picture = index;
     view = pictures[index].view;
     grid = pictures[index].grid;
     bases = pictures[index].bases;
@@ -120,12 +122,17 @@ fn load_id(column: u32, record: u32) -> u32 {
     return casts.records[record_index(column, record, 3)].x;
 }
 
+// The base is loaded only here, so that it holds no register during the walk.
+fn first_run_index(column: u32, band: u32) -> u32 {
+    return pictures[picture].bases.first_runs + band * schedule.columns + column;
+}
+
 fn store_first_run(column: u32, band: u32, run: u32) {
-    casts.records[bases.first_runs + band * schedule.columns + column].x = run;
+    casts.records[first_run_index(column, band)].x = run;
 }
 
 fn load_first_run(column: u32, band: u32) -> u32 {
-    return casts.records[bases.first_runs + band * schedule.columns + column].x;
+    return casts.records[first_run_index(column, band)].x;
 }
 
 fn store(x: u32, y: u32, colour: vec3u) {

@@ -32,7 +32,8 @@ fn identify_runs(strip: Strip) {
 fn identify_wall(strip: Strip, record: u32) {
     let wall = load_span(strip.column, record);
     let rows = clip_rows(strip, wall.rows);
-    for (var y = rows.x; y < rows.y; y++) {
+    let is_void = wall.depth_q16 == NO_DEPTH;
+    for (var y = rows.x; y < rows.y && !is_void; y++) {
         store_surface(strip.column, y, wall.id, wall.depth_q16);
     }
 }

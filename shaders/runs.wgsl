@@ -78,7 +78,10 @@ fn store_span(column: u32, record: u32, span: Span, links: u32) {
     casts.records[record_index(column, record, 0)] = vec4(span.rows, span.depth_q16, span.fog, links);
     casts.records[record_index(column, record, 1)] = vec4(span.mip.base, span.mip.size, span.u_and_tap_step_q16, span.v_q32);
     casts.records[record_index(column, record, 2)] = vec4(span.light, span.v_step_q32);
-    store_id(column, record, span.id);
+    // The sky and the void have no id to read back, and the walk has no register to spare for one.
+    if span.id != NO_ID {
+        store_id(column, record, span.id);
+    }
 }
 
 fn load_span(column: u32, record: u32) -> Span {
