@@ -4,8 +4,8 @@
 //!
 //! - **Latency:** one frame is started and waited for. These frames are also read back, and the
 //!   backends must agree on them.
-//! - **Throughput:** a batch of frames is set up and started back to back, with one wait at the end.
-//!   A batch is a whole number of laps of the path, so a fast backend draws the same views as a slow
+//! - **Throughput:** a burst of frames is set up and started back to back, with one wait at the end.
+//!   A burst is a whole number of laps of the path, so a fast backend draws the same views as a slow
 //!   one, only more often.
 //! - **The GPU's own time,** from timestamps. It is sampled while other frames keep the GPU busy,
 //!   because a GPU lowers its clock when it idles.
@@ -32,13 +32,13 @@ const SMALL_WORK: usize = 1 << 20;
 /// When time decides the number of frames, there are enough for a median and at most enough for a
 /// steady 99th percentile.
 const FRAMES: RangeInclusive<u32> = 3..=240;
-/// A batch lasts this long if there is time, which is hundreds of frames on a fast GPU.
-const BATCH_TIME: Duration = Duration::from_millis(50);
-/// A batch lasts as long as this many waits for the driver, so that its one wait adds 5% at most.
-const WAITS_PER_BATCH: u32 = 20;
-/// Firefox takes 100 ms over each wait, and this keeps its batches bearable.
-const LONGEST_BATCH: Duration = Duration::from_secs(1);
-/// A batch has a fence after this many frames, and waits for the fence before the last. So at most
+/// A burst lasts this long if there is time, which is hundreds of frames on a fast GPU.
+const BURST_TIME: Duration = Duration::from_millis(50);
+/// A burst lasts as long as this many waits for the driver, so that its one wait adds 5% at most.
+const WAITS_PER_BURST: u32 = 20;
+/// Firefox takes 100 ms over each wait, and this keeps its bursts bearable.
+const LONGEST_BURST: Duration = Duration::from_secs(1);
+/// A burst has a fence after this many frames, and waits for the fence before the last. So at most
 /// twice as many are in flight, each with its staging memory. A browser's waits are slower.
 const FRAMES_PER_FENCE: u32 = if cfg!(target_arch = "wasm32") { 128 } else { 32 };
 /// The number of frames that get timestamps in each round.
@@ -71,7 +71,7 @@ pub struct Measurement {
     pub setup: Vec<Duration>,
     /// For each frame, the time to bring it back from the GPU.
     pub readback: Vec<Duration>,
-    /// For each batch, its time over its number of frames. Setup is included.
+    /// For each burst, its time over its number of frames. Setup is included.
     pub pipelined: Vec<Duration>,
     /// The timestamps of frames along the path, if the adapter gave any.
     pub stages: Vec<StageTimes>,
@@ -104,9 +104,9 @@ struct Row<'a> {
     measurement: Measurement,
     /// The latency of the least work, which on a GPU is all overhead.
     overhead: Duration,
-    /// The laps of the path in each batch.
+    /// The laps of the path in each burst.
     laps: u32,
-    time_in_batches: Duration,
+    time_in_bursts: Duration,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -133,8 +133,8 @@ pub struct Run<'a> {
     steps: VecDeque<Step>,
     total_steps: usize,
     checksums: Vec<Option<Checksum>>,
-    /// A row starts no more batches once they have taken this long.
-    batch_budget: Duration,
+    /// A row starts no more bursts once they have taken this long.
+    burst_budget: Duration,
 }
 
 impl<'a> Run<'a> {
@@ -152,9 +152,9 @@ impl<'a> Run<'a> {
             workload: Workload::new(case, work.smallest()),
             work,
             clock,
-            // A third of the budget goes to batches, a third to single frames, and the rest to
+            // A third of the budget goes to bursts, a third to single frames, and the rest to
             // spinning up and timestamps.
-            batch_budget: length.budget / 3 / rows.len().max(1) as u32,
+            burst_budget: length.budget / 3 / rows.len().max(1) as u32,
             rows,
             output: Output::default(),
             steps: VecDeque::new(),
@@ -185,7 +185,7 @@ impl<'a> Run<'a> {
         1.0 - self.steps.len() as f64 / self.total_steps.max(1) as f64
     }
 
-    /// Times one frame or one batch of one backend. Returns false once all are done.
+    /// Times one frame or one burst of one backend. Returns false once all are done.
     pub async fn step(&mut self) -> Result<bool, RunError> {
         match self.steps.pop_front() {
             Some(Step::Latency { row, frame }) => self.measure_latency(row, frame).await?,
@@ -263,27 +263,27 @@ impl<'a> Run<'a> {
     }
 
     async fn measure_throughput(&mut self, row: usize, round: u32) -> Result<(), RunError> {
-        if round > 0 && self.rows[row].time_in_batches >= self.batch_budget {
+        if round > 0 && self.rows[row].time_in_bursts >= self.burst_budget {
             return Ok(());
         }
-        // The budget is to hold at least three batches, so that their median means something.
-        let wanted = BATCH_TIME.min(self.batch_budget / 3);
-        let wanted = wanted.max(WAITS_PER_BATCH * self.rows[row].overhead).min(LONGEST_BATCH);
+        // The budget is to hold at least three bursts, so that their median means something.
+        let wanted = BURST_TIME.min(self.burst_budget / 3);
+        let wanted = wanted.max(WAITS_PER_BURST * self.rows[row].overhead).min(LONGEST_BURST);
         let spin_up = wanted / 3;
 
         self.spin_up(row, spin_up).await?;
-        let mut time = self.time_batch(row).await?;
+        let mut time = self.time_burst(row).await?;
         // The first round finds the number of laps. A demo has one, since going back reloads it.
         while round == 0 && !self.is_demo() && time < wanted.mul_f64(0.8) {
             // A coarse clock may show no time at all, hence the limit.
             let growth = wanted.div_duration_f64(time).min(16.0);
             let laps = &mut self.rows[row].laps;
             *laps = (f64::from(*laps) * growth).ceil() as u32;
-            time = self.time_batch(row).await?;
+            time = self.time_burst(row).await?;
         }
-        let Row { backend, measurement, laps, time_in_batches, .. } = &mut self.rows[row];
+        let Row { backend, measurement, laps, time_in_bursts, .. } = &mut self.rows[row];
         measurement.pipelined.push(time / *laps / self.workload.frames);
-        *time_in_batches += time;
+        *time_in_bursts += time;
 
         let has_timestamps = backend
             .gpu()
@@ -302,7 +302,7 @@ impl<'a> Run<'a> {
         self.draw_pipelined(row, std::iter::repeat_n(0, frames as usize)).await
     }
 
-    async fn time_batch(&mut self, row: usize) -> Result<Duration, RunError> {
+    async fn time_burst(&mut self, row: usize) -> Result<Duration, RunError> {
         let lap = 0..self.workload.frames;
         let frames = (0..self.rows[row].laps).flat_map(|_| lap.clone());
         let start = (self.clock)();
@@ -364,7 +364,7 @@ impl<'a> Row<'a> {
             backend,
             overhead: Duration::MAX,
             laps: 1,
-            time_in_batches: Duration::ZERO,
+            time_in_bursts: Duration::ZERO,
         }
     }
 
