@@ -131,9 +131,7 @@ pub fn frame_schedules(plan: &Plan, wanted: StripRows, is_software: bool) -> Vec
         // to the loops' last tests.
         let trips_left = SOFTWARE_TRIPS - 5 * plan.grid.size.element_sum() - 16;
         let layers = if plan.features.layers { plan.fullest_bin + PANES as u32 } else { 0 };
-        while strip_rows > 1 && strip_trips(strip_rows, layers) > trips_left {
-            strip_rows /= 2;
-        }
+        strip_rows = strip_rows_within(trips_left, strip_rows, layers);
         // With heights, a strip has loops over its band's runs too, of which each row may start one.
         let run_trips = if plan.features.heights { (layers + 8) * (MOST_HELD_ROWS + 2) } else { 0 };
         let strips = (trips_left / (strip_trips(strip_rows, layers) + run_trips)).max(1);
@@ -159,10 +157,19 @@ pub fn frame_schedules(plan: &Plan, wanted: StripRows, is_software: bool) -> Vec
 
 /// The rows of the strips of a picture in a batch, whose pipelines always blend layers.
 pub fn batch_strip_rows(plan: &Plan, wanted: StripRows, is_software: bool) -> u32 {
-    let mut strip_rows = wanted.0.min(MOST_HELD_ROWS);
+    let strip_rows = wanted.0.min(MOST_HELD_ROWS);
     let layers = plan.fullest_bin + PANES as u32;
     // A few trips go to the loops' last tests.
-    while is_software && strip_rows > 1 && strip_trips(strip_rows, layers) > SOFTWARE_TRIPS - 16 {
+    if is_software {
+        strip_rows_within(SOFTWARE_TRIPS - 16, strip_rows, layers)
+    } else {
+        strip_rows
+    }
+}
+
+/// Halves a strip until painting it takes at most so many trips, or it has one row.
+fn strip_rows_within(trips: u32, mut strip_rows: u32, layers: u32) -> u32 {
+    while strip_rows > 1 && strip_trips(strip_rows, layers) > trips {
         strip_rows /= 2;
     }
     strip_rows
